@@ -1,0 +1,150 @@
+//! From a file to a field: picks the format, then applies the import options.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::text::decode_text;
+use super::vector_field::is_finite;
+use super::{FieldError, FieldErrorKind, ImportOptions, VectorField, fga, grid, vf};
+
+/// Room for 256³ vectors printed at double precision.
+pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
+
+/// A field that was read, and what its user should be told.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The field, with the import options applied.
+    pub field: VectorField,
+    /// What had to be mended.
+    pub warnings: Vec<FieldWarning>,
+}
+
+/// A fault in a file that the import mended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FieldWarning {
+    /// Vectors with a NaN or infinite component were set to zero.
+    NonFiniteVectors {
+        /// How many.
+        count: usize,
+    },
+}
+
+impl fmt::Display for FieldWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NonFiniteVectors { count } => {
+                let noun = if *count == 1 { "vector" } else { "vectors" };
+                write!(f, "{count} {noun} held nan or inf and became zero")
+            }
+        }
+    }
+}
+
+impl VectorField {
+    /// Reads an FGA or `.vf` file, whatever its name.
+    ///
+    /// # Errors
+    ///
+    /// If the file can't be read, and as for [`parse`](Self::parse). The message names the file.
+    pub fn open(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Imported, FieldError> {
+        let path = path.as_ref();
+        read_within_limit(path)
+            .map_err(FieldError::from)
+            .and_then(|bytes| Self::parse(&bytes, options))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the contents of an FGA or `.vf` file.
+    ///
+    /// # Errors
+    ///
+    /// If the contents are malformed or over 2 GiB, a scale is out of range, or the result would
+    /// not be a valid field (see [`new`](Self::new)).
+    pub fn parse(bytes: &[u8], options: &ImportOptions) -> Result<Imported, FieldError> {
+        options.check_scales()?;
+        check_file_size(bytes.len() as u64)?;
+        let mut stored = if vf::is_vf(bytes) {
+            vf::read(bytes)?
+        } else {
+            fga::read(&decode_text(bytes))?
+        };
+        let warnings = stored.zero_non_finite_vectors().into_iter().collect();
+        let field = stored.convert(options)?;
+        Ok(Imported { field, warnings })
+    }
+}
+
+/// A field as its file states it. The dimensions are valid and match the number of vectors.
+pub(super) struct StoredField {
+    pub dimensions: [u32; 3],
+    /// Unchecked, because the options may replace them.
+    pub bounds: [[f32; 3]; 2],
+    pub bounds_line: Option<usize>,
+    pub vectors: Vec<[f32; 3]>,
+}
+
+impl StoredField {
+    fn zero_non_finite_vectors(&mut self) -> Option<FieldWarning> {
+        let mut count = 0;
+        for vector in self.vectors.iter_mut().filter(|v| !is_finite(v)) {
+            *vector = [0.0; 3];
+            count += 1;
+        }
+        (count > 0).then_some(FieldWarning::NonFiniteVectors { count })
+    }
+
+    fn convert(&self, options: &ImportOptions) -> Result<VectorField, FieldError> {
+        let ImportOptions { order, axes, .. } = *options;
+        let [min, max] = self.converted_bounds(options)?;
+        let dimensions = axes.map_dimensions(self.dimensions);
+        let mut vectors = Vec::with_capacity(self.vectors.len());
+        vectors.extend(grid::cells(dimensions).map(|cell| {
+            let source = axes.source_cell(cell, self.dimensions);
+            let vector = self.vectors[order.index(source, self.dimensions)];
+            axes.map_vector(scaled(vector, options.vector_scale))
+        }));
+        VectorField::new(dimensions, min, max, vectors)
+    }
+
+    fn converted_bounds(&self, options: &ImportOptions) -> Result<[[f32; 3]; 2], FieldError> {
+        if let Some(corners) = options.bounds {
+            return Ok(corners.map(|corner| corner.map(|value| value as f32)));
+        }
+        // Checked before conversion, so that the message quotes the file's own numbers and axis.
+        let [min, max] = self.bounds;
+        grid::check_bounds(min, max).map_err(|kind| match self.bounds_line {
+            Some(line) => kind.on_line(line),
+            None => kind.into(),
+        })?;
+        let corners = self
+            .bounds
+            .map(|corner| scaled(corner, options.bounds_scale));
+        Ok(options.axes.map_bounds(corners))
+    }
+}
+
+fn scaled(vector: [f32; 3], scale: f64) -> [f32; 3] {
+    vector.map(|component| (f64::from(component) * scale) as f32)
+}
+
+fn read_within_limit(path: &Path) -> Result<Vec<u8>, FieldErrorKind> {
+    let file = File::open(path).map_err(FieldErrorKind::Io)?;
+    let size = file.metadata().map_err(FieldErrorKind::Io)?.len();
+    check_file_size(size)?;
+    // A pipe reports no size, so the read is capped too: one byte over is enough to refuse it.
+    let mut bytes = Vec::new();
+    let mut capped = file.take(MAX_FILE_BYTES + 1);
+    capped.read_to_end(&mut bytes).map_err(FieldErrorKind::Io)?;
+    Ok(bytes)
+}
+
+fn check_file_size(size: u64) -> Result<(), FieldErrorKind> {
+    if size > MAX_FILE_BYTES {
+        return Err(FieldErrorKind::FileTooLarge);
+    }
+    Ok(())
+}
