@@ -1,0 +1,134 @@
+//! The effects in hanabi's terms. The fountain and the puff match those in `benches/effects/`.
+
+use std::ops::Range;
+
+use bevy::math::{Vec3, Vec4};
+use bevy_hanabi::{AlphaMode, Gradient, prelude::*};
+
+use crate::{headless::FRAME_RATE, workload::Grid};
+
+/// `fountain-100k.json` and `fountain-1m.json`.
+pub fn fountain(particles: u32) -> EffectAsset {
+    Spray {
+        particles,
+        capacity: particles + particles / 20,
+        radius: 0.5,
+        speed: 4.0..8.0,
+        gravity: 9.81,
+    }
+    .into_effect()
+}
+
+/// `crowd.json`.
+pub fn puff() -> EffectAsset {
+    Spray {
+        particles: 100,
+        capacity: 128,
+        radius: 0.05,
+        speed: 0.2..0.4,
+        gravity: 0.5,
+    }
+    .into_effect()
+}
+
+/// Additive squares thrown outward from a ball, under gravity and drag.
+struct Spray {
+    /// How many are alive in the steady state.
+    particles: u32,
+    capacity: u32,
+    radius: f32,
+    speed: Range<f32>,
+    gravity: f32,
+}
+
+impl Spray {
+    const LIFETIME: f32 = 2.0;
+    const DRAG: f32 = 1.0;
+    const OPACITY: f32 = 0.25;
+
+    fn into_effect(self) -> EffectAsset {
+        let writer = ExprWriter::new();
+        let position = SetPositionSphereModifier {
+            center: writer.lit(Vec3::ZERO).expr(),
+            radius: writer.lit(self.radius).expr(),
+            dimension: ShapeDimension::Volume,
+        };
+        let velocity = SetVelocitySphereModifier {
+            center: writer.lit(Vec3::ZERO).expr(),
+            speed: writer
+                .lit(self.speed.start)
+                .uniform(writer.lit(self.speed.end))
+                .expr(),
+        };
+        let age = set(Attribute::AGE, writer.lit(0.0));
+        let lifetime = set(Attribute::LIFETIME, writer.lit(Self::LIFETIME));
+        let gravity = AccelModifier::new(writer.lit(Vec3::NEG_Y * self.gravity).expr());
+        let drag = LinearDragModifier::new(writer.lit(Self::DRAG).expr());
+
+        let rate = self.particles as f32 / Self::LIFETIME;
+        additive_effect(self.capacity, rate, Self::OPACITY, writer)
+            .init(position)
+            .init(velocity)
+            .init(age)
+            .init(lifetime)
+            .update(gravity)
+            .update(drag)
+            .render(OrientModifier::new(OrientMode::ParallelCameraDepthPlane))
+    }
+}
+
+/// `count` ribbons that circle the places of `grid`, each gaining one point a frame.
+pub fn ribbons(count: u32, grid: &Grid) -> EffectAsset {
+    const CAPACITY_PER_RIBBON: u32 = 128;
+    /// 100 points, and half a frame more so that rounding never decides a death.
+    const LIFETIME: f32 = 100.5 / FRAME_RATE;
+    const RADIANS_PER_SECOND: f32 = 3.0;
+
+    let writer = ExprWriter::new();
+    let ribbon = || writer.attr(Attribute::PARTICLE_COUNTER) % writer.lit(count);
+    let columns = || writer.lit(grid.columns as f32);
+    let column = ribbon().cast(ScalarType::Float) % columns();
+    let row = (ribbon().cast(ScalarType::Float) / columns()).floor();
+    let angle = || writer.time() * writer.lit(RADIANS_PER_SECOND);
+    let x = column * writer.lit(grid.spacing.x) + angle().cos();
+    let y = row * writer.lit(grid.spacing.y) + angle().sin();
+
+    let position = set(Attribute::POSITION, x.vec3(y, writer.lit(0.0)));
+    let age = set(Attribute::AGE, writer.lit(0.0));
+    let lifetime = set(Attribute::LIFETIME, writer.lit(LIFETIME));
+    let ribbon_id = set(Attribute::RIBBON_ID, ribbon());
+
+    let rate = count as f32 * FRAME_RATE;
+    additive_effect(count * CAPACITY_PER_RIBBON, rate, 1.0, writer)
+        .with_motion_integration(MotionIntegration::None)
+        .init(position)
+        .init(age)
+        .init(lifetime)
+        .init(ribbon_id)
+}
+
+/// What all the effects share: steady emission, and particles that shrink from orange to blue.
+fn additive_effect(capacity: u32, rate: f32, opacity: f32, writer: ExprWriter) -> EffectAsset {
+    let color = ColorOverLifetimeModifier::new(Gradient::linear(
+        Vec4::new(1.0, 0.6, 0.2, opacity),
+        Vec4::new(0.2, 0.3, 1.0, opacity * 0.2),
+    ));
+    let size = SizeOverLifetimeModifier {
+        gradient: Gradient::linear(Vec3::splat(0.08), Vec3::splat(0.06)),
+        screen_space_size: false,
+    };
+    EffectAsset::new(
+        capacity,
+        SpawnerSettings::rate(rate.into()),
+        writer.finish(),
+    )
+    // Simulating while hidden is how the simulation is timed on its own.
+    .with_simulation_condition(SimulationCondition::Always)
+    .with_alpha_mode(AlphaMode::Add)
+    .render(color)
+    .render(size)
+}
+
+fn set(attribute: Attribute, value: WriterExpr) -> SetAttributeModifier {
+    SetAttributeModifier::new(attribute, value.expr())
+}

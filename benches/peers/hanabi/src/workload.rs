@@ -1,0 +1,74 @@
+//! The workloads: which effect, and where its instances stand.
+
+use bevy::math::{Vec2, Vec3};
+use bevy_hanabi::EffectAsset;
+use clap::Subcommand;
+
+use crate::effects;
+
+#[derive(Clone, Copy, Subcommand)]
+pub enum Workload {
+    /// A camera and nothing else: the cost of a Bevy frame, to subtract from the others
+    Empty,
+    /// One large fountain
+    Fountain { particles: u32 },
+    /// Many puffs of 100 particles
+    Crowd { instances: u32 },
+    /// Ribbons of 100 points, each an instance of its own
+    Ribbons { ribbons: u32 },
+    /// The same ribbons, all in one instance
+    RibbonsInOne { ribbons: u32 },
+}
+
+pub struct Scene {
+    pub effect: EffectAsset,
+    pub positions: Vec<Vec3>,
+}
+
+/// Rows of equally spaced places in the plane z = 0.
+pub struct Grid {
+    pub origin: Vec2,
+    pub spacing: Vec2,
+    pub columns: u32,
+}
+
+/// The grid of `motes bench --instances`.
+const CROWD_GRID: Grid = Grid {
+    origin: Vec2::new(-19.5, -10.8),
+    spacing: Vec2::new(1.0, 0.9),
+    columns: 40,
+};
+const RIBBON_GRID: Grid = Grid {
+    origin: Vec2::new(-18.0, -10.35),
+    spacing: Vec2::new(4.0, 2.3),
+    columns: 10,
+};
+const FOUNTAIN_POSITION: Vec3 = Vec3::new(0.0, 7.0, 0.0);
+
+impl Workload {
+    pub fn scene(self) -> Option<Scene> {
+        let (effect, positions) = match self {
+            Self::Empty => return None,
+            Self::Fountain { particles } => (effects::fountain(particles), vec![FOUNTAIN_POSITION]),
+            Self::Crowd { instances } => (effects::puff(), CROWD_GRID.first(instances)),
+            Self::Ribbons { ribbons } => (
+                effects::ribbons(1, &RIBBON_GRID),
+                RIBBON_GRID.first(ribbons),
+            ),
+            Self::RibbonsInOne { ribbons } => (
+                effects::ribbons(ribbons, &RIBBON_GRID),
+                RIBBON_GRID.first(1),
+            ),
+        };
+        Some(Scene { effect, positions })
+    }
+}
+
+impl Grid {
+    fn first(&self, count: u32) -> Vec<Vec3> {
+        (0..count)
+            .map(|index| Vec2::new((index % self.columns) as f32, (index / self.columns) as f32))
+            .map(|cell| (self.origin + cell * self.spacing).extend(0.0))
+            .collect()
+    }
+}
