@@ -1,0 +1,82 @@
+//! The figures in the table, and how each follows from the measurements.
+
+use crate::{
+    measurements::Measurements,
+    run::{CROWD_INSTANCES, Run},
+};
+
+/// The share of its workload's particles that a run must keep alive.
+const FULL_POPULATION: f64 = 0.99;
+const BYTES_PER_MEBIBYTE: f64 = 1024.0 * 1024.0;
+
+#[derive(Clone, Copy)]
+pub enum Figure {
+    /// The milliseconds that a run reports under a key.
+    Time(Run, &'static str),
+    /// A frame of hanabi's, less Bevy's empty frame.
+    HanabiTime(Run),
+    HostTimePerInstance(Run),
+    BytesPerParticle(Run),
+    MemoryPerMillion(Run),
+}
+
+impl Figure {
+    pub fn runs(self) -> Vec<Run> {
+        match self {
+            Self::HanabiTime(run) => vec![run, Run::HanabiEmpty],
+            Self::Time(run, _)
+            | Self::HostTimePerInstance(run)
+            | Self::BytesPerParticle(run)
+            | Self::MemoryPerMillion(run) => vec![run],
+        }
+    }
+
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Time(..) | Self::HanabiTime(_) => "ms",
+            Self::HostTimePerInstance(_) => "µs",
+            Self::BytesPerParticle(_) => "bytes",
+            Self::MemoryPerMillion(_) => "MiB",
+        }
+    }
+
+    /// The value in the figure's unit, or the reason why there is none.
+    pub fn value(self, measurements: &Measurements) -> Result<f64, String> {
+        let read = |run, key| read(measurements, run, key);
+        match self {
+            Self::Time(run, key) => read(run, key),
+            Self::HanabiTime(run) => {
+                let time = read(run, "frame_ms")? - read(Run::HanabiEmpty, "frame_ms")?;
+                if time > 0.0 {
+                    Ok(time)
+                } else {
+                    Err("hanabi's time is lost in Bevy's empty frame".into())
+                }
+            }
+            Self::HostTimePerInstance(run) => Ok(read(run, "host_ms")? * 1e3 / CROWD_INSTANCES),
+            Self::BytesPerParticle(run) => Ok(read(run, "gpu_bytes")? / read(run, "alive")?),
+            Self::MemoryPerMillion(run) => {
+                Ok(Self::BytesPerParticle(run).value(measurements)? * 1e6 / BYTES_PER_MEBIBYTE)
+            }
+        }
+    }
+}
+
+/// A run's median, unless the run did less than its workload asks.
+fn read(measurements: &Measurements, run: Run, key: &str) -> Result<f64, String> {
+    let median = |key| {
+        measurements
+            .median(run, key)
+            .ok_or_else(|| format!("{run:?} reported no `{key}`"))
+    };
+    if let Some(expected) = run.expected_alive() {
+        let alive = median("alive")?;
+        if alive < expected * FULL_POPULATION {
+            return Err(match run {
+                Run::Fountain10m => format!("the adapter's limits allow only {alive:.0} particles"),
+                _ => format!("only {alive:.0} of {expected} particles were alive"),
+            });
+        }
+    }
+    median(key)
+}
