@@ -5,6 +5,25 @@ pub fn vector(text: &str) -> Result<[f32; 3], String> {
     numbers(text, "x,y,z")
 }
 
+/// Parses `WxH`.
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides = text.split_once(['x', 'X']);
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    sides
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| "expected a width and a height above 0, such as 1280x720".into())
+}
+
+/// Makes a parser of numbers from `least` to `most`.
+pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok();
+        number
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
 /// Parses `N` finite numbers with commas between them. `form` shows the user what is wanted.
 pub fn numbers<const N: usize>(text: &str, form: &str) -> Result<[f32; N], String> {
     let numbers: Vec<f32> = text.split(',').map(finite).collect::<Result<_, _>>()?;

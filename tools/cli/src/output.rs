@@ -6,8 +6,13 @@ use std::path::Path;
 
 /// Writes `text` and a newline to stdout. A reader that has left, as `head` does, is no error.
 pub fn print(text: &str) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+    print_with(|stdout| writeln!(stdout, "{text}"))
+}
+
+/// [`print`] for output that is too long to be gathered first.
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -1,0 +1,41 @@
+// Vector fields. Filtering is done by hand, since a texture unit's precision varies by adapter.
+
+@group(0) @binding(7) var<storage> cells: array<vec3f>;
+
+// How much of the field there is at a point given in voxels: 0 outside, 1 well inside.
+fn field_weight(field: Field, voxels: vec3f) -> f32 {
+    let inside = min(voxels, field.size - voxels);
+    // A flat axis has only half a voxel to fade over.
+    let faded = saturate(select(inside, inside + inside, field.size == vec3f(1.0)));
+    let cut = select(vec3f(0.0), vec3f(1.0), inside >= vec3f(0.0));
+    var weight = select(vec3f(1.0), cut, field.edges == vec3u(EDGE_ZERO));
+    weight = select(weight, faded, field.edges == vec3u(EDGE_FADE));
+    return weight.x * weight.y * weight.z;
+}
+
+fn sample_row(row: u32, low: u32, high: u32, t: f32) -> vec3f {
+    return blend(cells[row + low], cells[row + high], t);
+}
+
+fn sample_field(field: Field, voxels: vec3f) -> vec3f {
+    let tiles = field.edges == vec3u(EDGE_TILE);
+    let wrapped = voxels - floor(voxels * field.inverse_size) * field.size;
+    let centred = clamp(select(voxels, wrapped, tiles), vec3f(0.0), field.size) - 0.5;
+    let below = floor(centred);
+    let t = centred - below;
+
+    let last = vec3i(field.size) - 1;
+    let index = clamp(vec3i(below), vec3i(-1), last);
+    let low = vec3u(select(index, select(vec3i(0), last, tiles), index < vec3i(0)));
+    let high = vec3u(select(index + 1, select(last, vec3i(0), tiles), index == last));
+
+    let size = vec3u(field.size);
+    let rows = vec2u(low.y, high.y) * size.x + field.first_cell;
+    let near = rows + low.z * (size.x * size.y);
+    let far = rows + high.z * (size.x * size.y);
+    return blend(
+        blend(sample_row(near.x, low.x, high.x, t.x), sample_row(near.y, low.x, high.x, t.x), t.y),
+        blend(sample_row(far.x, low.x, high.x, t.x), sample_row(far.y, low.x, high.x, t.x), t.y),
+        t.z,
+    );
+}

@@ -1,0 +1,93 @@
+// Arithmetic that gives the same bits as the CPU reference. The built-in `dot`, `mix`, `sin`, `exp`
+// and `pow` leave their order of operations or their precision to the driver, and a driver may
+// divide by multiplying with a reciprocal, so that is how all the simulation divides.
+
+fn inner(a: vec3f, b: vec3f) -> f32 {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+fn outer(a: vec3f, b: vec3f) -> vec3f {
+    return a.yzx * b.zxy - a.zxy * b.yzx;
+}
+
+fn blend(a: vec3f, b: vec3f, t: f32) -> vec3f {
+    return a + (b - a) * t;
+}
+
+fn unit_or(v: vec3f, fallback: vec3f) -> vec3f {
+    let squared = inner(v, v);
+    return select(fallback, v * (1.0 / sqrt(squared)), squared > 1e-30);
+}
+
+fn transform_vector(m: Affine, v: vec3f) -> vec3f {
+    return m.x * v.x + m.y * v.y + m.z * v.z;
+}
+
+fn transform_point(m: Affine, p: vec3f) -> vec3f {
+    return transform_vector(m, p) + m.origin;
+}
+
+// Cosine and sine of `turns` in 0..1: series for half the angle, which is then doubled.
+fn circle(turns: f32) -> vec2f {
+    let x = (turns - floor(turns + 0.5)) * 3.1415927;
+    let q = x * x;
+    let sine_tail = -1.984127e-4 + q * (2.7557319e-6 + q * -2.4605e-8);
+    let sine = x * (1.0 + q * (-0.16666667 + q * (8.333334e-3 + q * sine_tail)));
+    let cosine_tail = -1.3888889e-3 + q * (2.4801587e-5 + q * (-2.755732e-7 + q * 2.06e-9));
+    let cosine = 1.0 + q * (-0.5 + q * (4.1666668e-2 + q * cosine_tail));
+    return vec2f((cosine - sine) * (cosine + sine), 2.0 * (sine * cosine));
+}
+
+// For x in 0..1. Newton's method on the reciprocal root needs no division.
+fn cube_root(x: f32) -> f32 {
+    let safe = max(x, 1e-18);
+    var y = bitcast<f32>(0x54a2fa8cu - bitcast<u32>(safe) / 3u);
+    y *= (4.0 - (safe * y) * (y * y)) * 0.33333334;
+    y *= (4.0 - (safe * y) * (y * y)) * 0.33333334;
+    y *= (4.0 - (safe * y) * (y * y)) * 0.33333334;
+    return min(x * (y * y), 1.0);
+}
+
+// (exp(-x) - 1 + x) / x², for x in 0..0.7.
+fn decay_series(x: f32) -> f32 {
+    let tail = 1.3888889e-3 + x * (-1.984127e-4 + x * (2.4801587e-5 + x * -2.5e-6));
+    return 0.5 + x * (-0.16666667 + x * (4.1666668e-2 + x * (-8.333334e-3 + x * tail)));
+}
+
+// The coefficients of motion under drag, where x is the rate times the time.
+fn decay_over(x: f32) -> Decay {
+    if x < 0.7 {
+        let second = decay_series(x);
+        let first = 1.0 - x * second;
+        return Decay(1.0 - x * first, first, second);
+    }
+    let bounded = min(x, 40.0);
+    let halvings = floor(bounded * 1.442695);
+    let rest = bounded - halvings * 0.6931472;
+    let halved = bitcast<f32>((127u - u32(halvings)) << 23u);
+    let kept = (1.0 - rest * (1.0 - rest * decay_series(rest))) * halved;
+    let inverse = 1.0 / x;
+    let first = (1.0 - kept) * inverse;
+    return Decay(kept, first, (1.0 - first) * inverse);
+}
+
+// The upper 32 bits of a 64-bit product.
+fn multiply_high(a: u32, b: u32) -> u32 {
+    let low = (a & 0xffffu) * (b & 0xffffu);
+    let middle = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
+    let other = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);
+    return (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other >> 16u);
+}
+
+// A 16-bit float without a sign: 5 bits of exponent and 11 of mantissa, from 2^-16 to 65520.
+// `pack2x16float` rounds as the driver likes and needs a capability.
+const SHORT_BIAS = 111u << 23u;
+
+fn to_short(x: f32) -> u32 {
+    let bits = bitcast<u32>(clamp(x, 1.5258789e-5, 65520.0));
+    return (bits - SHORT_BIAS + 0x800u) >> 12u;
+}
+
+fn from_short(short: u32) -> f32 {
+    return select(bitcast<f32>((short << 12u) + SHORT_BIAS), 0.0, short == 0u);
+}

@@ -1,0 +1,73 @@
+// Curl noise. Each point of a simplex lattice carries a small vector potential that fades to
+// nothing before the next cell, and the curl of their sum is worked out analytically, so the flow
+// has no divergence.
+//
+// Scrolling and evolving are 12.20 fixed-point numbers that are left to overflow. The noise repeats
+// at exactly that point, so it is as fine after a month as at the start.
+
+const LATTICE_MASK = 0xfffu;
+
+// Three numbers in -511.5..511.5. The host's gain takes the scale out again.
+fn hashed_vector(bits: u32) -> vec3f {
+    return vec3f(vec3u(bits, bits >> 10u, bits >> 20u) & vec3u(1023u)) - 511.5;
+}
+
+// Two patterns that follow each other in time, and how much of each there is now.
+struct Era {
+    patterns: vec2u,
+    weights: vec2f,
+}
+
+fn era_at(time: u32) -> Era {
+    let pattern = time >> 20u;
+    // A quarter circle keeps the strength level, which a straight blend would not.
+    let weights = circle(f32(time & 0xfffffu) * 2.3841858e-7);
+    return Era(vec2u(pattern, (pattern + 1u) & LATTICE_MASK) * 0x9e3779b9u, weights);
+}
+
+fn lattice_curl(cell: vec3u, away: vec3f, seed: u32, era: Era) -> vec3f {
+    let wrapped = cell & vec3u(LATTICE_MASK);
+    let bits = hash((wrapped.x | (wrapped.y << 12u)) + wrapped.z * 0x2c1b3c6du + seed);
+    let gradient = hashed_vector(bits);
+    let axis = hashed_vector(hash(bits + era.patterns.x)) * era.weights.x
+        + hashed_vector(hash(bits + era.patterns.y)) * era.weights.y;
+    // The potential is reach⁴ (gradient · away) axis.
+    let reach = max(0.5 - inner(away, away), 0.0);
+    let slope = gradient * reach - away * (8.0 * inner(gradient, away));
+    return outer(slope, axis) * ((reach * reach) * reach);
+}
+
+fn curl_noise(point: vec3f, scrolled: vec3u, seed: u32, era: Era) -> vec3f {
+    let skewed = point + (point.x + point.y + point.z) * 0.33333334;
+    let lattice = skewed - vec3f(scrolled & vec3u(0xfffffu)) * 9.536743e-7;
+    let corner = floor(lattice);
+    let cell = bitcast<vec3u>(vec3i(corner)) - (scrolled >> vec3u(20u));
+    let f = lattice - corner;
+    let away = f - (f.x + f.y + f.z) * 0.16666667;
+
+    // The tetrahedron's edges run along the axes in order of how far into the cell the point is.
+    let beats = vec3u(vec3(f.x >= f.y, f.y >= f.z, f.z > f.x));
+    let beats_other = 1u - beats.zxy;
+    let second = beats & beats_other;
+    let third = beats | beats_other;
+    return lattice_curl(cell, away, seed, era)
+        + lattice_curl(cell + second, away - (vec3f(second) - 0.16666667), seed, era)
+        + lattice_curl(cell + third, away - (vec3f(third) - 0.33333334), seed, era)
+        + lattice_curl(cell + 1u, away - 0.5, seed, era);
+}
+
+// At unit strength, in the effect's space.
+fn sample_turbulence(noise: Turbulence, point: vec3f, step: u32, instance_seed: u32) -> vec3f {
+    let era = era_at(noise.evolve * step);
+    var seed = instance_seed ^ noise.seed;
+    var frequency = noise.frequency;
+    var gain = noise.gain;
+    var sum = vec3f(0.0);
+    for (var octave = 0u; octave < noise.octaves; octave++) {
+        seed = hash(seed + 1u);
+        sum += curl_noise(point * frequency, (noise.scroll * step) << vec3u(octave), seed, era) * gain;
+        frequency += frequency;
+        gain *= noise.roughness;
+    }
+    return sum;
+}

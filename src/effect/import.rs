@@ -1,0 +1,78 @@
+//! A field's import options and edge modes, as settings of an effect.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde_json::{Map, Value as Json};
+
+use super::limits::{DISTANCE, FACTOR};
+use super::setting::{Object, Rule, Setting, unknown};
+use super::{EffectError, Problem};
+use crate::field::{AxisMap, Edge, ImportOptions, StorageOrder};
+
+/// A setting that the field module already parses and prints.
+trait Word: FromStr<Err: Display> + Display {}
+
+impl Word for Edge {}
+impl Word for StorageOrder {}
+impl Word for AxisMap {}
+
+impl<T: Word> Setting for T {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let parsed = String::read(json)?.parse();
+        parsed.map_err(|error: T::Err| EffectError::new(Problem::OutOfRange, error.to_string()))
+    }
+
+    fn write(&self) -> Json {
+        self.to_string().into()
+    }
+}
+
+fn read_preset(json: &Json) -> Result<ImportOptions, EffectError> {
+    let name = String::read(json)?;
+    let unknown = || unknown(Problem::OutOfRange, "preset", &name, ImportOptions::PRESETS);
+    ImportOptions::preset(&name).ok_or_else(unknown)
+}
+
+impl Setting for ImportOptions {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        if json.is_string() {
+            return read_preset(json);
+        }
+        let keys = ["preset", "order", "axes", "bounds_scale", "vector_scale", "bounds"];
+        let object = Object::with_keys(json, &keys)?;
+        let preset = json.get("preset").map(read_preset).transpose();
+        let mut options = preset.map_err(|error| error.under("preset"))?.unwrap_or_default();
+        object.read_into("order", &mut options.order)?;
+        object.read_into("axes", &mut options.axes)?;
+        object.read_into("bounds_scale", &mut options.bounds_scale)?;
+        object.read_into("vector_scale", &mut options.vector_scale)?;
+        object.read_into("bounds", &mut options.bounds)?;
+        Ok(options)
+    }
+
+    fn write(&self) -> Json {
+        let is_this = |name: &&&str| Self::preset(name).as_ref() == Some(self);
+        if let Some(name) = Self::PRESETS.iter().find(is_this) {
+            return (*name).into();
+        }
+        let entries = |options: &Self| {
+            [
+                ("order", options.order.write()),
+                ("axes", options.axes.write()),
+                ("bounds_scale", options.bounds_scale.write()),
+                ("vector_scale", options.vector_scale.write()),
+                ("bounds", options.bounds.write()),
+            ]
+        };
+        let defaults = entries(&Self::default());
+        let changed = entries(self).into_iter().filter(|entry| !defaults.contains(entry));
+        changed.map(|(key, json)| (key.into(), json)).collect::<Map<_, _>>().into()
+    }
+
+    fn check(&self, _: &Rule) -> Result<(), EffectError> {
+        self.bounds_scale.check(&FACTOR).map_err(|error| error.under("bounds_scale"))?;
+        self.vector_scale.check(&FACTOR).map_err(|error| error.under("vector_scale"))?;
+        self.bounds.check(&DISTANCE).map_err(|error| error.under("bounds"))
+    }
+}

@@ -1,0 +1,30 @@
+//! The limits of every setting: far above real use, and low enough that nothing overflows.
+
+use super::setting::Rule;
+
+pub(crate) const MAX_EFFECT_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_EMITTERS: usize = 256;
+pub(crate) const MAX_KEYS: usize = 256;
+/// For each of turbulence, fields and varying drag, in one emitter.
+pub(crate) const MAX_FORCES_OF_A_KIND: usize = 8;
+pub(crate) const MAX_SECONDS: f64 = 1e7;
+
+pub(super) const DISTANCE: Rule = Rule::new(-1e7, 1e7, "m");
+pub(super) const LENGTH: Rule = Rule::new(0.0, 1e7, "m");
+pub(super) const SWIRL_SIZE: Rule = Rule::new(1e-3, 1e7, "m");
+pub(super) const SPEED: Rule = Rule::new(-1e6, 1e6, "m/s");
+pub(super) const ACCELERATION: Rule = Rule::new(-1e6, 1e6, "m/s²");
+pub(super) const FREQUENCY: Rule = Rule::new(0.0, 1e6, "per second");
+pub(super) const FACTOR: Rule = Rule::new(-1e6, 1e6, "");
+pub(super) const FRACTION: Rule = Rule::new(0.0, 1.0, "");
+pub(super) const BRIGHTNESS: Rule = Rule::new(0.0, 1e4, "");
+pub(super) const CURVE_FACTOR: f64 = 1e4;
+pub(super) const ANGLE: Rule = Rule::new(-36_000.0, 36_000.0, "degrees");
+pub(super) const HALF_ANGLE: Rule = Rule::new(0.0, 180.0, "degrees");
+pub(super) const FIELD_OF_VIEW: Rule = Rule::new(0.1, 179.0, "degrees");
+pub(super) const SECONDS: Rule = Rule::new(0.0, MAX_SECONDS, "s");
+pub(super) const PERIOD: Rule = Rule::new(1e-3, MAX_SECONDS, "s");
+pub(super) const BIRTH_RATE: Rule = Rule::new(0.0, 1e8, "per second").per_emitter();
+pub(super) const COUNT: Rule = Rule::new(0.0, 1e8, "");
+pub(super) const CAPACITY: Rule = Rule::new(1.0, 1e8, "");
+pub(super) const OCTAVES: Rule = Rule::new(1.0, 8.0, "");

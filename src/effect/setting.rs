@@ -1,0 +1,220 @@
+//! How one setting is read from JSON, written and checked.
+
+use serde_json::{Map, Value as Json};
+
+use super::{EffectError, Problem};
+
+pub(crate) trait Setting: Sized {
+    fn read(json: &Json) -> Result<Self, EffectError>;
+
+    fn write(&self) -> Json;
+
+    /// Kept apart from reading, because effects are also built in code.
+    fn check(&self, _rule: &Rule) -> Result<(), EffectError> {
+        Ok(())
+    }
+}
+
+/// What a setting's numbers may be, and how they may vary.
+#[derive(Clone, Copy)]
+pub(crate) struct Rule {
+    pub min: f64,
+    pub max: f64,
+    pub unit: &'static str,
+    pub per_particle: bool,
+    pub over_life: bool,
+}
+
+impl Rule {
+    pub const NONE: Self = Self::new(f64::MIN, f64::MAX, "");
+
+    pub const fn new(min: f64, max: f64, unit: &'static str) -> Self {
+        Self { min, max, unit, per_particle: true, over_life: true }
+    }
+
+    /// For what is used only when a particle is born.
+    pub const fn at_birth(self) -> Self {
+        Self { over_life: false, ..self }
+    }
+
+    /// For what belongs to the emitter and not to any one particle.
+    pub const fn per_emitter(self) -> Self {
+        Self { per_particle: false, ..self.at_birth() }
+    }
+}
+
+impl Setting for f64 {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        json.as_f64().ok_or_else(|| expected("a number", json))
+    }
+
+    fn write(&self) -> Json {
+        let whole = *self as i64;
+        if whole as f64 == *self { whole.into() } else { (*self).into() }
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        if (rule.min..=rule.max).contains(self) {
+            return Ok(());
+        }
+        let Rule { min, max, unit, .. } = rule;
+        let cause = format!("{self:?} is outside the range {min} to {max} {unit}");
+        Err(EffectError::new(Problem::OutOfRange, cause.trim_end()))
+    }
+}
+
+impl Setting for u32 {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let number = f64::read(json)?;
+        number.check(&Rule::new(0.0, u32::MAX.into(), ""))?;
+        if number.fract() != 0.0 {
+            return Err(expected("a whole number", json));
+        }
+        Ok(number as u32)
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        f64::from(*self).check(rule)
+    }
+}
+
+impl Setting for String {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        json.as_str().map(Into::into).ok_or_else(|| expected("a string", json))
+    }
+
+    fn write(&self) -> Json {
+        self.as_str().into()
+    }
+}
+
+impl<T: Setting> Setting for Option<T> {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        (!json.is_null()).then(|| T::read(json)).transpose()
+    }
+
+    fn write(&self) -> Json {
+        self.as_ref().map_or(Json::Null, T::write)
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        self.as_ref().map_or(Ok(()), |setting| setting.check(rule))
+    }
+}
+
+impl<T: Setting> Setting for Vec<T> {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let items = json.as_array().ok_or_else(|| expected("a list", json))?;
+        let read = |(index, item)| T::read(item).map_err(|error| error.at(index));
+        items.iter().enumerate().map(read).collect()
+    }
+
+    fn write(&self) -> Json {
+        self.iter().map(T::write).collect()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        check_each(self, rule)
+    }
+}
+
+impl<T: Setting, const N: usize> Setting for [T; N] {
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let wrong = || expected(&format!("a list of {N}"), json);
+        json.as_array().ok_or_else(wrong)?;
+        Vec::read(json)?.try_into().map_err(|_| wrong())
+    }
+
+    fn write(&self) -> Json {
+        self.iter().map(T::write).collect()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        check_each(self, rule)
+    }
+}
+
+fn check_each<T: Setting>(items: &[T], rule: &Rule) -> Result<(), EffectError> {
+    let mut items = items.iter().enumerate();
+    items.try_for_each(|(index, item)| item.check(rule).map_err(|error| error.at(index)))
+}
+
+/// A JSON object that has no keys but known ones.
+pub(crate) struct Object<'a>(&'a Map<String, Json>);
+
+impl<'a> Object<'a> {
+    pub fn with_keys(json: &'a Json, known: &[&str]) -> Result<Self, EffectError> {
+        let object = json.as_object().ok_or_else(|| expected("an object", json))?;
+        match object.keys().find(|key| !known.contains(&key.as_str())) {
+            Some(key) => Err(unknown(Problem::UnknownKey, "key", key, known).under(key)),
+            None => Ok(Self(object)),
+        }
+    }
+
+    /// Leaves `setting` as it is if the key is absent.
+    pub fn read_into<T: Setting>(&self, key: &str, setting: &mut T) -> Result<(), EffectError> {
+        if let Some(json) = self.0.get(key) {
+            *setting = T::read(json).map_err(|error| error.under(key))?;
+        }
+        Ok(())
+    }
+}
+
+/// What a word stands for, in either case.
+pub(crate) fn choose<T: Copy>(json: &Json, words: &[(&str, T)]) -> Result<T, EffectError> {
+    let given = String::read(json)?;
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given));
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+        let known: Vec<_> = words.iter().map(|&(word, _)| word).collect();
+        unknown(Problem::OutOfRange, "option", &given, &known)
+    })
+}
+
+/// Splits an object into what its `type` stands for and its other keys.
+pub(crate) fn untag<T: Copy>(json: &Json, types: &[(&str, T)]) -> Result<(T, Json), EffectError> {
+    let object = json.as_object().ok_or_else(|| expected("an object with a `type`", json))?;
+    let mut rest = object.clone();
+    let Some(tag) = rest.shift_remove("type") else {
+        let known: Vec<_> = types.iter().map(|&(word, _)| word).collect();
+        let cause = format!("`type` is missing; expected one of {}", list(&known));
+        return Err(EffectError::new(Problem::Missing, cause));
+    };
+    Ok((choose(&tag, types).map_err(|error| error.under("type"))?, rest.into()))
+}
+
+pub(crate) fn tag(tag: &str, mut settings: Json) -> Json {
+    if let Some(object) = settings.as_object_mut() {
+        object.shift_insert(0, "type".into(), tag.into());
+    }
+    settings
+}
+
+pub(crate) fn expected(wanted: &str, found: &Json) -> EffectError {
+    let found = match found {
+        Json::Array(items) => format!("a list of {}", items.len()),
+        Json::Object(_) => "an object".into(),
+        other => other.to_string(),
+    };
+    EffectError::new(Problem::WrongType, format!("expected {wanted}, found {found}"))
+}
+
+pub(crate) fn unknown(problem: Problem, noun: &str, given: &str, known: &[&str]) -> EffectError {
+    let lower = given.to_lowercase();
+    let distances = known.iter().map(|word| (strsim::osa_distance(&lower, word), word));
+    let hint = match distances.min() {
+        Some((distance, word)) if distance <= word.len().div_ceil(3) => {
+            format!("did you mean `{word}`?")
+        }
+        Some(_) => format!("expected one of {}", list(known)),
+        None => "none is expected here".into(),
+    };
+    EffectError::new(problem, format!("unknown {noun} `{given}`; {hint}"))
+}
+
+fn list(words: &[&str]) -> String {
+    format!("`{}`", words.join("`, `"))
+}

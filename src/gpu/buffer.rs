@@ -1,0 +1,62 @@
+//! A buffer that can change size, and that counts towards the scene's memory while it lives.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use wgpu::BufferUsages as Usage;
+
+use super::Context;
+
+/// Enough for one element of any table, since a binding can't be smaller than that.
+const LEAST_BYTES: u64 = 8192;
+
+pub(crate) struct Buffer {
+    raw: wgpu::Buffer,
+    label: &'static str,
+    total: Arc<AtomicU64>,
+}
+
+impl Buffer {
+    pub fn new(context: &Context, label: &'static str, usage: Usage, bytes: u64) -> Self {
+        let size = bytes.max(LEAST_BYTES);
+        context.buffer_bytes.fetch_add(size, Relaxed);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        Self { raw: context.device.create_buffer(&descriptor), label, total: context.buffer_bytes.clone() }
+    }
+
+    pub fn storage(context: &Context, label: &'static str) -> Self {
+        Self::new(context, label, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC, 0)
+    }
+
+    pub fn uniform(context: &Context, label: &'static str) -> Self {
+        Self::new(context, label, Usage::UNIFORM | Usage::COPY_DST, 0)
+    }
+
+    /// Gives it exactly this size. If that is a change, returns the old one with the old content.
+    pub fn resize(&mut self, context: &Context, bytes: u64) -> Option<Self> {
+        let is_change = bytes.max(LEAST_BYTES) != self.size();
+        is_change.then(|| std::mem::replace(self, Self::new(context, self.label, self.usage(), bytes)))
+    }
+
+    /// Makes room for content that varies from frame to frame. The old content may be lost.
+    pub fn reserve(&mut self, context: &Context, bytes: u64) {
+        if bytes > self.size() || self.size() > 8 * bytes + (1 << 20) {
+            let with_slack = (bytes + bytes / 4).next_multiple_of(16);
+            self.resize(context, with_slack.min(context.largest_binding).max(bytes));
+        }
+    }
+}
+
+impl std::ops::Deref for Buffer {
+    type Target = wgpu::Buffer;
+
+    fn deref(&self) -> &wgpu::Buffer {
+        &self.raw
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.raw.size(), Relaxed);
+    }
+}

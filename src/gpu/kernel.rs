@@ -1,0 +1,122 @@
+//! Layouts and compute pipelines, without wgpu's boilerplate.
+
+use super::Context;
+use super::buffer::Buffer;
+use super::shaders::Module;
+
+/// Every uniform is bound at a dynamic offset that is a multiple of this, and is no larger.
+pub(super) const UNIFORM_STRIDE: u32 = 256;
+
+/// What a binding is. Its number is its place in the layout's list.
+#[derive(Clone, Copy)]
+pub(super) enum Binding {
+    Uniform,
+    Read,
+    Write,
+    Texture,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Resource {
+    Buffer(wgpu::Buffer),
+    Depth(wgpu::Texture),
+}
+
+pub(super) fn buffers<const N: usize>(buffers: [&Buffer; N]) -> Vec<Resource> {
+    buffers.map(|buffer| Resource::Buffer(wgpu::Buffer::clone(buffer))).into()
+}
+
+pub(super) struct Layout {
+    pub group: wgpu::BindGroupLayout,
+    pub pipeline: wgpu::PipelineLayout,
+    bindings: &'static [Binding],
+    label: &'static str,
+}
+
+impl Layout {
+    pub fn new(context: &Context, label: &'static str, visibility: wgpu::ShaderStages, bindings: &'static [Binding]) -> Self {
+        let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+        let entry = |(kind, binding): (&Binding, u32)| {
+            let ty = match kind {
+                Binding::Uniform => buffer(wgpu::BufferBindingType::Uniform, true),
+                Binding::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }, false),
+                Binding::Write => buffer(wgpu::BufferBindingType::Storage { read_only: false }, false),
+                Binding::Texture => wgpu::BindingType::Texture {
+                    sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                    view_dimension: wgpu::TextureViewDimension::D2,
+                    multisampled: false,
+                },
+            };
+            wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+        };
+        let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
+        let device = &context.device;
+        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries });
+        let pipeline = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts: &[Some(&group)],
+            immediate_size: 0,
+        });
+        Self { group, pipeline, bindings, label }
+    }
+
+    pub fn compute(context: &Context, label: &'static str, bindings: &'static [Binding]) -> Self {
+        Self::new(context, label, wgpu::ShaderStages::COMPUTE, bindings)
+    }
+
+    pub fn bind(&self, device: &wgpu::Device, resources: &[Resource]) -> wgpu::BindGroup {
+        let depth_view = std::cell::OnceCell::new();
+        let entry = |((resource, kind), binding)| {
+            let resource = match (resource, kind) {
+                (&Resource::Buffer(ref buffer), &Binding::Uniform) => {
+                    let size = wgpu::BufferSize::new(UNIFORM_STRIDE.into());
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
+                }
+                (Resource::Buffer(buffer), _) => buffer.as_entire_binding(),
+                (Resource::Depth(texture), _) => {
+                    wgpu::BindingResource::TextureView(depth_view.get_or_init(|| view_of_depth(texture)))
+                }
+            };
+            wgpu::BindGroupEntry { binding, resource }
+        };
+        let entries: Vec<_> = resources.iter().zip(self.bindings).zip(0..).map(entry).collect();
+        device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(self.label), layout: &self.group, entries: &entries })
+    }
+
+    /// A compute pipeline, with the `override` constants that its entry point reads.
+    pub fn kernel(&self, context: &mut Context, module: Module, entry: &str, switches: &[(&str, bool)]) -> wgpu::ComputePipeline {
+        let constants: Vec<_> = switches.iter().map(|&(name, on)| (name, f64::from(on))).collect();
+        let module = context.module(module);
+        context.counts.pipelines += 1;
+        context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&format!("motes {entry}")),
+            layout: Some(&self.pipeline),
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false },
+            cache: None,
+        })
+    }
+}
+
+fn view_of_depth(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2),
+        aspect: wgpu::TextureAspect::DepthOnly,
+        array_layer_count: Some(1),
+        mip_level_count: Some(1),
+        ..Default::default()
+    })
+}
+
+pub(super) fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None })
+}
+
+/// Folds more workgroups than fit one dimension into rows, which `unfold` in the shader undoes.
+pub(super) fn dispatch(context: &mut Context, pass: &mut wgpu::ComputePass, kernel: &wgpu::ComputePipeline, groups: u32) {
+    let rows = groups.div_ceil(65_535).max(1);
+    pass.set_pipeline(kernel);
+    pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+    context.counts.dispatches += 1;
+}

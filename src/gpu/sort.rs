@@ -1,0 +1,162 @@
+//! Records the compaction and stable radix sort of a view's keys.
+
+#[cfg(test)]
+mod tests;
+
+use super::Context;
+use super::buffer::Buffer;
+use super::kernel::Binding::{Read, Uniform, Write};
+use super::kernel::{Layout, UNIFORM_STRIDE, begin, buffers, dispatch};
+use super::shaders::Module;
+use crate::program::records::{shared_constants, shared_structs};
+
+shared_constants! {
+    TILE_SIZE = 2048;
+    RUN_GROUP = 8;
+}
+
+shared_structs! {
+    struct SortPass {
+        shift: u32,
+        digit_mask: u32,
+        slots: u32,
+        block_size: u32,
+        blocks: u32,
+        is_first: u32,
+        is_last: u32,
+    }
+}
+
+/// Both kinds give the same order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SortKind {
+    /// A workgroup for each tile of keys, for real GPUs.
+    Tiles,
+    /// An invocation for each long run of keys, for software adapters.
+    Runs,
+}
+
+impl SortKind {
+    pub fn best_for(device: &wgpu::Device) -> Self {
+        if device.adapter_info().device_type == wgpu::DeviceType::Cpu { Self::Runs } else { Self::Tiles }
+    }
+
+    fn digit_bits(self) -> u32 {
+        match self {
+            Self::Tiles => 8,
+            Self::Runs => 11,
+        }
+    }
+
+    /// The size of a block, and how many there are.
+    fn blocks(self, slots: u32) -> (u32, u32) {
+        /// Enough to keep a few cores busy.
+        const RUNS: u32 = 32;
+        /// Mesa 22 silently ends an invocation's loops after 65,535 rounds in all.
+        const LONGEST_RUN: u32 = 32_768;
+        match self {
+            Self::Tiles => (TILE_SIZE, slots.div_ceil(TILE_SIZE)),
+            Self::Runs => {
+                // An odd number of cache lines keeps the runs of a group out of each other's sets.
+                let size = slots.div_ceil(RUNS).clamp(TILE_SIZE, LONGEST_RUN).next_multiple_of(32) + 16;
+                (size, slots.div_ceil(size).next_multiple_of(RUN_GROUP))
+            }
+        }
+    }
+
+    /// Workgroups for so many blocks, or digits.
+    fn groups(self, items: u32) -> u32 {
+        match self {
+            Self::Tiles => items,
+            Self::Runs => items.div_ceil(RUN_GROUP),
+        }
+    }
+}
+
+pub(crate) struct Sorter {
+    kind: SortKind,
+    layout: Layout,
+    count: wgpu::ComputePipeline,
+    scan: wgpu::ComputePipeline,
+    scatter: wgpu::ComputePipeline,
+    passes: Buffer,
+    /// The input is in the first. All views share these, as only the order outlives a sort.
+    keys: [Buffer; 2],
+    spare_indices: Buffer,
+    counts: Buffer,
+    totals: Buffer,
+}
+
+impl Sorter {
+    pub fn new(context: &mut Context, kind: SortKind) -> Self {
+        let layout = Layout::compute(context, "motes sort", &[Uniform, Read, Read, Write, Write, Write, Write]);
+        let module = if kind == SortKind::Tiles { Module::SortTiles } else { Module::SortRuns };
+        let [count, scan, scatter] = ["count", "scan", "scatter"].map(|entry| layout.kernel(context, module, entry, &[]));
+        let mut totals = Buffer::storage(context, "motes sort totals");
+        totals.resize(context, 4 + (4 << SortKind::Runs.digit_bits()));
+        Self {
+            kind,
+            layout,
+            count,
+            scan,
+            scatter,
+            passes: Buffer::uniform(context, "motes sort passes"),
+            keys: ["motes sort keys", "motes spare sort keys"].map(|label| Buffer::storage(context, label)),
+            spare_indices: Buffer::storage(context, "motes spare sort indices"),
+            counts: Buffer::storage(context, "motes sort counts"),
+            totals,
+        }
+    }
+
+    /// Where the keys are to be put.
+    pub fn keys(&self) -> &Buffer {
+        &self.keys[0]
+    }
+
+    /// Begins with how many keys were drawn.
+    pub fn totals(&self) -> &Buffer {
+        &self.totals
+    }
+
+    /// Compaction alone needs no spare buffers, so they are made when a sort first does.
+    pub fn fit(&mut self, context: &Context, capacity: u32, by_key: bool) {
+        let bytes = u64::from(capacity) * 4;
+        let [keys, spare_keys] = &mut self.keys;
+        keys.resize(context, bytes);
+        for spare in [spare_keys, &mut self.spare_indices] {
+            if by_key || spare.size() > bytes {
+                spare.resize(context, bytes);
+            }
+        }
+    }
+
+    /// Fills `order` with the indices of the keys that are drawn: in order of key, or as they come.
+    pub fn record(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder, slots: u32, by_key: bool, order: &Buffer) {
+        let bits = self.kind.digit_bits();
+        let (passes, digits) = if by_key { (32u32.div_ceil(bits), 1 << bits) } else { (1, 1) };
+        let (block_size, blocks) = self.kind.blocks(slots);
+        self.counts.reserve(context, u64::from(blocks) * (4 << bits));
+        let uniforms = (0..passes).map(|pass| SortPass {
+            shift: pass * bits,
+            digit_mask: digits - 1,
+            slots,
+            block_size,
+            blocks,
+            is_first: (pass == 0).into(),
+            is_last: (pass == passes - 1).into(),
+        });
+        context.upload_uniforms(encoder, &mut self.passes, uniforms);
+
+        let mut pass = begin(encoder, "motes sort");
+        for index in 0..passes {
+            let [keys_in, keys_out] = [index, index + 1].map(|i| &self.keys[i as usize % 2]);
+            // Counted from the end, so that the last pass writes to `order`.
+            let [indices_out, indices_in] = [0, 1].map(|i| [&self.spare_indices, order][(passes - index + i) as usize % 2]);
+            let resources = buffers([&self.passes, keys_in, indices_in, keys_out, indices_out, &self.counts, &self.totals]);
+            pass.set_bind_group(0, &context.bind(&self.layout, resources), &[index * UNIFORM_STRIDE]);
+            for (kernel, items) in [(&self.count, blocks), (&self.scan, digits), (&self.scatter, blocks)] {
+                dispatch(context, &mut pass, kernel, self.kind.groups(items));
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What a device can do, asked before wgpu's validation would have to say it.
+
+use std::task::{Context, Poll, Waker};
+
+use crate::Error;
+use crate::program::records::{Emitter, PAGE_SIZE, Particle, Segment};
+use crate::scene::TableSizes;
+
+pub(super) fn check_device(device: &wgpu::Device) -> Result<(), Error> {
+    let limits = device.limits();
+    if limits.max_compute_workgroups_per_dimension == 0 {
+        return Err(Error::Unsupported("it has no compute shaders".into()));
+    }
+    macro_rules! require {
+        ($($limit:ident >= $least:expr,)*) => {$(
+            if limits.$limit < $least {
+                let (name, has) = (stringify!($limit), limits.$limit);
+                return Err(Error::Unsupported(format!("its {name} is {has}, and {} are needed", $least)));
+            }
+        )*};
+    }
+    require! {
+        max_compute_workgroups_per_dimension >= 65_535,
+        max_compute_invocations_per_workgroup >= 256,
+        max_compute_workgroup_size_x >= 256,
+        max_compute_workgroup_storage_size >= 10_256,
+        max_storage_buffers_per_shader_stage >= 8,
+        max_storage_buffer_binding_size >= 128 << 20,
+        max_buffer_size >= 128 << 20,
+    }
+    Ok(())
+}
+
+pub(super) fn largest_binding(device: &wgpu::Device) -> u64 {
+    let limits = device.limits();
+    // Shaders reach into a buffer by 32-bit byte offsets, which some drivers take as signed.
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min((1 << 31) - 16)
+}
+
+pub(super) fn most_particles(device: &wgpu::Device) -> u32 {
+    (largest_binding(device) / size_of::<Particle>() as u64) as u32 / PAGE_SIZE * PAGE_SIZE
+}
+
+pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(), Error> {
+    let tables = [
+        ("emitters", sizes.emitters, size_of::<Emitter>()),
+        ("curve keys", sizes.segments, size_of::<Segment>()),
+        ("vector field cells", sizes.cells, size_of::<glam::Vec4>()),
+    ];
+    for (what, rows, row_bytes) in tables {
+        let most = largest_binding(device) / row_bytes as u64;
+        if rows as u64 > most {
+            return Err(Error::Limit(format!(
+                "the scene would have {rows} {what}, and the device's storage buffers hold {most}"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// For what only the driver can say, such as whether it has a sample count. A browser answers too
+/// late for this, and its errors go to the host's handler.
+pub(crate) fn catch_errors<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> Result<T, String> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes = [Internal, OutOfMemory, Validation].map(|filter| device.push_error_scope(filter));
+    let mut result = Ok(make());
+    for scope in scopes.into_iter().rev() {
+        let answer = std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
+        if let Poll::Ready(Some(error)) = answer {
+            result = Err(error.to_string());
+        }
+    }
+    result
+}

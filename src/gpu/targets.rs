@@ -1,0 +1,62 @@
+use wgpu::{TextureFormat, TextureFormatFeatureFlags, TextureSampleType, TextureUsages};
+
+use crate::Error;
+
+/// The attachments of the render passes that particles are drawn into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Targets {
+    /// The first colour attachment, which gets the particles. It must be blendable.
+    pub color: TextureFormat,
+    /// Further colour attachments, which are left untouched.
+    pub other_colors: Vec<Option<TextureFormat>>,
+    /// The depth attachment, if there is one. It may be read-only.
+    pub depth: Option<TextureFormat>,
+    /// Samples a pixel: 1 for no MSAA.
+    pub samples: u32,
+}
+
+/// Targets that a scene has pipelines for. The default is those that it was made with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TargetsId(pub(super) usize);
+
+impl Targets {
+    /// One colour attachment, with no depth and no MSAA.
+    pub fn new(color: TextureFormat) -> Self {
+        Self { color, other_colors: Vec::new(), depth: None, samples: 1 }
+    }
+
+    /// Sets [`depth`](field@Self::depth).
+    #[must_use]
+    pub fn depth(self, format: TextureFormat) -> Self {
+        Self { depth: Some(format), ..self }
+    }
+
+    /// Sets [`samples`](field@Self::samples).
+    #[must_use]
+    pub fn samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    pub(super) fn check(&self, device: &wgpu::Device) -> Result<(), Error> {
+        let refuse = |cause: String| Err(Error::argument("targets", cause));
+        let features = device.features();
+        let color = self.color.guaranteed_format_features(features);
+        let is_float = matches!(self.color.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+        let is_blendable = color.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
+            && color.flags.contains(TextureFormatFeatureFlags::BLENDABLE);
+        // With this feature only the adapter knows, and it is asked when the pipelines are made.
+        let adapter_decides = features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+        if !is_float || !(is_blendable || adapter_decides) {
+            return refuse(format!("this device can't blend into {:?}", self.color));
+        }
+        if let Some(depth) = self.depth.filter(|format| !format.has_depth_aspect()) {
+            return refuse(format!("{depth:?} is not a depth format"));
+        }
+        let has_samples = color.flags.sample_count_supported(self.samples);
+        if !(has_samples || adapter_decides && self.samples.is_power_of_two()) {
+            return refuse(format!("this device has no {:?} with {} samples", self.color, self.samples));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! Timing frames and their stages.
+
+use std::time::{Duration, Instant};
+
+use super::canvas::Canvas;
+use super::offscreen::{read_start_of, run};
+use crate::effect::Color;
+use crate::{Error, Gpu, Image, Options, Scene, Targets, View};
+
+/// What a window would have.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+const STAGES: usize = 4;
+
+/// A GPU scene whose frames can be timed. Each frame is one step, drawn to an 8-bit sRGB target.
+#[derive(Debug)]
+pub struct Bench {
+    scene: Scene<Gpu>,
+    device: wgpu::Device,
+    view: View,
+    canvas: Canvas,
+    timestamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+}
+
+/// Where the time of one frame went. Each stage includes the host's work for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StageTimes {
+    /// The host's part of `simulate`: the update, and recording the step.
+    pub host: Duration,
+    /// Births and flight.
+    pub simulate: Duration,
+    /// Culling, compaction and sorting.
+    pub sort: Duration,
+    /// The render pass. When the compute rasteriser is used, also the culling that it is part of.
+    pub draw: Duration,
+}
+
+impl Bench {
+    /// A bench that draws `view`.
+    pub fn new(device: &wgpu::Device, options: &Options, view: View) -> Result<Self, Error> {
+        // A software adapter's timestamps don't wait for its rasteriser's threads.
+        let is_hardware = device.adapter_info().device_type != wgpu::DeviceType::Cpu;
+        Self::with_timestamps(device, options, view, is_hardware)
+    }
+
+    fn with_timestamps(device: &wgpu::Device, options: &Options, view: View, wanted: bool) -> Result<Self, Error> {
+        let timestamps = (wanted && device.features().contains(wgpu::Features::TIMESTAMP_QUERY)).then(|| {
+            let (label, count) = (Some("motes timestamps"), 2 * STAGES as u32);
+            let set = device.create_query_set(&wgpu::QuerySetDescriptor { label, ty: wgpu::QueryType::Timestamp, count });
+            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+            let size = u64::from(count) * 8;
+            (set, device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false }))
+        });
+        Ok(Self {
+            scene: Scene::on_gpu(device, &Targets::new(FORMAT), options)?,
+            device: device.clone(),
+            canvas: Canvas::new(device, FORMAT, view.size)?,
+            view,
+            timestamps,
+        })
+    }
+
+    /// The scene, to be given commands.
+    pub fn scene(&mut self) -> &mut Scene<Gpu> {
+        &mut self.scene
+    }
+
+    /// Runs a frame as a host would. Returns the time from the update until the device is idle.
+    pub fn time_frame(&mut self) -> Result<Duration, Error> {
+        let start = Instant::now();
+        self.scene.update(self.scene.world.step_seconds())?;
+        run(&self.device, |encoder| {
+            self.scene.prepare(encoder, std::slice::from_ref(&self.view))?;
+            self.canvas.paint(encoder, &self.scene, Color::BLACK)
+        })?;
+        Ok(start.elapsed())
+    }
+
+    /// Runs a frame stage by stage: with timestamp queries on a real GPU, and otherwise by the clock.
+    pub fn time_stages(&mut self) -> Result<StageTimes, Error> {
+        let views = self.scene.check_views(std::slice::from_ref(&self.view))?;
+        let simulate = self.time_stage(0, |bench, encoder| {
+            bench.scene.update(bench.scene.world.step_seconds())?;
+            bench.scene.record_steps(encoder);
+            Ok(())
+        })?;
+        let cull = self.time_stage(1, |bench, encoder| {
+            bench.scene.record_culling(encoder, 0, &views[0]);
+            Ok(())
+        })?;
+        let sort = self.time_stage(2, |bench, encoder| {
+            bench.scene.record_sorting(encoder, 0);
+            Ok(())
+        })?;
+        let draw = self.time_stage(3, |bench, encoder| bench.canvas.paint(encoder, &bench.scene, Color::BLACK))?;
+
+        let stages = [simulate, cull, sort, draw];
+        let mut times = stages.map(|(_, wall)| wall);
+        if let Some(on_device) = self.read_timestamps()? {
+            times = std::array::from_fn(|stage| stages[stage].0 + on_device[stage]);
+        }
+        let [simulate, cull, mut sort, mut draw] = times;
+        *if self.scene.backend.views[0].splats { &mut draw } else { &mut sort } += cull;
+        Ok(StageTimes { host: stages[0].0, simulate, sort, draw })
+    }
+
+    /// The picture of the last frame.
+    pub fn picture(&self) -> Result<Image, Error> {
+        self.canvas.read(&self.device)
+    }
+
+    /// The host's time for recording the stage, and the time until it was done.
+    fn time_stage(
+        &mut self,
+        stage: u32,
+        record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder) -> Result<(), Error>,
+    ) -> Result<(Duration, Duration), Error> {
+        let start = Instant::now();
+        let recording = run(&self.device.clone(), |encoder| {
+            self.stamp(encoder, 2 * stage);
+            let start = Instant::now();
+            record(self, encoder)?;
+            let recording = start.elapsed();
+            self.stamp(encoder, 2 * stage + 1);
+            self.scene.backend.context.flush_uploads(encoder);
+            Ok(recording)
+        })?;
+        Ok((recording, start.elapsed()))
+    }
+
+    /// An empty pass, since a timestamp outside one needs a further feature.
+    fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
+        if let Some((query_set, _)) = &self.timestamps {
+            let writes = wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: None, end_of_pass_write_index: Some(index) };
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) });
+        }
+    }
+
+    fn read_timestamps(&self) -> Result<Option<[Duration; STAGES]>, Error> {
+        let Some((query_set, buffer)) = &self.timestamps else { return Ok(None) };
+        run(&self.device, |encoder| {
+            encoder.resolve_query_set(query_set, 0..2 * STAGES as u32, buffer, 0);
+            Ok(())
+        })?;
+        let stamps: Vec<[u64; 2]> = read_start_of(&self.device, buffer, STAGES)?;
+        // Some drivers write nothing for an empty pass.
+        if stamps.iter().any(|[begin, end]| end <= begin) {
+            return Ok(None);
+        }
+        let period = f64::from(self.device.queue().get_timestamp_period());
+        let length = |[begin, end]: [u64; 2]| Duration::from_nanos(((end - begin) as f64 * period) as u64);
+        Ok(Some(std::array::from_fn(|stage| length(stamps[stage]))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Effect;
+
+    #[test]
+    fn timestamps_are_read_where_the_device_has_them() {
+        let device = crate::testing::device();
+        let view = View::look_at([0.0, 2.0, 8.0], [0.0; 3], 45.0, [64, 64]);
+        let mut bench = Bench::with_timestamps(&device, &Options::default(), view, true).unwrap();
+        let effect = bench.scene().load(&Effect::preset("sparks").unwrap()).unwrap();
+        bench.scene().spawn(effect, [0.0; 3]).unwrap();
+        let times = bench.time_stages().unwrap();
+        assert!(times.simulate > times.host);
+        let has_them = device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        assert_eq!(bench.read_timestamps().unwrap().is_some(), has_them);
+    }
+}

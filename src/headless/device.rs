@@ -1,0 +1,88 @@
+//! Finding an adapter and opening its device.
+
+use crate::Error;
+
+/// A wgpu device and its queue, for programs that have none of their own. It derefs to the device.
+///
+/// It prints as the adapter's name, its driver and wgpu's back end.
+#[derive(Clone, Debug)]
+pub struct Device {
+    device: wgpu::Device,
+    /// A device is of no use once its queue is dropped.
+    _queue: wgpu::Queue,
+}
+
+impl Device {
+    /// Opens a device that can hold as many particles as its adapter allows.
+    ///
+    /// wgpu's environment variables choose the adapter, such as `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`
+    /// and `WGPU_POWER_PREF`. If there is none, the error is [`Error::NoAdapter`].
+    pub fn open() -> Result<Self, Error> {
+        open(|offered| wgpu::Limits {
+            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            max_buffer_size: offered.max_buffer_size,
+            max_texture_dimension_2d: offered.max_texture_dimension_2d,
+            ..wgpu::Limits::defaults()
+        })
+    }
+
+    /// Opens one with WebGPU's default limits, so that what passes a test on it runs everywhere.
+    pub fn open_with_default_limits() -> Result<Self, Error> {
+        open(|_| wgpu::Limits::defaults())
+    }
+}
+
+impl std::ops::Deref for Device {
+    type Target = wgpu::Device;
+
+    fn deref(&self) -> &wgpu::Device {
+        &self.device
+    }
+}
+
+impl std::fmt::Display for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let info = self.adapter_info();
+        write!(f, "{}, {}, {}", info.name, info.driver_info, info.backend)
+    }
+}
+
+fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Error> {
+    let adapter = find_adapter()?;
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS
+        | wgpu::DownlevelFlags::INDIRECT_EXECUTION
+        | wgpu::DownlevelFlags::VERTEX_STORAGE;
+    let missing = needed - adapter.get_downlevel_capabilities().flags;
+    if !missing.is_empty() {
+        return Err(Error::Unsupported(format!("{} lacks {missing:?}", adapter.get_info().name)));
+    }
+    // These serve only to judge pictures and times more finely.
+    let mut optional = wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
+    if !adapter.features().contains(wgpu::Features::FLOAT32_BLENDABLE) {
+        optional |= wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+    }
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("motes"),
+        required_features: adapter.features() & optional,
+        required_limits: limits(&adapter.limits()).or_worse_values_from(&adapter.limits()),
+        ..Default::default()
+    };
+    let opened = pollster::block_on(adapter.request_device(&descriptor));
+    opened.map(|(device, _queue)| Device { device, _queue }).map_err(|error| Error::Device(error.to_string()))
+}
+
+fn find_adapter() -> Result<wgpu::Adapter, Error> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    // wgpu's own helper for this variable panics when no name matches.
+    if let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") {
+        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        let matches = |adapter: &wgpu::Adapter| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase());
+        let missing = || Error::NoAdapter(format!("no name contains `{wanted}`, the value of WGPU_ADAPTER_NAME"));
+        return adapters.into_iter().find(matches).ok_or_else(missing);
+    }
+    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+        Error::NoAdapter("no Vulkan, Metal, Direct3D 12 or OpenGL driver offers one".into())
+    })
+}

@@ -1,0 +1,117 @@
+//! Pictures in memory and as PNG files.
+
+use std::path::Path;
+
+use image::ImageEncoder;
+
+use crate::effect::Color;
+use crate::error::{Error, check_range};
+use crate::scene::lens::MAX_VIEW_SIDE;
+
+/// 1 GiB as floats: enough for 8K.
+const MOST_PIXELS: u64 = 1 << 26;
+
+/// A picture in linear light with premultiplied alpha, row by row from the top.
+#[derive(Clone, PartialEq)]
+pub struct Image {
+    size: [u32; 2],
+    pixels: Vec<[f32; 4]>,
+}
+
+impl Image {
+    /// A picture of one colour.
+    pub fn new(size: [u32; 2], color: Color) -> Result<Self, Error> {
+        Self::check_size(size)?;
+        check_range("colour", color.0, 0.0..=1e4)?;
+        Ok(Self { size, pixels: vec![premultiply(color); size[0] as usize * size[1] as usize] })
+    }
+
+    /// Reads a PNG file as sRGB.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let fault = |error: image::ImageError| Error::Image { path: path.into(), cause: error.to_string() };
+        let bytes = image::open(path).map_err(fault)?.into_rgba8();
+        let size = bytes.dimensions().into();
+        Self::check_size(size)?;
+        Ok(Self::from_srgb8(size, bytes.pixels().map(|pixel| pixel.0)))
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Red, green, blue and alpha of each pixel.
+    pub fn pixels(&self) -> &[[f32; 4]] {
+        &self.pixels
+    }
+
+    /// The same, to be changed.
+    pub fn pixels_mut(&mut self) -> &mut [[f32; 4]] {
+        &mut self.pixels
+    }
+
+    /// The pixels as a PNG has them: sRGB bytes, clipped to white, and not premultiplied.
+    ///
+    /// Additive light over a transparent background gets just enough alpha to be kept.
+    pub fn to_srgb8(&self) -> Vec<[u8; 4]> {
+        let straight = |pixel: &[f32; 4]| {
+            let alpha = f64::from(pixel.iter().fold(0.0, |most: f32, &x| most.max(x)).min(1.0));
+            let [r, g, b, _] = pixel.map(|x| f64::from(x) / alpha.max(1e-9));
+            Color([r, g, b, alpha]).to_srgb8()
+        };
+        self.pixels.iter().map(straight).collect()
+    }
+
+    /// The content of a PNG file.
+    pub fn to_png(&self) -> Vec<u8> {
+        let (mut png, [width, height]) = (Vec::new(), self.size);
+        image::codecs::png::PngEncoder::new(&mut png)
+            .write_image(self.to_srgb8().as_flattened(), width, height, image::ExtendedColorType::Rgba8)
+            .expect("the size is within PNG's limits, and a Vec takes all that is written");
+        png
+    }
+
+    /// Writes a PNG file, whole or not at all, and makes its folder if need be.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let mut partial = path.as_os_str().to_owned();
+        partial.push(format!(".{}.partial", std::process::id()));
+        let written = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(&partial, self.to_png()))
+            .and_then(|()| std::fs::rename(&partial, path));
+        written.map_err(|error| {
+            // It may never have been made.
+            let _ = std::fs::remove_file(&partial);
+            Error::Image { path: path.into(), cause: error.to_string() }
+        })
+    }
+
+    pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
+        check_range("image size", size, 1.0..=MAX_VIEW_SIDE.into())?;
+        if u64::from(size[0]) * u64::from(size[1]) > MOST_PIXELS {
+            return Err(Error::Limit(format!("an image may have at most {MOST_PIXELS} pixels")));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn from_pixels(size: [u32; 2], pixels: impl Iterator<Item = [f32; 4]>) -> Self {
+        Self { size, pixels: pixels.collect() }
+    }
+
+    pub(crate) fn from_srgb8(size: [u32; 2], bytes: impl Iterator<Item = [u8; 4]>) -> Self {
+        Self::from_pixels(size, bytes.map(Color::from_srgb8).map(premultiply))
+    }
+}
+
+pub(crate) fn premultiply(Color([r, g, b, a]): Color) -> [f32; 4] {
+    [r * a, g * a, b * a, a].map(|x| x as f32)
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
+    }
+}

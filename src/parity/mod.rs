@@ -1,0 +1,170 @@
+//! Running a scene on the GPU and on the CPU reference at once, and finding where they differ.
+//!
+//! ```
+//! use motes::parity::Parity;
+//! use motes::{Effect, Options, View, headless};
+//!
+//! let device = headless::Device::open()?;
+//! let mut parity = Parity::new(&device, &Options::default())?;
+//! let sparks = parity.scene().load(&Effect::preset("sparks").unwrap())?;
+//! parity.scene().spawn(sparks, [0.0; 3])?;
+//! parity.play(0.5, 60.0, |_| {})?;
+//! parity.compare_view(&View::look_at([0.0, 2.0, 8.0], [0.0, 2.0, 0.0], 45.0, [320, 180]))?;
+//! assert!(parity.report().passed(), "{}", parity.report());
+//! # Ok::<(), motes::Error>(())
+//! ```
+
+mod order;
+mod picture;
+mod report;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use picture::{Comparison, check_golden};
+pub use report::{Check, Mismatch, Report, Tolerance};
+
+use crate::effect::Color;
+use crate::headless::offscreen::Offscreen;
+use crate::headless::{self, Particle};
+use crate::reference::{cull, draw, sort};
+use crate::scene::DrawList;
+use crate::scene::lens::Camera;
+use crate::scene::plan::Work;
+use crate::{Cpu, Error, Image, Options, Rasterizer, Scene, Side, View};
+
+/// One scene whose every step is done by both back ends.
+///
+/// A disagreement is not an [`Error`]. It goes into the [`report`](Self::report).
+#[derive(Debug)]
+pub struct Parity {
+    gpu: Offscreen,
+    /// The reference, which has run on its own from the start.
+    reference: Cpu,
+    /// The GPU's state at the last comparison.
+    last_read: Cpu,
+    tolerance: Tolerance,
+    report: Report,
+}
+
+impl Parity {
+    /// With the [`Tolerance`] that suits the device.
+    pub fn new(device: &wgpu::Device, options: &Options) -> Result<Self, Error> {
+        Ok(Self::around(Offscreen::new(device, options)?))
+    }
+
+    fn around(gpu: Offscreen) -> Self {
+        let tolerance = Tolerance::suited_to(&gpu);
+        Self { gpu, reference: Cpu::default(), last_read: Cpu::default(), tolerance, report: Report::default() }
+    }
+
+    /// The scene, to be given commands and updates.
+    pub fn scene(&mut self) -> &mut Scene {
+        &mut self.gpu.scene
+    }
+
+    /// The bounds that comparisons are held to from now on.
+    pub fn tolerance(&mut self) -> &mut Tolerance {
+        &mut self.tolerance
+    }
+
+    /// What the comparisons so far have found.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Lets `seconds` pass in frames of `1 / fps`, and compares the states after each.
+    ///
+    /// It ends early at the first mismatch. `progress` is told the share that is done.
+    pub fn play(&mut self, seconds: f64, fps: f64, mut progress: impl FnMut(f64)) -> Result<(), Error> {
+        self.compare_states()?;
+        for (frame, done) in headless::frames(seconds, fps, self.gpu.scene.world.max_frame_time())? {
+            if !self.report.passed() {
+                break;
+            }
+            self.gpu.scene.update(frame)?;
+            self.compare_states()?;
+            progress(done);
+        }
+        Ok(())
+    }
+
+    /// Has both back ends do the work that is planned, and compares every particle twice: with the
+    /// reference's same steps from the GPU's previous state, and with the reference's own long run.
+    pub fn compare_states(&mut self) -> Result<(), Error> {
+        let world = &mut self.gpu.scene.world;
+        world.settle();
+        if world.plan.work().next().is_none() {
+            return Ok(());
+        }
+        // While the two agree to the bit, the long run is the single step too. After a restore
+        // there is no previous state to step from.
+        let is_restored = world.plan.work().any(|work| matches!(work, Work::Restore(_)));
+        let mut single_step = (!self.report.bit_exact && !is_restored).then(|| std::mem::take(&mut self.last_read));
+        for twin in [&mut self.reference].into_iter().chain(&mut single_step) {
+            twin.run(&world.plan);
+        }
+        self.gpu.finish()?;
+        self.last_read = self.gpu.read_state()?;
+
+        let judge = state::Judge::new(&self.gpu.scene.world, &self.last_read, &self.tolerance);
+        if self.report.bit_exact || single_step.is_some() {
+            judge.compare(single_step.as_ref().unwrap_or(&self.reference), Check::SingleStep, &mut self.report);
+        }
+        judge.compare(&self.reference, Check::LongRun, &mut self.report);
+        Ok(())
+    }
+
+    /// The GPU's particles that are alive, in order of id.
+    pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
+        self.compare_states()?;
+        Ok(headless::particle::list(&self.last_read, &self.gpu.scene.world))
+    }
+
+    /// Compares a view's sprites, their order and its picture over black, all from the GPU's state.
+    ///
+    /// Unless the view asks for quads, the compute rasteriser's picture is compared too. Returns the
+    /// comparison that came out worst, with the reference's picture as the one expected.
+    pub fn compare_view(&mut self, view: &View) -> Result<Comparison, Error> {
+        self.compare_states()?;
+        let camera = Camera::new(view)?;
+        let mut expected = Image::new(view.size, Color::BLACK)?;
+        let mut list = DrawList::default();
+        self.gpu.scene.world.list_for(&camera, &mut list);
+        // After a mismatch, the pictures are there to show what it looks like.
+        let state = if self.report.passed() { &self.last_read } else { &self.reference };
+        let stage = state.stage(&list);
+        let culled = cull::cull(&stage, &camera.lens);
+        let order = sort::sort(&culled.keys, list.needs_order());
+        draw::draw(&camera.lens, &culled.sprite_pages, &order, Side::Both, &mut expected, None);
+
+        let with = |rasterizer| View { rasterizer, ..view.clone() };
+        let quads = self.gpu.render(&with(Rasterizer::Quads), Color::BLACK)?;
+        let world = &self.gpu.scene.world;
+        let judge = order::Judge { world, camera: &camera, stage: &stage, tolerance: &self.tolerance };
+        judge.compare(&culled, &order::Drawn::read(&self.gpu)?, &mut self.report);
+
+        let mut worst = self.compare_pictures(expected.clone(), quads)?;
+        if view.rasterizer != Rasterizer::Quads && list.additive > 0 {
+            let splatted = self.gpu.render(&with(Rasterizer::Compute), Color::BLACK)?;
+            let other = self.compare_pictures(expected, splatted)?;
+            worst = if other.worst_region > worst.worst_region { other } else { worst };
+        }
+        self.report.image_error = self.report.image_error.max(worst.worst_region);
+        if worst.worst_region > self.tolerance.image {
+            let step = self.gpu.scene.world.latest_step();
+            self.report.note(|| worst.mismatch(step, self.tolerance.image));
+        }
+        Ok(worst)
+    }
+
+    /// A half float stops growing when a layer is under 1/2048 of it, so light above white can't
+    /// be compared on those.
+    fn compare_pictures(&self, mut expected: Image, mut actual: Image) -> Result<Comparison, Error> {
+        if self.gpu.has_half_floats() {
+            let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
+            pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
+        }
+        Comparison::new(expected, actual)
+    }
+}

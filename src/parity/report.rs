@@ -1,0 +1,170 @@
+//! How closely the back ends must agree, and how closely they did.
+
+use std::fmt;
+
+use crate::headless::ParticleId;
+use crate::headless::offscreen::Offscreen;
+
+/// How far the GPU may be from the reference. Ids, counts, ages and lifetimes must always be equal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tolerance {
+    /// For positions after any number of steps, as a share of the effect's extent.
+    pub long_run: f32,
+    /// For positions and velocities after one frame from the same state, as a share of the extent
+    /// and of the greatest speed.
+    pub single_step: f32,
+    /// The share of particles that may exceed those bounds. On hardware, a last bit can decide on
+    /// which side of a field's edge a particle is.
+    pub strays: f32,
+    /// For the worst 4×4 pixels of a picture: the mean difference in one channel, in sRGB levels.
+    pub image: f32,
+}
+
+impl Tolerance {
+    /// No strays on a software adapter, and more room for pictures where only half floats blend.
+    pub(super) fn suited_to(gpu: &Offscreen) -> Self {
+        let is_software = gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+        Self {
+            long_run: 1e-4,
+            single_step: 1e-5,
+            strays: if is_software { 0.0 } else { 1e-3 },
+            image: if gpu.has_half_floats() { 4.0 } else { 1.0 },
+        }
+    }
+}
+
+/// What a [`Parity`](super::Parity) has found so far.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The last step that was compared, counted by the instance that has run longest.
+    pub steps: u64,
+    /// How many particles were alive in it.
+    pub particles: u64,
+    /// Whether every stored bit of every particle has been equal at every comparison.
+    pub bit_exact: bool,
+    /// The largest difference in position in the long run, as a share of the effect's extent.
+    pub position_error: f32,
+    /// The worst region of any picture, in sRGB levels.
+    pub image_error: f32,
+    /// The first thing that was beyond the tolerance.
+    pub mismatch: Option<Mismatch>,
+}
+
+/// A difference between the back ends.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The comparison that found it.
+    pub check: Check,
+    /// The step after which it was found. Step 0 holds the births at time 0.
+    pub step: u64,
+    /// The first particle that differs, unless it is a picture that does.
+    pub particle: Option<ParticleId>,
+    /// What differs, such as `position`.
+    pub attribute: String,
+    /// What the reference has.
+    pub expected: String,
+    /// What the GPU has.
+    pub actual: String,
+}
+
+/// One of the comparisons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// Both back ends from the same state.
+    SingleStep,
+    /// Each back end from its own state, since the start.
+    LongRun,
+    /// Which particles a view sees, and their place, size and colour.
+    Sprites,
+    /// The order in which they are drawn.
+    Order,
+    /// The picture.
+    Image,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self { steps: 0, particles: 0, bit_exact: true, position_error: 0.0, image_error: 0.0, mismatch: None }
+    }
+}
+
+impl Report {
+    /// Whether everything was within the tolerance.
+    pub fn passed(&self) -> bool {
+        self.mismatch.is_none()
+    }
+
+    pub(super) fn note(&mut self, mismatch: impl FnOnce() -> Mismatch) {
+        self.mismatch.get_or_insert_with(mismatch);
+    }
+}
+
+/// The differences that one comparison finds among many particles.
+#[derive(Default)]
+pub(super) struct Findings {
+    first: Option<Mismatch>,
+    strays: usize,
+    is_fatal: bool,
+}
+
+impl Findings {
+    /// Something that rounding can't explain.
+    pub fn fault(&mut self, mismatch: impl FnOnce() -> Mismatch) {
+        if !std::mem::replace(&mut self.is_fatal, true) {
+            self.first = Some(mismatch());
+        }
+    }
+
+    pub fn stray(&mut self, mismatch: impl FnOnce() -> Mismatch) {
+        self.strays += 1;
+        self.first.get_or_insert_with(mismatch);
+    }
+
+    pub fn conclude(self, compared: usize, tolerance: &Tolerance, report: &mut Report) {
+        let is_too_much = self.is_fatal || self.strays as f32 > tolerance.strays * compared as f32;
+        if let Some(mismatch) = self.first.filter(|_| is_too_much) {
+            report.note(|| mismatch);
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(mismatch) = &self.mismatch {
+            return mismatch.fmt(f);
+        }
+        write!(f, "{} particles after {} steps, ", self.particles, self.steps)?;
+        if self.bit_exact {
+            f.write_str("equal to the bit")?;
+        } else {
+            write!(f, "positions within {:.1e} of the extent", self.position_error)?;
+        }
+        write!(f, "; worst image region {:.2} levels", self.image_error)
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} differs at step {}: ", self.check, self.step)?;
+        if let Some(particle) = &self.particle {
+            write!(f, "particle {particle}, ")?;
+        }
+        write!(f, "{}: expected {}, found {}", self.attribute, self.expected, self.actual)
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::SingleStep => "single step",
+            Self::LongRun => "long run",
+            Self::Sprites => "sprite",
+            Self::Order => "order",
+            Self::Image => "image",
+        })
+    }
+}

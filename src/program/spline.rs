@@ -1,0 +1,126 @@
+//! A curve's keys turned into cubic pieces.
+
+use glam::DVec4;
+
+use super::records::Segment;
+use crate::effect::{Color, Curve, Key, Tangent};
+
+/// What a curve can hold, as four channels.
+pub(crate) trait Channels: Copy {
+    fn channels(self) -> DVec4;
+}
+
+impl Channels for f64 {
+    fn channels(self) -> DVec4 {
+        DVec4::splat(self)
+    }
+}
+
+impl Channels for Color {
+    fn channels(self) -> DVec4 {
+        self.0.into()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Spline {
+    pieces: Vec<Piece>,
+    pub start: f64,
+    pub end: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Piece {
+    start: f64,
+    /// For the powers 0 to 3 of the time since `start`.
+    coefficients: [DVec4; 4],
+}
+
+/// Keys closer than this are a jump. It keeps the coefficients finite in 32 bits.
+const INSTANT: f64 = 1e-6;
+
+impl Spline {
+    pub fn new<T: Channels>(curve: &Curve<T>) -> Self {
+        let keys = &curve.keys[..];
+        let (Some(first), Some(last)) = (keys.first(), keys.last()) else {
+            return Self::default();
+        };
+        let mut pieces: Vec<_> = (1..keys.len()).map(|end| Piece::between(keys, end - 1)).collect();
+        if keys.len() == 1 || holds(keys, keys.len() - 2) {
+            pieces.push(Piece::holding(last));
+        }
+        // A jump at the very start needs room before it for the first key's value to show.
+        let start = if holds(keys, 0) { first.time - INSTANT } else { first.time };
+        pieces[0].start = start;
+        Self { pieces, start, end: last.time }
+    }
+
+    /// The first channel. The host follows only curves of numbers.
+    pub fn at(&self, time: f64) -> f64 {
+        let time = time.clamp(self.start, self.end);
+        self.pieces.iter().rfind(|piece| piece.start <= time).map_or(1.0, |piece| {
+            let x = time - piece.start;
+            piece.coefficients.iter().rfold(0.0, |sum, coefficient| sum * x + coefficient.x)
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    pub fn segments(&self) -> impl ExactSizeIterator<Item = Segment> {
+        self.pieces.iter().map(|piece| {
+            let [value, slope, bend, twist] = piece.coefficients.map(|c| c.as_vec4());
+            let is_curved = piece.coefficients[2..] != [DVec4::ZERO; 2];
+            let (start, is_curved) = (piece.start as f32, is_curved.into());
+            Segment { value, slope, bend, twist, start, is_curved, ..Segment::default() }
+        })
+    }
+}
+
+impl Piece {
+    fn holding<T: Channels>(key: &Key<T>) -> Self {
+        let coefficients = [key.value.channels(), DVec4::ZERO, DVec4::ZERO, DVec4::ZERO];
+        Self { start: key.time, coefficients }
+    }
+
+    /// The Hermite cubic from key `index` to the next.
+    fn between<T: Channels>(keys: &[Key<T>], index: usize) -> Self {
+        if holds(keys, index) {
+            return Self::holding(&keys[index]);
+        }
+        let width = keys[index + 1].time - keys[index].time;
+        let chord = chord(keys, index);
+        let tangent = |at: usize| match keys[at].tangent {
+            Tangent::Smooth => smooth_slope(keys, at),
+            _ => chord,
+        };
+        let (leave, arrive) = (tangent(index) - chord, tangent(index + 1) - chord);
+        let (bend, twist) = (-(2.0 * leave + arrive) / width, (leave + arrive) / (width * width));
+        let coefficients = [keys[index].value.channels(), chord + leave, bend, twist];
+        Self { start: keys[index].time, coefficients }
+    }
+}
+
+/// Whether the value stays level from key `index` to the next.
+fn holds<T>(keys: &[Key<T>], index: usize) -> bool {
+    let next = keys.get(index + 1);
+    next.is_none_or(|next| next.time - keys[index].time < INSTANT)
+        || keys[index].tangent == Tangent::Step
+}
+
+fn chord<T: Channels>(keys: &[Key<T>], index: usize) -> DVec4 {
+    if holds(keys, index) {
+        return DVec4::ZERO;
+    }
+    let (from, to) = (&keys[index], &keys[index + 1]);
+    (to.value.channels() - from.value.channels()) / (to.time - from.time)
+}
+
+/// The harmonic mean of the chords on both sides, and level at a peak: that never overshoots.
+fn smooth_slope<T: Channels>(keys: &[Key<T>], index: usize) -> DVec4 {
+    let before = index.checked_sub(1).map_or(DVec4::ZERO, |previous| chord(keys, previous));
+    let after = chord(keys, index);
+    let product = before * after;
+    DVec4::select(product.cmpgt(DVec4::ZERO), 2.0 * product / (before + after), DVec4::ZERO)
+}

@@ -1,0 +1,41 @@
+//! The twin of `field.wgsl`.
+
+use glam::{Vec3, Vec4};
+
+use super::math::blend;
+use crate::program::records::{EDGE_FADE, EDGE_TILE, EDGE_ZERO, Field};
+
+pub fn field_weight(field: &Field, voxels: Vec3) -> f32 {
+    let inside = voxels.min(field.size - voxels);
+    let [x, y, z] = [0, 1, 2].map(|axis| match field.edges[axis] {
+        EDGE_ZERO => f32::from(inside[axis] >= 0.0),
+        EDGE_FADE if field.size[axis] == 1.0 => (inside[axis] + inside[axis]).clamp(0.0, 1.0),
+        EDGE_FADE => inside[axis].clamp(0.0, 1.0),
+        _ => 1.0,
+    });
+    x * y * z
+}
+
+/// The cells on either side of a point along one axis, and how far it is from the first to the second.
+fn neighbours(field: &Field, voxels: Vec3, axis: usize) -> ([u32; 2], f32) {
+    let (at, size, tiles) = (voxels[axis], field.size[axis], field.edges[axis] == EDGE_TILE);
+    let wrapped = at - (at * field.inverse_size[axis]).floor() * size;
+    let centred = if tiles { wrapped } else { at }.clamp(0.0, size) - 0.5;
+    let below = centred.floor();
+
+    let last = size as i32 - 1;
+    let [before_first, after_last] = if tiles { [last, 0] } else { [0, last] };
+    let index = (below as i32).clamp(-1, last);
+    let low = if index < 0 { before_first } else { index };
+    let high = if index == last { after_last } else { index + 1 };
+    ([low as u32, high as u32], centred - below)
+}
+
+pub fn sample_field(cells: &[Vec4], field: &Field, voxels: Vec3) -> Vec3 {
+    let [(xs, tx), (ys, ty), (zs, tz)] = [0, 1, 2].map(|axis| neighbours(field, voxels, axis));
+    let size = field.size.as_uvec3();
+    let cell = |x, y, z| cells[(field.first_cell + x + size.x * (y + size.y * z)) as usize].truncate();
+    let row = |y: u32, z: u32| blend(cell(xs[0], y, z), cell(xs[1], y, z), tx);
+    let layer = |z| blend(row(ys[0], z), row(ys[1], z), ty);
+    blend(layer(zs[0]), layer(zs[1]), tz)
+}

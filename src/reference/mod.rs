@@ -1,0 +1,112 @@
+//! The CPU twin: one file for each shader, with the same names and the same order of operations.
+//!
+//! It is written to be read beside the shaders and to give their bits, not to be fast.
+
+mod birth;
+pub(crate) mod cull;
+pub(crate) mod draw;
+mod field;
+pub(crate) mod math;
+mod motion;
+pub(crate) mod present;
+pub(crate) mod random;
+mod shape;
+mod simulate;
+pub(crate) mod sort;
+pub(crate) mod sprite;
+mod survey;
+mod turbulence;
+mod value;
+
+use std::sync::Arc;
+
+use crate::program::Tables;
+use crate::program::records::{PAGE_SIZE, Particle};
+use crate::scene::lens::Camera;
+use crate::scene::plan::{Plan, Work};
+use crate::scene::{DrawList, Engine, World};
+use crate::{Backend, Error, Image, Options, Scene, Side, View};
+
+/// 3 GiB of particles.
+const MOST_PARTICLES: u32 = 1 << 26;
+
+/// The back end that runs a [`Scene`] on the CPU, with no adapter: see [`Scene::on_cpu`].
+#[derive(Clone, Default)]
+pub struct Cpu {
+    pub(crate) pool: Vec<Particle>,
+    pub(crate) tables: Arc<Tables>,
+}
+
+impl Backend for Cpu {}
+
+impl Engine for Cpu {
+    fn absorb(&mut self, plan: &mut Plan) {
+        self.run(plan);
+        plan.clear();
+    }
+}
+
+impl Cpu {
+    pub(crate) fn run(&mut self, plan: &Plan) {
+        for work in plan.work() {
+            match work {
+                Work::Resize(pages) => {
+                    self.pool.resize((pages * PAGE_SIZE) as usize, Particle::default());
+                    self.pool.shrink_to_fit();
+                }
+                Work::Tables(tables) => self.tables = tables,
+                Work::Steps(steps) => simulate::simulate(&self.tables, steps, &mut self.pool),
+                Work::Save(saved) => drop(saved.on_cpu.set(self.pool.clone())),
+                Work::Restore(saved) => self.pool = saved.on_cpu.get().cloned().unwrap_or_default(),
+                Work::Census(request) => {
+                    request.deliver(&survey::survey(&self.stage(&request.list), request.owners()));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn stage<'a>(&'a self, list: &'a DrawList) -> present::Stage<'a> {
+        present::Stage { tables: &self.tables, pool: &self.pool, list }
+    }
+}
+
+impl Scene<Cpu> {
+    /// A scene that runs on the CPU reference.
+    pub fn on_cpu(options: &Options) -> Result<Self, Error> {
+        Ok(Self { world: World::new(options, MOST_PARTICLES)?, backend: Cpu::default() })
+    }
+
+    /// Draws a view, or one side of it, over an image of the view's size.
+    ///
+    /// `depth` is the host's depth buffer, if it has one: a value in 0..1 for each pixel.
+    pub fn rasterize(
+        &mut self,
+        view: &View,
+        side: Side,
+        image: &mut Image,
+        depth: Option<&[f32]>,
+    ) -> Result<(), Error> {
+        let camera = Camera::new(view)?;
+        if image.size() != view.size || depth.is_some_and(|depth| depth.len() != image.pixels().len()) {
+            return Err(Error::argument("image", "it and its depth must have the view's size"));
+        }
+        self.settle();
+        let mut list = DrawList::default();
+        self.world.list_for(&camera, &mut list);
+        let culled = cull::cull(&self.backend.stage(&list), &camera.lens);
+        let order = sort::sort(&culled.keys, list.needs_order());
+        draw::draw(&camera.lens, &culled.sprite_pages, &order, side, image, depth);
+        Ok(())
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.world.settle();
+        self.backend.absorb(&mut self.world.plan);
+    }
+}
+
+impl std::fmt::Debug for Cpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Cpu").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,90 @@
+//! The twin of `sprite.wgsl`.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::math::{from_short, inner, to_short};
+use crate::program::records::{
+    MASK_CIRCLE, MASK_SOFT, Material, PAGE_SIZE, shared_constants, shared_structs,
+};
+use crate::scene::lens::Lens;
+
+shared_constants! {
+    KEY_MULTIPLY = 0;
+    KEY_NOT_DRAWN = u32::MAX;
+}
+
+shared_structs! {
+    struct Sprite {
+        x: f32,
+        y: f32,
+        z: f32,
+        radius: f32,
+        red_green: u32,
+        blue_alpha: u32,
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct SpritePage {
+    pub material: Material,
+    pub sprites: [Sprite; PAGE_SIZE as usize],
+}
+
+pub fn sprite_at(pages: &[SpritePage], index: usize) -> (&Sprite, Material) {
+    let page = &pages[index / PAGE_SIZE as usize];
+    (&page.sprites[index % PAGE_SIZE as usize], page.material)
+}
+
+impl Sprite {
+    pub fn new(centre: Vec3, radius: f32, color: Vec4) -> Self {
+        let pack_pair = |a, b| to_short(a) | to_short(b) << 16;
+        let (red_green, blue_alpha) = (pack_pair(color.x, color.y), pack_pair(color.z, color.w));
+        Self { x: centre.x, y: centre.y, z: centre.z, radius, red_green, blue_alpha }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        Vec3::new(self.x, self.y, self.z)
+    }
+
+    pub fn color(&self) -> Vec4 {
+        let Self { red_green, blue_alpha, .. } = *self;
+        let shorts = [red_green & 0xffff, red_green >> 16, blue_alpha & 0xffff, blue_alpha >> 16];
+        shorts.map(from_short).into()
+    }
+}
+
+pub fn depth_key(lens: &Lens, z: f32) -> u32 {
+    let bits = (z * lens.forward).to_bits();
+    if bits > 0x8000_0000 { bits } else { 0x7fff_ffff - (bits & 0x7fff_ffff) }
+}
+
+pub struct Footprint {
+    pub centre: Vec2,
+    pub radius: Vec2,
+    pub inverse_w: f32,
+}
+
+pub fn project(lens: &Lens, centre: Vec3, radius: f32) -> Footprint {
+    let inverse_w = 1.0 / (lens.w_row.x * centre.z + lens.w_row.y);
+    let scaled = lens.pixel_scale * centre.truncate() + lens.pixel_shift * centre.z + lens.pixel_offset;
+    let radius = lens.pixel_scale.abs() * (radius * inverse_w);
+    Footprint { centre: scaled * inverse_w, radius, inverse_w }
+}
+
+pub fn snap(lens: &Lens, edge: Vec2) -> Vec2 {
+    ((edge * 128.0).floor().clamp(Vec2::ZERO, lens.viewport * 128.0 - 1.0) + 0.5) * 0.0078125
+}
+
+pub fn plane_at(plane: Vec4, point: Vec3) -> f32 {
+    inner(plane.truncate(), point) + plane.w
+}
+
+pub fn mask_at(mask: u32, place: Vec2, radius: f32) -> f32 {
+    let squared = place.x * place.x + place.y * place.y;
+    match mask {
+        MASK_SOFT => (1.0 - squared).max(0.0).powi(2),
+        MASK_CIRCLE => ((1.0 - squared.sqrt()) * radius + 0.5).clamp(0.0, 1.0),
+        _ => 1.0,
+    }
+}

@@ -1,0 +1,71 @@
+//! The twin of `turbulence.wgsl`.
+
+use glam::{BVec3, UVec3, Vec2, Vec3, Vec3Swizzles};
+
+use super::math::{circle, inner, outer};
+use super::random::hash;
+use crate::program::records::Turbulence;
+
+const LATTICE_MASK: u32 = 0xfff;
+
+fn hashed_vector(bits: u32) -> Vec3 {
+    (UVec3::new(bits, bits >> 10, bits >> 20) & 1023).as_vec3() - 511.5
+}
+
+#[derive(Clone, Copy)]
+struct Era {
+    patterns: [u32; 2],
+    weights: Vec2,
+}
+
+fn era_at(time: u32) -> Era {
+    let pattern = time >> 20;
+    let patterns = [pattern, (pattern + 1) & LATTICE_MASK].map(|p| p.wrapping_mul(0x9e37_79b9));
+    Era { patterns, weights: circle((time & 0xfffff) as f32 * 2.3841858e-7) }
+}
+
+fn lattice_curl(cell: UVec3, away: Vec3, seed: u32, era: Era) -> Vec3 {
+    let UVec3 { x, y, z } = cell & LATTICE_MASK;
+    let bits = hash((x | y << 12).wrapping_add(z.wrapping_mul(0x2c1b_3c6d)).wrapping_add(seed));
+    let gradient = hashed_vector(bits);
+    let [now, next] = era.patterns.map(|pattern| hashed_vector(hash(bits.wrapping_add(pattern))));
+    let axis = now * era.weights.x + next * era.weights.y;
+    let reach = (0.5 - inner(away, away)).max(0.0);
+    let slope = gradient * reach - away * (8.0 * inner(gradient, away));
+    outer(slope, axis) * ((reach * reach) * reach)
+}
+
+fn curl_noise(point: Vec3, scrolled: UVec3, seed: u32, era: Era) -> Vec3 {
+    let skewed = point + (point.x + point.y + point.z) * 0.33333334;
+    let lattice = skewed - (scrolled & 0xfffff).as_vec3() * 9.536743e-7;
+    let corner = lattice.floor();
+    let cell = corner.as_ivec3().as_uvec3().wrapping_sub(scrolled >> 20);
+    let f = lattice - corner;
+    let away = f - (f.x + f.y + f.z) * 0.16666667;
+
+    let beats = UVec3::from(BVec3::new(f.x >= f.y, f.y >= f.z, f.z > f.x));
+    let beats_other = 1 - beats.zxy();
+    let at = |step: UVec3, unskew: f32| {
+        lattice_curl(cell.wrapping_add(step), away - (step.as_vec3() - unskew), seed, era)
+    };
+    at(UVec3::ZERO, 0.0)
+        + at(beats & beats_other, 0.16666667)
+        + at(beats | beats_other, 0.33333334)
+        + at(UVec3::ONE, 0.5)
+}
+
+pub fn sample_turbulence(noise: &Turbulence, point: Vec3, step: u32, instance_seed: u32) -> Vec3 {
+    let era = era_at(noise.evolve.wrapping_mul(step));
+    let scrolled = noise.scroll.wrapping_mul(UVec3::splat(step));
+    let mut seed = instance_seed ^ noise.seed;
+    let mut frequency = noise.frequency;
+    let mut gain = noise.gain;
+    let mut sum = Vec3::ZERO;
+    for octave in 0..noise.octaves {
+        seed = hash(seed.wrapping_add(1));
+        sum += curl_noise(point * frequency, scrolled << octave, seed, era) * gain;
+        frequency += frequency;
+        gain *= noise.roughness;
+    }
+    sum
+}

@@ -1,0 +1,122 @@
+//! Alive counts, bounds and losses: asked for in one frame and delivered in a later one.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::{DVec3, Vec3};
+
+use super::plan::Work;
+use super::{Backend, DrawList, InstanceId, Scene};
+use crate::program::records::shared_structs;
+
+/// The particles of a scene at the time of a [request](Scene::request_census).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Census {
+    update: u64,
+    total: Population,
+    instances: Arc<[(InstanceId, Population)]>,
+}
+
+/// The particles of one instance, or of all.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Population {
+    /// How many are alive, hidden or not.
+    pub alive: u32,
+    /// The least and greatest corner of the box in the world that holds them, with their size.
+    pub bounds: Option<[[f32; 3]; 2]>,
+    /// How many a maximum count or the budget has cost so far.
+    pub lost: u64,
+}
+
+impl Census {
+    /// How many updates the scene had had when this was asked for.
+    pub fn update(&self) -> u64 {
+        self.update
+    }
+
+    /// All instances together. The losses include those of instances that are gone.
+    pub fn total(&self) -> Population {
+        self.total
+    }
+
+    /// One instance, if it existed then.
+    pub fn of(&self, instance: InstanceId) -> Option<Population> {
+        let index = self.instances.binary_search_by_key(&instance, |&(id, _)| id).ok()?;
+        Some(self.instances[index].1)
+    }
+}
+
+shared_structs! {
+    /// What the survey kernel finds for one instance: see `shaders/survey.wgsl`.
+    struct Headcount {
+        alive: u32,
+        least: [u32; 3],
+        greatest: [u32; 3],
+    }
+}
+
+pub(super) type Mailbox = Arc<Mutex<Option<Census>>>;
+
+pub(crate) struct CensusRequest {
+    pub list: DrawList,
+    /// The instances that the list's jobs name as owners, with their anchors and losses.
+    owners: Vec<(InstanceId, DVec3, u64)>,
+    update: u64,
+    lost: u64,
+    mailbox: Mailbox,
+}
+
+impl CensusRequest {
+    pub fn owners(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub fn deliver(&self, headcounts: &[Headcount]) {
+        let mut total = Population { lost: self.lost, ..Population::default() };
+        let population = |(&(id, anchor, lost), count): (&(_, DVec3, _), &Headcount)| {
+            let corner = |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
+            let (least, greatest) = (corner(count.least.map(|bits| !bits)), corner(count.greatest));
+            let bounds = (count.alive > 0).then_some([least.into(), greatest.into()]);
+            total.alive += count.alive;
+            total.bounds = match (total.bounds, bounds) {
+                (Some([low, high]), Some(_)) => Some([least.min(low.into()).into(), greatest.max(high.into()).into()]),
+                (known, new) => known.or(new),
+            };
+            (id, Population { alive: count.alive, bounds, lost })
+        };
+        let instances = self.owners.iter().zip(headcounts).map(population).collect();
+        let census = Census { update: self.update, total, instances };
+        *self.mailbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(census);
+    }
+}
+
+/// Undoes `ordered` in the survey kernel.
+fn unordered(bits: u32) -> f32 {
+    f32::from_bits(if bits >> 31 == 1 { bits & 0x7fff_ffff } else { !bits })
+}
+
+impl<B: Backend + ?Sized> Scene<B> {
+    /// Asks for the particles to be counted as they are now. That costs a pass over them.
+    ///
+    /// On the GPU the answer comes some frames after the next [`prepare`](Scene::prepare) is
+    /// submitted. Nothing waits for it.
+    pub fn request_census(&mut self) {
+        let world = &mut self.world;
+        world.settle();
+        let instances = world.running.instances.iter();
+        let request = CensusRequest {
+            list: world.list_all(),
+            owners: instances.map(|instance| (instance.id, instance.motion.anchor, instance.lost)).collect(),
+            update: world.updates,
+            lost: world.running.lost,
+            mailbox: world.mailbox.clone(),
+        };
+        world.plan.push(Work::Census(Arc::new(request)));
+        self.backend.absorb(&mut world.plan);
+    }
+
+    /// The newest census that has arrived.
+    pub fn census(&self) -> Option<Census> {
+        self.world.mailbox.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}

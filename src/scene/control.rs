@@ -1,0 +1,224 @@
+//! The host's commands to instances. Each takes effect with the instance's next step.
+
+use super::instance::{Instance, State, Tenure};
+use super::motion::Pose;
+use super::world::World;
+use super::{Backend, Controls, EffectId, InstanceId, MOST_PLAN_BYTES, Scene, Spawn, Status};
+use crate::effect::limits::MAX_SECONDS;
+use crate::error::{Error, check_range};
+use crate::program::{to_seconds, to_ticks};
+use crate::reference::random::hash;
+use crate::Matrix;
+
+/// Limits the jobs of one round, whose table must fit a binding.
+const MOST_INSTANCES: usize = 100_000;
+const MOST_PENDING_BURSTS: usize = 10_000;
+/// About a second of the host's time.
+const MOST_SKIPPING: i64 = 50_000_000;
+
+impl<B: Backend + ?Sized> Scene<B> {
+    /// Makes an instance of an effect. It stays until it is released or removed.
+    ///
+    /// `how` is a [`Spawn`], or just a position or transform.
+    pub fn spawn(&mut self, effect: EffectId, how: impl Into<Spawn>) -> Result<InstanceId, Error> {
+        self.world.spawn(effect, &how.into(), Tenure::Kept)
+    }
+
+    /// Makes an instance that removes itself when it has finished. An effect without end is refused.
+    pub fn fire(&mut self, effect: EffectId, how: impl Into<Spawn>) -> Result<InstanceId, Error> {
+        let emitters = &self.world.library.get(effect)?.program.emitters;
+        if let Some(emitter) = emitters.iter().find(|emitter| emitter.timing.is_endless()) {
+            let cause = format!("emitter `{}` never ends; spawn the effect and release it", emitter.name);
+            return Err(Error::argument("effect", cause));
+        }
+        self.world.spawn(effect, &how.into(), Tenure::Fired)
+    }
+
+    /// Stops an instance and lets go of it. Its particles live out their time, even if it was
+    /// paused, and then it reports that it has finished and is removed.
+    pub fn release(&mut self, id: InstanceId) -> Result<(), Error> {
+        let index = self.world.find_settled(id)?;
+        let instance = &mut self.world.running.instances[index];
+        instance.stop(&mut self.world.events[1]);
+        instance.tenure = Tenure::Released;
+        instance.controls.paused = false;
+        if instance.controls.time_scale == 0.0 {
+            instance.controls.time_scale = 1.0;
+        }
+        Ok(())
+    }
+
+    /// Removes an instance and its particles at once, without an event.
+    pub fn remove(&mut self, id: InstanceId) -> Result<(), Error> {
+        self.world.find(id)?;
+        self.world.remove_where(|instance| instance.id == id);
+        Ok(())
+    }
+
+    /// Says where an instance will be at the end of the next update. Particles are born all along
+    /// the way there, and those already born stay where they are.
+    pub fn move_to(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
+        let pose = pose_of(transform.into())?;
+        self.world.settled(id)?.motion.move_to(pose);
+        Ok(())
+    }
+
+    /// Moves an instance with nothing born on the way.
+    pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
+        let pose = pose_of(transform.into())?;
+        self.world.settled(id)?.motion.jump_to(pose);
+        Ok(())
+    }
+
+    /// Starts each emitter that has stopped or run out, from its delay. This fires a one-shot
+    /// again, and earlier particles live on.
+    pub fn start(&mut self, id: InstanceId) -> Result<(), Error> {
+        let index = self.world.find_settled(id)?;
+        self.world.running.instances[index].start(&mut self.world.events[1]);
+        Ok(())
+    }
+
+    /// Ends emission. Particles live out their time.
+    pub fn stop(&mut self, id: InstanceId) -> Result<(), Error> {
+        let index = self.world.find_settled(id)?;
+        self.world.running.instances[index].stop(&mut self.world.events[1]);
+        Ok(())
+    }
+
+    /// Removes an instance's particles at once. Emission goes on.
+    pub fn clear(&mut self, id: InstanceId) -> Result<(), Error> {
+        let index = self.world.find_settled(id)?;
+        let running = &mut self.world.running;
+        running.instances[index].clear(&mut running.pool);
+        running.instances[index].note_endings(&mut self.world.events[1]);
+        Ok(())
+    }
+
+    /// Has each of an instance's emitters give birth to `count` particles, whether or not it is
+    /// emitting, at the place that the instance was last given.
+    pub fn burst(&mut self, id: InstanceId, count: u32) -> Result<(), Error> {
+        check_range("burst count", [count], 0.0..=1e8)?;
+        let instance = self.world.settled(id)?;
+        if instance.bursts.len() >= MOST_PENDING_BURSTS {
+            let cause = format!("an instance takes at most {MOST_PENDING_BURSTS} bursts between steps");
+            return Err(Error::Limit(cause));
+        }
+        instance.burst(count);
+        Ok(())
+    }
+
+    /// Clears an instance and plays it from time 0: the same particles again, or with a `seed`,
+    /// those of that seed.
+    pub fn restart(&mut self, id: InstanceId, seed: Option<u64>) -> Result<(), Error> {
+        self.world.replay(id, seed, 0.0)
+    }
+
+    /// Puts an instance in the state that playing for `seconds` from its start gives, forwards or
+    /// back, as if its present place and controls had held throughout.
+    ///
+    /// That costs the steps of one lifetime at most, and gives the same bits as playing.
+    pub fn seek(&mut self, id: InstanceId, seconds: f64) -> Result<(), Error> {
+        self.world.replay(id, None, seconds)
+    }
+
+    /// Changes an instance's [`Controls`]: pausing, hiding, time scale, tint and the rest.
+    ///
+    /// ```
+    /// # let mut scene = motes::Scene::on_cpu(&Default::default())?;
+    /// # let effect = scene.load(&motes::Effect::default())?;
+    /// # let torch = scene.spawn(effect, [0.0; 3])?;
+    /// scene.adjust(torch, |controls| controls.time_scale = 0.25)?;
+    /// # Ok::<(), motes::Error>(())
+    /// ```
+    pub fn adjust(&mut self, id: InstanceId, change: impl FnOnce(&mut Controls)) -> Result<(), Error> {
+        let instance = self.world.settled(id)?;
+        let mut controls = instance.controls;
+        change(&mut controls);
+        controls.check()?;
+        instance.controls = controls;
+        Ok(())
+    }
+
+    /// What the host knows of an instance without asking the GPU.
+    pub fn status(&self, id: InstanceId) -> Result<Status, Error> {
+        let instance = &self.world.running.instances[self.world.find(id)?];
+        Ok(Status {
+            time: to_seconds(instance.clock),
+            emitting: instance.state == State::Emitting,
+            finished: instance.state == State::Finished,
+            strength: instance.strength(),
+            lost: instance.lost,
+        })
+    }
+}
+
+fn pose_of(transform: Matrix) -> Result<Pose, Error> {
+    let matrix = transform.checked_affine("transform")?;
+    check_range("transform's scale", transform.0[..3].iter().flatten().copied(), -1e4..=1e4)?;
+    Ok(Pose::new(matrix))
+}
+
+fn mix_seed(seed: u64) -> u32 {
+    hash(hash((seed >> 32) as u32 ^ 0x5bd1_e995) ^ seed as u32)
+}
+
+impl World {
+    fn settled(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
+        let index = self.find_settled(id)?;
+        Ok(&mut self.running.instances[index])
+    }
+
+    fn spawn(&mut self, effect: EffectId, how: &Spawn, tenure: Tenure) -> Result<InstanceId, Error> {
+        let loaded = self.library.get(effect)?;
+        let pose = pose_of(how.transform)?;
+        how.controls.check()?;
+        if self.running.instances.len() >= MOST_INSTANCES {
+            return Err(Error::Limit(format!("a scene holds at most {MOST_INSTANCES} instances")));
+        }
+        let id = InstanceId(self.next_instance);
+        let seed = mix_seed(how.seed.unwrap_or(loaded.spawned));
+        let mut instance = Instance::new((id, effect), &loaded.program, pose, seed, self.step_ticks);
+        (instance.controls, instance.tenure) = (how.controls, tenure);
+        let clock = self.check_seek("prewarm", &instance, how.prewarm)?;
+
+        self.next_instance += 1;
+        self.library.count_spawn(effect);
+        self.running.pool.expected += instance.expected_pages();
+        self.begin(&mut instance, how.emitting, clock);
+        self.running.instances.push(instance);
+        Ok(id)
+    }
+
+    fn replay(&mut self, id: InstanceId, seed: Option<u64>, seconds: f64) -> Result<(), Error> {
+        let index = self.find(id)?;
+        let old = &self.running.instances[index];
+        let program = &self.library.get(old.effect)?.program;
+        let seed = seed.map_or(old.seed, mix_seed);
+        let mut fresh = Instance::new((id, old.effect), program, old.motion.pose(), seed, self.step_ticks);
+        (fresh.controls, fresh.tenure) = (old.controls, old.tenure);
+        let clock = self.check_seek("seek time", &fresh, seconds)?;
+
+        self.running.instances[index].clear(&mut self.running.pool);
+        self.begin(&mut fresh, true, clock);
+        self.running.instances[index] = fresh;
+        Ok(())
+    }
+
+    fn check_seek(&self, name: &'static str, fresh: &Instance, seconds: f64) -> Result<i64, Error> {
+        check_range(name, [seconds], 0.0..=MAX_SECONDS)?;
+        let clock = to_ticks(seconds);
+        let (bytes, skipping) = fresh.cost_of_seeking(clock, self.budget_pages.into());
+        if bytes > MOST_PLAN_BYTES as u64 || skipping > MOST_SKIPPING {
+            return Err(Error::Limit(format!("a {name} of {seconds} s takes too many steps for one frame")));
+        }
+        Ok(clock)
+    }
+
+    fn begin(&mut self, fresh: &mut Instance, emitting: bool, clock: i64) {
+        self.library.assign_rows(fresh);
+        if emitting {
+            fresh.start(&mut self.events[1]);
+        }
+        fresh.seek(clock, &mut self.running.pool);
+    }
+}

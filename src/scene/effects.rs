@@ -1,0 +1,72 @@
+//! Loading, replacing and unloading effects.
+
+use std::sync::Arc;
+
+use super::library::{Loaded, distinct};
+use super::{Backend, EffectId, Scene, TableSizes};
+use crate::effect::Effect;
+use crate::program::{EmitterProgram, Program};
+use crate::Error;
+
+impl<B: Backend + ?Sized> Scene<B> {
+    /// Checks an effect, reads its assets, and makes the pipelines that it needs.
+    pub fn load(&mut self, effect: &Effect) -> Result<EffectId, Error> {
+        let program = self.compile(effect)?;
+        Ok(self.world.library.add(program))
+    }
+
+    /// Changes an effect while it plays.
+    ///
+    /// New particles follow the new settings. Live ones keep their lifetime, velocity and drawn
+    /// size, and take on the new forces, curves, colour and material. Emitters are matched by name,
+    /// and the particles of one that is gone live out their time as they were.
+    pub fn replace(&mut self, id: EffectId, effect: &Effect) -> Result<(), Error> {
+        let spawned = self.world.library.get(id)?.spawned;
+        let program = Arc::new(self.compile(effect)?);
+        let world = &mut self.world;
+        world.settle();
+        for instance in world.running.instances.iter_mut().filter(|instance| instance.effect == id) {
+            instance.replace_program(&program);
+        }
+        world.library.set(id, Loaded { program, spawned });
+        world.running.pool.expected = world.running.instances.iter().map(|i| i.expected_pages()).sum();
+        Ok(())
+    }
+
+    /// Removes an effect and all its instances at once, and frees what they held.
+    pub fn unload(&mut self, id: EffectId) -> Result<(), Error> {
+        self.world.library.remove(id)?;
+        self.world.remove_where(|instance| instance.effect == id);
+        self.world.running.pool.forget_peak();
+        self.world.trim_pool();
+        Ok(())
+    }
+
+    /// What was amiss in an effect's assets but could be put right, such as `nan` in a field.
+    pub fn warnings(&self, id: EffectId) -> Result<&[String], Error> {
+        Ok(&self.world.library.get(id)?.program.warnings)
+    }
+
+    fn compile(&mut self, effect: &Effect) -> Result<Program, Error> {
+        let (library, instances) = (&self.world.library, &self.world.running.instances);
+        let program = Program::new(effect, self.world.step_ticks, library.fields(instances))?;
+        admit(&mut self.backend, library.emitters(instances).chain(&program.emitters))?;
+        Ok(program)
+    }
+}
+
+/// Asks the back end whether it can hold all these emitters, and has it get ready for them.
+pub(super) fn admit<'a>(
+    backend: &mut (impl Backend + ?Sized),
+    emitters: impl Iterator<Item = &'a Arc<EmitterProgram>>,
+) -> Result<(), Error> {
+    let emitters = distinct(emitters);
+    let fields = distinct(emitters.iter().flat_map(|emitter| &emitter.fields));
+    backend.check_tables(TableSizes {
+        emitters: emitters.len(),
+        segments: emitters.iter().map(|emitter| emitter.settings.key_count()).sum(),
+        cells: fields.iter().map(|field| field.vectors().len()).sum(),
+    })?;
+    emitters.iter().for_each(|emitter| backend.get_ready_for(emitter.variant));
+    Ok(())
+}

@@ -1,0 +1,274 @@
+//! One playing copy of an effect: its clock, its place and its streams.
+
+use std::mem::{replace, take};
+
+use super::motion::{Motion, Pose};
+use super::plan::Plan;
+use super::pool::Pool;
+use super::ring::Ring;
+use super::stream::{BirthSettings, Burst, Step, Stream};
+use super::{Controls, EffectId, Event, EventKind, InstanceId};
+use crate::program::{Flow, Program, TICKS_PER_SECOND, Timing};
+
+#[derive(Clone)]
+pub(super) struct Instance {
+    pub id: InstanceId,
+    pub effect: EffectId,
+    pub seed: u32,
+    pub controls: Controls,
+    pub tenure: Tenure,
+    pub state: State,
+    /// The time shown, in ticks.
+    pub clock: i64,
+    /// What is left of the host's time after rounding it to ticks.
+    spare_time: f64,
+    /// The end of the last step, which is at or up to a step after `clock`.
+    pub stepped_to: i64,
+    step_index: u32,
+    step_ticks: u32,
+    /// Cycles that begin before this are being replayed by a seek, and aren't reported.
+    quiet_until: i64,
+    pub lost: u64,
+    pub bursts: Vec<Burst>,
+    pub streams: Vec<Stream>,
+    pub motion: Motion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tenure {
+    Kept,
+    /// Removed when it finishes.
+    Fired,
+    /// The same, and its handle is stale already.
+    Released,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    Emitting,
+    /// Particles may still be alive.
+    Fading,
+    Finished,
+}
+
+/// What instances share while they step.
+pub(super) struct Commons<'a> {
+    pub pool: &'a mut Pool,
+    pub plan: &'a mut Plan,
+    pub events: &'a mut Vec<Event>,
+    pub lost: &'a mut u64,
+}
+
+impl Instance {
+    /// At time 0, and not emitting.
+    pub fn new(
+        (id, effect): (InstanceId, EffectId),
+        program: &Program,
+        pose: Pose,
+        seed: u32,
+        step_ticks: u32,
+    ) -> Self {
+        let stream = |(emitter, index): (&_, _)| Stream::new(Clone::clone(emitter), index, seed, step_ticks);
+        Self {
+            id,
+            effect,
+            seed,
+            controls: Controls::default(),
+            tenure: Tenure::Kept,
+            state: State::Finished,
+            clock: 0,
+            spare_time: 0.0,
+            stepped_to: -i64::from(step_ticks),
+            step_index: 0,
+            step_ticks,
+            quiet_until: 0,
+            lost: 0,
+            bursts: Vec::new(),
+            streams: program.emitters.iter().zip(0..).map(stream).collect(),
+            motion: Motion::new(pose),
+        }
+    }
+
+    pub fn expected_pages(&self) -> u64 {
+        let pages = self.streams.iter().map(|stream| stream.expected_pages(self.step_ticks));
+        pages.fold(0, u64::saturating_add).min(u32::MAX.into())
+    }
+
+    pub fn strength(&self) -> f32 {
+        let current = self.streams.iter().filter(|stream| stream.index.is_some());
+        current.map(|stream| stream.strength_at(stream.schedule.phase)).reduce(f32::max).unwrap_or(0.0)
+    }
+
+    fn report(&self, kind: EventKind, events: &mut Vec<Event>) {
+        events.push(Event { instance: self.id, kind, strength: self.strength() });
+    }
+
+    /// Starts the emitters that have nothing more to come.
+    pub fn start(&mut self, events: &mut Vec<Event>) {
+        let now = self.stepped_to.max(0);
+        for stream in self.streams.iter_mut().filter(|stream| !stream.schedule.is_active()) {
+            stream.start(now);
+        }
+        if replace(&mut self.state, State::Emitting) != State::Emitting {
+            self.report(EventKind::Started, events);
+        }
+    }
+
+    pub fn stop(&mut self, events: &mut Vec<Event>) {
+        self.streams.iter_mut().for_each(|stream| stream.schedule.stop());
+        self.note_endings(events);
+    }
+
+    pub fn burst(&mut self, count: u32) {
+        self.bursts.push(Burst { count, pose: self.motion.pose() });
+        if self.state == State::Finished {
+            self.state = State::Fading;
+        }
+    }
+
+    pub fn clear(&mut self, pool: &mut Pool) {
+        self.bursts.clear();
+        self.streams.iter_mut().for_each(|stream| stream.ring.clear(pool));
+    }
+
+    pub fn pass_time(&mut self, seconds: f64) {
+        /// A frame time in 32 bits is off by less than this, and that must not add up to a tick.
+        const NOISE: f64 = 0.05;
+        let scale = if self.controls.paused { 0.0 } else { self.controls.time_scale.into() };
+        let exact = seconds * scale * TICKS_PER_SECOND as f64 + self.spare_time;
+        let ticks = (exact + 0.5) as i64;
+        let spare = exact - ticks as f64;
+        self.spare_time = if ticks > 0 && spare.abs() < NOISE { 0.0 } else { spare };
+        self.clock += ticks;
+        if scale == 0.0 {
+            // Otherwise, resuming would leave a streak along the way it was moved.
+            self.motion.jump_to(self.motion.pose());
+        }
+        self.motion.begin_frame(self.clock);
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.stepped_to < self.clock
+    }
+
+    pub fn step(&mut self, commons: &mut Commons) {
+        let ticks = (self.stepped_to, self.stepped_to + i64::from(self.step_ticks));
+        self.motion.step_to(ticks.1);
+        let Self { controls, motion, bursts, .. } = self;
+        let step = Step { index: self.step_index, ticks, seed: self.seed, controls, motion, bursts };
+        let mut has_died_out = false;
+        for stream in &mut self.streams {
+            let outcome = stream.step(&step, commons.pool, commons.plan);
+            self.lost += outcome.lost;
+            *commons.lost += outcome.lost;
+            match stream.index {
+                Some(emitter) if outcome.cycles_begun > 0 && ticks.1 >= self.quiet_until => {
+                    let kind = EventKind::Pulse { emitter: emitter as usize };
+                    let event = Event { instance: self.id, kind, strength: stream.strength_at(0.0) };
+                    commons.events.extend((0..outcome.cycles_begun).map(|_| event));
+                }
+                Some(_) => {}
+                None => has_died_out |= stream.ring.is_empty(),
+            }
+        }
+        if has_died_out {
+            self.streams.retain(|stream| stream.index.is_some() || !stream.ring.is_empty());
+        }
+        self.bursts.clear();
+        self.stepped_to = ticks.1;
+        self.step_index = self.step_index.wrapping_add(1);
+        self.note_endings(commons.events);
+    }
+
+    pub fn note_endings(&mut self, events: &mut Vec<Event>) {
+        let streams = || self.streams.iter();
+        if self.state == State::Emitting && !streams().any(|stream| stream.schedule.is_active()) {
+            self.state = State::Fading;
+            self.report(EventKind::Stopped, events);
+        }
+        let is_empty = || self.bursts.is_empty() && streams().all(|stream| stream.ring.is_empty());
+        if self.state == State::Fading && is_empty() {
+            self.state = State::Finished;
+            self.report(EventKind::Finished, events);
+        }
+    }
+
+    /// How many steps from the start of a fresh instance leave nothing that is alive at `clock`,
+    /// and how many there are after those.
+    fn steps_to_reach(&self, clock: i64) -> (i64, i64) {
+        let step = i64::from(self.step_ticks);
+        let lives = self.streams.iter().map(|stream| stream.program.lifetimes.longest);
+        let skipped = ((clock - lives.max().unwrap_or(0)) / step - 1).max(0);
+        (skipped, clock / step + 2 - skipped)
+    }
+
+    /// For a fresh instance: about how many bytes of plan, and rounds of skipping, `clock` takes.
+    pub fn cost_of_seeking(&self, clock: i64, budget_pages: u64) -> (u64, i64) {
+        const BYTES_PER_STREAM: u64 = 700;
+        const BYTES_PER_PAGE: u64 = 8;
+        let (skipped, played) = self.steps_to_reach(clock);
+        let per_step = self.streams.len() as u64 * BYTES_PER_STREAM
+            + self.expected_pages().min(budget_pages) * BYTES_PER_PAGE;
+        let ticks = skipped * i64::from(self.step_ticks);
+        let skipping = self.streams.iter().map(|stream| stream.cost_of_skipping(ticks, self.step_ticks));
+        (per_step.saturating_mul(played as u64), skipping.sum())
+    }
+
+    /// Sets the clock of a fresh instance. The steps that matter follow, as it is now behind.
+    pub fn seek(&mut self, clock: i64, pool: &mut Pool) {
+        let (skipped, _) = self.steps_to_reach(clock);
+        let until = self.stepped_to + skipped * i64::from(self.step_ticks);
+        for stream in &mut self.streams {
+            stream.skip((self.stepped_to, until), self.step_ticks, self.controls.rate, pool);
+        }
+        (self.stepped_to, self.step_index) = (until, skipped as u32);
+        (self.clock, self.quiet_until) = (clock, clock);
+        self.motion.begin_frame(clock);
+    }
+
+    /// Emitters are matched by name. Particles whose birth settings or emitter are gone stay in a
+    /// stream of their own until they die.
+    pub fn replace_program(&mut self, program: &Program) {
+        let now = self.stepped_to.max(0);
+        let (mut current, mut streams): (Vec<_>, Vec<_>) =
+            take(&mut self.streams).into_iter().partition(|stream| stream.index.is_some());
+        let mut renewed = Vec::new();
+        for (emitter, index) in program.emitters.iter().zip(0..) {
+            let mut stream = Stream::new(emitter.clone(), index, self.seed, self.step_ticks);
+            let mut must_start = self.state == State::Emitting;
+            if let Some(at) = current.iter().position(|old| old.program.name == emitter.name) {
+                let mut old = current.swap_remove(at);
+                let is_spent = !old.schedule.is_active() && !emitter.timing.is_endless();
+                must_start &= !is_spent && !is_same_cycle(&old.program.timing, &emitter.timing);
+                stream.schedule = old.schedule.clone();
+                if old.born_with == BirthSettings::of(emitter, self.step_ticks) {
+                    stream.ring = take(&mut old.ring);
+                } else {
+                    stream.ring = Ring::starting_at(old.ring.stored().end);
+                    streams.push(old);
+                }
+            }
+            if must_start {
+                stream.start(now);
+            }
+            renewed.push(stream);
+        }
+        streams.append(&mut current);
+        for old in &mut streams {
+            let heir = program.emitters.iter().find(|emitter| emitter.name == old.program.name);
+            old.program = heir.unwrap_or(&old.program).clone();
+            old.index = None;
+            old.schedule.stop();
+        }
+        streams.append(&mut renewed);
+        self.streams = streams;
+    }
+}
+
+/// Whether a cycle begun under one timing can go on under the other.
+fn is_same_cycle(old: &Timing, new: &Timing) -> bool {
+    let outline = |timing: &Timing| {
+        (matches!(timing.flow, Flow::Count(_)), timing.delay, timing.duration, timing.period)
+    };
+    outline(old) == outline(new)
+}

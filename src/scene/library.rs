@@ -1,0 +1,107 @@
+//! The effects that a scene has loaded, and their tables.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::EffectId;
+use super::instance::Instance;
+use crate::Error;
+use crate::field::VectorField;
+use crate::program::{EmitterProgram, Program, Tables, TablesBuilder};
+
+#[derive(Clone)]
+pub(super) struct Loaded {
+    pub program: Arc<Program>,
+    /// The seed of the next instance that isn't given one.
+    pub spawned: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Library {
+    effects: BTreeMap<EffectId, Loaded>,
+    next_id: u64,
+    tables: Arc<Tables>,
+    /// By the address of each emitter's program. `None` when the tables are out of date.
+    rows: Option<HashMap<usize, u32>>,
+}
+
+impl Library {
+    pub fn get(&self, id: EffectId) -> Result<&Loaded, Error> {
+        self.effects.get(&id).ok_or(Error::StaleEffect(id))
+    }
+
+    pub fn count_spawn(&mut self, id: EffectId) {
+        self.effects.entry(id).and_modify(|loaded| loaded.spawned += 1);
+    }
+
+    pub fn add(&mut self, program: Program) -> EffectId {
+        self.next_id += 1;
+        let id = EffectId(self.next_id);
+        self.set(id, Loaded { program: Arc::new(program), spawned: 0 });
+        id
+    }
+
+    pub fn set(&mut self, id: EffectId, loaded: Loaded) {
+        self.effects.insert(id, loaded);
+        self.outdate();
+    }
+
+    pub fn remove(&mut self, id: EffectId) -> Result<(), Error> {
+        self.effects.remove(&id).ok_or(Error::StaleEffect(id))?;
+        self.outdate();
+        Ok(())
+    }
+
+    pub fn outdate(&mut self) {
+        self.rows = None;
+    }
+
+    pub fn effects(&self) -> &BTreeMap<EffectId, Loaded> {
+        &self.effects
+    }
+
+    /// The emitters of the loaded effects, then those that only old particles still use.
+    pub fn emitters<'a>(&'a self, instances: &'a [Instance]) -> impl Iterator<Item = &'a Arc<EmitterProgram>> {
+        let streams = instances.iter().flat_map(|instance| &instance.streams);
+        let retired = streams.filter(|stream| stream.index.is_none()).map(|stream| &stream.program);
+        self.effects.values().flat_map(|loaded| &loaded.program.emitters).chain(retired)
+    }
+
+    pub fn fields(&self, instances: &[Instance]) -> Vec<Arc<VectorField>> {
+        distinct(self.emitters(instances).flat_map(|emitter| &emitter.fields))
+    }
+
+    /// Gives an instance's streams their rows, unless a rebuild is due that will.
+    pub fn assign_rows(&self, instance: &mut Instance) {
+        let Some(rows) = &self.rows else { return };
+        for stream in &mut instance.streams {
+            stream.row = rows[&address(&stream.program)];
+        }
+    }
+
+    /// Returns new tables if the old are out of date. Done on demand, so that loading many effects
+    /// builds them once.
+    pub fn rebuild(&mut self, instances: &mut [Instance], step_seconds: f64) -> Option<Arc<Tables>> {
+        if self.rows.is_some() {
+            return None;
+        }
+        let mut builder = TablesBuilder::new(step_seconds);
+        let mut rows = HashMap::new();
+        for emitter in self.emitters(instances) {
+            rows.entry(address(emitter)).or_insert_with(|| builder.add(emitter));
+        }
+        self.rows = Some(rows);
+        self.tables = Arc::new(builder.finish(&self.tables));
+        instances.iter_mut().for_each(|instance| self.assign_rows(instance));
+        Some(self.tables.clone())
+    }
+}
+
+fn address<T>(shared: &Arc<T>) -> usize {
+    Arc::as_ptr(shared).addr()
+}
+
+pub(super) fn distinct<'a, T: 'a>(items: impl Iterator<Item = &'a Arc<T>>) -> Vec<Arc<T>> {
+    let by_address: BTreeMap<_, _> = items.map(|item| (address(item), item)).collect();
+    by_address.into_values().cloned().collect()
+}

@@ -1,0 +1,72 @@
+//! Which pages of particle storage are free.
+//!
+//! The host hands them out. A free list on the GPU would make slots, overflow and the order of
+//! equal depths depend on scheduling.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+#[derive(Clone, Debug)]
+pub(super) struct Pool {
+    /// Lowest first, so that the top of the pool drains and can be given back.
+    free: BinaryHeap<Reverse<u32>>,
+    capacity: u32,
+    budget: u32,
+    /// About how many pages the present instances will come to need.
+    pub expected: u64,
+    /// The most pages in use since the last trim.
+    busiest: u32,
+}
+
+impl Pool {
+    pub fn new(budget: u32) -> Self {
+        Self { free: BinaryHeap::new(), capacity: 0, budget, expected: 0, busiest: 0 }
+    }
+
+    pub fn capacity(&self) -> u32 {
+        self.capacity
+    }
+
+    pub fn used(&self) -> u32 {
+        self.capacity - self.free.len() as u32
+    }
+
+    /// Gives fewer than `count` pages when the budget is spent.
+    pub fn take(&mut self, count: u64) -> impl Iterator<Item = u32> {
+        let needed = u64::from(self.used()) + count;
+        if needed > u64::from(self.capacity) {
+            self.grow(needed);
+        }
+        self.busiest = self.busiest.max(needed.min(self.capacity.into()) as u32);
+        (0..count).map_while(|_| self.free.pop().map(|Reverse(page)| page))
+    }
+
+    pub fn give_back(&mut self, pages: impl IntoIterator<Item = u32>) {
+        self.free.extend(pages.into_iter().map(Reverse));
+    }
+
+    /// Growing copies the pool, so it goes in large strides, but stops at what is expected.
+    fn grow(&mut self, needed: u64) {
+        let wanted = if self.expected >= needed { self.expected.min(needed * 4) } else { needed * 3 / 2 };
+        let capacity = wanted.min(self.budget.into()) as u32;
+        self.give_back(self.capacity..capacity);
+        self.capacity = capacity;
+    }
+
+    /// Shrinks the pool if half of it has been idle since the last call. `top` is one past the
+    /// highest page in use.
+    pub fn trim(&mut self, top: u32) {
+        let expected = self.expected.min(self.capacity.into()) as u32;
+        let wanted = top.max(expected).max(self.busiest);
+        if wanted <= self.capacity / 2 {
+            self.free.retain(|&Reverse(page)| page < wanted);
+            self.free.shrink_to_fit();
+            self.capacity = wanted;
+        }
+        self.forget_peak();
+    }
+
+    pub fn forget_peak(&mut self) {
+        self.busiest = self.used();
+    }
+}

@@ -1,0 +1,70 @@
+//! Saving and restoring the running state.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::census::Mailbox;
+use super::library::Loaded;
+use super::plan::{SavedPool, Work};
+use super::world::Running;
+use super::{Backend, EffectId, Scene};
+use crate::Error;
+
+/// A scene's instances and particles at one moment: see [`Scene::snapshot`].
+///
+/// On the GPU it holds a copy of the pool, which is freed when the last clone is dropped.
+#[derive(Clone)]
+pub struct Snapshot {
+    running: Running,
+    effects: BTreeMap<EffectId, Loaded>,
+    pool: Arc<SavedPool>,
+    /// Tells which scene it came from.
+    mailbox: Mailbox,
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let instances = self.running.instances.len();
+        f.debug_struct("Snapshot").field("instances", &instances).finish_non_exhaustive()
+    }
+}
+
+impl<B: Backend + ?Sized> Scene<B> {
+    /// Keeps the running state, for replays and rollback. Nothing is read back from the GPU.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let world = &mut self.world;
+        world.settle();
+        let pool = Arc::new(SavedPool::default());
+        world.plan.push(Work::Save(pool.clone()));
+        self.backend.absorb(&mut world.plan);
+        Snapshot {
+            running: world.running.clone(),
+            effects: world.library.effects().clone(),
+            pool,
+            mailbox: world.mailbox.clone(),
+        }
+    }
+
+    /// Goes back to a snapshot of this scene. The same commands then give the same bits again.
+    ///
+    /// Instances spawned since are gone, and their handles stay stale. The effects that were loaded
+    /// are as they were then, and any loaded since stay.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let world = &mut self.world;
+        if !Arc::ptr_eq(&snapshot.mailbox, &world.mailbox) {
+            return Err(Error::argument("snapshot", "it was taken of another scene"));
+        }
+        let mut effects = world.library.effects().clone();
+        effects.extend(snapshot.effects.clone());
+        let loaded = effects.values().flat_map(|loaded| &loaded.program.emitters);
+        let streams = snapshot.running.instances.iter().flat_map(|instance| &instance.streams);
+        super::effects::admit(&mut self.backend, loaded.chain(streams.map(|stream| &stream.program)))?;
+
+        world.running = snapshot.running.clone();
+        effects.into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));
+        world.library.outdate();
+        world.events[1].clear();
+        world.plan.push(Work::Restore(snapshot.pool.clone()));
+        Ok(())
+    }
+}

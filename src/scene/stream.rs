@@ -1,0 +1,233 @@
+//! One emitter of one instance: its schedule, its slots, and the job for each of its steps.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec3, UVec2, Vec3};
+
+use super::Controls;
+use super::motion::{Motion, Pose};
+use super::plan::Plan;
+use super::pool::Pool;
+use super::ring::Ring;
+use super::schedule::{Births, Happening, Schedule};
+use crate::effect::Overflow;
+use crate::program::records::{Batch, PAGE_SIZE, StepJob};
+use crate::program::{EmitterProgram, Flow};
+use crate::reference::random::hash;
+
+#[derive(Clone)]
+pub(super) struct Stream {
+    pub program: Arc<EmitterProgram>,
+    /// The program's row in the scene's tables.
+    pub row: u32,
+    /// The emitter's place in its effect. `None` once a replacement has left it to die out.
+    pub index: Option<u32>,
+    pub key: u32,
+    pub born_with: BirthSettings,
+    pub schedule: Schedule,
+    pub ring: Ring,
+}
+
+/// What live particles go on needing of the settings they were born with, though they don't store it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct BirthSettings {
+    pub size: [f32; 2],
+    pub age_unit: u32,
+    /// Age units in a step.
+    pub step_age: u32,
+}
+
+impl BirthSettings {
+    pub fn of(program: &EmitterProgram, step_ticks: u32) -> Self {
+        let (size, age_unit) = (program.settings.size.range.map(|x| x as f32), program.lifetimes.unit);
+        Self { size, age_unit, step_age: step_ticks / age_unit }
+    }
+}
+
+/// Particles that the host asked for, from where the instance was then.
+#[derive(Clone)]
+pub(super) struct Burst {
+    pub count: u32,
+    pub pose: Pose,
+}
+
+/// What a stream needs to know of its instance for one step.
+pub(super) struct Step<'a> {
+    pub index: u32,
+    /// The step covers the ticks after the first, up to and including the second.
+    pub ticks: (i64, i64),
+    pub seed: u32,
+    pub controls: &'a Controls,
+    pub motion: &'a Motion,
+    pub bursts: &'a [Burst],
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub cycles_begun: u32,
+    pub lost: u64,
+}
+
+impl Stream {
+    pub fn new(program: Arc<EmitterProgram>, index: u32, seed: u32, step_ticks: u32) -> Self {
+        Self {
+            row: 0,
+            index: Some(index),
+            key: hash(program.key ^ seed),
+            born_with: BirthSettings::of(&program, step_ticks),
+            schedule: Schedule::default(),
+            ring: Ring::default(),
+            program,
+        }
+    }
+
+    pub fn start(&mut self, tick: i64) {
+        if self.index.is_some() {
+            self.schedule = Schedule::starting_at(tick + self.program.timing.delay);
+        }
+    }
+
+    pub fn strength_at(&self, phase: f64) -> f32 {
+        (self.program.settings.strength.range[0] * self.program.strength.at(phase)) as f32
+    }
+
+    pub fn expected_pages(&self, step_ticks: u32) -> u64 {
+        let window = self.program.lifetimes.longest + 2 * i64::from(step_ticks);
+        self.program.timing.peak(window).div_ceil(PAGE_SIZE.into()) + 1
+    }
+
+    pub fn step(&mut self, step: &Step, pool: &mut Pool, plan: &mut Plan) -> Outcome {
+        let (from, to) = step.ticks;
+        self.ring.expire(from, pool);
+
+        let mut outcome = Outcome::default();
+        let first_batch = plan.steps.batches.len();
+        let first_newborn = self.ring.stored().end;
+        let phase = self.schedule.phase;
+        let Self { program, schedule, ring, .. } = self;
+        let mut bear = |births: Births, pose: Option<Pose>| {
+            let admission = ring.admit(births.count, &program.timing, to, pool);
+            outcome.lost += admission.lost;
+            if let Some(last) = (admission.serials.end - admission.serials.start).checked_sub(1) {
+                ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
+                plan.steps.batches.push(batch(program, step, &births, admission.serials, pose));
+            }
+        };
+        for burst in step.bursts.iter().filter(|_| self.index.is_some()) {
+            bear(Births::at_once(burst.count.into(), from.max(0), phase), Some(burst.pose));
+        }
+        schedule.advance(&program.timing, step.ticks, step.controls.rate.into(), |what| match what {
+            Happening::CycleStart => outcome.cycles_begun += 1,
+            Happening::Births(births) => bear(births, None),
+        });
+
+        if self.ring.is_empty() {
+            plan.steps.batches.truncate(first_batch);
+        } else {
+            self.add_job(step, first_newborn, first_batch, plan);
+        }
+        outcome
+    }
+
+    fn add_job(&self, step: &Step, first_newborn: u64, first_batch: usize, plan: &mut Plan) {
+        let job = plan.steps.jobs.len() as u32;
+        let slots = self.ring.list(job, plan.entries_for(self.program.variant));
+        // Only now is it known which page comes first, and so what offsets count from.
+        for batch in &mut plan.steps.batches[first_batch..] {
+            batch.begin = batch.begin.wrapping_sub(slots.first_serial);
+            let end = batch.end.wrapping_sub(slots.first_serial);
+            batch.end = if end > slots.end { 0 } else { end };
+        }
+        let placement = step.motion.placement();
+        plan.steps.jobs.push(StepJob {
+            slots,
+            rebase: placement.rebase,
+            emitter: self.row,
+            key: self.key,
+            noise_seed: step.seed,
+            step: step.index,
+            newborn: first_newborn.saturating_sub(self.ring.base()) as u32,
+            first_batch: first_batch as u32,
+            age_unit: self.born_with.age_unit,
+            step_age: self.born_with.step_age,
+            to_effect: placement.inverse,
+            to_world: placement.after,
+            ..StepJob::default()
+        });
+    }
+
+    /// Whether what happens in a stretch of time depends on how it is cut into steps.
+    fn needs_each_step(&self) -> bool {
+        let timing = &self.program.timing;
+        timing.overflow == Overflow::Wait
+            || matches!(&timing.flow, Flow::Rate { curve, .. } if !curve.is_empty())
+    }
+
+    /// About how many rounds of its loop [`skip`](Self::skip) would take.
+    pub fn cost_of_skipping(&self, ticks: i64, step_ticks: u32) -> i64 {
+        let cycles = self.program.timing.period.map_or(0, |period| ticks / period);
+        cycles + if self.needs_each_step() { ticks / i64::from(step_ticks) } else { 0 }
+    }
+
+    /// Goes through whole steps whose particles will all be dead before any is shown.
+    pub fn skip(&mut self, (mut from, until): (i64, i64), step_ticks: u32, rate: f32, pool: &mut Pool) {
+        let stride = if self.needs_each_step() { step_ticks.into() } else { until - from };
+        let Self { program, schedule, ring, .. } = self;
+        while from < until && schedule.is_active() {
+            let to = from + stride;
+            ring.expire(from, pool);
+            schedule.advance(&program.timing, (from, to), rate.into(), |what| {
+                let Happening::Births(births) = what else { return };
+                let admitted = ring.admit_unstored(births.count, &program.timing, to);
+                if let Some(last) = admitted.checked_sub(1) {
+                    let expiry = births.tick_of(last) + program.lifetimes.longest;
+                    // Only an emitter that waits is affected by who is still alive.
+                    match program.timing.overflow {
+                        Overflow::Wait => ring.expire_at(expiry),
+                        _ => ring.clear(pool),
+                    }
+                }
+            });
+            from = to;
+        }
+    }
+}
+
+/// `begin` and `end` are left as serial numbers.
+fn batch(
+    program: &EmitterProgram,
+    step: &Step,
+    births: &Births,
+    serials: Range<u64>,
+    own_pose: Option<Pose>,
+) -> Batch {
+    let halves = |fixed: u64| UVec2::new(fixed as u32, (fixed >> 32) as u32);
+    let (first_time, interval) = births.times_since(step.ticks.0);
+    let gaps = (serials.end - serials.start - 1).max(1);
+    let phases = [0, gaps].map(|birth| births.phase_of(birth));
+    let [life_factor, last_factor] = phases.map(|phase| program.lifetimes.factor(phase));
+    let factor_change = i64::from(last_factor) - i64::from(life_factor);
+
+    let (anchor, placement) = (step.motion.anchor, step.motion.placement());
+    let (pose_after, scale) = own_pose.map_or((placement.after, placement.scale), |pose| pose.place(anchor));
+    Batch {
+        pose_before: placement.before,
+        pose_after,
+        target_point: (DVec3::from(Vec3::from(step.controls.target)) - anchor).as_vec3(),
+        speed: step.controls.speed,
+        first_time: halves(first_time),
+        interval: halves(interval),
+        begin: serials.start as u32,
+        end: serials.end as u32,
+        lifetime: program.lifetimes.least,
+        lifetime_span: program.lifetimes.span,
+        life_factor,
+        life_factor_step: if factor_change == 0 { 0 } else { (factor_change / gaps as i64) as u32 },
+        phase: phases[0] as f32,
+        phase_step: ((phases[1] - phases[0]) / gaps as f64) as f32,
+        scale,
+        is_moving: (own_pose.is_none() && placement.is_moving).into(),
+        ..Batch::default()
+    }
+}

@@ -1,0 +1,193 @@
+//! The part of a scene that is the same for every back end, and the loop that steps it.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::census::Mailbox;
+use super::instance::{Commons, Instance, State, Tenure};
+use super::library::Library;
+use super::plan::{Plan, Work};
+use super::pool::Pool;
+use super::{Event, InstanceId, Options};
+use crate::Error;
+use crate::error::check_range;
+use crate::program::records::{Dispatch, PAGE_SIZE};
+use crate::program::{TICKS_PER_SECOND, to_seconds};
+
+/// How many updates the pool must be half idle for before it shrinks.
+const TRIM_INTERVAL: u64 = 300;
+
+pub(crate) struct World {
+    pub(super) step_ticks: u32,
+    pub(super) max_frame_time: f64,
+    pub(super) budget_pages: u32,
+    pub(super) library: Library,
+    pub(super) running: Running,
+    pub(super) next_instance: u64,
+    pub(super) updates: u64,
+    /// Those of the last update, and those since.
+    pub(super) events: [Vec<Event>; 2],
+    pub(super) mailbox: Mailbox,
+    pub plan: Plan,
+}
+
+/// What a snapshot holds, besides the particles.
+#[derive(Clone)]
+pub(super) struct Running {
+    /// In order of id, which is the order in which equal depths are drawn.
+    pub instances: Vec<Instance>,
+    pub pool: Pool,
+    pub gravity: Vec3,
+    pub wind: Vec3,
+    pub lost: u64,
+}
+
+impl World {
+    /// `most_particles` is what the back end can hold.
+    pub fn new(options: &Options, most_particles: u32) -> Result<Self, Error> {
+        check_range("step rate", [options.step_rate], 1.0..=1000.0)?;
+        check_range("longest frame time", [options.max_frame_time], 1e-3..=3600.0)?;
+        let budget = options.max_particles.unwrap_or(most_particles);
+        if budget > most_particles {
+            let cause = format!("a budget of {budget} particles is over the limit of {most_particles}");
+            return Err(Error::Limit(cause));
+        }
+        let budget_pages = budget.div_ceil(PAGE_SIZE);
+        Ok(Self {
+            step_ticks: (TICKS_PER_SECOND as f64 / f64::from(options.step_rate)).round() as u32,
+            max_frame_time: options.max_frame_time,
+            budget_pages,
+            library: Library::default(),
+            running: Running {
+                instances: Vec::new(),
+                pool: Pool::new(budget_pages),
+                gravity: Vec3::new(0.0, -9.81, 0.0),
+                wind: Vec3::ZERO,
+                lost: 0,
+            },
+            next_instance: 0,
+            updates: 0,
+            events: Default::default(),
+            mailbox: Mailbox::default(),
+            plan: Plan::default(),
+        })
+    }
+
+    pub fn step_seconds(&self) -> f64 {
+        to_seconds(self.step_ticks.into())
+    }
+
+    pub fn max_frame_time(&self) -> f64 {
+        self.max_frame_time
+    }
+
+    /// The number of the last step of the instance that has run longest.
+    pub fn latest_step(&self) -> u64 {
+        let latest = self.running.instances.iter().map(|instance| instance.stepped_to).max();
+        latest.unwrap_or(0).max(0) as u64 / u64::from(self.step_ticks)
+    }
+
+    pub(super) fn find(&self, id: InstanceId) -> Result<usize, Error> {
+        let instances = &self.running.instances;
+        let index = instances.binary_search_by_key(&id, |instance| instance.id).ok();
+        index.filter(|&index| instances[index].tenure != Tenure::Released).ok_or(Error::StaleInstance(id))
+    }
+
+    /// Finishes the instance's seek, if it has one pending, so that what follows applies after it.
+    pub(super) fn find_settled(&mut self, id: InstanceId) -> Result<usize, Error> {
+        let index = self.find(id)?;
+        let instance = &self.running.instances[index];
+        if instance.clock > 0 && instance.is_behind() {
+            self.catch_up(index..index + 1, |_| {});
+        }
+        Ok(index)
+    }
+
+    pub(super) fn update(&mut self, seconds: f64) {
+        let seconds = seconds.min(self.max_frame_time);
+        self.catch_up(0..self.running.instances.len(), |instance| instance.pass_time(seconds));
+        self.remove_where(|instance| instance.tenure != Tenure::Kept && instance.state == State::Finished);
+        self.updates += 1;
+        if self.updates.is_multiple_of(TRIM_INTERVAL) {
+            self.trim_pool();
+        }
+        self.events.swap(0, 1);
+        self.events[1].clear();
+    }
+
+    /// Plans the steps that instances are owed though no time has passed: a new one's first, and
+    /// those of a seek. Whatever looks at particles calls this first.
+    pub fn settle(&mut self) {
+        self.catch_up(0..self.running.instances.len(), |_| {});
+    }
+
+    /// Works in rounds, so that the number of dispatches doesn't grow with the number of instances,
+    /// and a page that one instance frees is not in use later in the plan than another takes it.
+    fn catch_up(&mut self, range: Range<usize>, mut first: impl FnMut(&mut Instance)) {
+        let step_seconds = self.step_seconds();
+        if let Some(tables) = self.library.rebuild(&mut self.running.instances, step_seconds) {
+            self.plan.push(Work::Tables(tables));
+        }
+        let Running { instances, pool, gravity, wind, lost } = &mut self.running;
+        let dispatch = Dispatch {
+            gravity: *gravity,
+            wind: *wind,
+            step_ticks: self.step_ticks,
+            step_seconds: step_seconds as f32,
+            ..Dispatch::default()
+        };
+        let mut capacity = pool.capacity();
+        let mut commons = Commons { pool, plan: &mut self.plan, events: &mut self.events[1], lost };
+        let mut end_round = |commons: &mut Commons| {
+            if commons.pool.capacity() > capacity {
+                capacity = commons.pool.capacity();
+                commons.plan.grow_pool(capacity);
+            }
+            commons.plan.end_round(dispatch);
+        };
+        let step = |instance: &mut Instance, commons: &mut Commons| {
+            if instance.is_behind() {
+                instance.step(commons);
+            }
+            instance.is_behind()
+        };
+
+        let mut behind = Vec::new();
+        for instance in &mut instances[range] {
+            first(instance);
+            if step(instance, &mut commons) {
+                behind.push(instance);
+            }
+        }
+        end_round(&mut commons);
+        while !behind.is_empty() {
+            behind.retain_mut(|instance| step(instance, &mut commons));
+            end_round(&mut commons);
+        }
+    }
+
+    pub(super) fn remove_where(&mut self, doomed: impl Fn(&Instance) -> bool) {
+        let Running { instances, pool, .. } = &mut self.running;
+        instances.retain_mut(|instance| {
+            let is_doomed = doomed(instance);
+            if is_doomed {
+                instance.clear(pool);
+                pool.expected = pool.expected.saturating_sub(instance.expected_pages());
+            }
+            !is_doomed
+        });
+    }
+
+    pub(super) fn trim_pool(&mut self) {
+        let Running { instances, pool, .. } = &mut self.running;
+        pool.expected = instances.iter().map(Instance::expected_pages).sum();
+        let streams = instances.iter().flat_map(|instance| &instance.streams);
+        let top = streams.filter_map(|stream| stream.ring.top_page()).max().map_or(0, |page| page + 1);
+        let before = pool.capacity();
+        pool.trim(top);
+        if pool.capacity() != before {
+            self.plan.push(Work::Resize(pool.capacity()));
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! `motes bench`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use motes::headless::{self, Headless, Particle, StageTimes};
+use motes::{Effect, InstanceId, Options, Scene, Spawn};
+use serde::Serialize;
+
+use crate::camera::Camera;
+use crate::playback::time_of_full_flow;
+use crate::{Result, output, progress, source};
+
+/// Lets pipelines be compiled, and buffers come to the size that they keep.
+const WARM_UP_FRAMES: u32 = 20;
+
+#[derive(Args)]
+pub struct Bench {
+    /// An effect file, or a preset's name
+    effect: PathBuf,
+    /// How many frames each median is taken over
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+    /// Play this many instances, on a grid 40 wide
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    instances: Option<u32>,
+    /// Move every instance in every frame
+    #[arg(long)]
+    moving: bool,
+    /// Write the last frame to this PNG file
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    camera: Camera,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    adapter: String,
+    driver: String,
+    alive: u32,
+    host_ms: f64,
+    simulate_ms: f64,
+    sort_ms: f64,
+    draw_ms: f64,
+    frame_ms: f64,
+    gpu_bytes: u64,
+}
+
+impl Bench {
+    pub fn run(self) -> Result {
+        let effect = source::open(&self.effect)?;
+        let (device, options) = (headless::Device::open()?, Options::default());
+        let view = self.camera.view(&effect.preview, || {
+            self.particles_to_frame(&device, &effect)
+        })?;
+        let mut bench = headless::Bench::new(&device, &options, view)?;
+        let id = source::load(bench.scene(), &effect)?;
+        let instances = self.spawn(bench.scene(), id, &effect)?;
+
+        let (mut frames, mut stages) = (Vec::new(), Vec::new());
+        let mut bar = progress::bar("timing");
+        // Whole frames and frames cut into stages take turns, so that both meet the same noise.
+        let total = WARM_UP_FRAMES + 2 * self.frames;
+        for frame in 0..total {
+            let moving = self.move_instances(bench.scene(), &instances, frame)?;
+            if frame < WARM_UP_FRAMES {
+                bench.time_frame()?;
+            } else if frame % 2 == 0 {
+                frames.push(moving + bench.time_frame()?);
+            } else {
+                stages.push((moving, bench.time_stages()?));
+            }
+            bar(f64::from(frame + 1) / f64::from(total));
+        }
+        drop(bar);
+
+        let gpu_bytes = bench.scene().gpu_bytes();
+        bench.scene().request_census();
+        bench.time_frame()?;
+        let population = bench
+            .scene()
+            .census()
+            .ok_or("the census did not arrive")?
+            .total();
+        source::warn_of_losses(&effect, population.lost);
+        if let Some(path) = &self.picture {
+            output::write_whole(path, &bench.picture()?.to_png())?;
+        }
+
+        let stage = |of: fn(Duration, &StageTimes) -> Duration| {
+            median_ms(
+                stages
+                    .iter()
+                    .map(|(moving, times)| of(*moving, times))
+                    .collect(),
+            )
+        };
+        let info = device.adapter_info();
+        let figures = Figures {
+            driver: format!("{}, {}", info.driver_info, info.backend),
+            adapter: info.name,
+            alive: population.alive,
+            host_ms: stage(|moving, times| moving + times.host),
+            simulate_ms: stage(|moving, times| moving + times.simulate),
+            sort_ms: stage(|_, times| times.sort),
+            draw_ms: stage(|_, times| times.draw),
+            frame_ms: median_ms(frames),
+            gpu_bytes,
+        };
+        let text = if self.json {
+            serde_json::to_string(&figures)?
+        } else {
+            figures.to_string()
+        };
+        Ok(output::print(&text)?)
+    }
+
+    fn place_of(&self, index: u32) -> [f32; 3] {
+        match self.instances {
+            Some(_) => [
+                -19.5 + (index % 40) as f32,
+                -10.8 + 0.9 * (index / 40) as f32,
+                0.0,
+            ],
+            None => [0.0; 3],
+        }
+    }
+
+    fn spawn(
+        &self,
+        scene: &mut Scene,
+        id: motes::EffectId,
+        effect: &Effect,
+    ) -> std::result::Result<Vec<InstanceId>, motes::Error> {
+        // A whole number of steps, so that every frame has one.
+        let prewarm = (time_of_full_flow(effect) * 60.0).ceil() / 60.0;
+        let spawn = |index| {
+            let mut how = Spawn::from(self.place_of(index));
+            how.prewarm = prewarm;
+            scene.spawn(id, how)
+        };
+        (0..self.instances.unwrap_or(1)).map(spawn).collect()
+    }
+
+    fn particles_to_frame(
+        &self,
+        device: &motes::wgpu::Device,
+        effect: &Effect,
+    ) -> std::result::Result<Vec<Particle>, motes::Error> {
+        let mut headless = Headless::on_gpu(device, &Options::default())?;
+        let id = headless.scene().load(effect)?;
+        self.spawn(headless.scene(), id, effect)?;
+        headless.particles()
+    }
+
+    /// Takes each round a small circle, and returns how long the commands took.
+    fn move_instances(
+        &self,
+        scene: &mut Scene,
+        instances: &[InstanceId],
+        frame: u32,
+    ) -> Result<Duration> {
+        if !self.moving {
+            return Ok(Duration::ZERO);
+        }
+        let (sin, cos) = (frame as f32 * 0.05).sin_cos();
+        let start = Instant::now();
+        for (&instance, index) in instances.iter().zip(0..) {
+            let [x, y, z] = self.place_of(index);
+            let turned = [
+                [cos, 0.0, -sin, 0.0],
+                [0.0, 1.0, 0.0, 0.0],
+                [sin, 0.0, cos, 0.0],
+                [x + 0.2 * sin, y, z + 0.2 * (1.0 - cos), 1.0],
+            ];
+            scene.move_to(instance, turned)?;
+        }
+        Ok(start.elapsed())
+    }
+}
+
+fn median_ms(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_nanos() as f64 / 1e6
+}
+
+impl std::fmt::Display for Figures {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(f, "adapter   {}, {}", self.adapter, self.driver)?;
+        writeln!(f, "alive     {:>9}", self.alive)?;
+        writeln!(
+            f,
+            "simulate  {:>9.3} ms, of which {:.3} on the host",
+            self.simulate_ms, self.host_ms
+        )?;
+        writeln!(f, "sort      {:>9.3} ms", self.sort_ms)?;
+        writeln!(f, "draw      {:>9.3} ms", self.draw_ms)?;
+        writeln!(f, "frame     {:>9.3} ms", self.frame_ms)?;
+        write!(f, "memory    {:>9.1} MB", self.gpu_bytes as f64 / 1e6)
+    }
+}

@@ -1,0 +1,191 @@
+//! `motes check`.
+
+mod verdict;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use motes::parity::{Comparison, Parity, check_golden};
+use motes::{Effect, Options, headless, wgpu};
+
+use self::verdict::{Golden, Verdict};
+use crate::camera::Camera;
+use crate::playback::seeded;
+use crate::{Result, arguments, output, progress, source};
+
+/// When pictures are compared, as shares of the time. The early ones are for bursts that are soon
+/// over, and they fall between steps, so that interpolation is compared too.
+const PICTURE_TIMES: [f64; 3] = [0.041, 0.23, 1.0];
+
+#[derive(Args)]
+pub struct Check {
+    /// Effect files, or presets' names
+    #[arg(required = true)]
+    effects: Vec<PathBuf>,
+    /// How long each effect plays
+    #[arg(long, value_name = "S", default_value_t = 4.0, value_parser = arguments::between(0.0, f64::MAX))]
+    time: f64,
+    /// Picks the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Also compare the last picture of both back ends with DIR/NAME.png
+    #[arg(long, value_name = "DIR")]
+    golden: Option<PathBuf>,
+    /// Write the golden images instead, for effects on which the back ends agree
+    #[arg(long, requires = "golden")]
+    bless: bool,
+    /// How far a picture's worst 4x4 pixels may be off, in sRGB levels [default: 1, or 4 on half floats]
+    #[arg(long, value_name = "LEVELS", value_parser = arguments::between(0.0, 255.0))]
+    image_tolerance: Option<f64>,
+    /// Where a failure's expected, actual and difference images go
+    #[arg(long, value_name = "DIR", default_value = "motes-failures")]
+    failures: PathBuf,
+    /// Print a report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    camera: Camera,
+}
+
+impl Check {
+    pub fn run(self) -> Result {
+        let effects: Vec<_> = self
+            .effects
+            .iter()
+            .map(|path| source::open(path))
+            .collect::<Result<_>>()?;
+        let mut names = HashSet::new();
+        if let Some(twice) = self
+            .effects
+            .iter()
+            .find(|path| self.golden.is_some() && !names.insert(name_of(path)))
+        {
+            return Err(format!(
+                "two effects would share the golden image {}.png",
+                name_of(twice)
+            )
+            .into());
+        }
+        let device = headless::Device::open()?;
+        output::report(&format!("checking on {device}"));
+
+        let mut verdicts = Vec::new();
+        for (path, effect) in self.effects.iter().zip(&effects) {
+            let verdict = self.check(&device, path, effect)?;
+            if !self.json {
+                output::print(&verdict.to_string())?;
+            }
+            verdicts.push(verdict);
+        }
+        let failed = verdicts.iter().filter(|verdict| !verdict.passed()).count();
+        if self.json {
+            let effects: Vec<_> = verdicts.iter().map(Verdict::to_json).collect();
+            let adapter = device.adapter_info();
+            let report = serde_json::json!({
+                "passed": failed == 0,
+                "adapter": adapter.name,
+                "driver": adapter.driver_info,
+                "effects": effects,
+            });
+            output::print(&format!("{report:#}"))?;
+        }
+        if failed > 0 {
+            return Err(format!("{failed} of {} effects failed the check", verdicts.len()).into());
+        }
+        Ok(())
+    }
+
+    fn check(&self, device: &wgpu::Device, path: &Path, effect: &Effect) -> Result<Verdict> {
+        let name = name_of(path);
+        let mut parity = Parity::new(device, &Options::default())?;
+        if let Some(levels) = self.image_tolerance {
+            parity.tolerance().image = levels as f32;
+        }
+        let pictures = self.play(&mut parity, effect, &name)?;
+        let mut verdict = Verdict::new(path, parity.report().clone());
+        if !verdict.passed() {
+            verdict.images.extend(pictures.save(&self.failures, &name)?);
+        } else if let Some(directory) = &self.golden {
+            let file = directory.join(format!("{name}.png"));
+            if verdict.report.particles == 0 {
+                output::report(&format!(
+                    "warning: {name} has no particles at {} s; try --time",
+                    self.time
+                ));
+            }
+            verdict.golden = Some(self.judge_golden(
+                file,
+                &pictures,
+                parity.tolerance().image,
+                &name,
+                &mut verdict.images,
+            )?);
+        }
+        Ok(verdict)
+    }
+
+    /// Returns the last pictures, which are those at the mismatch if there is one.
+    fn play(&self, parity: &mut Parity, effect: &Effect, name: &str) -> Result<Comparison> {
+        let id = source::load(parity.scene(), effect)?;
+        let instance = parity.scene().spawn(id, seeded(self.seed))?;
+        let mut bar = progress::bar(format!("checking {name}"));
+        let (mut done, mut shares) = (0.0, PICTURE_TIMES.into_iter().peekable());
+        loop {
+            let share = shares.next().unwrap_or(1.0);
+            let seconds = (self.time * share - parity.scene().status(instance)?.time).max(0.0);
+            parity.play(seconds, 60.0, |part| bar(done + (share - done) * part))?;
+            done = share;
+            let view = self.camera.view(&effect.preview, || parity.particles())?;
+            let pictures = parity.compare_view(&view)?;
+            if shares.peek().is_none() || !parity.report().passed() {
+                source::warn_of_losses(effect, parity.scene().status(instance)?.lost);
+                return Ok(pictures);
+            }
+        }
+    }
+
+    fn judge_golden(
+        &self,
+        file: PathBuf,
+        pictures: &Comparison,
+        tolerance: f32,
+        name: &str,
+        images: &mut Vec<PathBuf>,
+    ) -> Result<Golden> {
+        if self.bless {
+            // The reference's picture, which doesn't depend on the adapter's blending.
+            pictures.expected.save(&file)?;
+            return Ok(Golden::Blessed(file));
+        }
+        let both =
+            [&pictures.expected, &pictures.actual].map(|picture| check_golden(&file, picture));
+        let worst = match both {
+            [Ok(cpu), Ok(gpu)] => {
+                if cpu.worst_region > gpu.worst_region {
+                    cpu
+                } else {
+                    gpu
+                }
+            }
+            [Err(error), _] | [_, Err(error)] => return Ok(Golden::Unusable(error.to_string())),
+        };
+        if worst.worst_region <= tolerance {
+            return Ok(Golden::Matches(file));
+        }
+        images.extend(worst.save(&self.failures, name)?);
+        Ok(Golden::Differs {
+            file,
+            levels: worst.worst_region,
+            at: worst.at,
+        })
+    }
+}
+
+fn name_of(effect: &Path) -> String {
+    effect
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

@@ -1,0 +1,68 @@
+//! `motes dump`.
+
+use clap::Args;
+use motes::headless::Particle;
+use serde::Serialize;
+
+use crate::playback::Playback;
+use crate::{Result, output};
+
+#[derive(Args)]
+pub struct Dump {
+    #[command(flatten)]
+    playback: Playback,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: String,
+    emitter: &'a str,
+    position: [f32; 3],
+    velocity: [f32; 3],
+    age: f32,
+    lifetime: f32,
+    size: f32,
+    color: [f32; 4],
+}
+
+impl Dump {
+    pub fn run(self) -> Result {
+        let particles = self.playback.play(&self.playback.open()?)?.particles()?;
+        let mut rows: Vec<_> = particles.iter().map(Row::of).collect();
+        rows.sort_by(|a, b| a.id.cmp(&b.id));
+        // A line for each particle, so that `diff` and `grep` are of use.
+        Ok(output::print_with(|out| {
+            out.write_all(b"{\"particles\":[")?;
+            for (index, row) in rows.iter().enumerate() {
+                out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+                serde_json::to_writer(&mut *out, row)?;
+            }
+            out.write_all(b"\n]}\n")
+        })?)
+    }
+}
+
+impl<'a> Row<'a> {
+    fn of(particle: &'a Particle) -> Self {
+        let Particle {
+            ref id,
+            position,
+            velocity,
+            age,
+            lifetime,
+            size,
+            color,
+            ..
+        } = *particle;
+        Self {
+            id: id.to_string(),
+            emitter: &id.emitter,
+            position,
+            velocity,
+            age,
+            lifetime,
+            size,
+            color,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Playing an effect up to a time, for `render` and `dump`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use motes::headless::{self, Headless};
+use motes::{Effect, Error, Options, Spawn};
+
+use crate::{Result, arguments, output, progress, source};
+
+#[derive(Args)]
+pub struct Playback {
+    /// An effect file, or a preset's name
+    effect: PathBuf,
+    /// Seconds since the effect began [default: when it is in full flow]
+    #[arg(long, value_name = "S", value_parser = arguments::between(0.0, f64::MAX))]
+    time: Option<f64>,
+    /// Where it runs [default: the GPU, if there is an adapter]
+    #[arg(long, ignore_case = true)]
+    backend: Option<Backend>,
+    /// Picks the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The frame rate at which time is fed in. It doesn't change the result
+    #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = arguments::between(1e-3, 1e4))]
+    fps: f64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Backend {
+    Gpu,
+    Cpu,
+}
+
+impl Playback {
+    pub fn open(&self) -> Result<Effect> {
+        source::open(&self.effect)
+    }
+
+    pub fn play(&self, effect: &Effect) -> Result<Headless> {
+        let mut headless = self.headless()?;
+        let id = source::load(headless.scene(), effect)?;
+        let instance = headless.scene().spawn(id, seeded(self.seed))?;
+        let time = self.time.unwrap_or_else(|| time_of_full_flow(effect));
+        headless.play(time, self.fps, progress::bar("simulating"))?;
+        source::warn_of_losses(effect, headless.scene().status(instance)?.lost);
+        Ok(headless)
+    }
+
+    fn headless(&self) -> Result<Headless> {
+        let options = Options::default();
+        let on_gpu = || Headless::on_gpu(&*headless::Device::open()?, &options);
+        Ok(match self.backend {
+            Some(Backend::Gpu) => on_gpu()?,
+            Some(Backend::Cpu) => Headless::on_cpu(&options)?,
+            None => match on_gpu() {
+                Err(error @ (Error::NoAdapter(_) | Error::Unsupported(_))) => {
+                    output::report(&format!("note: {error}; using the CPU reference"));
+                    Headless::on_cpu(&options)?
+                }
+                result => result?,
+            },
+        })
+    }
+}
+
+pub fn seeded(seed: u64) -> Spawn {
+    let mut spawn = Spawn::default();
+    spawn.seed = Some(seed);
+    spawn
+}
+
+/// When a steady emitter has all its particles, and those of a burst are well on their way.
+pub fn time_of_full_flow(effect: &Effect) -> f64 {
+    const LATEST: f64 = 30.0;
+    let times = effect.emitters.iter().map(|emitter| {
+        let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
+        let duration = emission.duration.or(emission.count.map(|_| 0.0));
+        emission.delay
+            + duration.map_or(longest, |duration| {
+                duration.max(shortest / 3.0).min(longest)
+            })
+    });
+    times.fold(0.0, f64::max).min(LATEST)
+}

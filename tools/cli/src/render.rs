@@ -1,0 +1,48 @@
+//! `motes render`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use motes::Image;
+use motes::effect::Color;
+
+use crate::camera::Camera;
+use crate::playback::Playback;
+use crate::{Result, output};
+
+#[derive(Args)]
+pub struct Render {
+    #[command(flatten)]
+    playback: Playback,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The colour behind the particles, as #rrggbb or #rrggbbaa [default: the effect's preview setting, or black]
+    #[arg(long, value_name = "COLOR")]
+    background: Option<Color>,
+    #[command(flatten)]
+    camera: Camera,
+}
+
+impl Render {
+    pub fn run(self) -> Result {
+        if self
+            .output
+            .extension()
+            .is_some_and(|extension| !extension.eq_ignore_ascii_case("png"))
+        {
+            return Err(format!("{}: only PNG files can be written", self.output.display()).into());
+        }
+        let effect = self.playback.open()?;
+        let background = self.background.unwrap_or(effect.preview.background);
+        // A size that is too large is refused before the wait, not after it.
+        Image::new(self.camera.size(), background)?;
+
+        let mut headless = self.playback.play(&effect)?;
+        let view = self.camera.view(&effect.preview, || headless.particles())?;
+        Ok(output::write_whole(
+            &self.output,
+            &headless.render(&view, background)?.to_png(),
+        )?)
+    }
+}
