@@ -10,10 +10,7 @@ use motes::field::{FieldError, VectorField};
 fn whirlwind([x, y, z]: [f32; 3]) -> [f32; 3] {
     let height = (y / 8.0).clamp(0.0, 1.0);
     // The funnel leans and bends, as a real one does.
-    let (x, z) = (
-        x - 0.7 * (height * 5.0).sin(),
-        z - 0.4 * (height * 4.0).cos(),
-    );
+    let (x, z) = (x - 0.7 * (height * 5.0).sin(), z - 0.4 * (height * 4.0).cos());
     let radius = x.hypot(z).max(1e-3);
     let wall = 0.55 + 3.6 * height.powi(3);
 
@@ -22,11 +19,7 @@ fn whirlwind([x, y, z]: [f32; 3]) -> [f32; 3] {
     let upward = 3.6 * (-(radius / (wall + 0.9)).powi(2)).exp() * (1.05 - height * height);
 
     let (cos, sin) = (x / radius, z / radius);
-    let vector = [
-        outward * cos + around * sin,
-        upward,
-        outward * sin - around * cos,
-    ];
+    let vector = [outward * cos + around * sin, upward, outward * sin - around * cos];
     // Two decimals keep the file small.
     vector.map(|component| (component * 100.0).round() / 100.0)
 }

@@ -36,21 +36,10 @@ fn launch_axis(emitter_row: u32, identity: u32, outward: vec3f) -> vec3f {
     return select(select(outward, -outward, is_inward), emitters[emitter_row].direction, aim == AIM_VECTOR);
 }
 
-struct Newborn {
-    particle: Particle,
-    // What is left of the step after the birth.
-    ticks: u32,
-}
-
-fn give_birth(job_index: u32, offset: u32, identity: u32) -> Newborn {
-    let job = &jobs[job_index];
-    let emitter = &emitters[job.emitter];
-    var batch_index = job.first_batch;
-    while offset >= batches[batch_index].end {
-        batch_index++;
-    }
+// The batch's `n`-th particle at the moment of its birth.
+fn give_birth(batch_index: u32, n: u32, identity: u32) -> Particle {
     let batch = &batches[batch_index];
-    let n = offset - batch.begin;
+    let emitter = &emitters[batch.emitter];
 
     let tick = birth_tick(batch.first_time, batch.interval, n);
     var pose = batch.pose_after;
@@ -59,7 +48,7 @@ fn give_birth(job_index: u32, offset: u32, identity: u32) -> Newborn {
     }
 
     var particle: Particle;
-    let spot = sample_shape(job.emitter, identity);
+    let spot = sample_shape(batch.emitter, identity);
     particle.position = transform_point(pose, emitter.position + spot.position);
 
     let phase = saturate(batch.phase + batch.phase_step * f32(n));
@@ -72,7 +61,7 @@ fn give_birth(job_index: u32, offset: u32, identity: u32) -> Newborn {
         let to_target = unit_or(batch.target_point - particle.position, UP);
         heading = align(in_cone, to_target) * from_short(batch.scale);
     } else {
-        let axis = launch_axis(job.emitter, identity, spot.outward);
+        let axis = launch_axis(batch.emitter, identity, spot.outward);
         heading = transform_vector(pose, align(in_cone, axis));
     }
     let speed = evaluate(emitter.speed, Moment(identity, 0.0, phase), CHANNEL_SPEED);
@@ -81,8 +70,6 @@ fn give_birth(job_index: u32, offset: u32, identity: u32) -> Newborn {
     let extra = multiply_high(batch.lifetime_span, random_bits(identity, CHANNEL_LIFETIME));
     let life_factor = batch.life_factor + batch.life_factor_step * n;
     particle.lifetime = multiply_high((batch.lifetime + extra) << 1u, life_factor);
-
-    let ticks = dispatch.step_ticks - tick;
-    particle.age = ticks / job.age_unit;
-    return Newborn(particle, ticks);
+    particle.born = batch.now - (dispatch.step_ticks - tick) / batch.age_unit;
+    return particle;
 }

@@ -79,7 +79,7 @@ fn cull(
     if seen.is_seen {
         let color = shade(job_index, shown.moment, seen.fade);
         if SPLATS && material.blend == BLEND_ADDITIVE && can_splat(seen) {
-            splat(seen, color, material.mask, random(shown.moment.identity, CHANNEL_DITHER));
+            splat(seen, color, material.mask, shown.moment.identity);
         } else if color.a > 0.0 {
             let at = seen.centre;
             sprite_pages[index].sprites[lane] =

@@ -24,12 +24,12 @@ fn sample_field(field: Field, voxels: vec3f) -> vec3f {
     let below = floor(centred);
     let t = centred - below;
 
-    let last = vec3i(field.size) - 1;
-    let index = clamp(vec3i(below), vec3i(-1), last);
+    let last = integers(field.size) - 1;
+    let index = clamp(integers(below), vec3i(-1), last);
     let low = vec3u(select(index, select(vec3i(0), last, tiles), index < vec3i(0)));
     let high = vec3u(select(index + 1, select(last, vec3i(0), tiles), index == last));
 
-    let size = vec3u(field.size);
+    let size = vec3u(last + 1);
     let rows = vec2u(low.y, high.y) * size.x + field.first_cell;
     let near = rows + low.z * (size.x * size.y);
     let far = rows + high.z * (size.x * size.y);

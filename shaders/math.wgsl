@@ -27,6 +27,17 @@ fn transform_point(m: Affine, p: vec3f) -> vec3f {
     return transform_vector(m, p) + m.origin;
 }
 
+// Whole numbers within ±2^22 as integers, read from the mantissa. The built-in conversion saturates,
+// which costs a software adapter some fifty instructions.
+fn integers(whole: vec3f) -> vec3i {
+    return bitcast<vec3i>(whole + 12582912.0) - 0x4b400000;
+}
+
+// Rounded down, and for numbers that aren't negative.
+fn naturals(x: vec2f) -> vec2u {
+    return bitcast<vec2u>(integers(vec3f(floor(x), 0.0)).xy);
+}
+
 // Cosine and sine of `turns` in 0..1: series for half the angle, which is then doubled.
 fn circle(turns: f32) -> vec2f {
     let x = (turns - floor(turns + 0.5)) * 3.1415927;
@@ -64,7 +75,7 @@ fn decay_over(x: f32) -> Decay {
     let bounded = min(x, 40.0);
     let halvings = floor(bounded * 1.442695);
     let rest = bounded - halvings * 0.6931472;
-    let halved = bitcast<f32>((127u - u32(halvings)) << 23u);
+    let halved = bitcast<f32>((127 - integers(vec3f(halvings)).x) << 23u);
     let kept = (1.0 - rest * (1.0 - rest * decay_series(rest))) * halved;
     let inverse = 1.0 / x;
     let first = (1.0 - kept) * inverse;

@@ -6,16 +6,11 @@ override HAS_TURBULENCE: bool;
 override HAS_FIELDS: bool;
 
 // Every force is of the form dv/dt = acceleration - drag * v, and so is their sum.
-struct Pull {
-    acceleration: vec3f,
-    drag: f32,
-}
-
-fn gather_forces(job_index: u32, position: vec3f, moment: Moment) -> Pull {
+fn gather_forces(job_index: u32, position: vec3f, moment: Moment) -> Coast {
     let job = &jobs[job_index];
     let emitter = &emitters[job.emitter];
     let of_scene = dispatch.gravity * emitter.gravity + dispatch.wind * emitter.scene_wind;
-    var pull = Pull(emitter.acceleration + of_scene, emitter.drag);
+    var pull = Coast(emitter.acceleration + of_scene, emitter.drag);
 
     if HAS_VARYING_DRAG {
         for (var i = 0u; i < emitter.drag_count; i++) {
@@ -53,24 +48,20 @@ fn gather_forces(job_index: u32, position: vec3f, moment: Moment) -> Pull {
     return pull;
 }
 
-// Moves a particle on to its `age`, which it reaches in `seconds`. Forces are read halfway, and the
-// flight is solved exactly for them, which is stable at any drag.
-fn fly(job_index: u32, particle: Particle, identity: u32, seconds: f32) -> Particle {
+// The flight of the step that takes a particle to `age`, or the part of it since its birth. Forces
+// are read halfway and the flight is solved exactly for them, which is stable at any drag.
+fn fly(job_index: u32, particle: Particle, identity: u32, age: u32) -> Flight {
     let job = &jobs[job_index];
     let emitter = &emitters[job.emitter];
-    let age_halfway = particle.age - (min(particle.age, job.step_age) >> 1u);
-    let life = f32(age_halfway) * (1.0 / f32(max(particle.lifetime, 1u)));
+    let flown = min(age, job.clock.step);
+    let seconds = f32(flown) * job.clock.unit_seconds;
+    let life = f32(age - flown / 2u) * (1.0 / f32(particle.lifetime));
     let halfway = particle.position + particle.velocity * (0.5 * seconds);
     let pull = gather_forces(job_index, halfway, Moment(identity, life, birth_phase(particle)));
 
     var decay = emitter.step_decay;
-    if seconds != dispatch.step_seconds || pull.drag != emitter.drag {
+    if flown != job.clock.step || pull.drag != emitter.drag {
         decay = decay_over(pull.drag * seconds);
     }
-    let gained = pull.acceleration * seconds;
-    var next = particle;
-    next.moved = (particle.velocity * decay.first + gained * decay.second) * seconds;
-    next.position = particle.position + next.moved;
-    next.velocity = particle.velocity * decay.kept + gained * decay.first;
-    return next;
+    return flight(particle.velocity, pull.acceleration, decay, seconds);
 }

@@ -30,7 +30,7 @@ const MASK_SQUARE = 2u;
 
 struct Particle {
     position: vec3f,
-    age: u32,
+    born: u32,
     velocity: vec3f,
     lifetime: u32,
     moved: vec3f,
@@ -150,19 +150,29 @@ struct Slots {
     end: u32,
 }
 
+struct Coast {
+    acceleration: vec3f,
+    drag: f32,
+}
+
+struct Clock {
+    now: u32,
+    step: u32,
+    unit_seconds: f32,
+    coasted: u32,
+}
+
 struct StepJob {
     slots: Slots,
+    clock: Clock,
+    coast: Coast,
     rebase: vec3f,
     emitter: u32,
+    to_effect: Affine,
+    to_world: Affine,
     key: u32,
     noise_seed: u32,
     step: u32,
-    newborn: u32,
-    first_batch: u32,
-    age_unit: u32,
-    step_age: u32,
-    to_effect: Affine,
-    to_world: Affine,
 }
 
 struct Batch {
@@ -172,8 +182,14 @@ struct Batch {
     speed: f32,
     first_time: vec2u,
     interval: vec2u,
-    begin: u32,
-    end: u32,
+    first_birth: u32,
+    skipped: u32,
+    first_entry: u32,
+    first_serial: u32,
+    emitter: u32,
+    key: u32,
+    now: u32,
+    age_unit: u32,
     lifetime: u32,
     lifetime_span: u32,
     life_factor: u32,
@@ -186,13 +202,14 @@ struct Batch {
 
 struct DrawJob {
     slots: Slots,
+    clock: Clock,
+    coast: Coast,
     tint: vec4f,
     origin: vec3f,
     emitter: u32,
     key: u32,
     lag: u32,
-    step_age: u32,
-    age_seconds: f32,
+    is_coasting: u32,
     size: f32,
     size_span: f32,
     owner: u32,
@@ -200,9 +217,9 @@ struct DrawJob {
 
 struct Dispatch {
     gravity: vec3f,
-    first_entry: u32,
+    first: u32,
     wind: vec3f,
-    entries: u32,
+    count: u32,
+    births: u32,
     step_ticks: u32,
-    step_seconds: f32,
 }

@@ -16,10 +16,9 @@ fn cover_viewport(@builtin(vertex_index) index: u32) -> Corner {
 
 @fragment
 fn resolve(corner: Corner) -> @location(0) vec4f {
-    let pixel = vec2u(corner.pixel);
-    let sums = tally.light[pixel.y * u32(lens.viewport.x) + pixel.x];
-    let overflowed = (vec3u(sums.a) & vec3u(1u, 2u, 4u)) != vec3u(0u);
-    // The largest number that a half-float target holds.
-    let brightest = vec3f(65504.0);
-    return vec4f(select(min(vec3f(sums.rgb) / LIGHT_SCALE, brightest), brightest, overflowed), 0.0);
+    let pixel = naturals(corner.pixel);
+    let sums = tally.light[pixel.y * naturals(lens.viewport).x + pixel.x];
+    let is_full = (vec3u(sums.a) & vec3u(1u, 2u, 4u)) != vec3u(0u);
+    let light = select(min(sums.rgb, vec3u(LIGHT_FULL)), vec3u(LIGHT_FULL), is_full);
+    return vec4f(vec3f(light) / LIGHT_SCALE, 0.0);
 }

@@ -4,6 +4,8 @@
 
 // Whether the host has a depth buffer that sprites must stay in front of.
 override TESTS_DEPTH: bool;
+// Whether there are alpha sprites, and so `cover` has run.
+override HAS_COVER: bool;
 
 @group(0) @binding(9) var scene_depth: texture_2d<f32>;
 
@@ -18,20 +20,18 @@ struct Area {
 
 fn pixels_under(footprint: Footprint) -> Area {
     return Area(
-        vec2u(snap(footprint.centre - footprint.radius) + 0.5),
-        vec2u(snap(footprint.centre + footprint.radius) + 0.5),
+        naturals(snap(footprint.centre - footprint.radius) + 0.5),
+        naturals(snap(footprint.centre + footprint.radius) + 0.5),
     );
 }
 
 fn cells_under(footprint: Footprint) -> Area {
     let cells_per_pixel = (f32(COVER_SIDE) - 0.01) / lens.viewport;
     return Area(
-        vec2u(snap(footprint.centre - footprint.radius) * cells_per_pixel),
-        vec2u(snap(footprint.centre + footprint.radius) * cells_per_pixel) + 1u,
+        naturals(snap(footprint.centre - footprint.radius) * cells_per_pixel),
+        naturals(snap(footprint.centre + footprint.radius) * cells_per_pixel) + 1u,
     );
 }
-
-override HAS_COVER: bool;
 
 @compute @workgroup_size(PAGE_SIZE)
 fn cover(
@@ -85,34 +85,47 @@ fn is_in_front(pixel: vec2u, depth: f32) -> bool {
     return select(depth <= scene, depth >= scene, lens.is_reversed != 0u);
 }
 
-fn add_light(pixel: vec2u, amount: vec3u) {
-    let at = (pixel.y * u32(lens.viewport.x) + pixel.x) * 4u;
-    let before = vec3u(
-        atomicAdd(&tally.light[at], amount.r),
-        atomicAdd(&tally.light[at + 1u], amount.g),
-        atomicAdd(&tally.light[at + 2u], amount.b),
-    );
-    let wrapped = before > ~amount;
-    if any(wrapped) {
-        atomicOr(&tally.light[at + 3u], u32(wrapped.r) | (u32(wrapped.g) << 1u) | (u32(wrapped.b) << 2u));
+// An add that needs no answer is much the quicker, so only a random few sprites watch for pixels
+// that are filling up: one for each 2^22 of light. A pixel is full at 2^30 and wraps at 2^32, and
+// the chance that none of the 768 due in between comes is e^-768. Being seen full is the same as
+// ending up full, so the picture doesn't depend on who saw it.
+const LIGHT_PER_WATCHER = 4194304.0;
+
+fn add_light(at: u32, light: vec3f, watches: bool) {
+    if !watches {
+        let amount = bitcast<vec3u>(integers(floor(light)));
+        atomicAdd(&tally.light[at], amount.r);
+        atomicAdd(&tally.light[at + 1u], amount.g);
+        atomicAdd(&tally.light[at + 2u], amount.b);
+        return;
+    }
+    let amount = vec3u(min(light, vec3f(f32(LIGHT_FULL))));
+    for (var channel = 0u; channel < 3u; channel++) {
+        if atomicAdd(&tally.light[at + channel], amount[channel]) >= LIGHT_FULL - amount[channel] {
+            atomicOr(&tally.light[at + 3u], 1u << channel);
+        }
     }
 }
 
-// `dither` rounds up or down at random, so that light too faint for one step still adds up.
-fn splat(seen: Sighting, color: vec4f, mask: u32, dither: f32) {
+fn splat(seen: Sighting, color: vec4f, mask: u32, identity: u32) {
     let footprint = seen.footprint;
     let light = color.rgb * (color.a * LIGHT_SCALE);
+    // Rounding up or down at random lets light that is too faint for one step still add up.
+    let dither = random(identity, CHANNEL_DITHER);
+    let watches = dither * LIGHT_PER_WATCHER < max(light.r, max(light.g, light.b));
     let depth = plane_at(lens.depth_row, seen.centre) * footprint.inverse_w;
     let inverse_radius = 1.0 / footprint.radius;
     let area = pixels_under(footprint);
-    for (var y = area.low.y; y < area.high.y; y++) {
-        for (var x = area.low.x; x < area.high.x; x++) {
-            let pixel = vec2u(x, y);
-            let place = (vec2f(pixel) + 0.5 - footprint.centre) * inverse_radius;
-            let coverage = mask_at(mask, place, footprint.radius.y);
-            if coverage > 0.0 && (!TESTS_DEPTH || is_in_front(pixel, depth)) {
-                add_light(pixel, vec3u(light * coverage + dither));
-            }
+    let width = naturals(lens.viewport).x;
+
+    // One loop and not two, so that a tall sprite and a wide one beside it don't both cost a square.
+    var pixel = area.low;
+    for (var left = (area.high.x - area.low.x) * (area.high.y - area.low.y); left > 0u; left--) {
+        let place = (vec2f(pixel) + 0.5 - footprint.centre) * inverse_radius;
+        let coverage = mask_at(mask, place, footprint.radius.y);
+        if coverage > 0.0 && (!TESTS_DEPTH || is_in_front(pixel, depth)) {
+            add_light((pixel.y * width + pixel.x) * 4u, light * coverage + dither, watches);
         }
+        pixel = select(vec2u(pixel.x + 1u, pixel.y), vec2u(area.low.x, pixel.y + 1u), pixel.x + 1u == area.high.x);
     }
 }

@@ -19,7 +19,7 @@ fn ordered(point: vec3f) -> vec3u {
 
 @compute @workgroup_size(64)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= dispatch.entries {
+    if id.x >= dispatch.count {
         return;
     }
     var alive = 0u;

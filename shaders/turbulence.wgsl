@@ -37,11 +37,10 @@ fn lattice_curl(cell: vec3u, away: vec3f, seed: u32, era: Era) -> vec3f {
     return outer(slope, axis) * ((reach * reach) * reach);
 }
 
-fn curl_noise(point: vec3f, scrolled: vec3u, seed: u32, era: Era) -> vec3f {
-    let skewed = point + (point.x + point.y + point.z) * 0.33333334;
+fn curl_noise(skewed: vec3f, scrolled: vec3u, seed: u32, era: Era) -> vec3f {
     let lattice = skewed - vec3f(scrolled & vec3u(0xfffffu)) * 9.536743e-7;
     let corner = floor(lattice);
-    let cell = bitcast<vec3u>(vec3i(corner)) - (scrolled >> vec3u(20u));
+    let cell = bitcast<vec3u>(integers(corner)) - (scrolled >> vec3u(20u));
     let f = lattice - corner;
     let away = f - (f.x + f.y + f.z) * 0.16666667;
 
@@ -51,13 +50,14 @@ fn curl_noise(point: vec3f, scrolled: vec3u, seed: u32, era: Era) -> vec3f {
     let second = beats & beats_other;
     let third = beats | beats_other;
     return lattice_curl(cell, away, seed, era)
-        + lattice_curl(cell + second, away - (vec3f(second) - 0.16666667), seed, era)
-        + lattice_curl(cell + third, away - (vec3f(third) - 0.33333334), seed, era)
+        + lattice_curl(cell + second, (away - vec3f(second)) + 0.16666667, seed, era)
+        + lattice_curl(cell + third, (away - vec3f(third)) + 0.33333334, seed, era)
         + lattice_curl(cell + 1u, away - 0.5, seed, era);
 }
 
 // At unit strength, in the effect's space.
 fn sample_turbulence(noise: Turbulence, point: vec3f, step: u32, instance_seed: u32) -> vec3f {
+    let skewed = point + (point.x + point.y + point.z) * 0.33333334;
     let era = era_at(noise.evolve * step);
     var seed = instance_seed ^ noise.seed;
     var frequency = noise.frequency;
@@ -65,7 +65,7 @@ fn sample_turbulence(noise: Turbulence, point: vec3f, step: u32, instance_seed: 
     var sum = vec3f(0.0);
     for (var octave = 0u; octave < noise.octaves; octave++) {
         seed = hash(seed + 1u);
-        sum += curl_noise(point * frequency, (noise.scroll * step) << vec3u(octave), seed, era) * gain;
+        sum += curl_noise(skewed * frequency, (noise.scroll * step) << vec3u(octave), seed, era) * gain;
         frequency += frequency;
         gain *= noise.roughness;
     }

@@ -29,7 +29,8 @@ impl Image {
     /// Reads a PNG file as sRGB.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let fault = |error: image::ImageError| Error::Image { path: path.into(), cause: error.to_string() };
+        let fault =
+            |error: image::ImageError| Error::Image { path: path.into(), cause: error.to_string() };
         let bytes = image::open(path).map_err(fault)?.into_rgba8();
         let size = bytes.dimensions().into();
         Self::check_size(size)?;
@@ -67,7 +68,12 @@ impl Image {
     pub fn to_png(&self) -> Vec<u8> {
         let (mut png, [width, height]) = (Vec::new(), self.size);
         image::codecs::png::PngEncoder::new(&mut png)
-            .write_image(self.to_srgb8().as_flattened(), width, height, image::ExtendedColorType::Rgba8)
+            .write_image(
+                self.to_srgb8().as_flattened(),
+                width,
+                height,
+                image::ExtendedColorType::Rgba8,
+            )
             .expect("the size is within PNG's limits, and a Vec takes all that is written");
         png
     }

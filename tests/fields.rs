@@ -36,13 +36,7 @@ fn ramp() -> VectorField {
             vectors.extend([1.0, 2.0, 3.0, 4.0].map(|x| [x, y, z]));
         }
     }
-    VectorField::new(
-        [4, 3, 2],
-        [-200.0, -150.0, -100.0],
-        [200.0, 150.0, 100.0],
-        vectors,
-    )
-    .unwrap()
+    VectorField::new([4, 3, 2], [-200.0, -150.0, -100.0], [200.0, 150.0, 100.0], vectors).unwrap()
 }
 
 /// Each vector is its own position, which stays true under any change of axes.
@@ -73,11 +67,7 @@ mod dialects {
             "\u{feff}2e0,1.,+1,0,-0,.0,2,1,1,1E+00,0.2e1,300e-002,4,5,6",
         ] {
             let field = parse(text).unwrap().field;
-            assert_eq!(
-                field.vectors(),
-                [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]],
-                "{text:?}"
-            );
+            assert_eq!(field.vectors(), [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]], "{text:?}");
             assert_eq!(field.max(), [2.0, 1.0, 1.0]);
         }
     }
@@ -101,24 +91,10 @@ mod dialects {
     #[test]
     fn singularities_become_zero_and_are_counted() {
         let imported = fixture("numpy-dipole-nan", &ImportOptions::default());
-        assert_eq!(
-            imported.warnings,
-            [FieldWarning::NonFiniteVectors { count: 2 }]
-        );
-        assert_eq!(
-            imported.field.vectors()[11..14],
-            [[0.0; 3], [2.0, 0.0, 0.0], [0.0; 3]]
-        );
+        assert_eq!(imported.warnings, [FieldWarning::NonFiniteVectors { count: 2 }]);
+        assert_eq!(imported.field.vectors()[11..14], [[0.0; 3], [2.0, 0.0, 0.0], [0.0; 3]]);
 
-        for spelling in [
-            "NaN",
-            "-inf",
-            "Infinity",
-            "1e39",
-            "-nan(ind)",
-            "1.#QNAN0",
-            "-1.#IND00",
-        ] {
+        for spelling in ["NaN", "-inf", "Infinity", "1e39", "-nan(ind)", "1.#QNAN0", "-1.#IND00"] {
             let imported = parse(format!("{HEADER}1,{spelling},3,\n4,5,6")).unwrap();
             assert_eq!(imported.field.vectors(), [[0.0; 3], [4.0, 5.0, 6.0]]);
             assert!(imported.warnings[0].to_string().starts_with("1 vector "));
@@ -133,21 +109,11 @@ mod faults {
     fn wrong_counts_give_both_numbers() {
         assert_refused("", &["line 1", "9 numbers", "found 0"]);
         assert_refused("2,1,1\n0,0", &["line 2", "found 5"]);
-        assert_refused(
-            format!("{HEADER}1,2,3,\n4,5\n\n"),
-            &["line 5", "expected 6", "found 5"],
-        );
+        assert_refused(format!("{HEADER}1,2,3,\n4,5\n\n"), &["line 5", "expected 6", "found 5"]);
 
         let error = parse(format!("{HEADER}1,2,3,\n4,5,6,\n7,8,9,\n1,2,3")).unwrap_err();
         assert_eq!(error.line(), Some(6));
-        assert!(matches!(
-            error.kind(),
-            FieldErrorKind::WrongCount {
-                expected: 6,
-                found: 12,
-                ..
-            }
-        ));
+        assert!(matches!(error.kind(), FieldErrorKind::WrongCount { expected: 6, found: 12, .. }));
     }
 
     #[test]
@@ -175,10 +141,7 @@ mod faults {
         ] {
             assert_refused(format!("{HEADER}{rows}"), &["decimal comma", "line 4"]);
         }
-        assert_refused(
-            "1,0,1,0,1,0\n0,0,0\n1,1,1\n1,2,3",
-            &["decimal comma", "line 1"],
-        );
+        assert_refused("1,0,1,0,1,0\n0,0,0\n1,1,1\n1,2,3", &["decimal comma", "line 1"]);
         assert_refused("1,1,1,-1,5,-1,5,-1,5,1,5,1,5,1,5,1,2,3", &["decimal comma"]);
     }
 
@@ -189,10 +152,7 @@ mod faults {
             assert_refused(text, &["line 1", "whole number", dimension]);
         }
         assert_refused("65535,65535,65535, 0,0,0, 1,1,1", &["too large"]);
-        assert_refused(
-            "256,256,256, 0,0,0, 1,1,1",
-            &["expected 50331648", "found 0"],
-        );
+        assert_refused("256,256,256, 0,0,0, 1,1,1", &["expected 50331648", "found 0"]);
         assert!(VectorField::from_fn([u32::MAX; 3], [0.0; 3], [1.0; 3], |p| p).is_err());
     }
 
@@ -201,35 +161,20 @@ mod faults {
         let flat = "1,1,1\n0,0,5\n1,1,5\n1,2,3";
         assert_refused(flat, &["line 3", "empty on z"]);
         assert_refused("1,1,1\n0,2,0\n1,1,1\n1,2,3", &["line 3", "inverted on y"]);
-        assert_refused(
-            "1,1,1\n0,0,0\ninf,1,1\n1,2,3",
-            &["line 3", "not finite on x"],
-        );
+        assert_refused("1,1,1\n0,0,0\ninf,1,1\n1,2,3", &["line 3", "not finite on x"]);
 
         let mut options = preset("blender");
         options.bounds = Some([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
         let field = VectorField::parse(flat.as_bytes(), &options).unwrap().field;
-        assert_eq!(
-            [field.min(), field.max()],
-            [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]
-        );
+        assert_eq!([field.min(), field.max()], [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
     }
 
     #[test]
     fn scales_must_give_a_valid_field() {
-        for scales in [
-            (0.0, 1.0),
-            (-1.0, 1.0),
-            (1e300, 1.0),
-            (1.0, f64::NAN),
-            (1.0, 1e300),
-        ] {
+        for scales in [(0.0, 1.0), (-1.0, 1.0), (1e300, 1.0), (1.0, f64::NAN), (1.0, 1e300)] {
             let mut options = ImportOptions::default();
             (options.bounds_scale, options.vector_scale) = scales;
-            assert!(
-                VectorField::parse(&ramp().to_vf(), &options).is_err(),
-                "{scales:?}"
-            );
+            assert!(VectorField::parse(&ramp().to_vf(), &options).is_err(), "{scales:?}");
         }
     }
 
@@ -269,27 +214,15 @@ mod import_options {
     fn unreal_swaps_y_with_z_and_converts_centimetres() {
         let field = fixture("vectoraygen", &preset("unreal")).field;
         assert_eq!(field.dimensions(), [4, 2, 3]);
-        assert_eq!(
-            [field.min(), field.max()],
-            [[-2.0, -1.0, -1.5], [2.0, 1.0, 1.5]]
-        );
-        assert_eq!(
-            field.sample([-0.5, 0.5, -1.0], [Edge::Zero; 3]),
-            [0.02, 2.0, 0.1]
-        );
-        assert_eq!(
-            fixture("unreal-export-z-fastest", &preset("unreal-export")).field,
-            field
-        );
+        assert_eq!([field.min(), field.max()], [[-2.0, -1.0, -1.5], [2.0, 1.0, 1.5]]);
+        assert_eq!(field.sample([-0.5, 0.5, -1.0], [Edge::Zero; 3]), [0.02, 2.0, 0.1]);
+        assert_eq!(fixture("unreal-export-z-fastest", &preset("unreal-export")).field, field);
     }
 
     #[test]
     fn blender_rotates_without_mirroring() {
         let field = fixture("blender-identity-4x3x2", &preset("blender")).field;
-        assert_eq!(
-            field,
-            identity([4, 2, 3], [-2.0, -1.0, -1.5], [2.0, 1.0, 1.5])
-        );
+        assert_eq!(field, identity([4, 2, 3], [-2.0, -1.0, -1.5], [2.0, 1.0, 1.5]));
         let field = fixture("blender-2015", &preset("blender")).field;
         assert_eq!(field.vectors()[0], [0.01, 1.0, -0.3]);
     }
@@ -305,20 +238,14 @@ mod import_options {
     fn vectorfields_is_z_then_x_then_y() {
         let field = fixture("numpy-identity-4x3x2", &preset("vectorfields")).field;
         let vectors = [0, 1, 4, 12].map(|index| field.vectors()[index]);
-        let positions = [
-            [-3.0, -2.0, -1.0],
-            [-1.0, -2.0, -1.0],
-            [-3.0, 0.0, -1.0],
-            [-3.0, -2.0, 1.0],
-        ];
+        let positions =
+            [[-3.0, -2.0, -1.0], [-1.0, -2.0, -1.0], [-3.0, 0.0, -1.0], [-3.0, -2.0, 1.0]];
         assert_eq!(vectors, positions);
     }
 
     #[test]
     fn unity_reverses_z() {
-        let field = VectorField::parse(&ramp().to_vf(), &preset("unity"))
-            .unwrap()
-            .field;
+        let field = VectorField::parse(&ramp().to_vf(), &preset("unity")).unwrap().field;
         assert_eq!(field.vectors()[0], [1.0, 10.0, -200.0]);
     }
 
@@ -328,38 +255,21 @@ mod import_options {
         let mut options = ImportOptions::default();
         options.axes = "-z,x,-y".parse().unwrap();
         let field = VectorField::parse(file.as_bytes(), &options).unwrap().field;
-        assert_eq!(
-            field,
-            identity([2, 4, 3], [-22.0, 1.0, -13.0], [-20.0, 5.0, -10.0])
-        );
+        assert_eq!(field, identity([2, 4, 3], [-22.0, 1.0, -13.0], [-20.0, 5.0, -10.0]));
     }
 
     #[test]
     fn names_parse_in_any_case_and_errors_list_them() {
         assert_eq!("ZxY".parse::<StorageOrder>().unwrap().to_string(), "zxy");
-        assert_eq!(
-            "+X, Z, -y".parse::<AxisMap>().unwrap().to_string(),
-            "x,z,-y"
-        );
+        assert_eq!("+X, Z, -y".parse::<AxisMap>().unwrap().to_string(), "x,z,-y");
         assert_eq!("Tile".parse::<Edge>().unwrap().to_string(), "tile");
         for text in ["", "xy", "xxz", "xyzx", "xyw"] {
-            assert!(
-                text.parse::<StorageOrder>()
-                    .unwrap_err()
-                    .to_string()
-                    .contains("zyx")
-            );
+            assert!(text.parse::<StorageOrder>().unwrap_err().to_string().contains("zyx"));
         }
         for text in ["", "x,y", "x,-x,z", "x,y,z,", "x,y,--z", "xy,z,"] {
             assert!(text.parse::<AxisMap>().is_err(), "{text}");
         }
-        assert!(
-            "wrap"
-                .parse::<Edge>()
-                .unwrap_err()
-                .to_string()
-                .contains("clamp or tile")
-        );
+        assert!("wrap".parse::<Edge>().unwrap_err().to_string().contains("clamp or tile"));
         for name in ImportOptions::PRESETS {
             assert!(ImportOptions::preset(&name.to_uppercase()).is_some());
         }
@@ -381,31 +291,16 @@ mod sampling {
     fn a_multilinear_function_is_reproduced() {
         let function = |[x, y, z]: [f32; 3]| [x * y * z, y - z, 2.0 * x];
         let field = VectorField::from_fn([4, 8, 2], [0.0; 3], [4.0, 4.0, 8.0], function).unwrap();
-        assert_eq!(
-            field.sample([1.25, 2.5, 3.0], [Edge::Zero; 3]),
-            [9.375, -0.5, 2.5]
-        );
+        assert_eq!(field.sample([1.25, 2.5, 3.0], [Edge::Zero; 3]), [9.375, -0.5, 2.5]);
     }
 
     #[test]
     fn each_edge_has_its_profile() {
         let at = [-0.25, 0.0, 0.25, 1.0, 3.5, 4.0, 9.0];
-        assert_eq!(
-            along_row(Edge::Zero, at),
-            [0.0, 10.0, 10.0, 15.0, 40.0, 40.0, 0.0]
-        );
-        assert_eq!(
-            along_row(Edge::Fade, at),
-            [0.0, 0.0, 2.5, 15.0, 20.0, 0.0, 0.0]
-        );
-        assert_eq!(
-            along_row(Edge::Clamp, at),
-            [10.0, 10.0, 10.0, 15.0, 40.0, 40.0, 40.0]
-        );
-        assert_eq!(
-            along_row(Edge::Tile, at),
-            [32.5, 25.0, 17.5, 15.0, 40.0, 25.0, 15.0]
-        );
+        assert_eq!(along_row(Edge::Zero, at), [0.0, 10.0, 10.0, 15.0, 40.0, 40.0, 0.0]);
+        assert_eq!(along_row(Edge::Fade, at), [0.0, 0.0, 2.5, 15.0, 20.0, 0.0, 0.0]);
+        assert_eq!(along_row(Edge::Clamp, at), [10.0, 10.0, 10.0, 15.0, 40.0, 40.0, 40.0]);
+        assert_eq!(along_row(Edge::Tile, at), [32.5, 25.0, 17.5, 15.0, 40.0, 25.0, 15.0]);
     }
 
     #[test]
@@ -448,10 +343,7 @@ mod writing {
     #[test]
     fn vf_has_unitys_layout() {
         let bytes = ramp().to_vf();
-        assert_eq!(
-            bytes[..18],
-            *b"VF_V\x04\0\x03\0\x02\0\0\0\x80\x3f\0\0\x20\x41"
-        );
+        assert_eq!(bytes[..18], *b"VF_V\x04\0\x03\0\x02\0\0\0\x80\x3f\0\0\x20\x41");
         let field = parse(bytes).unwrap().field;
         assert_eq!(field.vectors(), ramp().vectors());
         assert_eq!([field.min(), field.max()], [[-0.5; 3], [0.5; 3]]);

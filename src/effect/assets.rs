@@ -39,7 +39,11 @@ impl Assets {
         self.effect_file.as_deref()
     }
 
-    pub(crate) fn field(&self, name: &str, options: &ImportOptions) -> Result<Imported, EffectError> {
+    pub(crate) fn field(
+        &self,
+        name: &str,
+        options: &ImportOptions,
+    ) -> Result<Imported, EffectError> {
         let imported = match self.in_memory.get(name) {
             Some(bytes) => VectorField::parse(bytes, options).map_err(|e| format!("{name}: {e}")),
             // Effects saved on Windows must open everywhere.

@@ -66,7 +66,9 @@ impl<T: Setting> Setting for Key<T> {
         let (time, value, tangent) = match json.as_array().map(Vec::as_slice) {
             Some([time, value]) => (time, value, None),
             Some([time, value, tangent]) => (time, value, Some(tangent)),
-            _ => return Err(expected("a key as [time, value] or [time, value, tangent]", json)),
+            _ => {
+                return Err(expected("a key as [time, value] or [time, value, tangent]", json));
+            }
         };
         let tangent = tangent.map_or(Ok(Tangent::Linear), Tangent::read);
         Ok(Self {

@@ -1,7 +1,5 @@
 use super::limits::{DISTANCE, FACTOR, LENGTH, MAX_FORCES_OF_A_KIND, MAX_SECONDS, SECONDS};
-use super::{
-    Color, EffectError, Emission, Force, Launch, Material, Point, Problem, Shape, Value,
-};
+use super::{Color, EffectError, Emission, Force, Launch, Material, Point, Problem, Shape, Value};
 
 settings! {
     /// One source of particles, and all that happens to them.

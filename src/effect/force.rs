@@ -108,7 +108,8 @@ impl Field {
             return Err(EffectError::new(Problem::Missing, "a field needs a `file`"));
         }
         if self.scale.0.iter().any(|scale| scale.abs() < 1e-6) {
-            let cause = "a field's scale must be at least 0.000001 on every axis, or as far below 0";
+            let cause =
+                "a field's scale must be at least 0.000001 on every axis, or as far below 0";
             return Err(EffectError::new(Problem::OutOfRange, cause).under("scale"));
         }
         Ok(())

@@ -59,7 +59,9 @@ impl Setting for Direction {
     }
 
     fn check(&self, _: &Rule) -> Result<(), EffectError> {
-        let Self::Vector(vector) = self else { return Ok(()) };
+        let Self::Vector(vector) = self else {
+            return Ok(());
+        };
         vector.check(&Rule { unit: "", ..DISTANCE })?;
         match glam::DVec3::from(*vector).try_normalize() {
             Some(_) => Ok(()),
@@ -88,7 +90,11 @@ impl From<[f64; 2]> for Spread {
 
 impl Setting for Spread {
     fn read(json: &Json) -> Result<Self, EffectError> {
-        if json.is_array() { Setting::read(json).map(Self) } else { f64::read(json).map(Self::from) }
+        if json.is_array() {
+            Setting::read(json).map(Self)
+        } else {
+            f64::read(json).map(Self::from)
+        }
     }
 
     fn write(&self) -> Json {

@@ -1,4 +1,3 @@
-
 settings! {
     /// How sprites are drawn.
     pub struct Material {

@@ -110,8 +110,7 @@ impl Effect {
 
     /// Checks every setting. Reading and [`Scene::load`](crate::Scene::load) both do this.
     pub fn validate(&self) -> Result<(), EffectError> {
-        self.check(&Rule::NONE)
-            .map_err(|error| error.in_file(self.assets.effect_file()))
+        self.check(&Rule::NONE).map_err(|error| error.in_file(self.assets.effect_file()))
     }
 
     /// Adds an emitter.

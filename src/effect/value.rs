@@ -118,7 +118,8 @@ impl<T: Quantity> Setting for Value<T> {
         let range = if min == max { min.write() } else { self.range.write() };
         let curves = [("over_life", &self.over_life), ("over_emitter", &self.over_emitter)];
         let curves = curves.into_iter().filter(|(_, curve)| !curve.keys.is_empty());
-        let mut object: Map<_, _> = curves.map(|(key, curve)| (key.into(), curve.write())).collect();
+        let mut object: Map<_, _> =
+            curves.map(|(key, curve)| (key.into(), curve.write())).collect();
         if object.is_empty() {
             return range;
         }

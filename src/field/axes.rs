@@ -74,11 +74,7 @@ impl AxisMap {
         array::from_fn(|axis| {
             let component = vector[self.sources[axis]];
             // Negation would turn every zero into -0.
-            if self.reversed[axis] {
-                0.0 - component
-            } else {
-                component
-            }
+            if self.reversed[axis] { 0.0 - component } else { component }
         })
     }
 
@@ -134,20 +130,13 @@ fn signed_permutation(text: &str) -> Option<AxisMap> {
     let parts: [&str; 3] = parts.try_into().ok()?;
     let name = |part: &str| part.strip_prefix(['-', '+']).unwrap_or(part).parse().ok();
     let sources = permutation(parts.into_iter().map_while(name))?;
-    Some(AxisMap::new(
-        sources,
-        parts.map(|part| part.starts_with('-')),
-    ))
+    Some(AxisMap::new(sources, parts.map(|part| part.starts_with('-'))))
 }
 
 /// The axes named, if each of the three is named once.
 fn permutation(names: impl Iterator<Item = char>) -> Option<[usize; 3]> {
     let axes: Vec<usize> = names
-        .map(|name| {
-            AXIS_NAMES
-                .iter()
-                .position(|axis| axis.eq_ignore_ascii_case(&name))
-        })
+        .map(|name| AXIS_NAMES.iter().position(|axis| axis.eq_ignore_ascii_case(&name)))
         .collect::<Option<_>>()?;
     let [a, b, c] = axes.try_into().ok()?;
     (a != b && b != c && a != c).then_some([a, b, c])

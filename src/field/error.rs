@@ -57,11 +57,7 @@ impl fmt::Display for FieldError {
 
 impl From<FieldErrorKind> for FieldError {
     fn from(kind: FieldErrorKind) -> Self {
-        Self {
-            path: None,
-            line: None,
-            kind,
-        }
+        Self { path: None, line: None, kind }
     }
 }
 
@@ -206,10 +202,7 @@ pub enum FieldErrorKind {
 
 impl FieldErrorKind {
     pub(super) fn on_line(self, line: usize) -> FieldError {
-        FieldError {
-            line: Some(line),
-            ..self.into()
-        }
+        FieldError { line: Some(line), ..self.into() }
     }
 }
 

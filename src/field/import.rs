@@ -67,11 +67,8 @@ impl VectorField {
     pub fn parse(bytes: &[u8], options: &ImportOptions) -> Result<Imported, FieldError> {
         options.check_scales()?;
         check_file_size(bytes.len() as u64)?;
-        let mut stored = if vf::is_vf(bytes) {
-            vf::read(bytes)?
-        } else {
-            fga::read(&decode_text(bytes))?
-        };
+        let mut stored =
+            if vf::is_vf(bytes) { vf::read(bytes)? } else { fga::read(&decode_text(bytes))? };
         let warnings = stored.zero_non_finite_vectors().into_iter().collect();
         let field = stored.convert(options)?;
         Ok(Imported { field, warnings })
@@ -120,9 +117,7 @@ impl StoredField {
             Some(line) => kind.on_line(line),
             None => kind.into(),
         })?;
-        let corners = self
-            .bounds
-            .map(|corner| scaled(corner, options.bounds_scale));
+        let corners = self.bounds.map(|corner| scaled(corner, options.bounds_scale));
         Ok(options.axes.map_bounds(corners))
     }
 }

@@ -44,14 +44,8 @@ impl Default for ImportOptions {
 
 impl ImportOptions {
     /// The names that [`preset`](Self::preset) knows.
-    pub const PRESETS: &[&str] = &[
-        "unreal",
-        "unreal-export",
-        "blender",
-        "houdini",
-        "vectorfields",
-        "unity",
-    ];
+    pub const PRESETS: &[&str] =
+        &["unreal", "unreal-export", "blender", "houdini", "vectorfields", "unity"];
 
     /// The options for a program's files, by one of the [`PRESETS`](Self::PRESETS) in any case.
     pub fn preset(name: &str) -> Option<Self> {
@@ -64,29 +58,14 @@ impl ImportOptions {
         };
         Some(match name.to_ascii_lowercase().as_str() {
             "unreal" => unreal,
-            "unreal-export" => Self {
-                order: StorageOrder::ZYX,
-                ..unreal
-            },
+            "unreal-export" => Self { order: StorageOrder::ZYX, ..unreal },
             // The add-on converts units but keeps Blender's axes, so Unreal shows a mirror image.
-            "blender" => Self {
-                axes: AxisMap::RIGHT_HANDED_Z_UP,
-                ..unreal
-            },
+            "blender" => Self { axes: AxisMap::RIGHT_HANDED_Z_UP, ..unreal },
             // Houdini's space is ours. This undoes its exporter, which leaves vectors in metres.
-            "houdini" => Self {
-                vector_scale: 1.0,
-                ..unreal
-            },
+            "houdini" => Self { vector_scale: 1.0, ..unreal },
             // Formulas have neither units nor an up axis, so the script's coordinates are kept.
-            "vectorfields" => Self {
-                order: StorageOrder::ZXY,
-                ..as_is
-            },
-            "unity" => Self {
-                axes: AxisMap::LEFT_HANDED_Y_UP,
-                ..as_is
-            },
+            "vectorfields" => Self { order: StorageOrder::ZXY, ..as_is },
+            "unity" => Self { axes: AxisMap::LEFT_HANDED_Y_UP, ..as_is },
             _ => return None,
         })
     }

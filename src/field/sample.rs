@@ -60,10 +60,7 @@ impl Span {
     fn faded(fraction: f32, cells: u32) -> Self {
         // A lone voxel fades as two would, or a flat field would never reach full strength.
         let voxels_inside = fraction.min(1.0 - fraction) * cells.max(2) as f32;
-        Self {
-            weight: voxels_inside.min(1.0),
-            ..Self::clamped(fraction, cells)
-        }
+        Self { weight: voxels_inside.min(1.0), ..Self::clamped(fraction, cells) }
     }
 
     fn tiled(fraction: f32, cells: u32) -> Self {

@@ -30,23 +30,13 @@ impl VectorField {
         grid::check_bounds(min, max)?;
         if vectors.len() != cells {
             let (expected, found) = (3 * cells, 3 * vectors.len());
-            return Err(FieldErrorKind::WrongCount {
-                dimensions,
-                expected,
-                found,
-            }
-            .into());
+            return Err(FieldErrorKind::WrongCount { dimensions, expected, found }.into());
         }
         if let Some(index) = vectors.iter().position(|vector| !is_finite(vector)) {
             let vector = vectors[index];
             return Err(FieldErrorKind::NonFiniteVector { index, vector }.into());
         }
-        Ok(Self {
-            dimensions,
-            min,
-            max,
-            vectors,
-        })
+        Ok(Self { dimensions, min, max, vectors })
     }
 
     /// Makes a field by calling `vector_at` with the centre of each voxel.

@@ -14,13 +14,9 @@ pub(super) fn is_vf(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<StoredField, FieldErrorKind> {
-    let wrong_length = |expected| FieldErrorKind::WrongLength {
-        expected,
-        found: bytes.len(),
-    };
-    let (header, data) = bytes
-        .split_first_chunk::<HEADER_BYTES>()
-        .ok_or_else(|| wrong_length(HEADER_BYTES))?;
+    let wrong_length = |expected| FieldErrorKind::WrongLength { expected, found: bytes.len() };
+    let (header, data) =
+        bytes.split_first_chunk::<HEADER_BYTES>().ok_or_else(|| wrong_length(HEADER_BYTES))?;
     let [tag @ .., x0, x1, y0, y1, z0, z1] = *header;
     check_tag(&tag)?;
 
@@ -43,9 +39,9 @@ fn check_tag(tag: &[u8; 4]) -> Result<(), FieldErrorKind> {
     match tag {
         VECTOR_TAG => Ok(()),
         DISTANCE_TAG => Err(FieldErrorKind::NotAVectorField),
-        _ => Err(FieldErrorKind::UnsupportedVf {
-            found: String::from_utf8_lossy(tag).into_owned(),
-        }),
+        _ => {
+            Err(FieldErrorKind::UnsupportedVf { found: String::from_utf8_lossy(tag).into_owned() })
+        }
     }
 }
 

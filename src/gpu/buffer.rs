@@ -20,8 +20,13 @@ impl Buffer {
     pub fn new(context: &Context, label: &'static str, usage: Usage, bytes: u64) -> Self {
         let size = bytes.max(LEAST_BYTES);
         context.buffer_bytes.fetch_add(size, Relaxed);
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        Self { raw: context.device.create_buffer(&descriptor), label, total: context.buffer_bytes.clone() }
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        Self {
+            raw: context.device.create_buffer(&descriptor),
+            label,
+            total: context.buffer_bytes.clone(),
+        }
     }
 
     pub fn storage(context: &Context, label: &'static str) -> Self {
@@ -35,7 +40,8 @@ impl Buffer {
     /// Gives it exactly this size. If that is a change, returns the old one with the old content.
     pub fn resize(&mut self, context: &Context, bytes: u64) -> Option<Self> {
         let is_change = bytes.max(LEAST_BYTES) != self.size();
-        is_change.then(|| std::mem::replace(self, Self::new(context, self.label, self.usage(), bytes)))
+        is_change
+            .then(|| std::mem::replace(self, Self::new(context, self.label, self.usage(), bytes)))
     }
 
     /// Makes room for content that varies from frame to frame. The old content may be lost.

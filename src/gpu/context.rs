@@ -77,17 +77,25 @@ impl Context {
         let compile = || {
             let source = wgpu::ShaderSource::Wgsl((self.edit_source)(module.source()).into());
             let label = format!("motes {module:?}");
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source })
+            self.device
+                .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source })
         };
         self.modules.entry(module).or_insert_with(compile).clone()
     }
 
     /// Replaces a buffer's content. The copy is in the encoder and not on the queue, so that one
     /// buffer can serve several steps and views in one submission.
-    pub fn upload<T: Pod>(&mut self, encoder: &mut wgpu::CommandEncoder, buffer: &mut Buffer, rows: &[T]) {
+    pub fn upload<T: Pod>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &mut Buffer,
+        rows: &[T],
+    ) {
         let bytes: &[u8] = bytemuck::cast_slice(rows);
         buffer.reserve(self, bytes.len() as u64);
-        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return };
+        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else {
+            return;
+        };
         let staging = &mut self.staging;
         let slice = staging.belt.allocate(size, wgpu::BufferSize::MIN.saturating_add(15));
         // Mapping fails only on a lost device, where nothing is run anyway.
@@ -117,14 +125,20 @@ impl Context {
     }
 
     pub(super) fn bind(&mut self, layout: &Layout, resources: Vec<Resource>) -> wgpu::BindGroup {
-        let is_same = |kept: &&mut KeptBindGroup| kept.layout == layout.group && kept.resources == resources;
+        let is_same =
+            |kept: &&mut KeptBindGroup| kept.layout == layout.group && kept.resources == resources;
         if let Some(kept) = self.bind_groups.iter_mut().find(is_same) {
             kept.idle_frames = 0;
             return kept.group.clone();
         }
         let group = layout.bind(&self.device, &resources);
         let layout = layout.group.clone();
-        self.bind_groups.push(KeptBindGroup { layout, resources, group: group.clone(), idle_frames: 0 });
+        self.bind_groups.push(KeptBindGroup {
+            layout,
+            resources,
+            group: group.clone(),
+            idle_frames: 0,
+        });
         group
     }
 
@@ -160,7 +174,8 @@ impl Staging {
     /// A belt never shrinks, and loading a field or prewarming can make it very large.
     fn has_long_been_oversized(&mut self) -> bool {
         const FRAMES_IN_FLIGHT: u64 = 4;
-        let enough = FRAMES_IN_FLIGHT * (std::mem::take(&mut self.bytes_this_frame) + STAGING_CHUNK);
+        let enough =
+            FRAMES_IN_FLIGHT * (std::mem::take(&mut self.bytes_this_frame) + STAGING_CHUNK);
         self.oversized_frames = if self.bytes() > enough { self.oversized_frames + 1 } else { 0 };
         self.oversized_frames > 16
     }

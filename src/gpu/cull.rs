@@ -30,12 +30,14 @@ impl Culler {
         let layout = Layout::compute(context, "motes cull", bindings);
         let arguments_layout = Layout::compute(context, "motes arguments", &[Read, Read, Write]);
         let mut cull = |splats, has_cover, tests_depth| {
-            let switches = [("SPLATS", splats), ("HAS_COVER", has_cover), ("TESTS_DEPTH", tests_depth)];
+            let switches =
+                [("SPLATS", splats), ("HAS_COVER", has_cover), ("TESTS_DEPTH", tests_depth)];
             layout.kernel(context, Module::Cull, "cull", &switches)
         };
         Self {
             for_quads: cull(false, false, false),
-            with_splats: [false, true].map(|cover| [false, true].map(|depth| cull(true, cover, depth))),
+            with_splats: [false, true]
+                .map(|cover| [false, true].map(|depth| cull(true, cover, depth))),
             cover: layout.kernel(context, Module::Cull, "cover", &[]),
             arguments: arguments_layout.kernel(context, Module::Arguments, "arguments", &[]),
             layout,
@@ -78,8 +80,17 @@ impl Culler {
         let Store { particles, emitters, segments, .. } = store;
         let PreparedView { lens, sprites, tally, splats, .. } = &*prepared;
         let depth = view.depth.as_ref().filter(|_| *splats);
-        let mut resources =
-            buffers([lens, &self.entries, emitters, segments, particles, &self.jobs, sprites, keys, tally]);
+        let mut resources = buffers([
+            lens,
+            &self.entries,
+            emitters,
+            segments,
+            particles,
+            &self.jobs,
+            sprites,
+            keys,
+            tally,
+        ]);
         resources.push(Resource::Depth(depth.unwrap_or(&self.no_depth).clone()));
 
         let mut pass = begin(encoder, "motes cull");
@@ -92,8 +103,15 @@ impl Culler {
         dispatch(context, &mut pass, if *splats { with_splats } else { &self.for_quads }, pages);
     }
 
-    pub fn record_arguments(&self, context: &mut Context, encoder: &mut wgpu::CommandEncoder, totals: &Buffer, view: &PreparedView) {
-        let group = context.bind(&self.arguments_layout, buffers([totals, &view.tally, &view.draws]));
+    pub fn record_arguments(
+        &self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        totals: &Buffer,
+        view: &PreparedView,
+    ) {
+        let group =
+            context.bind(&self.arguments_layout, buffers([totals, &view.tally, &view.draws]));
         let mut pass = begin(encoder, "motes arguments");
         pass.set_bind_group(0, &group, &[]);
         dispatch(context, &mut pass, &self.arguments, 1);

@@ -1,7 +1,9 @@
 //! The render pipelines, and the draws that go into the host's pass.
 
 use wgpu::util::DeviceExt;
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, ShaderStages};
+use wgpu::{
+    BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, ShaderStages,
+};
 
 use super::kernel::Binding::{Read, Uniform};
 use super::kernel::{Layout, Resource, UNIFORM_STRIDE, buffers};
@@ -19,8 +21,16 @@ pub(super) const BLENDED_DRAW_OFFSET: u64 = 28;
 
 /// `behind * (source + 1 - source's alpha)`, with alpha left as it is.
 const MULTIPLY: BlendState = BlendState {
-    color: BlendComponent { src_factor: BlendFactor::Dst, dst_factor: BlendFactor::OneMinusSrcAlpha, operation: BlendOperation::Add },
-    alpha: BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, operation: BlendOperation::Add },
+    color: BlendComponent {
+        src_factor: BlendFactor::Dst,
+        dst_factor: BlendFactor::OneMinusSrcAlpha,
+        operation: BlendOperation::Add,
+    },
+    alpha: BlendComponent {
+        src_factor: BlendFactor::Zero,
+        dst_factor: BlendFactor::One,
+        operation: BlendOperation::Add,
+    },
 };
 
 pub(super) struct Painter {
@@ -50,17 +60,41 @@ struct Recipe<'a> {
 impl Painter {
     pub fn new(context: &Context) -> Self {
         let constant = |label, usage, contents: &[u8]| {
-            context.buffer_bytes.fetch_add(contents.len() as u64, std::sync::atomic::Ordering::Relaxed);
-            context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+            context
+                .buffer_bytes
+                .fetch_add(contents.len() as u64, std::sync::atomic::Ordering::Relaxed);
+            context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: Some(label),
+                contents,
+                usage,
+            })
         };
         let corners = |quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad as u16 + corner);
         let indices: Vec<_> = (0..QUADS_PER_INSTANCE).flat_map(corners).collect();
         let sides = [0.0f32, -1.0, 1.0].map(|sign| [sign; UNIFORM_STRIDE as usize / 4]);
         Self {
-            quads: Layout::new(context, "motes quads", ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read, Read, Read, Uniform]),
-            resolve: Layout::new(context, "motes resolve", ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read]),
-            indices: constant("motes quad indices", wgpu::BufferUsages::INDEX, bytemuck::cast_slice(&indices)),
-            sides: constant("motes sides", wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&sides)),
+            quads: Layout::new(
+                context,
+                "motes quads",
+                ShaderStages::VERTEX_FRAGMENT,
+                &[Uniform, Read, Read, Read, Uniform],
+            ),
+            resolve: Layout::new(
+                context,
+                "motes resolve",
+                ShaderStages::VERTEX_FRAGMENT,
+                &[Uniform, Read],
+            ),
+            indices: constant(
+                "motes quad indices",
+                wgpu::BufferUsages::INDEX,
+                bytemuck::cast_slice(&indices),
+            ),
+            sides: constant(
+                "motes sides",
+                wgpu::BufferUsages::UNIFORM,
+                bytemuck::cast_slice(&sides),
+            ),
         }
     }
 
@@ -79,7 +113,9 @@ impl Painter {
                 recipe.make(context, targets)
             };
             let standard = make(CompareFunction::LessEqual);
-            let reversed = targets.depth.map_or_else(|| standard.clone(), |_| make(CompareFunction::GreaterEqual));
+            let reversed = targets
+                .depth
+                .map_or_else(|| standard.clone(), |_| make(CompareFunction::GreaterEqual));
             [standard, reversed]
         };
         let resolve = Recipe {
@@ -90,7 +126,11 @@ impl Painter {
             blend: over,
             compare: CompareFunction::Always,
         };
-        Pipelines { multiplied: quads(true), blended: quads(false), resolve: resolve.make(context, targets) }
+        Pipelines {
+            multiplied: quads(true),
+            blended: quads(false),
+            resolve: resolve.make(context, targets),
+        }
     }
 
     pub fn bind(&self, context: &mut Context, view: &mut PreparedView) {
@@ -102,8 +142,16 @@ impl Painter {
         ];
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, view: &PreparedView, side: Side) {
-        let [Some(quads), light] = &view.bind_groups else { return };
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipelines: &Pipelines,
+        view: &PreparedView,
+        side: Side,
+    ) {
+        let [Some(quads), light] = &view.bind_groups else {
+            return;
+        };
         let side_index = match side {
             Side::Both => 0,
             Side::Far => 1,
@@ -129,20 +177,35 @@ impl Painter {
 
 impl Recipe<'_> {
     fn make(&self, context: &mut Context, targets: &Targets) -> wgpu::RenderPipeline {
-        let target = |format, blend, write_mask| wgpu::ColorTargetState { format, blend, write_mask };
-        let untouched = |format: &Option<_>| format.map(|format| target(format, None, wgpu::ColorWrites::empty()));
+        let target =
+            |format, blend, write_mask| wgpu::ColorTargetState { format, blend, write_mask };
+        let untouched = |format: &Option<_>| {
+            format.map(|format| target(format, None, wgpu::ColorWrites::empty()))
+        };
         let drawn = Some(target(targets.color, Some(self.blend), wgpu::ColorWrites::ALL));
-        let colors: Vec<_> = [drawn].into_iter().chain(targets.other_colors.iter().map(untouched)).collect();
+        let colors: Vec<_> =
+            [drawn].into_iter().chain(targets.other_colors.iter().map(untouched)).collect();
 
         let module = &context.module(self.module);
-        let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        let options =
+            wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         let [vertex, fragment] = self.entries.map(Some);
         context.counts.pipelines += 1;
         context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("motes {:?}", self.module)),
             layout: Some(&self.layout.pipeline),
-            vertex: wgpu::VertexState { module, entry_point: vertex, compilation_options: options.clone(), buffers: &[] },
-            fragment: Some(wgpu::FragmentState { module, entry_point: fragment, compilation_options: options, targets: &colors }),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: vertex,
+                compilation_options: options.clone(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: fragment,
+                compilation_options: options,
+                targets: &colors,
+            }),
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: targets.depth.map(|format| wgpu::DepthStencilState {
                 format,

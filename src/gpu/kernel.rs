@@ -34,13 +34,26 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(context: &Context, label: &'static str, visibility: wgpu::ShaderStages, bindings: &'static [Binding]) -> Self {
-        let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    pub fn new(
+        context: &Context,
+        label: &'static str,
+        visibility: wgpu::ShaderStages,
+        bindings: &'static [Binding],
+    ) -> Self {
+        let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
         let entry = |(kind, binding): (&Binding, u32)| {
             let ty = match kind {
                 Binding::Uniform => buffer(wgpu::BufferBindingType::Uniform, true),
-                Binding::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }, false),
-                Binding::Write => buffer(wgpu::BufferBindingType::Storage { read_only: false }, false),
+                Binding::Read => {
+                    buffer(wgpu::BufferBindingType::Storage { read_only: true }, false)
+                }
+                Binding::Write => {
+                    buffer(wgpu::BufferBindingType::Storage { read_only: false }, false)
+                }
                 Binding::Texture => wgpu::BindingType::Texture {
                     sample_type: wgpu::TextureSampleType::Float { filterable: false },
                     view_dimension: wgpu::TextureViewDimension::D2,
@@ -51,7 +64,10 @@ impl Layout {
         };
         let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
         let device = &context.device;
-        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries });
+        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some(label),
+            entries: &entries,
+        });
         let pipeline = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(label),
             bind_group_layouts: &[Some(&group)],
@@ -73,18 +89,28 @@ impl Layout {
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
                 }
                 (Resource::Buffer(buffer), _) => buffer.as_entire_binding(),
-                (Resource::Depth(texture), _) => {
-                    wgpu::BindingResource::TextureView(depth_view.get_or_init(|| view_of_depth(texture)))
-                }
+                (Resource::Depth(texture), _) => wgpu::BindingResource::TextureView(
+                    depth_view.get_or_init(|| view_of_depth(texture)),
+                ),
             };
             wgpu::BindGroupEntry { binding, resource }
         };
         let entries: Vec<_> = resources.iter().zip(self.bindings).zip(0..).map(entry).collect();
-        device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(self.label), layout: &self.group, entries: &entries })
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(self.label),
+            layout: &self.group,
+            entries: &entries,
+        })
     }
 
     /// A compute pipeline, with the `override` constants that its entry point reads.
-    pub fn kernel(&self, context: &mut Context, module: Module, entry: &str, switches: &[(&str, bool)]) -> wgpu::ComputePipeline {
+    pub fn kernel(
+        &self,
+        context: &mut Context,
+        module: Module,
+        entry: &str,
+        switches: &[(&str, bool)],
+    ) -> wgpu::ComputePipeline {
         let constants: Vec<_> = switches.iter().map(|&(name, on)| (name, f64::from(on))).collect();
         let module = context.module(module);
         context.counts.pipelines += 1;
@@ -93,7 +119,10 @@ impl Layout {
             layout: Some(&self.pipeline),
             module: &module,
             entry_point: Some(entry),
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                zero_initialize_workgroup_memory: false,
+            },
             cache: None,
         })
     }
@@ -109,12 +138,23 @@ fn view_of_depth(texture: &wgpu::Texture) -> wgpu::TextureView {
     })
 }
 
-pub(super) fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
-    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None })
+pub(super) fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+        label: Some(label),
+        timestamp_writes: None,
+    })
 }
 
 /// Folds more workgroups than fit one dimension into rows, which `unfold` in the shader undoes.
-pub(super) fn dispatch(context: &mut Context, pass: &mut wgpu::ComputePass, kernel: &wgpu::ComputePipeline, groups: u32) {
+pub(super) fn dispatch(
+    context: &mut Context,
+    pass: &mut wgpu::ComputePass,
+    kernel: &wgpu::ComputePipeline,
+    groups: u32,
+) {
     let rows = groups.div_ceil(65_535).max(1);
     pass.set_pipeline(kernel);
     pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);

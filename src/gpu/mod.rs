@@ -52,6 +52,19 @@ pub struct Gpu {
     list: DrawList,
 }
 
+impl Gpu {
+    pub(crate) fn record_inspection(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        list: &DrawList,
+    ) -> wgpu::Buffer {
+        let findings =
+            self.surveyor.record_inspection(&mut self.context, encoder, &self.store, list);
+        self.context.flush_uploads(encoder);
+        findings
+    }
+}
+
 impl Backend for Gpu {}
 
 impl Engine for Gpu {
@@ -68,7 +81,11 @@ impl Scene<Gpu> {
     /// A scene on the host's device, to be drawn into render passes that have these targets.
     ///
     /// wgpu's default limits are enough, and no feature is needed.
-    pub fn on_gpu(device: &wgpu::Device, targets: &Targets, options: &Options) -> Result<Self, Error> {
+    pub fn on_gpu(
+        device: &wgpu::Device,
+        targets: &Targets,
+        options: &Options,
+    ) -> Result<Self, Error> {
         support::check_device(device)?;
         Self::with_context(Context::new(device), SortKind::best_for(device), targets, options)
     }
@@ -83,7 +100,7 @@ impl Scene<Gpu> {
         let device = context.device.clone();
         let backend = support::catch_errors(&device, || Gpu {
             store: Store::new(&context),
-            simulator: Simulator::new(&context),
+            simulator: Simulator::new(&mut context),
             surveyor: Surveyor::new(&mut context),
             culler: Culler::new(&mut context),
             sorter: Sorter::new(&mut context, sort),
@@ -107,7 +124,8 @@ impl Scene<Gpu> {
         let device = context.device.clone();
         targets.check(&device)?;
         let pipelines = support::catch_errors(&device, || painter.pipelines(context, targets));
-        known.push((targets.clone(), pipelines.map_err(|cause| Error::argument("targets", cause))?));
+        known
+            .push((targets.clone(), pipelines.map_err(|cause| Error::argument("targets", cause))?));
         Ok(TargetsId(known.len() - 1))
     }
 
@@ -115,7 +133,11 @@ impl Scene<Gpu> {
     ///
     /// The encoder must be submitted, and in the order of these calls: the steps are recorded only
     /// once. The views take the place of those of the last call.
-    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) -> Result<(), Error> {
+    pub fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        views: &[View],
+    ) -> Result<(), Error> {
         let views = self.check_views(views)?;
         self.record_steps(encoder);
         self.backend.views.truncate(views.len());
@@ -144,9 +166,15 @@ impl Scene<Gpu> {
     }
 
     /// Draws what is on one side of the view's [`split`](View::split).
-    pub fn draw_side(&self, pass: &mut wgpu::RenderPass<'_>, view: usize, side: Side) -> Result<(), Error> {
+    pub fn draw_side(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        view: usize,
+        side: Side,
+    ) -> Result<(), Error> {
         let Gpu { views, painter, targets, .. } = &self.backend;
-        let missing = || Error::argument("view", format!("{view} is not among the {} prepared", views.len()));
+        let missing =
+            || Error::argument("view", format!("{view} is not among the {} prepared", views.len()));
         let view = views.get(view).ok_or_else(missing)?;
         painter.draw(pass, &targets[view.targets.0].1, view, side);
         Ok(())
@@ -159,7 +187,9 @@ impl Scene<Gpu> {
 
     pub(crate) fn check_views(&self, views: &[View]) -> Result<Vec<CheckedView>, Error> {
         if views.len() > MOST_VIEWS {
-            return Err(Error::Limit(format!("at most {MOST_VIEWS} views can be prepared at once")));
+            return Err(Error::Limit(format!(
+                "at most {MOST_VIEWS} views can be prepared at once"
+            )));
         }
         let check = |view: &View| {
             let unknown = || Error::argument("view", "its targets were added to another scene");
@@ -179,13 +209,18 @@ impl Scene<Gpu> {
                 Work::Steps(steps) => simulator.record(context, encoder, store, steps),
                 Work::Save(saved) => store.save(context, encoder, &saved),
                 Work::Restore(saved) => store.restore(context, encoder, &saved),
-                Work::Census(request) => surveyor.record(context, encoder, store, request),
+                Work::Census(request) => surveyor.record_census(context, encoder, store, request),
             }
         }
         self.world.plan.clear();
     }
 
-    pub(crate) fn record_culling(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, view: &CheckedView) {
+    pub(crate) fn record_culling(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        index: usize,
+        view: &CheckedView,
+    ) {
         let Gpu { context, store, culler, sorter, painter, views, list, .. } = &mut self.backend;
         if index == views.len() {
             views.push(PreparedView::new(context));

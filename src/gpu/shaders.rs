@@ -22,12 +22,14 @@ macro_rules! modules {
 }
 
 modules! {
-    Simulate = [
-        "records", "math", "random", "pages", "value",
-        "shape", "birth", "turbulence", "field", "motion", "simulate"
+    Emit = ["records", "math", "random", "pages", "value", "shape", "birth", "emit"];
+    Simulate = ["records", "math", "random", "pages", "value", "coast", "turbulence", "field", "motion", "simulate"];
+    Survey = ["records", "math", "random", "pages", "value", "coast", "present", "survey"];
+    Inspect = ["records", "math", "random", "pages", "value", "coast", "present", "inspect"];
+    Cull = [
+        "records", "math", "random", "pages", "value", "coast", "present",
+        "sprite", "tally", "cull", "splat"
     ];
-    Survey = ["records", "math", "random", "pages", "value", "present", "survey"];
-    Cull = ["records", "math", "random", "pages", "value", "present", "sprite", "tally", "cull", "splat"];
     SortTiles = ["sort", "sort_tiles"];
     SortRuns = ["sort", "sort_runs"];
     Arguments = ["tally", "draws", "arguments"];

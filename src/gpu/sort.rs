@@ -38,7 +38,11 @@ pub(crate) enum SortKind {
 
 impl SortKind {
     pub fn best_for(device: &wgpu::Device) -> Self {
-        if device.adapter_info().device_type == wgpu::DeviceType::Cpu { Self::Runs } else { Self::Tiles }
+        if device.adapter_info().device_type == wgpu::DeviceType::Cpu {
+            Self::Runs
+        } else {
+            Self::Tiles
+        }
     }
 
     fn digit_bits(self) -> u32 {
@@ -58,7 +62,8 @@ impl SortKind {
             Self::Tiles => (TILE_SIZE, slots.div_ceil(TILE_SIZE)),
             Self::Runs => {
                 // An odd number of cache lines keeps the runs of a group out of each other's sets.
-                let size = slots.div_ceil(RUNS).clamp(TILE_SIZE, LONGEST_RUN).next_multiple_of(32) + 16;
+                let size =
+                    slots.div_ceil(RUNS).clamp(TILE_SIZE, LONGEST_RUN).next_multiple_of(32) + 16;
                 (size, slots.div_ceil(size).next_multiple_of(RUN_GROUP))
             }
         }
@@ -89,9 +94,14 @@ pub(crate) struct Sorter {
 
 impl Sorter {
     pub fn new(context: &mut Context, kind: SortKind) -> Self {
-        let layout = Layout::compute(context, "motes sort", &[Uniform, Read, Read, Write, Write, Write, Write]);
+        let layout = Layout::compute(
+            context,
+            "motes sort",
+            &[Uniform, Read, Read, Write, Write, Write, Write],
+        );
         let module = if kind == SortKind::Tiles { Module::SortTiles } else { Module::SortRuns };
-        let [count, scan, scatter] = ["count", "scan", "scatter"].map(|entry| layout.kernel(context, module, entry, &[]));
+        let [count, scan, scatter] =
+            ["count", "scan", "scatter"].map(|entry| layout.kernel(context, module, entry, &[]));
         let mut totals = Buffer::storage(context, "motes sort totals");
         totals.resize(context, 4 + (4 << SortKind::Runs.digit_bits()));
         Self {
@@ -101,7 +111,8 @@ impl Sorter {
             scan,
             scatter,
             passes: Buffer::uniform(context, "motes sort passes"),
-            keys: ["motes sort keys", "motes spare sort keys"].map(|label| Buffer::storage(context, label)),
+            keys: ["motes sort keys", "motes spare sort keys"]
+                .map(|label| Buffer::storage(context, label)),
             spare_indices: Buffer::storage(context, "motes spare sort indices"),
             counts: Buffer::storage(context, "motes sort counts"),
             totals,
@@ -131,7 +142,14 @@ impl Sorter {
     }
 
     /// Fills `order` with the indices of the keys that are drawn: in order of key, or as they come.
-    pub fn record(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder, slots: u32, by_key: bool, order: &Buffer) {
+    pub fn record(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        slots: u32,
+        by_key: bool,
+        order: &Buffer,
+    ) {
         let bits = self.kind.digit_bits();
         let (passes, digits) = if by_key { (32u32.div_ceil(bits), 1 << bits) } else { (1, 1) };
         let (block_size, blocks) = self.kind.blocks(slots);
@@ -151,10 +169,25 @@ impl Sorter {
         for index in 0..passes {
             let [keys_in, keys_out] = [index, index + 1].map(|i| &self.keys[i as usize % 2]);
             // Counted from the end, so that the last pass writes to `order`.
-            let [indices_out, indices_in] = [0, 1].map(|i| [&self.spare_indices, order][(passes - index + i) as usize % 2]);
-            let resources = buffers([&self.passes, keys_in, indices_in, keys_out, indices_out, &self.counts, &self.totals]);
-            pass.set_bind_group(0, &context.bind(&self.layout, resources), &[index * UNIFORM_STRIDE]);
-            for (kernel, items) in [(&self.count, blocks), (&self.scan, digits), (&self.scatter, blocks)] {
+            let [indices_out, indices_in] =
+                [0, 1].map(|i| [&self.spare_indices, order][(passes - index + i) as usize % 2]);
+            let resources = buffers([
+                &self.passes,
+                keys_in,
+                indices_in,
+                keys_out,
+                indices_out,
+                &self.counts,
+                &self.totals,
+            ]);
+            pass.set_bind_group(
+                0,
+                &context.bind(&self.layout, resources),
+                &[index * UNIFORM_STRIDE],
+            );
+            for (kernel, items) in
+                [(&self.count, blocks), (&self.scan, digits), (&self.scatter, blocks)]
+            {
                 dispatch(context, &mut pass, kernel, self.kind.groups(items));
             }
         }

@@ -51,7 +51,12 @@ impl Store {
         self.pages = pages;
     }
 
-    pub fn set_tables(&mut self, context: &mut Context, encoder: &mut wgpu::CommandEncoder, tables: Arc<Tables>) {
+    pub fn set_tables(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        tables: Arc<Tables>,
+    ) {
         context.upload(encoder, &mut self.emitters, &tables.emitters);
         context.upload(encoder, &mut self.segments, &tables.segments);
         if !Arc::ptr_eq(&tables.cells, &self.tables.cells) {
@@ -68,7 +73,12 @@ impl Store {
         saved.on_gpu.get_or_init(|| Box::new(PoolCopy { particles, pages: self.pages }));
     }
 
-    pub fn restore(&mut self, context: &Context, encoder: &mut wgpu::CommandEncoder, saved: &SavedPool) {
+    pub fn restore(
+        &mut self,
+        context: &Context,
+        encoder: &mut wgpu::CommandEncoder,
+        saved: &SavedPool,
+    ) {
         // The plan is done in order, so the copy has been made.
         if let Some(copy) = saved.on_gpu.get().and_then(|copy| copy.downcast_ref::<PoolCopy>()) {
             self.particles.resize(context, copy.particles.size());

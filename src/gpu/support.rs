@@ -60,7 +60,10 @@ pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(
 
 /// For what only the driver can say, such as whether it has a sample count. A browser answers too
 /// late for this, and its errors go to the host's handler.
-pub(crate) fn catch_errors<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn catch_errors<T>(
+    device: &wgpu::Device,
+    make: impl FnOnce() -> T,
+) -> Result<T, String> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     let scopes = [Internal, OutOfMemory, Validation].map(|filter| device.push_error_scope(filter));
     let mut result = Ok(make());

@@ -42,11 +42,13 @@ impl Targets {
         let refuse = |cause: String| Err(Error::argument("targets", cause));
         let features = device.features();
         let color = self.color.guaranteed_format_features(features);
-        let is_float = matches!(self.color.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+        let is_float =
+            matches!(self.color.sample_type(None, None), Some(TextureSampleType::Float { .. }));
         let is_blendable = color.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
             && color.flags.contains(TextureFormatFeatureFlags::BLENDABLE);
         // With this feature only the adapter knows, and it is asked when the pipelines are made.
-        let adapter_decides = features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+        let adapter_decides =
+            features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
         if !is_float || !(is_blendable || adapter_decides) {
             return refuse(format!("this device can't blend into {:?}", self.color));
         }
@@ -55,7 +57,10 @@ impl Targets {
         }
         let has_samples = color.flags.sample_count_supported(self.samples);
         if !(has_samples || adapter_decides && self.samples.is_power_of_two()) {
-            return refuse(format!("this device has no {:?} with {} samples", self.color, self.samples));
+            return refuse(format!(
+                "this device has no {:?} with {} samples",
+                self.color, self.samples
+            ));
         }
         Ok(())
     }

@@ -27,14 +27,22 @@ pub(crate) struct CheckedView {
 }
 
 impl CheckedView {
-    pub(super) fn new(view: &View, targets: &Targets, device: &wgpu::Device) -> Result<Self, Error> {
+    pub(super) fn new(
+        view: &View,
+        targets: &Targets,
+        device: &wgpu::Device,
+    ) -> Result<Self, Error> {
         let camera = Camera::new(view)?;
         if view.encode_srgb && targets.color.has_srgb_suffix() {
-            let cause = format!("{:?} encodes sRGB itself, so `encode_srgb` would do it twice", targets.color);
+            let cause = format!(
+                "{:?} encodes sRGB itself, so `encode_srgb` would do it twice",
+                targets.color
+            );
             return Err(Error::argument("view", cause));
         }
         view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
-        let depth = view.depth.clone().filter(|depth| targets.depth.is_some() && depth.sample_count() == 1);
+        let depth =
+            view.depth.clone().filter(|depth| targets.depth.is_some() && depth.sample_count() == 1);
         let pixels = u64::from(view.size[0]) * u64::from(view.size[1]);
         let can_splat = targets.samples == 1
             && targets.depth.is_some() == depth.is_some()
@@ -56,7 +64,8 @@ impl CheckedView {
             Rasterizer::Quads => false,
             Rasterizer::Compute => additive > 0,
             Rasterizer::Auto => {
-                additive * PIXELS_PER_QUAD >= self.pixels && additive * ALPHA_PER_ADDITIVE >= list.alpha.into()
+                additive * PIXELS_PER_QUAD >= self.pixels
+                    && additive * ALPHA_PER_ADDITIVE >= list.alpha.into()
             }
         }
     }
@@ -111,7 +120,13 @@ impl PreparedView {
     }
 
     /// Buffers follow the pool's size and not the list's, which changes all the time.
-    pub(super) fn fit(&mut self, context: &Context, view: &CheckedView, list: &DrawList, pool_pages: u32) {
+    pub(super) fn fit(
+        &mut self,
+        context: &Context,
+        view: &CheckedView,
+        list: &DrawList,
+        pool_pages: u32,
+    ) {
         self.targets = view.targets;
         self.is_reversed = view.camera.lens.is_reversed != 0;
         self.has_multiply = list.multiply > 0;

@@ -43,14 +43,32 @@ impl Bench {
         Self::with_timestamps(device, options, view, is_hardware)
     }
 
-    fn with_timestamps(device: &wgpu::Device, options: &Options, view: View, wanted: bool) -> Result<Self, Error> {
-        let timestamps = (wanted && device.features().contains(wgpu::Features::TIMESTAMP_QUERY)).then(|| {
-            let (label, count) = (Some("motes timestamps"), 2 * STAGES as u32);
-            let set = device.create_query_set(&wgpu::QuerySetDescriptor { label, ty: wgpu::QueryType::Timestamp, count });
-            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            let size = u64::from(count) * 8;
-            (set, device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false }))
-        });
+    fn with_timestamps(
+        device: &wgpu::Device,
+        options: &Options,
+        view: View,
+        wanted: bool,
+    ) -> Result<Self, Error> {
+        let timestamps = (wanted && device.features().contains(wgpu::Features::TIMESTAMP_QUERY))
+            .then(|| {
+                let (label, count) = (Some("motes timestamps"), 2 * STAGES as u32);
+                let set = device.create_query_set(&wgpu::QuerySetDescriptor {
+                    label,
+                    ty: wgpu::QueryType::Timestamp,
+                    count,
+                });
+                let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+                let size = u64::from(count) * 8;
+                (
+                    set,
+                    device.create_buffer(&wgpu::BufferDescriptor {
+                        label,
+                        size,
+                        usage,
+                        mapped_at_creation: false,
+                    }),
+                )
+            });
         Ok(Self {
             scene: Scene::on_gpu(device, &Targets::new(FORMAT), options)?,
             device: device.clone(),
@@ -92,7 +110,9 @@ impl Bench {
             bench.scene.record_sorting(encoder, 0);
             Ok(())
         })?;
-        let draw = self.time_stage(3, |bench, encoder| bench.canvas.paint(encoder, &bench.scene, Color::BLACK))?;
+        let draw = self.time_stage(3, |bench, encoder| {
+            bench.canvas.paint(encoder, &bench.scene, Color::BLACK)
+        })?;
 
         let stages = [simulate, cull, sort, draw];
         let mut times = stages.map(|(_, wall)| wall);
@@ -131,13 +151,22 @@ impl Bench {
     /// An empty pass, since a timestamp outside one needs a further feature.
     fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
         if let Some((query_set, _)) = &self.timestamps {
-            let writes = wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: None, end_of_pass_write_index: Some(index) };
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) });
+            let writes = wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: None,
+                end_of_pass_write_index: Some(index),
+            };
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: None,
+                timestamp_writes: Some(writes),
+            });
         }
     }
 
     fn read_timestamps(&self) -> Result<Option<[Duration; STAGES]>, Error> {
-        let Some((query_set, buffer)) = &self.timestamps else { return Ok(None) };
+        let Some((query_set, buffer)) = &self.timestamps else {
+            return Ok(None);
+        };
         run(&self.device, |encoder| {
             encoder.resolve_query_set(query_set, 0..2 * STAGES as u32, buffer, 0);
             Ok(())
@@ -148,7 +177,8 @@ impl Bench {
             return Ok(None);
         }
         let period = f64::from(self.device.queue().get_timestamp_period());
-        let length = |[begin, end]: [u64; 2]| Duration::from_nanos(((end - begin) as f64 * period) as u64);
+        let length =
+            |[begin, end]: [u64; 2]| Duration::from_nanos(((end - begin) as f64 * period) as u64);
         Ok(Some(std::array::from_fn(|stage| length(stamps[stage]))))
     }
 }

@@ -11,7 +11,11 @@ use crate::{Error, Gpu, Image, Scene};
 pub(super) struct Canvas(wgpu::Texture);
 
 impl Canvas {
-    pub fn new(device: &wgpu::Device, format: TextureFormat, size: [u32; 2]) -> Result<Self, Error> {
+    pub fn new(
+        device: &wgpu::Device,
+        format: TextureFormat,
+        size: [u32; 2],
+    ) -> Result<Self, Error> {
         Image::check_size(size)?;
         let most = device.limits().max_texture_dimension_2d;
         if size[0].max(size[1]) > most {
@@ -31,7 +35,12 @@ impl Canvas {
     }
 
     /// Clears the canvas and draws the scene's first view.
-    pub fn paint(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene<Gpu>, background: Color) -> Result<(), Error> {
+    pub fn paint(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene<Gpu>,
+        background: Color,
+    ) -> Result<(), Error> {
         let [r, g, b, a] = premultiply(background).map(f64::from);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("motes canvas"),
@@ -39,7 +48,10 @@ impl Canvas {
                 view: &self.0.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    store: wgpu::StoreOp::Store,
+                },
             })],
             ..Default::default()
         });
@@ -55,19 +67,38 @@ impl Canvas {
         let mut bytes = Vec::new();
         for top in (0..height).step_by((BYTES_PER_COPY / stride) as usize) {
             let rows = (height - top).min(BYTES_PER_COPY / stride);
-            let padded: Vec<u8> = read_buffer(device, (rows * stride) as usize, |encoder, buffer| {
-                let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: top, z: 0 }, ..self.0.as_image_copy() };
-                let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-                let extent = wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 };
-                encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent);
-            })?;
-            padded.chunks(stride as usize).for_each(|row| bytes.extend_from_slice(&row[..row_bytes as usize]));
+            let padded: Vec<u8> =
+                read_buffer(device, (rows * stride) as usize, |encoder, buffer| {
+                    let source = wgpu::TexelCopyTextureInfo {
+                        origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                        ..self.0.as_image_copy()
+                    };
+                    let layout = wgpu::TexelCopyBufferLayout {
+                        bytes_per_row: Some(stride),
+                        ..Default::default()
+                    };
+                    let extent = wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 };
+                    encoder.copy_texture_to_buffer(
+                        source,
+                        wgpu::TexelCopyBufferInfo { buffer, layout },
+                        extent,
+                    );
+                })?;
+            padded
+                .chunks(stride as usize)
+                .for_each(|row| bytes.extend_from_slice(&row[..row_bytes as usize]));
         }
         Ok(match self.0.format() {
-            TextureFormat::Rgba32Float => Image::from_pixels(size, bytes.chunks(16).map(bytemuck::pod_read_unaligned)),
+            TextureFormat::Rgba32Float => {
+                Image::from_pixels(size, bytes.chunks(16).map(bytemuck::pod_read_unaligned))
+            }
             TextureFormat::Rgba16Float => {
-                let widen = |halves: [u16; 4]| halves.map(|bits| half::f16::from_bits(bits).to_f32());
-                Image::from_pixels(size, bytes.chunks(8).map(bytemuck::pod_read_unaligned).map(widen))
+                let widen =
+                    |halves: [u16; 4]| halves.map(|bits| half::f16::from_bits(bits).to_f32());
+                Image::from_pixels(
+                    size,
+                    bytes.chunks(8).map(bytemuck::pod_read_unaligned).map(widen),
+                )
             }
             _ => Image::from_srgb8(size, bytes.chunks(4).map(bytemuck::pod_read_unaligned)),
         })

@@ -57,10 +57,7 @@ fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Er
         return Err(Error::Unsupported(format!("{} lacks {missing:?}", adapter.get_info().name)));
     }
     // These serve only to judge pictures and times more finely.
-    let mut optional = wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
-    if !adapter.features().contains(wgpu::Features::FLOAT32_BLENDABLE) {
-        optional |= wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
-    }
+    let optional = wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("motes"),
         required_features: adapter.features() & optional,
@@ -68,19 +65,27 @@ fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Er
         ..Default::default()
     };
     let opened = pollster::block_on(adapter.request_device(&descriptor));
-    opened.map(|(device, _queue)| Device { device, _queue }).map_err(|error| Error::Device(error.to_string()))
+    opened
+        .map(|(device, _queue)| Device { device, _queue })
+        .map_err(|error| Error::Device(error.to_string()))
 }
 
 fn find_adapter() -> Result<wgpu::Adapter, Error> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     // wgpu's own helper for this variable panics when no name matches.
     if let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") {
         let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        let matches = |adapter: &wgpu::Adapter| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase());
-        let missing = || Error::NoAdapter(format!("no name contains `{wanted}`, the value of WGPU_ADAPTER_NAME"));
+        let matches = |adapter: &wgpu::Adapter| {
+            adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
+        };
+        let missing = || {
+            Error::NoAdapter(format!("no name contains `{wanted}`, the value of WGPU_ADAPTER_NAME"))
+        };
         return adapters.into_iter().find(matches).ok_or_else(missing);
     }
-    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let power_preference =
+        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
     pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
         Error::NoAdapter("no Vulkan, Metal, Direct3D 12 or OpenGL driver offers one".into())

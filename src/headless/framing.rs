@@ -13,14 +13,22 @@ const MARGIN: f32 = 1.15;
 /// An eye and a target for [`View::look_at`](crate::View::look_at) that frame these particles.
 ///
 /// `fov` is vertical and in degrees. With a `target`, only the eye is chosen.
-pub fn frame(particles: &[Particle], target: Option<[f32; 3]>, fov: f32, size: [u32; 2]) -> [[f32; 3]; 2] {
+pub fn frame(
+    particles: &[Particle],
+    target: Option<[f32; 3]>,
+    fov: f32,
+    size: [u32; 2],
+) -> [[f32; 3]; 2] {
     let sprites = || {
-        let all = particles.iter().map(|particle| (Vec3::from(particle.position), particle.size / 2.0));
+        let all =
+            particles.iter().map(|particle| (Vec3::from(particle.position), particle.size / 2.0));
         all.filter(|(position, radius)| position.is_finite() && radius.is_finite())
     };
     let axes = [Vec3::X, TOWARDS_EYE.cross(Vec3::X), TOWARDS_EYE];
     let middle = |axis: Vec3| {
-        let reach = |sign: f32| nearly_greatest(sprites().map(|(position, radius)| sign * position.dot(axis) + radius));
+        let reach = |sign: f32| {
+            nearly_greatest(sprites().map(|(position, radius)| sign * position.dot(axis) + radius))
+        };
         axis * (reach(1.0) - reach(-1.0)) / 2.0
     };
     let target = target.map_or_else(|| axes.map(middle).into_iter().sum(), Vec3::from);

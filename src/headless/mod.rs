@@ -17,7 +17,7 @@ mod canvas;
 mod device;
 mod framing;
 pub(crate) mod offscreen;
-pub(crate) mod particle;
+mod particle;
 
 pub use bench::{Bench, StageTimes};
 pub use device::Device;
@@ -28,6 +28,7 @@ use self::offscreen::Offscreen;
 use crate::effect::Color;
 use crate::error::{Error, check_range};
 use crate::program::{to_seconds, to_ticks};
+use crate::reference::inspect::inspect;
 use crate::{Cpu, Image, Options, Scene, Side, View};
 
 /// Playing takes time in proportion, so it has a lower limit than seeking.
@@ -63,7 +64,12 @@ impl Headless {
     }
 
     /// Lets exactly `seconds` pass, in frames of `1 / fps`. `progress` is told the share that is done.
-    pub fn play(&mut self, seconds: f64, fps: f64, mut progress: impl FnMut(f64)) -> Result<(), Error> {
+    pub fn play(
+        &mut self,
+        seconds: f64,
+        fps: f64,
+        mut progress: impl FnMut(f64),
+    ) -> Result<(), Error> {
         /// Waiting for the GPU after every small frame would take longer than the frames.
         const BYTES_PER_SUBMISSION: usize = 256 << 10;
         let longest = self.scene().world.max_frame_time();
@@ -92,8 +98,12 @@ impl Headless {
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
         self.finish()?;
         Ok(match &mut self.0 {
-            Runner::Gpu(offscreen) => particle::list(&offscreen.read_state()?, &offscreen.scene.world),
-            Runner::Cpu(scene) => particle::list(&scene.backend, &scene.world),
+            Runner::Gpu(offscreen) => offscreen.particles()?,
+            Runner::Cpu(scene) => {
+                let list = scene.world.list_all();
+                let stage = scene.backend.stage(&list);
+                particle::list(&stage, &scene.world, |slot| inspect(&stage, slot))
+            }
         })
     }
 
@@ -109,7 +119,11 @@ impl Headless {
 }
 
 /// Frame times that add up to `seconds` to the tick, each with the share of the whole that it ends.
-pub(crate) fn frames(seconds: f64, fps: f64, longest: f64) -> Result<impl Iterator<Item = (f64, f64)>, Error> {
+pub(crate) fn frames(
+    seconds: f64,
+    fps: f64,
+    longest: f64,
+) -> Result<impl Iterator<Item = (f64, f64)>, Error> {
     check_range("time", [seconds], 0.0..=MOST_SECONDS)?;
     check_range("frame rate", [fps], 1e-3..=1e4)?;
     // A frame that the scene would cut short is fed in parts, with a tick to spare for rounding.

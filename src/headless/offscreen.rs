@@ -3,8 +3,12 @@
 use bytemuck::Pod;
 
 use super::canvas::Canvas;
+use super::particle::{self, Particle};
 use crate::effect::Color;
 use crate::gpu::catch_errors;
+use crate::program::records::PAGE_SIZE;
+use crate::reference::inspect::Inspection;
+use crate::scene::DrawList;
 use crate::{Cpu, Error, Gpu, Image, Options, Scene, Targets, View};
 
 #[derive(Debug)]
@@ -50,7 +54,25 @@ impl Offscreen {
     /// The pool as it was when work was last submitted, in the form that the reference works on.
     pub fn read_state(&self) -> Result<Cpu, Error> {
         let store = &self.scene.backend.store;
-        Ok(Cpu { pool: self.read(&store.particles, store.slots() as usize)?, tables: store.tables.clone() })
+        Ok(Cpu {
+            pool: self.read(&store.particles, store.slots() as usize)?,
+            tables: store.tables.clone(),
+        })
+    }
+
+    /// Each slot of the list as the GPU shows it.
+    pub fn inspect(&mut self, list: &DrawList) -> Result<Vec<Inspection>, Error> {
+        let findings =
+            run(&self.device(), |encoder| Ok(self.scene.backend.record_inspection(encoder, list)))?;
+        self.read(&findings, list.entries.len() * PAGE_SIZE as usize)
+    }
+
+    pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
+        let list = self.scene.world.list_all();
+        let (state, shown) = (self.read_state()?, self.inspect(&list)?);
+        Ok(particle::list(&state.stage(&list), &self.scene.world, |slot| {
+            shown[slot.listed].if_alive()
+        }))
     }
 
     pub fn read<T: Pod>(&self, buffer: &wgpu::Buffer, count: usize) -> Result<Vec<T>, Error> {
@@ -59,19 +81,30 @@ impl Offscreen {
 }
 
 /// Submits what `record` records, and waits until the device is idle.
-pub(crate) fn run<T>(device: &wgpu::Device, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn run<T>(
+    device: &wgpu::Device,
+    record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T, Error>,
+) -> Result<T, Error> {
     let submit = || {
         let mut encoder = device.create_command_encoder(&Default::default());
         let result = record(&mut encoder)?;
         device.queue().submit([encoder.finish()]);
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Device(error.to_string()))?;
+        device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| Error::Device(error.to_string()))?;
         Ok(result)
     };
     catch_errors(device, submit).map_err(Error::Device)?
 }
 
-pub(crate) fn read_start_of<T: Pod>(device: &wgpu::Device, source: &wgpu::Buffer, count: usize) -> Result<Vec<T>, Error> {
-    read_buffer(device, count, |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, buffer.size()))
+pub(crate) fn read_start_of<T: Pod>(
+    device: &wgpu::Device,
+    source: &wgpu::Buffer,
+    count: usize,
+) -> Result<Vec<T>, Error> {
+    read_buffer(device, count, |encoder, buffer| {
+        encoder.copy_buffer_to_buffer(source, 0, buffer, 0, buffer.size())
+    })
 }
 
 /// Returns the `count` items that `fill` copies into a buffer.
@@ -83,6 +116,7 @@ pub(super) fn read_buffer<T: Pod>(
     if count == 0 {
         return Ok(Vec::new());
     }
+    let (sender, mapping) = std::sync::mpsc::channel();
     let buffer = run(device, |encoder| {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("motes read-back"),
@@ -91,9 +125,11 @@ pub(super) fn read_buffer<T: Pod>(
             mapped_at_creation: false,
         });
         fill(encoder, &buffer);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| {});
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| drop(sender));
         Ok(buffer)
     })?;
+    // Another thread's poll may be the one that maps it.
+    let _: Result<(), _> = mapping.recv();
     let mapped = buffer.get_mapped_range(..).map_err(|error| Error::Device(error.to_string()))?;
     Ok(bytemuck::pod_collect_to_vec(&mapped))
 }

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::InstanceId;
+use crate::program::to_seconds;
+use crate::reference::inspect::Inspection;
 use crate::reference::present::{Slot, Stage};
 use crate::scene::{Source, World};
-use crate::{Cpu, InstanceId};
 
 /// One live particle.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +44,11 @@ pub struct ParticleId {
 impl ParticleId {
     pub(crate) fn of(sources: &[Source], slot: Slot) -> Self {
         let Source { instance, emitter, first_serial, .. } = &sources[slot.job];
-        Self { instance: *instance, emitter: emitter.clone(), serial: first_serial + u64::from(slot.offset) }
+        Self {
+            instance: *instance,
+            emitter: emitter.clone(),
+            serial: first_serial + u64::from(slot.offset),
+        }
     }
 }
 
@@ -52,25 +58,26 @@ impl fmt::Display for ParticleId {
     }
 }
 
-pub(crate) fn list(state: &Cpu, world: &World) -> Vec<Particle> {
-    let list = world.list_all();
-    let (stage, sources) = (state.stage(&list), world.sources(None));
-    let mut particles: Vec<_> = stage.slots().filter_map(|slot| describe(&stage, &sources, slot)).collect();
+pub(super) fn list(
+    stage: &Stage,
+    world: &World,
+    inspect: impl Fn(Slot) -> Option<Inspection>,
+) -> Vec<Particle> {
+    let sources = world.sources(None);
+    let describe = |slot: Slot| {
+        let (shown, source) = (inspect(slot)?, &sources[slot.job]);
+        let seconds = |units: u32| to_seconds(i64::from(units) * i64::from(source.age_unit)) as f32;
+        Some(Particle {
+            id: ParticleId::of(&sources, slot),
+            position: (source.anchor + shown.position.as_dvec3()).as_vec3().into(),
+            velocity: shown.velocity.into(),
+            age: seconds(shown.age),
+            lifetime: seconds(stage.pool[slot.in_pool].lifetime),
+            size: shown.size,
+            color: shown.color.into(),
+        })
+    };
+    let mut particles: Vec<_> = stage.slots().filter_map(describe).collect();
     particles.sort_by(|a, b| a.id.cmp(&b.id));
     particles
-}
-
-fn describe(stage: &Stage, sources: &[Source], slot: Slot) -> Option<Particle> {
-    let shown = stage.present(slot)?;
-    let source = &sources[slot.job];
-    let seconds = |units: u32| crate::program::to_seconds(i64::from(units) * i64::from(source.age_unit)) as f32;
-    Some(Particle {
-        id: ParticleId::of(sources, slot),
-        position: (source.anchor + shown.position.as_dvec3()).as_vec3().into(),
-        velocity: shown.velocity.into(),
-        age: seconds(shown.age),
-        lifetime: seconds(stage.pool[slot.in_pool].lifetime),
-        size: shown.size,
-        color: stage.present_color(slot, shown.moment).into(),
-    })
 }

@@ -55,7 +55,13 @@ impl Parity {
 
     fn around(gpu: Offscreen) -> Self {
         let tolerance = Tolerance::suited_to(&gpu);
-        Self { gpu, reference: Cpu::default(), last_read: Cpu::default(), tolerance, report: Report::default() }
+        Self {
+            gpu,
+            reference: Cpu::default(),
+            last_read: Cpu::default(),
+            tolerance,
+            report: Report::default(),
+        }
     }
 
     /// The scene, to be given commands and updates.
@@ -76,9 +82,15 @@ impl Parity {
     /// Lets `seconds` pass in frames of `1 / fps`, and compares the states after each.
     ///
     /// It ends early at the first mismatch. `progress` is told the share that is done.
-    pub fn play(&mut self, seconds: f64, fps: f64, mut progress: impl FnMut(f64)) -> Result<(), Error> {
+    pub fn play(
+        &mut self,
+        seconds: f64,
+        fps: f64,
+        mut progress: impl FnMut(f64),
+    ) -> Result<(), Error> {
         self.compare_states()?;
-        for (frame, done) in headless::frames(seconds, fps, self.gpu.scene.world.max_frame_time())? {
+        for (frame, done) in headless::frames(seconds, fps, self.gpu.scene.world.max_frame_time())?
+        {
             if !self.report.passed() {
                 break;
             }
@@ -94,31 +106,35 @@ impl Parity {
     pub fn compare_states(&mut self) -> Result<(), Error> {
         let world = &mut self.gpu.scene.world;
         world.settle();
-        if world.plan.work().next().is_none() {
-            return Ok(());
-        }
         // While the two agree to the bit, the long run is the single step too. After a restore
         // there is no previous state to step from.
         let is_restored = world.plan.work().any(|work| matches!(work, Work::Restore(_)));
-        let mut single_step = (!self.report.bit_exact && !is_restored).then(|| std::mem::take(&mut self.last_read));
+        let mut single_step =
+            (!self.report.bit_exact && !is_restored).then(|| std::mem::take(&mut self.last_read));
         for twin in [&mut self.reference].into_iter().chain(&mut single_step) {
             twin.run(&world.plan);
         }
         self.gpu.finish()?;
         self.last_read = self.gpu.read_state()?;
 
-        let judge = state::Judge::new(&self.gpu.scene.world, &self.last_read, &self.tolerance);
+        let list = self.gpu.scene.world.list_all();
+        let shown = self.gpu.inspect(&list)?;
+        let (world, stored) = (&self.gpu.scene.world, &self.last_read.pool[..]);
+        let judge = state::Judge { world, stored, shown: &shown, tolerance: &self.tolerance };
         if self.report.bit_exact || single_step.is_some() {
-            judge.compare(single_step.as_ref().unwrap_or(&self.reference), Check::SingleStep, &mut self.report);
+            let expected = single_step.as_ref().unwrap_or(&self.reference);
+            judge.compare(&expected.stage(&list), Check::SingleStep, &mut self.report);
         }
-        judge.compare(&self.reference, Check::LongRun, &mut self.report);
+        if !self.report.bit_exact {
+            judge.compare(&self.reference.stage(&list), Check::LongRun, &mut self.report);
+        }
         Ok(())
     }
 
     /// The GPU's particles that are alive, in order of id.
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
         self.compare_states()?;
-        Ok(headless::particle::list(&self.last_read, &self.gpu.scene.world))
+        self.gpu.particles()
     }
 
     /// Compares a view's sprites, their order and its picture over black, all from the GPU's state.
@@ -141,7 +157,8 @@ impl Parity {
         let with = |rasterizer| View { rasterizer, ..view.clone() };
         let quads = self.gpu.render(&with(Rasterizer::Quads), Color::BLACK)?;
         let world = &self.gpu.scene.world;
-        let judge = order::Judge { world, camera: &camera, stage: &stage, tolerance: &self.tolerance };
+        let judge =
+            order::Judge { world, camera: &camera, stage: &stage, tolerance: &self.tolerance };
         judge.compare(&culled, &order::Drawn::read(&self.gpu)?, &mut self.report);
 
         let mut worst = self.compare_pictures(expected.clone(), quads)?;
@@ -160,7 +177,11 @@ impl Parity {
 
     /// A half float stops growing when a layer is under 1/2048 of it, so light above white can't
     /// be compared on those.
-    fn compare_pictures(&self, mut expected: Image, mut actual: Image) -> Result<Comparison, Error> {
+    fn compare_pictures(
+        &self,
+        mut expected: Image,
+        mut actual: Image,
+    ) -> Result<Comparison, Error> {
         if self.gpu.has_half_floats() {
             let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
             pixels.flatten().for_each(|channel| *channel = channel.min(1.0));

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 use super::report::Findings;
 use super::state::error;
@@ -50,7 +50,9 @@ impl Judge<'_> {
     pub fn compare(&self, expected: &Culled, drawn: &Drawn, report: &mut Report) {
         // From the GPU's own sprites, so that a last bit of depth can't upset the order.
         let mut keys = vec![KEY_NOT_DRAWN; expected.keys.len()];
-        for index in drawn.order.iter().map(|&index| index as usize).filter(|&i| i < expected.keys.len()) {
+        for index in
+            drawn.order.iter().map(|&index| index as usize).filter(|&i| i < expected.keys.len())
+        {
             let (sprite, material) = sprite_at(&drawn.sprite_pages, index);
             keys[index] = match material.blend {
                 BLEND_MULTIPLY => KEY_MULTIPLY,
@@ -60,18 +62,30 @@ impl Judge<'_> {
         self.compare_sprites(expected, drawn, &keys, report);
 
         let sorted = sort(&keys, self.stage.list.needs_order());
-        if let Some(place) = (0..drawn.order.len()).find(|&place| sorted.get(place) != drawn.order.get(place)) {
+        if let Some(place) =
+            (0..drawn.order.len()).find(|&place| sorted.get(place) != drawn.order.get(place))
+        {
             let index = drawn.order[place];
             let due = sorted.iter().position(|&other| other == index);
             let due = due.map_or("none".into(), |due| due.to_string());
-            report.note(|| self.mismatch(Check::Order, index as usize, "place in the order", &format_args!("{due}"), &place));
+            report.note(|| {
+                self.mismatch(
+                    Check::Order,
+                    index as usize,
+                    "place in the order",
+                    &format_args!("{due}"),
+                    &place,
+                )
+            });
         }
     }
 
     fn compare_sprites(&self, expected: &Culled, drawn: &Drawn, keys: &[u32], report: &mut Report) {
         let mut findings = Findings::default();
         for (index, (&expected_key, &key)) in expected.keys.iter().zip(keys).enumerate() {
-            let mismatch = |name, a: &dyn Debug, b: &dyn Debug| self.mismatch(Check::Sprites, index, name, a, b);
+            let mismatch = |name, a: &dyn Debug, b: &dyn Debug| {
+                self.mismatch(Check::Sprites, index, name, a, b)
+            };
             let [is_due, is_drawn] = [expected_key, key].map(|key| key != KEY_NOT_DRAWN);
             if is_due != is_drawn {
                 findings.stray(|| mismatch("drawn", &is_due, &is_drawn));
@@ -85,18 +99,32 @@ impl Judge<'_> {
             let color_scale = a.color().max(Vec4::splat(0.05));
             if a_material != b_material {
                 findings.fault(|| mismatch("material", &a_material, &b_material));
-            } else if error(a.centre(), b.centre(), scale) > self.tolerance.single_step {
-                findings.stray(|| mismatch("position in view", &a.centre().to_array(), &b.centre().to_array()));
-            } else if error(Vec3::X * a.radius, Vec3::X * b.radius, scale) > self.tolerance.single_step {
+            } else if error(a.centre().extend(0.0), b.centre().extend(0.0), scale)
+                > self.tolerance.single_step
+            {
+                findings.stray(|| {
+                    mismatch("position in view", &a.centre().to_array(), &b.centre().to_array())
+                });
+            } else if error(Vec4::X * a.radius, Vec4::X * b.radius, scale)
+                > self.tolerance.single_step
+            {
                 findings.stray(|| mismatch("radius", &a.radius, &b.radius));
-            } else if ((a.color() - b.color()).abs() / color_scale).max_element() > COLOR_TOLERANCE {
+            } else if ((a.color() - b.color()).abs() / color_scale).max_element() > COLOR_TOLERANCE
+            {
                 findings.stray(|| mismatch("color", &a.color().to_array(), &b.color().to_array()));
             }
         }
         findings.conclude(drawn.order.len(), self.tolerance, report);
     }
 
-    fn mismatch(&self, check: Check, index: usize, attribute: &str, expected: &dyn Debug, actual: &dyn Debug) -> Mismatch {
+    fn mismatch(
+        &self,
+        check: Check,
+        index: usize,
+        attribute: &str,
+        expected: &dyn Debug,
+        actual: &dyn Debug,
+    ) -> Mismatch {
         let slot = self.stage.slots().find(|slot| slot.listed == index);
         Mismatch {
             check,

@@ -30,7 +30,10 @@ impl Comparison {
     pub fn new(expected: Image, actual: Image) -> Result<Self, Error> {
         if expected.size() != actual.size() {
             let ([a, b], [c, d]) = (expected.size(), actual.size());
-            return Err(Error::argument("image", format!("expected {a}x{b} pixels, found {c}x{d}")));
+            return Err(Error::argument(
+                "image",
+                format!("expected {a}x{b} pixels, found {c}x{d}"),
+            ));
         }
         let differences: Vec<_> = differences(&expected, &actual).collect();
         let [width, height] = expected.size().map(|side| side as usize);
@@ -54,13 +57,19 @@ impl Comparison {
             let shown = levels.truncate().max(glam::Vec3::splat(levels.w)) / 16.0;
             shown.map(|x| srgb::decode(x.min(1.0).into()) as f32).extend(1.0).into()
         };
-        Image::from_pixels(self.expected.size(), differences(&self.expected, &self.actual).map(amplify))
+        Image::from_pixels(
+            self.expected.size(),
+            differences(&self.expected, &self.actual).map(amplify),
+        )
     }
 
     /// Writes `NAME.expected.png`, `NAME.actual.png` and `NAME.difference.png`, and returns the paths.
     pub fn save(&self, directory: impl AsRef<Path>, name: &str) -> Result<[PathBuf; 3], Error> {
-        let paths = ["expected", "actual", "difference"].map(|kind| directory.as_ref().join(format!("{name}.{kind}.png")));
-        for (image, path) in [&self.expected, &self.actual, &self.difference()].into_iter().zip(&paths) {
+        let paths = ["expected", "actual", "difference"]
+            .map(|kind| directory.as_ref().join(format!("{name}.{kind}.png")));
+        for (image, path) in
+            [&self.expected, &self.actual, &self.difference()].into_iter().zip(&paths)
+        {
             image.save(path)?;
         }
         Ok(paths)
@@ -80,7 +89,10 @@ impl Comparison {
 
 /// Compares a picture with the golden PNG at `path`, after rounding it as saving it would.
 pub fn check_golden(path: impl AsRef<Path>, image: &Image) -> Result<Comparison, Error> {
-    Comparison::new(Image::open(path)?, Image::from_srgb8(image.size(), image.to_srgb8().into_iter()))
+    Comparison::new(
+        Image::open(path)?,
+        Image::from_srgb8(image.size(), image.to_srgb8().into_iter()),
+    )
 }
 
 fn differences<'a>(a: &'a Image, b: &'a Image) -> impl Iterator<Item = Vec4> + 'a {
@@ -96,6 +108,8 @@ fn differences<'a>(a: &'a Image, b: &'a Image) -> impl Iterator<Item = Vec4> + '
 fn levels([r, g, b, a]: [f32; 4]) -> Vec4 {
     /// The slope of the sRGB curve at white, where the logarithm takes over.
     const SLOPE: f32 = 1.055 / 2.4;
-    let encode = |x: f32| if x > 1.0 { 1.0 + SLOPE * x.ln() } else { srgb::encode(x.into()) as f32 };
+    let encode = |x: f32| {
+        if x > 1.0 { 1.0 + SLOPE * x.ln() } else { srgb::encode(x.into()) as f32 }
+    };
     Vec4::new(encode(r), encode(g), encode(b), a) * 255.0
 }

@@ -42,7 +42,7 @@ pub struct Report {
     pub steps: u64,
     /// How many particles were alive in it.
     pub particles: u64,
-    /// Whether every stored bit of every particle has been equal at every comparison.
+    /// Whether every number of every particle has been equal at every comparison.
     pub bit_exact: bool,
     /// The largest difference in position in the long run, as a share of the effect's extent.
     pub position_error: f32,
@@ -88,7 +88,14 @@ pub enum Check {
 
 impl Default for Report {
     fn default() -> Self {
-        Self { steps: 0, particles: 0, bit_exact: true, position_error: 0.0, image_error: 0.0, mismatch: None }
+        Self {
+            steps: 0,
+            particles: 0,
+            bit_exact: true,
+            position_error: 0.0,
+            image_error: 0.0,
+            mismatch: None,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3, DVec4, EulerRot, UVec3, Vec3};
 
 use super::records::{self as record, *};
-use super::{EmitterProgram, TablesBuilder};
+use super::{EmitterProgram, Steady, TablesBuilder};
 use crate::effect::{self, Blend, Direction, Force, Mask, Shape};
 use crate::field::{Edge, VectorField};
 
@@ -15,6 +15,7 @@ pub(super) fn emitter(program: &EmitterProgram, tables: &mut TablesBuilder) -> E
     let (aim, direction) = aim(settings.launch.direction);
     let [narrow, wide] = settings.launch.spread.0.map(|angle| 1.0 - angle.to_radians().cos());
     let [color, other_color] = settings.color.range.map(|color| DVec4::from(color.0));
+    let Steady { acceleration, drag, gravity, scene_wind } = program.steady;
     let mut emitter = Emitter {
         position: vector(settings.position),
         shape,
@@ -30,10 +31,15 @@ pub(super) fn emitter(program: &EmitterProgram, tables: &mut TablesBuilder) -> E
         spread: narrow as f32,
         spread_span: (wide - narrow) as f32,
         material: material(&settings.material),
+        acceleration,
+        drag,
+        gravity,
+        scene_wind,
+        step_decay: decay(f64::from(drag) * tables.step_seconds),
         ..Emitter::default()
     };
-    add_forces(&mut emitter, program, tables);
-    emitter.step_decay = decay(f64::from(emitter.drag) * tables.step_seconds);
+    add_varying_forces(&mut emitter, program, tables);
+
     emitter
 }
 
@@ -47,7 +53,9 @@ fn shape(shape: &Shape) -> (u32, DVec3, f64) {
     match *shape {
         Shape::Point(_) => (SHAPE_POINT, DVec3::ZERO, 0.0),
         Shape::Sphere(ref ball) => (SHAPE_SPHERE, DVec3::splat(ball.radius), ball.hollow.powi(3)),
-        Shape::Cuboid(ref cuboid) => (SHAPE_BOX, DVec3::from(cuboid.size.0) / 2.0, cuboid.hollow.powi(3)),
+        Shape::Cuboid(ref cuboid) => {
+            (SHAPE_BOX, DVec3::from(cuboid.size.0) / 2.0, cuboid.hollow.powi(3))
+        }
         Shape::Cylinder(Cylinder { radius, height, hollow })
         | Shape::Disc(Disc { radius, height, hollow }) => {
             (SHAPE_CYLINDER, DVec3::new(radius, height / 2.0, radius), hollow * hollow)
@@ -80,27 +88,20 @@ fn material(material: &effect::Material) -> record::Material {
     }
 }
 
-fn add_forces(emitter: &mut Emitter, program: &EmitterProgram, tables: &mut TablesBuilder) {
+fn add_varying_forces(emitter: &mut Emitter, program: &EmitterProgram, tables: &mut TablesBuilder) {
     fn push<T>(list: &mut [T], count: &mut u32, item: T) {
         list[*count as usize] = item;
         *count += 1;
     }
     for force in &program.settings.forces {
         match force {
-            Force::Acceleration(constant) => emitter.acceleration += vector(constant.value),
-            Force::Gravity(gravity) => emitter.gravity += gravity.scale as f32,
-            Force::Drag(drag) => {
+            Force::Drag(drag) if drag.rate.constant().is_none() => {
                 let (wind, scene_wind) = (vector(drag.wind), drag.scene_wind as f32);
-                if let Some(rate) = drag.rate.constant().map(|rate| rate as f32) {
-                    emitter.drag += rate;
-                    emitter.acceleration += wind * rate;
-                    emitter.scene_wind += scene_wind * rate;
-                } else {
-                    let rate = tables.scalar(&drag.rate);
-                    let drag = Drag { wind, scene_wind, rate, ..Drag::default() };
-                    push(&mut emitter.drags, &mut emitter.drag_count, drag);
-                }
+                let drag =
+                    Drag { wind, scene_wind, rate: tables.scalar(&drag.rate), ..Drag::default() };
+                push(&mut emitter.drags, &mut emitter.drag_count, drag);
             }
+            Force::Acceleration(_) | Force::Gravity(_) | Force::Drag(_) => {}
             Force::Turbulence(noise) => {
                 let noise = turbulence(noise, tables);
                 push(&mut emitter.turbulences, &mut emitter.turbulence_count, noise);
@@ -132,7 +133,8 @@ fn turbulence(noise: &effect::Turbulence, tables: &mut TablesBuilder) -> Turbule
     let frequency = CELLS_PER_SIZE / noise.size;
     let cells = DVec3::from(noise.scroll) * frequency;
     let skewed = cells + cells.element_sum() / 3.0;
-    let per_step = |rate: f64| (rate * tables.step_seconds * f64::from(1 << 20)).round() as i64 as u32;
+    let per_step =
+        |rate: f64| (rate * tables.step_seconds * f64::from(1 << 20)).round() as i64 as u32;
     let power: f64 = (0..noise.octaves as i32).map(|octave| noise.roughness.powi(2 * octave)).sum();
     Turbulence {
         scroll: skewed.to_array().map(per_step).into(),

@@ -3,12 +3,14 @@
 mod lower;
 pub(crate) mod records;
 mod spline;
+mod steady;
 mod tables;
 mod timing;
 
 use std::sync::Arc;
 
 pub(crate) use spline::Spline;
+pub(crate) use steady::Steady;
 pub(crate) use tables::{Tables, TablesBuilder};
 pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, to_ticks};
 
@@ -29,7 +31,9 @@ pub(crate) struct EmitterProgram {
     pub settings: Emitter,
     /// One for each field force, in their order.
     pub fields: Vec<Arc<VectorField>>,
-    pub variant: Variant,
+    pub steady: Steady,
+    /// `None` if the steady forces are all, so that its particles coast.
+    pub variant: Option<Variant>,
     pub timing: Timing,
     pub lifetimes: Lifetimes,
     pub strength: Spline,
@@ -46,13 +50,14 @@ pub(crate) struct Variant {
 impl Variant {
     pub const COUNT: usize = 8;
 
-    fn of(forces: &[Force]) -> Self {
+    fn of(forces: &[Force]) -> Option<Self> {
         let has = |test: fn(&Force) -> bool| forces.iter().any(test);
-        Self {
+        let variant = Self {
             varying_drag: has(|f| matches!(f, Force::Drag(drag) if drag.rate.constant().is_none())),
             turbulence: has(|force| matches!(force, Force::Turbulence(_))),
             fields: has(|force| matches!(force, Force::Field(_))),
-        }
+        };
+        (variant.index() != 0).then_some(variant)
     }
 
     pub fn index(self) -> usize {
@@ -82,6 +87,7 @@ impl Program {
                 name: name.into(),
                 settings: settings.clone(),
                 fields,
+                steady: Steady::of(&settings.forces),
                 variant: Variant::of(&settings.forces),
                 timing: Timing::new(&settings.emission),
                 lifetimes: Lifetimes::new(&settings.lifetime, step_ticks),
@@ -112,9 +118,14 @@ impl<'a> FieldReader<'a> {
         Ok(fields)
     }
 
-    fn field_of(&mut self, force: &'a crate::effect::Field) -> Result<Arc<VectorField>, EffectError> {
+    fn field_of(
+        &mut self,
+        force: &'a crate::effect::Field,
+    ) -> Result<Arc<VectorField>, EffectError> {
         let mut read = self.read.iter();
-        if let Some((_, field)) = read.find(|(f, _)| f.file == force.file && f.import == force.import) {
+        if let Some((_, field)) =
+            read.find(|(f, _)| f.file == force.file && f.import == force.import)
+        {
             return Ok(field.clone());
         }
         let imported = self.effect.assets.field(&force.file, &force.import)?;

@@ -69,14 +69,16 @@ shared_constants! {
 }
 
 shared_structs! {
-    /// A particle at the end of the last step. All else about it is worked out from its identity.
+    /// What is stored of a particle. All else about it is worked out from its identity.
+    ///
+    /// The state is that at the end of the last step, or in a stream that coasts, that at its birth
+    /// or at the start of the coast, whichever is later.
     struct Particle {
         /// From its instance's anchor, in the world's axes.
         position: Vec3,
-        /// In its stream's age units, as is `lifetime`.
-        age: u32,
+        /// On its stream's [`Clock`], in whose units `lifetime` is too.
+        born: u32,
         velocity: Vec3,
-        /// Becomes 0 once the particle can no longer be shown.
         lifetime: u32,
         /// How far the last step took it.
         moved: Vec3,
@@ -181,7 +183,7 @@ shared_structs! {
         hollow: f32,
         direction: Vec3,
         aim: u32,
-        /// The sum of the constant accelerations, and of rate times wind over the constant drags.
+        /// This and the next, `drag` and `scene_wind` are the emitter's [`Steady`](super::Steady) forces.
         acceleration: Vec3,
         gravity: f32,
         color: Vec4,
@@ -193,7 +195,7 @@ shared_structs! {
         spread: f32,
         spread_span: f32,
         material: Material,
-        /// The sum of the constant drags' rates.
+
         drag: f32,
         scene_wind: f32,
         /// For `drag` over a whole step.
@@ -222,25 +224,38 @@ shared_structs! {
         end: u32,
     }
 
-    /// One step of one stream.
+    /// Forces that are the same everywhere and for every particle: `dv/dt = acceleration - drag * v`.
+    struct Coast {
+        acceleration: Vec3,
+        drag: f32,
+    }
+
+    /// A stream's time in its age units, which are ticks unless its particles live very long.
+    struct Clock {
+        /// Left to overflow, since only differences within a lifetime are taken.
+        now: u32,
+        /// The length of a step.
+        step: u32,
+        unit_seconds: f32,
+        /// How long the stream has been coasting.
+        coasted: u32,
+    }
+
+    /// One step of one stream's flight, or the settling that comes before it.
     struct StepJob {
         slots: Slots,
-        /// Added to positions when the instance's anchor moves.
+        clock: Clock,
+        /// The coast that settling ends.
+        coast: Coast,
+        /// What settling adds to positions, when the instance's anchor moves.
         rebase: Vec3,
         emitter: u32,
+        to_effect: Affine,
+        to_world: Affine,
         key: u32,
         noise_seed: u32,
         step: u32,
-        /// The offset of the first particle that is born in this step.
-        newborn: u32,
-        first_batch: u32,
-        /// Ticks in an age unit.
-        age_unit: u32,
-        /// Age units in a step.
-        step_age: u32,
         _padding: u32,
-        to_effect: Affine,
-        to_world: Affine,
     }
 
     /// Evenly spaced births within a step.
@@ -253,8 +268,18 @@ shared_structs! {
         /// Ticks from the start of the step, as 32.32 fixed point with the fraction first.
         first_time: UVec2,
         interval: UVec2,
-        begin: u32,
-        end: u32,
+        /// How many births the dispatch has before this batch's.
+        first_birth: u32,
+        /// Births at the batch's start that later ones have replaced within the step.
+        skipped: u32,
+        /// The page of the first birth that is kept, and the low half of its serial number.
+        first_entry: u32,
+        first_serial: u32,
+        emitter: u32,
+        key: u32,
+        /// The stream's clock at the end of the step, and the ticks in its unit.
+        now: u32,
+        age_unit: u32,
         lifetime: u32,
         lifetime_span: u32,
         /// In 1.31 fixed point, and how it changes from one birth to the next.
@@ -265,37 +290,38 @@ shared_structs! {
         /// As a short float.
         scale: u32,
         is_moving: u32,
-        _padding: [u32; 2],
     }
 
     /// One stream as it is shown.
     struct DrawJob {
         slots: Slots,
+        /// At the end of the last step.
+        clock: Clock,
+        coast: Coast,
         tint: Vec4,
         /// The instance's anchor in view space.
         origin: Vec3,
         emitter: u32,
         key: u32,
-        /// How far the time shown is behind the stored state, in age units.
+        /// How far the time shown is behind the clock.
         lag: u32,
-        step_age: u32,
-        /// Seconds in an age unit.
-        age_seconds: f32,
+        is_coasting: u32,
         size: f32,
         size_span: f32,
         /// Which of the listed instances it belongs to.
         owner: u32,
-        _padding: u32,
+        _padding: [u32; 2],
     }
 
-    /// The pages that one kernel variant takes through one step.
+    /// What one kernel does in one step: a range of page entries, or of batches.
     struct Dispatch {
         gravity: Vec3,
-        first_entry: u32,
+        first: u32,
         wind: Vec3,
-        entries: u32,
+        count: u32,
+        /// In all the batches.
+        births: u32,
         step_ticks: u32,
-        step_seconds: f32,
         _padding: [u32; 2],
     }
 }
@@ -321,6 +347,7 @@ impl Slots {
     /// The lanes of the list's page `entry` that are in use, each with its offset.
     pub fn lanes_in_use(self, entry: u32) -> impl Iterator<Item = (u32, u32)> {
         let first = (entry - self.first_entry) * PAGE_SIZE;
-        (self.begin.max(first)..self.end.min(first + PAGE_SIZE)).map(move |offset| (offset - first, offset))
+        (self.begin.max(first)..self.end.min(first + PAGE_SIZE))
+            .map(move |offset| (offset - first, offset))
     }
 }

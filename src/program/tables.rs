@@ -38,12 +38,13 @@ impl TablesBuilder {
 
     pub fn finish(mut self, previous: &Tables) -> Tables {
         let fields = &self.tables.fields;
-        self.tables.cells = if fields.iter().map(Arc::as_ptr).eq(previous.fields.iter().map(Arc::as_ptr)) {
-            previous.cells.clone()
-        } else {
-            let vectors = fields.iter().flat_map(|field| field.vectors());
-            Arc::new(vectors.map(|&vector| Vec3::from(vector).extend(0.0)).collect())
-        };
+        self.tables.cells =
+            if fields.iter().map(Arc::as_ptr).eq(previous.fields.iter().map(Arc::as_ptr)) {
+                previous.cells.clone()
+            } else {
+                let vectors = fields.iter().flat_map(|field| field.vectors());
+                Arc::new(vectors.map(|&vector| Vec3::from(vector).extend(0.0)).collect())
+            };
         self.tables
     }
 
@@ -69,10 +70,11 @@ impl TablesBuilder {
 
     pub(super) fn first_cell_of(&mut self, field: &Arc<VectorField>) -> u32 {
         let fields = &mut self.tables.fields;
-        let index = fields.iter().position(|known| Arc::ptr_eq(known, field)).unwrap_or_else(|| {
-            fields.push(field.clone());
-            fields.len() - 1
-        });
+        let index =
+            fields.iter().position(|known| Arc::ptr_eq(known, field)).unwrap_or_else(|| {
+                fields.push(field.clone());
+                fields.len() - 1
+            });
         fields[..index].iter().map(|field| field.vectors().len() as u32).sum()
     }
 }

@@ -64,7 +64,9 @@ impl Timing {
         let per_cycle = match self.flow {
             Flow::Rate { per_second, .. } => per_second * to_seconds(active),
             Flow::Count(count) if self.duration == Some(0) => count.into(),
-            Flow::Count(count) => f64::from(count) * active as f64 / self.duration.unwrap_or(1) as f64,
+            Flow::Count(count) => {
+                f64::from(count) * active as f64 / self.duration.unwrap_or(1) as f64
+            }
         };
         let cycles = self.period.map_or(1.0, |period| (window as f64 / period as f64).ceil());
         ((per_cycle * cycles).ceil() as u64).min(self.max_count.unwrap_or(u64::MAX))
@@ -90,7 +92,8 @@ impl Lifetimes {
         let keys = lifetime.over_emitter.keys.iter().map(|key| key.value);
         let curve_peak = keys.reduce(f64::max).unwrap_or(1.0);
         let [least, most] = lifetime.range.map(|seconds| to_ticks(seconds * curve_peak));
-        let fits = |unit: &u32| step_ticks.is_multiple_of(*unit) && most / i64::from(*unit) < MOST_UNITS;
+        let fits =
+            |unit: &u32| step_ticks.is_multiple_of(*unit) && most / i64::from(*unit) < MOST_UNITS;
         let unit = (1..step_ticks).find(fits).unwrap_or(step_ticks);
         let [least_units, most_units] =
             [least, most].map(|ticks| (ticks / i64::from(unit)).min(MOST_UNITS) as u32);

@@ -5,8 +5,9 @@ use glam::{UVec2, Vec3, Vec4};
 use super::math::*;
 use super::random::*;
 use super::shape::{sample_shape, tilted};
-use super::simulate::Context;
+
 use super::value::{Moment, evaluate};
+use crate::program::Tables;
 use crate::program::records::*;
 
 fn birth_tick(first: UVec2, interval: UVec2, n: u32) -> u32 {
@@ -40,17 +41,23 @@ fn launch_axis(emitter: &Emitter, identity: u32, outward: Vec3) -> Vec3 {
     }
 }
 
-/// The particle, and the ticks that are left of the step after its birth.
-pub fn give_birth(context: &Context, offset: u32, identity: u32) -> (Particle, u32) {
-    let Context { tables, dispatch, job, emitter, batches } = *context;
-    let batches = &batches[job.first_batch as usize..];
-    let batch = &batches[batches.iter().take_while(|batch| offset >= batch.end).count()];
-    let n = offset.wrapping_sub(batch.begin);
+pub fn give_birth(
+    tables: &Tables,
+    dispatch: &Dispatch,
+    batch: &Batch,
+    n: u32,
+    identity: u32,
+) -> Particle {
+    let emitter = &tables.emitters[batch.emitter as usize];
 
     let tick = birth_tick(batch.first_time, batch.interval, n);
     let mut pose = batch.pose_after;
     if batch.is_moving != 0 {
-        pose = blend_poses(&batch.pose_before, &pose, tick as f32 * (1.0 / dispatch.step_ticks as f32));
+        pose = blend_poses(
+            &batch.pose_before,
+            &pose,
+            tick as f32 * (1.0 / dispatch.step_ticks as f32),
+        );
     }
 
     let spot = sample_shape(emitter, identity);
@@ -67,14 +74,14 @@ pub fn give_birth(context: &Context, offset: u32, identity: u32) -> (Particle, u
     } else {
         transform_vector(&pose, align(in_cone, launch_axis(emitter, identity, spot.outward)))
     };
-    let speed = evaluate(tables, &emitter.speed, Moment { identity, life: 0.0, phase }, CHANNEL_SPEED);
+    let speed =
+        evaluate(tables, &emitter.speed, Moment { identity, life: 0.0, phase }, CHANNEL_SPEED);
     let velocity = heading * (speed * batch.speed);
 
     let extra = multiply_high(batch.lifetime_span, random_bits(identity, CHANNEL_LIFETIME));
     let life_factor = batch.life_factor.wrapping_add(batch.life_factor_step.wrapping_mul(n));
     let lifetime = multiply_high((batch.lifetime + extra) << 1, life_factor);
 
-    let ticks = dispatch.step_ticks - tick;
-    let age = ticks / job.age_unit;
-    (Particle { position, age, velocity, lifetime, moved: Vec3::ZERO, birth }, ticks)
+    let born = batch.now.wrapping_sub((dispatch.step_ticks - tick) / batch.age_unit);
+    Particle { position, born, velocity, lifetime, moved: Vec3::ZERO, birth }
 }

@@ -32,7 +32,8 @@ fn sight(lens: &Lens, origin: Vec3, shown: &Presence, mask: u32) -> Option<Sight
     }
     let Footprint { centre: middle, radius, inverse_w } = project(lens, centre, seen.radius);
 
-    let on_screen = (middle + radius).cmpgt(Vec2::ZERO).all() && (middle - radius).cmplt(lens.viewport).all();
+    let on_screen =
+        (middle + radius).cmpgt(Vec2::ZERO).all() && (middle - radius).cmplt(lens.viewport).all();
     let depth = plane_at(lens.depth_row, centre) * inverse_w;
     let tilt = (lens.depth_row.x.abs() + lens.depth_row.y.abs()) * (seen.radius * inverse_w);
     let in_range = depth + tilt >= 0.0 && depth - tilt <= 1.0;
@@ -55,13 +56,16 @@ pub fn cull(stage: &Stage, lens: &Lens) -> Culled {
     for slot in stage.slots() {
         let page = &mut sprite_pages[slot.listed / PAGE_SIZE as usize];
         page.material = stage.emitter(slot).material;
-        let Some(shown) = stage.present(slot) else { continue };
+        let Some(shown) = stage.present(slot) else {
+            continue;
+        };
         let Some(seen) = sight(lens, stage.job(slot).origin, &shown, page.material.mask) else {
             continue;
         };
         let color = shade(lens, stage.present_color(slot, shown.moment), seen.fade);
         if color.w > 0.0 {
-            page.sprites[slot.listed % PAGE_SIZE as usize] = Sprite::new(seen.centre, seen.radius, color);
+            page.sprites[slot.listed % PAGE_SIZE as usize] =
+                Sprite::new(seen.centre, seen.radius, color);
             keys[slot.listed] = match page.material.blend {
                 BLEND_MULTIPLY => KEY_MULTIPLY,
                 _ => depth_key(lens, seen.centre.z),

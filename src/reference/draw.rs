@@ -28,10 +28,13 @@ pub fn draw(
         let high = (snap(lens, footprint.centre + footprint.radius) + 0.5).as_usizevec2();
         for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
             let place = (Vec2::new(x as f32, y as f32) + 0.5 - footprint.centre) / footprint.radius;
-            let in_view = sprite.centre() + (place * lens.pixel_scale.signum() * sprite.radius).extend(0.0);
+            let in_view =
+                sprite.centre() + (place * lens.pixel_scale.signum() * sprite.radius).extend(0.0);
             let depth = plane_at(lens.depth_row, in_view) * footprint.inverse_w;
             let at = y * width + x;
-            if is_on(side, plane_at(lens.split, in_view)) && is_visible(lens, depth, scene_depth.map(|d| d[at])) {
+            if is_on(side, plane_at(lens.split, in_view))
+                && is_visible(lens, depth, scene_depth.map(|d| d[at]))
+            {
                 let source = premultiplied * mask_at(material.mask, place, footprint.radius.y);
                 pixels[at] = blend(material.blend, source, pixels[at].into()).into();
             }
@@ -48,7 +51,9 @@ fn is_on(side: Side, distance: f32) -> bool {
 }
 
 fn is_visible(lens: &Lens, depth: f32, scene: Option<f32>) -> bool {
-    let is_in_front = |scene| if lens.is_reversed != 0 { depth >= scene } else { depth <= scene };
+    let is_in_front = |scene| {
+        if lens.is_reversed != 0 { depth >= scene } else { depth <= scene }
+    };
     (0.0..=1.0).contains(&depth) && scene.is_none_or(is_in_front)
 }
 

@@ -34,7 +34,8 @@ fn neighbours(field: &Field, voxels: Vec3, axis: usize) -> ([u32; 2], f32) {
 pub fn sample_field(cells: &[Vec4], field: &Field, voxels: Vec3) -> Vec3 {
     let [(xs, tx), (ys, ty), (zs, tz)] = [0, 1, 2].map(|axis| neighbours(field, voxels, axis));
     let size = field.size.as_uvec3();
-    let cell = |x, y, z| cells[(field.first_cell + x + size.x * (y + size.y * z)) as usize].truncate();
+    let cell =
+        |x, y, z| cells[(field.first_cell + x + size.x * (y + size.y * z)) as usize].truncate();
     let row = |y: u32, z: u32| blend(cell(xs[0], y, z), cell(xs[1], y, z), tx);
     let layer = |z| blend(row(ys[0], z), row(ys[1], z), ty);
     blend(layer(zs[0]), layer(zs[1]), tz)

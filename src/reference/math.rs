@@ -2,7 +2,7 @@
 
 #![allow(clippy::approx_constant, clippy::excessive_precision, reason = "the shader's own digits")]
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::program::records::{Affine, Decay};
 
@@ -29,6 +29,10 @@ pub fn transform_vector(m: &Affine, v: Vec3) -> Vec3 {
 
 pub fn transform_point(m: &Affine, p: Vec3) -> Vec3 {
     transform_vector(m, p) + m.origin.truncate()
+}
+
+pub fn integers(whole: Vec3) -> IVec3 {
+    (whole + 12582912.0).to_array().map(|x| x.to_bits().wrapping_sub(0x4b40_0000) as i32).into()
 }
 
 pub fn circle(turns: f32) -> Vec2 {

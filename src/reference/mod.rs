@@ -3,9 +3,12 @@
 //! It is written to be read beside the shaders and to give their bits, not to be fast.
 
 mod birth;
+mod coast;
 pub(crate) mod cull;
 pub(crate) mod draw;
+mod emit;
 mod field;
+pub(crate) mod inspect;
 pub(crate) mod math;
 mod motion;
 pub(crate) mod present;
@@ -55,7 +58,7 @@ impl Cpu {
                     self.pool.shrink_to_fit();
                 }
                 Work::Tables(tables) => self.tables = tables,
-                Work::Steps(steps) => simulate::simulate(&self.tables, steps, &mut self.pool),
+                Work::Steps(steps) => simulate::run(&self.tables, steps, &mut self.pool),
                 Work::Save(saved) => drop(saved.on_cpu.set(self.pool.clone())),
                 Work::Restore(saved) => self.pool = saved.on_cpu.get().cloned().unwrap_or_default(),
                 Work::Census(request) => {
@@ -87,7 +90,9 @@ impl Scene<Cpu> {
         depth: Option<&[f32]>,
     ) -> Result<(), Error> {
         let camera = Camera::new(view)?;
-        if image.size() != view.size || depth.is_some_and(|depth| depth.len() != image.pixels().len()) {
+        if image.size() != view.size
+            || depth.is_some_and(|depth| depth.len() != image.pixels().len())
+        {
             return Err(Error::argument("image", "it and its depth must have the view's size"));
         }
         self.settle();

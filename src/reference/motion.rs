@@ -2,23 +2,19 @@
 
 use glam::Vec3;
 
+use super::coast::{Flight, flight};
 use super::field::{field_weight, sample_field};
 use super::math::{decay_over, transform_point, transform_vector};
 use super::random::{CHANNEL_DRAG, CHANNEL_FIELD, CHANNEL_TURBULENCE};
 use super::simulate::Context;
 use super::turbulence::sample_turbulence;
 use super::value::{Moment, birth_phase, evaluate};
-use crate::program::records::Particle;
+use crate::program::records::{Coast, Particle};
 
-struct Pull {
-    acceleration: Vec3,
-    drag: f32,
-}
-
-fn gather_forces(context: &Context, position: Vec3, moment: Moment) -> Pull {
-    let Context { tables, dispatch, job, emitter, .. } = *context;
+fn gather_forces(context: &Context, position: Vec3, moment: Moment) -> Coast {
+    let Context { tables, dispatch, job, emitter } = *context;
     let of_scene = dispatch.gravity * emitter.gravity + dispatch.wind * emitter.scene_wind;
-    let mut pull = Pull { acceleration: emitter.acceleration + of_scene, drag: emitter.drag };
+    let mut pull = Coast { acceleration: emitter.acceleration + of_scene, drag: emitter.drag };
 
     for (i, drag) in (0..emitter.drag_count).zip(&emitter.drags) {
         let rate = evaluate(tables, &drag.rate, moment, CHANNEL_DRAG + i);
@@ -36,7 +32,8 @@ fn gather_forces(context: &Context, position: Vec3, moment: Moment) -> Pull {
             let voxels = transform_point(&field.to_grid, point);
             let weight = field_weight(field, voxels);
             let strength = evaluate(tables, &field.strength, moment, CHANNEL_FIELD + i);
-            let vector = transform_vector(&field.to_effect, sample_field(&tables.cells, field, voxels));
+            let vector =
+                transform_vector(&field.to_effect, sample_field(&tables.cells, field, voxels));
             let grip = field.tightness * weight;
             in_effect += vector * (strength * (weight + grip));
             pull.drag += grip;
@@ -46,19 +43,18 @@ fn gather_forces(context: &Context, position: Vec3, moment: Moment) -> Pull {
     pull
 }
 
-pub fn fly(context: &Context, particle: Particle, identity: u32, seconds: f32) -> Particle {
-    let Context { dispatch, job, emitter, .. } = *context;
-    let age_halfway = particle.age - (particle.age.min(job.step_age) >> 1);
-    let life = age_halfway as f32 * (1.0 / particle.lifetime.max(1) as f32);
+pub fn fly(context: &Context, particle: &Particle, identity: u32, age: u32) -> Flight {
+    let Context { job, emitter, .. } = *context;
+    let flown = age.min(job.clock.step);
+    let seconds = flown as f32 * job.clock.unit_seconds;
+    let life = (age - flown / 2) as f32 * (1.0 / particle.lifetime as f32);
     let halfway = particle.position + particle.velocity * (0.5 * seconds);
-    let pull = gather_forces(context, halfway, Moment { identity, life, phase: birth_phase(&particle) });
+    let pull =
+        gather_forces(context, halfway, Moment { identity, life, phase: birth_phase(particle) });
 
     let mut decay = emitter.step_decay;
-    if seconds != dispatch.step_seconds || pull.drag != emitter.drag {
+    if flown != job.clock.step || pull.drag != emitter.drag {
         decay = decay_over(pull.drag * seconds);
     }
-    let gained = pull.acceleration * seconds;
-    let moved = (particle.velocity * decay.first + gained * decay.second) * seconds;
-    let velocity = particle.velocity * decay.kept + gained * decay.first;
-    Particle { position: particle.position + moved, velocity, moved, ..particle }
+    flight(particle.velocity, pull.acceleration, decay, seconds)
 }

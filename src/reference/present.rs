@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec4};
 
-use super::math::{blend, from_short};
+use super::coast::{Flight, coast_for};
+use super::math::from_short;
 use super::random::{CHANNEL_COLOR, CHANNEL_SIZE, identify, random};
 use super::value::{Moment, birth_phase, factor};
 use crate::program::Tables;
@@ -34,6 +35,17 @@ pub struct Presence {
     pub size: f32,
 }
 
+fn rewind(step: Flight, flown: u32, lag: u32, unit_seconds: f32) -> Flight {
+    let seconds = flown as f32 * unit_seconds;
+    let back = lag as f32 * (1.0 / flown as f32);
+    let straight = step.velocity * seconds;
+    let bend = (step.moved - straight) * back;
+    Flight {
+        moved: (straight + bend) * -back,
+        velocity: step.velocity + (bend + bend) * (1.0 / seconds),
+    }
+}
+
 impl Stage<'_> {
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.list.entries.iter().zip(0..).flat_map(|(entry, index)| {
@@ -58,16 +70,21 @@ impl Stage<'_> {
     /// `None` if the slot's particle is not alive at the time shown.
     pub fn present(&self, slot: Slot) -> Option<Presence> {
         let (job, particle) = (self.job(slot), &self.pool[slot.in_pool]);
-        let age = particle.age.checked_sub(job.lag).filter(|&age| age < particle.lifetime)?;
-
-        let Particle { mut position, mut velocity, .. } = *particle;
-        if job.lag != 0 {
-            let flown = particle.age.clamp(1, job.step_age) as f32;
-            let back = job.lag as f32 * (1.0 / flown);
-            let straight = particle.velocity * (flown * job.age_seconds);
-            position -= blend(straight, particle.moved, back) * back;
-            velocity += (particle.moved - straight) * (2.0 * back / (flown * job.age_seconds));
+        let age = job.clock.now.wrapping_sub(job.lag).wrapping_sub(particle.born);
+        if age >= particle.lifetime {
+            return None;
         }
+        let Flight { moved, velocity } = if job.is_coasting != 0 {
+            let coasted = age.min(job.clock.coasted - job.lag);
+            coast_for(job.coast, particle.velocity, coasted as f32 * job.clock.unit_seconds)
+        } else if job.lag != 0 {
+            let step = Flight { moved: particle.moved, velocity: particle.velocity };
+            rewind(step, (age + job.lag).clamp(1, job.clock.step), job.lag, job.clock.unit_seconds)
+        } else {
+            Flight { moved: Vec3::ZERO, velocity: particle.velocity }
+        };
+        let position = particle.position + moved;
+
         let identity = identify(job.key, job.slots.first_serial.wrapping_add(slot.offset));
         let life = age as f32 * (1.0 / particle.lifetime as f32);
         let moment = Moment { identity, life, phase: birth_phase(particle) };

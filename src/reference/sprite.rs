@@ -67,7 +67,8 @@ pub struct Footprint {
 
 pub fn project(lens: &Lens, centre: Vec3, radius: f32) -> Footprint {
     let inverse_w = 1.0 / (lens.w_row.x * centre.z + lens.w_row.y);
-    let scaled = lens.pixel_scale * centre.truncate() + lens.pixel_shift * centre.z + lens.pixel_offset;
+    let scaled =
+        lens.pixel_scale * centre.truncate() + lens.pixel_shift * centre.z + lens.pixel_offset;
     let radius = lens.pixel_scale.abs() * (radius * inverse_w);
     Footprint { centre: scaled * inverse_w, radius, inverse_w }
 }

@@ -13,11 +13,14 @@ fn ordered(point: Vec3) -> UVec3 {
 pub fn survey(stage: &Stage, owners: usize) -> Vec<Headcount> {
     let mut headcounts = vec![Headcount::default(); owners];
     for slot in stage.slots() {
-        let Some(shown) = stage.present(slot) else { continue };
+        let Some(shown) = stage.present(slot) else {
+            continue;
+        };
         let count = &mut headcounts[stage.job(slot).owner as usize];
         count.alive += 1;
         count.least = (!ordered(shown.position - 0.5 * shown.size)).max(count.least.into()).into();
-        count.greatest = ordered(shown.position + 0.5 * shown.size).max(count.greatest.into()).into();
+        count.greatest =
+            ordered(shown.position + 0.5 * shown.size).max(count.greatest.into()).into();
     }
     headcounts
 }

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, UVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::math::{circle, inner, outer};
+use super::math::{circle, inner, integers, outer};
 use super::random::hash;
 use crate::program::records::Turbulence;
 
@@ -35,26 +35,25 @@ fn lattice_curl(cell: UVec3, away: Vec3, seed: u32, era: Era) -> Vec3 {
     outer(slope, axis) * ((reach * reach) * reach)
 }
 
-fn curl_noise(point: Vec3, scrolled: UVec3, seed: u32, era: Era) -> Vec3 {
-    let skewed = point + (point.x + point.y + point.z) * 0.33333334;
+fn curl_noise(skewed: Vec3, scrolled: UVec3, seed: u32, era: Era) -> Vec3 {
     let lattice = skewed - (scrolled & 0xfffff).as_vec3() * 9.536743e-7;
     let corner = lattice.floor();
-    let cell = corner.as_ivec3().as_uvec3().wrapping_sub(scrolled >> 20);
+    let cell = integers(corner).as_uvec3().wrapping_sub(scrolled >> 20);
     let f = lattice - corner;
     let away = f - (f.x + f.y + f.z) * 0.16666667;
 
     let beats = UVec3::from(BVec3::new(f.x >= f.y, f.y >= f.z, f.z > f.x));
     let beats_other = 1 - beats.zxy();
-    let at = |step: UVec3, unskew: f32| {
-        lattice_curl(cell.wrapping_add(step), away - (step.as_vec3() - unskew), seed, era)
-    };
-    at(UVec3::ZERO, 0.0)
-        + at(beats & beats_other, 0.16666667)
-        + at(beats | beats_other, 0.33333334)
-        + at(UVec3::ONE, 0.5)
+    let (second, third) = (beats & beats_other, beats | beats_other);
+    let at = |step: UVec3, away: Vec3| lattice_curl(cell.wrapping_add(step), away, seed, era);
+    at(UVec3::ZERO, away)
+        + at(second, (away - second.as_vec3()) + 0.16666667)
+        + at(third, (away - third.as_vec3()) + 0.33333334)
+        + at(UVec3::ONE, away - 0.5)
 }
 
 pub fn sample_turbulence(noise: &Turbulence, point: Vec3, step: u32, instance_seed: u32) -> Vec3 {
+    let skewed = point + (point.x + point.y + point.z) * 0.33333334;
     let era = era_at(noise.evolve.wrapping_mul(step));
     let scrolled = noise.scroll.wrapping_mul(UVec3::splat(step));
     let mut seed = instance_seed ^ noise.seed;
@@ -63,7 +62,7 @@ pub fn sample_turbulence(noise: &Turbulence, point: Vec3, step: u32, instance_se
     let mut sum = Vec3::ZERO;
     for octave in 0..noise.octaves {
         seed = hash(seed.wrapping_add(1));
-        sum += curl_noise(point * frequency, scrolled << octave, seed, era) * gain;
+        sum += curl_noise(skewed * frequency, scrolled << octave, seed, era) * gain;
         frequency += frequency;
         gain *= noise.roughness;
     }

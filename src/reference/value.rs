@@ -31,7 +31,8 @@ fn follow(tables: &Tables, curve: Curve, time: f32) -> Vec4 {
 }
 
 pub fn factor(tables: &Tables, curves: &Curves, moment: Moment) -> Vec4 {
-    follow(tables, curves.over_life, moment.life) * follow(tables, curves.over_emitter, moment.phase)
+    follow(tables, curves.over_life, moment.life)
+        * follow(tables, curves.over_emitter, moment.phase)
 }
 
 pub fn evaluate(tables: &Tables, value: &Scalar, moment: Moment, channel: u32) -> f32 {

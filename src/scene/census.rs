@@ -74,12 +74,15 @@ impl CensusRequest {
     pub fn deliver(&self, headcounts: &[Headcount]) {
         let mut total = Population { lost: self.lost, ..Population::default() };
         let population = |(&(id, anchor, lost), count): (&(_, DVec3, _), &Headcount)| {
-            let corner = |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
+            let corner =
+                |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
             let (least, greatest) = (corner(count.least.map(|bits| !bits)), corner(count.greatest));
             let bounds = (count.alive > 0).then_some([least.into(), greatest.into()]);
             total.alive += count.alive;
             total.bounds = match (total.bounds, bounds) {
-                (Some([low, high]), Some(_)) => Some([least.min(low.into()).into(), greatest.max(high.into()).into()]),
+                (Some([low, high]), Some(_)) => {
+                    Some([least.min(low.into()).into(), greatest.max(high.into()).into()])
+                }
                 (known, new) => known.or(new),
             };
             (id, Population { alive: count.alive, bounds, lost })
@@ -106,7 +109,9 @@ impl<B: Backend + ?Sized> Scene<B> {
         let instances = world.running.instances.iter();
         let request = CensusRequest {
             list: world.list_all(),
-            owners: instances.map(|instance| (instance.id, instance.motion.anchor, instance.lost)).collect(),
+            owners: instances
+                .map(|instance| (instance.id, instance.motion.anchor, instance.lost))
+                .collect(),
             update: world.updates,
             lost: world.running.lost,
             mailbox: world.mailbox.clone(),

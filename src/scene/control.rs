@@ -4,11 +4,11 @@ use super::instance::{Instance, State, Tenure};
 use super::motion::Pose;
 use super::world::World;
 use super::{Backend, Controls, EffectId, InstanceId, MOST_PLAN_BYTES, Scene, Spawn, Status};
+use crate::Matrix;
 use crate::effect::limits::MAX_SECONDS;
 use crate::error::{Error, check_range};
 use crate::program::{to_seconds, to_ticks};
 use crate::reference::random::hash;
-use crate::Matrix;
 
 /// Limits the jobs of one round, whose table must fit a binding.
 const MOST_INSTANCES: usize = 100_000;
@@ -28,7 +28,8 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn fire(&mut self, effect: EffectId, how: impl Into<Spawn>) -> Result<InstanceId, Error> {
         let emitters = &self.world.library.get(effect)?.program.emitters;
         if let Some(emitter) = emitters.iter().find(|emitter| emitter.timing.is_endless()) {
-            let cause = format!("emitter `{}` never ends; spawn the effect and release it", emitter.name);
+            let cause =
+                format!("emitter `{}` never ends; spawn the effect and release it", emitter.name);
             return Err(Error::argument("effect", cause));
         }
         self.world.spawn(effect, &how.into(), Tenure::Fired)
@@ -100,7 +101,8 @@ impl<B: Backend + ?Sized> Scene<B> {
         check_range("burst count", [count], 0.0..=1e8)?;
         let instance = self.world.settled(id)?;
         if instance.bursts.len() >= MOST_PENDING_BURSTS {
-            let cause = format!("an instance takes at most {MOST_PENDING_BURSTS} bursts between steps");
+            let cause =
+                format!("an instance takes at most {MOST_PENDING_BURSTS} bursts between steps");
             return Err(Error::Limit(cause));
         }
         instance.burst(count);
@@ -130,7 +132,11 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// scene.adjust(torch, |controls| controls.time_scale = 0.25)?;
     /// # Ok::<(), motes::Error>(())
     /// ```
-    pub fn adjust(&mut self, id: InstanceId, change: impl FnOnce(&mut Controls)) -> Result<(), Error> {
+    pub fn adjust(
+        &mut self,
+        id: InstanceId,
+        change: impl FnOnce(&mut Controls),
+    ) -> Result<(), Error> {
         let instance = self.world.settled(id)?;
         let mut controls = instance.controls;
         change(&mut controls);
@@ -168,7 +174,12 @@ impl World {
         Ok(&mut self.running.instances[index])
     }
 
-    fn spawn(&mut self, effect: EffectId, how: &Spawn, tenure: Tenure) -> Result<InstanceId, Error> {
+    fn spawn(
+        &mut self,
+        effect: EffectId,
+        how: &Spawn,
+        tenure: Tenure,
+    ) -> Result<InstanceId, Error> {
         let loaded = self.library.get(effect)?;
         let pose = pose_of(how.transform)?;
         how.controls.check()?;
@@ -177,7 +188,8 @@ impl World {
         }
         let id = InstanceId(self.next_instance);
         let seed = mix_seed(how.seed.unwrap_or(loaded.spawned));
-        let mut instance = Instance::new((id, effect), &loaded.program, pose, seed, self.step_ticks);
+        let mut instance =
+            Instance::new((id, effect), &loaded.program, pose, seed, self.step_ticks);
         (instance.controls, instance.tenure) = (how.controls, tenure);
         let clock = self.check_seek("prewarm", &instance, how.prewarm)?;
 
@@ -194,7 +206,8 @@ impl World {
         let old = &self.running.instances[index];
         let program = &self.library.get(old.effect)?.program;
         let seed = seed.map_or(old.seed, mix_seed);
-        let mut fresh = Instance::new((id, old.effect), program, old.motion.pose(), seed, self.step_ticks);
+        let mut fresh =
+            Instance::new((id, old.effect), program, old.motion.pose(), seed, self.step_ticks);
         (fresh.controls, fresh.tenure) = (old.controls, old.tenure);
         let clock = self.check_seek("seek time", &fresh, seconds)?;
 
@@ -209,7 +222,9 @@ impl World {
         let clock = to_ticks(seconds);
         let (bytes, skipping) = fresh.cost_of_seeking(clock, self.budget_pages.into());
         if bytes > MOST_PLAN_BYTES as u64 || skipping > MOST_SKIPPING {
-            return Err(Error::Limit(format!("a {name} of {seconds} s takes too many steps for one frame")));
+            return Err(Error::Limit(format!(
+                "a {name} of {seconds} s takes too many steps for one frame"
+            )));
         }
         Ok(clock)
     }

@@ -11,7 +11,6 @@ use super::lens::Camera;
 use super::world::World;
 use crate::effect::Blend;
 use crate::program::records::{DrawJob, PageEntry};
-use crate::program::to_seconds;
 
 #[derive(Clone, Default)]
 pub(crate) struct DrawList {
@@ -47,17 +46,18 @@ impl DrawList {
                 Blend::Additive => &mut self.additive,
                 Blend::Multiply => &mut self.multiply,
             } += slots.end - slots.begin;
-            let born_with = stream.born_with;
-            let [size, largest] = born_with.size.map(|size| size * instance.controls.size);
+
+            let [size, largest] = stream.born_with.size.map(|size| size * instance.controls.size);
             self.jobs.push(DrawJob {
                 slots,
                 tint: instance.controls.tint.into(),
                 origin,
                 emitter: stream.row,
                 key: stream.key,
-                lag: (instance.stepped_to - instance.clock) as u32 / born_with.age_unit,
-                step_age: born_with.step_age,
-                age_seconds: to_seconds(born_with.age_unit.into()) as f32,
+                clock: stream.clock_at(instance.stepped_to),
+                lag: stream.born_with.units(instance.stepped_to - instance.clock) as u32,
+                coast: stream.coasting.unwrap_or_default().0,
+                is_coasting: stream.coasting.is_some().into(),
                 size,
                 size_span: largest - size,
                 owner: owner as u32,
@@ -79,7 +79,11 @@ impl World {
         (list.alpha, list.additive, list.multiply) = (0, 0, 0);
         for (owner, instance) in self.running.instances.iter().enumerate() {
             if shows(camera, instance) {
-                list.add(instance, owner, camera.to_view.transform_point3(instance.motion.anchor).as_vec3());
+                list.add(
+                    instance,
+                    owner,
+                    camera.to_view.transform_point3(instance.motion.anchor).as_vec3(),
+                );
             }
         }
     }
@@ -96,7 +100,9 @@ impl World {
     pub fn sources(&self, camera: Option<&Camera>) -> Vec<Source> {
         let mut sources = Vec::new();
         let instances = self.running.instances.iter();
-        for instance in instances.filter(|instance| camera.is_none_or(|camera| shows(camera, instance))) {
+        for instance in
+            instances.filter(|instance| camera.is_none_or(|camera| shows(camera, instance)))
+        {
             let streams = instance.streams.iter().filter(|stream| !stream.ring.is_empty());
             sources.extend(streams.map(|stream| Source {
                 instance: instance.id,

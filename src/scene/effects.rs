@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::library::{Loaded, distinct};
 use super::{Backend, EffectId, Scene, TableSizes};
+use crate::Error;
 use crate::effect::Effect;
 use crate::program::{EmitterProgram, Program};
-use crate::Error;
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Checks an effect, reads its assets, and makes the pipelines that it needs.
@@ -25,11 +25,13 @@ impl<B: Backend + ?Sized> Scene<B> {
         let program = Arc::new(self.compile(effect)?);
         let world = &mut self.world;
         world.settle();
-        for instance in world.running.instances.iter_mut().filter(|instance| instance.effect == id) {
+        for instance in world.running.instances.iter_mut().filter(|instance| instance.effect == id)
+        {
             instance.replace_program(&program);
         }
         world.library.set(id, Loaded { program, spawned });
-        world.running.pool.expected = world.running.instances.iter().map(|i| i.expected_pages()).sum();
+        world.running.pool.expected =
+            world.running.instances.iter().map(|i| i.expected_pages()).sum();
         Ok(())
     }
 
@@ -67,6 +69,9 @@ pub(super) fn admit<'a>(
         segments: emitters.iter().map(|emitter| emitter.settings.key_count()).sum(),
         cells: fields.iter().map(|field| field.vectors().len()).sum(),
     })?;
-    emitters.iter().for_each(|emitter| backend.get_ready_for(emitter.variant));
+    emitters
+        .iter()
+        .filter_map(|emitter| emitter.variant)
+        .for_each(|variant| backend.get_ready_for(variant));
     Ok(())
 }

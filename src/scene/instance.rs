@@ -2,11 +2,13 @@
 
 use std::mem::{replace, take};
 
+use glam::Vec3;
+
 use super::motion::{Motion, Pose};
 use super::plan::Plan;
 use super::pool::Pool;
 use super::ring::Ring;
-use super::stream::{BirthSettings, Burst, Step, Stream};
+use super::stream::{Admitted, BirthSettings, Burst, Step, Stream};
 use super::{Controls, EffectId, Event, EventKind, InstanceId};
 use crate::program::{Flow, Program, TICKS_PER_SECOND, Timing};
 
@@ -57,6 +59,9 @@ pub(super) struct Commons<'a> {
     pub plan: &'a mut Plan,
     pub events: &'a mut Vec<Event>,
     pub lost: &'a mut u64,
+    pub gravity: Vec3,
+    pub wind: Vec3,
+    pub admitted: Vec<Admitted>,
 }
 
 impl Instance {
@@ -68,7 +73,8 @@ impl Instance {
         seed: u32,
         step_ticks: u32,
     ) -> Self {
-        let stream = |(emitter, index): (&_, _)| Stream::new(Clone::clone(emitter), index, seed, step_ticks);
+        let stream =
+            |(emitter, index): (&_, _)| Stream::new(Clone::clone(emitter), index, seed, step_ticks);
         Self {
             id,
             effect,
@@ -96,7 +102,10 @@ impl Instance {
 
     pub fn strength(&self) -> f32 {
         let current = self.streams.iter().filter(|stream| stream.index.is_some());
-        current.map(|stream| stream.strength_at(stream.schedule.phase)).reduce(f32::max).unwrap_or(0.0)
+        current
+            .map(|stream| stream.strength_at(stream.schedule.phase))
+            .reduce(f32::max)
+            .unwrap_or(0.0)
     }
 
     fn report(&self, kind: EventKind, events: &mut Vec<Event>) {
@@ -155,16 +164,26 @@ impl Instance {
         let ticks = (self.stepped_to, self.stepped_to + i64::from(self.step_ticks));
         self.motion.step_to(ticks.1);
         let Self { controls, motion, bursts, .. } = self;
-        let step = Step { index: self.step_index, ticks, seed: self.seed, controls, motion, bursts };
+        let step = Step {
+            index: self.step_index,
+            ticks,
+            seed: self.seed,
+            gravity: commons.gravity,
+            wind: commons.wind,
+            controls,
+            motion,
+            bursts,
+        };
         let mut has_died_out = false;
         for stream in &mut self.streams {
-            let outcome = stream.step(&step, commons.pool, commons.plan);
+            let outcome = stream.step(&step, commons.pool, commons.plan, &mut commons.admitted);
             self.lost += outcome.lost;
             *commons.lost += outcome.lost;
             match stream.index {
                 Some(emitter) if outcome.cycles_begun > 0 && ticks.1 >= self.quiet_until => {
                     let kind = EventKind::Pulse { emitter: emitter as usize };
-                    let event = Event { instance: self.id, kind, strength: stream.strength_at(0.0) };
+                    let event =
+                        Event { instance: self.id, kind, strength: stream.strength_at(0.0) };
                     commons.events.extend((0..outcome.cycles_begun).map(|_| event));
                 }
                 Some(_) => {}
@@ -210,7 +229,8 @@ impl Instance {
         let per_step = self.streams.len() as u64 * BYTES_PER_STREAM
             + self.expected_pages().min(budget_pages) * BYTES_PER_PAGE;
         let ticks = skipped * i64::from(self.step_ticks);
-        let skipping = self.streams.iter().map(|stream| stream.cost_of_skipping(ticks, self.step_ticks));
+        let skipping =
+            self.streams.iter().map(|stream| stream.cost_of_skipping(ticks, self.step_ticks));
         (per_step.saturating_mul(played as u64), skipping.sum())
     }
 
@@ -242,7 +262,7 @@ impl Instance {
                 must_start &= !is_spent && !is_same_cycle(&old.program.timing, &emitter.timing);
                 stream.schedule = old.schedule.clone();
                 if old.born_with == BirthSettings::of(emitter, self.step_ticks) {
-                    stream.ring = take(&mut old.ring);
+                    (stream.ring, stream.coasting) = (take(&mut old.ring), old.coasting);
                 } else {
                     stream.ring = Ring::starting_at(old.ring.stored().end);
                     streams.push(old);

@@ -59,7 +59,14 @@ impl Camera {
         }
         let [x, y, z, w] = rows_of(view.projection.checked("projection")?)?;
         let is_perspective = w.z != 0.0;
-        let forward = if is_perspective { w.z } else if view.reversed_z { -z.z } else { z.z }.signum();
+        let forward = if is_perspective {
+            w.z
+        } else if view.reversed_z {
+            -z.z
+        } else {
+            z.z
+        }
+        .signum();
 
         let half = UVec2::from(view.size).as_dvec2() / 2.0;
         let to_pixels = |x: f64, y: f64, w: f64| (DVec2::new(w + x, w - y) * half).as_vec2();
@@ -101,7 +108,12 @@ fn rows_of(projection: DMat4) -> Result<[DVec4; 4], Error> {
     Ok(rows)
 }
 
-fn split_plane(split: Split, to_view: DMat4, forward: f64, is_perspective: bool) -> Result<DVec4, Error> {
+fn split_plane(
+    split: Split,
+    to_view: DMat4,
+    forward: f64,
+    is_perspective: bool,
+) -> Result<DVec4, Error> {
     match split {
         Split::Depth(depth) => {
             check_range("split depth", [depth], -1e12..=1e12)?;
@@ -116,7 +128,8 @@ fn split_plane(split: Split, to_view: DMat4, forward: f64, is_perspective: bool)
                 return Err(Error::argument("split plane", "its normal is zero"));
             }
             // An orthographic camera is infinitely far back.
-            let at_camera = if is_perspective || plane.z == 0.0 { plane.w } else { -forward * plane.z };
+            let at_camera =
+                if is_perspective || plane.z == 0.0 { plane.w } else { -forward * plane.z };
             Ok(plane * (at_camera.signum() / length))
         }
     }

@@ -61,7 +61,10 @@ impl Library {
     }
 
     /// The emitters of the loaded effects, then those that only old particles still use.
-    pub fn emitters<'a>(&'a self, instances: &'a [Instance]) -> impl Iterator<Item = &'a Arc<EmitterProgram>> {
+    pub fn emitters<'a>(
+        &'a self,
+        instances: &'a [Instance],
+    ) -> impl Iterator<Item = &'a Arc<EmitterProgram>> {
         let streams = instances.iter().flat_map(|instance| &instance.streams);
         let retired = streams.filter(|stream| stream.index.is_none()).map(|stream| &stream.program);
         self.effects.values().flat_map(|loaded| &loaded.program.emitters).chain(retired)
@@ -81,7 +84,11 @@ impl Library {
 
     /// Returns new tables if the old are out of date. Done on demand, so that loading many effects
     /// builds them once.
-    pub fn rebuild(&mut self, instances: &mut [Instance], step_seconds: f64) -> Option<Arc<Tables>> {
+    pub fn rebuild(
+        &mut self,
+        instances: &mut [Instance],
+        step_seconds: f64,
+    ) -> Option<Arc<Tables>> {
         if self.rows.is_some() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! What the host chooses: for a scene, for a new instance, and for a playing one.
 
-use crate::error::{Error, check_range};
 use crate::Matrix;
+use crate::error::{Error, check_range};
 
 /// How a scene runs.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,12 @@
 //! The work that a scene has decided on and its back end has yet to do.
 
 use std::any::Any;
+use std::mem::take;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::census::CensusRequest;
+use super::ring::Ring;
 use crate::program::records::{Batch, Dispatch, PageEntry, Particle, StepJob};
 use crate::program::{Tables, Variant};
 
@@ -15,9 +18,25 @@ pub(crate) struct Plan {
     earlier: Vec<Work>,
     earlier_bytes: usize,
     /// The last of the work. In most frames it is all, and its memory is used again.
-    pub(super) steps: Steps,
-    /// The pages of the round being planned, by variant.
-    round: [(Option<Variant>, Vec<PageEntry>); Variant::COUNT],
+    steps: Steps,
+    round: Round,
+}
+
+/// What the round that is being planned has so far, besides the batches in `steps`.
+#[derive(Clone, Default)]
+struct Round {
+    to_settle: Vec<PageEntry>,
+    to_simulate: [(Option<Variant>, Vec<PageEntry>); Variant::COUNT],
+    batches: u32,
+    births: u32,
+}
+
+/// In the order in which they run within a round.
+#[derive(Clone, Copy)]
+pub(crate) enum Kernel {
+    Settle,
+    Emit,
+    Simulate(Variant),
 }
 
 #[derive(Clone)]
@@ -34,7 +53,7 @@ pub(crate) enum Work<S = Steps> {
 /// Rounds of steps. In each round, every instance that is behind its clock takes one step.
 #[derive(Clone, Default)]
 pub(crate) struct Steps {
-    pub dispatches: Vec<(Variant, Dispatch)>,
+    pub dispatches: Vec<(Kernel, Dispatch)>,
     pub entries: Vec<PageEntry>,
     pub jobs: Vec<StepJob>,
     pub batches: Vec<Batch>,
@@ -48,6 +67,14 @@ pub(crate) struct SavedPool {
 }
 
 impl Steps {
+    fn add_pages(&mut self, kernel: Kernel, entries: &mut Vec<PageEntry>, common: Dispatch) {
+        if !entries.is_empty() {
+            let (first, count) = (self.entries.len() as u32, entries.len() as u32);
+            self.dispatches.push((kernel, Dispatch { first, count, ..common }));
+            self.entries.append(entries);
+        }
+    }
+
     fn bytes(&self) -> usize {
         /// Each dispatch's uniform is aligned to this.
         const DISPATCH_BYTES: usize = 256;
@@ -69,7 +96,7 @@ impl Plan {
             Work::Restore(saved) => Work::Restore(saved.clone()),
             Work::Census(request) => Work::Census(request.clone()),
         });
-        earlier.chain((!self.steps.jobs.is_empty()).then_some(Work::Steps(&self.steps)))
+        earlier.chain((!self.steps.dispatches.is_empty()).then_some(Work::Steps(&self.steps)))
     }
 
     pub fn clear(&mut self) {
@@ -101,25 +128,48 @@ impl Plan {
     }
 
     fn close_steps(&mut self) {
-        if !self.steps.jobs.is_empty() {
+        if !self.steps.dispatches.is_empty() {
             self.earlier_bytes += self.steps.bytes();
-            self.earlier.push(Work::Steps(std::mem::take(&mut self.steps)));
+            self.earlier.push(Work::Steps(take(&mut self.steps)));
         }
     }
 
-    pub(super) fn entries_for(&mut self, variant: Variant) -> &mut Vec<PageEntry> {
-        let (used, entries) = &mut self.round[variant.index()];
-        *used = Some(variant);
-        entries
+    /// Adds a job for all of a ring's particles: a step of `variant`, or without one, settling.
+    pub(super) fn add_job(&mut self, variant: Option<Variant>, ring: &Ring, job: StepJob) {
+        let entries = variant.map_or(&mut self.round.to_settle, |variant| {
+            let (used, entries) = &mut self.round.to_simulate[variant.index()];
+            *used = Some(variant);
+            entries
+        });
+        let slots = ring.list(self.steps.jobs.len() as u32, entries);
+        self.steps.jobs.push(StepJob { slots, ..job });
+    }
+
+    /// Adds the births of these serial numbers.
+    pub(super) fn add_batch(&mut self, ring: &Ring, serials: Range<u64>, batch: Batch) {
+        let (first_birth, first_entry) = (self.round.births, self.steps.entries.len() as u32);
+        self.round.batches += 1;
+        self.round.births += (serials.end - serials.start) as u32;
+        self.steps.batches.push(Batch {
+            first_birth,
+            first_entry,
+            first_serial: serials.start as u32,
+            ..batch
+        });
+        self.steps.entries.extend(ring.pages_of(serials).map(|page| PageEntry { page, job: 0 }));
     }
 
     pub(super) fn end_round(&mut self, common: Dispatch) {
-        for (variant, entries) in &mut self.round {
-            if let Some(variant) = variant.take() {
-                let first_entry = self.steps.entries.len() as u32;
-                let dispatch = Dispatch { first_entry, entries: entries.len() as u32, ..common };
-                self.steps.dispatches.push((variant, dispatch));
-                self.steps.entries.append(entries);
+        let Self { steps, round, .. } = self;
+        steps.add_pages(Kernel::Settle, &mut round.to_settle, common);
+        let (count, births) = (take(&mut round.batches), take(&mut round.births));
+        if count > 0 {
+            let first = steps.batches.len() as u32 - count;
+            steps.dispatches.push((Kernel::Emit, Dispatch { first, count, births, ..common }));
+        }
+        for (variant, entries) in &mut round.to_simulate {
+            if let Some(variant) = *variant {
+                steps.add_pages(Kernel::Simulate(variant), entries, common);
             }
         }
         if self.steps.bytes() > PIECE_BYTES {

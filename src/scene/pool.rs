@@ -47,7 +47,8 @@ impl Pool {
 
     /// Growing copies the pool, so it goes in large strides, but stops at what is expected.
     fn grow(&mut self, needed: u64) {
-        let wanted = if self.expected >= needed { self.expected.min(needed * 4) } else { needed * 3 / 2 };
+        let wanted =
+            if self.expected >= needed { self.expected.min(needed * 4) } else { needed * 3 / 2 };
         let capacity = wanted.min(self.budget.into()) as u32;
         self.give_back(self.capacity..capacity);
         self.capacity = capacity;

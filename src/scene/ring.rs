@@ -65,13 +65,22 @@ impl Ring {
         Slots { first_entry, first_serial: base as u32, begin, end }
     }
 
+    /// The pages that hold some stored serial numbers.
+    pub fn pages_of(&self, serials: Range<u64>) -> impl Iterator<Item = u32> {
+        let [first, last] =
+            [serials.start, serials.end - 1].map(|serial| ((serial - self.base()) / PAGE) as usize);
+        (first..=last).map(|index| self.pages[index])
+    }
+
     pub fn clear(&mut self, pool: &mut Pool) {
         self.drop_before(self.next, pool);
     }
 
     /// Lets go of the particles that must be dead by `tick`.
     pub fn expire(&mut self, tick: i64, pool: &mut Pool) {
-        self.drop_before(self.first_alive_at(tick), pool);
+        if self.expiries.front().is_some_and(|&(expiry, _)| expiry <= tick) {
+            self.drop_before(self.first_alive_at(tick), pool);
+        }
     }
 
     fn first_alive_at(&self, tick: i64) -> u64 {

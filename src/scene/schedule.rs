@@ -91,7 +91,8 @@ impl Schedule {
                 report(Happening::CycleStart);
             }
             let end = timing.duration.map(|duration| start + duration).filter(|&end| end <= to);
-            let births = self.births(timing, start, (from.max(start), end.unwrap_or(to)), multiplier);
+            let births =
+                self.births(timing, start, (from.max(start), end.unwrap_or(to)), multiplier);
             if births.count > 0 {
                 report(Happening::Births(births));
             }
@@ -110,8 +111,15 @@ impl Schedule {
         }
     }
 
-    fn births(&mut self, timing: &Timing, start: i64, (from, to): (i64, i64), multiplier: f64) -> Births {
-        let per_tick = timing.duration.filter(|&ticks| ticks > 0).map_or(0.0, |ticks| 1.0 / ticks as f64);
+    fn births(
+        &mut self,
+        timing: &Timing,
+        start: i64,
+        (from, to): (i64, i64),
+        multiplier: f64,
+    ) -> Births {
+        let per_tick =
+            timing.duration.filter(|&ticks| ticks > 0).map_or(0.0, |ticks| 1.0 / ticks as f64);
         let phase = (from - start) as f64 * per_tick;
         self.phase = (to - start) as f64 * per_tick;
         let (gain, cost) = match (&timing.flow, timing.duration) {
@@ -123,7 +131,8 @@ impl Schedule {
                 (gain, TICKS_PER_SECOND as u64 * RATE_SCALE as u64)
             }
         };
-        let mut births = Births { count: 0, from, debt: self.debt, gain, cost, phase: (phase, per_tick) };
+        let mut births =
+            Births { count: 0, from, debt: self.debt, gain, cost, phase: (phase, per_tick) };
         if gain == 0 {
             return births;
         }

@@ -58,7 +58,10 @@ impl<B: Backend + ?Sized> Scene<B> {
         effects.extend(snapshot.effects.clone());
         let loaded = effects.values().flat_map(|loaded| &loaded.program.emitters);
         let streams = snapshot.running.instances.iter().flat_map(|instance| &instance.streams);
-        super::effects::admit(&mut self.backend, loaded.chain(streams.map(|stream| &stream.program)))?;
+        super::effects::admit(
+            &mut self.backend,
+            loaded.chain(streams.map(|stream| &stream.program)),
+        )?;
 
         world.running = snapshot.running.clone();
         effects.into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));

@@ -9,11 +9,11 @@ use super::Controls;
 use super::motion::{Motion, Pose};
 use super::plan::Plan;
 use super::pool::Pool;
-use super::ring::Ring;
+use super::ring::{Admission, Ring};
 use super::schedule::{Births, Happening, Schedule};
 use crate::effect::Overflow;
-use crate::program::records::{Batch, PAGE_SIZE, StepJob};
-use crate::program::{EmitterProgram, Flow};
+use crate::program::records::{Batch, Clock, Coast, PAGE_SIZE, StepJob};
+use crate::program::{EmitterProgram, Flow, to_seconds};
 use crate::reference::random::hash;
 
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub(super) struct Stream {
     pub born_with: BirthSettings,
     pub schedule: Schedule,
     pub ring: Ring,
+    /// The forces that its particles coast under, and since when. `None` while they are stepped.
+    pub coasting: Option<(Coast, i64)>,
 }
 
 /// What live particles go on needing of the settings they were born with, though they don't store it.
@@ -40,8 +42,13 @@ pub(super) struct BirthSettings {
 
 impl BirthSettings {
     pub fn of(program: &EmitterProgram, step_ticks: u32) -> Self {
-        let (size, age_unit) = (program.settings.size.range.map(|x| x as f32), program.lifetimes.unit);
+        let (size, age_unit) =
+            (program.settings.size.range.map(|x| x as f32), program.lifetimes.unit);
         Self { size, age_unit, step_age: step_ticks / age_unit }
+    }
+
+    pub fn units(self, ticks: i64) -> i64 {
+        if self.age_unit == 1 { ticks } else { ticks / i64::from(self.age_unit) }
     }
 }
 
@@ -58,9 +65,19 @@ pub(super) struct Step<'a> {
     /// The step covers the ticks after the first, up to and including the second.
     pub ticks: (i64, i64),
     pub seed: u32,
+    pub gravity: Vec3,
+    pub wind: Vec3,
     pub controls: &'a Controls,
     pub motion: &'a Motion,
     pub bursts: &'a [Burst],
+}
+
+/// Births that have been given slots, though later ones of the same step may yet replace them.
+pub(super) struct Admitted {
+    births: Births,
+    serials: Range<u64>,
+    /// Which of the step's bursts they are, if any.
+    burst: Option<usize>,
 }
 
 #[derive(Default)]
@@ -78,6 +95,7 @@ impl Stream {
             born_with: BirthSettings::of(&program, step_ticks),
             schedule: Schedule::default(),
             ring: Ring::default(),
+            coasting: None,
             program,
         }
     }
@@ -97,64 +115,146 @@ impl Stream {
         self.program.timing.peak(window).div_ceil(PAGE_SIZE.into()) + 1
     }
 
-    pub fn step(&mut self, step: &Step, pool: &mut Pool, plan: &mut Plan) -> Outcome {
-        let (from, to) = step.ticks;
-        self.ring.expire(from, pool);
-
-        let mut outcome = Outcome::default();
-        let first_batch = plan.steps.batches.len();
-        let first_newborn = self.ring.stored().end;
-        let phase = self.schedule.phase;
-        let Self { program, schedule, ring, .. } = self;
-        let mut bear = |births: Births, pose: Option<Pose>| {
-            let admission = ring.admit(births.count, &program.timing, to, pool);
-            outcome.lost += admission.lost;
-            if let Some(last) = (admission.serials.end - admission.serials.start).checked_sub(1) {
-                ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
-                plan.steps.batches.push(batch(program, step, &births, admission.serials, pose));
-            }
-        };
-        for burst in step.bursts.iter().filter(|_| self.index.is_some()) {
-            bear(Births::at_once(burst.count.into(), from.max(0), phase), Some(burst.pose));
+    /// The stream's time at `tick`, which is the end of a step.
+    pub fn clock_at(&self, tick: i64) -> Clock {
+        let BirthSettings { age_unit, step_age, .. } = self.born_with;
+        let coasted = self.coasting.map_or(0, |(_, since)| self.born_with.units(tick - since));
+        Clock {
+            now: self.born_with.units(tick) as u32,
+            step: step_age,
+            unit_seconds: to_seconds(age_unit.into()) as f32,
+            coasted: coasted.min(u32::MAX.into()) as u32,
         }
-        schedule.advance(&program.timing, step.ticks, step.controls.rate.into(), |what| match what {
-            Happening::CycleStart => outcome.cycles_begun += 1,
-            Happening::Births(births) => bear(births, None),
-        });
+    }
 
-        if self.ring.is_empty() {
-            plan.steps.batches.truncate(first_batch);
-        } else {
-            self.add_job(step, first_newborn, first_batch, plan);
+    /// `admitted` is only lent for its memory.
+    pub fn step(
+        &mut self,
+        step: &Step,
+        pool: &mut Pool,
+        plan: &mut Plan,
+        admitted: &mut Vec<Admitted>,
+    ) -> Outcome {
+        self.ring.expire(step.ticks.0, pool);
+        self.settle(step, plan);
+        let outcome = self.admit_births(step, pool, admitted);
+        for admitted in admitted.drain(..) {
+            let kept = admitted.serials.start.max(self.ring.stored().start)..admitted.serials.end;
+            if !kept.is_empty() {
+                plan.add_batch(&self.ring, kept.clone(), self.batch(step, &admitted, kept.start));
+            }
+        }
+        if self.program.variant.is_some() && !self.ring.is_empty() {
+            plan.add_job(self.program.variant, &self.ring, self.job(step, step.ticks.1));
         }
         outcome
     }
 
-    fn add_job(&self, step: &Step, first_newborn: u64, first_batch: usize, plan: &mut Plan) {
-        let job = plan.steps.jobs.len() as u32;
-        let slots = self.ring.list(job, plan.entries_for(self.program.variant));
-        // Only now is it known which page comes first, and so what offsets count from.
-        for batch in &mut plan.steps.batches[first_batch..] {
-            batch.begin = batch.begin.wrapping_sub(slots.first_serial);
-            let end = batch.end.wrapping_sub(slots.first_serial);
-            batch.end = if end > slots.end { 0 } else { end };
+    /// Ends the coast if its forces no longer hold, and moves the particles if their anchor has.
+    fn settle(&mut self, step: &Step, plan: &mut Plan) {
+        let now = step.ticks.0;
+        let wanted = self
+            .program
+            .variant
+            .is_none()
+            .then(|| self.program.steady.coast(step.gravity, step.wind));
+        let is_rebased = step.motion.placement().rebase != Vec3::ZERO;
+        if wanted == self.coasting.map(|(coast, _)| coast) && !is_rebased {
+            return;
         }
+        if !self.ring.is_empty() && (self.coasting.is_some() || is_rebased) {
+            plan.add_job(None, &self.ring, self.job(step, now));
+        }
+        self.coasting = wanted.map(|coast| (coast, now));
+    }
+
+    fn admit_births(
+        &mut self,
+        step: &Step,
+        pool: &mut Pool,
+        admitted: &mut Vec<Admitted>,
+    ) -> Outcome {
+        let (from, to) = step.ticks;
+        let mut outcome = Outcome::default();
+        let Self { program, schedule, ring, .. } = self;
+        let mut admit = |births: Births, burst| {
+            let Admission { serials, lost } = ring.admit(births.count, &program.timing, to, pool);
+            outcome.lost += lost;
+            if let Some(last) = (serials.end - serials.start).checked_sub(1) {
+                ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
+                admitted.push(Admitted { births, serials, burst });
+            }
+        };
+        for (index, burst) in step.bursts.iter().enumerate().filter(|_| self.index.is_some()) {
+            admit(Births::at_once(burst.count.into(), from.max(0), schedule.phase), Some(index));
+        }
+        schedule.advance(
+            &program.timing,
+            step.ticks,
+            step.controls.rate.into(),
+            |what| match what {
+                Happening::CycleStart => outcome.cycles_begun += 1,
+                Happening::Births(births) => admit(births, None),
+            },
+        );
+        outcome
+    }
+
+    fn job(&self, step: &Step, tick: i64) -> StepJob {
         let placement = step.motion.placement();
-        plan.steps.jobs.push(StepJob {
-            slots,
+        StepJob {
+            clock: self.clock_at(tick),
+            coast: self.coasting.unwrap_or_default().0,
             rebase: placement.rebase,
             emitter: self.row,
+            to_effect: placement.inverse,
+            to_world: placement.after,
             key: self.key,
             noise_seed: step.seed,
             step: step.index,
-            newborn: first_newborn.saturating_sub(self.ring.base()) as u32,
-            first_batch: first_batch as u32,
-            age_unit: self.born_with.age_unit,
-            step_age: self.born_with.step_age,
-            to_effect: placement.inverse,
-            to_world: placement.after,
             ..StepJob::default()
-        });
+        }
+    }
+
+    fn batch(&self, step: &Step, admitted: &Admitted, first_kept: u64) -> Batch {
+        let Admitted { births, serials, burst } = admitted;
+        let lifetimes = &self.program.lifetimes;
+        let halves = |fixed: u64| UVec2::new(fixed as u32, (fixed >> 32) as u32);
+        let (first_time, interval) = births.times_since(step.ticks.0);
+        let gaps = (serials.end - serials.start - 1).max(1);
+        let phases = [0, gaps].map(|birth| births.phase_of(birth));
+        let [life_factor, last_factor] = phases.map(|phase| lifetimes.factor(phase));
+        let factor_change = i64::from(last_factor) - i64::from(life_factor);
+
+        let (anchor, placement) = (step.motion.anchor, step.motion.placement());
+        let own_pose = burst.map(|index| step.bursts[index].pose.place(anchor));
+        let (pose_after, scale) = own_pose.unwrap_or((placement.after, placement.scale));
+        Batch {
+            pose_before: placement.before,
+            pose_after,
+            target_point: (DVec3::from(Vec3::from(step.controls.target)) - anchor).as_vec3(),
+            speed: step.controls.speed,
+            first_time: halves(first_time),
+            interval: halves(interval),
+            skipped: (first_kept - serials.start) as u32,
+            emitter: self.row,
+            key: self.key,
+            now: self.born_with.units(step.ticks.1) as u32,
+            age_unit: self.born_with.age_unit,
+            lifetime: lifetimes.least,
+            lifetime_span: lifetimes.span,
+            life_factor,
+            life_factor_step: if factor_change == 0 {
+                0
+            } else {
+                (factor_change / gaps as i64) as u32
+            },
+            phase: phases[0] as f32,
+            phase_step: ((phases[1] - phases[0]) / gaps as f64) as f32,
+            scale,
+            is_moving: (burst.is_none() && placement.is_moving).into(),
+            ..Batch::default()
+        }
     }
 
     /// Whether what happens in a stretch of time depends on how it is cut into steps.
@@ -171,14 +271,22 @@ impl Stream {
     }
 
     /// Goes through whole steps whose particles will all be dead before any is shown.
-    pub fn skip(&mut self, (mut from, until): (i64, i64), step_ticks: u32, rate: f32, pool: &mut Pool) {
+    pub fn skip(
+        &mut self,
+        (mut from, until): (i64, i64),
+        step_ticks: u32,
+        rate: f32,
+        pool: &mut Pool,
+    ) {
         let stride = if self.needs_each_step() { step_ticks.into() } else { until - from };
         let Self { program, schedule, ring, .. } = self;
         while from < until && schedule.is_active() {
             let to = from + stride;
             ring.expire(from, pool);
             schedule.advance(&program.timing, (from, to), rate.into(), |what| {
-                let Happening::Births(births) = what else { return };
+                let Happening::Births(births) = what else {
+                    return;
+                };
                 let admitted = ring.admit_unstored(births.count, &program.timing, to);
                 if let Some(last) = admitted.checked_sub(1) {
                     let expiry = births.tick_of(last) + program.lifetimes.longest;
@@ -191,43 +299,5 @@ impl Stream {
             });
             from = to;
         }
-    }
-}
-
-/// `begin` and `end` are left as serial numbers.
-fn batch(
-    program: &EmitterProgram,
-    step: &Step,
-    births: &Births,
-    serials: Range<u64>,
-    own_pose: Option<Pose>,
-) -> Batch {
-    let halves = |fixed: u64| UVec2::new(fixed as u32, (fixed >> 32) as u32);
-    let (first_time, interval) = births.times_since(step.ticks.0);
-    let gaps = (serials.end - serials.start - 1).max(1);
-    let phases = [0, gaps].map(|birth| births.phase_of(birth));
-    let [life_factor, last_factor] = phases.map(|phase| program.lifetimes.factor(phase));
-    let factor_change = i64::from(last_factor) - i64::from(life_factor);
-
-    let (anchor, placement) = (step.motion.anchor, step.motion.placement());
-    let (pose_after, scale) = own_pose.map_or((placement.after, placement.scale), |pose| pose.place(anchor));
-    Batch {
-        pose_before: placement.before,
-        pose_after,
-        target_point: (DVec3::from(Vec3::from(step.controls.target)) - anchor).as_vec3(),
-        speed: step.controls.speed,
-        first_time: halves(first_time),
-        interval: halves(interval),
-        begin: serials.start as u32,
-        end: serials.end as u32,
-        lifetime: program.lifetimes.least,
-        lifetime_span: program.lifetimes.span,
-        life_factor,
-        life_factor_step: if factor_change == 0 { 0 } else { (factor_change / gaps as i64) as u32 },
-        phase: phases[0] as f32,
-        phase_step: ((phases[1] - phases[0]) / gaps as f64) as f32,
-        scale,
-        is_moving: (own_pose.is_none() && placement.is_moving).into(),
-        ..Batch::default()
     }
 }

@@ -50,7 +50,8 @@ impl World {
         check_range("longest frame time", [options.max_frame_time], 1e-3..=3600.0)?;
         let budget = options.max_particles.unwrap_or(most_particles);
         if budget > most_particles {
-            let cause = format!("a budget of {budget} particles is over the limit of {most_particles}");
+            let cause =
+                format!("a budget of {budget} particles is over the limit of {most_particles}");
             return Err(Error::Limit(cause));
         }
         let budget_pages = budget.div_ceil(PAGE_SIZE);
@@ -91,7 +92,9 @@ impl World {
     pub(super) fn find(&self, id: InstanceId) -> Result<usize, Error> {
         let instances = &self.running.instances;
         let index = instances.binary_search_by_key(&id, |instance| instance.id).ok();
-        index.filter(|&index| instances[index].tenure != Tenure::Released).ok_or(Error::StaleInstance(id))
+        index
+            .filter(|&index| instances[index].tenure != Tenure::Released)
+            .ok_or(Error::StaleInstance(id))
     }
 
     /// Finishes the instance's seek, if it has one pending, so that what follows applies after it.
@@ -107,7 +110,9 @@ impl World {
     pub(super) fn update(&mut self, seconds: f64) {
         let seconds = seconds.min(self.max_frame_time);
         self.catch_up(0..self.running.instances.len(), |instance| instance.pass_time(seconds));
-        self.remove_where(|instance| instance.tenure != Tenure::Kept && instance.state == State::Finished);
+        self.remove_where(|instance| {
+            instance.tenure != Tenure::Kept && instance.state == State::Finished
+        });
         self.updates += 1;
         if self.updates.is_multiple_of(TRIM_INTERVAL) {
             self.trim_pool();
@@ -134,11 +139,19 @@ impl World {
             gravity: *gravity,
             wind: *wind,
             step_ticks: self.step_ticks,
-            step_seconds: step_seconds as f32,
+
             ..Dispatch::default()
         };
         let mut capacity = pool.capacity();
-        let mut commons = Commons { pool, plan: &mut self.plan, events: &mut self.events[1], lost };
+        let mut commons = Commons {
+            pool,
+            plan: &mut self.plan,
+            events: &mut self.events[1],
+            lost,
+            gravity: *gravity,
+            wind: *wind,
+            admitted: Vec::new(),
+        };
         let mut end_round = |commons: &mut Commons| {
             if commons.pool.capacity() > capacity {
                 capacity = commons.pool.capacity();
@@ -183,7 +196,8 @@ impl World {
         let Running { instances, pool, .. } = &mut self.running;
         pool.expected = instances.iter().map(Instance::expected_pages).sum();
         let streams = instances.iter().flat_map(|instance| &instance.streams);
-        let top = streams.filter_map(|stream| stream.ring.top_page()).max().map_or(0, |page| page + 1);
+        let top =
+            streams.filter_map(|stream| stream.ring.top_page()).max().map_or(0, |page| page + 1);
         let before = pool.capacity();
         pool.trim(top);
         if pool.capacity() != before {

@@ -19,9 +19,7 @@ pub(super) fn refuse_if_certain(text: &str) -> Result<(), FieldError> {
 /// Names decimal commas as a possible cause of `error`, if they could be.
 pub(super) fn add_if_suspected(error: FieldError, text: &str) -> FieldError {
     let could_explain = match error.kind() {
-        FieldErrorKind::WrongCount {
-            expected, found, ..
-        } => found > expected,
+        FieldErrorKind::WrongCount { expected, found, .. } => found > expected,
         // From `4,0,3,0,2,0`.
         FieldErrorKind::BadDimension { found } => found == "0",
         // From `1,5;2;3`.
@@ -48,9 +46,7 @@ fn certain_decimal(line: &str) -> Option<String> {
     let is_padded = |pair: &Pair| matches!(pair.fraction.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let is_one_pair = |word: &str| word.split_once(',').and_then(Pair::new).is_some();
     let is_row_of_pairs = words(line).all(is_one_pair) && words(line).count() == 3;
-    pairs(line)
-        .find(|pair| is_row_of_pairs || is_padded(pair))
-        .map(Pair::quoted)
+    pairs(line).find(|pair| is_row_of_pairs || is_padded(pair)).map(Pair::quoted)
 }
 
 /// Finds `1,5` on a line that is too long for one vector.
@@ -85,9 +81,7 @@ impl<'a> Pair<'a> {
 }
 
 fn pairs(line: &str) -> impl Iterator<Item = Pair<'_>> {
-    words(line)
-        .flat_map(|word| word.split(',').zip(word.split(',').skip(1)))
-        .filter_map(Pair::new)
+    words(line).flat_map(|word| word.split(',').zip(word.split(',').skip(1))).filter_map(Pair::new)
 }
 
 /// Splits at everything that such a locale puts between numbers, apart from a bare comma.

@@ -45,19 +45,10 @@ fn read_numbers(text: &str) -> Result<StoredField, FieldError> {
         found += 1;
     }
     if found != expected {
-        let kind = FieldErrorKind::WrongCount {
-            dimensions,
-            expected,
-            found,
-        };
+        let kind = FieldErrorKind::WrongCount { dimensions, expected, found };
         return Err(kind.on_line(surplus_line.unwrap_or(last_line)));
     }
-    Ok(StoredField {
-        dimensions,
-        bounds: [min, max],
-        bounds_line: Some(z1.line),
-        vectors,
-    })
+    Ok(StoredField { dimensions, bounds: [min, max], bounds_line: Some(z1.line), vectors })
 }
 
 fn read_header<'a>(tokens: &mut Tokens<'a>) -> Result<[Token<'a>; HEADER_NUMBERS], FieldError> {
@@ -68,9 +59,7 @@ fn read_header<'a>(tokens: &mut Tokens<'a>) -> Result<[Token<'a>; HEADER_NUMBERS
     }
     let found = header.len();
     let last_line = header.last().map_or(1, |token| token.line);
-    header
-        .try_into()
-        .map_err(|_| FieldErrorKind::ShortHeader { found }.on_line(last_line))
+    header.try_into().map_err(|_| FieldErrorKind::ShortHeader { found }.on_line(last_line))
 }
 
 impl VectorField {

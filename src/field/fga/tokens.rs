@@ -65,10 +65,7 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            rest: text,
-            line: 1,
-        }
+        Self { rest: text, line: 1 }
     }
 }
 
@@ -83,10 +80,7 @@ impl<'a> Iterator for Tokens<'a> {
         let (text, rest) = rest.split_at(length);
         self.line += line_breaks(gap);
         self.rest = rest;
-        Some(Token {
-            text,
-            line: self.line,
-        })
+        Some(Token { text, line: self.line })
     }
 }
 

@@ -28,9 +28,7 @@ pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + 
 pub fn numbers<const N: usize>(text: &str, form: &str) -> Result<[f32; N], String> {
     let numbers: Vec<f32> = text.split(',').map(finite).collect::<Result<_, _>>()?;
     let found = numbers.len();
-    numbers
-        .try_into()
-        .map_err(|_| format!("expected {N} numbers as {form}, found {found}"))
+    numbers.try_into().map_err(|_| format!("expected {N} numbers as {form}, found {found}"))
 }
 
 fn finite(text: &str) -> Result<f32, String> {

@@ -55,9 +55,8 @@ impl Bench {
     pub fn run(self) -> Result {
         let effect = source::open(&self.effect)?;
         let (device, options) = (headless::Device::open()?, Options::default());
-        let view = self.camera.view(&effect.preview, || {
-            self.particles_to_frame(&device, &effect)
-        })?;
+        let view =
+            self.camera.view(&effect.preview, || self.particles_to_frame(&device, &effect))?;
         let mut bench = headless::Bench::new(&device, &options, view)?;
         let id = source::load(bench.scene(), &effect)?;
         let instances = self.spawn(bench.scene(), id, &effect)?;
@@ -82,23 +81,14 @@ impl Bench {
         let gpu_bytes = bench.scene().gpu_bytes();
         bench.scene().request_census();
         bench.time_frame()?;
-        let population = bench
-            .scene()
-            .census()
-            .ok_or("the census did not arrive")?
-            .total();
+        let population = bench.scene().census().ok_or("the census did not arrive")?.total();
         source::warn_of_losses(&effect, population.lost);
         if let Some(path) = &self.picture {
             output::write_whole(path, &bench.picture()?.to_png())?;
         }
 
         let stage = |of: fn(Duration, &StageTimes) -> Duration| {
-            median_ms(
-                stages
-                    .iter()
-                    .map(|(moving, times)| of(*moving, times))
-                    .collect(),
-            )
+            median_ms(stages.iter().map(|(moving, times)| of(*moving, times)).collect())
         };
         let info = device.adapter_info();
         let figures = Figures {
@@ -112,21 +102,13 @@ impl Bench {
             frame_ms: median_ms(frames),
             gpu_bytes,
         };
-        let text = if self.json {
-            serde_json::to_string(&figures)?
-        } else {
-            figures.to_string()
-        };
+        let text = if self.json { serde_json::to_string(&figures)? } else { figures.to_string() };
         Ok(output::print(&text)?)
     }
 
     fn place_of(&self, index: u32) -> [f32; 3] {
         match self.instances {
-            Some(_) => [
-                -19.5 + (index % 40) as f32,
-                -10.8 + 0.9 * (index / 40) as f32,
-                0.0,
-            ],
+            Some(_) => [-19.5 + (index % 40) as f32, -10.8 + 0.9 * (index / 40) as f32, 0.0],
             None => [0.0; 3],
         }
     }

@@ -50,22 +50,15 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result {
-        let effects: Vec<_> = self
-            .effects
-            .iter()
-            .map(|path| source::open(path))
-            .collect::<Result<_>>()?;
+        let effects: Vec<_> =
+            self.effects.iter().map(|path| source::open(path)).collect::<Result<_>>()?;
         let mut names = HashSet::new();
-        if let Some(twice) = self
-            .effects
-            .iter()
-            .find(|path| self.golden.is_some() && !names.insert(name_of(path)))
+        if let Some(twice) =
+            self.effects.iter().find(|path| self.golden.is_some() && !names.insert(name_of(path)))
         {
-            return Err(format!(
-                "two effects would share the golden image {}.png",
-                name_of(twice)
-            )
-            .into());
+            return Err(
+                format!("two effects would share the golden image {}.png", name_of(twice)).into()
+            );
         }
         let device = headless::Device::open()?;
         output::report(&format!("checking on {device}"));
@@ -174,18 +167,10 @@ impl Check {
             return Ok(Golden::Matches(file));
         }
         images.extend(worst.save(&self.failures, name)?);
-        Ok(Golden::Differs {
-            file,
-            levels: worst.worst_region,
-            at: worst.at,
-        })
+        Ok(Golden::Differs { file, levels: worst.worst_region, at: worst.at })
     }
 }
 
 fn name_of(effect: &Path) -> String {
-    effect
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    effect.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -44,16 +44,7 @@ impl Dump {
 
 impl<'a> Row<'a> {
     fn of(particle: &'a Particle) -> Self {
-        let Particle {
-            ref id,
-            position,
-            velocity,
-            age,
-            lifetime,
-            size,
-            color,
-            ..
-        } = *particle;
+        let Particle { ref id, position, velocity, age, lifetime, size, color, .. } = *particle;
         Self {
             id: id.to_string(),
             emitter: &id.emitter,

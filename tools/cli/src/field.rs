@@ -55,11 +55,7 @@ pub fn run(command: FieldCommand) -> Result<(), Box<dyn Error>> {
     match command {
         FieldCommand::Info { source, json } => {
             let summary = Summary::of(&source.open()?);
-            let text = if json {
-                serde_json::to_string(&summary)?
-            } else {
-                summary.to_table()
-            };
+            let text = if json { serde_json::to_string(&summary)? } else { summary.to_table() };
             output::print(&text)?;
         }
         FieldCommand::Sample { source, at, edge } => {
@@ -67,11 +63,7 @@ pub fn run(command: FieldCommand) -> Result<(), Box<dyn Error>> {
             let vector = source.open()?.sample(at, edge).map(|c| c + 0.0);
             output::print(&format!("{vector:?}"))?;
         }
-        FieldCommand::Convert {
-            source,
-            out,
-            output,
-        } => {
+        FieldCommand::Convert { source, out, output } => {
             let target = out.or(output).ok_or("expected a file to write")?;
             target.write(&source.open()?)?;
         }

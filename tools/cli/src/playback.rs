@@ -77,9 +77,7 @@ pub fn time_of_full_flow(effect: &Effect) -> f64 {
         let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
         let duration = emission.duration.or(emission.count.map(|_| 0.0));
         emission.delay
-            + duration.map_or(longest, |duration| {
-                duration.max(shortest / 3.0).min(longest)
-            })
+            + duration.map_or(longest, |duration| duration.max(shortest / 3.0).min(longest))
     });
     times.fold(0.0, f64::max).min(LATEST)
 }

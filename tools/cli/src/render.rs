@@ -26,11 +26,7 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Result {
-        if self
-            .output
-            .extension()
-            .is_some_and(|extension| !extension.eq_ignore_ascii_case("png"))
-        {
+        if self.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
             return Err(format!("{}: only PNG files can be written", self.output.display()).into());
         }
         let effect = self.playback.open()?;
@@ -40,9 +36,6 @@ impl Render {
 
         let mut headless = self.playback.play(&effect)?;
         let view = self.camera.view(&effect.preview, || headless.particles())?;
-        Ok(output::write_whole(
-            &self.output,
-            &headless.render(&view, background)?.to_png(),
-        )?)
+        Ok(output::write_whole(&self.output, &headless.render(&view, background)?.to_png())?)
     }
 }

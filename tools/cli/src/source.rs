@@ -28,12 +28,7 @@ pub fn load(scene: &mut Scene, effect: &Effect) -> Result<EffectId> {
 
 /// Warns of losses that the effect's own maximum counts can't account for.
 pub fn warn_of_losses(effect: &Effect, lost: u64) {
-    if lost > 0
-        && effect
-            .emitters
-            .iter()
-            .all(|emitter| emitter.emission.max_count.is_none())
-    {
+    if lost > 0 && effect.emitters.iter().all(|emitter| emitter.emission.max_count.is_none()) {
         output::report(&format!(
             "warning: {lost} particles were not born, for lack of room in the pool"
         ));

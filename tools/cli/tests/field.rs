@@ -9,10 +9,7 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/fiel
 /// `motes field` with the words of `arguments`, in the fixtures folder.
 fn field(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_motes"));
-    command
-        .current_dir(FIXTURES)
-        .arg("field")
-        .args(arguments.split(' '));
+    command.current_dir(FIXTURES).arg("field").args(arguments.split(' '));
     command
 }
 
@@ -54,23 +51,11 @@ fn sample_takes_minus_signs_edges_and_import_options() {
         ("--at -100,-50,0", "[1.5, 15.0, 150.0]"),
         ("--at -900,0,0", "[0.0, 0.0, 0.0]"),
         ("--at -900,0,0 --edge clamp", "[1.0, 20.0, 150.0]"),
-        (
-            "--at 250,900,0 --edge tile,clamp,zero",
-            "[1.0, 30.0, 150.0]",
-        ),
+        ("--at 250,900,0 --edge tile,clamp,zero", "[1.0, 30.0, 150.0]"),
         ("--at -0.5,0.5,-1 --preset Unreal", "[0.02, 2.0, 0.1]"),
-        (
-            "--at -0.5,0.5,-1 --preset unreal --vector-scale -1",
-            "[-2.0, -200.0, -10.0]",
-        ),
-        (
-            "--at -3,0,0 --axes -x,y,z --bounds-scale 0.02",
-            "[-4.0, 20.0, 150.0]",
-        ),
-        (
-            "--at -1,-1,-1 --bounds -1,-1,-1,0,0,0",
-            "[1.0, 10.0, 100.0]",
-        ),
+        ("--at -0.5,0.5,-1 --preset unreal --vector-scale -1", "[-2.0, -200.0, -10.0]"),
+        ("--at -3,0,0 --axes -x,y,z --bounds-scale 0.02", "[-4.0, 20.0, 150.0]"),
+        ("--at -1,-1,-1 --bounds -1,-1,-1,0,0,0", "[1.0, 10.0, 100.0]"),
     ] {
         let printed = stdout(run(&format!("sample vectoraygen.fga {flags}")));
         assert_eq!(printed, format!("{expected}\n"), "{flags}");
@@ -96,11 +81,7 @@ fn convert_applies_options_and_goes_by_extension() {
     stdout(field("convert").args([&vf, &fga]).output().unwrap());
     let start = "4,3,2,\n-0.5,-0.5,-0.5,\n0.5,0.5,0.5,\n1.0,10.0,100.0,\n2.0,10.0,100.0,\n";
     assert!(fs::read_to_string(&fga).unwrap().starts_with(start));
-    assert_eq!(
-        fs::read_dir(&folder).unwrap().count(),
-        2,
-        "a draft was left behind"
-    );
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "a draft was left behind");
 
     let plain = folder.path().join("plain");
     fs::write(&plain, "").unwrap();
@@ -118,10 +99,7 @@ fn bad_input_exits_1_and_overwrites_nothing() {
     for (output, message) in [
         (run_with("info", &short), "short.fga: line 4: expected 6"),
         (run_with("convert absent.fga", &short), "absent.fga"),
-        (
-            run_with("convert vectoraygen.fga", &folder.path().join("no/a.fga")),
-            "a.fga",
-        ),
+        (run_with("convert vectoraygen.fga", &folder.path().join("no/a.fga")), "a.fga"),
     ] {
         assert_eq!(output.status.code(), Some(1));
         assert!(stderr(&output).contains(message), "{}", stderr(&output));

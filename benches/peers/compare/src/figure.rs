@@ -64,11 +64,8 @@ impl Figure {
 
 /// A run's median, unless the run did less than its workload asks.
 fn read(measurements: &Measurements, run: Run, key: &str) -> Result<f64, String> {
-    let median = |key| {
-        measurements
-            .median(run, key)
-            .ok_or_else(|| format!("{run:?} reported no `{key}`"))
-    };
+    let median =
+        |key| measurements.median(run, key).ok_or_else(|| format!("{run:?} reported no `{key}`"));
     if let Some(expected) = run.expected_alive() {
         let alive = median("alive")?;
         if alive < expected * FULL_POPULATION {

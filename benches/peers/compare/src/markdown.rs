@@ -39,10 +39,7 @@ pub fn pictures(differences: &[(&str, f64)]) -> String {
             yes_or_no(picture::agree(difference)),
         ]
     };
-    table(
-        ["Pictures", &heading, "Bound", "Agree"],
-        differences.iter().map(cells),
-    )
+    table(["Pictures", &heading, "Bound", "Agree"], differences.iter().map(cells))
 }
 
 fn target_cells(row: &Row, measurements: &Measurements) -> [String; 6] {
@@ -64,12 +61,7 @@ fn target_cells(row: &Row, measurements: &Measurements) -> [String; 6] {
             verdict.ratio.map_or(BLANK.into(), times),
             yes_or_no(verdict.met),
         ],
-        Err(reason) => [
-            BLANK.into(),
-            BLANK.into(),
-            BLANK.into(),
-            format!("not judged: {reason}"),
-        ],
+        Err(reason) => [BLANK.into(), BLANK.into(), BLANK.into(), format!("not judged: {reason}")],
     };
     [row.name.to_owned(), ours, theirs, ratio, target, met]
 }
@@ -79,10 +71,7 @@ fn table<const COLUMNS: usize>(
     rows: impl Iterator<Item = [String; COLUMNS]>,
 ) -> String {
     let head = [headings, ["---"; COLUMNS]].map(|cells| cells.map(String::from));
-    head.into_iter()
-        .chain(rows)
-        .map(|cells| format!("| {} |\n", cells.join(" | ")))
-        .collect()
+    head.into_iter().chain(rows).map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
 }
 
 fn yes_or_no(yes: bool) -> String {
@@ -122,28 +111,16 @@ mod tests {
             ];
             judged("fountain-1m, simulation, against hanabi", &reports)
         };
-        assert_eq!(
-            against_hanabi(48),
-            "10.0 ms | 40.0 ms | 4.00× | ≥ 4× as fast | yes"
-        );
-        assert_eq!(
-            against_hanabi(44),
-            "10.0 ms | 36.0 ms | 3.60× | ≥ 4× as fast | **no**"
-        );
+        assert_eq!(against_hanabi(48), "10.0 ms | 40.0 ms | 4.00× | ≥ 4× as fast | yes");
+        assert_eq!(against_hanabi(44), "10.0 ms | 36.0 ms | 3.60× | ≥ 4× as fast | **no**");
         assert!(against_hanabi(7).ends_with("hanabi's time is lost in Bevy's empty frame"));
     }
 
     #[test]
     fn scaling_is_judged_on_simulation_and_frame_apart() {
         let reports = [
-            (
-                Fountain1m,
-                json!({ "alive": 1e6, "simulate_ms": 5, "frame_ms": 50 }),
-            ),
-            (
-                Fountain10m,
-                json!({ "alive": 9.9e6, "simulate_ms": 60, "frame_ms": 450 }),
-            ),
+            (Fountain1m, json!({ "alive": 1e6, "simulate_ms": 5, "frame_ms": 50 })),
+            (Fountain10m, json!({ "alive": 9.9e6, "simulate_ms": 60, "frame_ms": 450 })),
         ];
         assert_eq!(
             judged("simulation, 10M", &reports),
@@ -177,27 +154,15 @@ mod tests {
             (Crowd, json!({ "alive": 1e5, "host_ms": 0.05 })),
             (CrowdMoving, json!({ "alive": 1e5, "host_ms": 1.0 })),
         ];
-        assert_eq!(
-            judged("idle", &reports),
-            "0.0500 µs | – | – | < 0.2 µs | yes"
-        );
-        assert_eq!(
-            judged("moving", &reports),
-            "1.00 µs | – | – | < 1 µs | **no**"
-        );
+        assert_eq!(judged("idle", &reports), "0.0500 µs | – | – | < 0.2 µs | yes");
+        assert_eq!(judged("moving", &reports), "1.00 µs | – | – | < 1 µs | **no**");
     }
 
     #[test]
     fn memory_is_per_live_particle() {
         let reports = [(Storm, json!({ "alive": 500e3, "gpu_bytes": 48e6 }))];
-        assert_eq!(
-            judged("per sorted sprite", &reports),
-            "96.0 bytes | – | – | ≤ 96 bytes | yes"
-        );
-        assert_eq!(
-            judged("default limits", &reports),
-            "91.6 MiB | – | – | ≤ 128 MiB | yes"
-        );
+        assert_eq!(judged("per sorted sprite", &reports), "96.0 bytes | – | – | ≤ 96 bytes | yes");
+        assert_eq!(judged("default limits", &reports), "91.6 MiB | – | – | ≤ 128 MiB | yes");
     }
 
     #[test]

@@ -64,9 +64,8 @@ impl Measurements {
     /// The median over the rounds, if every round reported a number under `key`.
     pub fn median(&self, run: Run, key: &str) -> Option<f64> {
         let rounds = self.rounds.get(&run)?.iter();
-        let mut values: Vec<f64> = rounds
-            .map(|round| round.get(key)?.as_f64())
-            .collect::<Option<_>>()?;
+        let mut values: Vec<f64> =
+            rounds.map(|round| round.get(key)?.as_f64()).collect::<Option<_>>()?;
         values.sort_by(f64::total_cmp);
         Some(values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]))
     }
@@ -89,9 +88,7 @@ mod tests {
     use super::*;
 
     fn median_of(times: &[f64]) -> Option<f64> {
-        let reports = times
-            .iter()
-            .map(|time| (Run::Sort, json!({ "sort_ms": time })));
+        let reports = times.iter().map(|time| (Run::Sort, json!({ "sort_ms": time })));
         Measurements::of(reports).median(Run::Sort, "sort_ms")
     }
 
@@ -107,9 +104,7 @@ mod tests {
         let mut measurements = Measurements::default();
         let mut accepts = |adapter, driver| {
             let report = json!({ "adapter": adapter, "driver": driver });
-            measurements
-                .record(Run::Sort, serde_json::from_value(report).unwrap())
-                .is_ok()
+            measurements.record(Run::Sort, serde_json::from_value(report).unwrap()).is_ok()
         };
         assert!(accepts("llvmpipe", "Mesa 26.2"));
         assert!(accepts("llvmpipe", "llvmpipe Mesa 26.2"));

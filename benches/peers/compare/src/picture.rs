@@ -35,10 +35,7 @@ pub fn agree(difference: f64) -> bool {
 ///
 /// A picture that is a fifth dimmer scores 0.2, a black one 1, and one lit elsewhere up to 2.
 fn difference(first: &RgbImage, second: &RgbImage) -> Result<f64> {
-    ensure!(
-        first.dimensions() == second.dimensions(),
-        "the pictures differ in size"
-    );
+    ensure!(first.dimensions() == second.dimensions(), "the pictures differ in size");
     let (first, second) = (light_by_block(first), light_by_block(second));
     let light = f64::max(first.iter().sum(), second.iter().sum());
     ensure!(light > 0.0, "both pictures are black");
@@ -62,11 +59,7 @@ fn light_by_block(picture: &RgbImage) -> Vec<f64> {
 
 fn linear_from_srgb(channel: u8) -> f64 {
     let encoded = f64::from(channel) / 255.0;
-    if encoded <= 0.04045 {
-        encoded / 12.92
-    } else {
-        ((encoded + 0.055) / 1.055).powf(2.4)
-    }
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
 #[cfg(test)]
@@ -83,11 +76,7 @@ mod tests {
         RgbImage::from_fn(1280, 720, |x, y| {
             state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             let inside = x.abs_diff(center_x).pow(2) + y.abs_diff(360).pow(2) < 170 * 170;
-            Rgb(if inside && state > u32::MAX / 2 {
-                color
-            } else {
-                [0; 3]
-            })
+            Rgb(if inside && state > u32::MAX / 2 { color } else { [0; 3] })
         })
     }
 
@@ -119,11 +108,7 @@ mod tests {
 
     #[test]
     fn another_color_is_caught() {
-        assert!(!agree(difference_from_plume(&plume(
-            1,
-            640,
-            [120, 200, 255]
-        ))));
+        assert!(!agree(difference_from_plume(&plume(1, 640, [120, 200, 255]))));
     }
 
     #[test]

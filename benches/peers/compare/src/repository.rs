@@ -19,10 +19,7 @@ pub struct Repository {
 impl Repository {
     pub fn locate() -> Self {
         let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let root = this_crate
-            .ancestors()
-            .nth(3)
-            .expect("this crate is in benches/peers/compare");
+        let root = this_crate.ancestors().nth(3).expect("this crate is in benches/peers/compare");
         Self { root }
     }
 
@@ -51,10 +48,7 @@ impl Repository {
     pub fn versions(&self) -> Result<[String; 3]> {
         Ok([
             self.stack("Cargo.lock", &["motes", "wgpu"])?,
-            self.stack(
-                "benches/peers/hanabi/Cargo.lock",
-                &["bevy_hanabi", "bevy", "wgpu"],
-            )?,
+            self.stack("benches/peers/hanabi/Cargo.lock", &["bevy_hanabi", "bevy", "wgpu"])?,
             self.stack("benches/peers/wgpu_sort/Cargo.lock", &["wgpu_sort", "wgpu"])?,
         ])
     }

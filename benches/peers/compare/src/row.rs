@@ -41,18 +41,9 @@ impl Row {
     /// The verdict, or the reason why there is none.
     pub fn judge(&self, measurements: &Measurements) -> Result<Verdict, String> {
         let ours = self.ours.value(measurements)?;
-        let absolute = |met| Verdict {
-            ours,
-            theirs: None,
-            ratio: None,
-            met,
-        };
-        let relative = |theirs, ratio, met| Verdict {
-            ours,
-            theirs: Some(theirs),
-            ratio: Some(ratio),
-            met,
-        };
+        let absolute = |met| Verdict { ours, theirs: None, ratio: None, met };
+        let relative =
+            |theirs, ratio, met| Verdict { ours, theirs: Some(theirs), ratio: Some(ratio), met };
         Ok(match self.target {
             Target::TimesFaster(least, theirs) => {
                 let theirs = theirs.value(measurements)?;

@@ -16,9 +16,8 @@ use crate::{
 };
 
 /// The view that the hanabi peer has built in.
-const VIEW: [&str; 8] = [
-    "--size", "1280x720", "--eye", "0,0,30", "--target", "0,0,0", "--fov", "45",
-];
+const VIEW: [&str; 8] =
+    ["--size", "1280x720", "--eye", "0,0,30", "--target", "0,0,0", "--fov", "45"];
 /// How many frames each side times in a run.
 const FRAMES: &str = "30";
 
@@ -38,10 +37,7 @@ pub fn prepare(repository: &Repository, runs: &BTreeSet<Run>) -> Result<()> {
 
     if runs.contains(&Run::Fountain10m) {
         let fountain = repository.read("benches/effects/fountain-1m.json")?;
-        fs::write(
-            repository.path(FOUNTAIN_10M),
-            with_ten_times_the_rate(&fountain)?,
-        )?;
+        fs::write(repository.path(FOUNTAIN_10M), with_ten_times_the_rate(&fountain)?)?;
     }
     Ok(())
 }
@@ -70,19 +66,16 @@ fn run_command(repository: &Repository, run: Run) -> Command {
     let built = |target, name| Command::new(repository.path(target).join("release").join(name));
     let program = run.program();
     let mut command = match program {
-        Program::Motes => with_arguments(
-            built(TARGET, "motes"),
-            ["bench", "--json"].into_iter().chain(VIEW),
-        ),
+        Program::Motes => {
+            with_arguments(built(TARGET, "motes"), ["bench", "--json"].into_iter().chain(VIEW))
+        }
         Program::Kernels => with_arguments(kernels(), ["--quiet", "--", "--json"]),
         Program::Hanabi => built(PEER_TARGET, "peer-hanabi"),
         Program::WgpuSort => built(PEER_TARGET, "peer-wgpu-sort"),
     };
     command.args(run.arguments());
     if matches!(program, Program::Motes | Program::Hanabi) {
-        command
-            .args(["--frames", FRAMES, "--picture"])
-            .arg(repository.picture(run));
+        command.args(["--frames", FRAMES, "--picture"]).arg(repository.picture(run));
     }
     command
 }
@@ -94,10 +87,7 @@ fn kernels() -> Command {
 /// Names the target directory outright, so that no setting can leave an old binary in its place.
 fn cargo(subcommand: &str, target_directory: &str) -> Command {
     let cargo = env::var_os("CARGO").unwrap_or("cargo".into());
-    with_arguments(
-        Command::new(cargo),
-        [subcommand, "--target-dir", target_directory],
-    )
+    with_arguments(Command::new(cargo), [subcommand, "--target-dir", target_directory])
 }
 
 fn with_arguments<'a>(
@@ -115,11 +105,7 @@ fn output_of(repository: &Repository, mut command: Command) -> Result<String> {
         .stderr(Stdio::inherit())
         .output()
         .with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed ({})",
-        output.status
-    );
+    ensure!(output.status.success(), "{command:?} failed ({})", output.status);
     Ok(String::from_utf8(output.stdout)?)
 }
 

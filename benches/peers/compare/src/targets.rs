@@ -100,10 +100,7 @@ pub const PICTURE_CHECKS: &[PictureCheck] = &[
         name: "fountain-100k, ours against hanabi",
         runs: [Fountain100k, HanabiFountain100k],
     },
-    PictureCheck {
-        name: "crowd × 1,000, ours against hanabi",
-        runs: [Crowd, HanabiCrowd],
-    },
+    PictureCheck { name: "crowd × 1,000, ours against hanabi", runs: [Crowd, HanabiCrowd] },
     PictureCheck {
         name: "fountain-1m, our compute rasteriser against our quads",
         runs: [Fountain1mCompute, Fountain1mQuads],

@@ -21,14 +21,8 @@ pub fn fountain(particles: u32) -> EffectAsset {
 
 /// `crowd.json`.
 pub fn puff() -> EffectAsset {
-    Spray {
-        particles: 100,
-        capacity: 128,
-        radius: 0.05,
-        speed: 0.2..0.4,
-        gravity: 0.5,
-    }
-    .into_effect()
+    Spray { particles: 100, capacity: 128, radius: 0.05, speed: 0.2..0.4, gravity: 0.5 }
+        .into_effect()
 }
 
 /// Additive squares thrown outward from a ball, under gravity and drag.
@@ -55,10 +49,7 @@ impl Spray {
         };
         let velocity = SetVelocitySphereModifier {
             center: writer.lit(Vec3::ZERO).expr(),
-            speed: writer
-                .lit(self.speed.start)
-                .uniform(writer.lit(self.speed.end))
-                .expr(),
+            speed: writer.lit(self.speed.start).uniform(writer.lit(self.speed.end)).expr(),
         };
         let age = set(Attribute::AGE, writer.lit(0.0));
         let lifetime = set(Attribute::LIFETIME, writer.lit(Self::LIFETIME));
@@ -117,16 +108,12 @@ fn additive_effect(capacity: u32, rate: f32, opacity: f32, writer: ExprWriter) -
         gradient: Gradient::linear(Vec3::splat(0.08), Vec3::splat(0.06)),
         screen_space_size: false,
     };
-    EffectAsset::new(
-        capacity,
-        SpawnerSettings::rate(rate.into()),
-        writer.finish(),
-    )
-    // Simulating while hidden is how the simulation is timed on its own.
-    .with_simulation_condition(SimulationCondition::Always)
-    .with_alpha_mode(AlphaMode::Add)
-    .render(color)
-    .render(size)
+    EffectAsset::new(capacity, SpawnerSettings::rate(rate.into()), writer.finish())
+        // Simulating while hidden is how the simulation is timed on its own.
+        .with_simulation_condition(SimulationCondition::Always)
+        .with_alpha_mode(AlphaMode::Add)
+        .render(color)
+        .render(size)
 }
 
 fn set(attribute: Attribute, value: WriterExpr) -> SetAttributeModifier {

@@ -56,19 +56,13 @@ impl Headless {
         const GOLDEN_RATIO: u32 = 0x9E37_79B9;
 
         let world = self.app.world_mut();
-        let handle = world
-            .resource_mut::<Assets<EffectAsset>>()
-            .add(scene.effect);
+        let handle = world.resource_mut::<Assets<EffectAsset>>().add(scene.effect);
         for (number, position) in (1u32..).zip(scene.positions) {
             let effect = ParticleEffect {
                 handle: handle.clone(),
                 prng_seed: Some(number.wrapping_mul(GOLDEN_RATIO)),
             };
-            world.spawn((
-                effect,
-                Transform::from_translation(position),
-                Visibility::Hidden,
-            ));
+            world.spawn((effect, Transform::from_translation(position), Visibility::Hidden));
         }
     }
 
@@ -126,15 +120,10 @@ impl Headless {
 }
 
 fn windowless_plugins() -> PluginGroupBuilder {
-    let without_validation = WgpuSettings {
-        instance_flags: wgpu::InstanceFlags::empty(),
-        ..default()
-    };
+    let without_validation =
+        WgpuSettings { instance_flags: wgpu::InstanceFlags::empty(), ..default() };
     DefaultPlugins
-        .set(LogPlugin {
-            level: Level::ERROR,
-            ..default()
-        })
+        .set(LogPlugin { level: Level::ERROR, ..default() })
         .set(WindowPlugin {
             primary_window: None,
             exit_condition: ExitCondition::DontExit,
@@ -159,10 +148,7 @@ fn spawn_camera(world: &mut World) -> Handle<Image> {
     let target = world.resource_mut::<Assets<Image>>().add(image);
     world.spawn((
         Camera3d::default(),
-        Camera {
-            clear_color: Color::BLACK.into(),
-            ..default()
-        },
+        Camera { clear_color: Color::BLACK.into(), ..default() },
         Projection::Perspective(PerspectiveProjection {
             fov: FOV_DEGREES.to_radians(),
             ..default()

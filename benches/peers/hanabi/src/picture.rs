@@ -45,9 +45,8 @@ fn read_target(bevy: &Headless) -> Vec<u8> {
     );
     bevy.queue().submit([encoder.finish()]);
 
-    buffer.map_async(wgpu::MapMode::Read, .., |mapped| {
-        mapped.expect("the picture can be read back")
-    });
+    buffer
+        .map_async(wgpu::MapMode::Read, .., |mapped| mapped.expect("the picture can be read back"));
     bevy.wait_until_idle();
     buffer.get_mapped_range(..).to_vec()
 }

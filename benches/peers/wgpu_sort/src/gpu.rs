@@ -22,38 +22,22 @@ pub struct GpuSort {
 impl GpuSort {
     pub async fn new(count: NonZeroU32) -> Result<Self, String> {
         let adapter = request_adapter().await.ok_or("found no adapter")?;
-        let descriptor = wgpu::DeviceDescriptor {
-            required_limits: adapter.limits(),
-            ..Default::default()
-        };
-        let (device, queue) = adapter
-            .request_device(&descriptor, None)
-            .await
-            .map_err(|error| error.to_string())?;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) =
+            adapter.request_device(&descriptor, None).await.map_err(|error| error.to_string())?;
         let subgroup_size = utils::guess_workgroup_size(&device, &queue)
             .await
             .ok_or("wgpu_sort fails its own test with every subgroup size")?;
         let sorter = GPUSorter::new(&device, subgroup_size);
         let buffers = sorter.create_sort_buffers(&device, count);
-        Ok(Self {
-            adapter: adapter.get_info(),
-            subgroup_size,
-            sorter,
-            buffers,
-            queue,
-            device,
-        })
+        Ok(Self { adapter: adapter.get_info(), subgroup_size, sorter, buffers, queue, device })
     }
 
     /// Returns once the pairs are in place, so that none of the upload is timed with the sort.
     pub fn upload(&self, pairs: &Pairs) {
-        self.queue
-            .write_buffer(self.buffers.keys(), 0, bytemuck::cast_slice(&pairs.keys));
-        self.queue.write_buffer(
-            self.buffers.values(),
-            0,
-            bytemuck::cast_slice(&pairs.indices),
-        );
+        self.queue.write_buffer(self.buffers.keys(), 0, bytemuck::cast_slice(&pairs.keys));
+        self.queue.write_buffer(self.buffers.values(), 0, bytemuck::cast_slice(&pairs.indices));
         self.queue.submit([]);
         self.device.poll(wgpu::Maintain::Wait);
     }
@@ -62,8 +46,7 @@ impl GpuSort {
     pub fn sort(&self) -> Duration {
         let start = Instant::now();
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.sorter
-            .sort(&mut encoder, &self.queue, &self.buffers, None);
+        self.sorter.sort(&mut encoder, &self.queue, &self.buffers, None);
         self.queue.submit([encoder.finish()]);
         self.device.poll(wgpu::Maintain::Wait);
         start.elapsed()
@@ -79,10 +62,7 @@ impl GpuSort {
                 without_padding,
             ))
         };
-        Pairs {
-            keys: read(self.buffers.keys()),
-            indices: read(self.buffers.values()),
-        }
+        Pairs { keys: read(self.buffers.keys()), indices: read(self.buffers.values()) }
     }
 }
 

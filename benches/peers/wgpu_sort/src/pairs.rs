@@ -16,10 +16,7 @@ impl Pairs {
             let depth = 10.0 + (state >> 8) as f32 / 16_777_216.0 * 40.0;
             depth.to_bits()
         };
-        Self {
-            keys: (0..count).map(next_key).collect(),
-            indices: (0..count).collect(),
-        }
+        Self { keys: (0..count).map(next_key).collect(), indices: (0..count).collect() }
     }
 
     pub fn stably_sorted(&self) -> Self {

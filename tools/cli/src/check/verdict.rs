@@ -17,30 +17,18 @@ pub struct Verdict {
 pub enum Golden {
     Blessed(PathBuf),
     Matches(PathBuf),
-    Differs {
-        file: PathBuf,
-        levels: f32,
-        at: [u32; 2],
-    },
+    Differs { file: PathBuf, levels: f32, at: [u32; 2] },
     Unusable(String),
 }
 
 impl Verdict {
     pub fn new(effect: &Path, report: Report) -> Self {
-        Self {
-            effect: effect.into(),
-            report,
-            golden: None,
-            images: Vec::new(),
-        }
+        Self { effect: effect.into(), report, golden: None, images: Vec::new() }
     }
 
     pub fn passed(&self) -> bool {
         self.report.passed()
-            && !matches!(
-                self.golden,
-                Some(Golden::Differs { .. } | Golden::Unusable(_))
-            )
+            && !matches!(self.golden, Some(Golden::Differs { .. } | Golden::Unusable(_)))
     }
 
     pub fn to_json(&self) -> Value {
@@ -77,9 +65,7 @@ impl fmt::Display for Verdict {
         if let Some(golden) = &self.golden {
             write!(f, "\n  {golden}")?;
         }
-        self.images
-            .iter()
-            .try_for_each(|path| write!(f, "\n  wrote {}", path.display()))
+        self.images.iter().try_for_each(|path| write!(f, "\n  wrote {}", path.display()))
     }
 }
 
@@ -88,16 +74,8 @@ impl fmt::Display for Golden {
         match self {
             Self::Blessed(file) => write!(f, "blessed {}", file.display()),
             Self::Matches(file) => write!(f, "matches {}", file.display()),
-            Self::Differs {
-                file,
-                levels,
-                at: [x, y],
-            } => {
-                write!(
-                    f,
-                    "differs from {} by {levels:.2} levels at pixel {x}, {y}",
-                    file.display()
-                )
+            Self::Differs { file, levels, at: [x, y] } => {
+                write!(f, "differs from {} by {levels:.2} levels at pixel {x}, {y}", file.display())
             }
             Self::Unusable(cause) => {
                 write!(f, "no usable golden image ({cause}); --bless writes one")

@@ -1,0 +1,61 @@
+//! The sort by itself, for tests and benchmarks. Not part of the API.
+
+use crate::Error;
+use crate::gpu::sort::{SortKind, Sorter};
+use crate::gpu::{Buffer, Context};
+use crate::headless::offscreen::{read_start_of, run};
+
+/// Sorts keys on the GPU as a view's are sorted.
+#[allow(missing_debug_implementations)]
+pub struct KeySorter {
+    context: Context,
+    sorter: Sorter,
+    order: Buffer,
+    unsorted: Buffer,
+    slots: u32,
+}
+
+impl KeySorter {
+    /// With the kernels that suit the device, or with those for real GPUs whatever it is.
+    pub fn new(device: &wgpu::Device, force_tiles: bool) -> Self {
+        let mut context = Context::new(device);
+        let kind = if force_tiles { SortKind::Tiles } else { SortKind::best_for(device) };
+        Self {
+            sorter: Sorter::new(&mut context, kind),
+            order: Buffer::storage(&context, "order"),
+            unsorted: Buffer::storage(&context, "unsorted keys"),
+            slots: 0,
+            context,
+        }
+    }
+
+    /// Must come before each sort, which overwrites them. Keys of `u32::MAX` are left out.
+    pub fn set_keys(&mut self, keys: &[u32]) -> Result<(), Error> {
+        let (context, bytes) = (&mut self.context, size_of_val(keys) as u64);
+        self.slots = keys.len() as u32;
+        self.sorter.fit(context, self.slots, true);
+        self.order.resize(context, bytes);
+        run(&context.device.clone(), |encoder| {
+            context.upload(encoder, &mut self.unsorted, keys);
+            encoder.copy_buffer_to_buffer(&self.unsorted, 0, self.sorter.keys(), 0, bytes);
+            context.end_frame(encoder);
+            Ok(())
+        })
+    }
+
+    /// Sorts, or only compacts, and waits until the device is idle.
+    pub fn sort(&mut self, by_key: bool) -> Result<(), Error> {
+        run(&self.context.device.clone(), |encoder| {
+            self.sorter.record(&mut self.context, encoder, self.slots, by_key, &self.order);
+            self.context.end_frame(encoder);
+            Ok(())
+        })
+    }
+
+    /// The indices of the keys, in the order that the last sort gave.
+    pub fn order(&self) -> Result<Vec<u32>, Error> {
+        let device = &self.context.device;
+        let count: Vec<u32> = read_start_of(device, self.sorter.totals(), 1)?;
+        read_start_of(device, &self.order, count[0] as usize)
+    }
+}
