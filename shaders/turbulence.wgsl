@@ -49,9 +49,11 @@ fn curl_noise(skewed: vec3f, scrolled: vec3u, seed: u32, era: Era) -> vec3f {
     let beats_other = 1u - beats.zxy;
     let second = beats & beats_other;
     let third = beats | beats_other;
+    let to_second = away + select(vec3f(0.16666667), vec3f(-0.8333333), second == vec3u(1u));
+    let to_third = away + select(vec3f(0.33333334), vec3f(-0.6666667), third == vec3u(1u));
     return lattice_curl(cell, away, seed, era)
-        + lattice_curl(cell + second, (away - vec3f(second)) + 0.16666667, seed, era)
-        + lattice_curl(cell + third, (away - vec3f(third)) + 0.33333334, seed, era)
+        + lattice_curl(cell + second, to_second, seed, era)
+        + lattice_curl(cell + third, to_third, seed, era)
         + lattice_curl(cell + 1u, away - 0.5, seed, era);
 }
 

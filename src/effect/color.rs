@@ -1,8 +1,9 @@
 use std::str::FromStr;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::limits::{BRIGHTNESS, FRACTION};
+use super::schema::{Definitions, any_of};
 use super::setting::{Rule, Setting, expected};
 use super::{EffectError, Problem};
 use crate::srgb;
@@ -49,6 +50,13 @@ impl FromStr for Color {
 }
 
 impl Setting for Color {
+    fn schema(_: &Rule, definitions: &mut Definitions) -> Json {
+        let hex = json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" });
+        let linear =
+            [<[f64; 3]>::schema, <[f64; 4]>::schema].map(|of| of(&BRIGHTNESS, definitions));
+        any_of("colour", [hex].into_iter().chain(linear))
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         match json {
             Json::String(text) => text.parse(),

@@ -1,6 +1,7 @@
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::limits::{FRACTION, MAX_KEYS};
+use super::schema::Definitions;
 use super::setting::{Rule, Setting, expected};
 use super::{EffectError, Problem};
 
@@ -62,6 +63,15 @@ impl<T, K: Into<Key<T>>, const N: usize> From<[K; N]> for Curve<T> {
 }
 
 impl<T: Setting> Setting for Key<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let parts = [
+            f64::schema(&FRACTION, definitions),
+            T::schema(rule, definitions),
+            Tangent::schema(rule, definitions),
+        ];
+        json!({ "type": "array", "prefixItems": parts, "minItems": 2, "maxItems": 3 })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         let (time, value, tangent) = match json.as_array().map(Vec::as_slice) {
             Some([time, value]) => (time, value, None),
@@ -90,6 +100,10 @@ impl<T: Setting> Setting for Key<T> {
 }
 
 impl<T: Setting> Setting for Curve<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        json!({ "title": "curve", "type": "array", "items": Key::<T>::schema(rule, definitions), "maxItems": MAX_KEYS })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         Vec::read(json).map(|keys| Self { keys })
     }

@@ -47,6 +47,21 @@ macro_rules! settings {
                 Ok(settings)
             }
 
+            fn schema(
+                _: &$crate::effect::setting::Rule,
+                definitions: &mut $crate::effect::schema::Definitions,
+            ) -> serde_json::Value {
+                definitions.named(stringify!($name), |definitions| {
+                    let defaults = Self::default();
+                    let properties = vec![$((stringify!($field), {
+                        let rule = &$crate::effect::setting::Rule::NONE;
+                        $(let rule = &$rule;)?
+                        definitions.property(&[$($help),*], &defaults.$field, rule)
+                    })),*];
+                    $crate::effect::schema::object(&[$($doc),*], properties)
+                })
+            }
+
             fn write(&self) -> serde_json::Value {
                 let defaults = Self::default();
                 let mut object = serde_json::Map::new();
@@ -101,6 +116,18 @@ macro_rules! kinds {
                 read(&settings)
             }
 
+            fn schema(
+                rule: &$crate::effect::setting::Rule,
+                definitions: &mut $crate::effect::schema::Definitions,
+            ) -> serde_json::Value {
+                definitions.named(stringify!($name), |definitions| {
+                    let kinds = [$($kind::schema(rule, definitions)),*];
+                    $(definitions.tag(stringify!($kind), $tag);)*
+                    let description = $crate::effect::schema::prose(&[$($doc),*]);
+                    serde_json::json!({ "description": description, "oneOf": kinds })
+                })
+            }
+
             fn write(&self) -> serde_json::Value {
                 match self {
                     $( Self::$kind(settings) => $crate::effect::setting::tag($tag, settings.write()), )*
@@ -138,6 +165,18 @@ macro_rules! choices {
             fn read(json: &serde_json::Value) -> Result<Self, $crate::effect::EffectError> {
                 let words = [($first_word, Self::$first), $(($word, Self::$choice)),*];
                 $crate::effect::setting::choose(json, &words)
+            }
+
+            fn schema(
+                _: &$crate::effect::setting::Rule,
+                definitions: &mut $crate::effect::schema::Definitions,
+            ) -> serde_json::Value {
+                definitions.named(stringify!($name), |_| {
+                    let options: &[(_, &[_])] = &[($first_word, &[$($first_help),*]), $(($word, &[$($help),*])),*];
+                    let mut schema = $crate::effect::schema::words(options);
+                    schema["description"] = $crate::effect::schema::prose(&[$($doc),*]).into();
+                    schema
+                })
             }
 
             fn write(&self) -> serde_json::Value {

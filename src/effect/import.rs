@@ -3,21 +3,40 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use super::limits::{DISTANCE, FACTOR};
+use super::schema::{Definitions, any_of, object};
 use super::setting::{Object, Rule, Setting, unknown};
 use super::{EffectError, Problem};
 use crate::field::{AxisMap, Edge, ImportOptions, StorageOrder};
 
 /// A setting that the field module already parses and prints.
-trait Word: FromStr<Err: Display> + Display {}
+trait Word: FromStr<Err: Display> + Display {
+    const TITLE: &str;
+    const PATTERN: &str;
+}
 
-impl Word for Edge {}
-impl Word for StorageOrder {}
-impl Word for AxisMap {}
+impl Word for Edge {
+    const TITLE: &str = "`zero`, `fade`, `clamp` or `tile`";
+    const PATTERN: &str = "^(zero|fade|clamp|tile)$";
+}
+
+impl Word for StorageOrder {
+    const TITLE: &str = "storage order";
+    const PATTERN: &str = "^[xyz]{3}$";
+}
+
+impl Word for AxisMap {
+    const TITLE: &str = "axes";
+    const PATTERN: &str = "^-?[xyz](, *-?[xyz]){2}$";
+}
 
 impl<T: Word> Setting for T {
+    fn schema(_: &Rule, _: &mut Definitions) -> Json {
+        json!({ "title": T::TITLE, "type": "string", "pattern": T::PATTERN })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         let parsed = String::read(json)?.parse();
         parsed.map_err(|error: T::Err| EffectError::new(Problem::OutOfRange, error.to_string()))
@@ -35,6 +54,22 @@ fn read_preset(json: &Json) -> Result<ImportOptions, EffectError> {
 }
 
 impl Setting for ImportOptions {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let preset = json!({ "enum": Self::PRESETS });
+        let options = vec![
+            ("preset", preset.clone()),
+            ("order", StorageOrder::schema(rule, definitions)),
+            ("axes", AxisMap::schema(rule, definitions)),
+            ("bounds_scale", f64::schema(&FACTOR, definitions)),
+            ("vector_scale", f64::schema(&FACTOR, definitions)),
+            ("bounds", <[[f64; 3]; 2]>::schema(&DISTANCE, definitions)),
+        ];
+        any_of(
+            "[import options](fields.md#import-options)",
+            [preset, object(&["The options one by one."], options)],
+        )
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         if json.is_string() {
             return read_preset(json);

@@ -1,6 +1,7 @@
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::limits::{DISTANCE, HALF_ANGLE, SPEED};
+use super::schema::{Definitions, any_of};
 use super::setting::{Rule, Setting, choose};
 use super::value::check_order;
 use super::{EffectError, Problem, Value};
@@ -47,6 +48,12 @@ impl From<[f64; 3]> for Direction {
 }
 
 impl Setting for Direction {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let words = WORDS.map(|(word, _)| word);
+        let title = format!("vector, `{}`", words.join("`, `"));
+        any_of(&title, [<[f64; 3]>::schema(rule, definitions), json!({ "enum": words })])
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         if json.is_string() { choose(json, &WORDS) } else { Setting::read(json).map(Self::Vector) }
     }
@@ -89,6 +96,13 @@ impl From<[f64; 2]> for Spread {
 }
 
 impl Setting for Spread {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        any_of(
+            "number or `[min, max]`",
+            [f64::schema(rule, definitions), <[f64; 2]>::schema(rule, definitions)],
+        )
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         if json.is_array() {
             Setting::read(json).map(Self)

@@ -31,6 +31,7 @@ mod launch;
 pub(crate) mod limits;
 mod material;
 mod presets;
+mod schema;
 mod setting;
 mod shape;
 mod value;

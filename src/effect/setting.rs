@@ -1,13 +1,16 @@
 //! How one setting is read from JSON, written and checked.
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
+use super::schema::Definitions;
 use super::{EffectError, Problem};
 
 pub(crate) trait Setting: Sized {
     fn read(json: &Json) -> Result<Self, EffectError>;
 
     fn write(&self) -> Json;
+
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json;
 
     /// Kept apart from reading, because effects are also built in code.
     fn check(&self, _rule: &Rule) -> Result<(), EffectError> {
@@ -32,6 +35,11 @@ impl Rule {
         Self { min, max, unit, per_particle: true, over_life: true }
     }
 
+    /// The range and the unit, if there are any.
+    pub fn limits(&self) -> Option<(Json, &'static str)> {
+        (self.min > f64::MIN).then(|| ([self.min, self.max].write(), self.unit))
+    }
+
     /// For what is used only when a particle is born.
     pub const fn at_birth(self) -> Self {
         Self { over_life: false, ..self }
@@ -44,6 +52,14 @@ impl Rule {
 }
 
 impl Setting for f64 {
+    fn schema(rule: &Rule, _: &mut Definitions) -> Json {
+        let mut schema = json!({ "title": "number", "type": "number" });
+        if rule.limits().is_some() {
+            (schema["minimum"], schema["maximum"]) = (rule.min.write(), rule.max.write());
+        }
+        schema
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         json.as_f64().ok_or_else(|| expected("a number", json))
     }
@@ -64,6 +80,11 @@ impl Setting for f64 {
 }
 
 impl Setting for u32 {
+    fn schema(rule: &Rule, _: &mut Definitions) -> Json {
+        let [minimum, maximum] = [rule.min, rule.max].map(|limit| limit as u32);
+        json!({ "title": "whole number", "type": "integer", "minimum": minimum, "maximum": maximum })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         let number = f64::read(json)?;
         number.check(&Rule::new(0.0, u32::MAX.into(), ""))?;
@@ -83,6 +104,10 @@ impl Setting for u32 {
 }
 
 impl Setting for String {
+    fn schema(_: &Rule, _: &mut Definitions) -> Json {
+        json!({ "title": "text", "type": "string" })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         json.as_str().map(Into::into).ok_or_else(|| expected("a string", json))
     }
@@ -93,6 +118,10 @@ impl Setting for String {
 }
 
 impl<T: Setting> Setting for Option<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        T::schema(rule, definitions)
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         (!json.is_null()).then(|| T::read(json)).transpose()
     }
@@ -107,6 +136,10 @@ impl<T: Setting> Setting for Option<T> {
 }
 
 impl<T: Setting> Setting for Vec<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        json!({ "type": "array", "items": T::schema(rule, definitions) })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         let items = json.as_array().ok_or_else(|| expected("a list", json))?;
         let read = |(index, item)| T::read(item).map_err(|error| error.at(index));
@@ -123,6 +156,10 @@ impl<T: Setting> Setting for Vec<T> {
 }
 
 impl<T: Setting, const N: usize> Setting for [T; N] {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        json!({ "type": "array", "items": T::schema(rule, definitions), "minItems": N, "maxItems": N })
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         let wrong = || expected(&format!("a list of {N}"), json);
         json.as_array().ok_or_else(wrong)?;

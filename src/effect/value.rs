@@ -1,6 +1,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::limits::CURVE_FACTOR;
+use super::schema::{Definitions, any_of, object};
 use super::setting::{Object, Rule, Setting};
 use super::{Color, Curve, EffectError, Problem};
 
@@ -65,12 +66,17 @@ impl From<Color> for Value<Color> {
 /// What a [`Value`] can hold.
 trait Quantity: Setting + Copy + PartialEq {
     const ONE: Self;
+    /// What the schema calls a value of it, and a curve.
+    const TITLE: &str;
+    const CURVE: &str;
 
     fn in_order(range: [Self; 2]) -> bool;
 }
 
 impl Quantity for f64 {
     const ONE: Self = 1.0;
+    const TITLE: &str = "value";
+    const CURVE: &str = "Curve";
 
     fn in_order([min, max]: [Self; 2]) -> bool {
         min <= max
@@ -79,6 +85,8 @@ impl Quantity for f64 {
 
 impl Quantity for Color {
     const ONE: Self = Self::WHITE;
+    const TITLE: &str = "colour value";
+    const CURVE: &str = "Ramp";
 
     fn in_order(_: [Self; 2]) -> bool {
         true
@@ -101,6 +109,25 @@ fn out_of_order() -> EffectError {
 }
 
 impl<T: Quantity> Setting for Value<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let mut forms = vec![T::schema(rule, definitions)];
+        if rule.per_particle {
+            forms.push(<[T; 2]>::schema(rule, definitions));
+        }
+        let curve =
+            definitions.named(T::CURVE, |definitions| Curve::<T>::schema(&Rule::NONE, definitions));
+        let mut parts =
+            vec![("value", any_of("range", forms.clone())), ("over_emitter", curve.clone())];
+        parts.extend(rule.over_life.then_some(("over_life", curve)));
+        forms.push(object(&["A range, and curves that multiply it."], parts));
+        let limit = match (rule.per_particle, rule.over_life) {
+            (true, true) => "",
+            (true, false) => " at birth",
+            (false, _) => " of the emitter",
+        };
+        any_of(&format!("{}{limit}", T::TITLE), forms)
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         if !json.is_object() {
             return read_range(json).map(Self::from);
@@ -166,6 +193,12 @@ impl<T> From<[T; 3]> for Axes<T> {
 }
 
 impl<T: Setting + Copy + PartialEq> Setting for Axes<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let one = T::schema(rule, definitions);
+        let title = format!("{}, or three", one["title"].as_str().unwrap_or("one"));
+        any_of(&title, [one, <[T; 3]>::schema(rule, definitions)])
+    }
+
     fn read(json: &Json) -> Result<Self, EffectError> {
         if json.is_array() { Setting::read(json).map(Self) } else { T::read(json).map(Self::from) }
     }

@@ -128,7 +128,7 @@ fn turbulence(noise: &effect::Turbulence, tables: &mut TablesBuilder) -> Turbule
     /// A swirl is about half as wide as a lattice cell.
     const CELLS_PER_SIZE: f64 = 0.5;
     /// The root mean square of one octave, as `turbulence.wgsl` returns it.
-    const RAW_STRENGTH: f64 = 7500.0;
+    const RAW_STRENGTH: f64 = 5974.0;
 
     let frequency = CELLS_PER_SIZE / noise.size;
     let cells = DVec3::from(noise.scroll) * frequency;

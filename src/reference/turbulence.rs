@@ -46,10 +46,10 @@ fn curl_noise(skewed: Vec3, scrolled: UVec3, seed: u32, era: Era) -> Vec3 {
     let beats_other = 1 - beats.zxy();
     let (second, third) = (beats & beats_other, beats | beats_other);
     let at = |step: UVec3, away: Vec3| lattice_curl(cell.wrapping_add(step), away, seed, era);
-    at(UVec3::ZERO, away)
-        + at(second, (away - second.as_vec3()) + 0.16666667)
-        + at(third, (away - third.as_vec3()) + 0.33333334)
-        + at(UVec3::ONE, away - 0.5)
+    let unskewed = |step: UVec3, by: [f32; 2]| Vec3::from(step.to_array().map(|s| by[s as usize]));
+    let to_second = away + unskewed(second, [0.16666667, -0.8333333]);
+    let to_third = away + unskewed(third, [0.33333334, -0.6666667]);
+    at(UVec3::ZERO, away) + at(second, to_second) + at(third, to_third) + at(UVec3::ONE, away - 0.5)
 }
 
 pub fn sample_turbulence(noise: &Turbulence, point: Vec3, step: u32, instance_seed: u32) -> Vec3 {

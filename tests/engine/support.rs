@@ -110,3 +110,21 @@ pub fn assert_near<const N: usize>(
     let is_near = actual.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
     assert!(is_near, "{actual:?} is not within {tolerance} of {expected:?}");
 }
+
+/// That samples in 0..1 are spread evenly, by Kolmogorov's test at about one chance in a million.
+#[track_caller]
+pub fn assert_uniform(samples: impl IntoIterator<Item = f32>) {
+    let mut samples: Vec<_> = samples.into_iter().collect();
+    samples.sort_by(f32::total_cmp);
+    let count = samples.len() as f32;
+    assert!(count >= 1000.0, "{count} samples are too few to judge");
+    let gaps = samples.iter().enumerate().map(|(rank, x)| (x - (rank as f32 + 0.5) / count).abs());
+    let worst = gaps.fold(0.0, f32::max);
+    assert!(worst < 2.7 / count.sqrt(), "the distribution is off by {worst}");
+    assert!(samples[0] > -1e-4 && samples[samples.len() - 1] < 1.0 + 1e-4, "out of range");
+}
+
+/// The angle about Y, as a share of a turn.
+pub fn turns_about_y(vector: Vec3) -> f32 {
+    vector.z.atan2(vector.x) / std::f32::consts::TAU + 0.5
+}

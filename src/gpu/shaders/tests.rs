@@ -1,1 +1,109 @@
+//! The shaders as naga sees them, with no device.
 
+use std::collections::HashMap;
+
+use encase::ShaderType;
+use naga::back::pipeline_constants::process_overrides;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+use super::Module;
+use crate::effect::limits::MAX_FORCES_OF_A_KIND;
+use crate::gpu::{draw, sort, view};
+use crate::program::records::{self, Layout, PAGE_SIZE};
+use crate::reference::{inspect, random, sprite};
+use crate::scene::census;
+use crate::scene::lens::Lens;
+
+fn parse(module: Module) -> naga::Module {
+    let source = module.source();
+    naga::front::wgsl::parse_str(&source)
+        .unwrap_or_else(|error| panic!("{module:?}: {}", error.emit_to_string(&source)))
+}
+
+fn validate(module: &naga::Module) -> ModuleInfo {
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
+}
+
+/// The size and the members' offsets of every struct in any module.
+fn structs() -> HashMap<String, (usize, Vec<(String, usize)>)> {
+    let mut structs = HashMap::new();
+    for module in Module::ALL.iter().map(|&module| parse(module)) {
+        for (_, ty) in module.types.iter() {
+            if let (Some(name), naga::TypeInner::Struct { members, span }) = (&ty.name, &ty.inner) {
+                let member = |m: &naga::StructMember| (m.name.clone().unwrap(), m.offset as usize);
+                structs
+                    .insert(name.clone(), (*span as usize, members.iter().map(member).collect()));
+            }
+        }
+    }
+    structs
+}
+
+fn offset_of(name: &str, member: &str) -> u64 {
+    structs()[name].1.iter().find(|(other, _)| other == member).unwrap().1 as u64
+}
+
+#[test]
+fn every_variant_is_valid_at_baseline_capabilities() {
+    for &name in Module::ALL {
+        let module = parse(name);
+        let info = validate(&module);
+        let switches: Vec<_> =
+            module.overrides.iter().map(|(_, o)| o.name.clone().unwrap()).collect();
+        for variant in 0..1u32 << switches.len() {
+            let value =
+                |(switch, bit): (&String, u32)| (switch.clone(), f64::from(variant >> bit & 1));
+            let constants = switches.iter().zip(0..).map(value).collect();
+            let (specialised, _) = process_overrides(&module, &info, None, &constants)
+                .unwrap_or_else(|error| panic!("{name:?} with {constants:?}: {error}"));
+            validate(&specialised);
+        }
+    }
+}
+
+#[test]
+fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
+    let in_wgsl = structs();
+    let in_rust: [&[Layout]; 5] = [
+        records::SHARED_STRUCTS,
+        sprite::SHARED_STRUCTS,
+        inspect::SHARED_STRUCTS,
+        census::SHARED_STRUCTS,
+        sort::SHARED_STRUCTS,
+    ];
+    for &(name, size, fields) in in_rust.into_iter().flatten() {
+        let named = fields.iter().filter(|(field, _)| !field.starts_with('_'));
+        let fields = named.map(|&(field, offset)| (field.to_owned(), offset)).collect();
+        assert_eq!(in_wgsl[name], (size, fields), "{name}");
+    }
+    assert_eq!(in_wgsl["SpritePage"].0, size_of::<sprite::SpritePage>());
+    assert_eq!(in_wgsl["Lens"].0 as u64, Lens::min_size().get());
+    assert_eq!(offset_of("Draws", "blended"), draw::BLENDED_DRAW_OFFSET);
+    assert_eq!(offset_of("Tally", "light"), view::TALLY_HEAD_BYTES);
+    assert_eq!(offset_of("FinishedTally", "light"), view::TALLY_HEAD_BYTES);
+}
+
+#[test]
+fn shared_constants_have_the_same_value_in_rust_and_wgsl() {
+    let mut in_wgsl = HashMap::new();
+    for module in Module::ALL.iter().map(|&module| parse(module)) {
+        for (_, constant) in module.constants.iter() {
+            if let naga::Expression::Literal(naga::Literal::U32(value)) =
+                module.global_expressions[constant.init]
+            {
+                in_wgsl.insert(constant.name.clone().unwrap(), value);
+            }
+        }
+    }
+    let in_rust = [
+        records::SHARED_CONSTANTS,
+        random::SHARED_CONSTANTS,
+        sprite::SHARED_CONSTANTS,
+        sort::SHARED_CONSTANTS,
+        draw::SHARED_CONSTANTS,
+        &[("PAGE_SIZE", PAGE_SIZE), ("MAX_FORCES", MAX_FORCES_OF_A_KIND as u32)],
+    ];
+    for &(name, value) in in_rust.into_iter().flatten() {
+        assert_eq!(in_wgsl.get(name), Some(&value), "{name}");
+    }
+}

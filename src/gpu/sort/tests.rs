@@ -1,1 +1,80 @@
+//! Both kinds of sort against the standard library's, whatever the adapter.
 
+use super::{RUN_GROUP, TILE_SIZE};
+use crate::internals::KeySorter;
+use crate::reference::random::hash;
+use crate::testing::device;
+
+const LEFT_OUT: u32 = u32::MAX;
+
+fn with_both_kinds(test: impl Fn(&mut KeySorter)) {
+    let device = device();
+    for force_tiles in [false, true] {
+        println!("with tiles forced: {force_tiles}");
+        test(&mut KeySorter::new(&device, force_tiles));
+    }
+}
+
+#[track_caller]
+fn check(sorter: &mut KeySorter, keys: &[u32], by_key: bool) {
+    let mut expected: Vec<_> = (0..keys.len() as u32).collect();
+    expected.retain(|&index| keys[index as usize] != LEFT_OUT);
+    if by_key {
+        expected.sort_by_key(|&index| keys[index as usize]);
+    }
+    sorter.set_keys(keys).unwrap();
+    sorter.sort(by_key).unwrap();
+    assert!(sorter.order().unwrap() == expected, "wrong with {} keys", keys.len());
+}
+
+fn random_keys(count: u32) -> Vec<u32> {
+    (0..count).map(|index| hash(index ^ count << 8).min(LEFT_OUT - 1)).collect()
+}
+
+#[test]
+fn the_sort_is_right_around_every_tile_size() {
+    // A page, a workgroup, a tile, a run, and a workgroup of runs.
+    let edges =
+        [1, 64, 256, TILE_SIZE, 2 * TILE_SIZE, TILE_SIZE + 16, RUN_GROUP * (TILE_SIZE + 16)];
+    with_both_kinds(|sorter| {
+        for count in edges.into_iter().chain([65_536]).flat_map(|edge| edge - 1..=edge + 1) {
+            check(sorter, &random_keys(count), true);
+        }
+    });
+}
+
+#[test]
+fn the_sort_is_right_at_the_full_capacity_of_default_limits() {
+    let device = device();
+    let keys = random_keys(crate::gpu::support::most_particles(&device));
+    check(&mut KeySorter::new(&device, false), &keys, true);
+}
+
+#[test]
+fn tiles_are_scanned_right_when_there_are_more_of_them_than_lanes() {
+    check(&mut KeySorter::new(&device(), true), &random_keys(257 * TILE_SIZE + 5), true);
+}
+
+#[test]
+fn equal_keys_keep_their_order() {
+    with_both_kinds(|sorter| {
+        for mask in [0, 1, 0x0101_0101, 0xff00_0000] {
+            let keys: Vec<_> = random_keys(10_000).iter().map(|key| key & mask).collect();
+            check(sorter, &keys, true);
+        }
+    });
+}
+
+#[test]
+fn keys_that_are_not_drawn_are_left_out() {
+    with_both_kinds(|sorter| {
+        for kept_of_eight in [0, 1, 7] {
+            let mut keys = random_keys(9_000);
+            keys.iter_mut()
+                .filter(|key| **key % 8 >= kept_of_eight)
+                .for_each(|key| *key = LEFT_OUT);
+            check(sorter, &keys, true);
+            check(sorter, &keys, false);
+        }
+    });
+}

@@ -1,0 +1,96 @@
+//! The JSON Schema of effect files, put together from the declarations of the settings.
+//!
+//! Each part has a `title` that names its form in a few words, and numbers have an `x-unit`.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::setting::{Rule, Setting};
+use super::{Effect, VERSION};
+
+/// The parts that have a name, in the order in which they were first met.
+#[derive(Default)]
+pub(crate) struct Definitions(Map<String, Json>);
+
+impl Definitions {
+    /// A reference to the part of that name, which is described if it is new.
+    pub fn named(&mut self, name: &str, describe: impl FnOnce(&mut Self) -> Json) -> Json {
+        if !self.0.contains_key(name) {
+            self.0.insert(name.into(), Json::Null);
+            self.0[name] = describe(self);
+        }
+        json!({ "$ref": format!("#/$defs/{name}") })
+    }
+
+    /// Gives a settings struct the `type` that picks it among its kinds.
+    pub fn tag(&mut self, name: &str, tag: &str) {
+        let definition = &mut self.0[name];
+        definition["required"] = json!(["type"]);
+        definition["properties"]["type"] = json!({ "const": tag });
+    }
+
+    pub fn property<T: Setting>(&mut self, help: &[&str], default: &T, rule: &Rule) -> Json {
+        let mut property = T::schema(rule, self);
+        property["description"] = prose(help).into();
+        property["default"] = default.write();
+        if let Some((range, unit)) = rule.limits() {
+            property["x-range"] = range;
+            property["x-unit"] = unit.into();
+        }
+        property
+    }
+}
+
+pub(crate) fn object(help: &[&str], properties: Vec<(&str, Json)>) -> Json {
+    let properties: Map<_, _> =
+        properties.into_iter().map(|(key, json)| (key.into(), json)).collect();
+    json!({
+        "description": prose(help),
+        "type": "object",
+        "properties": properties,
+        "additionalProperties": false,
+    })
+}
+
+/// One of several words, each with its help.
+pub(crate) fn words(options: &[(&str, &[&str])]) -> Json {
+    let option = |(word, help): &(_, &[_])| json!({ "const": word, "description": prose(help) });
+    json!({ "oneOf": options.iter().map(option).collect::<Vec<_>>() })
+}
+
+pub(crate) fn any_of(title: &str, forms: impl IntoIterator<Item = Json>) -> Json {
+    json!({ "title": title, "anyOf": forms.into_iter().collect::<Vec<_>>() })
+}
+
+/// The lines of a doc comment as one paragraph, without the targets of its links.
+pub(crate) fn prose(lines: &[&str]) -> String {
+    let mut text =
+        lines.iter().flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(" ");
+    while let Some(close) = text.find("](") {
+        let open = text[..close].rfind('[').unwrap_or(close);
+        let end = text[close..].find(')').map_or(text.len(), |length| close + length + 1);
+        text = format!("{}{}{}", &text[..open], &text[open + 1..close], &text[end..]);
+    }
+    text.replace("[`", "`").replace("`]", "`")
+}
+
+impl Effect {
+    /// The JSON Schema of effect files, with each setting's help, default, limits and unit.
+    pub fn json_schema() -> String {
+        let mut definitions = Definitions::default();
+        Self::schema(&Rule::NONE, &mut definitions);
+        let mut schema = json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": "A motes effect",
+            "allowComments": true,
+            "allowTrailingCommas": true,
+        });
+        if let Some(Json::Object(root)) = definitions.0.shift_remove("Effect") {
+            root.into_iter().for_each(|(key, json)| schema[key] = json);
+        }
+        schema["properties"]["$schema"] = json!({ "type": "string" });
+        schema["properties"]["version"] =
+            json!({ "type": "integer", "minimum": 1, "maximum": VERSION });
+        schema["$defs"] = definitions.0.into();
+        super::jsonc::format(&schema)
+    }
+}

@@ -1,0 +1,62 @@
+//! Every effect in `fixtures/effects`, through parity and against its golden image.
+//!
+//! After a change that is meant to alter a picture, `tools/bless` writes them anew.
+
+use std::path::Path;
+
+use motes::parity::{Parity, check_golden};
+use motes::{Effect, Options, View, wgpu};
+
+use crate::support::device;
+
+/// Tests run in the package's folder, or in a bundle's.
+fn fixtures() -> &'static Path {
+    Path::new("fixtures")
+}
+
+fn check(name: &str, effect: &Effect, seconds: f64) {
+    let device = device();
+    let mut parity = Parity::new(&device, &Options::default()).unwrap();
+    let id = parity.scene().load(effect).unwrap();
+    parity.scene().spawn(id, [0.0; 3]).unwrap();
+    parity.play(seconds, 60.0, |_| {}).unwrap();
+
+    let [eye, target] =
+        [effect.preview.eye, effect.preview.target].map(|p| p.unwrap().map(|x| x as f32));
+    let view = View::look_at(eye, target, effect.preview.fov as f32, [192, 128]);
+    let pictures = parity.compare_view(&view).unwrap();
+    let report = parity.report().clone();
+    assert!(report.passed() && report.particles > 0, "{name}: {report}");
+    let adapter = device.adapter_info();
+    if adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend == wgpu::Backend::Vulkan {
+        assert!(report.bit_exact, "{name}: {report}");
+    }
+    for (back_end, picture) in [("cpu", &pictures.expected), ("gpu", &pictures.actual)] {
+        let golden = check_golden(fixtures().join(format!("golden/{name}.png")), picture).unwrap();
+        if golden.worst_region > parity.tolerance().image {
+            let saved = golden.save("target/failures", &format!("{name}.{back_end}"));
+            panic!("{name} is off by {} levels on the {back_end}: {saved:?}", golden.worst_region);
+        }
+    }
+}
+
+#[test]
+fn each_fixture_survives_saving_passes_parity_and_matches_its_golden_image() {
+    let files =
+        std::fs::read_dir(fixtures().join("effects")).unwrap().map(|file| file.unwrap().path());
+    let effects: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|e| e == "json")).collect();
+    assert!(!effects.is_empty());
+    for path in effects {
+        let effect = Effect::open(&path).unwrap();
+        assert_eq!(Effect::from_json(&effect.to_json()).unwrap().emitters, effect.emitters);
+        check(path.file_stem().unwrap().to_str().unwrap(), &effect, 4.0);
+    }
+}
+
+#[test]
+fn each_preset_passes_parity_and_matches_its_golden_image() {
+    for name in Effect::preset_names() {
+        check(name, &Effect::preset(name).unwrap(), 1.0);
+    }
+}

@@ -1,0 +1,171 @@
+//! `render`, `dump`, `check` and `bench`, run as a user would.
+
+use std::process::{Command, Output};
+
+use motes::Image;
+use serde_json::{Value, json};
+
+const BALL: &str = r##"{ "emitters": [{
+    "name": "ball", "emission": { "rate": 4 }, "lifetime": 2, "size": 0.5, "color": "#ff0000",
+    "launch": { "direction": [1, 0, 0], "speed": 2 }, "material": { "mask": "square" },
+    "forces": [{ "type": "acceleration", "value": [0, -2, 0] }]
+}] }"##;
+
+/// A folder with `ball.json` in it.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("ball.json", BALL);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn image(&self, name: &str) -> Image {
+        Image::open(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_motes"));
+        command.current_dir(self.0.path()).args(arguments.split(' '));
+        command
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str, status: i32) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{}", text(&output.stderr));
+        output
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str, status: i32) -> Value {
+        serde_json::from_slice(&self.run(arguments, status).stdout).unwrap()
+    }
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+#[test]
+fn dump_gives_the_same_particles_on_each_back_end_and_at_any_frame_rate() {
+    let folder = Folder::new();
+    let dump = folder.json("dump ball.json --time 1 --backend gpu", 0);
+    let first = json!({
+        "id": "0/ball/0000000000", "emitter": "ball", "position": [2.0, -1.0, 0.0], "velocity": [2.0, -2.0, 0.0],
+        "age": 1.0, "lifetime": 2.0, "size": 0.5, "color": [1.0, 0.0, 0.0, 1.0],
+    });
+    assert_eq!(dump["particles"][0], first);
+    assert_eq!(dump["particles"].as_array().unwrap().len(), 5);
+    assert_eq!(folder.json("dump ball.json --time 1 --backend cpu --fps 1.7", 0), dump);
+}
+
+#[test]
+fn the_seed_picks_the_random_numbers() {
+    let folder = Folder::new();
+    let dump = |flags| folder.json(&format!("dump sparks --time 0.01 --backend cpu{flags}"), 0);
+    assert_eq!(dump(""), dump(" --seed 0"));
+    assert_ne!(dump(""), dump(" --seed 1"));
+}
+
+#[test]
+fn render_takes_a_camera_and_a_background() {
+    let folder = Folder::new();
+    for backend in ["gpu", "cpu"] {
+        let camera = "--eye -1,0,2 --target -1,0,0 --fov 90 --size 40x40 --background #0000ff";
+        folder
+            .run(&format!("render ball.json -o out.png --time 0 --backend {backend} {camera}"), 0);
+        let pixels = folder.image("out.png").to_srgb8();
+        assert_eq!(
+            (pixels[20 * 40 + 30], pixels[20 * 40 + 20]),
+            ([255, 0, 0, 255], [0, 0, 255, 255])
+        );
+    }
+}
+
+#[test]
+fn without_a_camera_render_frames_the_effect() {
+    let folder = Folder::new();
+    folder.run("render ball.json -o out.png --size 64x64", 0);
+    let pixels = folder.image("out.png").to_srgb8();
+    let lit: Vec<_> =
+        (0..64 * 64).filter(|&at| pixels[at][0] > 0).map(|at| [at % 64, at / 64]).collect();
+    assert!(lit.iter().flatten().all(|place| (1..63).contains(place)));
+    assert!(lit[lit.len() - 1][1] - lit[0][1] > 32);
+}
+
+#[test]
+fn without_an_adapter_the_reference_is_used_unless_the_gpu_was_asked_for() {
+    let folder = Folder::new();
+    let run =
+        |arguments| folder.command(arguments).env("WGPU_ADAPTER_NAME", "no such").output().unwrap();
+    let fallback = run("dump ball.json");
+    assert!(
+        fallback.status.success() && text(&fallback.stderr).contains("using the CPU reference")
+    );
+    for arguments in ["dump ball.json --backend gpu", "check ball.json", "bench ball.json"] {
+        let refusal = run(arguments);
+        assert_eq!(refusal.status.code(), Some(1));
+        assert!(text(&refusal.stderr).contains("no GPU adapter"));
+    }
+}
+
+#[test]
+fn check_blesses_golden_images_and_then_holds_effects_to_them() {
+    let folder = Folder::new();
+    let check = "check ball.json --time 1 --size 64x64 --golden golden --json";
+    assert_eq!(folder.json(check, 1)["passed"], false);
+    folder.run(&format!("{check} --bless"), 0);
+    let report = folder.json(check, 0);
+    assert_eq!(
+        (&report["effects"][0]["steps"], &report["effects"][0]["particles"]),
+        (&json!(60), &json!(5))
+    );
+
+    folder.write("ball.json", &BALL.replace("#ff0000", "#f00000"));
+    assert_eq!(folder.json(check, 1)["effects"][0]["images"].as_array().unwrap().len(), 3);
+    let difference = folder.image("motes-failures/ball.difference.png");
+    assert!(difference.pixels().iter().any(|pixel| pixel[0] > 0.5));
+}
+
+#[test]
+fn bench_reports_every_figure() {
+    let figures =
+        Folder::new().json("bench ball.json --json --frames 2 --size 64x64 --instances 3", 0);
+    assert_eq!(figures["alive"], 24);
+    assert!(figures["adapter"].is_string());
+    for name in ["simulate_ms", "sort_ms", "draw_ms", "frame_ms", "gpu_bytes"] {
+        assert!(figures[name].as_f64().unwrap() > 0.0, "{name}");
+    }
+}
+
+#[test]
+fn bad_input_exits_with_1_and_wrong_usage_with_2() {
+    let folder = Folder::new();
+    folder.write("typo.json", &BALL.replace("speed", "sped"));
+    folder.write(
+        "lost.json",
+        r#"{ "emitters": [{ "forces": [{ "type": "field", "file": "gone.fga" }] }] }"#,
+    );
+    let cases = [
+        ("dump typo.json", 1, "typo.json: line 3: emitters[0].launch.sped: unknown key"),
+        ("dump nothing.json", 1, "no such file, nor a preset"),
+        ("dump lost.json", 1, "gone.fga"),
+        ("check lost.json", 1, "gone.fga"),
+        ("bench lost.json", 1, "gone.fga"),
+        ("render ball.json -o out.png --size 99999x9", 1, "image size"),
+        ("render ball.json", 2, "--output"),
+        ("dump ball.json --time soon", 2, "expected a number"),
+        ("render ball.json -o out.png --eye 1,2", 2, "expected 3 numbers"),
+    ];
+    for (arguments, status, message) in cases {
+        let output = folder.run(arguments, status);
+        assert!(text(&output.stderr).contains(message), "{arguments}: {}", text(&output.stderr));
+        assert!(output.stdout.is_empty());
+    }
+}
