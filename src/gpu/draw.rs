@@ -1,5 +1,7 @@
 //! The render pipelines, and the draws that go into the host's pass.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use wgpu::util::DeviceExt;
 use wgpu::{
     BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, ShaderStages,
@@ -39,6 +41,8 @@ pub(super) struct Painter {
     indices: wgpu::Buffer,
     /// The sign of each [`Side`], to be picked by a dynamic offset.
     sides: wgpu::Buffer,
+    /// For the test that holds it level. Atomic, because several threads may draw at once.
+    pub draws: AtomicU64,
 }
 
 /// For one set of targets. Pairs are by whether depth is reversed.
@@ -60,9 +64,7 @@ struct Recipe<'a> {
 impl Painter {
     pub fn new(context: &Context) -> Self {
         let constant = |label, usage, contents: &[u8]| {
-            context
-                .buffer_bytes
-                .fetch_add(contents.len() as u64, std::sync::atomic::Ordering::Relaxed);
+            context.buffer_bytes.fetch_add(contents.len() as u64, Relaxed);
             context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: Some(label),
                 contents,
@@ -95,6 +97,7 @@ impl Painter {
                 wgpu::BufferUsages::UNIFORM,
                 bytemuck::cast_slice(&sides),
             ),
+            draws: AtomicU64::new(0),
         }
     }
 
@@ -160,18 +163,23 @@ impl Painter {
         pass.set_bind_group(0, quads, &[0, side_index * UNIFORM_STRIDE]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         if view.has_multiply {
-            pass.set_pipeline(&pipelines.multiplied[usize::from(view.is_reversed)]);
+            self.begin_draw(pass, &pipelines.multiplied[usize::from(view.is_reversed)]);
             pass.draw_indexed_indirect(&view.draws, 0);
         }
-        pass.set_pipeline(&pipelines.blended[usize::from(view.is_reversed)]);
+        self.begin_draw(pass, &pipelines.blended[usize::from(view.is_reversed)]);
         pass.draw_indexed_indirect(&view.draws, BLENDED_DRAW_OFFSET);
 
         // A view that has light has no split, so all of it is near.
         if let Some(light) = light.as_ref().filter(|_| side != Side::Far) {
-            pass.set_pipeline(&pipelines.resolve);
+            self.begin_draw(pass, &pipelines.resolve);
             pass.set_bind_group(0, light, &[0]);
             pass.draw(0..3, 0..1);
         }
+    }
+
+    fn begin_draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+        pass.set_pipeline(pipeline);
+        self.draws.fetch_add(1, Relaxed);
     }
 }
 

@@ -14,6 +14,8 @@ mod store;
 mod support;
 mod survey;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod view;
 
 #[cfg(any(test, feature = "internals"))]

@@ -1,0 +1,157 @@
+//! What a frame costs, counted and not timed, and which rasteriser a view gets.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::effect::Color;
+use crate::headless::offscreen::Offscreen;
+use crate::testing::device;
+use crate::{Effect, EffectId, Options, Rasterizer, Spawn, Split, View};
+
+#[derive(Debug, PartialEq)]
+struct Cost {
+    dispatches: u64,
+    draws: u64,
+    /// Those that culling and sorting visit.
+    slots: u32,
+    plan_bytes: usize,
+}
+
+fn offscreen() -> Offscreen {
+    Offscreen::new(&device(), &Options::default()).unwrap()
+}
+
+fn load(gpu: &mut Offscreen, emitters: &str) -> EffectId {
+    let effect = Effect::from_json(&format!(r#"{{ "emitters": [{emitters}] }}"#)).unwrap();
+    gpu.scene.load(&effect).unwrap()
+}
+
+fn view() -> View {
+    View::look_at([0.0, 0.0, 10.0], [0.0; 3], 45.0, [64, 64])
+}
+
+fn frame(gpu: &mut Offscreen, seconds: f64, view: &View) -> Cost {
+    let dispatched = gpu.scene.backend.context.counts.dispatches;
+    gpu.scene.update(seconds).unwrap();
+    let plan_bytes = gpu.scene.world.plan.bytes();
+    gpu.render(view, Color::BLACK).unwrap();
+    let backend = &gpu.scene.backend;
+    Cost {
+        dispatches: backend.context.counts.dispatches - dispatched,
+        draws: backend.painter.draws.swap(0, Relaxed),
+        slots: backend.views[0].slots,
+        plan_bytes,
+    }
+}
+
+/// Its particles are stepped, so each step is a dispatch.
+const SWIRL: &str = r#"{ "emission": { "rate": 100 }, "forces": [{ "type": "turbulence" }] }"#;
+
+#[test]
+fn one_instance_and_five_thousand_take_the_same_dispatches_and_draws() {
+    let mut gpu = offscreen();
+    let blended = |blend| {
+        format!(r#"{{ "emission": {{ "rate": 60 }}, "material": {{ "blend": "{blend}" }} }}"#)
+    };
+    let emitters = [SWIRL.into(), blended("additive"), blended("multiply")].join(", ");
+    let mut costs = |count: u16| {
+        let effect = load(&mut gpu, &emitters);
+        let ids: Vec<_> = (0..count).map(|_| gpu.scene.spawn(effect, [0.0; 3]).unwrap()).collect();
+        let costs = [Rasterizer::Quads, Rasterizer::Compute].map(|rasterizer| {
+            for (&id, x) in ids.iter().zip(0..count) {
+                gpu.scene.move_to(id, [f32::from(x) / 100.0, 0.0, 0.0]).unwrap();
+            }
+            let cost = frame(&mut gpu, 1.0 / 60.0, &View { rasterizer, ..view() });
+            assert_eq!(cost.slots, u32::from(count) * 3 * 64);
+            (cost.dispatches, cost.draws)
+        });
+        gpu.scene.unload(effect).unwrap();
+        costs
+    };
+    let of_one = costs(1);
+    assert_eq!(of_one.map(|(_, draws)| draws), [2, 3]);
+    assert_eq!(costs(5000), of_one);
+}
+
+#[test]
+fn a_frame_of_thirty_seconds_costs_what_the_longest_allowed_does() {
+    let [longest, far_longer] = [0.25, 30.0].map(|seconds| {
+        let mut gpu = offscreen();
+        let effect = load(&mut gpu, SWIRL);
+        gpu.scene.spawn(effect, [0.0; 3]).unwrap();
+        [seconds, 1.0 / 60.0].map(|seconds| frame(&mut gpu, seconds, &view()))
+    });
+    assert!(longest[0].dispatches > longest[1].dispatches);
+    assert_eq!(far_longer, longest);
+}
+
+#[test]
+fn prewarming_an_hour_costs_about_one_lifetime() {
+    let mut gpu = offscreen();
+    let effect = load(&mut gpu, SWIRL);
+    let [lifetime, hour] = [1.0, 3600.0].map(|prewarm| {
+        let id = gpu.scene.spawn(effect, Spawn { prewarm, ..Spawn::default() }).unwrap();
+        let cost = frame(&mut gpu, 0.0, &view());
+        assert_eq!(gpu.particles().unwrap().len(), 100);
+        gpu.scene.remove(id).unwrap();
+        cost
+    });
+    assert!(hour.dispatches <= lifetime.dispatches * 11 / 10, "{hour:?}, {lifetime:?}");
+    assert!(hour.plan_bytes <= lifetime.plan_bytes * 11 / 10, "{hour:?}, {lifetime:?}");
+}
+
+#[test]
+fn capacity_for_a_million_with_a_hundred_alive_costs_what_a_hundred_do() {
+    let [tight, roomy] = [200, 1_000_000].map(|capacity| {
+        let options = Options { max_particles: Some(capacity), ..Options::default() };
+        let mut gpu = Offscreen::new(&device(), &options).unwrap();
+        let emitter = SWIRL.replace("100", &format!(r#"100, "max_count": {capacity}"#));
+        let effect = load(&mut gpu, &emitter);
+        gpu.scene.spawn(effect, Spawn { prewarm: 2.0, ..Spawn::default() }).unwrap();
+        let [_, steady] = [0; 2].map(|_| frame(&mut gpu, 1.0 / 60.0, &view()));
+        assert_eq!(gpu.particles().unwrap().len(), 100);
+        (steady, gpu.scene.gpu_bytes())
+    });
+    assert!(roomy.0.slots <= 3 * 64);
+    assert_eq!(roomy, tight);
+}
+
+#[test]
+fn a_pool_that_a_burst_has_left_large_costs_no_more_work() {
+    let mut gpu = offscreen();
+    let (swirl, flash) = (load(&mut gpu, SWIRL), r#"{ "emission": { "count": 100000 } }"#);
+    let flash = load(&mut gpu, flash);
+    let id = gpu.scene.spawn(swirl, [0.0; 3]).unwrap();
+    let before = frame(&mut gpu, 0.25, &view());
+
+    let flash = gpu.scene.spawn(flash, [0.0, 99.0, 0.0]).unwrap();
+    frame(&mut gpu, 0.0, &view());
+    gpu.scene.remove(flash).unwrap();
+    gpu.scene.restart(id, None).unwrap();
+    assert_eq!(frame(&mut gpu, 0.25, &view()), before);
+    assert!(gpu.scene.backend.store.slots() > 100_000);
+}
+
+#[test]
+fn the_compute_rasteriser_is_picked_where_it_pays_and_either_can_be_forced() {
+    let mut gpu = offscreen();
+    let mut splats = |additive: u32, alpha: u32, view: View| {
+        let effect = load(
+            &mut gpu,
+            &format!(
+                r#"{{ "emission": {{ "count": {additive} }}, "material": {{ "blend": "additive" }} }},
+                   {{ "emission": {{ "count": {alpha} }} }}"#
+            ),
+        );
+        gpu.scene.spawn(effect, [0.0; 3]).unwrap();
+        frame(&mut gpu, 0.0, &view);
+        gpu.scene.unload(effect).unwrap();
+        gpu.scene.backend.views[0].splats
+    };
+    let with = |rasterizer| View { rasterizer, ..view() };
+    assert!(!splats(5, 0, view()));
+    assert!(splats(1000, 100, view()));
+    assert!(!splats(1000, 20_000, view()));
+    assert!(splats(5, 0, with(Rasterizer::Compute)));
+    assert!(!splats(1000, 0, with(Rasterizer::Quads)));
+    assert!(!splats(1000, 0, View { split: Some(Split::Depth(1.0)), ..with(Rasterizer::Compute) }));
+}
