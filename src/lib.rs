@@ -44,6 +44,10 @@ mod srgb;
 mod testing;
 mod view;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingManual;
+
 /// The version of wgpu that motes is built on.
 pub use wgpu;
 
