@@ -118,8 +118,17 @@ impl Instance {
         for stream in self.streams.iter_mut().filter(|stream| !stream.schedule.is_active()) {
             stream.start(now);
         }
+        self.keep_fired_finite();
         if replace(&mut self.state, State::Emitting) != State::Emitting {
             self.report(EventKind::Started, events);
+        }
+    }
+
+    /// Nobody will stop a fired instance, and a replacement may have made its emitters endless.
+    fn keep_fired_finite(&mut self) {
+        if self.tenure == Tenure::Fired {
+            let endless = self.streams.iter_mut().filter(|s| s.program.timing.is_endless());
+            endless.for_each(|stream| stream.schedule.stop());
         }
     }
 
@@ -282,6 +291,7 @@ impl Instance {
         }
         streams.append(&mut renewed);
         self.streams = streams;
+        self.keep_fired_finite();
     }
 }
 

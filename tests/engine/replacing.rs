@@ -141,15 +141,16 @@ fn a_fired_instance_finishes_though_its_effect_becomes_endless() {
     on_both(|player| {
         let scene = player.scene();
         let id = scene.load(&effect(r#"{ "emission": { "rate": 9, "duration": 1 } }"#)).unwrap();
-        let fired = scene.fire(id, [0.0; 3]).unwrap();
+        let fired = [(); 2].map(|()| scene.fire(id, [0.0; 3]).unwrap());
         scene.update(0.25).unwrap();
         scene.replace(id, &effect(r#"{ "emission": { "rate": 9 } }"#)).unwrap();
+        scene.restart(fired[1], None).unwrap();
         let mut finishes = 0;
         for _ in 0..12 {
             scene.update(0.25).unwrap();
             finishes += scene.events().iter().filter(|e| e.kind == EventKind::Finished).count();
         }
-        assert_eq!(finishes, 1);
-        assert!(scene.status(fired).is_err());
+        assert_eq!(finishes, 2);
+        assert!(fired.iter().all(|&instance| scene.status(instance).is_err()));
     });
 }
