@@ -41,9 +41,6 @@ impl Reference {
         let default = match &setting["default"] {
             Json::Null => "none".into(),
             Json::Object(object) if object.is_empty() => String::new(),
-            Json::Object(object) if object.len() == 1 && object.contains_key("type") => {
-                format!("`{}`", object["type"])
-            }
             other => format!("`{other}`"),
         };
         let range = setting["x-range"].as_array().map_or(String::new(), |ends| {
