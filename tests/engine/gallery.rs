@@ -55,6 +55,15 @@ fn each_fixture_survives_saving_passes_parity_and_matches_its_golden_image() {
 }
 
 #[test]
+fn the_vortex_holds_half_a_million_particles() {
+    let emitters = Effect::preset("vortex").unwrap().emitters;
+    let alive = emitters.iter().map(|emitter| {
+        emitter.emission.rate.as_ref().unwrap().range[0] * emitter.lifetime.range[0]
+    });
+    assert_eq!(alive.sum::<f64>(), 500_000.0);
+}
+
+#[test]
 fn each_preset_passes_parity_and_matches_its_golden_image() {
     for name in Effect::preset_names() {
         check(name, &Effect::preset(name).unwrap(), 1.0);
