@@ -34,6 +34,8 @@ impl<'a> Document<'a> {
             let mut cause = error.kind().to_string();
             if has_decimal_comma(text, error.range().start) {
                 cause.push_str("; numbers take a decimal point, not a comma");
+            } else if let Some(word) = word_at(text, error.range().start) {
+                cause.push_str(&format!(" at `{word}`"));
             }
             EffectError::new(Problem::Syntax, cause).on_line(error.line_display())
         })?;
@@ -99,6 +101,12 @@ impl<'a> Document<'a> {
 fn has_decimal_comma(text: &str, offset: usize) -> bool {
     let around = text.as_bytes().get(offset.saturating_sub(2)..=offset);
     matches!(around, Some([b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
+/// The start of the text at a fault, since the parser's messages don't quote it.
+fn word_at(text: &str, offset: usize) -> Option<String> {
+    let word = text.get(offset..)?.split_whitespace().next()?;
+    Some(word.chars().take(20).collect())
 }
 
 /// Lays JSON out as a person would: whatever fits on a line stays on one.

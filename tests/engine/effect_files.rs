@@ -116,6 +116,14 @@ fn broken_text_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_word_that_is_not_json_is_quoted() {
+    for word in ["NaN", "Infinity", "'soft'", "“soft”"] {
+        let error = refusal(&format!(r#"{{ "size": {word} }}"#));
+        assert!(error.to_string().contains(&format!("`{word}`")), "{error}");
+    }
+}
+
+#[test]
 fn errors_name_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fire.json");
