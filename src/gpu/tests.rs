@@ -73,6 +73,46 @@ fn one_instance_and_five_thousand_take_the_same_dispatches_and_draws() {
 }
 
 #[test]
+fn no_pipeline_is_created_after_loading() {
+    let mut gpu = offscreen();
+    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.counts.pipelines;
+    let costly_forces = [
+        r#"{ "type": "drag", "rate": [1, 2] }"#,
+        r#"{ "type": "turbulence" }"#,
+        r#"{ "type": "field", "file": "fixtures/fields/vectoraygen.fga" }"#,
+    ];
+    // Every choice of them, so that each variant of the simulation is played.
+    let emitter = |choice: usize| {
+        let chosen = (0..costly_forces.len()).filter(|bit| choice >> bit & 1 == 1);
+        let forces = chosen.map(|bit| costly_forces[bit]).collect::<Vec<_>>().join(", ");
+        let blend = ["alpha", "additive", "multiply"][choice % 3];
+        format!(r#"{{ "forces": [{forces}], "material": {{ "blend": "{blend}" }} }}"#)
+    };
+    let emitters: Vec<_> = (0..1 << costly_forces.len()).map(emitter).collect();
+    let unloaded = pipelines(&gpu);
+    let effect = load(&mut gpu, &emitters.join(", "));
+    let loaded = pipelines(&gpu);
+    assert!(loaded > unloaded);
+
+    let id = gpu.scene.spawn(effect, Spawn { prewarm: 0.5, ..Spawn::default() }).unwrap();
+    let snapshot = gpu.scene.snapshot();
+    let views = [
+        View { rasterizer: Rasterizer::Quads, ..view() },
+        View { rasterizer: Rasterizer::Compute, ..view() },
+        View { split: Some(Split::Depth(10.0)), encode_srgb: true, ..view() },
+    ];
+    for view in &views {
+        gpu.scene.burst(id, 1000).unwrap();
+        gpu.scene.set_gravity([0.0, -1.0, 0.0]).unwrap();
+        gpu.scene.shift_origin([1.0, 0.0, 0.0]).unwrap();
+        gpu.scene.request_census();
+        assert!(frame(&mut gpu, 0.1, view).draws > 0);
+        gpu.scene.restore(&snapshot).unwrap();
+    }
+    assert_eq!(pipelines(&gpu), loaded);
+}
+
+#[test]
 fn a_frame_of_thirty_seconds_costs_what_the_longest_allowed_does() {
     let [longest, far_longer] = [0.25, 30.0].map(|seconds| {
         let mut gpu = offscreen();

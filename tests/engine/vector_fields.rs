@@ -1,8 +1,8 @@
 //! Fields as forces, with a lopsided one in which no mix-up of axes or order can cancel out.
 
 use glam::Vec3;
-use motes::Effect;
 use motes::field::{Edge, VectorField};
+use motes::{Effect, Options};
 
 use crate::support::*;
 
@@ -85,4 +85,20 @@ fn full_tightness_makes_the_velocity_the_vector_and_less_goes_part_of_the_way() 
         assert_near(after_a_step(2.0, 1.0), [8.0, 0.0, 0.0], 1e-4);
         assert_near(after_a_step(0.0, 0.25), [0.0, 6.0, 0.0], 1e-4);
     });
+}
+
+#[test]
+fn tightness_is_a_share_in_a_sixtieth_of_a_second_at_any_step_rate() {
+    let still = with_field(
+        r#"{ "emission": { "count": 1 }, "launch": { "speed": 8 }, "forces":
+        [{ "type": "field", "file": "f.fga", "strength": 0, "tightness": 0.25, "edge": "clamp" }] }"#,
+    );
+    for step_rate in [30, 60, 240] {
+        let mut options = Options::default();
+        options.step_rate = step_rate;
+        on_both_with(&options, |player| {
+            let velocity = player.run(&still, 6.0 / 60.0)[0].velocity;
+            assert_near(velocity, [0.0, 8.0 * 0.75f32.powi(6), 0.0], 1e-4);
+        });
+    }
 }
