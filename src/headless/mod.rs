@@ -16,12 +16,14 @@ mod bench;
 mod canvas;
 mod device;
 mod framing;
+mod medians;
 pub(crate) mod offscreen;
 mod particle;
 
 pub use bench::{Bench, StageTimes};
 pub use device::Device;
 pub use framing::frame;
+pub use medians::Medians;
 pub use particle::{Particle, ParticleId};
 
 use self::offscreen::Offscreen;

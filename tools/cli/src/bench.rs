@@ -1,19 +1,16 @@
 //! `motes bench`.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Args;
-use motes::headless::{self, Headless, Particle, StageTimes};
+use motes::headless::{self, Headless, Medians, Particle};
 use motes::{Effect, InstanceId, Options, Scene, Spawn};
 use serde::Serialize;
 
 use crate::camera::Camera;
 use crate::playback::time_of_full_flow;
 use crate::{Result, output, progress, source};
-
-/// Lets pipelines be compiled, and buffers come to the size that they keep.
-const WARM_UP_FRAMES: u32 = 20;
 
 #[derive(Args)]
 pub struct Bench {
@@ -61,22 +58,9 @@ impl Bench {
         let id = source::load(bench.scene(), &effect)?;
         let instances = self.spawn(bench.scene(), id, &effect)?;
 
-        let (mut frames, mut stages) = (Vec::new(), Vec::new());
-        let mut bar = progress::bar("timing");
-        // Whole frames and frames cut into stages take turns, so that both meet the same noise.
-        let total = WARM_UP_FRAMES + 2 * self.frames;
-        for frame in 0..total {
-            let moving = self.move_instances(bench.scene(), &instances, frame)?;
-            if frame < WARM_UP_FRAMES {
-                bench.time_frame()?;
-            } else if frame % 2 == 0 {
-                frames.push(moving + bench.time_frame()?);
-            } else {
-                stages.push((moving, bench.time_stages()?));
-            }
-            bar(f64::from(frame + 1) / f64::from(total));
-        }
-        drop(bar);
+        let commands = |scene: &mut Scene, frame| self.move_instances(scene, &instances, frame);
+        let Medians { stages, frame, .. } =
+            bench.medians(self.frames, commands, progress::bar("timing"))?;
 
         let gpu_bytes = bench.scene().gpu_bytes();
         bench.scene().request_census();
@@ -87,19 +71,16 @@ impl Bench {
             output::write_whole(path, &bench.picture()?.to_png())?;
         }
 
-        let stage = |of: fn(Duration, &StageTimes) -> Duration| {
-            median_ms(stages.iter().map(|(moving, times)| of(*moving, times)).collect())
-        };
         let info = device.adapter_info();
         let figures = Figures {
             driver: format!("{}, {}", info.driver_info, info.backend),
             adapter: info.name,
             alive: population.alive,
-            host_ms: stage(|moving, times| moving + times.host),
-            simulate_ms: stage(|moving, times| moving + times.simulate),
-            sort_ms: stage(|_, times| times.sort),
-            draw_ms: stage(|_, times| times.draw),
-            frame_ms: median_ms(frames),
+            host_ms: milliseconds(stages.host),
+            simulate_ms: milliseconds(stages.simulate),
+            sort_ms: milliseconds(stages.sort),
+            draw_ms: milliseconds(stages.draw),
+            frame_ms: milliseconds(frame),
             gpu_bytes,
         };
         let text = if self.json { serde_json::to_string(&figures)? } else { figures.to_string() };
@@ -140,18 +121,17 @@ impl Bench {
         headless.particles()
     }
 
-    /// Takes each round a small circle, and returns how long the commands took.
+    /// Takes each round a small circle.
     fn move_instances(
         &self,
         scene: &mut Scene,
         instances: &[InstanceId],
         frame: u32,
-    ) -> Result<Duration> {
+    ) -> std::result::Result<(), motes::Error> {
         if !self.moving {
-            return Ok(Duration::ZERO);
+            return Ok(());
         }
         let (sin, cos) = (frame as f32 * 0.05).sin_cos();
-        let start = Instant::now();
         for (&instance, index) in instances.iter().zip(0..) {
             let [x, y, z] = self.place_of(index);
             let turned = [
@@ -162,13 +142,12 @@ impl Bench {
             ];
             scene.move_to(instance, turned)?;
         }
-        Ok(start.elapsed())
+        Ok(())
     }
 }
 
-fn median_ms(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times[times.len() / 2].as_nanos() as f64 / 1e6
+fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
 }
 
 impl std::fmt::Display for Figures {
