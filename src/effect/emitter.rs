@@ -58,7 +58,7 @@ impl Emitter {
 
     fn check_force_counts(&self) -> Result<(), EffectError> {
         let kind = std::mem::discriminant;
-        let count = |force| self.forces.iter().filter(|other| kind(*other) == kind(force)).count();
+        let count = |force| self.forces.iter().filter(|&other| kind(other) == kind(force)).count();
         // Counting is quadratic, so a list that can't be valid is refused without it.
         let far_too_many = self.forces.len() > 32 * MAX_FORCES_OF_A_KIND;
         if far_too_many || self.forces.iter().any(|force| count(force) > MAX_FORCES_OF_A_KIND) {

@@ -82,9 +82,9 @@ impl Layout {
 
     pub fn bind(&self, device: &wgpu::Device, resources: &[Resource]) -> wgpu::BindGroup {
         let depth_view = std::cell::OnceCell::new();
-        let entry = |((resource, kind), binding)| {
-            let resource = match (resource, kind) {
-                (&Resource::Buffer(ref buffer), &Binding::Uniform) => {
+        let entry = |index: usize| {
+            let resource = match (&resources[index], self.bindings[index]) {
+                (Resource::Buffer(buffer), Binding::Uniform) => {
                     let size = wgpu::BufferSize::new(UNIFORM_STRIDE.into());
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
                 }
@@ -93,9 +93,9 @@ impl Layout {
                     depth_view.get_or_init(|| view_of_depth(texture)),
                 ),
             };
-            wgpu::BindGroupEntry { binding, resource }
+            wgpu::BindGroupEntry { binding: index as u32, resource }
         };
-        let entries: Vec<_> = resources.iter().zip(self.bindings).zip(0..).map(entry).collect();
+        let entries: Vec<_> = (0..resources.len()).map(entry).collect();
         device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some(self.label),
             layout: &self.group,

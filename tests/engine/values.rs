@@ -36,7 +36,8 @@ fn adding_a_setting_or_an_emitter_disturbs_no_other() {
 
 #[test]
 fn curves_pass_through_their_keys_in_each_manner() {
-    let cases: [(&str, fn(f32) -> f32); 4] = [
+    type Formula = fn(f32) -> f32;
+    let cases: [(&str, Formula); 4] = [
         ("[[0.25, 1], [0.75, 3]]", |t| 1.0 + (t - 0.25).clamp(0.0, 0.5) * 4.0),
         ("[[0, 0], [0.5, 1], [1, 0]]", |t| 1.0 - (2.0 * t - 1.0).abs()),
         (r#"[[0, 0, "smooth"], [1, 1, "smooth"]]"#, |t| t * t * (3.0 - 2.0 * t)),
