@@ -1,4 +1,4 @@
-//! Pixels worked out by hand from the masks and the blend equations.
+//! Pixels worked out from the masks and the blend equations.
 
 use motes::View;
 use motes::effect::Color;

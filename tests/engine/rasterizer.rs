@@ -1,4 +1,4 @@
-//! The compute rasteriser against the quads, and against sums worked out by hand.
+//! The compute rasteriser against the quads, and against sums worked out independently.
 
 use motes::effect::Emission;
 use motes::parity::Comparison;
