@@ -116,6 +116,16 @@ fn broken_text_is_refused_with_its_line() {
 }
 
 #[test]
+fn an_emitter_may_have_eight_forces_of_each_type() {
+    let forces = |drags: usize| {
+        let list = [vec![r#"{ "type": "gravity" }"#; 8], vec![r#"{ "type": "drag" }"#; drags]];
+        format!(r#"{{ "forces": [{}] }}"#, list.concat().join(", "))
+    };
+    assert_eq!(effect(&forces(8)).emitters[0].forces.len(), 16);
+    assert_eq!(refusal(&forces(9)).path(), "emitters[0].forces");
+}
+
+#[test]
 fn a_word_that_is_not_json_is_quoted() {
     for word in ["NaN", "Infinity", "'soft'", "“soft”"] {
         let error = refusal(&format!(r#"{{ "size": {word} }}"#));
