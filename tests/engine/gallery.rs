@@ -9,21 +9,24 @@ use motes::{Effect, Options, View, wgpu};
 
 use crate::support::device;
 
+const FIXTURE_SIZE: [u32; 2] = [192, 128];
+/// Presets are dense. Any smaller, and a pixel has more faint layers than half floats can add up.
+const PRESET_SIZE: [u32; 2] = [384, 256];
+
 /// Tests run in the package's folder, or in a bundle's.
 fn fixtures() -> &'static Path {
     Path::new("fixtures")
 }
 
-fn check(name: &str, effect: &Effect, seconds: f64) {
-    let device = device();
-    let mut parity = Parity::new(&device, &Options::default()).unwrap();
+fn check(device: &wgpu::Device, name: &str, effect: &Effect, seconds: f64, size: [u32; 2]) {
+    let mut parity = Parity::new(device, &Options::default()).unwrap();
     let id = parity.scene().load(effect).unwrap();
     parity.scene().spawn(id, [0.0; 3]).unwrap();
     parity.play(seconds, 60.0, |_| {}).unwrap();
 
     let [eye, target] =
         [effect.preview.eye, effect.preview.target].map(|p| p.unwrap().map(|x| x as f32));
-    let view = View::look_at(eye, target, effect.preview.fov as f32, [192, 128]);
+    let view = View::look_at(eye, target, effect.preview.fov as f32, size);
     let pictures = parity.compare_view(&view).unwrap();
     let report = parity.report().clone();
     assert!(report.passed() && report.particles > 0, "{name}: {report}");
@@ -50,8 +53,19 @@ fn each_fixture_survives_saving_passes_parity_and_matches_its_golden_image() {
     for path in effects {
         let effect = Effect::open(&path).unwrap();
         assert_eq!(Effect::from_json(&effect.to_json()).unwrap().emitters, effect.emitters);
-        check(path.file_stem().unwrap().to_str().unwrap(), &effect, 4.0);
+        check(&device(), path.file_stem().unwrap().to_str().unwrap(), &effect, 4.0, FIXTURE_SIZE);
     }
+}
+
+/// Its pictures are drawn on half floats.
+#[test]
+fn a_device_with_no_optional_feature_passes_too() {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let (device, _queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let effect = Effect::open(fixtures().join("effects/blending.json")).unwrap();
+    check(&device, "blending", &effect, 4.0, FIXTURE_SIZE);
 }
 
 #[test]
@@ -66,6 +80,6 @@ fn the_vortex_holds_half_a_million_particles() {
 #[test]
 fn each_preset_passes_parity_and_matches_its_golden_image() {
     for name in Effect::preset_names() {
-        check(name, &Effect::preset(name).unwrap(), 1.0);
+        check(&device(), name, &Effect::preset(name).unwrap(), 1.0, PRESET_SIZE);
     }
 }

@@ -1,7 +1,7 @@
 //! The order in which sprites are drawn.
 
 use motes::parity::Parity;
-use motes::{Options, Spawn};
+use motes::{Options, Spawn, wgpu};
 
 use crate::support::*;
 
@@ -12,7 +12,8 @@ fn a_thousand_overlapping_sprites_are_in_a_stable_order_on_every_frame() {
         "launch": { "spread": 180, "speed": 3 }, "size": 16,
         "color": [[1, 0, 0, 0.05], [0, 1, 1, 0.05]], "material": { "mask": "square" } }"#,
     );
-    let mut parity = Parity::new(&device(), &Options::default()).unwrap();
+    let device = device();
+    let mut parity = Parity::new(&device, &Options::default()).unwrap();
     let id = parity.scene().load(&effect).unwrap();
     let mut how = Spawn::default();
     how.prewarm = 1.0;
@@ -26,9 +27,27 @@ fn a_thousand_overlapping_sprites_are_in_a_stable_order_on_every_frame() {
         let mut particles = parity.particles().unwrap();
         assert!(particles.len() > 900);
         particles.sort_by(|a, b| a.position[2].total_cmp(&b.position[2]));
-        let red = particles.iter().fold(0.0, |behind, p| p.color[0] * 0.05 + behind * 0.95);
-        assert_near([pixel(&image, 12, 12)[0]], [red], 4e-3);
+        let red = |store: fn(f32) -> f32| {
+            particles.iter().fold(0.0, |behind, p| store(p.color[0] * 0.05 + behind * 0.95))
+        };
+        let drawn = pixel(&image, 12, 12)[0];
+        if device.features().contains(wgpu::Features::FLOAT32_BLENDABLE) {
+            assert_near([drawn], [red(|x| x)], 2e-4);
+        } else {
+            // A driver may store half floats in either way. Mesa cuts them short.
+            let errors = [round_to_half, cut_to_half].map(|store| (red(store) - drawn).abs());
+            assert!(errors.iter().any(|&error| error < 1e-3), "{drawn} is off by {errors:?}");
+        }
     }
+}
+
+fn round_to_half(x: f32) -> f32 {
+    half::f16::from_f32(x).to_f32()
+}
+
+/// Keeps 10 of the mantissa's 23 bits.
+fn cut_to_half(x: f32) -> f32 {
+    f32::from_bits(x.to_bits() >> 13 << 13)
 }
 
 #[test]
