@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use crate::effect::EffectError;
 use crate::field::FieldError;
+use crate::geometry::GeometryError;
 use crate::{EffectId, InstanceId};
 
 /// Why a call was refused. A refused call changes nothing.
@@ -14,6 +15,9 @@ pub enum Error {
     /// A vector field is at fault.
     #[error(transparent)]
     Field(#[from] FieldError),
+    /// A mesh or a grid is at fault.
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
     /// The effect has been unloaded.
     #[error("{0:?} is not loaded")]
     StaleEffect(EffectId),

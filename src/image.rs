@@ -1,12 +1,15 @@
-//! Pictures in memory and as PNG files.
+//! Pictures in memory and as files.
 
+use std::io::Cursor;
 use std::path::Path;
 
-use image::ImageEncoder;
+use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
 use crate::effect::Color;
+use crate::effect::limits::MAX_IMAGE_BYTES;
 use crate::error::{Error, check_range};
 use crate::scene::lens::MAX_VIEW_SIDE;
+use crate::srgb;
 
 /// 1 GiB as floats: enough for 8K.
 const MOST_PIXELS: u64 = 1 << 26;
@@ -26,15 +29,13 @@ impl Image {
         Ok(Self { size, pixels: vec![premultiply(color); size[0] as usize * size[1] as usize] })
     }
 
-    /// Reads a PNG file as sRGB.
+    /// Reads a PNG, JPEG or TGA file as sRGB.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let fault =
-            |error: image::ImageError| Error::Image { path: path.into(), cause: error.to_string() };
-        let bytes = image::open(path).map_err(fault)?.into_rgba8();
-        let size = bytes.dimensions().into();
-        Self::check_size(size)?;
-        Ok(Self::from_srgb8(size, bytes.pixels().map(|pixel| pixel.0)))
+        crate::file::read(path, MAX_IMAGE_BYTES)
+            .map_err(|error| error.to_string())
+            .and_then(|bytes| Self::from_file_content(&bytes))
+            .map_err(|cause| Error::Image { path: path.into(), cause })
     }
 
     /// Width and height.
@@ -103,6 +104,19 @@ impl Image {
         Ok(())
     }
 
+    pub(crate) fn from_file_content(bytes: &[u8]) -> Result<Self, String> {
+        let image = decode(bytes, MOST_PIXELS)?;
+        let size = [image.width(), image.height()];
+        if image.color().bytes_per_pixel() == image.color().channel_count() {
+            return Ok(Self::from_srgb8(size, image.into_rgba8().pixels().map(|pixel| pixel.0)));
+        }
+        let linear = |pixel: &image::Rgba<u16>| {
+            let [r, g, b, a] = pixel.0.map(|x| f64::from(x) / 65_535.0);
+            premultiply(Color([srgb::decode(r), srgb::decode(g), srgb::decode(b), a]))
+        };
+        Ok(Self::from_pixels(size, image.into_rgba16().pixels().map(linear)))
+    }
+
     pub(crate) fn from_pixels(size: [u32; 2], pixels: impl Iterator<Item = [f32; 4]>) -> Self {
         Self { size, pixels: pixels.collect() }
     }
@@ -110,6 +124,24 @@ impl Image {
     pub(crate) fn from_srgb8(size: [u32; 2], bytes: impl Iterator<Item = [u8; 4]>) -> Self {
         Self::from_pixels(size, bytes.map(Color::from_srgb8).map(premultiply))
     }
+}
+
+/// The pixels of a PNG, JPEG or TGA file as they are stored, or why they can't be had.
+pub(crate) fn decode(bytes: &[u8], most_pixels: u64) -> Result<DynamicImage, String> {
+    let signed = [ImageFormat::Png, ImageFormat::Jpeg];
+    let format = image::guess_format(bytes).ok().filter(|format| signed.contains(format));
+    // TGA has no signature, so it is whatever is left.
+    let reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
+    let decoder = reader.into_decoder().map_err(|error| match format {
+        Some(_) => error.to_string(),
+        None => "expected a PNG, JPEG or TGA image".into(),
+    })?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > most_pixels {
+        return Err(format!("expected at most {most_pixels} pixels, found {width} by {height}"));
+    }
+    Image::check_size([width, height]).map_err(|error| error.to_string())?;
+    DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())
 }
 
 pub(crate) fn premultiply(Color([r, g, b, a]): Color) -> [f32; 4] {

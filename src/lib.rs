@@ -19,13 +19,14 @@
 //! ```
 //!
 //! [`headless`] gives pictures and particles without a window, [`parity`] compares the GPU with the
-//! reference, and [`field`] reads and writes vector fields.
+//! reference, [`field`] reads and writes vector fields, and [`geometry`] holds meshes and grids.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
 pub mod effect;
 pub mod field;
+pub mod geometry;
 pub mod headless;
 #[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
@@ -33,6 +34,7 @@ pub mod internals;
 pub mod parity;
 
 mod error;
+mod file;
 mod gpu;
 mod image;
 mod matrix;

@@ -1,19 +1,32 @@
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::limits::{MAX_IMAGE_BYTES, MAX_TEXT_BYTES};
 use super::{EffectError, Problem};
+use crate::field::text::decode_text;
 use crate::field::{ImportOptions, Imported, VectorField};
+use crate::geometry::{self, GeometryError, Grid, Mesh};
+use crate::{Image, file};
 
 /// Where the files that an effect names are found: in memory first, then on disk.
 ///
-/// By default, relative paths start at the working directory.
+/// By default, relative paths start at the working directory. A name stands for whatever was last
+/// inserted under it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Assets {
     directory: PathBuf,
     effect_file: Option<PathBuf>,
-    in_memory: BTreeMap<String, Arc<[u8]>>,
+    in_memory: BTreeMap<String, Asset>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Asset {
+    File(Arc<[u8]>),
+    Mesh(Arc<Mesh>),
+    Grid(Arc<Grid>),
+    Image(Arc<Image>),
 }
 
 impl Assets {
@@ -24,7 +37,22 @@ impl Assets {
 
     /// Provides a file's content, so that the disk isn't asked for `name`.
     pub fn insert(&mut self, name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) {
-        self.in_memory.insert(name.into(), bytes.into());
+        self.in_memory.insert(name.into(), Asset::File(bytes.into()));
+    }
+
+    /// Provides a mesh in place of the file `name`.
+    pub fn insert_mesh(&mut self, name: impl Into<String>, mesh: impl Into<Arc<Mesh>>) {
+        self.in_memory.insert(name.into(), Asset::Mesh(mesh.into()));
+    }
+
+    /// Provides a heightfield or a distance field in place of the file `name`.
+    pub fn insert_grid(&mut self, name: impl Into<String>, grid: impl Into<Arc<Grid>>) {
+        self.in_memory.insert(name.into(), Asset::Grid(grid.into()));
+    }
+
+    /// Provides an image in place of the file `name`.
+    pub fn insert_image(&mut self, name: impl Into<String>, image: impl Into<Arc<Image>>) {
+        self.in_memory.insert(name.into(), Asset::Image(image.into()));
     }
 
     pub(super) fn beside(effect_file: &Path) -> Self {
@@ -44,13 +72,115 @@ impl Assets {
         name: &str,
         options: &ImportOptions,
     ) -> Result<Imported, EffectError> {
-        let imported = match self.in_memory.get(name) {
-            Some(bytes) => VectorField::parse(bytes, options).map_err(|e| format!("{name}: {e}")),
-            // Effects saved on Windows must open everywhere.
-            None => VectorField::open(self.directory.join(name.replace('\\', "/")), options)
-                .map_err(|error| error.to_string()),
+        match self.in_memory.get(name) {
+            Some(Asset::File(bytes)) => {
+                VectorField::parse(bytes, options).map_err(|error| self.fault(name, error))
+            }
+            Some(other) => Err(self.fault(name, other.is_not("a vector field"))),
+            None => VectorField::open(self.path_of(name), options)
+                .map_err(|error| EffectError::new(Problem::Asset, error.to_string())),
+        }
+    }
+
+    fn path_of(&self, name: &str) -> PathBuf {
+        // Effects saved on Windows must open everywhere.
+        self.directory.join(name.replace('\\', "/"))
+    }
+
+    /// A file's content, or why it can't be had. `wanted` says what the file should hold.
+    fn bytes(&self, name: &str, wanted: &str, limit: u64) -> Result<Arc<[u8]>, String> {
+        let bytes = match self.in_memory.get(name) {
+            Some(Asset::File(bytes)) => {
+                file::check_size(bytes.len() as u64, limit).map(|()| bytes.clone())
+            }
+            Some(other) => return Err(other.is_not(wanted)),
+            None => file::read(&self.path_of(name), limit).map(Into::into),
         };
-        imported.map_err(|cause| EffectError::new(Problem::Asset, cause))
+        bytes.map_err(|error| error.to_string())
+    }
+
+    fn fault(&self, name: &str, cause: impl Display) -> EffectError {
+        let file = if self.in_memory.contains_key(name) { name.into() } else { self.path_of(name) };
+        EffectError::new(Problem::Asset, format!("{}: {cause}", file.display()))
+    }
+}
+
+#[allow(dead_code, reason = "no setting names these kinds of asset yet")]
+impl Assets {
+    pub(crate) fn mesh(&self, name: &str) -> Result<Arc<Mesh>, EffectError> {
+        match self.in_memory.get(name) {
+            Some(Asset::Mesh(mesh)) => Ok(mesh.clone()),
+            _ => self.read(name, "a mesh", geometry::MAX_FILE_BYTES, |bytes| {
+                self.parse_mesh(name, bytes)
+            }),
+        }
+    }
+
+    /// An inserted heightfield, or a grey image.
+    pub(crate) fn heights(&self, name: &str) -> Result<Arc<Grid>, EffectError> {
+        match self.in_memory.get(name) {
+            Some(Asset::Grid(grid)) if grid.holds_heights() => Ok(grid.clone()),
+            _ => self.read(name, "a heightfield", MAX_IMAGE_BYTES, Grid::from_image_file),
+        }
+    }
+
+    /// An inserted distance field, a `VF_F` file, or a mesh, which is baked at `resolution`.
+    pub(crate) fn distances(&self, name: &str, resolution: u32) -> Result<Arc<Grid>, EffectError> {
+        let bake = |mesh: &Mesh| Grid::from_mesh(mesh, resolution);
+        match self.in_memory.get(name) {
+            Some(Asset::Grid(grid)) if !grid.holds_heights() => Ok(grid.clone()),
+            Some(Asset::Mesh(mesh)) => bake(mesh).map(Arc::new).map_err(|e| self.fault(name, e)),
+            _ => self.read(name, "a distance field or a mesh", geometry::MAX_FILE_BYTES, |bytes| {
+                if Grid::is_vf(bytes) {
+                    Grid::from_vf(bytes)
+                } else {
+                    bake(&self.parse_mesh(name, bytes)?)
+                }
+            }),
+        }
+    }
+
+    pub(crate) fn image(&self, name: &str) -> Result<Arc<Image>, EffectError> {
+        match self.in_memory.get(name) {
+            Some(Asset::Image(image)) => Ok(image.clone()),
+            _ => self.read(name, "an image", MAX_IMAGE_BYTES, Image::from_file_content),
+        }
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Result<String, EffectError> {
+        let bytes = self.bytes(name, "text", MAX_TEXT_BYTES).map_err(|e| self.fault(name, e))?;
+        Ok(decode_text(&bytes).into())
+    }
+
+    fn read<T, E: Display>(
+        &self,
+        name: &str,
+        wanted: &str,
+        limit: u64,
+        parse: impl FnOnce(&[u8]) -> Result<T, E>,
+    ) -> Result<Arc<T>, EffectError> {
+        let bytes = self.bytes(name, wanted, limit).map_err(|cause| self.fault(name, cause))?;
+        parse(&bytes).map(Arc::new).map_err(|error| self.fault(name, error))
+    }
+
+    fn parse_mesh(&self, name: &str, bytes: &[u8]) -> Result<Mesh, GeometryError> {
+        Mesh::parse_with(bytes, &|buffer| {
+            let buffer = file::beside(name, buffer);
+            self.bytes(&buffer, "a file", geometry::MAX_FILE_BYTES).map(|bytes| bytes.to_vec())
+        })
+    }
+}
+
+impl Asset {
+    fn is_not(&self, wanted: &str) -> String {
+        let found = match self {
+            Self::File(_) => "a file",
+            Self::Mesh(_) => "a mesh",
+            Self::Grid(grid) if grid.holds_heights() => "a heightfield",
+            Self::Grid(_) => "a distance field",
+            Self::Image(_) => "an image",
+        };
+        format!("expected {wanted}, but {found} was inserted under this name")
     }
 }
 
@@ -63,11 +193,5 @@ impl std::fmt::Debug for Assets {
     }
 }
 
-pub(super) fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!("the file exceeds the limit of {} MiB", limit >> 20)));
-    }
-    Ok(bytes)
-}
+#[cfg(test)]
+mod tests;

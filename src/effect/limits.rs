@@ -3,6 +3,8 @@
 use super::setting::Rule;
 
 pub(crate) const MAX_EFFECT_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_IMAGE_BYTES: u64 = 512 << 20;
+pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
 /// For each of turbulence, fields and varying drag, in one emitter.

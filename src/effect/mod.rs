@@ -91,7 +91,7 @@ impl Effect {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let path = path.as_ref();
         let assets = Assets::beside(path);
-        let effect = assets::read_file(path, limits::MAX_EFFECT_BYTES)
+        let effect = crate::file::read(path, limits::MAX_EFFECT_BYTES)
             .map_err(|error| EffectError::new(Problem::Unreadable, error.to_string()))
             .and_then(|bytes| Self::from_json(&crate::field::text::decode_text(&bytes)))
             .map_err(|error| error.in_file(Some(path)))?;

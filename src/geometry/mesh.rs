@@ -1,0 +1,159 @@
+//! Triangles in memory.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+
+use super::GeometryError;
+use super::limits::{MAX_COORDINATE, PIECES, TRIANGLES, VERTICES};
+
+/// Triangles that wind anticlockwise when seen from outside. Without any, it is a point cloud.
+#[derive(Clone, PartialEq)]
+pub struct Mesh {
+    positions: Vec<[f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+    normals: Option<Vec<[f32; 3]>>,
+    uvs: Option<Vec<[f32; 2]>>,
+    pieces: Vec<Piece>,
+}
+
+/// A part of a [`Mesh`]: one primitive of a glTF node, or an object or group of an OBJ file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Which of the mesh's triangles are its own.
+    pub triangles: Range<usize>,
+}
+
+impl Mesh {
+    /// A mesh of one piece. Each triangle is three indices into `positions`.
+    pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self, GeometryError> {
+        VERTICES.check(positions.len())?;
+        TRIANGLES.check(triangles.len())?;
+        if positions.is_empty() {
+            return Err(GeometryError::Empty("vertices"));
+        }
+        let is_in_range = |position: &[f32; 3]| position.iter().all(|x| x.abs() <= MAX_COORDINATE);
+        if let Some(position) = positions.iter().find(|position| !is_in_range(position)) {
+            return Err(GeometryError::Invalid(format!(
+                "a vertex is at {position:?}; expected numbers within ±{MAX_COORDINATE:e}"
+            )));
+        }
+        let count = positions.len();
+        if let Some(index) = triangles.as_flattened().iter().find(|&&i| i as usize >= count) {
+            let cause = format!("a triangle uses vertex {index}, and there are only {count}");
+            return Err(GeometryError::Invalid(cause));
+        }
+        let whole = (!triangles.is_empty()).then_some(Piece { triangles: 0..triangles.len() });
+        Ok(Self { positions, triangles, normals: None, uvs: None, pieces: Vec::from_iter(whole) })
+    }
+
+    /// Gives each vertex a normal, of any length.
+    pub fn with_normals(self, normals: Vec<[f32; 3]>) -> Result<Self, GeometryError> {
+        self.check_attribute("normals", &normals)?;
+        Ok(Self { normals: Some(normals), ..self })
+    }
+
+    /// Gives each vertex texture coordinates, with (0, 0) at an image's top left.
+    pub fn with_uvs(self, uvs: Vec<[f32; 2]>) -> Result<Self, GeometryError> {
+        self.check_attribute("texture coordinates", &uvs)?;
+        Ok(Self { uvs: Some(uvs), ..self })
+    }
+
+    /// Where each vertex is.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        &self.positions
+    }
+
+    /// The three vertices of each triangle.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Each vertex's normal, if they were given.
+    pub fn normals(&self) -> Option<&[[f32; 3]]> {
+        self.normals.as_deref()
+    }
+
+    /// Each vertex's texture coordinates, if they were given.
+    pub fn uvs(&self) -> Option<&[[f32; 2]]> {
+        self.uvs.as_deref()
+    }
+
+    /// The parts that have triangles, in the file's order.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// Adds another mesh's pieces. Normals and texture coordinates stay only if both have them.
+    fn append(&mut self, other: Self) -> Result<(), GeometryError> {
+        let (vertices, triangles) = (self.positions.len(), self.triangles.len());
+        VERTICES.check(vertices + other.positions.len())?;
+        TRIANGLES.check(triangles + other.triangles.len())?;
+        PIECES.check(self.pieces.len() + other.pieces.len())?;
+        self.positions.extend(other.positions);
+        self.triangles.extend(other.triangles.iter().map(|t| t.map(|i| i + vertices as u32)));
+        self.normals = joined(self.normals.take(), other.normals);
+        self.uvs = joined(self.uvs.take(), other.uvs);
+        self.pieces.extend(other.pieces.iter().map(|Piece { triangles: own }| Piece {
+            triangles: own.start + triangles..own.end + triangles,
+        }));
+        Ok(())
+    }
+
+    /// In `f64`, where products of coordinates neither overflow nor vanish.
+    pub(super) fn position(&self, vertex: u32) -> DVec3 {
+        Vec3::from(self.positions[vertex as usize]).as_dvec3()
+    }
+
+    pub(super) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|vertex| self.position(vertex)))
+    }
+
+    /// The lowest and the highest corner of the box around the vertices.
+    pub(super) fn bounds(&self) -> [DVec3; 2] {
+        let grow = |[min, max]: [Vec3; 2], &p: &[f32; 3]| [min.min(p.into()), max.max(p.into())];
+        self.positions.iter().fold([Vec3::MAX, Vec3::MIN], grow).map(|corner| corner.as_dvec3())
+    }
+
+    fn check_attribute<const N: usize>(
+        &self,
+        name: &str,
+        values: &[[f32; N]],
+    ) -> Result<(), GeometryError> {
+        let (expected, found) = (self.positions.len(), values.len());
+        if found != expected {
+            let cause = format!("expected {expected} {name}, one for each vertex, found {found}");
+            return Err(GeometryError::Invalid(cause));
+        }
+        if !values.as_flattened().iter().all(|x| x.is_finite()) {
+            return Err(GeometryError::Invalid(format!("the {name} must be finite")));
+        }
+        Ok(())
+    }
+}
+
+fn joined<T>(first: Option<Vec<T>>, second: Option<Vec<T>>) -> Option<Vec<T>> {
+    let mut both = first?;
+    both.extend(second?);
+    Some(both)
+}
+
+/// One mesh of all the parts.
+pub(super) fn join(
+    mut parts: impl Iterator<Item = Result<Mesh, GeometryError>>,
+) -> Result<Mesh, GeometryError> {
+    let mut whole = parts.next().ok_or(GeometryError::Empty("vertices"))??;
+    parts.try_for_each(|part| whole.append(part?))?;
+    Ok(whole)
+}
+
+impl std::fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Mesh")
+            .field("vertices", &self.positions.len())
+            .field("triangles", &self.triangles.len())
+            .field("pieces", &self.pieces.len())
+            .finish_non_exhaustive()
+    }
+}

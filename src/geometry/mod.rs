@@ -1,0 +1,38 @@
+//! Meshes that particles are born on, and grids of heights or distances that they collide with.
+//!
+//! ```
+//! use motes::geometry::Mesh;
+//!
+//! let quad = Mesh::parse(b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4")?;
+//! assert_eq!(quad.triangles().len(), 2);
+//!
+//! let mut effect = motes::Effect::default();
+//! effect.assets.insert_mesh("quad", quad);
+//! # Ok::<(), motes::geometry::GeometryError>(())
+//! ```
+
+mod bake;
+mod error;
+mod gltf;
+mod grid;
+mod heightmap;
+mod import;
+mod limits;
+mod mesh;
+mod nearest;
+mod obj;
+mod polygon;
+mod rays;
+mod sites;
+#[cfg(test)]
+mod tests;
+mod volume;
+mod weld;
+
+pub use error::GeometryError;
+pub use grid::Grid;
+pub use mesh::{Mesh, Piece};
+
+pub(crate) use limits::MAX_FILE_BYTES;
+#[allow(unused_imports, reason = "no shape samples a mesh yet")]
+pub(crate) use sites::Part;
