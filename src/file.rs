@@ -23,7 +23,8 @@ pub(crate) fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
 /// The name of what the file `referrer` calls `name`, from where `referrer` itself was named.
 pub(crate) fn beside(referrer: &str, name: &str) -> String {
     let Some((folder, _)) = referrer.rsplit_once(['/', '\\']) else { return name.into() };
-    if name.starts_with(['/', '\\']) || Path::new(name).is_absolute() {
+    // A colon marks a drive, or the folder of the presets.
+    if name.starts_with(['/', '\\']) || name.contains(":/") || Path::new(name).is_absolute() {
         return name.into();
     }
     let mut steps = Vec::new();

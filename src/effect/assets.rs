@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::limits::{MAX_IMAGE_BYTES, MAX_TEXT_BYTES};
-use super::{EffectError, Problem};
+use super::{EffectError, Problem, presets};
 use crate::field::text::decode_text;
 use crate::field::{ImportOptions, Imported, VectorField};
 use crate::geometry::{self, GeometryError, Grid, Mesh};
@@ -72,9 +72,9 @@ impl Assets {
         name: &str,
         options: &ImportOptions,
     ) -> Result<Imported, EffectError> {
-        match self.in_memory.get(name) {
+        match self.held(name) {
             Some(Asset::File(bytes)) => {
-                VectorField::parse(bytes, options).map_err(|error| self.fault(name, error))
+                VectorField::parse(&bytes, options).map_err(|error| self.fault(name, error))
             }
             Some(other) => Err(self.fault(name, other.is_not("a vector field"))),
             None => VectorField::open(self.path_of(name), options)
@@ -82,17 +82,38 @@ impl Assets {
         }
     }
 
+    /// Where `name` is looked for, unless it is in memory.
+    pub(super) fn on_disk(&self, name: &str) -> Option<PathBuf> {
+        self.held(name).is_none().then(|| self.path_of(name))
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.on_disk(name).is_none_or(|path| path.is_file())
+    }
+
+    /// A file's content. `wanted` says what the file should hold.
+    pub(super) fn file(
+        &self,
+        name: &str,
+        wanted: &str,
+        limit: u64,
+    ) -> Result<Arc<[u8]>, EffectError> {
+        self.bytes(name, wanted, limit).map_err(|cause| self.fault(name, cause))
+    }
+
+    fn held(&self, name: &str) -> Option<Asset> {
+        let built_in = || presets::content_of(name).map(|bytes| Asset::File(bytes.into()));
+        self.in_memory.get(name).cloned().or_else(built_in)
+    }
+
     fn path_of(&self, name: &str) -> PathBuf {
         // Effects saved on Windows must open everywhere.
         self.directory.join(name.replace('\\', "/"))
     }
 
-    /// A file's content, or why it can't be had. `wanted` says what the file should hold.
     fn bytes(&self, name: &str, wanted: &str, limit: u64) -> Result<Arc<[u8]>, String> {
-        let bytes = match self.in_memory.get(name) {
-            Some(Asset::File(bytes)) => {
-                file::check_size(bytes.len() as u64, limit).map(|()| bytes.clone())
-            }
+        let bytes = match self.held(name) {
+            Some(Asset::File(bytes)) => file::check_size(bytes.len() as u64, limit).map(|()| bytes),
             Some(other) => return Err(other.is_not(wanted)),
             None => file::read(&self.path_of(name), limit).map(Into::into),
         };
@@ -100,7 +121,7 @@ impl Assets {
     }
 
     fn fault(&self, name: &str, cause: impl Display) -> EffectError {
-        let file = if self.in_memory.contains_key(name) { name.into() } else { self.path_of(name) };
+        let file = self.on_disk(name).unwrap_or_else(|| name.into());
         EffectError::new(Problem::Asset, format!("{}: {cause}", file.display()))
     }
 }
@@ -148,8 +169,7 @@ impl Assets {
     }
 
     pub(crate) fn text(&self, name: &str) -> Result<String, EffectError> {
-        let bytes = self.bytes(name, "text", MAX_TEXT_BYTES).map_err(|e| self.fault(name, e))?;
-        Ok(decode_text(&bytes).into())
+        Ok(decode_text(&self.file(name, "text", MAX_TEXT_BYTES)?).into())
     }
 
     fn read<T, E: Display>(
@@ -159,8 +179,9 @@ impl Assets {
         limit: u64,
         parse: impl FnOnce(&[u8]) -> Result<T, E>,
     ) -> Result<Arc<T>, EffectError> {
-        let bytes = self.bytes(name, wanted, limit).map_err(|cause| self.fault(name, cause))?;
-        parse(&bytes).map(Arc::new).map_err(|error| self.fault(name, error))
+        parse(&self.file(name, wanted, limit)?)
+            .map(Arc::new)
+            .map_err(|error| self.fault(name, error))
     }
 
     fn parse_mesh(&self, name: &str, bytes: &[u8]) -> Result<Mesh, GeometryError> {

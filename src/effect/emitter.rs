@@ -6,6 +6,10 @@ settings! {
     pub struct Emitter checked by Emitter::check_whole {
         /// Seeds the emitter's random numbers and identifies it. Empty means `emitter` and its index.
         name: String = String::new();
+        /// The emitter that this one starts from: a sibling's name, or `file.json#name`.
+        extends: super::Parent = super::Parent::default();
+        /// Overrides for each quality.
+        quality: super::Tiers = super::Tiers::default();
         /// Where particles are born, in the effect's space.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// When particles are born.

@@ -10,6 +10,8 @@ pub struct EffectError {
     line: Option<usize>,
     /// Innermost first, the order in which it is gathered.
     path: Vec<PathStep>,
+    /// It lies in a file that the effect inherits from, and the place in that file is final.
+    in_parent: bool,
 }
 
 /// The kind of an [`EffectError`].
@@ -48,7 +50,7 @@ impl EffectError {
         self.problem
     }
 
-    /// The effect's file, if it came from one.
+    /// The effect's file, if it came from one, or the parent's file if the fault is there.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
@@ -69,25 +71,52 @@ impl EffectError {
     }
 
     pub(crate) fn new(problem: Problem, cause: impl Into<String>) -> Self {
-        Self { problem, cause: cause.into(), file: None, line: None, path: Vec::new() }
+        let cause = cause.into();
+        Self { problem, cause, file: None, line: None, path: Vec::new(), in_parent: false }
     }
 
-    pub(crate) fn under(mut self, key: &str) -> Self {
-        self.path.push(PathStep::Key(key.into()));
-        self
+    pub(crate) fn under(self, key: &str) -> Self {
+        self.placed(|error| error.path.push(PathStep::Key(key.into())))
     }
 
-    pub(crate) fn at(mut self, index: usize) -> Self {
-        self.path.push(PathStep::Index(index));
-        self
+    pub(crate) fn at(self, index: usize) -> Self {
+        self.placed(|error| error.path.push(PathStep::Index(index)))
     }
 
     pub(crate) fn in_file(self, file: Option<&Path>) -> Self {
-        Self { file: file.map(Into::into), ..self }
+        self.placed(|error| error.file = file.map(Into::into))
     }
 
     pub(super) fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        self.placed(|error| error.line = Some(line))
+    }
+
+    /// For a fault in a parent's file, which the files that led to it then leave as it is.
+    pub(super) fn found_in(self, parent: PathBuf) -> Self {
+        self.placed(|error| (error.file, error.in_parent) = (Some(parent), true))
+    }
+
+    /// Takes `emitters[index]` off the start of the path, if it is there.
+    pub(super) fn split_emitter(mut self) -> (Self, Option<usize>) {
+        match self.path.as_slice() {
+            &[.., PathStep::Index(index), PathStep::Key(ref key)] if key == "emitters" => {
+                self.path.truncate(self.path.len() - 2);
+                (self, Some(index))
+            }
+            _ => (self, None),
+        }
+    }
+
+    /// Moves the path into the message, for a fault that isn't where the file's text is.
+    pub(super) fn retold(self, context: &str) -> Self {
+        Self::new(self.problem, format!("{context}: {self}"))
+    }
+
+    fn placed(mut self, place: impl FnOnce(&mut Self)) -> Self {
+        if !self.in_parent {
+            place(&mut self);
+        }
+        self
     }
 
     pub(super) fn steps(&self) -> impl Iterator<Item = &PathStep> {

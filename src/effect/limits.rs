@@ -4,6 +4,10 @@ use super::setting::Rule;
 
 pub(crate) const MAX_EFFECT_BYTES: u64 = 16 << 20;
 pub(crate) const MAX_IMAGE_BYTES: u64 = 512 << 20;
+/// How deep files may build on each other, and how many of them one effect may draw on.
+pub(super) const MAX_NESTING: usize = 16;
+pub(super) const MAX_PARENT_FILES: usize = 256;
+pub(super) const MAX_INHERITED_VALUES: usize = 1 << 20;
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;

@@ -31,6 +31,7 @@ mod launch;
 pub(crate) mod limits;
 mod material;
 mod presets;
+mod reuse;
 mod schema;
 mod setting;
 mod shape;
@@ -49,11 +50,13 @@ pub use error::{EffectError, Problem};
 pub use force::{Acceleration, Drag, Field, Force, Gravity, Turbulence};
 pub use launch::{Direction, Launch, Spread};
 pub use material::{Blend, Mask, Material};
+pub use reuse::{Defaults, Parent, Quality, Tiers};
 pub use shape::{Cuboid, Cylinder, Disc, Point, Shape, Sphere};
 pub use value::{Axes, Value};
 
+use crate::field::text::decode_text;
 use limits::{DISTANCE, FIELD_OF_VIEW, MAX_EMITTERS};
-use setting::{Rule, Setting};
+use setting::Setting;
 
 /// The version of the file format that this release writes, and the newest that it reads.
 const VERSION: u64 = 1;
@@ -65,6 +68,12 @@ settings! {
         emitters: Vec<Emitter> = Vec::new();
         /// How tools show the effect. A scene takes no notice of it.
         preview: Preview = Preview::default();
+        /// The effect file or preset that this one starts from. Emitters are matched by name.
+        extends: Parent = Parent::default();
+        /// What every emitter starts from, on top of the parent's defaults.
+        defaults: Defaults = Defaults::default();
+        /// Overrides for each quality. Their `emitters` are matched by name.
+        quality: Tiers = Tiers::default();
     }
     unsaved {
         /// Where the files that the effect names are found.
@@ -90,28 +99,32 @@ impl Effect {
     /// Reads an effect file. The paths in it are relative to the file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let path = path.as_ref();
-        let assets = Assets::beside(path);
-        let effect = crate::file::read(path, limits::MAX_EFFECT_BYTES)
+        crate::file::read(path, limits::MAX_EFFECT_BYTES)
             .map_err(|error| EffectError::new(Problem::Unreadable, error.to_string()))
-            .and_then(|bytes| Self::from_json(&crate::field::text::decode_text(&bytes)))
-            .map_err(|error| error.in_file(Some(path)))?;
-        Ok(Self { assets, ..effect })
+            .and_then(|bytes| Self::from_json_with(&decode_text(&bytes), Assets::beside(path)))
+            .map_err(|error| error.in_file(Some(path)))
     }
 
     /// Reads the text of an effect file, which may hold comments and trailing commas.
     pub fn from_json(text: &str) -> Result<Self, EffectError> {
-        let document = jsonc::Document::parse(text)?;
-        Self::from_value(document.to_value()?).map_err(|error| document.locate(error))
+        Self::from_json_with(text, Assets::default())
     }
 
-    /// The text of an effect file: the format's version and what differs from the defaults.
+    /// The same, finding the files that it inherits from in `assets`, which become the effect's.
+    pub fn from_json_with(text: &str, assets: Assets) -> Result<Self, EffectError> {
+        reuse::from_text(text, assets)
+    }
+
+    /// The text of an effect file: the format's version, and what differs from the defaults and
+    /// from what is inherited.
     pub fn to_json(&self) -> String {
-        jsonc::format(&self.to_value())
+        jsonc::format(&reuse::to_value(self))
     }
 
-    /// Checks every setting. Reading and [`Scene::load`](crate::Scene::load) both do this.
+    /// Checks every setting, at every quality. Reading and [`Scene::load`](crate::Scene::load) both
+    /// do this.
     pub fn validate(&self) -> Result<(), EffectError> {
-        self.check(&Rule::NONE).map_err(|error| error.in_file(self.assets.effect_file()))
+        self.check_at_every_quality().map_err(|error| error.in_file(self.assets.effect_file()))
     }
 
     /// Adds an emitter.
@@ -121,37 +134,8 @@ impl Effect {
         self
     }
 
-    fn from_value(mut json: Json) -> Result<Self, EffectError> {
-        let object = json.as_object_mut().ok_or_else(|| {
-            EffectError::new(Problem::WrongType, "expected an object with `emitters`")
-        })?;
-        object.shift_remove("$schema");
-        if let Some(version) = object.shift_remove("version") {
-            check_version(&version).map_err(|error| error.under("version"))?;
-        }
-        let effect = Self::read(&json)?;
-        if json.get("emitters").is_none() {
-            return Err(EffectError::new(Problem::Missing, "`emitters` is missing"));
-        }
-        effect.validate()?;
-        Ok(effect)
-    }
-
-    fn to_value(&self) -> Json {
-        let mut object = serde_json::Map::new();
-        object.insert("version".into(), VERSION.into());
-        object.insert("emitters".into(), Json::Array(Vec::new()));
-        if let Json::Object(settings) = self.write() {
-            object.extend(settings);
-        }
-        Json::Object(object)
-    }
-
     fn check_emitters(&self) -> Result<(), EffectError> {
-        if self.emitters.len() > MAX_EMITTERS {
-            let cause = format!("an effect may have at most {MAX_EMITTERS} emitters");
-            return Err(EffectError::new(Problem::OutOfRange, cause).under("emitters"));
-        }
+        check_emitter_count(self.emitters.len())?;
         let mut names = std::collections::HashSet::new();
         for (index, emitter) in self.emitters.iter().enumerate() {
             let name = emitter.name_at(index);
@@ -163,6 +147,14 @@ impl Effect {
         }
         Ok(())
     }
+}
+
+fn check_emitter_count(count: usize) -> Result<(), EffectError> {
+    if count > MAX_EMITTERS {
+        let cause = format!("an effect may have at most {MAX_EMITTERS} emitters");
+        return Err(EffectError::new(Problem::OutOfRange, cause).under("emitters"));
+    }
+    Ok(())
 }
 
 fn check_version(json: &Json) -> Result<(), EffectError> {
@@ -177,12 +169,13 @@ fn check_version(json: &Json) -> Result<(), EffectError> {
 
 impl serde::Serialize for Effect {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_value().serialize(serializer)
+        reuse::to_value(self).serialize(serializer)
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Effect {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_value(Json::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        reuse::from_value(Json::deserialize(deserializer)?, Assets::default())
+            .map_err(serde::de::Error::custom)
     }
 }

@@ -1,6 +1,6 @@
 //! The effects that are built in.
 
-use super::Effect;
+use super::{Assets, Effect};
 
 struct Preset {
     name: &'static str,
@@ -20,15 +20,35 @@ macro_rules! preset {
 
 const PRESETS: &[Preset] = &[preset!("vortex", "vortex.fga"), preset!("sparks")];
 
+/// The folder in which the presets' files seem to be, for the effects that extend them.
+const FOLDER: &str = "preset:/";
+
+fn find(name: &str) -> Option<&'static Preset> {
+    PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+}
+
+/// The file name of the preset `name`, if there is one.
+pub(super) fn file_of(name: &str) -> Option<String> {
+    find(name).map(|preset| format!("{FOLDER}{}.json", preset.name))
+}
+
+/// The content of a preset's file, or of one of its assets.
+pub(super) fn content_of(file: &str) -> Option<&'static [u8]> {
+    let name = file.strip_prefix(FOLDER)?;
+    let effect = name.strip_suffix(".json").and_then(find).map(|preset| preset.json.as_bytes());
+    let mut assets = PRESETS.iter().flat_map(|preset| preset.assets);
+    effect.or_else(|| assets.find(|asset| asset.0 == name).map(|asset| asset.1))
+}
+
 impl Effect {
     /// The built-in effect of that name, with its assets in memory.
     pub fn preset(name: &str) -> Option<Self> {
-        let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))?;
-        let mut effect = Self::from_json(preset.json).ok()?;
+        let preset = find(name)?;
+        let mut assets = Assets::default();
         for &(name, bytes) in preset.assets {
-            effect.assets.insert(name, bytes);
+            assets.insert(name, bytes);
         }
-        Some(effect)
+        Self::from_json_with(preset.json, assets).ok()
     }
 
     /// The names of the built-in effects.

@@ -90,6 +90,14 @@ impl Effect {
         schema["properties"]["$schema"] = json!({ "type": "string" });
         schema["properties"]["version"] =
             json!({ "type": "integer", "minimum": 1, "maximum": VERSION });
+        // These two only arrange the list of emitters, so no field is declared for them.
+        for (key, help) in [
+            ("omit", "The inherited emitters to leave out. Only in files."),
+            ("order", "The emitters that come first, by name. Only in files."),
+        ] {
+            let names = definitions.property(&[help], &Vec::<String>::new(), &Rule::NONE);
+            schema["properties"][key] = names;
+        }
         schema["$defs"] = definitions.0.into();
         super::jsonc::format(&schema)
     }

@@ -50,6 +50,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     }
 
     fn compile(&mut self, effect: &Effect) -> Result<Program, Error> {
+        let effect = &effect.at_quality(self.world.quality)?;
         let (library, instances) = (&self.world.library, &self.world.running.instances);
         let program = Program::new(effect, self.world.step_ticks, library.fields(instances))?;
         admit(&mut self.backend, library.emitters(instances).chain(&program.emitters))?;

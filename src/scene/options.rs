@@ -1,6 +1,7 @@
 //! What the host chooses: for a scene, for a new instance, and for a playing one.
 
 use crate::Matrix;
+use crate::effect::Quality;
 use crate::error::{Error, check_range};
 
 /// How a scene runs.
@@ -15,11 +16,13 @@ pub struct Options {
     /// The budget: how many particles the pool may grow to hold, in pages of 64. Births beyond it
     /// are counted as lost. The default is as many as the device's buffers allow.
     pub max_particles: Option<u32>,
+    /// Which of an effect's overrides are applied when it is loaded. The default is high.
+    pub quality: Quality,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { step_rate: 60, max_frame_time: 0.25, max_particles: None }
+        Self { step_rate: 60, max_frame_time: 0.25, max_particles: None, quality: Quality::High }
     }
 }
 

@@ -21,6 +21,7 @@ const TRIM_INTERVAL: u64 = 300;
 pub(crate) struct World {
     pub(super) step_ticks: u32,
     pub(super) max_frame_time: f64,
+    pub(super) quality: crate::effect::Quality,
     pub(super) budget_pages: u32,
     pub(super) library: Library,
     pub(super) running: Running,
@@ -58,6 +59,7 @@ impl World {
         Ok(Self {
             step_ticks: (TICKS_PER_SECOND as f64 / f64::from(options.step_rate)).round() as u32,
             max_frame_time: options.max_frame_time,
+            quality: options.quality,
             budget_pages,
             library: Library::default(),
             running: Running {

@@ -16,6 +16,7 @@ mod pixels;
 mod rasterizer;
 mod reference_pages;
 mod replacing;
+mod reuse;
 mod shapes;
 mod snapshots;
 mod support;

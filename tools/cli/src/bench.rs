@@ -16,6 +16,8 @@ use crate::{Result, output, progress, source};
 pub struct Bench {
     /// An effect file, or a preset's name
     effect: PathBuf,
+    #[command(flatten)]
+    source: source::Source,
     /// How many frames each median is taken over
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
@@ -50,7 +52,7 @@ struct Figures {
 
 impl Bench {
     pub fn run(self) -> Result {
-        let effect = source::open(&self.effect)?;
+        let effect = self.source.open(&self.effect)?;
         let (device, options) = (headless::Device::open()?, Options::default());
         let view =
             self.camera.view(&effect.preview, || self.particles_to_frame(&device, &effect))?;

@@ -23,6 +23,8 @@ pub struct Check {
     /// Effect files, or presets' names
     #[arg(required = true)]
     effects: Vec<PathBuf>,
+    #[command(flatten)]
+    source: source::Source,
     /// How long each effect plays
     #[arg(long, value_name = "S", default_value_t = 4.0, value_parser = arguments::between(0.0, f64::MAX))]
     time: f64,
@@ -51,7 +53,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result {
         let effects: Vec<_> =
-            self.effects.iter().map(|path| source::open(path)).collect::<Result<_>>()?;
+            self.effects.iter().map(|path| self.source.open(path)).collect::<Result<_>>()?;
         let mut names = HashSet::new();
         if let Some(twice) =
             self.effects.iter().find(|path| self.golden.is_some() && !names.insert(name_of(path)))

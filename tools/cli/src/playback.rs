@@ -12,6 +12,8 @@ use crate::{Result, arguments, output, progress, source};
 pub struct Playback {
     /// An effect file, or a preset's name
     effect: PathBuf,
+    #[command(flatten)]
+    source: source::Source,
     /// Seconds since the effect began [default: when it is in full flow]
     #[arg(long, value_name = "S", value_parser = arguments::between(0.0, f64::MAX))]
     time: Option<f64>,
@@ -34,7 +36,7 @@ enum Backend {
 
 impl Playback {
     pub fn open(&self) -> Result<Effect> {
-        source::open(&self.effect)
+        self.source.open(&self.effect)
     }
 
     pub fn play(&self, effect: &Effect) -> Result<Headless> {

@@ -2,12 +2,28 @@
 
 use std::path::Path;
 
+use clap::Args;
+use motes::effect::Quality;
 use motes::{Effect, EffectId, Scene};
 
 use crate::{Result, output};
 
+#[derive(Args)]
+pub struct Source {
+    /// Which of the effect's overrides apply: low, medium, high or ultra
+    #[arg(long, value_name = "TIER", default_value_t)]
+    quality: Quality,
+}
+
+impl Source {
+    /// The tier is applied here, not by the scene, so that the default time and camera follow it.
+    pub fn open(&self, name: &Path) -> Result<Effect> {
+        Ok(open(name)?.at_quality(self.quality)?)
+    }
+}
+
 /// A file comes before a preset of the same name.
-pub fn open(name: &Path) -> Result<Effect> {
+fn open(name: &Path) -> Result<Effect> {
     if name.exists() && !name.is_dir() {
         return Ok(Effect::open(name)?);
     }

@@ -169,3 +169,17 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         assert!(output.stdout.is_empty());
     }
 }
+
+#[test]
+fn quality_picks_the_overrides() {
+    let folder = Folder::new();
+    let tiers = r#""quality": { "medium": { "size": 0.25 } }"#;
+    let child =
+        format!(r#"{{ "extends": "ball.json", "emitters": [{{ "name": "ball", {tiers} }}] }}"#);
+    folder.write("child.json", &child);
+    for (flag, size) in [("", 0.5), (" --quality low", 0.25)] {
+        let dump = folder.json(&format!("dump child.json --backend cpu{flag}"), 0);
+        assert_eq!(dump["particles"][0]["size"], json!(size));
+    }
+    folder.run("dump child.json --quality best", 2);
+}

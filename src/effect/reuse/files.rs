@@ -1,0 +1,38 @@
+//! The files that an effect is made from.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde_json::Value as Json;
+
+use crate::effect::Effect;
+use crate::effect::setting::Setting;
+
+/// Visits the name of every asset in these settings.
+pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(|item| for_each_asset(item, visit)),
+        Json::Object(object) => {
+            for (key, value) in object {
+                match (key.as_str(), value) {
+                    ("file" | "image", Json::String(name)) if !name.is_empty() => visit(name),
+                    (_, value) => for_each_asset(value, visit),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+impl Effect {
+    /// The files on disk to watch for changes: the effect's own, those that it inherits from, and
+    /// the assets that it names. Sorted, and each given once.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let of_emitters = self.emitters.iter().flat_map(|emitter| emitter.extends.files());
+        let inherited = self.extends.files().chain(&self.defaults.files).chain(of_emitters);
+        let mut files: BTreeSet<_> = inherited.cloned().collect();
+        files.extend(self.assets.effect_file().map(Into::into));
+        for_each_asset(&mut self.write(), &mut |name| files.extend(self.assets.on_disk(name)));
+        files.into_iter().collect()
+    }
+}

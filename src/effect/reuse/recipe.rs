@@ -1,0 +1,94 @@
+//! An effect as layers of JSON. Loading and saving merge them in the same way.
+//!
+//! Layers are kept apart until the last file has had its say. That way a child's defaults, and its
+//! changes to one emitter, also reach the inherited emitters that build on them.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::merge::{empty, merge, merged};
+use super::parent::{Defaults, Parent, Source};
+
+#[derive(Clone)]
+pub(super) struct Recipe {
+    /// The effect's own settings, without its emitters.
+    pub settings: Json,
+    pub defaults: Json,
+    pub emitters: Vec<Layers>,
+    /// Those on disk that it was read from.
+    pub files: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Layers {
+    pub name: String,
+    pub extends: Parent,
+    /// What each file says of the emitter, the eldest first.
+    pub overlays: Vec<Arc<Json>>,
+    /// All of it merged, once that has been done.
+    pub whole: Arc<Json>,
+}
+
+impl Recipe {
+    /// What an effect starts from, before its own settings and emitters.
+    pub fn inherited(parent: &Parent, defaults: &Defaults) -> Self {
+        let mut recipe = parent.effect().cloned().unwrap_or_else(|| Self {
+            settings: empty(),
+            defaults: empty(),
+            emitters: Vec::new(),
+            files: BTreeSet::new(),
+        });
+        if let Some(settings) = &defaults.settings {
+            merge(&mut recipe.defaults, settings);
+        } else if defaults.written.is_some() {
+            recipe.defaults = empty();
+        }
+        recipe.files.extend(defaults.files.iter().cloned());
+        recipe
+    }
+
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.emitters.iter().position(|emitter| emitter.name == name)
+    }
+
+    /// Defaults, then the emitter's parent, then its overlays. A sibling must be whole already.
+    pub fn merge_layers(&self, index: usize, sibling: Option<usize>) -> Json {
+        let emitter = &self.emitters[index];
+        let start = match (sibling, &emitter.extends.source) {
+            (Some(sibling), _) => Json::clone(&self.emitters[sibling].whole),
+            (_, Source::Emitter(other, index)) => {
+                merged(self.defaults.clone(), &other.emitters[*index].whole)
+            }
+            _ => self.defaults.clone(),
+        };
+        emitter.overlays.iter().fold(start, |base, overlay| merged(base, overlay))
+    }
+}
+
+/// For each emitter, the index of the sibling that it extends.
+pub(super) struct Lineage(pub Vec<Option<usize>>);
+
+impl Lineage {
+    /// `names` are those of the emitters, in their order. A name that isn't there makes no link.
+    pub fn of(emitters: &[Layers], names: &[String]) -> Self {
+        let find = |wanted: &str| names.iter().position(|name| name == wanted);
+        Self(emitters.iter().map(|emitter| emitter.extends.sibling().and_then(find)).collect())
+    }
+
+    pub fn is_own_ancestor(&self, index: usize) -> bool {
+        self.ancestors(index).any(|ancestor| ancestor == index)
+    }
+
+    pub fn parents_first(&self) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.0.len()).collect();
+        order.sort_by_cached_key(|&index| self.ancestors(index).count());
+        order
+    }
+
+    fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.0[index], |&ancestor| self.0[ancestor]).take(self.0.len())
+    }
+}
