@@ -48,8 +48,8 @@ fn encode_srgb(linear: vec3f) -> vec3f {
     return select(curved, linear * 12.92, linear <= vec3f(0.0031308));
 }
 
-fn shade(job_index: u32, moment: Moment, fade: f32) -> vec4f {
-    let color = clamp(present_color(job_index, moment), vec4f(0.0), vec4f(vec3f(65520.0), 1.0));
+fn shade(job_index: u32, shown: Presence, fade: f32) -> vec4f {
+    let color = clamp(present_color(job_index, shown), vec4f(0.0), vec4f(vec3f(65520.0), 1.0));
     var rgb = color.rgb;
     if lens.encodes_srgb != 0u {
         rgb = encode_srgb(rgb);
@@ -68,7 +68,7 @@ fn cull(
         return;
     }
     let job_index = entries[index].job;
-    let material = emitters[jobs[job_index].emitter].material;
+    let material = emitters[jobs[job_index].stream.emitter].material;
     if lane == 0u {
         sprite_pages[index].material = material;
     }
@@ -77,7 +77,7 @@ fn cull(
     let shown = present(index, lane);
     let seen = sight(job_index, shown, material.mask);
     if seen.is_seen {
-        let color = shade(job_index, shown.moment, seen.fade);
+        let color = shade(job_index, shown, seen.fade);
         if SPLATS && material.blend == BLEND_ADDITIVE && can_splat(seen) {
             splat(seen, color, material.mask, shown.moment.identity);
         } else if color.a > 0.0 {

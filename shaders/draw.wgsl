@@ -41,7 +41,7 @@ fn place_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ins
     let in_view = centre + vec3f(place * sign(lens.pixel_scale) * sprite.radius, 0.0);
     let depth = plane_at(lens.depth_row, in_view) * footprint.inverse_w;
 
-    var color = sprite_color(sprite);
+    var color = unpack_color(sprite.red_green, sprite.blue_alpha);
     color = vec4f(color.rgb * color.a, select(color.a, 0.0, page.material.blend == BLEND_ADDITIVE));
     return Corner(
         vec4f((pixel / lens.viewport - 0.5) * vec2f(2.0, -2.0), depth, 1.0),

@@ -1,7 +1,5 @@
 // Vector fields. Filtering is done by hand, since a texture unit's precision varies by adapter.
 
-@group(0) @binding(7) var<storage> cells: array<vec3f>;
-
 // How much of the field there is at a point given in voxels: 0 outside, 1 well inside.
 fn field_weight(field: Field, voxels: vec3f) -> f32 {
     let inside = min(voxels, field.size - voxels);
@@ -14,7 +12,7 @@ fn field_weight(field: Field, voxels: vec3f) -> f32 {
 }
 
 fn sample_row(row: u32, low: u32, high: u32, t: f32) -> vec3f {
-    return blend(cells[row + low], cells[row + high], t);
+    return blend(cells[row + low].xyz, cells[row + high].xyz, t);
 }
 
 fn sample_field(field: Field, voxels: vec3f) -> vec3f {
@@ -38,4 +36,19 @@ fn sample_field(field: Field, voxels: vec3f) -> vec3f {
         blend(sample_row(far.x, low.x, high.x, t.x), sample_row(far.y, low.x, high.x, t.x), t.y),
         t.z,
     );
+}
+
+// What a field does at a point in its effect's space, in that space's axes.
+fn feel_field(field: Field, point: vec3f, moment: Moment) -> Coast {
+    let voxels = transform_point(field.to_grid, point);
+    let weight = field_weight(field, voxels);
+    let vector = transform_vector(field.to_effect, sample_field(field, voxels));
+    // Tightness is drag whose wind is the field's vector.
+    var rate = field.grip;
+    if rate < 0.0 {
+        let slack = 1.0 - evaluate(field.tightness, moment);
+        rate = select(1e7, logarithm(slack) * -60.0, slack > 0.0);
+    }
+    let grip = rate * weight;
+    return Coast(vector * (evaluate(field.strength, moment) * (weight + grip)), grip);
 }

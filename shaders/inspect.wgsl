@@ -7,6 +7,7 @@ struct Inspection {
     velocity: vec3f,
     size: f32,
     color: vec4f,
+    orientation: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
@@ -24,6 +25,7 @@ fn inspect(
     }
     let shown = present(index, lane);
     let age = select(0xffffffffu, shown.age, shown.is_alive);
-    let color = present_color(entries[index].job, shown.moment);
-    inspections[index * PAGE_SIZE + lane] = Inspection(shown.position, age, shown.velocity, shown.size, color);
+    let job = entries[index].job;
+    inspections[index * PAGE_SIZE + lane] =
+        Inspection(shown.position, age, shown.velocity, shown.size, present_color(job, shown), present_orientation(job, shown));
 }

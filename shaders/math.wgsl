@@ -2,6 +2,8 @@
 // and `pow` leave their order of operations or their precision to the driver, and a driver may
 // divide by multiplying with a reciprocal, so that is how all the simulation divides.
 
+const UP = vec3f(0.0, 1.0, 0.0);
+
 fn inner(a: vec3f, b: vec3f) -> f32 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -14,9 +16,34 @@ fn blend(a: vec3f, b: vec3f, t: f32) -> vec3f {
     return a + (b - a) * t;
 }
 
+fn magnitude(v: vec3f) -> f32 {
+    return sqrt(inner(v, v));
+}
+
 fn unit_or(v: vec3f, fallback: vec3f) -> vec3f {
     let squared = inner(v, v);
     return select(fallback, v * (1.0 / sqrt(squared)), squared > 1e-30);
+}
+
+// Some unit vector at right angles to another.
+fn side_of(axis: vec3f) -> vec3f {
+    let helper = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), abs(axis.x) > 0.7);
+    return unit_or(outer(helper, axis), helper);
+}
+
+// Turns `v` so that what was +Y points along the unit vector `axis`.
+fn align(v: vec3f, axis: vec3f) -> vec3f {
+    let side = side_of(axis);
+    return side * v.x + axis * v.y + outer(axis, side) * v.z;
+}
+
+fn upright(scale: f32, origin: vec3f) -> Affine {
+    return Affine(vec3f(scale, 0.0, 0.0), vec3f(0.0, scale, 0.0), vec3f(0.0, 0.0, scale), origin);
+}
+
+// By the transpose, which takes a gradient back to the space that `m` comes from.
+fn transform_gradient(m: Affine, gradient: vec3f) -> vec3f {
+    return vec3f(inner(m.x, gradient), inner(m.y, gradient), inner(m.z, gradient));
 }
 
 fn transform_vector(m: Affine, v: vec3f) -> vec3f {
@@ -82,6 +109,15 @@ fn decay_over(x: f32) -> Decay {
     return Decay(kept, first, (1.0 - first) * inverse);
 }
 
+// The natural logarithm, for positive numbers: the exponent, and a series for the mantissa.
+fn logarithm(x: f32) -> f32 {
+    let exponent = bitcast<i32>(bitcast<u32>(x) - 0x3f3504f3u) >> 23u;
+    let mantissa = bitcast<f32>(bitcast<i32>(x) - (exponent << 23u));
+    let s = (mantissa - 1.0) * (1.0 / (mantissa + 1.0));
+    let q = s * s;
+    return f32(exponent) * 0.6931472 + s * (2.0 + q * (0.6666667 + q * (0.4 + q * 0.2857143)));
+}
+
 // The upper 32 bits of a 64-bit product.
 fn multiply_high(a: u32, b: u32) -> u32 {
     let low = (a & 0xffffu) * (b & 0xffffu);
@@ -101,4 +137,17 @@ fn to_short(x: f32) -> u32 {
 
 fn from_short(short: u32) -> f32 {
     return select(bitcast<f32>((short << 12u) + SHORT_BIAS), 0.0, short == 0u);
+}
+
+fn pack_pair(a: f32, b: f32) -> u32 {
+    return to_short(a) | (to_short(b) << 16u);
+}
+
+fn unpack_color(red_green: u32, blue_alpha: u32) -> vec4f {
+    return vec4f(
+        from_short(red_green & 0xffffu),
+        from_short(red_green >> 16u),
+        from_short(blue_alpha & 0xffffu),
+        from_short(blue_alpha >> 16u),
+    );
 }

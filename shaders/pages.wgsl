@@ -1,9 +1,10 @@
-// The pool and its tables, as every kernel that visits particles sees them. A workgroup takes one
-// page, so everything but the particle itself is the same across it.
+// The tables, as every kernel that visits particles sees them. A workgroup takes one page, so
+// everything but the particle itself is the same across it.
 
 @group(0) @binding(1) var<storage> entries: array<PageEntry>;
 @group(0) @binding(2) var<storage> emitters: array<Emitter>;
-@group(0) @binding(3) var<storage> segments: array<Segment>;
+// Curves, rules for drawing and palettes.
+@group(0) @binding(3) var<storage> words: array<vec4u>;
 
 // A dispatch has at most 65,535 workgroups a dimension, so long ones are folded into rows.
 fn unfold(group: vec3u, groups: vec3u) -> u32 {

@@ -1,10 +1,7 @@
 // Every random number is a hash of a particle's identity and a channel, so none needs storing, and
 // one setting's draws never disturb another's. A channel's number is part of what a seed means.
+// Those of values are in their records.
 
-const CHANNEL_LIFETIME = 1u;
-const CHANNEL_SIZE = 2u;
-const CHANNEL_COLOR = 3u;
-const CHANNEL_SPEED = 4u;
 const CHANNEL_SHAPE_A = 5u;
 const CHANNEL_SHAPE_B = 6u;
 const CHANNEL_SHAPE_C = 7u;
@@ -13,10 +10,13 @@ const CHANNEL_CONE_TILT = 9u;
 const CHANNEL_CONE_TURN = 10u;
 const CHANNEL_SIDE = 11u;
 const CHANNEL_DITHER = 12u;
-// Each of these is followed by one channel for every further force of the kind.
-const CHANNEL_DRAG = 32u;
-const CHANNEL_TURBULENCE = 48u;
-const CHANNEL_FIELD = 64u;
+const CHANNEL_SHAPE_KEEP = 13u;
+const CHANNEL_REVERSE = 14u;
+const CHANNEL_COLLIDES = 15u;
+const CHANNEL_LITTER_COUNT = 16u;
+const CHANNEL_LITTER_DELAY = 17u;
+const CHANNEL_CHANCE = 18u;
+const CHANNEL_CUSTOM = 0x10000u;
 
 fn hash(value: u32) -> u32 {
     var x = value;
@@ -34,6 +34,15 @@ fn random_bits(identity: u32, channel: u32) -> u32 {
 }
 
 // In 0..1, never 1.
+fn fraction_of(bits: u32) -> f32 {
+    return f32(bits >> 8u) * 5.9604645e-8;
+}
+
 fn random(identity: u32, channel: u32) -> f32 {
-    return f32(random_bits(identity, channel) >> 8u) * 5.9604645e-8;
+    return fraction_of(random_bits(identity, channel));
+}
+
+// Three numbers in -511.5..511.5.
+fn hashed_vector(bits: u32) -> vec3f {
+    return vec3f(vec3u(bits, bits >> 10u, bits >> 20u) & vec3u(1023u)) - 511.5;
 }

@@ -1,24 +1,8 @@
-// The tables that the host fills in. `src/program/records.rs` says what each field means, and a
-// test holds the two layouts together.
+// The pool's records and the tables of each step and view. `src/program/records.rs` says what each
+// field means, and a test holds the two layouts together.
 
 const PAGE_SIZE = 64u;
-const MAX_FORCES = 8u;
-
-const SHAPE_POINT = 0u;
-const SHAPE_SPHERE = 1u;
-const SHAPE_BOX = 2u;
-const SHAPE_CYLINDER = 3u;
-
-const AIM_VECTOR = 0u;
-const AIM_OUTWARD = 1u;
-const AIM_INWARD = 2u;
-const AIM_BOTH = 3u;
-const AIM_TARGET = 4u;
-
-const EDGE_ZERO = 0u;
-const EDGE_FADE = 1u;
-const EDGE_CLAMP = 2u;
-const EDGE_TILE = 3u;
+const NO_PAGE = 0xffffffffu;
 
 const BLEND_ALPHA = 0u;
 const BLEND_ADDITIVE = 1u;
@@ -27,6 +11,14 @@ const BLEND_MULTIPLY = 2u;
 const MASK_SOFT = 0u;
 const MASK_CIRCLE = 1u;
 const MASK_SQUARE = 2u;
+
+const POSE_UPRIGHT = 0u;
+const POSE_STILL = 1u;
+const POSE_MOVING = 2u;
+
+const DEPTH_NONE = 0u;
+const DEPTH_TEXTURE = 1u;
+const DEPTH_PIXELS = 2u;
 
 struct Particle {
     position: vec3f,
@@ -37,6 +29,30 @@ struct Particle {
     birth: u32,
 }
 
+struct Rank {
+    first: u32,
+    share: u32,
+    burst: u32,
+}
+
+struct Extra {
+    orientation: vec4f,
+    spin: vec3f,
+    red_green: u32,
+    rank: Rank,
+    blue_alpha: u32,
+}
+
+struct History {
+    impact: vec3f,
+    impact_age: u32,
+    rebound: vec3f,
+    normal: u32,
+    travelled: vec2f,
+    death: u32,
+    shrink_impacts: u32,
+}
+
 struct Affine {
     x: vec3f,
     y: vec3f,
@@ -44,31 +60,9 @@ struct Affine {
     origin: vec3f,
 }
 
-struct Segment {
-    value: vec4f,
-    slope: vec4f,
-    bend: vec4f,
-    twist: vec4f,
-    start: f32,
-    is_curved: u32,
-}
-
-struct Curve {
-    first: u32,
-    count: u32,
-    start: f32,
-    end: f32,
-}
-
-struct Curves {
-    over_life: Curve,
-    over_emitter: Curve,
-}
-
-struct Scalar {
-    curves: Curves,
-    least: f32,
-    span: f32,
+struct Material {
+    blend: u32,
+    mask: u32,
 }
 
 struct Decay {
@@ -77,69 +71,10 @@ struct Decay {
     second: f32,
 }
 
-struct Drag {
-    wind: vec3f,
-    scene_wind: f32,
-    rate: Scalar,
-}
-
-struct Turbulence {
-    scroll: vec3u,
-    evolve: u32,
-    strength: Scalar,
-    frequency: f32,
-    gain: f32,
-    roughness: f32,
-    octaves: u32,
-    seed: u32,
-}
-
-struct Field {
-    to_grid: Affine,
-    to_effect: Affine,
-    size: vec3f,
-    first_cell: u32,
-    inverse_size: vec3f,
-    tightness: f32,
-    edges: vec3u,
-    strength: Scalar,
-}
-
-struct Material {
-    blend: u32,
-    mask: u32,
-}
-
-struct Emitter {
-    position: vec3f,
-    shape: u32,
-    extent: vec3f,
-    hollow: f32,
-    direction: vec3f,
-    aim: u32,
-    acceleration: vec3f,
-    gravity: f32,
-    color: vec4f,
-    color_span: vec4f,
-    color_curves: Curves,
-    size_curves: Curves,
-    speed: Scalar,
-    spread: f32,
-    spread_span: f32,
-    material: Material,
-    drag: f32,
-    scene_wind: f32,
-    step_decay: Decay,
-    drag_count: u32,
-    turbulence_count: u32,
-    field_count: u32,
-    drags: array<Drag, MAX_FORCES>,
-    turbulences: array<Turbulence, MAX_FORCES>,
-    fields: array<Field, MAX_FORCES>,
-}
-
 struct PageEntry {
     page: u32,
+    extra: u32,
+    history: u32,
     job: u32,
 }
 
@@ -162,57 +97,92 @@ struct Clock {
     coasted: u32,
 }
 
-struct StepJob {
+struct Stream {
     slots: Slots,
     clock: Clock,
     coast: Coast,
-    rebase: vec3f,
     emitter: u32,
-    to_effect: Affine,
-    to_world: Affine,
     key: u32,
+    features: u32,
+    is_coasting: u32,
+    size: f32,
+    size_span: f32,
+    scale: f32,
+    grace: u32,
+}
+
+struct Kin {
+    parent: u32,
+    first_parent: u32,
+    skew: u32,
+    fresh: u32,
+    speed: f32,
+    size: f32,
+    size_per_parent: f32,
+    parent_unit: u32,
+}
+
+struct StepJob {
+    stream: Stream,
+    home: vec3f,
+    notes: u32,
+    target_point: vec3f,
     noise_seed: u32,
+    camera: vec3f,
     step: u32,
+    anchor_high: vec3f,
+    owner: u32,
+    anchor_low: vec3f,
+    scale: f32,
+    scratch: u32,
+    inverse_cell: f32,
+    time: f32,
+    kin: Kin,
 }
 
 struct Batch {
-    pose_before: Affine,
-    pose_after: Affine,
-    target_point: vec3f,
-    speed: f32,
+    origin: vec3f,
+    notes: u32,
     first_time: vec2u,
     interval: vec2u,
     first_birth: u32,
-    skipped: u32,
     first_entry: u32,
     first_serial: u32,
+    scale_pose: u32,
     emitter: u32,
     key: u32,
     now: u32,
-    age_unit: u32,
-    lifetime: u32,
-    lifetime_span: u32,
+    speed: f32,
     life_factor: u32,
     life_factor_step: u32,
     phase: f32,
     phase_step: f32,
-    scale: u32,
-    is_moving: u32,
 }
 
 struct DrawJob {
-    slots: Slots,
-    clock: Clock,
-    coast: Coast,
+    stream: Stream,
     tint: vec4f,
     origin: vec3f,
-    emitter: u32,
-    key: u32,
     lag: u32,
-    is_coasting: u32,
-    size: f32,
-    size_span: f32,
+    carry: Affine,
+    turn: vec4f,
     owner: u32,
+    is_carried: u32,
+}
+
+struct Eye {
+    edges: array<vec4f, 4>,
+    pixel_scale: vec2f,
+    pixel_shift: vec2f,
+    pixel_offset: vec2f,
+    viewport: vec2f,
+    depth_row: vec2f,
+    w_row: vec2f,
+    origin: vec2u,
+    depth: u32,
+    pixels: u32,
+    far_depth: f32,
+    is_set: u32,
 }
 
 struct Dispatch {
@@ -222,4 +192,7 @@ struct Dispatch {
     count: u32,
     births: u32,
     step_ticks: u32,
+    first_source: u32,
+    sources: u32,
+    eye: Eye,
 }

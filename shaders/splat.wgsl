@@ -44,7 +44,7 @@ fn cover(
         return;
     }
     let job_index = entries[index].job;
-    let material = emitters[jobs[job_index].emitter].material;
+    let material = emitters[jobs[job_index].stream.emitter].material;
     if material.blend != BLEND_ALPHA {
         return;
     }

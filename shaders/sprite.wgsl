@@ -76,16 +76,3 @@ fn mask_at(mask: u32, place: vec2f, radius: f32) -> f32 {
     let circle = saturate((1.0 - sqrt(squared)) * radius + 0.5);
     return select(select(1.0, circle, mask == MASK_CIRCLE), soft * soft, mask == MASK_SOFT);
 }
-
-fn pack_pair(a: f32, b: f32) -> u32 {
-    return to_short(a) | (to_short(b) << 16u);
-}
-
-fn sprite_color(sprite: Sprite) -> vec4f {
-    return vec4f(
-        from_short(sprite.red_green & 0xffffu),
-        from_short(sprite.red_green >> 16u),
-        from_short(sprite.blue_alpha & 0xffffu),
-        from_short(sprite.blue_alpha >> 16u),
-    );
-}

@@ -7,11 +7,6 @@
 
 const LATTICE_MASK = 0xfffu;
 
-// Three numbers in -511.5..511.5. The host's gain takes the scale out again.
-fn hashed_vector(bits: u32) -> vec3f {
-    return vec3f(vec3u(bits, bits >> 10u, bits >> 20u) & vec3u(1023u)) - 511.5;
-}
-
 // Two patterns that follow each other in time, and how much of each there is now.
 struct Era {
     patterns: vec2u,

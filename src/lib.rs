@@ -60,7 +60,7 @@ pub use self::image::Image;
 pub use self::matrix::Matrix;
 pub use self::reference::Cpu;
 pub use self::scene::{
-    Backend, Census, Controls, EffectId, Event, EventKind, InstanceId, Options, Population, Scene,
-    Snapshot, Spawn, Status,
+    Backend, Census, Controls, EffectId, Event, EventKind, InstanceId, Options, ParticleEvent,
+    ParticleEventKind, ParticleEvents, ParticleId, Population, Scene, Snapshot, Spawn, Status,
 };
 pub use self::view::{Rasterizer, Side, Split, View};

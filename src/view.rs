@@ -3,7 +3,7 @@
 use glam::Vec3;
 use glam::camera::rh;
 
-use crate::{Matrix, TargetsId};
+use crate::{Error, Matrix, TargetsId};
 
 /// One way of looking at a scene. Each view has its own culling and order.
 #[derive(Clone, Debug)]
@@ -110,4 +110,19 @@ impl View {
         let view = rh::view::look_at_mat4(eye, target, up);
         Self::new(view.to_cols_array(), projection.to_cols_array(), size)
     }
+}
+
+pub(crate) fn check_depth(view: &View, depth: &wgpu::Texture) -> Result<(), Error> {
+    let refuse = |cause: &str| Err(Error::argument("view's depth", cause));
+    let [right, bottom] = [0, 1].map(|axis| view.origin[axis].saturating_add(view.size[axis]));
+    if !depth.format().has_depth_aspect() {
+        return refuse("it doesn't have a depth format");
+    }
+    if !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+        return refuse("it doesn't have the usage TEXTURE_BINDING");
+    }
+    if right > depth.width() || bottom > depth.height() {
+        return refuse("the viewport reaches beyond it");
+    }
+    Ok(())
 }

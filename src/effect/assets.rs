@@ -126,7 +126,6 @@ impl Assets {
     }
 }
 
-#[allow(dead_code, reason = "no setting names these kinds of asset yet")]
 impl Assets {
     pub(crate) fn mesh(&self, name: &str) -> Result<Arc<Mesh>, EffectError> {
         match self.in_memory.get(name) {

@@ -2,7 +2,7 @@ use serde_json::{Value as Json, json};
 
 use super::limits::{FRACTION, MAX_KEYS};
 use super::schema::Definitions;
-use super::setting::{Rule, Setting, expected};
+use super::setting::{Rule, Setting, Usage, expected};
 use super::{EffectError, Problem};
 
 /// A number or colour that changes as time goes from 0 to 1.
@@ -35,6 +35,13 @@ choices! {
         Smooth = "smooth",
         /// Holding this key's value until the next key.
         Step = "step",
+    }
+}
+
+impl Curve {
+    /// Its greatest value. No curve overshoots its keys.
+    pub(crate) fn peak(&self) -> f64 {
+        self.keys.iter().map(|key| key.value).reduce(f64::max).unwrap_or(1.0)
     }
 }
 
@@ -125,5 +132,9 @@ impl<T: Setting> Setting for Curve<T> {
             }
             None => Ok(()),
         }
+    }
+
+    fn usage(&self) -> Usage {
+        Usage { keys: self.keys.len(), ..Usage::default() }
     }
 }

@@ -3,12 +3,28 @@
 //! Serde's derive was the alternative. It can't say which key is at fault inside an object that is
 //! tagged by `type`, and it would leave defaults, limits and saving in three lists to keep in step.
 
+/// A chainable setter. That of an `Option` takes what converts to the type named after `as`.
+macro_rules! setter {
+    ($field:ident: $type:ty) => {
+        setter!($field: $type as $type);
+    };
+    ($field:ident: $type:ty as $input:ty) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, value: impl Into<$input>) -> Self {
+            let value: $input = value.into();
+            self.$field = value.into();
+            self
+        }
+    };
+}
+
 /// A struct that is a JSON object. A field is `name: Type = default, RULE;`, the rule optional.
 macro_rules! settings {
     (
         $(#[doc = $doc:literal])*
         pub struct $name:ident $(checked by $check:path)? {
-            $( $(#[doc = $help:literal])* $field:ident: $type:ty = $default:expr $(, $rule:expr)?; )*
+            $( $(#[doc = $help:literal])* $field:ident: $type:ty $(as $input:ty)? = $default:expr $(, $rule:expr)?; )*
         }
         $(unsaved { $( $(#[doc = $unsaved_help:literal])* $unsaved:ident: $unsaved_type:ty; )* })?
     ) => {
@@ -27,14 +43,7 @@ macro_rules! settings {
         }
 
         impl $name {
-            $(
-                #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
-                #[must_use]
-                pub fn $field(mut self, value: impl Into<$type>) -> Self {
-                    self.$field = value.into();
-                    self
-                }
-            )*
+            $( setter!($field: $type $(as $input)?); )*
         }
 
         #[allow(unused, reason = "a struct may have no fields")]
@@ -85,6 +94,10 @@ macro_rules! settings {
                 $($check(self)?;)?
                 Ok(())
             }
+
+            fn usage(&self) -> $crate::effect::setting::Usage {
+                $crate::effect::setting::Usage::default() $(+ self.$field.usage())*
+            }
         }
     };
 }
@@ -98,7 +111,16 @@ macro_rules! kinds {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "boxes would be in the way of every author")]
         pub enum $name { $( $(#[doc = $help])* $kind($kind), )* }
+
+        impl $name {
+            /// Its `type` in a file.
+            #[allow(dead_code, reason = "not every enum is asked")]
+            pub(crate) fn tag(&self) -> &'static str {
+                match self { $( Self::$kind(_) => $tag, )* }
+            }
+        }
 
         $(
             impl From<$kind> for $name {
@@ -139,6 +161,10 @@ macro_rules! kinds {
                 rule: &$crate::effect::setting::Rule,
             ) -> Result<(), $crate::effect::EffectError> {
                 match self { $( Self::$kind(settings) => settings.check(rule), )* }
+            }
+
+            fn usage(&self) -> $crate::effect::setting::Usage {
+                match self { $( Self::$kind(settings) => settings.usage(), )* }
             }
         }
     };

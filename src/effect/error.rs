@@ -36,6 +36,8 @@ pub enum Problem {
     Conflict,
     /// A file that the effect names is missing or broken.
     Asset,
+    /// Custom WGSL is not valid, or doesn't define what it must.
+    Wgsl,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,6 +124,15 @@ impl EffectError {
     pub(super) fn steps(&self) -> impl Iterator<Item = &PathStep> {
         self.path.iter().rev()
     }
+}
+
+/// Refuses the setting `key`, which contradicts another.
+pub(super) fn conflict(key: &str, cause: &str) -> Result<(), EffectError> {
+    Err(EffectError::new(Problem::Conflict, cause).under(key))
+}
+
+pub(super) fn missing(cause: &str) -> Result<(), EffectError> {
+    Err(EffectError::new(Problem::Missing, cause))
 }
 
 impl fmt::Display for EffectError {

@@ -1,13 +1,13 @@
 use super::limits::{
-    ACCELERATION, ANGLE, DISTANCE, FACTOR, FRACTION, FREQUENCY, OCTAVES, SPEED, SWIRL_SIZE,
+    ACCELERATION, ANGLE, DISTANCE, FACTOR, FRACTION, FREQUENCY, OCTAVES, REACH, SPEED,
 };
-use super::{Axes, EffectError, Problem, Value};
+use super::*;
 use crate::field::{Edge, ImportOptions};
 
 kinds! {
     /// Something that moves particles in flight.
     pub enum Force {
-        /// A constant acceleration.
+        /// An acceleration.
         Acceleration = "acceleration",
         /// The scene's gravity.
         Gravity = "gravity",
@@ -17,26 +17,36 @@ kinds! {
         Turbulence = "turbulence",
         /// A vector field from a file.
         Field = "field",
-    }
-}
-
-impl Force {
-    /// The setting that may vary between particles and over time.
-    pub(super) fn value(&self) -> Option<&Value> {
-        match self {
-            Self::Acceleration(_) | Self::Gravity(_) => None,
-            Self::Drag(drag) => Some(&drag.rate),
-            Self::Turbulence(turbulence) => Some(&turbulence.strength),
-            Self::Field(field) => Some(&field.strength),
-        }
+        /// Along the direction of travel.
+        Thrust = "thrust",
+        /// Towards where the particle points.
+        Steer = "steer",
+        /// A velocity on top of the particle's own.
+        Drift = "drift",
+        /// An offset from its course.
+        Displace = "displace",
+        /// Speed over life.
+        Pace = "pace",
+        /// Random wandering.
+        Jitter = "jitter",
+        /// Circling about the direction of travel.
+        Spiral = "spiral",
+        /// Around an axis.
+        Vortex = "vortex",
+        /// To a point, a line, the emitter or the target.
+        Attract = "attract",
+        /// What other instances exert.
+        Zones = "zones",
     }
 }
 
 settings! {
-    /// A constant acceleration.
+    /// An acceleration.
     pub struct Acceleration {
-        /// In the world's axes, however the instance is turned.
-        value: [f64; 3] = [0.0; 3], ACCELERATION;
+        /// How much.
+        value: Vector = Vector::default(), ACCELERATION;
+        /// Along which axes.
+        axes: Basis = Basis::World;
     }
 }
 
@@ -44,7 +54,7 @@ settings! {
     /// The scene's gravity: see [`Scene::set_gravity`](crate::Scene::set_gravity).
     pub struct Gravity {
         /// How much of it acts. Negative makes particles rise.
-        scale: f64 = 1.0, FACTOR;
+        scale: Value = 1.0.into(), FACTOR;
     }
 }
 
@@ -54,9 +64,17 @@ settings! {
         /// How quickly particles take on the wind's velocity.
         rate: Value = 0.0.into(), FREQUENCY;
         /// The air's velocity, in the world's axes.
-        wind: [f64; 3] = [0.0; 3], SPEED;
+        wind: Vector = Vector::default(), SPEED;
         /// How much of the scene's wind is added to `wind`.
-        scene_wind: f64 = 1.0, FACTOR;
+        scene_wind: Value = 1.0.into(), FACTOR;
+    }
+}
+
+settings! {
+    /// The `zones` of all other instances in the scene.
+    pub struct Zones {
+        /// How much of them acts.
+        scale: Value = 1.0.into(), FACTOR;
     }
 }
 
@@ -66,7 +84,7 @@ settings! {
         /// The root mean square of the acceleration.
         strength: Value = 1.0.into(), ACCELERATION;
         /// The width of the largest swirls.
-        size: f64 = 1.0, SWIRL_SIZE;
+        size: f64 = 1.0, REACH;
         /// Layers of noise, each half the size of the one before.
         octaves: u32 = 1, OCTAVES;
         /// Each octave's strength over that of the one before.
@@ -90,7 +108,7 @@ settings! {
         /// The acceleration is this times the field's vector.
         strength: Value = 1.0.into(), FACTOR;
         /// The fraction of the way that velocity moves to that same vector in 1/60 s.
-        tightness: f64 = 0.0, FRACTION;
+        tightness: Value = 0.0.into(), FRACTION;
         /// What the field is at and beyond its bounds, for all axes or for each.
         edge: Axes<Edge> = Edge::Zero.into();
         /// Where the field's origin is.

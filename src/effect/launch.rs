@@ -1,20 +1,41 @@
 use serde_json::{Value as Json, json};
 
-use super::limits::{DISTANCE, HALF_ANGLE, SPEED};
-use super::schema::{Definitions, any_of};
-use super::setting::{Rule, Setting, choose};
-use super::value::check_order;
-use super::{EffectError, Problem, Value};
+use super::limits::{CURVE_FACTOR, FRACTION, HALF_ANGLE, SPEED};
+use super::schema::{Definitions, any_of, object};
+use super::setting::{Object, Rule, Setting, Usage, choose};
+use super::vector::check_direction;
+use super::{Basis, Curve, EffectError, Span, Value, Vector};
 
 settings! {
     /// A particle's first velocity: a speed, in a cone about a direction.
-    pub struct Launch {
+    pub struct Launch checked by Launch::check_fan {
         /// The cone's axis.
         direction: Direction = [0.0, 1.0, 0.0].into();
+        /// The axes of `direction`, `fan` and `velocity`. Those of the effect include the emitter's
+        /// `rotation`.
+        axes: Basis = Basis::Effect;
+        /// How far the cone's axis is turned towards the camera.
+        towards_camera: f64 = 0.0, FRACTION;
         /// The cone's half-angle, or the least and greatest angle from its axis.
         spread: Spread = 0.0.into(), HALF_ANGLE;
-        /// The speed at birth.
-        speed: Value = 0.0.into(), SPEED.at_birth();
+        /// Flattens the cone to a fan about this axis, such as `[0, 0, 1]` in 2D.
+        fan: Option<[f64; 3]> = None;
+        /// The speed at birth. A curve over life acts as a `pace` force.
+        speed: Value = 0.0.into(), SPEED;
+        /// Added to the velocity, with a value for each axis.
+        velocity: Vector = Vector::default(), SPEED.at_birth();
+        /// Whether the instance's scale multiplies the velocity.
+        scaled: bool = true;
+    }
+}
+
+impl Launch {
+    fn check_fan(&self) -> Result<(), EffectError> {
+        if self.speed.flicker > 0.0 {
+            let cause = "the speed is drawn once; a `pace` force can flicker";
+            return super::error::conflict("speed", cause);
+        }
+        self.fan.as_ref().map_or(Ok(()), check_direction).map_err(|error| error.under("fan"))
     }
 }
 
@@ -22,7 +43,7 @@ settings! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Direction {
-    /// A vector of any length but zero, in the effect's space.
+    /// A vector of any length but zero.
     Vector([f64; 3]),
     /// The way that the [`Shape`](super::Shape) calls outward.
     Outward,
@@ -32,13 +53,16 @@ pub enum Direction {
     Both,
     /// Towards the instance's [target](crate::Controls::target).
     Target,
+    /// From the emitter's `position` through the place of birth, with the offset.
+    Away,
 }
 
-const WORDS: [(&str, Direction); 4] = [
+const WORDS: [(&str, Direction); 5] = [
     ("outward", Direction::Outward),
     ("inward", Direction::Inward),
     ("both", Direction::Both),
     ("target", Direction::Target),
+    ("away", Direction::Away),
 ];
 
 impl From<[f64; 3]> for Direction {
@@ -66,57 +90,78 @@ impl Setting for Direction {
     }
 
     fn check(&self, _: &Rule) -> Result<(), EffectError> {
-        let Self::Vector(vector) = self else {
-            return Ok(());
-        };
-        vector.check(&Rule { unit: "", ..DISTANCE })?;
-        match glam::DVec3::from(*vector).try_normalize() {
-            Some(_) => Ok(()),
-            None => Err(EffectError::new(Problem::OutOfRange, "a direction can't be zero")),
-        }
+        if let Self::Vector(vector) = self { check_direction(vector) } else { Ok(()) }
     }
 }
 
-/// The least and greatest angle from a cone's axis. Directions fill it evenly by solid angle.
+/// The angles from a cone's axis. Directions fill it evenly by solid angle.
 ///
 /// Converts from a half-angle and from `[min, max]`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spread(pub [f64; 2]);
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spread {
+    /// The least and the greatest.
+    pub angles: [f64; 2],
+    /// A factor on both over the emission's duration.
+    pub over_emitter: Curve,
+}
 
 impl From<f64> for Spread {
     fn from(half_angle: f64) -> Self {
-        Self([0.0, half_angle])
+        [0.0, half_angle].into()
     }
 }
 
 impl From<[f64; 2]> for Spread {
     fn from(angles: [f64; 2]) -> Self {
-        Self(angles)
+        Self { angles, over_emitter: Curve::default() }
+    }
+}
+
+fn read_angles(json: &Json) -> Result<Spread, EffectError> {
+    if json.is_array() {
+        <[f64; 2]>::read(json).map(Into::into)
+    } else {
+        f64::read(json).map(Into::into)
     }
 }
 
 impl Setting for Spread {
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
-        any_of(
-            "number or `[min, max]`",
-            [f64::schema(rule, definitions), <[f64; 2]>::schema(rule, definitions)],
-        )
+        let angles = Span::schema(rule, definitions);
+        let curve = definitions.named("Curve", |d| <Curve>::schema(&Rule::NONE, d));
+        let parts = vec![("value", angles.clone()), ("over_emitter", curve)];
+        let varying = object(&["Angles, and a curve that multiplies them."], parts);
+        any_of("number, `[min, max]`, or that as `value` with `over_emitter`", [angles, varying])
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
-        if json.is_array() {
-            Setting::read(json).map(Self)
-        } else {
-            f64::read(json).map(Self::from)
+        if !json.is_object() {
+            return read_angles(json);
         }
+        let object = Object::with_keys(json, &["value", "over_emitter"])?;
+        let angles = json.get("value").map_or(Ok(1.0.into()), read_angles);
+        let mut spread = angles.map_err(|error| error.under("value"))?;
+        object.read_into("over_emitter", &mut spread.over_emitter)?;
+        Ok(spread)
     }
 
     fn write(&self) -> Json {
-        if self.0[0] == 0.0 { self.0[1].write() } else { self.0.write() }
+        let angles =
+            if self.angles[0] == 0.0 { self.angles[1].write() } else { self.angles.write() };
+        if self.over_emitter.keys.is_empty() {
+            return angles;
+        }
+        json!({ "value": angles, "over_emitter": self.over_emitter.write() })
     }
 
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {
-        self.0.iter().try_for_each(|angle| angle.check(rule))?;
-        check_order(self.0[0], self.0[1])
+        Span(self.angles).check(rule)?;
+        let checked = self.over_emitter.check(&Rule::new(0.0, CURVE_FACTOR, ""));
+        checked.map_err(|error| error.under("over_emitter"))
+    }
+
+    fn usage(&self) -> Usage {
+        Value::from(1.0).over_emitter(self.over_emitter.clone()).usage()
     }
 }

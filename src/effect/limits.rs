@@ -11,13 +11,19 @@ pub(super) const MAX_INHERITED_VALUES: usize = 1 << 20;
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
-/// For each of turbulence, fields and varying drag, in one emitter.
+pub(crate) const MAX_GENERATIONS: usize = 8;
+/// In one emitter.
+pub(crate) const MAX_FORCES: usize = 24;
+pub(crate) const MAX_COLLIDERS: usize = 16;
+pub(crate) const MAX_ZONES: usize = 4;
+pub(crate) const MAX_PARAMETERS: usize = 4;
+/// For each of turbulence and fields, in one emitter.
 pub(crate) const MAX_FORCES_OF_A_KIND: usize = 8;
 pub(crate) const MAX_SECONDS: f64 = 1e7;
 
 pub(super) const DISTANCE: Rule = Rule::new(-1e7, 1e7, "m");
 pub(super) const LENGTH: Rule = Rule::new(0.0, 1e7, "m");
-pub(super) const SWIRL_SIZE: Rule = Rule::new(1e-3, 1e7, "m");
+pub(super) const REACH: Rule = Rule::new(1e-3, 1e7, "m");
 pub(super) const SPEED: Rule = Rule::new(-1e6, 1e6, "m/s");
 pub(super) const ACCELERATION: Rule = Rule::new(-1e6, 1e6, "m/s²");
 pub(super) const FREQUENCY: Rule = Rule::new(0.0, 1e6, "per second");
@@ -31,6 +37,20 @@ pub(super) const FIELD_OF_VIEW: Rule = Rule::new(0.1, 179.0, "degrees");
 pub(super) const SECONDS: Rule = Rule::new(0.0, MAX_SECONDS, "s");
 pub(super) const PERIOD: Rule = Rule::new(1e-3, MAX_SECONDS, "s");
 pub(super) const BIRTH_RATE: Rule = Rule::new(0.0, 1e8, "per second").per_emitter();
-pub(super) const COUNT: Rule = Rule::new(0.0, 1e8, "");
+pub(super) const COUNT: Rule = Rule::new(0.0, 1e8, "").whole();
 pub(super) const CAPACITY: Rule = Rule::new(1.0, 1e8, "");
 pub(super) const OCTAVES: Rule = Rule::new(1.0, 8.0, "");
+pub(super) const POPULATION: Rule = Rule::new(0.0, 1e8, "").per_emitter();
+pub(super) const DENSITY: Rule = Rule::new(0.0, 1e6, "per metre");
+pub(super) const CYCLE: Rule = Rule::new(-1e6, 1e6, "").whole();
+pub(super) const FLICKER: Rule = Rule::new(0.0, 1e3, "per second");
+pub(super) const WOBBLE_RATE: Rule = Rule::new(0.0, 1e3, "per second");
+pub(super) const ARC: Rule = Rule::new(0.0, 360.0, "degrees");
+pub(super) const TURN_RATE: Rule = Rule::new(-1e6, 1e6, "degrees/s");
+pub(super) const ANGULAR_ACCELERATION: Rule = Rule::new(-1e6, 1e6, "degrees/s²");
+pub(super) const SCALE: Rule = Rule::new(-1e4, 1e4, "");
+pub(super) const PLAY_SPEED: Rule = Rule::new(1e-3, 100.0, "");
+pub(super) const FRICTION: Rule = Rule::new(0.0, 100.0, "");
+pub(super) const SHARE_OF_SIZE: Rule = Rule::new(0.0, 100.0, "");
+pub(super) const BOUNCES: Rule = Rule::new(0.0, 1e4, "");
+pub(super) const RESOLUTION: Rule = Rule::new(4.0, 200.0, "");

@@ -19,44 +19,67 @@
 mod declare;
 
 mod assets;
+mod collider;
 mod color;
 mod curve;
+mod custom;
 mod emission;
 mod emitter;
 mod error;
+mod family;
 mod force;
+mod frame;
 mod import;
 mod jsonc;
 mod launch;
 pub(crate) mod limits;
 mod material;
+mod orientation;
+mod palette;
 mod presets;
 mod reuse;
 mod schema;
-mod setting;
+pub(crate) mod setting;
 mod shape;
+mod span;
+mod steering;
 mod value;
+mod vector;
+mod zone;
 
 use std::path::Path;
 
 use serde_json::Value as Json;
 
 pub use assets::Assets;
+pub use collider::{
+    Ball, Block, Bounds, Capsule, Collider, Collision, DepthBuffer, DistanceField, Heightfield,
+    Loop, Obstacles, Particles, Plane, Spent, ViewEdges,
+};
 pub use color::Color;
 pub use curve::{Curve, Key, Tangent};
-pub use emission::{Emission, Overflow};
-pub use emitter::Emitter;
+pub use custom::{Custom, CustomParticle, Twin};
+pub use emission::{Emission, Overflow, Trigger};
+pub use emitter::{Emitter, Report};
 pub use error::{EffectError, Problem};
-pub use force::{Acceleration, Drag, Field, Force, Gravity, Turbulence};
+pub use force::{Acceleration, Drag, Field, Force, Gravity, Turbulence, Zones};
+pub use frame::{Follow, Frame, Inherit, ShapeTransform, Space};
 pub use launch::{Direction, Launch, Spread};
 pub use material::{Blend, Mask, Material};
+pub use orientation::{Offset, Order, Orientation, Spin};
+pub use palette::Palette;
 pub use reuse::{Defaults, Parent, Quality, Tiers};
-pub use shape::{Cuboid, Cylinder, Disc, Point, Shape, Sphere};
-pub use value::{Axes, Value};
+pub use shape::{Cone, Cuboid, Cylinder, Disc, Line, MeshPart, MeshShape, Point, Shape, Sphere};
+pub use span::Span;
+pub use steering::{Attract, Displace, Drift, Goal, Jitter, Pace, Spiral, Steer, Thrust, Vortex};
+pub use value::{Draw, Value};
+pub use vector::{Axes, Basis, Vector};
+pub use zone::{GravityZone, WindZone, Zone};
 
 use crate::field::text::decode_text;
-use limits::{DISTANCE, FIELD_OF_VIEW, MAX_EMITTERS};
-use setting::Setting;
+
+use limits::{DISTANCE, FIELD_OF_VIEW, MAX_COLLIDERS, MAX_EMITTERS, MAX_ZONES, PLAY_SPEED};
+use setting::{Setting, check_length};
 
 /// The version of the file format that this release writes, and the newest that it reads.
 const VERSION: u64 = 1;
@@ -66,6 +89,14 @@ settings! {
     pub struct Effect checked by Effect::check_emitters {
         /// The sources of particles. Of two particles at the same depth, the later emitter's is on top.
         emitters: Vec<Emitter> = Vec::new();
+        /// A note for people.
+        comment: String = String::new();
+        /// How fast it plays. An instance's time scale multiplies this.
+        speed: f64 = 1.0, PLAY_SPEED;
+        /// Solids that each instance adds to the scene, for emitters with an `obstacles` collider.
+        obstacles: Vec<Collider> = Vec::new();
+        /// Forces that each instance exerts on others for as long as it exists.
+        zones: Vec<Zone> = Vec::new();
         /// How tools show the effect. A scene takes no notice of it.
         preview: Preview = Preview::default();
         /// The effect file or preset that this one starts from. Emitters are matched by name.
@@ -127,6 +158,12 @@ impl Effect {
         self.check_at_every_quality().map_err(|error| error.in_file(self.assets.effect_file()))
     }
 
+    /// Whether its particles depend on the camera that [`Scene::set_camera`](crate::Scene::set_camera)
+    /// gives.
+    pub fn reads_camera(&self) -> bool {
+        self.emitters.iter().any(|emitter| emitter.enabled && emitter.reads_camera())
+    }
+
     /// Adds an emitter.
     #[must_use]
     pub fn emitter(mut self, emitter: Emitter) -> Self {
@@ -136,25 +173,22 @@ impl Effect {
 
     fn check_emitters(&self) -> Result<(), EffectError> {
         check_emitter_count(self.emitters.len())?;
-        let mut names = std::collections::HashSet::new();
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            let name = emitter.name_at(index);
-            if !names.insert(name.clone()) {
-                let cause = format!("two emitters are named `{name}`");
-                let error = EffectError::new(Problem::Conflict, cause);
-                return Err(error.under("name").at(index).under("emitters"));
-            }
+        check_length("obstacles", self.obstacles.len(), MAX_COLLIDERS, "obstacles")?;
+        check_length("zones", self.zones.len(), MAX_ZONES, "zones")?;
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            obstacle.check_obstacle().map_err(|error| error.at(index).under("obstacles"))?;
         }
-        Ok(())
+        if self.zones.usage().over_emitter || self.obstacles.usage().over_emitter {
+            let cause =
+                "the effect's own zones and obstacles have no emitter for a curve to run over";
+            return Err(EffectError::new(Problem::Conflict, cause));
+        }
+        self.ancestors().map(drop)
     }
 }
 
 fn check_emitter_count(count: usize) -> Result<(), EffectError> {
-    if count > MAX_EMITTERS {
-        let cause = format!("an effect may have at most {MAX_EMITTERS} emitters");
-        return Err(EffectError::new(Problem::OutOfRange, cause).under("emitters"));
-    }
-    Ok(())
+    check_length("emitters", count, MAX_EMITTERS, "emitters")
 }
 
 fn check_version(json: &Json) -> Result<(), EffectError> {

@@ -21,6 +21,18 @@ impl Definitions {
         json!({ "$ref": format!("#/$defs/{name}") })
     }
 
+    /// A reference to a titled part that many settings have in common, named after its rule.
+    pub fn shared(&mut self, part: Json, rule: &Rule) -> Json {
+        let title = part["title"].clone();
+        let mut name = title.as_str().unwrap_or_default().replace(' ', "-");
+        if rule.limits().is_some() {
+            name += &format!("-from-{}-to-{}", rule.min, rule.max);
+        }
+        let mut reference = self.named(&name, |_| part);
+        reference["title"] = title;
+        reference
+    }
+
     /// Gives a settings struct the `type` that picks it among its kinds.
     pub fn tag(&mut self, name: &str, tag: &str) {
         let definition = &mut self.0[name];

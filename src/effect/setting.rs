@@ -16,6 +16,35 @@ pub(crate) trait Setting: Sized {
     fn check(&self, _rule: &Rule) -> Result<(), EffectError> {
         Ok(())
     }
+
+    fn usage(&self) -> Usage {
+        Usage::default()
+    }
+}
+
+/// What all the values in a setting make use of.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    /// Those that are more than a range.
+    pub values: usize,
+    pub keys: usize,
+    pub over_emitter: bool,
+    pub even: bool,
+    pub flicker: bool,
+}
+
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            values: self.values + other.values,
+            keys: self.keys + other.keys,
+            over_emitter: self.over_emitter || other.over_emitter,
+            even: self.even || other.even,
+            flicker: self.flicker || other.flicker,
+        }
+    }
 }
 
 /// What a setting's numbers may be, and how they may vary.
@@ -26,18 +55,27 @@ pub(crate) struct Rule {
     pub unit: &'static str,
     pub per_particle: bool,
     pub over_life: bool,
+    pub is_whole: bool,
 }
 
 impl Rule {
     pub const NONE: Self = Self::new(f64::MIN, f64::MAX, "");
 
     pub const fn new(min: f64, max: f64, unit: &'static str) -> Self {
-        Self { min, max, unit, per_particle: true, over_life: true }
+        Self { min, max, unit, per_particle: true, over_life: true, is_whole: false }
     }
 
     /// The range and the unit, if there are any.
     pub fn limits(&self) -> Option<(Json, &'static str)> {
         (self.min > f64::MIN).then(|| ([self.min, self.max].write(), self.unit))
+    }
+
+    pub const fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    pub const fn without_unit(self) -> Self {
+        Self { unit: "", ..self }
     }
 
     /// For what is used only when a particle is born.
@@ -53,7 +91,8 @@ impl Rule {
 
 impl Setting for f64 {
     fn schema(rule: &Rule, _: &mut Definitions) -> Json {
-        let mut schema = json!({ "title": "number", "type": "number" });
+        let mut schema =
+            json!({ "title": "number", "type": if rule.is_whole { "integer" } else { "number" } });
         if rule.limits().is_some() {
             (schema["minimum"], schema["maximum"]) = (rule.min.write(), rule.max.write());
         }
@@ -70,6 +109,9 @@ impl Setting for f64 {
     }
 
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        if rule.is_whole && self.fract() != 0.0 {
+            return Err(expected("a whole number", &self.write()));
+        }
         if (rule.min..=rule.max).contains(self) {
             return Ok(());
         }
@@ -103,6 +145,20 @@ impl Setting for u32 {
     }
 }
 
+impl Setting for bool {
+    fn schema(_: &Rule, _: &mut Definitions) -> Json {
+        json!({ "title": "`true` or `false`", "type": "boolean" })
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        json.as_bool().ok_or_else(|| expected("true or false", json))
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+}
+
 impl Setting for String {
     fn schema(_: &Rule, _: &mut Definitions) -> Json {
         json!({ "title": "text", "type": "string" })
@@ -133,6 +189,10 @@ impl<T: Setting> Setting for Option<T> {
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {
         self.as_ref().map_or(Ok(()), |setting| setting.check(rule))
     }
+
+    fn usage(&self) -> Usage {
+        usage_of(self)
+    }
 }
 
 impl<T: Setting> Setting for Vec<T> {
@@ -152,6 +212,10 @@ impl<T: Setting> Setting for Vec<T> {
 
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {
         check_each(self, rule)
+    }
+
+    fn usage(&self) -> Usage {
+        usage_of(self)
     }
 }
 
@@ -173,11 +237,33 @@ impl<T: Setting, const N: usize> Setting for [T; N] {
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {
         check_each(self, rule)
     }
+
+    fn usage(&self) -> Usage {
+        usage_of(self)
+    }
 }
 
 fn check_each<T: Setting>(items: &[T], rule: &Rule) -> Result<(), EffectError> {
     let mut items = items.iter().enumerate();
     items.try_for_each(|(index, item)| item.check(rule).map_err(|error| error.at(index)))
+}
+
+fn usage_of<'a, T: Setting + 'a>(items: impl IntoIterator<Item = &'a T>) -> Usage {
+    items.into_iter().fold(Usage::default(), |sum, item| sum + item.usage())
+}
+
+/// Refuses a list under `key` that has more than `most` of `what`.
+pub(super) fn check_length(
+    key: &str,
+    length: usize,
+    most: usize,
+    what: &str,
+) -> Result<(), EffectError> {
+    if length <= most {
+        return Ok(());
+    }
+    let cause = format!("there may be at most {most} {what}");
+    Err(EffectError::new(Problem::OutOfRange, cause).under(key))
 }
 
 /// A JSON object that has no keys but known ones.

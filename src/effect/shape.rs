@@ -1,5 +1,10 @@
-use super::Axes;
-use super::limits::{FRACTION, LENGTH};
+use super::error::missing;
+use super::limits::{ARC, FACTOR, FRACTION, HALF_ANGLE, LENGTH};
+use super::setting::Rule;
+use super::{Axes, EffectError, Value};
+
+const EXTENT: Rule = LENGTH.at_birth();
+const SHARE: Rule = FRACTION.at_birth();
 
 kinds! {
     /// A volume that births fill evenly. Each also says which way is outward.
@@ -8,12 +13,18 @@ kinds! {
         Point = "point",
         /// A ball.
         Sphere = "sphere",
-        /// A box.
+        /// A box, an ellipsoid, or something between.
         Cuboid = "box",
         /// A cylinder about Y.
         Cylinder = "cylinder",
         /// A flat circle about Y.
         Disc = "disc",
+        /// A cone about Y.
+        Cone = "cone",
+        /// A straight line along X.
+        Line = "line",
+        /// A mesh from a file or from the host.
+        MeshShape = "mesh",
     }
 }
 
@@ -26,9 +37,13 @@ settings! {
     /// A ball. Outward is away from its centre.
     pub struct Sphere {
         /// The outer radius.
-        radius: f64 = 1.0, LENGTH;
+        radius: Value = 1.0.into(), EXTENT;
         /// The inner radius over the outer: 1 leaves only the surface.
-        hollow: f64 = 0.0, FRACTION;
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+        /// How far down from +Y it goes: 90 is a dome.
+        cap: f64 = 180.0, HALF_ANGLE;
     }
 }
 
@@ -36,9 +51,11 @@ settings! {
     /// A box. Outward is away from its centre.
     pub struct Cuboid {
         /// The full extents.
-        size: Axes<f64> = 1.0.into(), LENGTH;
+        size: Axes<Value> = 1.0.into(), EXTENT;
         /// The size of the empty box inside, over the whole size.
-        hollow: f64 = 0.0, FRACTION;
+        hollow: Value = 0.0.into(), SHARE;
+        /// How much of it is rounded off: 1 makes an ellipsoid.
+        roundness: f64 = 0.0, FRACTION;
     }
 }
 
@@ -46,11 +63,13 @@ settings! {
     /// A cylinder about Y. Outward is away from its axis.
     pub struct Cylinder {
         /// The outer radius.
-        radius: f64 = 1.0, LENGTH;
+        radius: Value = 1.0.into(), EXTENT;
         /// The full height.
-        height: f64 = 1.0, LENGTH;
+        height: Value = 1.0.into(), EXTENT;
         /// The inner radius over the outer: 1 leaves only the wall.
-        hollow: f64 = 0.0, FRACTION;
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
     }
 }
 
@@ -58,10 +77,70 @@ settings! {
     /// A circle about Y. Outward is away from its axis.
     pub struct Disc {
         /// The outer radius.
-        radius: f64 = 1.0, LENGTH;
+        radius: Value = 1.0.into(), EXTENT;
         /// The thickness.
-        height: f64 = 0.0, LENGTH;
+        height: Value = 0.0.into(), EXTENT;
         /// The inner radius over the outer: 1 leaves only the rim.
-        hollow: f64 = 0.0, FRACTION;
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+    }
+}
+
+settings! {
+    /// A cone that stands on the origin. Outward is up it, along the lines that meet in its tip.
+    pub struct Cone {
+        /// The radius at the top.
+        radius: Value = 1.0.into(), EXTENT;
+        /// The radius at the origin.
+        base_radius: Value = 0.0.into(), EXTENT;
+        /// From the origin to the top.
+        height: Value = 1.0.into(), EXTENT;
+        /// At each height, the inner radius over the outer: 1 leaves only the wall.
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+    }
+}
+
+settings! {
+    /// A line along X, centred on the origin. Outward is at right angles to it, at random.
+    pub struct Line {
+        /// From end to end.
+        length: Value = 1.0.into(), EXTENT;
+        /// The gap in the middle over the length: 1 leaves only the ends.
+        hollow: Value = 0.0.into(), SHARE;
+    }
+}
+
+settings! {
+    /// A mesh. Outward is along its normal, or in its volume, away from its centre.
+    pub struct MeshShape checked by MeshShape::check_file {
+        /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
+        file: String = String::new();
+        /// Where in it particles are born.
+        on: MeshPart = MeshPart::Surface;
+        /// Enlarges it.
+        scale: Value = 1.0.into(), FACTOR.at_birth();
+    }
+}
+
+impl MeshShape {
+    fn check_file(&self) -> Result<(), EffectError> {
+        if self.file.is_empty() { missing("a mesh needs a `file`") } else { Ok(()) }
+    }
+}
+
+choices! {
+    /// Where in a mesh particles are born.
+    pub enum MeshPart {
+        /// Evenly by area.
+        Surface = "surface",
+        /// At each vertex alike.
+        Vertices = "vertices",
+        /// Evenly by length.
+        Edges = "edges",
+        /// Evenly inside it, which needs it to be closed.
+        Volume = "volume",
     }
 }

@@ -1,23 +1,46 @@
 use serde_json::{Map, Value as Json};
 
-use super::limits::CURVE_FACTOR;
+use super::error::conflict;
+use super::limits::{CURVE_FACTOR, CYCLE, FLICKER};
 use super::schema::{Definitions, any_of, object};
-use super::setting::{Object, Rule, Setting};
-use super::{Color, Curve, EffectError, Problem};
+use super::setting::{Object, Rule, Setting, Usage};
+use super::span::out_of_order;
+use super::{Color, Curve, EffectError, Problem, Span};
 
 /// A number or colour that may differ between particles and change with time.
 ///
-/// Each particle draws once from the range, and the curves multiply what it drew. Converts from a
+/// Each particle draws from the range, and the curves multiply what it drew. Converts from a
 /// constant and from `[min, max]`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Value<T = f64> {
-    /// The two ends between which each particle draws, evenly.
+    /// The two ends between which each particle draws.
     pub range: [T; 2],
     /// A factor over the particle's life.
     pub over_life: Curve<T>,
     /// A factor over the emission's duration, read at the particle's birth.
     pub over_emitter: Curve<T>,
+    /// How a particle picks its place in the range.
+    pub draw: Draw,
+    /// For an even draw: the particles of a stream, or the bursts, in one sweep of the range.
+    /// Negative sweeps the other way, and from a range each sweep picks its own length.
+    pub cycle: Span,
+    /// Values of one emitter that have the same name here share their random draw.
+    pub link: String,
+    /// How many times a second a particle draws again.
+    pub flicker: f64,
+}
+
+choices! {
+    /// How a particle picks its place in the range of a [`Value`].
+    pub enum Draw {
+        /// At random.
+        Random = "random",
+        /// In equal steps over a burst, or over a `cycle`. A lone particle gets the middle.
+        Even = "even",
+        /// For colours: at random, and separately for red, green, blue and alpha.
+        Channels = "channels",
+    }
 }
 
 impl<T> Value<T> {
@@ -32,22 +55,82 @@ impl<T> Value<T> {
     pub fn over_emitter(self, curve: impl Into<Curve<T>>) -> Self {
         Self { over_emitter: curve.into(), ..self }
     }
+
+    /// Makes the draw [even](Draw::Even), with this [`cycle`](field@Self::cycle) or 0 for none.
+    #[must_use]
+    pub fn even(self, cycle: impl Into<Span>) -> Self {
+        Self { draw: Draw::Even, cycle: cycle.into(), ..self }
+    }
+
+    /// Sets [`link`](field@Self::link).
+    #[must_use]
+    pub fn link(self, name: impl Into<String>) -> Self {
+        Self { link: name.into(), ..self }
+    }
+
+    /// Sets [`flicker`](field@Self::flicker).
+    #[must_use]
+    pub fn flicker(self, per_second: f64) -> Self {
+        Self { flicker: per_second, ..self }
+    }
+
+    pub(crate) fn has_curves(&self) -> bool {
+        !(self.over_life.keys.is_empty() && self.over_emitter.keys.is_empty())
+    }
+
+    /// Whether a particle draws it in another way than once and at random.
+    pub(crate) fn has_draw_rule(&self) -> bool {
+        self.draw == Draw::Even || self.flicker > 0.0
+    }
 }
 
 impl<T: Copy + PartialEq> Value<T> {
     /// The value, if it is the same for every particle at all times.
     pub(crate) fn constant(&self) -> Option<T> {
-        (self.key_count() == 0 && self.range[0] == self.range[1]).then_some(self.range[0])
+        (!self.has_curves() && self.range[0] == self.range[1]).then_some(self.range[0])
     }
 
-    pub(super) fn key_count(&self) -> usize {
-        self.over_life.keys.len() + self.over_emitter.keys.len()
+    fn check_draw(&self, rule: &Rule, has_channels: bool) -> Result<(), EffectError> {
+        self.cycle.check(&CYCLE).map_err(|error| error.under("cycle"))?;
+        self.flicker.check(&FLICKER).map_err(|error| error.under("flicker"))?;
+        let [shortest, longest] = self.cycle.0;
+        let has_cycle = self.cycle != Span::default();
+        if has_cycle && self.draw != Draw::Even {
+            conflict("cycle", "this needs `\"draw\": \"even\"`")
+        } else if has_cycle && shortest * longest <= 0.0 {
+            conflict("cycle", "a range of cycles can't include 0")
+        } else if self.draw == Draw::Channels && !has_channels {
+            conflict("draw", "only a colour has channels")
+        } else if self.flicker > 0.0 && (!rule.over_life || self.draw == Draw::Even) {
+            conflict("flicker", "only a random value that acts in flight can flicker")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Value {
+    pub(crate) fn is_zero(&self) -> bool {
+        self.range == [0.0; 2]
+    }
+
+    /// No particle's value is greater, if it is never negative.
+    pub(crate) fn peak(&self) -> f64 {
+        self.range[1] * self.over_life.peak() * self.over_emitter.peak()
     }
 }
 
 impl<T> From<[T; 2]> for Value<T> {
     fn from(range: [T; 2]) -> Self {
-        Self { range, over_life: Curve::default(), over_emitter: Curve::default() }
+        Self {
+            range,
+            over_life: Curve::default(),
+            over_emitter: Curve::default(),
+            draw: Draw::Random,
+            cycle: Span::default(),
+            link: String::new(),
+            flicker: 0.0,
+        }
     }
 }
 
@@ -66,6 +149,7 @@ impl From<Color> for Value<Color> {
 /// What a [`Value`] can hold.
 trait Quantity: Setting + Copy + PartialEq {
     const ONE: Self;
+    const HAS_CHANNELS: bool;
     /// What the schema calls a value of it, and a curve.
     const TITLE: &str;
     const CURVE: &str;
@@ -75,6 +159,7 @@ trait Quantity: Setting + Copy + PartialEq {
 
 impl Quantity for f64 {
     const ONE: Self = 1.0;
+    const HAS_CHANNELS: bool = false;
     const TITLE: &str = "value";
     const CURVE: &str = "Curve";
 
@@ -85,6 +170,7 @@ impl Quantity for f64 {
 
 impl Quantity for Color {
     const ONE: Self = Self::WHITE;
+    const HAS_CHANNELS: bool = true;
     const TITLE: &str = "colour value";
     const CURVE: &str = "Ramp";
 
@@ -100,14 +186,6 @@ fn read_range<T: Quantity>(json: &Json) -> Result<[T; 2], EffectError> {
     }
 }
 
-pub(super) fn check_order(min: f64, max: f64) -> Result<(), EffectError> {
-    if min <= max { Ok(()) } else { Err(out_of_order()) }
-}
-
-fn out_of_order() -> EffectError {
-    EffectError::new(Problem::Conflict, "a range is [min, max], and this one has the larger first")
-}
-
 impl<T: Quantity> Setting for Value<T> {
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
         let mut forms = vec![T::schema(rule, definitions)];
@@ -118,35 +196,56 @@ impl<T: Quantity> Setting for Value<T> {
             definitions.named(T::CURVE, |definitions| Curve::<T>::schema(&Rule::NONE, definitions));
         let mut parts =
             vec![("value", any_of("range", forms.clone())), ("over_emitter", curve.clone())];
-        parts.extend(rule.over_life.then_some(("over_life", curve)));
+        if rule.per_particle {
+            parts.push(("draw", Draw::schema(rule, definitions)));
+            parts.push(("cycle", definitions.named("Cycle", |d| Span::schema(&CYCLE, d))));
+            parts.push(("link", String::schema(rule, definitions)));
+        }
+        if rule.over_life {
+            parts.extend([("over_life", curve), ("flicker", f64::schema(&FLICKER, definitions))]);
+        }
         forms.push(object(&["A range, and curves that multiply it."], parts));
         let limit = match (rule.per_particle, rule.over_life) {
             (true, true) => "",
             (true, false) => " at birth",
             (false, _) => " of the emitter",
         };
-        any_of(&format!("{}{limit}", T::TITLE), forms)
+        definitions.shared(any_of(&format!("{}{limit}", T::TITLE), forms), rule)
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
         if !json.is_object() {
             return read_range(json).map(Self::from);
         }
-        let object = Object::with_keys(json, &["value", "over_life", "over_emitter"])?;
+        let keys = ["value", "over_life", "over_emitter", "draw", "cycle", "link", "flicker"];
+        let object = Object::with_keys(json, &keys)?;
         let range = json.get("value").map_or(Ok([T::ONE; 2]), read_range);
         let mut value = Self::from(range.map_err(|error| error.under("value"))?);
         object.read_into("over_life", &mut value.over_life)?;
         object.read_into("over_emitter", &mut value.over_emitter)?;
+        object.read_into("draw", &mut value.draw)?;
+        object.read_into("cycle", &mut value.cycle)?;
+        object.read_into("link", &mut value.link)?;
+        object.read_into("flicker", &mut value.flicker)?;
         Ok(value)
     }
 
     fn write(&self) -> Json {
         let [min, max] = self.range;
         let range = if min == max { min.write() } else { self.range.write() };
-        let curves = [("over_life", &self.over_life), ("over_emitter", &self.over_emitter)];
-        let curves = curves.into_iter().filter(|(_, curve)| !curve.keys.is_empty());
-        let mut object: Map<_, _> =
-            curves.map(|(key, curve)| (key.into(), curve.write())).collect();
+        let entries = |value: &Self| {
+            [
+                ("over_life", value.over_life.write()),
+                ("over_emitter", value.over_emitter.write()),
+                ("draw", value.draw.write()),
+                ("cycle", value.cycle.write()),
+                ("link", value.link.write()),
+                ("flicker", value.flicker.write()),
+            ]
+        };
+        let defaults = entries(&self.range.into());
+        let changed = entries(self).into_iter().filter(|entry| !defaults.contains(entry));
+        let mut object: Map<_, _> = changed.map(|(key, json)| (key.into(), json)).collect();
         if object.is_empty() {
             return range;
         }
@@ -169,45 +268,21 @@ impl<T: Quantity> Setting for Value<T> {
             let cause = "this has no effect after a particle's birth, so it can't change over life";
             return Err(EffectError::new(Problem::Conflict, cause).under("over_life"));
         }
+        self.check_draw(rule, T::HAS_CHANNELS)?;
         let lowest = if rule.min < 0.0 { -CURVE_FACTOR } else { 0.0 };
         let factors = Rule::new(lowest, CURVE_FACTOR, "");
         self.over_life.check(&factors).map_err(|error| error.under("over_life"))?;
         self.over_emitter.check(&factors).map_err(|error| error.under("over_emitter"))
     }
-}
 
-/// One setting for each of X, Y and Z. Converts from a list of three, or from one for all.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Axes<T>(pub [T; 3]);
-
-impl<T: Copy> From<T> for Axes<T> {
-    fn from(all: T) -> Self {
-        Self([all; 3])
-    }
-}
-
-impl<T> From<[T; 3]> for Axes<T> {
-    fn from(each: [T; 3]) -> Self {
-        Self(each)
-    }
-}
-
-impl<T: Setting + Copy + PartialEq> Setting for Axes<T> {
-    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
-        let one = T::schema(rule, definitions);
-        let title = format!("{}, or three", one["title"].as_str().unwrap_or("one"));
-        any_of(&title, [one, <[T; 3]>::schema(rule, definitions)])
-    }
-
-    fn read(json: &Json) -> Result<Self, EffectError> {
-        if json.is_array() { Setting::read(json).map(Self) } else { T::read(json).map(Self::from) }
-    }
-
-    fn write(&self) -> Json {
-        if self.0 == [self.0[0]; 3] { self.0[0].write() } else { self.0.write() }
-    }
-
-    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
-        self.0.check(rule)
+    fn usage(&self) -> Usage {
+        let own = Usage {
+            values: usize::from(self.has_curves() || self.has_draw_rule()),
+            over_emitter: !self.over_emitter.keys.is_empty(),
+            even: self.draw == Draw::Even,
+            flicker: self.flicker > 0.0,
+            ..Usage::default()
+        };
+        own + self.over_life.usage() + self.over_emitter.usage()
     }
 }

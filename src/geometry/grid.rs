@@ -74,7 +74,6 @@ impl Grid {
     }
 }
 
-#[allow(dead_code, reason = "no collider reads a grid yet")]
 impl Grid {
     /// For heights, `[nx, 1, nz]`.
     pub(crate) fn dimensions(&self) -> [u32; 3] {

@@ -34,5 +34,4 @@ pub use grid::Grid;
 pub use mesh::{Mesh, Piece};
 
 pub(crate) use limits::MAX_FILE_BYTES;
-#[allow(unused_imports, reason = "no shape samples a mesh yet")]
 pub(crate) use sites::Part;

@@ -7,7 +7,6 @@ use super::{GeometryError, Mesh, volume};
 
 /// Where on a mesh particles are born.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code, reason = "no shape samples a mesh yet")]
 pub(crate) enum Part {
     Vertices,
     Edges,
@@ -54,7 +53,6 @@ impl Mesh {
     /// A birth is at `a + s * u + t * v`. A site is a triangle, or a line (`v` is zero), or a point
     /// (`u` is too). `cumulative` is the share of all births that fall on this site or an earlier
     /// one, and ends at exactly 1.
-    #[allow(dead_code, reason = "no shape samples a mesh yet")]
     pub(crate) fn sites(&self, part: Part) -> Result<Vec<Vec4>, GeometryError> {
         let mut table = Table::default();
         let measure = match part {

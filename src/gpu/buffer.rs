@@ -8,7 +8,7 @@ use wgpu::BufferUsages as Usage;
 use super::Context;
 
 /// Enough for one element of any table, since a binding can't be smaller than that.
-const LEAST_BYTES: u64 = 8192;
+const LEAST_BYTES: u64 = 12_288;
 
 pub(crate) struct Buffer {
     raw: wgpu::Buffer,

@@ -11,6 +11,7 @@ use super::buffer::Buffer;
 use super::kernel::{Layout, Resource, UNIFORM_STRIDE};
 use super::shaders::Module;
 use super::support::largest_binding;
+use crate::program::CustomCode;
 
 const STAGING_CHUNK: u64 = 128 << 10;
 
@@ -23,6 +24,8 @@ pub(crate) struct Context {
     /// Tests plant faults through this, to see that they are caught.
     pub edit_source: fn(String) -> String,
     pub counts: Counts,
+    /// Stands in where there is no depth to read.
+    pub(super) no_depth: wgpu::Texture,
     modules: HashMap<Module, wgpu::ShaderModule>,
     staging: Staging,
     bind_groups: Vec<KeptBindGroup>,
@@ -59,6 +62,17 @@ impl Context {
             buffer_bytes: Arc::default(),
             edit_source: |source| source,
             counts: Counts::default(),
+            no_depth: device.create_texture(&wgpu::TextureDescriptor {
+                label: Some("motes no depth"),
+                size: wgpu::Extent3d::default(),
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format: wgpu::TextureFormat::Depth16Unorm,
+                usage: wgpu::TextureUsages::TEXTURE_BINDING,
+                view_formats: &[],
+                texture_binding_view_dimension: None,
+            }),
             modules: HashMap::new(),
             staging: Staging::new(device),
             bind_groups: Vec::new(),
@@ -73,14 +87,23 @@ impl Context {
         self.buffer_bytes.load(Relaxed) + self.staging.bytes()
     }
 
-    pub(super) fn module(&mut self, module: Module) -> wgpu::ShaderModule {
+    /// One with custom code is not kept, since an editor makes many that are used once.
+    pub(super) fn module(
+        &mut self,
+        module: Module,
+        custom: Option<&CustomCode>,
+    ) -> wgpu::ShaderModule {
         let compile = || {
-            let source = wgpu::ShaderSource::Wgsl((self.edit_source)(module.source()).into());
+            let source = wgpu::ShaderSource::Wgsl((self.edit_source)(module.source(custom)).into());
             let label = format!("motes {module:?}");
             self.device
                 .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source })
         };
-        self.modules.entry(module).or_insert_with(compile).clone()
+        if custom.is_some() {
+            compile()
+        } else {
+            self.modules.entry(module).or_insert_with(compile).clone()
+        }
     }
 
     /// Replaces a buffer's content. The copy is in the encoder and not on the queue, so that one

@@ -7,21 +7,45 @@ use super::shaders::Module;
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
+use crate::program::features::SHOWN;
 use crate::scene::DrawList;
 use crate::scene::lens::Lens;
 
 pub(super) struct Culler {
     layout: Layout,
-    for_quads: wgpu::ComputePipeline,
-    /// By whether there are alpha sprites to keep behind, then by whether there is depth to test.
-    with_splats: [[wgpu::ComputePipeline; 2]; 2],
-    cover: wgpu::ComputePipeline,
+    plain: Kernels,
+    /// Made when an effect that needs them is loaded.
+    elaborate: Option<Kernels>,
     arguments_layout: Layout,
     arguments: wgpu::ComputePipeline,
     entries: Buffer,
     jobs: Buffer,
-    /// Stands in where there is no depth to test.
-    no_depth: wgpu::Texture,
+}
+
+struct Kernels {
+    for_quads: wgpu::ComputePipeline,
+    /// By whether there are alpha sprites to keep behind, then by whether there is depth to test.
+    with_splats: [[wgpu::ComputePipeline; 2]; 2],
+    cover: wgpu::ComputePipeline,
+}
+
+impl Kernels {
+    fn new(context: &mut Context, layout: &Layout, features: u32) -> Self {
+        let mut cull = |splats, has_cover, tests_depth| {
+            let overrides = [
+                ("FEATURES", features),
+                ("SPLATS", splats),
+                ("HAS_COVER", has_cover),
+                ("TESTS_DEPTH", tests_depth),
+            ];
+            layout.kernel(context, Module::Cull, "cull", &overrides)
+        };
+        Self {
+            for_quads: cull(0, 0, 0),
+            with_splats: [0, 1].map(|cover| [0, 1].map(|depth| cull(1, cover, depth))),
+            cover: layout.kernel(context, Module::Cull, "cover", &[("FEATURES", features)]),
+        }
+    }
 }
 
 impl Culler {
@@ -29,33 +53,19 @@ impl Culler {
         let bindings = &[Uniform, Read, Read, Read, Read, Read, Write, Write, Write, Texture];
         let layout = Layout::compute(context, "motes cull", bindings);
         let arguments_layout = Layout::compute(context, "motes arguments", &[Read, Read, Write]);
-        let mut cull = |splats, has_cover, tests_depth| {
-            let switches =
-                [("SPLATS", splats), ("HAS_COVER", has_cover), ("TESTS_DEPTH", tests_depth)];
-            layout.kernel(context, Module::Cull, "cull", &switches)
-        };
         Self {
-            for_quads: cull(false, false, false),
-            with_splats: [false, true]
-                .map(|cover| [false, true].map(|depth| cull(true, cover, depth))),
-            cover: layout.kernel(context, Module::Cull, "cover", &[]),
+            plain: Kernels::new(context, &layout, 0),
+            elaborate: None,
             arguments: arguments_layout.kernel(context, Module::Arguments, "arguments", &[]),
             layout,
             arguments_layout,
             entries: Buffer::storage(context, "motes pages to show"),
             jobs: Buffer::storage(context, "motes draw jobs"),
-            no_depth: context.device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("motes no depth"),
-                size: wgpu::Extent3d::default(),
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: wgpu::TextureFormat::Depth16Unorm,
-                usage: wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-                texture_binding_view_dimension: None,
-            }),
         }
+    }
+
+    pub fn get_ready_for_elaborate(&mut self, context: &mut Context) {
+        self.elaborate.get_or_insert_with(|| Kernels::new(context, &self.layout, SHOWN));
     }
 
     pub fn record(
@@ -77,30 +87,33 @@ impl Culler {
         context.upload(encoder, &mut self.jobs, &list.jobs);
         encoder.clear_buffer(&prepared.tally, 0, None);
 
-        let Store { particles, emitters, segments, .. } = store;
+        let Store { particles, emitters, words, .. } = store;
         let PreparedView { lens, sprites, tally, splats, .. } = &*prepared;
         let depth = view.depth.as_ref().filter(|_| *splats);
         let mut resources = buffers([
             lens,
             &self.entries,
             emitters,
-            segments,
+            words,
             particles,
             &self.jobs,
             sprites,
             keys,
             tally,
         ]);
-        resources.push(Resource::Depth(depth.unwrap_or(&self.no_depth).clone()));
+        resources.push(Resource::Depth(depth.unwrap_or(&context.no_depth).clone()));
 
         let mut pass = begin(encoder, "motes cull");
         pass.set_bind_group(0, &context.bind(&self.layout, resources), &[0]);
+        let kernels =
+            self.elaborate.as_ref().filter(|_| list.is_elaborate()).unwrap_or(&self.plain);
         let has_cover = *splats && list.alpha > 0;
         if has_cover {
-            dispatch(context, &mut pass, &self.cover, pages);
+            dispatch(context, &mut pass, &kernels.cover, pages);
         }
-        let with_splats = &self.with_splats[usize::from(has_cover)][usize::from(depth.is_some())];
-        dispatch(context, &mut pass, if *splats { with_splats } else { &self.for_quads }, pages);
+        let with_splats =
+            &kernels.with_splats[usize::from(has_cover)][usize::from(depth.is_some())];
+        dispatch(context, &mut pass, if *splats { with_splats } else { &kernels.for_quads }, pages);
     }
 
     pub fn record_arguments(

@@ -194,7 +194,7 @@ impl Recipe<'_> {
         let colors: Vec<_> =
             [drawn].into_iter().chain(targets.other_colors.iter().map(untouched)).collect();
 
-        let module = &context.module(self.module);
+        let module = &context.module(self.module, None);
         let options =
             wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         let [vertex, fragment] = self.entries.map(Some);

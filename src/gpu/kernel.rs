@@ -109,15 +109,26 @@ impl Layout {
         context: &mut Context,
         module: Module,
         entry: &str,
-        switches: &[(&str, bool)],
+        overrides: &[(&str, u32)],
     ) -> wgpu::ComputePipeline {
-        let constants: Vec<_> = switches.iter().map(|&(name, on)| (name, f64::from(on))).collect();
-        let module = context.module(module);
+        let module = context.module(module, None);
+        self.kernel_in(context, &module, entry, overrides)
+    }
+
+    pub fn kernel_in(
+        &self,
+        context: &mut Context,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+        overrides: &[(&str, u32)],
+    ) -> wgpu::ComputePipeline {
+        let constants: Vec<_> =
+            overrides.iter().map(|&(name, value)| (name, value.into())).collect();
         context.counts.pipelines += 1;
         context.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&format!("motes {entry}")),
             layout: Some(&self.pipeline),
-            module: &module,
+            module,
             entry_point: Some(entry),
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &constants,

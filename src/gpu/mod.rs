@@ -32,7 +32,8 @@ use self::sort::{SortKind, Sorter};
 use self::store::Store;
 use self::survey::Surveyor;
 use self::view::CheckedView;
-use crate::program::Variant;
+use crate::program::features::SHOWN;
+use crate::program::{EmitterProgram, Variant};
 use crate::scene::plan::Work;
 use crate::scene::{DrawList, Engine, TableSizes, World};
 use crate::{Backend, Error, Options, Scene, Side, View};
@@ -74,8 +75,15 @@ impl Engine for Gpu {
         support::check_tables(&self.context.device, sizes)
     }
 
-    fn get_ready_for(&mut self, variant: Variant) {
-        self.simulator.get_ready_for(&mut self.context, variant);
+    fn get_ready_for(
+        &mut self,
+        emitter: &EmitterProgram,
+        steps: Option<Variant>,
+    ) -> Result<(), Error> {
+        if emitter.has(SHOWN) {
+            self.culler.get_ready_for_elaborate(&mut self.context);
+        }
+        self.simulator.get_ready_for(&mut self.context, emitter, steps)
     }
 }
 

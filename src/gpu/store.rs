@@ -13,7 +13,7 @@ const PAGE_BYTES: u64 = PAGE_SIZE as u64 * size_of::<Particle>() as u64;
 pub(crate) struct Store {
     pub particles: Buffer,
     pub(super) emitters: Buffer,
-    pub(super) segments: Buffer,
+    pub(super) words: Buffer,
     pub(super) cells: Buffer,
     pub tables: Arc<Tables>,
     pages: u32,
@@ -29,7 +29,7 @@ impl Store {
         Self {
             particles: Buffer::storage(context, "motes particles"),
             emitters: Buffer::storage(context, "motes emitters"),
-            segments: Buffer::storage(context, "motes curves"),
+            words: Buffer::storage(context, "motes curves"),
             cells: Buffer::storage(context, "motes fields"),
             tables: Arc::default(),
             pages: 0,
@@ -58,7 +58,7 @@ impl Store {
         tables: Arc<Tables>,
     ) {
         context.upload(encoder, &mut self.emitters, &tables.emitters);
-        context.upload(encoder, &mut self.segments, &tables.segments);
+        context.upload(encoder, &mut self.words, &tables.words);
         if !Arc::ptr_eq(&tables.cells, &self.tables.cells) {
             self.cells.resize(context, size_of_val(&tables.cells[..]) as u64);
             context.upload(encoder, &mut self.cells, &tables.cells);

@@ -3,7 +3,8 @@
 use std::task::{Context, Poll, Waker};
 
 use crate::Error;
-use crate::program::records::{Emitter, PAGE_SIZE, Particle, Segment};
+use crate::program::records::{PAGE_SIZE, Particle};
+use crate::program::rows::Emitter;
 use crate::scene::TableSizes;
 
 pub(super) fn check_device(device: &wgpu::Device) -> Result<(), Error> {
@@ -44,8 +45,8 @@ pub(super) fn most_particles(device: &wgpu::Device) -> u32 {
 pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(), Error> {
     let tables = [
         ("emitters", sizes.emitters, size_of::<Emitter>()),
-        ("curve keys", sizes.segments, size_of::<Segment>()),
-        ("vector field cells", sizes.cells, size_of::<glam::Vec4>()),
+        ("words of curves and palettes", sizes.words, size_of::<glam::UVec4>()),
+        ("cells of fields, grids and meshes", sizes.cells, size_of::<glam::Vec4>()),
     ];
     for (what, rows, row_bytes) in tables {
         let most = largest_binding(device) / row_bytes as u64;

@@ -10,6 +10,7 @@ use super::kernel::Binding::{Read, Uniform, Write};
 use super::kernel::{Layout, begin, buffers, dispatch};
 use super::shaders::Module;
 use super::store::Store;
+use crate::program::features::SHOWN;
 use crate::program::records::{Dispatch, PAGE_SIZE};
 use crate::reference::inspect::Inspection;
 use crate::scene::DrawList;
@@ -36,7 +37,7 @@ impl Surveyor {
             &[Uniform, Read, Read, Read, Read, Read, Write],
         );
         Self {
-            survey: layout.kernel(context, Module::Survey, "survey", &[]),
+            survey: layout.kernel(context, Module::Survey, "survey", &[("FEATURES", SHOWN)]),
             inspect: None,
             layout,
             uniform: Buffer::uniform(context, "motes survey"),
@@ -62,9 +63,9 @@ impl Surveyor {
         self.findings.reserve(context, bytes as u64);
         encoder.clear_buffer(&self.findings, 0, None);
 
-        let Store { particles, emitters, segments, .. } = store;
+        let Store { particles, emitters, words, .. } = store;
         let Self { uniform, entries, jobs, findings, .. } = &*self;
-        let resources = buffers([uniform, entries, emitters, segments, particles, jobs, findings]);
+        let resources = buffers([uniform, entries, emitters, words, particles, jobs, findings]);
         let mut pass = begin(encoder, "motes survey");
         pass.set_bind_group(0, &context.bind(&self.layout, resources), &[0]);
         pass
@@ -80,9 +81,9 @@ impl Surveyor {
     ) -> wgpu::Buffer {
         let bytes = list.entries.len() * PAGE_SIZE as usize * size_of::<Inspection>();
         let mut pass = self.begin(context, encoder, store, list, bytes);
-        let kernel = self
-            .inspect
-            .get_or_insert_with(|| self.layout.kernel(context, Module::Inspect, "inspect", &[]));
+        let kernel = self.inspect.get_or_insert_with(|| {
+            self.layout.kernel(context, Module::Inspect, "inspect", &[("FEATURES", SHOWN)])
+        });
         dispatch(context, &mut pass, kernel, list.entries.len() as u32);
         self.findings.clone()
     }

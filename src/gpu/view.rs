@@ -9,6 +9,7 @@ use crate::program::records::PAGE_SIZE;
 use crate::reference::sprite::SpritePage;
 use crate::scene::DrawList;
 use crate::scene::lens::Camera;
+use crate::view::check_depth;
 use crate::{Error, Rasterizer, View};
 
 /// Where the light of the pixels begins in `Tally` of `shaders/tally.wgsl`.
@@ -69,21 +70,6 @@ impl CheckedView {
             }
         }
     }
-}
-
-fn check_depth(view: &View, depth: &wgpu::Texture) -> Result<(), Error> {
-    let refuse = |cause: &str| Err(Error::argument("view's depth", cause));
-    let [right, bottom] = [0, 1].map(|axis| view.origin[axis].saturating_add(view.size[axis]));
-    if !depth.format().has_depth_aspect() {
-        return refuse("it doesn't have a depth format");
-    }
-    if !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
-        return refuse("it doesn't have the usage TEXTURE_BINDING");
-    }
-    if right > depth.width() || bottom > depth.height() {
-        return refuse("the viewport reaches beyond it");
-    }
-    Ok(())
 }
 
 pub(crate) struct PreparedView {

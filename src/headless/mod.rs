@@ -24,7 +24,7 @@ pub use bench::{Bench, StageTimes};
 pub use device::Device;
 pub use framing::frame;
 pub use medians::Medians;
-pub use particle::{Particle, ParticleId};
+pub use particle::Particle;
 
 use self::offscreen::Offscreen;
 use crate::effect::Color;

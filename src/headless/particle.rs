@@ -1,13 +1,11 @@
 //! Particles as people want to see them: whole, in the world, at the time shown.
 
-use std::fmt;
-use std::sync::Arc;
-
-use crate::InstanceId;
+use crate::ParticleId;
 use crate::program::to_seconds;
 use crate::reference::inspect::Inspection;
 use crate::reference::present::{Slot, Stage};
-use crate::scene::{Source, World};
+use crate::scene::World;
+use crate::scene::reports::Owner;
 
 /// One live particle.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,34 +25,14 @@ pub struct Particle {
     pub size: f32,
     /// Its colour now, as linear RGBA.
     pub color: [f32; 4],
-}
-
-/// A particle's identity. It prints as instance, emitter and serial number: `0/sparks/0000000042`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct ParticleId {
-    /// The instance that it belongs to.
-    pub instance: InstanceId,
-    /// Its emitter's name.
-    pub emitter: Arc<str>,
-    /// How many particles that emitter of that instance had had before it.
-    pub serial: u64,
+    /// How it is turned, as a quaternion with the scalar last. It is no turn at all unless the
+    /// emitter has an `orientation`, or something else that needs one.
+    pub orientation: [f32; 4],
 }
 
 impl ParticleId {
-    pub(crate) fn of(sources: &[Source], slot: Slot) -> Self {
-        let Source { instance, emitter, first_serial, .. } = &sources[slot.job];
-        Self {
-            instance: *instance,
-            emitter: emitter.clone(),
-            serial: first_serial + u64::from(slot.offset),
-        }
-    }
-}
-
-impl fmt::Display for ParticleId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/{:010}", self.instance.0, self.emitter, self.serial)
+    pub(crate) fn of(stage: &Stage, owners: &[Owner], slot: Slot) -> Self {
+        owners[slot.job].id_of(&stage.job(slot).stream, slot.offset, stage.mote(slot).particle.born)
     }
 }
 
@@ -63,18 +41,19 @@ pub(super) fn list(
     world: &World,
     inspect: impl Fn(Slot) -> Option<Inspection>,
 ) -> Vec<Particle> {
-    let sources = world.sources(None);
+    let owners = world.owners(None);
     let describe = |slot: Slot| {
-        let (shown, source) = (inspect(slot)?, &sources[slot.job]);
-        let seconds = |units: u32| to_seconds(i64::from(units) * i64::from(source.age_unit)) as f32;
+        let (shown, owner) = (inspect(slot)?, &owners[slot.job]);
+        let seconds = |units: u32| to_seconds(i64::from(units) * i64::from(owner.age_unit)) as f32;
         Some(Particle {
-            id: ParticleId::of(&sources, slot),
-            position: (source.anchor + shown.position.as_dvec3()).as_vec3().into(),
+            id: ParticleId::of(stage, &owners, slot),
+            position: (owner.anchor + shown.position.as_dvec3()).as_vec3().into(),
             velocity: shown.velocity.into(),
             age: seconds(shown.age),
-            lifetime: seconds(stage.pool[slot.in_pool].lifetime),
+            lifetime: seconds(stage.mote(slot).particle.lifetime),
             size: shown.size,
             color: shown.color.into(),
+            orientation: shown.orientation.into(),
         })
     };
     let mut particles: Vec<_> = stage.slots().filter_map(describe).collect();

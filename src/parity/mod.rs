@@ -112,14 +112,14 @@ impl Parity {
         let mut single_step =
             (!self.report.bit_exact && !is_restored).then(|| std::mem::take(&mut self.last_read));
         for twin in [&mut self.reference].into_iter().chain(&mut single_step) {
-            twin.run(&world.plan);
+            twin.run(&world.plan, false);
         }
         self.gpu.finish()?;
         self.last_read = self.gpu.read_state()?;
 
         let list = self.gpu.scene.world.list_all();
         let shown = self.gpu.inspect(&list)?;
-        let (world, stored) = (&self.gpu.scene.world, &self.last_read.pool[..]);
+        let (world, stored) = (&self.gpu.scene.world, self.last_read.stage(&list));
         let judge = state::Judge { world, stored, shown: &shown, tolerance: &self.tolerance };
         if self.report.bit_exact || single_step.is_some() {
             let expected = single_step.as_ref().unwrap_or(&self.reference);

@@ -7,8 +7,6 @@ use glam::Vec4;
 use super::report::Findings;
 use super::state::error;
 use super::{Check, Mismatch, Report, Tolerance};
-use crate::Error;
-use crate::headless::ParticleId;
 use crate::headless::offscreen::Offscreen;
 use crate::program::records::{BLEND_MULTIPLY, PAGE_SIZE};
 use crate::reference::cull::Culled;
@@ -17,6 +15,7 @@ use crate::reference::sort::sort;
 use crate::reference::sprite::{KEY_MULTIPLY, KEY_NOT_DRAWN, SpritePage, depth_key, sprite_at};
 use crate::scene::World;
 use crate::scene::lens::Camera;
+use crate::{Error, ParticleId};
 
 /// Two steps of a short float.
 const COLOR_TOLERANCE: f32 = 1e-3;
@@ -129,7 +128,9 @@ impl Judge<'_> {
         Mismatch {
             check,
             step: self.world.latest_step(),
-            particle: slot.map(|slot| ParticleId::of(&self.world.sources(Some(self.camera)), slot)),
+            particle: slot.map(|slot| {
+                ParticleId::of(self.stage, &self.world.owners(Some(self.camera)), slot)
+            }),
             attribute: attribute.into(),
             expected: format!("{expected:?}"),
             actual: format!("{actual:?}"),

@@ -1,11 +1,13 @@
 //! How closely the back ends must agree, and how closely they did.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::headless::ParticleId;
+use crate::ParticleId;
 use crate::headless::offscreen::Offscreen;
 
-/// How far the GPU may be from the reference. Ids, counts, ages and lifetimes must always be equal.
+/// How far the GPU may be from the reference. Ids, counts, ages and lifetimes must be equal, but
+/// where floats decide them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
@@ -15,8 +17,10 @@ pub struct Tolerance {
     /// and of the greatest speed.
     pub single_step: f32,
     /// The share of particles that may exceed those bounds. On hardware, a last bit can decide on
-    /// which side of a field's edge a particle is.
+    /// which side of a field's edge a particle is, or whether it grazes a collider.
     pub strays: f32,
+    /// For times that floats decide, such as a collision's, in ticks of 1/720,000 s.
+    pub ticks: u32,
     /// For the worst 4×4 pixels of a picture: the mean difference in one channel, in sRGB levels.
     pub image: f32,
 }
@@ -29,6 +33,7 @@ impl Tolerance {
             long_run: 1e-4,
             single_step: 1e-5,
             strays: if is_software { 0.0 } else { 1e-3 },
+            ticks: if is_software { 0 } else { 8 },
             image: if gpu.has_half_floats() { 4.0 } else { 1.0 },
         }
     }
@@ -50,6 +55,9 @@ pub struct Report {
     pub image_error: f32,
     /// The first thing that was beyond the tolerance.
     pub mismatch: Option<Mismatch>,
+    /// Emitters whose states were not compared: they or their parents have custom WGSL with no
+    /// twin, or collide with a depth texture. Their sprites and pictures still are.
+    pub uncompared: BTreeSet<String>,
 }
 
 /// A difference between the back ends.
@@ -95,6 +103,7 @@ impl Default for Report {
             position_error: 0.0,
             image_error: 0.0,
             mismatch: None,
+            uncompared: BTreeSet::new(),
         }
     }
 }
@@ -150,7 +159,10 @@ impl fmt::Display for Report {
         } else {
             write!(f, "positions within {:.1e} of the extent", self.position_error)?;
         }
-        write!(f, "; worst image region {:.2} levels", self.image_error)
+        write!(f, "; worst image region {:.2} levels", self.image_error)?;
+        self.uncompared.iter().try_for_each(|name| {
+            write!(f, "; could not compare `{name}`, which the reference has no twin of")
+        })
     }
 }
 

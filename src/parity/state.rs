@@ -8,16 +8,17 @@ use glam::{Vec3, Vec4};
 
 use super::report::Findings;
 use super::{Check, Mismatch, Report, Tolerance};
-use crate::headless::ParticleId;
-use crate::program::records::Particle;
+use crate::ParticleId;
+use crate::program::features::{FEATURE_CUSTOM_BIRTH, FEATURE_HISTORY};
 use crate::reference::inspect::{Inspection, inspect};
+use crate::reference::mote::Mote;
 use crate::reference::present::{Slot, Stage};
 use crate::scene::World;
 
 /// Holds the GPU's particles.
 pub(super) struct Judge<'a> {
     pub world: &'a World,
-    pub stored: &'a [Particle],
+    pub stored: Stage<'a>,
     pub shown: &'a [Inspection],
     pub tolerance: &'a Tolerance,
 }
@@ -25,7 +26,7 @@ pub(super) struct Judge<'a> {
 /// One particle of one back end.
 #[derive(Clone, Copy)]
 struct Specimen {
-    stored: Particle,
+    stored: Mote,
     shown: Option<Inspection>,
 }
 
@@ -37,35 +38,46 @@ struct Scales {
     speed: f32,
     size: f32,
     color: f32,
+    spin: f32,
 }
 
 impl Specimen {
-    fn whole_numbers(&self) -> [(&'static str, u32); 5] {
+    fn whole_numbers(&self) -> [(&'static str, u32); 9] {
+        let Mote { particle, extra, history, .. } = self.stored;
         [
             ("alive", self.shown.is_some().into()),
-            ("birth tick", self.stored.born),
-            ("lifetime in ticks", self.stored.lifetime),
+            ("birth tick", particle.born),
+            ("lifetime in ticks", particle.lifetime),
             ("age in ticks", self.shown.map_or(0, |shown| shown.age)),
-            ("scale at birth", self.stored.birth >> 16),
+            ("scale at birth", particle.birth >> 16),
+            ("collisions", self.stored.impacts()),
+            ("age at death in ticks", history.death),
+            ("place in its burst", extra.rank.first),
+            ("burst", extra.rank.burst),
         ]
     }
 
     /// A rounded float, which hardware may round the other way.
     fn phase(&self) -> u32 {
-        self.stored.birth & 0xffff
+        self.stored.particle.birth & 0xffff
     }
 
     /// Each with its name and its scale. The long run compares only the first.
-    fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 7] {
-        let shown = self.shown.unwrap_or_default();
+    fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 11] {
+        let (shown, Mote { particle, extra, history, .. }) =
+            (self.shown.unwrap_or_default(), self.stored);
         [
             ("position", shown.position.extend(0.0), scales.extent),
             ("velocity", shown.velocity.extend(0.0), scales.speed),
             ("size", Vec4::X * shown.size, scales.size),
             ("color", shown.color, scales.color),
-            ("stored position", self.stored.position.extend(0.0), scales.extent),
-            ("stored velocity", self.stored.velocity.extend(0.0), scales.speed),
-            ("last move", self.stored.moved.extend(0.0), scales.extent),
+            ("orientation", shown.orientation, 1.0),
+            ("stored position", particle.position.extend(0.0), scales.extent),
+            ("stored velocity", particle.velocity.extend(0.0), scales.speed),
+            ("last move", particle.moved.extend(0.0), scales.extent),
+            ("spin", extra.spin.extend(0.0), scales.spin),
+            ("last impact", history.impact.extend(0.0), scales.extent),
+            ("rebound", history.rebound.extend(0.0), scales.speed),
         ]
     }
 
@@ -80,11 +92,12 @@ impl Specimen {
 }
 
 impl Scales {
-    const LEAST: Self = Self { extent: 1e-6, speed: 1e-6, size: 1e-6, color: 1e-6 };
+    const LEAST: Self = Self { extent: 1e-6, speed: 1e-6, size: 1e-6, color: 1e-6, spin: 1e-6 };
 
     fn of(specimens: impl Iterator<Item = Specimen>) -> Self {
         let (mut scales, mut low, mut high) = (Self::LEAST, Vec3::ZERO, Vec3::ZERO);
-        for Specimen { stored, shown } in specimens {
+        for Specimen { stored: Mote { particle: stored, extra, .. }, shown } in specimens {
+            scales.spin = scales.spin.max(extra.spin.length());
             let shown = shown.unwrap_or_default();
             low = low.min(stored.position).min(shown.position);
             high = high.max(stored.position).max(shown.position);
@@ -98,42 +111,57 @@ impl Scales {
 
 impl Judge<'_> {
     pub fn compare(&self, reference: &Stage, check: Check, report: &mut Report) {
-        let expected = |slot: Slot| Specimen {
-            stored: reference.pool[slot.in_pool],
-            shown: inspect(reference, slot),
-        };
+        let expected =
+            |slot: Slot| Specimen { stored: reference.mote(slot), shown: inspect(reference, slot) };
         let actual = |slot: Slot| Specimen {
-            stored: self.stored[slot.in_pool],
+            stored: self.stored.mote(slot),
             shown: self.shown[slot.listed].if_alive(),
         };
         report.steps = self.world.latest_step();
         report.particles = self.shown.iter().filter_map(|shown| shown.if_alive()).count() as u64;
-        if reference.slots().all(|slot| expected(slot).is_same_as(&actual(slot))) {
+        let (owners, without_twin) = (self.world.owners(None), self.world.without_twin());
+        let uncompared = owners.iter().zip(&without_twin).filter(|&(_, &lacks)| lacks);
+        report.uncompared.extend(uncompared.map(|(owner, _)| owner.emitter.to_string()));
+        let slots = || reference.slots().filter(|slot| !without_twin[slot.job]);
+        if slots().all(|slot| expected(slot).is_same_as(&actual(slot))) {
             return;
         }
         report.bit_exact = false;
 
-        let scales = Scales::of(reference.slots().map(expected));
+        let scales = Scales::of(slots().map(expected));
         let mut findings = Findings::default();
-        for slot in reference.slots() {
+        for slot in slots() {
             let (expected, actual) = (expected(slot), actual(slot));
             let mismatch = |attribute: &str, expected: &dyn Debug, actual: &dyn Debug| Mismatch {
                 check,
                 step: self.world.latest_step(),
-                particle: Some(ParticleId::of(&self.world.sources(None), slot)),
+                particle: Some(ParticleId::of(reference, &owners, slot)),
                 attribute: attribute.into(),
                 expected: format!("{expected:?}"),
                 actual: format!("{actual:?}"),
             };
-            for ((name, a), (_, b)) in
-                expected.whole_numbers().into_iter().zip(actual.whole_numbers())
+            // Floats decide when children are born and when collisions kill, to within a few ticks.
+            let is_exact = reference.emitter(slot).litter.group == 0
+                && reference.job(slot).stream.features & (FEATURE_HISTORY | FEATURE_CUSTOM_BIRTH)
+                    == 0;
+            let leeway = |name: &str| {
+                let is_rounded = name.contains("tick") || name == "scale at birth";
+                if is_exact || !is_rounded { 0 } else { self.tolerance.ticks }
+            };
+            let mut numbers = expected.whole_numbers().into_iter().zip(actual.whole_numbers());
+            let differs = |&((name, a), (_, b)): &((&str, u32), (_, u32))| {
+                (a.wrapping_sub(b) as i32).unsigned_abs() > leeway(name)
+            };
+            let phases = [expected, actual].map(|specimen| ("emitter phase", specimen.phase()));
+            let is_off_phase = phases[0].1.abs_diff(phases[1].1) > 1 + leeway("tick");
+            if let Some(((name, a), (_, b))) =
+                numbers.find(differs).or(is_off_phase.then_some(phases.into()))
             {
-                if a != b {
-                    findings.fault(|| mismatch(name, &a, &b));
+                match is_exact {
+                    true => findings.fault(|| mismatch(name, &a, &b)),
+                    false => findings.stray(|| mismatch(name, &a, &b)),
                 }
-            }
-            if expected.phase().abs_diff(actual.phase()) > 1 {
-                findings.fault(|| mismatch("emitter phase", &expected.phase(), &actual.phase()));
+                continue;
             }
             for ((name, a, scale), (_, b, _)) in
                 expected.floats(scales).into_iter().zip(actual.floats(scales))
@@ -158,14 +186,14 @@ impl Judge<'_> {
                 }
             }
         }
-        findings.conclude(reference.slots().count(), self.tolerance, report);
+        findings.conclude(slots().count(), self.tolerance, report);
     }
 }
 
 fn components<'a>(name: &str, all: &'a [f32; 4]) -> &'a [f32] {
     match name {
         "size" => &all[..1],
-        "color" => all,
+        "color" | "orientation" => all,
         _ => &all[..3],
     }
 }

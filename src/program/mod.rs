@@ -1,7 +1,12 @@
 //! An effect lowered to what the back ends and the scene read: flat tables and times in ticks.
 
+mod assets;
+mod brood;
+mod custom;
+pub(crate) mod features;
 mod lower;
 pub(crate) mod records;
+pub(crate) mod rows;
 mod spline;
 mod steady;
 mod tables;
@@ -9,131 +14,269 @@ mod timing;
 
 use std::sync::Arc;
 
+pub(crate) use assets::{Asset, part_of};
+pub(crate) use brood::Brood;
+pub(crate) use custom::CustomCode;
+pub(crate) use features::Variant;
 pub(crate) use spline::Spline;
 pub(crate) use steady::Steady;
-pub(crate) use tables::{Tables, TablesBuilder};
+pub(crate) use tables::{SEGMENT_WORDS, Tables, TablesBuilder};
 pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, to_ticks};
 
-use crate::effect::{Effect, EffectError, Emitter, Force};
-use crate::field::VectorField;
+use self::assets::{AssetList, Reader, Source};
+use self::features::{FEATURE_CROWD, FEATURE_ELABORATE, FEATURE_LOCAL, FEATURE_REUSED};
+use crate::effect::setting::Setting;
+use crate::effect::{Collider, Collision, Effect, EffectError, Emitter, Frame, Trigger};
 use crate::reference::random::hash;
+
+/// Particles linger for a day at most, so that their ages still fit 31 bits.
+const LINGER_LIMIT: i64 = 86_400 * TICKS_PER_SECOND;
 
 /// A checked effect with its assets read.
 pub(crate) struct Program {
+    /// Those that are enabled, and then the effect's scenery if it has any.
     pub emitters: Vec<Arc<EmitterProgram>>,
+    pub speed: f64,
     pub warnings: Vec<String>,
 }
 
 pub(crate) struct EmitterProgram {
     pub name: Arc<str>,
+    /// Its place in the effect. `None` for the scenery: the effect's own obstacles and zones.
+    pub index: Option<usize>,
     /// From the name and not the index, so that adding an emitter disturbs no other.
     pub key: u32,
     pub settings: Emitter,
-    /// One for each field force, in their order.
-    pub fields: Vec<Arc<VectorField>>,
-    pub steady: Steady,
+    assets: AssetList,
+    pub custom: Option<CustomCode>,
+    pub features: u32,
+    pub births: Variant,
     /// `None` if the steady forces are all, so that its particles coast.
-    pub variant: Option<Variant>,
+    pub steps: Option<Variant>,
+    pub steady: Steady,
     pub timing: Timing,
     pub lifetimes: Lifetimes,
     pub strength: Spline,
+    pub brood: Option<Brood>,
+    /// The age unit of its parents, or its own.
+    pub parent_unit: u32,
+    /// Ticks from the birth of its first ancestor until its own particles are dead.
+    pub horizon: i64,
+    /// About how many slots it comes to have.
+    pub expected_slots: u64,
+    /// Whether it or an ancestor has custom code that the reference can't run, or collides with depth.
+    pub lacks_twin: bool,
+    pub reads_depth: bool,
+    /// The greatest that a particle has among others, at the instance's scale of 1.
+    pub crowd_radius: f64,
+    // What each step of each instance asks, kept close at hand.
+    /// Whether its births need to know nothing but the instance's pose.
+    pub is_plain: bool,
+    pub has_step_jobs: bool,
+    pub linger: Option<f64>,
 }
 
-/// Which of the simulation kernel's costly parts an emitter needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Variant {
-    pub varying_drag: bool,
-    pub turbulence: bool,
-    pub fields: bool,
-}
-
-impl Variant {
-    pub const COUNT: usize = 8;
-
-    fn of(forces: &[Force]) -> Option<Self> {
-        let has = |test: fn(&Force) -> bool| forces.iter().any(test);
-        let variant = Self {
-            varying_drag: has(|f| matches!(f, Force::Drag(drag) if drag.rate.constant().is_none())),
-            turbulence: has(|force| matches!(force, Force::Turbulence(_))),
-            fields: has(|force| matches!(force, Force::Field(_))),
-        };
-        (variant.index() != 0).then_some(variant)
-    }
-
-    pub fn index(self) -> usize {
-        usize::from(self.varying_drag)
-            | usize::from(self.turbulence) << 1
-            | usize::from(self.fields) << 2
-    }
+pub(crate) fn name_key(name: &str) -> u32 {
+    name.bytes().fold(1, |key, byte| hash(key ^ u32::from(byte)).wrapping_add(1))
 }
 
 impl Program {
-    /// `loaded` are the fields that the scene has already. An equal one is shared, not kept twice.
+    /// `loaded` are the assets that the scene has already.
     pub fn new(
         effect: &Effect,
         step_ticks: u32,
-        loaded: Vec<Arc<VectorField>>,
+        loaded: Vec<Arc<Asset>>,
     ) -> Result<Self, EffectError> {
         effect.validate()?;
-        let mut reader = FieldReader { effect, loaded, read: Vec::new(), warnings: Vec::new() };
-        let mut emitters = Vec::new();
-        for (index, settings) in effect.emitters.iter().enumerate() {
-            let fields = reader.fields_of(settings).map_err(|error| {
-                error.at(index).under("emitters").in_file(effect.assets.effect_file())
-            })?;
-            let name = settings.name_at(index);
-            emitters.push(Arc::new(EmitterProgram {
-                key: name.bytes().fold(1, |key, byte| hash(key ^ u32::from(byte)).wrapping_add(1)),
-                name: name.into(),
-                settings: settings.clone(),
-                fields,
-                steady: Steady::of(&settings.forces),
-                variant: Variant::of(&settings.forces),
-                timing: Timing::new(&settings.emission),
-                lifetimes: Lifetimes::new(&settings.lifetime, step_ticks),
-                strength: Spline::new(&settings.strength.over_emitter),
-            }));
-        }
-        Ok(Self { emitters, warnings: reader.warnings })
+        let reader =
+            Reader { files: &effect.assets, loaded, read: Vec::new(), warnings: Vec::new() };
+        let compiler = Compiler { effect, step_ticks, reader };
+        compiler.compile().map_err(|error| error.in_file(effect.assets.effect_file()))
+    }
+
+    /// How deep its sub-emitters go.
+    pub fn nesting(&self) -> usize {
+        self.emitters
+            .iter()
+            .flat_map(|emitter| &emitter.brood)
+            .map(|brood| brood.depth)
+            .max()
+            .unwrap_or(0)
     }
 }
 
-/// Reads each of an effect's fields once, however many forces name it.
-struct FieldReader<'a> {
+struct Compiler<'a> {
     effect: &'a Effect,
-    loaded: Vec<Arc<VectorField>>,
-    read: Vec<(&'a crate::effect::Field, Arc<VectorField>)>,
-    warnings: Vec<String>,
+    step_ticks: u32,
+    reader: Reader<'a>,
 }
 
-impl<'a> FieldReader<'a> {
-    fn fields_of(&mut self, emitter: &'a Emitter) -> Result<Vec<Arc<VectorField>>, EffectError> {
-        let mut fields = Vec::new();
-        for (index, force) in emitter.forces.iter().enumerate() {
-            if let Force::Field(force) = force {
-                let field = self.field_of(force);
-                fields.push(field.map_err(|error| error.under("file").at(index).under("forces"))?);
-            }
+impl Compiler<'_> {
+    fn compile(mut self) -> Result<Program, EffectError> {
+        let Effect { emitters: all, obstacles, zones, speed, .. } = self.effect;
+        let ancestors = self.effect.ancestors()?;
+        let is_enabled =
+            |&index: &usize| ancestors[index].iter().chain([&index]).all(|&i| all[i].enabled);
+        let enabled: Vec<_> = (0..all.len()).filter(is_enabled).collect();
+
+        let mut parents_first = enabled.clone();
+        parents_first.sort_by_key(|&index| ancestors[index].len());
+        let mut compiled: Vec<Option<Arc<EmitterProgram>>> = vec![None; all.len()];
+        for index in parents_first {
+            let line =
+                ancestors[index].iter().filter_map(|&ancestor| compiled[ancestor].as_deref());
+            let line: Vec<_> = line.collect();
+            let parent = ancestors[index].first().map_or(0, |p| enabled.partition_point(|i| i < p));
+            let children =
+                enabled.iter().filter(|&&child| ancestors[child].first() == Some(&index));
+            let children: Vec<_> = children.map(|&child| &all[child]).collect();
+            let emitter = self.emitter(&all[index], Some(index), (parent, &line), &children);
+            compiled[index] = Some(Arc::new(emitter.map_err(|e| e.at(index).under("emitters"))?));
         }
-        Ok(fields)
+
+        let mut emitters: Vec<_> = compiled.into_iter().flatten().collect();
+        if !(obstacles.is_empty() && zones.is_empty()) {
+            let mut scenery = Emitter::default().colliders(obstacles.clone()).zones(zones.clone());
+            scenery.emission.count = Some(0.into());
+            emitters.push(Arc::new(self.emitter(&scenery, None, (0, &[]), &[])?));
+        }
+        Ok(Program { emitters, speed: *speed, warnings: self.reader.warnings })
     }
 
-    fn field_of(
+    /// `line` is its ancestors from the parent up, and `parent` the first one's place in the program.
+    fn emitter(
         &mut self,
-        force: &'a crate::effect::Field,
-    ) -> Result<Arc<VectorField>, EffectError> {
-        let mut read = self.read.iter();
-        if let Some((_, field)) =
-            read.find(|(f, _)| f.file == force.file && f.import == force.import)
-        {
-            return Ok(field.clone());
-        }
-        let imported = self.effect.assets.field(&force.file, &force.import)?;
-        let warnings = imported.warnings.iter();
-        self.warnings.extend(warnings.map(|warning| format!("{}: {warning}", force.file)));
-        let equal = self.loaded.iter().find(|field| ***field == imported.field).cloned();
-        let field = equal.unwrap_or_else(|| Arc::new(imported.field));
-        self.read.push((force, field.clone()));
-        Ok(field)
+        settings: &Emitter,
+        index: Option<usize>,
+        (parent, line): (usize, &[&EmitterProgram]),
+        children: &[&Emitter],
+    ) -> Result<EmitterProgram, EffectError> {
+        let assets = self.reader.assets_of(settings, index.map_or("obstacles", |_| "colliders"))?;
+        let custom =
+            settings.custom.as_ref().map(|custom| CustomCode::new(custom, &self.effect.assets));
+        let custom = custom.transpose().map_err(|error| error.under("custom"))?;
+        let brood = settings.emission.on.zip(line.first());
+        let brood = brood.map(|(on, &of)| Brood::new(settings, on, (parent, of), self.step_ticks));
+        let brood = brood.transpose()?;
+
+        let reused =
+            brood.as_ref().filter(|brood| brood.reuses_slots).map_or(0, |_| FEATURE_REUSED);
+        let features = features::of(settings, children.iter().copied(), custom.as_ref()) | reused;
+        let timing = Timing::new(settings);
+        let lingers =
+            line.last().map_or(settings, |first| &first.settings).emission.linger.is_some();
+        let inherited =
+            line.first().zip(brood.as_ref()).map(|(parent, brood)| parent.horizon + brood.lasts);
+        let wait = inherited.unwrap_or(0) + if lingers { LINGER_LIMIT } else { 0 };
+        let lifetimes = Lifetimes::new(&settings.lifetime, wait, self.step_ticks);
+        let horizon = inherited.unwrap_or(lifetimes.longest);
+
+        let first_timing = line.last().map_or(&timing, |first| &first.timing);
+        let (unopened, descendants) =
+            brood.as_ref().map_or((0, 1), |b| (b.earliest, b.descendants));
+        let held = horizon - unopened + 2 * i64::from(self.step_ticks);
+        let name = index.map(|index| settings.name_at(index)).unwrap_or_default();
+        let steps = Variant::for_steps(features, custom.as_ref()).filter(|_| index.is_some());
+        let is_at_instance = settings.frame == Frame::Effect && settings.camera_offset == 0.0;
+        let parent_size = line
+            .first()
+            .filter(|_| settings.inherit.size)
+            .map_or(1.0, |parent| largest_size(&parent.settings));
+        let Collision { radius, .. } = &settings.collision;
+        Ok(EmitterProgram {
+            reads_depth: settings
+                .colliders
+                .iter()
+                .any(|collider| matches!(collider, Collider::DepthBuffer(_)))
+                || line.iter().any(|ancestor| ancestor.reads_depth),
+            crowd_radius: (radius.peak()
+                + largest_size(settings) * settings.collision.crowd_share())
+                * parent_size,
+            is_plain: is_at_instance
+                && settings.emission.per_metre == 0.0
+                && features & (FEATURE_ELABORATE | FEATURE_LOCAL) == 0,
+            has_step_jobs: steps.is_some() || settings.report != Default::default(),
+            linger: settings.emission.linger,
+            key: name_key(&name),
+            name: name.into(),
+            index,
+            settings: settings.clone(),
+            assets,
+            features,
+            births: Variant::for_births(features, brood.is_some(), custom.as_ref()),
+            steps,
+            steady: Steady::sum(&settings.forces),
+            strength: Spline::new(&settings.strength.over_emitter),
+            parent_unit: line.first().map_or(lifetimes.unit, |parent| parent.lifetimes.unit),
+            horizon,
+            expected_slots: first_timing.peak(held).saturating_mul(descendants),
+            lacks_twin: custom.as_ref().is_some_and(CustomCode::lacks_twin)
+                || line.iter().any(|ancestor| ancestor.lacks_twin),
+            custom,
+            timing,
+            lifetimes,
+            brood,
+        })
+    }
+}
+
+fn largest_size(emitter: &Emitter) -> f64 {
+    emitter.size.peak() + emitter.growth.peak().max(0.0) * emitter.lifetime.peak()
+}
+
+impl EmitterProgram {
+    /// Whether the host decides its births: it is neither a sub-emitter nor scenery.
+    pub fn has_schedule(&self) -> bool {
+        self.brood.is_none() && self.index.is_some()
+    }
+
+    pub fn has(&self, features: u32) -> bool {
+        self.features & features != 0
+    }
+
+    /// Whether what becomes of a particle can depend on those long before it.
+    pub fn has_memory(&self) -> bool {
+        self.has(FEATURE_CROWD) || self.linger.is_some()
+    }
+
+    pub fn is_reported(&self) -> bool {
+        self.settings.report != Default::default()
+    }
+
+    /// Whether a slot that it uses again may still hold a live child.
+    pub fn can_lose_children(&self) -> bool {
+        self.timing.max_count.is_some() || self.settings.emission.on == Some(Trigger::Collision)
+    }
+
+    pub fn linger_limit(&self) -> i64 {
+        self.linger.map_or(0, |_| LINGER_LIMIT)
+    }
+
+    pub fn is_bound_to_camera(&self) -> bool {
+        matches!(self.settings.frame, Frame::Camera | Frame::CameraPosition)
+    }
+
+    /// Whether other instances can meet something of it.
+    pub fn is_source(&self) -> bool {
+        self.index.is_none() || !self.settings.zones.is_empty()
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = &Arc<Asset>> {
+        self.assets.iter().map(|(_, asset)| asset)
+    }
+
+    /// No fewer than the words that its row needs.
+    pub fn most_words(&self) -> usize {
+        let usage = self.settings.usage();
+        let palettes =
+            self.assets.iter().filter(|(source, _)| matches!(source, Source::Palette(_)));
+        // A few values are lowered twice.
+        2 * (usage.keys * SEGMENT_WORDS + usage.values * tables::VARIATION_WORDS)
+            + palettes.map(|(_, palette)| palette.cells.len()).sum::<usize>()
+    }
+
+    fn asset(&self, source: &Source) -> Arc<Asset> {
+        let found = self.assets.iter().find(|(known, _)| known == source);
+        found.map(|(_, asset)| asset.clone()).expect("every asset is read with its emitter")
     }
 }

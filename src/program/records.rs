@@ -1,9 +1,8 @@
-//! The structs that Rust and WGSL share, byte for byte. The WGSL side is `shaders/records.wgsl`.
+//! The pool's records and the tables of each step and view, which Rust and WGSL share byte for byte.
+//! The WGSL side is `shaders/records.wgsl`.
 
 use bytemuck::Zeroable;
-use glam::{Mat3, UVec2, UVec3, Vec3, Vec4};
-
-use crate::effect::limits::MAX_FORCES_OF_A_KIND;
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 
 /// Slots in a page of the pool, and invocations in a workgroup that visits particles.
 pub(crate) const PAGE_SIZE: u32 = 64;
@@ -47,32 +46,26 @@ pub(crate) use shared_structs;
 pub(crate) type Layout = (&'static str, usize, &'static [(&'static str, usize)]);
 
 shared_constants! {
-    SHAPE_POINT = 0;
-    SHAPE_SPHERE = 1;
-    SHAPE_BOX = 2;
-    SHAPE_CYLINDER = 3;
-    AIM_VECTOR = 0;
-    AIM_OUTWARD = 1;
-    AIM_INWARD = 2;
-    AIM_BOTH = 3;
-    AIM_TARGET = 4;
-    EDGE_ZERO = 0;
-    EDGE_FADE = 1;
-    EDGE_CLAMP = 2;
-    EDGE_TILE = 3;
+    NO_PAGE = u32::MAX;
     BLEND_ALPHA = 0;
     BLEND_ADDITIVE = 1;
     BLEND_MULTIPLY = 2;
     MASK_SOFT = 0;
     MASK_CIRCLE = 1;
     MASK_SQUARE = 2;
+    POSE_UPRIGHT = 0;
+    POSE_STILL = 1;
+    POSE_MOVING = 2;
+    DEPTH_NONE = 0;
+    DEPTH_TEXTURE = 1;
+    DEPTH_PIXELS = 2;
 }
 
 shared_structs! {
-    /// What is stored of a particle. All else about it is worked out from its identity.
+    /// What is stored of every particle. Most else about it is worked out from its identity.
     ///
-    /// The state is that at the end of the last step, or in a stream that coasts, that at its birth
-    /// or at the start of the coast, whichever is later.
+    /// The state is that at the end of the last step or of its life, or in a stream that coasts,
+    /// that at its birth or at the start of the coast, whichever is later.
     struct Particle {
         /// From its instance's anchor, in the world's axes.
         position: Vec3,
@@ -82,8 +75,45 @@ shared_structs! {
         lifetime: u32,
         /// How far the last step took it.
         moved: Vec3,
-        /// High half: the instance's scale at its birth, as a short float. Low: the emitter's phase.
+        /// High half: the factor on its size, as a short float. Low: the emitter's phase.
         birth: u32,
+    }
+
+    /// A particle's place among its siblings, for even draws. Fractions have 32 bits.
+    struct Rank {
+        /// How far through its burst it is, counting itself.
+        first: u32,
+        /// One over the size of the burst.
+        share: u32,
+        /// How many bursts came before.
+        burst: u32,
+    }
+
+    /// The companion of a particle that is turned, tinted or evenly drawn.
+    struct Extra {
+        orientation: Vec4,
+        /// Turns a second about its own axes, before the curves over life.
+        spin: Vec3,
+        /// Its tint, as short floats.
+        red_green: u32,
+        rank: Rank,
+        blue_alpha: u32,
+    }
+
+    /// The companion of a particle that things can happen to.
+    struct History {
+        /// Where it last struck a collider, and at what age.
+        impact: Vec3,
+        impact_age: u32,
+        /// Its velocity after that, and the surface's packed normal.
+        rebound: Vec3,
+        normal: u32,
+        /// Metres since its birth, before and after the last step.
+        travelled: Vec2,
+        /// The age at which it was killed. Its lifetime stays, since curves run over that.
+        death: u32,
+        /// High half: how it has shrunk near a goal, as a short float. Low: how often it has struck.
+        shrink_impacts: u32,
     }
 
     /// The columns of a transform. The fourth component of each is padding.
@@ -94,34 +124,9 @@ shared_structs! {
         origin: Vec4,
     }
 
-    /// A cubic in the time since `start`, for four channels.
-    struct Segment {
-        value: Vec4,
-        slope: Vec4,
-        bend: Vec4,
-        twist: Vec4,
-        start: f32,
-        is_curved: u32,
-        _padding: [u32; 2],
-    }
-
-    /// A run of segments, and the times of its first and last key.
-    struct Curve {
-        first: u32,
-        count: u32,
-        start: f32,
-        end: f32,
-    }
-
-    struct Curves {
-        over_life: Curve,
-        over_emitter: Curve,
-    }
-
-    struct Scalar {
-        curves: Curves,
-        least: f32,
-        span: f32,
+    struct Material {
+        blend: u32,
+        mask: u32,
     }
 
     /// With x the drag rate times the time: exp(-x), (1 - kept) / x and (1 - first) / x.
@@ -131,87 +136,11 @@ shared_structs! {
         second: f32,
     }
 
-    /// Drag whose rate varies. Constant drag is folded into the emitter.
-    struct Drag {
-        wind: Vec3,
-        scene_wind: f32,
-        rate: Scalar,
-        _padding: [u32; 2],
-    }
-
-    struct Turbulence {
-        /// Lattice cells a step, in 12.20 fixed point.
-        scroll: UVec3,
-        /// Patterns a step, in 12.20 fixed point.
-        evolve: u32,
-        strength: Scalar,
-        frequency: f32,
-        /// The first octave's weight, such that the sum of all has unit strength.
-        gain: f32,
-        roughness: f32,
-        octaves: u32,
-        seed: u32,
-        _padding: u32,
-    }
-
-    struct Field {
-        /// From the effect's space to voxels.
-        to_grid: Affine,
-        /// For the field's vectors.
-        to_effect: Affine,
-        size: Vec3,
-        first_cell: u32,
-        inverse_size: Vec3,
-        /// As a drag rate.
-        tightness: f32,
-        edges: UVec3,
-        strength: Scalar,
-        _padding: [u32; 3],
-    }
-
-    struct Material {
-        blend: u32,
-        mask: u32,
-    }
-
-    struct Emitter {
-        position: Vec3,
-        shape: u32,
-        /// Half the shape's size.
-        extent: Vec3,
-        /// The share of the shape's volume that is empty.
-        hollow: f32,
-        direction: Vec3,
-        aim: u32,
-        /// This and the next, `drag` and `scene_wind` are the emitter's [`Steady`](super::Steady) forces.
-        acceleration: Vec3,
-        gravity: f32,
-        color: Vec4,
-        color_span: Vec4,
-        color_curves: Curves,
-        size_curves: Curves,
-        speed: Scalar,
-        /// One less the cosine of the least angle from the cone's axis.
-        spread: f32,
-        spread_span: f32,
-        material: Material,
-
-        drag: f32,
-        scene_wind: f32,
-        /// For `drag` over a whole step.
-        step_decay: Decay,
-        drag_count: u32,
-        turbulence_count: u32,
-        field_count: u32,
-        _padding: [u32; 2],
-        drags: [Drag; MAX_FORCES_OF_A_KIND],
-        turbulences: [Turbulence; MAX_FORCES_OF_A_KIND],
-        fields: [Field; MAX_FORCES_OF_A_KIND],
-    }
-
-    /// One workgroup's work.
+    /// One workgroup's work: a page of particles, and those of their companions or `NO_PAGE`.
     struct PageEntry {
         page: u32,
+        extra: u32,
+        history: u32,
         job: u32,
     }
 
@@ -224,7 +153,7 @@ shared_structs! {
         end: u32,
     }
 
-    /// Forces that are the same everywhere and for every particle: `dv/dt = acceleration - drag * v`.
+    /// Forces of the form `dv/dt = acceleration - drag * v`.
     struct Coast {
         acceleration: Vec3,
         drag: f32,
@@ -241,75 +170,129 @@ shared_structs! {
         coasted: u32,
     }
 
-    /// One step of one stream's flight, or the settling that comes before it.
-    struct StepJob {
+    /// What it takes to find any particle of one emitter of one instance, and to work it out.
+    struct Stream {
         slots: Slots,
         clock: Clock,
-        /// The coast that settling ends.
         coast: Coast,
-        /// What settling adds to positions, when the instance's anchor moves.
-        rebase: Vec3,
         emitter: u32,
-        to_effect: Affine,
-        to_world: Affine,
         key: u32,
+        features: u32,
+        is_coasting: u32,
+        size: f32,
+        size_span: f32,
+        /// Multiplies the size of all.
+        scale: f32,
+        /// How long the stream has been lingering, which is added to every lifetime.
+        grace: u32,
+    }
+
+    /// How a sub-emitter's slots belong to their parents.
+    struct Kin {
+        /// The parents' job.
+        parent: u32,
+        /// The parent of offset 0, as an offset that may have wrapped, and its place in the group.
+        first_parent: u32,
+        skew: u32,
+        /// The first offset that is new in this step.
+        fresh: u32,
+        /// Factors on the children's speed, on their size, and on a size that they inherit.
+        speed: f32,
+        size: f32,
+        size_per_parent: f32,
+        /// Ticks in the parents' age unit.
+        parent_unit: u32,
+    }
+
+    /// One stream's part in one kernel of a step. Points are from the instance's anchor.
+    struct StepJob {
+        stream: Stream,
+        /// The emitter's position.
+        home: Vec3,
+        notes: u32,
+        target_point: Vec3,
         noise_seed: u32,
+        camera: Vec3,
         step: u32,
+        /// The anchor itself, as the sum of two.
+        anchor_high: Vec3,
+        /// The low half of the instance's id.
+        owner: u32,
+        anchor_low: Vec3,
+        /// The instance's.
+        scale: f32,
+        /// Where a crowd's words are, and its cells a metre.
+        scratch: u32,
+        inverse_cell: f32,
+        /// The instance's clock in seconds.
+        time: f32,
+        kin: Kin,
         _padding: u32,
     }
 
     /// Evenly spaced births within a step.
     struct Batch {
-        /// The instance at the start and at the end of the step.
-        pose_before: Affine,
-        pose_after: Affine,
-        target_point: Vec3,
-        speed: f32,
+        /// All there is to the pose of an instance that is upright and still.
+        origin: Vec3,
+        notes: u32,
         /// Ticks from the start of the step, as 32.32 fixed point with the fraction first.
         first_time: UVec2,
         interval: UVec2,
         /// How many births the dispatch has before this batch's.
         first_birth: u32,
-        /// Births at the batch's start that later ones have replaced within the step.
-        skipped: u32,
-        /// The page of the first birth that is kept, and the low half of its serial number.
+        /// The page of the first birth, and the low half of its serial number.
         first_entry: u32,
         first_serial: u32,
+        /// High half: the factor on their size, as a short float. Low: the kind of pose.
+        scale_pose: u32,
         emitter: u32,
         key: u32,
-        /// The stream's clock at the end of the step, and the ticks in its unit.
+        /// The stream's clock at the end of the step.
         now: u32,
-        age_unit: u32,
-        lifetime: u32,
-        lifetime_span: u32,
+        speed: f32,
         /// In 1.31 fixed point, and how it changes from one birth to the next.
         life_factor: u32,
         life_factor_step: u32,
         phase: f32,
         phase_step: f32,
-        /// As a short float.
-        scale: u32,
-        is_moving: u32,
     }
 
     /// One stream as it is shown.
     struct DrawJob {
-        slots: Slots,
         /// At the end of the last step.
-        clock: Clock,
-        coast: Coast,
+        stream: Stream,
         tint: Vec4,
         /// The instance's anchor in view space.
         origin: Vec3,
-        emitter: u32,
-        key: u32,
         /// How far the time shown is behind the clock.
         lag: u32,
-        is_coasting: u32,
-        size: f32,
-        size_span: f32,
+        /// In local space: how the emitter has moved since the step, and the rotation of that.
+        carry: Affine,
+        turn: Vec4,
         /// Which of the listed instances it belongs to.
         owner: u32,
+        is_carried: u32,
+        _padding: [u32; 2],
+    }
+
+    /// The camera that particles collide with. The names are those of a [`Lens`](crate::scene::lens::Lens).
+    struct Eye {
+        /// Planes in view space that face into the view.
+        edges: [Vec4; 4],
+        pixel_scale: Vec2,
+        pixel_shift: Vec2,
+        pixel_offset: Vec2,
+        viewport: Vec2,
+        /// For z and 1 alone.
+        depth_row: Vec2,
+        w_row: Vec2,
+        origin: UVec2,
+        /// Where its depth is, and for pixels, where among the notes.
+        depth: u32,
+        pixels: u32,
+        /// What a pixel that shows nothing has.
+        far_depth: f32,
+        is_set: u32,
         _padding: [u32; 2],
     }
 
@@ -322,7 +305,10 @@ shared_structs! {
         /// In all the batches.
         births: u32,
         step_ticks: u32,
-        _padding: [u32; 2],
+        /// The scene's obstacles and zones, among the notes.
+        first_source: u32,
+        sources: u32,
+        eye: Eye,
     }
 }
 

@@ -1,16 +1,19 @@
 //! A curve's keys turned into cubic pieces.
 
-use glam::DVec4;
+use glam::{DVec4, UVec4};
 
-use super::records::Segment;
 use crate::effect::{Color, Curve, Key, Tangent};
 
 /// What a curve can hold, as four channels.
 pub(crate) trait Channels: Copy {
+    const IS_NUMBER: bool = false;
+
     fn channels(self) -> DVec4;
 }
 
 impl Channels for f64 {
+    const IS_NUMBER: bool = true;
+
     fn channels(self) -> DVec4 {
         DVec4::splat(self)
     }
@@ -68,13 +71,25 @@ impl Spline {
         self.pieces.is_empty()
     }
 
-    pub fn segments(&self) -> impl ExactSizeIterator<Item = Segment> {
-        self.pieces.iter().map(|piece| {
-            let [value, slope, bend, twist] = piece.coefficients.map(|c| c.as_vec4());
+    /// Five words for each piece, as `value.wgsl` reads them.
+    pub fn words(&self, is_number: bool) -> Vec<UVec4> {
+        let mut words = Vec::new();
+        let mut area = self.at(self.start) * self.start;
+        for (index, piece) in self.pieces.iter().enumerate() {
+            let width = self.pieces.get(index + 1).map_or(0.0, |next| next.start - piece.start);
             let is_curved = piece.coefficients[2..] != [DVec4::ZERO; 2];
-            let (start, is_curved) = (piece.start as f32, is_curved.into());
-            Segment { value, slope, bend, twist, start, is_curved, ..Segment::default() }
-        })
+            let head =
+                [(piece.start as f32).to_bits(), is_curved.into(), (area as f32).to_bits(), 0];
+            for (mut coefficient, power) in piece.coefficients.into_iter().zip(1..) {
+                if is_number {
+                    coefficient.y /= f64::from(power);
+                    area += coefficient.y * width.powi(power);
+                }
+                words.push(bytemuck::cast(coefficient.as_vec4()));
+            }
+            words.push(head.into());
+        }
+        words
     }
 }
 

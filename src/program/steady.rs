@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::records::Coast;
-use crate::effect::Force;
+use crate::effect::{Basis, Force};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Steady {
@@ -16,24 +16,34 @@ pub(crate) struct Steady {
 }
 
 impl Steady {
-    pub(super) fn of(forces: &[Force]) -> Self {
-        let mut sum = Self::default();
-        for force in forces {
-            match force {
-                Force::Acceleration(constant) => {
-                    sum.acceleration += DVec3::from(constant.value).as_vec3()
-                }
-                Force::Gravity(gravity) => sum.gravity += gravity.scale as f32,
-                Force::Drag(drag) => {
-                    let rate = drag.rate.constant().unwrap_or(0.0);
-                    sum.drag += rate as f32;
-                    sum.acceleration += (DVec3::from(drag.wind) * rate).as_vec3();
-                    sum.scene_wind += (drag.scene_wind * rate) as f32;
-                }
-                Force::Turbulence(_) | Force::Field(_) => {}
+    /// `None` for a force that isn't steady.
+    pub(super) fn of(force: &Force) -> Option<Self> {
+        let none = Self::default();
+        match force {
+            Force::Acceleration(force) if force.axes == Basis::World => {
+                Some(Self { acceleration: DVec3::from(force.value.constant()?).as_vec3(), ..none })
             }
+            Force::Gravity(force) => Some(Self { gravity: force.scale.constant()? as f32, ..none }),
+            Force::Drag(force) => {
+                let rate = force.rate.constant()?;
+                Some(Self {
+                    acceleration: (DVec3::from(force.wind.constant()?) * rate).as_vec3(),
+                    drag: rate as f32,
+                    gravity: 0.0,
+                    scene_wind: (force.scene_wind.constant()? * rate) as f32,
+                })
+            }
+            _ => None,
         }
-        sum
+    }
+
+    pub(super) fn sum(forces: &[Force]) -> Self {
+        forces.iter().filter_map(Self::of).fold(Self::default(), |sum, force| Self {
+            acceleration: sum.acceleration + force.acceleration,
+            drag: sum.drag + force.drag,
+            gravity: sum.gravity + force.gravity,
+            scene_wind: sum.scene_wind + force.scene_wind,
+        })
     }
 
     pub fn coast(&self, gravity: Vec3, wind: Vec3) -> Coast {

@@ -1,7 +1,7 @@
 //! An emitter's times, in integers.
 
 use super::Spline;
-use crate::effect::{Emission, Overflow, Value};
+use crate::effect::{Emitter, Overflow, Span, Trigger, Value};
 
 /// Milliseconds, and the frames of every common display and step rate, are whole numbers of these.
 pub(crate) const TICKS_PER_SECOND: i64 = 720_000;
@@ -16,39 +16,52 @@ pub(crate) fn to_seconds(ticks: i64) -> f64 {
 
 const DEFAULT_RATE: f64 = 10.0;
 
+/// Pairs are the least and the greatest that a cycle may draw.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timing {
     pub flow: Flow,
-    pub delay: i64,
+    pub delay: [i64; 2],
     /// `None` for a cycle without end.
-    pub duration: Option<i64>,
-    pub period: Option<i64>,
+    pub duration: Option<[i64; 2]>,
+    pub period: Option<[i64; 2]>,
     pub max_count: Option<u64>,
     pub overflow: Overflow,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Flow {
-    Rate { per_second: f64, curve: Spline },
-    Count(u32),
+    Rate { per_second: f64, curve: Spline, per_metre: f64 },
+    Count([i64; 2]),
 }
 
 impl Timing {
-    pub fn new(emission: &Emission) -> Self {
-        let rate = emission.rate.clone().unwrap_or(DEFAULT_RATE.into());
-        let duration = emission.duration.map(to_ticks);
-        let (flow, duration) = match emission.count {
-            Some(count) => (Flow::Count(count), duration.or(Some(0))),
-            None => {
-                let curve = Spline::new(&rate.over_emitter);
-                (Flow::Rate { per_second: rate.range[0], curve }, duration)
+    pub fn new(emitter: &Emitter) -> Self {
+        let emission = &emitter.emission;
+        let ticks = |span: Span| span.0.map(to_ticks);
+        let is_unsaid = emission.flow().is_none() && emission.per_metre == 0.0;
+        let is_event = emission.on.is_some_and(|trigger| trigger != Trigger::Life);
+        let count = emission.count.or((is_unsaid && is_event).then_some(1.into()));
+
+        let flow = count.map(|count| Flow::Count(count.0.map(|n| n as i64))).unwrap_or_else(|| {
+            let [shortest, longest] = emitter.lifetime.range;
+            let per_second = match (&emission.rate, &emission.population) {
+                (Some(rate), _) => rate.range[0],
+                (_, Some(alive)) if longest > 0.0 => alive.range[0] / shortest.midpoint(longest),
+                _ if is_unsaid => DEFAULT_RATE,
+                _ => 0.0,
+            };
+            let curve = emission.flow().map(|flow| Spline::new(&flow.over_emitter));
+            Flow::Rate {
+                per_second,
+                curve: curve.unwrap_or_default(),
+                per_metre: emission.per_metre,
             }
-        };
+        });
         Self {
             flow,
-            delay: to_ticks(emission.delay),
-            duration,
-            period: emission.period.map(to_ticks),
+            delay: ticks(emission.delay),
+            duration: emission.duration.map(ticks).or(count.map(|_| [0; 2])),
+            period: emission.period.map(ticks),
             max_count: emission.max_count.map(u64::from),
             overflow: emission.overflow,
         }
@@ -59,17 +72,22 @@ impl Timing {
     }
 
     /// About the most births that fall within `window` ticks.
-    pub fn peak(&self, window: i64) -> u64 {
-        let active = self.duration.map_or(window, |duration| duration.min(window));
-        let per_cycle = match self.flow {
-            Flow::Rate { per_second, .. } => per_second * to_seconds(active),
-            Flow::Count(count) if self.duration == Some(0) => count.into(),
-            Flow::Count(count) => {
-                f64::from(count) * active as f64 / self.duration.unwrap_or(1) as f64
+    pub fn births_within(&self, window: i64) -> u64 {
+        let per_cycle = match (&self.flow, self.duration) {
+            (Flow::Rate { per_second, .. }, duration) => {
+                per_second * to_seconds(duration.map_or(window, |[_, longest]| longest.min(window)))
             }
+            (&Flow::Count([_, most]), Some([shortest, _])) if shortest > window => {
+                most as f64 * window as f64 / shortest as f64
+            }
+            (&Flow::Count([_, most]), _) => most as f64,
         };
-        let cycles = self.period.map_or(1.0, |period| (window as f64 / period as f64).ceil());
-        ((per_cycle * cycles).ceil() as u64).min(self.max_count.unwrap_or(u64::MAX))
+        let cycles = self.period.map_or(1.0, |[period, _]| (window as f64 / period as f64).ceil());
+        (per_cycle.ceil() * cycles) as u64
+    }
+
+    pub fn peak(&self, window: i64) -> u64 {
+        self.births_within(window).min(self.max_count.unwrap_or(u64::MAX))
     }
 }
 
@@ -83,17 +101,18 @@ pub(crate) struct Lifetimes {
     /// Ticks after which a particle is surely dead.
     pub longest: i64,
     curve: Spline,
-    curve_peak: f64,
+    pub curve_peak: f64,
 }
 
 impl Lifetimes {
-    pub fn new(lifetime: &Value, step_ticks: u32) -> Self {
+    /// `wait` is how many ticks beyond a lifetime a slot may be kept, whose ages must fit too.
+    pub fn new(lifetime: &Value, wait: i64, step_ticks: u32) -> Self {
         const MOST_UNITS: i64 = (1 << 31) - (1 << 21);
-        let keys = lifetime.over_emitter.keys.iter().map(|key| key.value);
-        let curve_peak = keys.reduce(f64::max).unwrap_or(1.0);
+        let curve_peak = lifetime.over_emitter.peak();
         let [least, most] = lifetime.range.map(|seconds| to_ticks(seconds * curve_peak));
-        let fits =
-            |unit: &u32| step_ticks.is_multiple_of(*unit) && most / i64::from(*unit) < MOST_UNITS;
+        let fits = |unit: &u32| {
+            step_ticks.is_multiple_of(*unit) && (most + wait) / i64::from(*unit) < MOST_UNITS
+        };
         let unit = (1..step_ticks).find(fits).unwrap_or(step_ticks);
         let [least_units, most_units] =
             [least, most].map(|ticks| (ticks / i64::from(unit)).min(MOST_UNITS) as u32);

@@ -2,86 +2,194 @@
 
 use glam::{UVec2, Vec3, Vec4};
 
+use super::locate::spins_backwards;
 use super::math::*;
+use super::mote::Mote;
+use super::origin::Origin;
 use super::random::*;
-use super::shape::{sample_shape, tilted};
+use super::rotation::*;
+use super::shape::tilted;
+use super::store::Bound;
+use super::value::{Moment, each};
+use crate::program::features::{FEATURE_CUSTOM_BIRTH, FEATURE_ELABORATE};
+use crate::program::records::Particle;
+use crate::program::rows::*;
 
-use super::value::{Moment, evaluate};
-use crate::program::Tables;
-use crate::program::records::*;
-
-fn birth_tick(first: UVec2, interval: UVec2, n: u32) -> u32 {
+pub fn birth_tick(first: UVec2, interval: UVec2, n: u32) -> u32 {
     let whole = |halves: UVec2| u64::from(halves.y) << 32 | u64::from(halves.x);
-    (whole(first) + whole(interval) * u64::from(n)).div_ceil(1 << 32) as u32
+    whole(first).wrapping_add(whole(interval).wrapping_mul(n.into())).div_ceil(1 << 32) as u32
 }
 
-fn blend_axis(a: Vec3, b: Vec3, t: f32) -> Vec3 {
-    let before = inner(a, a).sqrt();
-    unit_or(blend(a, b, t), Vec3::ZERO) * (before + (inner(b, b).sqrt() - before) * t)
-}
-
-fn blend_poses(a: &Affine, b: &Affine, t: f32) -> Affine {
-    let axis = |a: Vec4, b: Vec4| blend_axis(a.truncate(), b.truncate(), t).extend(0.0);
-    let origin = blend(a.origin.truncate(), b.origin.truncate(), t).extend(0.0);
-    Affine { x: axis(a.x, b.x), y: axis(a.y, b.y), z: axis(a.z, b.z), origin }
-}
-
-fn align(v: Vec3, axis: Vec3) -> Vec3 {
-    let helper = if axis.x.abs() > 0.7 { Vec3::Z } else { Vec3::X };
-    let side = unit_or(outer(helper, axis), helper);
-    side * v.x + axis * v.y + outer(axis, side) * v.z
-}
-
-fn launch_axis(emitter: &Emitter, identity: u32, outward: Vec3) -> Vec3 {
-    match emitter.aim {
-        AIM_VECTOR => emitter.direction,
-        AIM_INWARD => -outward,
-        AIM_BOTH if random(identity, CHANNEL_SIDE) < 0.5 => -outward,
-        _ => outward,
+fn orient(birth: &Birth, base: Vec4, outward: Vec3, own: Vec4) -> Vec4 {
+    let mut turn = base;
+    if birth.look != Vec3::ZERO {
+        turn = compose(base, turn_between(birth.look, rotate(undo(base), outward)));
     }
+    compose(turn, own)
 }
 
-pub fn give_birth(
-    tables: &Tables,
-    dispatch: &Dispatch,
-    batch: &Batch,
-    n: u32,
-    identity: u32,
-) -> Particle {
-    let emitter = &tables.emitters[batch.emitter as usize];
-
-    let tick = birth_tick(batch.first_time, batch.interval, n);
-    let mut pose = batch.pose_after;
-    if batch.is_moving != 0 {
-        pose = blend_poses(
-            &batch.pose_before,
-            &pose,
-            tick as f32 * (1.0 / dispatch.step_ticks as f32),
-        );
-    }
-
-    let spot = sample_shape(emitter, identity);
-    let position = transform_point(&pose, emitter.position + spot.position);
-
-    let phase = (batch.phase + batch.phase_step * n as f32).clamp(0.0, 1.0);
-    let birth = (batch.scale << 16) | (phase * 65535.0 + 0.5) as u32;
-
-    let drop = emitter.spread + emitter.spread_span * random(identity, CHANNEL_CONE_TILT);
-    let in_cone = tilted(drop, random(identity, CHANNEL_CONE_TURN));
-    let heading = if emitter.aim == AIM_TARGET {
-        let to_target = unit_or(batch.target_point - position, Vec3::Y);
-        align(in_cone, to_target) * from_short(batch.scale)
-    } else {
-        transform_vector(&pose, align(in_cone, launch_axis(emitter, identity, spot.outward)))
+fn along_axes(
+    birth: &Birth,
+    origin: &Origin,
+    orientation: Vec4,
+    axes: u32,
+    v: Vec3,
+    is_scaled: bool,
+) -> Vec3 {
+    let turned = match axes {
+        AXES_PARTICLE => rotate(orientation, v),
+        AXES_EFFECT if is_scaled => {
+            return transform_vector(&origin.pose, rotate(birth.rotation, v));
+        }
+        AXES_EFFECT => rotate(origin.turn, rotate(birth.rotation, v)),
+        _ => v,
     };
-    let speed =
-        evaluate(tables, &emitter.speed, Moment { identity, life: 0.0, phase }, CHANNEL_SPEED);
-    let velocity = heading * (speed * batch.speed);
+    if is_scaled { turned * origin.scale } else { turned }
+}
 
-    let extra = multiply_high(batch.lifetime_span, random_bits(identity, CHANNEL_LIFETIME));
-    let life_factor = batch.life_factor.wrapping_add(batch.life_factor_step.wrapping_mul(n));
-    let lifetime = multiply_high((batch.lifetime + extra) << 1, life_factor);
+fn drop_at(turns: f32) -> f32 {
+    let sine = circle(turns.min(0.5) * 0.5).y;
+    (sine + sine) * sine
+}
 
-    let born = batch.now.wrapping_sub((dispatch.step_ticks - tick) / batch.age_unit);
-    Particle { position, born, velocity, lifetime, moved: Vec3::ZERO, birth }
+impl Bound<'_> {
+    pub fn draw_lifetime(&self, birth: &Birth, moment: Moment, share: u32) -> u32 {
+        let extra = multiply_high(birth.lifetime_span, self.tables.draw_bits(birth.life, moment));
+        multiply_high((birth.lifetime + extra) << 1, share)
+    }
+
+    fn turn_of_angles(&self, birth: &Birth, moment: Moment) -> Vec4 {
+        let angles = self.tables.evaluate_vector(&birth.angles, moment);
+        let axes = [0, 2, 4].map(|shift| (birth.order >> shift & 3) as usize);
+        axes.iter()
+            .fold(NO_TURN, |turn, &axis| compose(turn, turn_about(Vec3::AXES[axis], angles[axis])))
+    }
+
+    fn spread_about(&self, launch: &Launch, axis: Vec3, fan: Vec3, moment: Moment) -> Vec3 {
+        let tilt = random(moment.identity, CHANNEL_CONE_TILT);
+        let turn = random(moment.identity, CHANNEL_CONE_TURN);
+        let mut drop = launch.drop + launch.drop_span * tilt;
+        let angles = launch.angles * self.tables.over_emitter(launch.widening, moment);
+        if launch.fan != Vec3::ZERO {
+            let around = circle((angles.x + (angles.y - angles.x) * tilt).min(0.5));
+            let side = unit_or(outer(fan, axis), side_of(axis));
+            return axis * around.x + side * if turn < 0.5 { -around.y } else { around.y };
+        }
+        if launch.widening.variation != 0 {
+            let narrow = drop_at(angles.x);
+            drop = narrow + (drop_at(angles.y) - narrow) * tilt;
+        }
+        align(tilted(drop, turn), axis)
+    }
+
+    fn heading_of(
+        &self,
+        birth: &Birth,
+        origin: &Origin,
+        mote: &Mote,
+        outward: Vec3,
+        moment: Moment,
+    ) -> Vec3 {
+        let launch = &birth.launch;
+        let axis = match launch.aim {
+            AIM_VECTOR => launch.direction,
+            AIM_INWARD => -outward,
+            AIM_BOTH if random(moment.identity, CHANNEL_SIDE) < 0.5 => -outward,
+            _ => outward,
+        };
+        let is_in_effect = launch.aim < AIM_TARGET
+            && launch.axes == AXES_EFFECT
+            && launch.towards_camera == 0.0
+            && launch.is_scaled != 0
+            && !origin.is_shape_moved;
+        if is_in_effect {
+            return transform_vector(
+                &origin.pose,
+                self.spread_about(launch, axis, launch.fan, moment),
+            );
+        }
+        let position = mote.particle.position;
+        let turn = match launch.axes {
+            AXES_EFFECT => origin.turn,
+            AXES_PARTICLE => mote.extra.orientation,
+            _ => NO_TURN,
+        };
+        let axis = match launch.aim {
+            AIM_VECTOR => rotate(turn, axis),
+            AIM_TARGET => origin.target_point - position,
+            AIM_AWAY => position - transform_point(&origin.pose, birth.position),
+            _ => transform_vector(&origin.shape_pose, axis),
+        };
+        let axis = unit_or(axis, Vec3::Y);
+        let to_camera = unit_or(origin.camera - position, axis);
+        let axis = unit_or(blend(axis, to_camera, launch.towards_camera), axis);
+        let scale = if launch.is_scaled != 0 { origin.scale } else { 1.0 };
+        self.spread_about(launch, axis, rotate(turn, launch.fan), moment) * scale
+    }
+
+    fn first_spin(&self, emitter: &Emitter, moment: Moment) -> Vec3 {
+        let tables = self.tables;
+        let spin = each(&emitter.spin.rate, |rate| {
+            tables.drawn(rate, moment) * tables.over_emitter(rate, moment)
+        });
+        if spins_backwards(emitter, moment.identity) { -spin } else { spin }
+    }
+
+    pub fn give_birth(
+        &self,
+        row: u32,
+        origin: &Origin,
+        moment: Moment,
+        born: u32,
+        lifetime: u32,
+    ) -> Mote {
+        let (tables, emitter) = (self.tables, &self.tables.emitters[row as usize]);
+        let (birth, launch) = (&emitter.birth, &emitter.birth.launch);
+        let mut mote =
+            Mote::plain(Particle { born, lifetime, ..Particle::default() }, moment.identity);
+
+        let spot = self.sample_shape(&birth.shape, origin.sites, moment);
+        let in_effect = transform_point(&birth.shape.to_effect, spot.position);
+        mote.particle.position = transform_point(&origin.shape_pose, in_effect);
+        let outward = unit_or(transform_vector(&birth.shape.to_effect, spot.outward), spot.outward);
+
+        if self.has(FEATURE_ELABORATE) {
+            let own = self.turn_of_angles(birth, moment);
+            let facing = unit_or(transform_vector(&origin.shape_pose, outward), Vec3::Y);
+            let orientation = orient(birth, compose(origin.turn, birth.rotation), facing, own);
+            let (offset, axes) = (tables.evaluate_vector(&birth.offset, moment), birth.offset_axes);
+            mote.particle.position +=
+                along_axes(birth, origin, orientation, axes, offset, axes != AXES_WORLD);
+            mote.extra.orientation = if birth.is_upright != 0 {
+                orient(birth, NO_TURN, facing, own)
+            } else {
+                orientation
+            };
+            mote.extra.spin = self.first_spin(emitter, moment);
+            mote.extra.rank = moment.rank;
+        }
+
+        let speed = tables.drawn(launch.speed, moment) * tables.over_emitter(launch.speed, moment);
+        mote.particle.velocity =
+            self.heading_of(birth, origin, &mote, outward, moment) * (speed * origin.speed);
+        if self.has(FEATURE_ELABORATE) {
+            let added = tables.evaluate_vector(&launch.velocity, moment) * origin.speed;
+            let (orientation, is_scaled) = (mote.extra.orientation, launch.is_scaled != 0);
+            mote.particle.velocity +=
+                along_axes(birth, origin, orientation, launch.axes, added, is_scaled);
+            mote.particle.velocity += origin.velocity * tables.evaluate(launch.inherited, moment);
+        }
+
+        let (mut size, mut tint) = (origin.size, origin.tint);
+        if self.has(FEATURE_CUSTOM_BIRTH) {
+            let changed =
+                self.initialize_customly(row, &origin.pose, origin.time, mote.particle, moment);
+            (mote.particle, size, tint) =
+                (changed.particle, size * changed.size, tint * changed.tint);
+        }
+        mote.particle.birth = to_short(size) << 16 | (moment.phase * 65535.0 + 0.5) as u32;
+        mote.extra.red_green = pack_pair(tint.x, tint.y);
+        mote.extra.blue_alpha = pack_pair(tint.z, tint.w);
+        mote
+    }
 }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::math::decay_over;
 use crate::program::records::{Coast, Decay};
 
+#[derive(Clone, Copy)]
 pub struct Flight {
     pub moved: Vec3,
     pub velocity: Vec3,

@@ -62,7 +62,7 @@ pub fn cull(stage: &Stage, lens: &Lens) -> Culled {
         let Some(seen) = sight(lens, stage.job(slot).origin, &shown, page.material.mask) else {
             continue;
         };
-        let color = shade(lens, stage.present_color(slot, shown.moment), seen.fade);
+        let color = shade(lens, stage.present_color(slot, &shown), seen.fade);
         if color.w > 0.0 {
             page.sprites[slot.listed % PAGE_SIZE as usize] =
                 Sprite::new(seen.centre, seen.radius, color);

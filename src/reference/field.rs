@@ -2,10 +2,13 @@
 
 use glam::{Vec3, Vec4};
 
-use super::math::blend;
-use crate::program::records::{EDGE_FADE, EDGE_TILE, EDGE_ZERO, Field};
+use super::math::{blend, logarithm, transform_point, transform_vector};
+use super::value::Moment;
+use crate::program::Tables;
+use crate::program::records::Coast;
+use crate::program::rows::{EDGE_FADE, EDGE_TILE, EDGE_ZERO, Field};
 
-pub fn field_weight(field: &Field, voxels: Vec3) -> f32 {
+fn field_weight(field: &Field, voxels: Vec3) -> f32 {
     let inside = voxels.min(field.size - voxels);
     let [x, y, z] = [0, 1, 2].map(|axis| match field.edges[axis] {
         EDGE_ZERO => f32::from(inside[axis] >= 0.0),
@@ -31,7 +34,7 @@ fn neighbours(field: &Field, voxels: Vec3, axis: usize) -> ([u32; 2], f32) {
     ([low as u32, high as u32], centred - below)
 }
 
-pub fn sample_field(cells: &[Vec4], field: &Field, voxels: Vec3) -> Vec3 {
+fn sample_field(cells: &[Vec4], field: &Field, voxels: Vec3) -> Vec3 {
     let [(xs, tx), (ys, ty), (zs, tz)] = [0, 1, 2].map(|axis| neighbours(field, voxels, axis));
     let size = field.size.as_uvec3();
     let cell =
@@ -39,4 +42,20 @@ pub fn sample_field(cells: &[Vec4], field: &Field, voxels: Vec3) -> Vec3 {
     let row = |y: u32, z: u32| blend(cell(xs[0], y, z), cell(xs[1], y, z), tx);
     let layer = |z| blend(row(ys[0], z), row(ys[1], z), ty);
     blend(layer(zs[0]), layer(zs[1]), tz)
+}
+
+pub fn feel_field(tables: &Tables, field: &Field, point: Vec3, moment: Moment) -> Coast {
+    let voxels = transform_point(&field.to_grid, point);
+    let weight = field_weight(field, voxels);
+    let vector = transform_vector(&field.to_effect, sample_field(&tables.cells, field, voxels));
+    let mut rate = field.grip;
+    if rate < 0.0 {
+        let slack = 1.0 - tables.evaluate(field.tightness, moment);
+        rate = if slack > 0.0 { logarithm(slack) * -60.0 } else { 1e7 };
+    }
+    let grip = rate * weight;
+    Coast {
+        acceleration: vector * (tables.evaluate(field.strength, moment) * (weight + grip)),
+        drag: grip,
+    }
 }

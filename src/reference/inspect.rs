@@ -12,6 +12,7 @@ shared_structs! {
         velocity: Vec3,
         size: f32,
         color: Vec4,
+        orientation: Vec4,
     }
 }
 
@@ -27,6 +28,7 @@ pub fn inspect(stage: &Stage, slot: Slot) -> Option<Inspection> {
         age: shown.age,
         velocity: shown.velocity,
         size: shown.size,
-        color: stage.present_color(slot, shown.moment),
+        color: stage.present_color(slot, &shown),
+        orientation: stage.present_orientation(slot, &shown),
     })
 }

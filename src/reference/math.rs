@@ -2,7 +2,7 @@
 
 #![allow(clippy::approx_constant, clippy::excessive_precision, reason = "the shader's own digits")]
 
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::program::records::{Affine, Decay};
 
@@ -18,9 +18,36 @@ pub fn blend(a: Vec3, b: Vec3, t: f32) -> Vec3 {
     a + (b - a) * t
 }
 
+pub fn saturate(x: f32) -> f32 {
+    if x > 0.0 { x.min(1.0) } else { 0.0 }
+}
+
+/// Unlike `signum`, 0 for 0.
+pub fn sign(x: f32) -> f32 {
+    f32::from(x > 0.0) - f32::from(x < 0.0)
+}
+
+pub fn magnitude(v: Vec3) -> f32 {
+    inner(v, v).sqrt()
+}
+
 pub fn unit_or(v: Vec3, fallback: Vec3) -> Vec3 {
     let squared = inner(v, v);
     if squared > 1e-30 { v * (1.0 / squared.sqrt()) } else { fallback }
+}
+
+pub fn side_of(axis: Vec3) -> Vec3 {
+    let helper = if axis.x.abs() > 0.7 { Vec3::Z } else { Vec3::X };
+    unit_or(outer(helper, axis), helper)
+}
+
+pub fn align(v: Vec3, axis: Vec3) -> Vec3 {
+    let side = side_of(axis);
+    side * v.x + axis * v.y + outer(axis, side) * v.z
+}
+
+pub fn transform_gradient(m: &Affine, gradient: Vec3) -> Vec3 {
+    [m.x, m.y, m.z].map(|axis| inner(axis.truncate(), gradient)).into()
 }
 
 pub fn transform_vector(m: &Affine, v: Vec3) -> Vec3 {
@@ -75,6 +102,14 @@ pub fn decay_over(x: f32) -> Decay {
     Decay { kept, first, second: (1.0 - first) * inverse }
 }
 
+pub fn logarithm(x: f32) -> f32 {
+    let exponent = x.to_bits().wrapping_sub(0x3f35_04f3) as i32 >> 23;
+    let mantissa = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
+    let s = (mantissa - 1.0) * (1.0 / (mantissa + 1.0));
+    let q = s * s;
+    exponent as f32 * 0.6931472 + s * (2.0 + q * (0.6666667 + q * (0.4 + q * 0.2857143)))
+}
+
 pub fn multiply_high(a: u32, b: u32) -> u32 {
     ((u64::from(a) * u64::from(b)) >> 32) as u32
 }
@@ -88,6 +123,16 @@ pub fn to_short(x: f32) -> u32 {
 
 pub fn from_short(short: u32) -> f32 {
     if short == 0 { 0.0 } else { f32::from_bits((short << 12) + SHORT_BIAS) }
+}
+
+pub fn pack_pair(a: f32, b: f32) -> u32 {
+    to_short(a) | to_short(b) << 16
+}
+
+pub fn unpack_color(red_green: u32, blue_alpha: u32) -> Vec4 {
+    [red_green & 0xffff, red_green >> 16, blue_alpha & 0xffff, blue_alpha >> 16]
+        .map(from_short)
+        .into()
 }
 
 #[cfg(test)]
@@ -104,6 +149,7 @@ mod tests {
         assert!(worst(|t| f64::from(circle(t).x) - angle(t).cos()) < 6e-7);
         assert!(worst(|t| f64::from(circle(t).y) - angle(t).sin()) < 6e-7);
         assert!(worst(|t| f64::from(cube_root(t)) - f64::from(t).cbrt()) < 5e-7);
+        assert!(worst(|t| f64::from(logarithm(t + 1e-4)) - f64::from(t + 1e-4).ln()) < 2e-6);
         for scale in [0.01, 1.0, 50.0, 1e5] {
             let x = |t: f32| (t + 1e-2) * scale;
             let kept = |t| (-f64::from(x(t))).exp();

@@ -2,22 +2,41 @@
 //!
 //! It is written to be read beside the shaders and to give their bits, not to be fast.
 
+mod attraction;
 mod birth;
 mod coast;
+mod collide;
+pub(crate) mod crowd;
 pub(crate) mod cull;
+mod custom;
 pub(crate) mod draw;
 mod emit;
 mod field;
+mod forces;
 pub(crate) mod inspect;
+pub(crate) mod litter;
+mod locate;
 pub(crate) mod math;
+pub(crate) mod mote;
 mod motion;
+mod origin;
+mod place;
 pub(crate) mod present;
+mod probe;
 pub(crate) mod random;
+mod report;
+mod rotation;
+mod settle;
 mod shape;
+mod shifts;
 mod simulate;
 pub(crate) mod sort;
+mod spawn;
 pub(crate) mod sprite;
+mod steps;
+mod store;
 mod survey;
+mod sweep;
 mod turbulence;
 mod value;
 
@@ -43,14 +62,19 @@ pub struct Cpu {
 impl Backend for Cpu {}
 
 impl Engine for Cpu {
+    fn runs_wgsl(&self) -> bool {
+        false
+    }
+
     fn absorb(&mut self, plan: &mut Plan) {
-        self.run(plan);
+        self.run(plan, true);
         plan.clear();
     }
 }
 
 impl Cpu {
-    pub(crate) fn run(&mut self, plan: &Plan) {
+    /// A twin that runs beside the GPU leaves it to that to answer the host.
+    pub(crate) fn run(&mut self, plan: &Plan, answers: bool) {
         for work in plan.work() {
             match work {
                 Work::Resize(pages) => {
@@ -58,7 +82,13 @@ impl Cpu {
                     self.pool.shrink_to_fit();
                 }
                 Work::Tables(tables) => self.tables = tables,
-                Work::Steps(steps) => simulate::run(&self.tables, steps, &mut self.pool),
+                Work::Steps(steps) => {
+                    let findings = steps::run(&self.tables, steps, &mut self.pool);
+                    if let Some(listeners) = steps.listeners.as_ref().filter(|_| answers) {
+                        listeners.deliver(&findings);
+                    }
+                }
+                Work::Census(_) if !answers => {}
                 Work::Save(saved) => drop(saved.on_cpu.set(self.pool.clone())),
                 Work::Restore(saved) => self.pool = saved.on_cpu.get().cloned().unwrap_or_default(),
                 Work::Census(request) => {

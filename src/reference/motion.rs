@@ -1,60 +1,144 @@
 //! The twin of `motion.wgsl`.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::coast::{Flight, flight};
-use super::field::{field_weight, sample_field};
-use super::math::{decay_over, transform_point, transform_vector};
-use super::random::{CHANNEL_DRAG, CHANNEL_FIELD, CHANNEL_TURBULENCE};
-use super::simulate::Context;
-use super::turbulence::sample_turbulence;
-use super::value::{Moment, birth_phase, evaluate};
-use crate::program::records::{Coast, Particle};
+use super::coast::{coast_for, flight};
+use super::locate::{Leg, spins_backwards};
+use super::math::*;
+use super::mote::Mote;
+use super::rotation::{blend_turns, compose, turn_by, unit_turn};
+use super::store::Context;
+use super::sweep::Path;
+use super::value::Moment;
+use crate::program::features::*;
+use crate::program::records::Coast;
+use crate::program::rows::SPENT_STICK;
 
-fn gather_forces(context: &Context, position: Vec3, moment: Moment) -> Coast {
-    let Context { tables, dispatch, job, emitter } = *context;
-    let of_scene = dispatch.gravity * emitter.gravity + dispatch.wind * emitter.scene_wind;
-    let mut pull = Coast { acceleration: emitter.acceleration + of_scene, drag: emitter.drag };
-
-    for (i, drag) in (0..emitter.drag_count).zip(&emitter.drags) {
-        let rate = evaluate(tables, &drag.rate, moment, CHANNEL_DRAG + i);
-        pull.acceleration += (drag.wind + dispatch.wind * drag.scene_wind) * rate;
-        pull.drag += rate;
+fn cut_short(mote: &mut Mote, leg: Leg, share: f32) {
+    let age = leg.age_after((leg.end - leg.start) as f32 * share);
+    if age < mote.history.death {
+        mote.history.death = age;
+        mote.history.impact_age = mote.history.impact_age.min(age);
+        mote.particle.position -= mote.particle.moved * (1.0 - share);
+        mote.particle.moved *= share;
     }
-    if emitter.turbulence_count + emitter.field_count > 0 {
-        let point = transform_point(&job.to_effect, position);
-        let mut in_effect = Vec3::ZERO;
-        for (i, noise) in (0..emitter.turbulence_count).zip(&emitter.turbulences) {
-            let strength = evaluate(tables, &noise.strength, moment, CHANNEL_TURBULENCE + i);
-            in_effect += sample_turbulence(noise, point, job.step, job.noise_seed) * strength;
-        }
-        for (i, field) in (0..emitter.field_count).zip(&emitter.fields) {
-            let voxels = transform_point(&field.to_grid, point);
-            let weight = field_weight(field, voxels);
-            let strength = evaluate(tables, &field.strength, moment, CHANNEL_FIELD + i);
-            let vector =
-                transform_vector(&field.to_effect, sample_field(&tables.cells, field, voxels));
-            let grip = field.tightness * weight;
-            in_effect += vector * (strength * (weight + grip));
-            pull.drag += grip;
-        }
-        pull.acceleration += transform_vector(&job.to_world, in_effect);
-    }
-    pull
 }
 
-pub fn fly(context: &Context, particle: &Particle, identity: u32, age: u32) -> Flight {
-    let Context { job, emitter, .. } = *context;
-    let flown = age.min(job.clock.step);
-    let seconds = flown as f32 * job.clock.unit_seconds;
-    let life = (age - flown / 2) as f32 * (1.0 / particle.lifetime as f32);
-    let halfway = particle.position + particle.velocity * (0.5 * seconds);
-    let pull =
-        gather_forces(context, halfway, Moment { identity, life, phase: birth_phase(particle) });
-
-    let mut decay = emitter.step_decay;
-    if flown != job.clock.step || pull.drag != emitter.drag {
-        decay = decay_over(pull.drag * seconds);
+impl Context<'_> {
+    fn spin(&self, mote: &mut Mote, moment: Moment, seconds: f32) {
+        let (tables, spin) = (self.tables, &self.emitter.spin);
+        let forwards = tables.evaluate_vector(&spin.acceleration, moment);
+        let acceleration =
+            if spins_backwards(self.emitter, mote.identity) { -forwards } else { forwards };
+        let pull = Coast { acceleration, drag: tables.evaluate(spin.drag, moment) };
+        let turned = coast_for(pull, mote.extra.spin, seconds);
+        let turn = turn_by(tables.spin_rate(self.emitter, turned.moved, moment));
+        mote.extra.orientation = unit_turn(compose(mote.extra.orientation, turn));
+        mote.extra.spin = turned.velocity;
     }
-    flight(particle.velocity, pull.acceleration, decay, seconds)
+
+    fn fence_in(&self, mote: &mut Mote, leg: Leg) {
+        let (collision, to_effect) = (&self.emitter.collision, self.place().to_effect);
+        let end = transform_point(&to_effect, mote.particle.position) - collision.bounds;
+        let beyond = end.abs() - collision.bounds_extent;
+        let is_beyond = beyond.cmpgt(Vec3::ZERO);
+        if is_beyond.any() {
+            let outward = transform_vector(&to_effect, mote.particle.moved) * end.map(sign);
+            let back = Vec3::select(
+                is_beyond,
+                beyond * (1.0 / outward.max(Vec3::splat(1e-20))),
+                Vec3::ZERO,
+            );
+            cut_short(mote, leg, saturate(1.0 - back.max_element()));
+        }
+
+        let (corner, size) = (self.job.camera + collision.wrap, collision.wrap_size);
+        let laps =
+            ((mote.particle.position - corner) * (1.0 / size.max(Vec3::splat(1e-9)))).floor();
+        let jump = Vec3::select(size.cmpgt(Vec3::ZERO), laps * size, Vec3::ZERO);
+        mote.particle.position -= jump;
+        mote.history.impact -= jump;
+    }
+
+    fn fly(&self, mote: &mut Mote, scratch: &[u32], offset: u32, leg: Leg) {
+        let Self { stream, emitter, .. } = *self;
+        let flown = leg.end - leg.start;
+        let seconds = flown as f32 * stream.clock.unit_seconds;
+        let moment = mote.moment_at(stream, leg.end - flown / 2);
+        let (age, first_orientation) = (mote.age(stream), mote.extra.orientation);
+
+        let mut shift = if self.has(FEATURE_CARRIED) { mote.particle.moved } else { Vec3::ZERO };
+        if self.job.scratch != 0 {
+            let jostling = self.jostling_of(scratch, offset);
+            shift += jostling.moved;
+            mote.particle.velocity += jostling.velocity;
+        }
+        if self.has(FEATURE_SPIN) {
+            self.spin(mote, moment, seconds);
+        }
+        if self.has(FEATURE_STEERING) {
+            let mut halfway = *mote;
+            halfway.extra.orientation = blend_turns(first_orientation, mote.extra.orientation, 0.5);
+            mote.particle.velocity = self.steered(&halfway, moment, seconds);
+        }
+        if self.has(FEATURE_DISPLACEMENT) {
+            let [start, end] = [leg.start, leg.end]
+                .map(|age| self.displacement(mote, mote.moment_at(stream, age)));
+            shift += end - start;
+            if age < stream.clock.step {
+                mote.particle.position += start;
+            }
+        }
+
+        let (position, velocity) = (mote.particle.position, mote.particle.velocity);
+        let pull = self.gather_forces(mote, position + velocity * (0.5 * seconds), moment, seconds);
+        let is_usual = flown == stream.clock.step && pull.drag == emitter.drag;
+        let decay = if is_usual { emitter.step_decay } else { decay_over(pull.drag * seconds) };
+        let free = flight(velocity, pull.acceleration, decay, seconds);
+
+        if self.has(FEATURE_DRIFT) {
+            shift += self.gather_shifts(mote, free.moved, moment, seconds);
+        }
+        for force in self.attractions() {
+            let to_live = mote.particle.lifetime.max(leg.end) - leg.start;
+            let share = flown as f32 * (1.0 / to_live.max(1) as f32);
+            shift += self.attract(force, position + free.moved + shift, moment, seconds, share);
+        }
+
+        if self.has(FEATURE_SOLIDS | FEATURE_GRIDS | FEATURE_VIEW) && self.collides(mote) {
+            let drift = shift * if flown != 0 { 1.0 / seconds } else { 0.0 };
+            let radius = self.radius_of(mote, moment, emitter.collision.size_share);
+            let elapsed =
+                (stream.clock.step - (age - leg.start)) as f32 * stream.clock.unit_seconds;
+            let path = Path { position, velocity, pull, drift, radius, elapsed, seconds };
+            self.fly_among_colliders(mote, path, leg, moment);
+        } else {
+            let is_shifted = self.has(FEATURE_SHIFTED | FEATURE_CROWD);
+            mote.particle.moved = if is_shifted { free.moved + shift } else { free.moved };
+            mote.particle.position += mote.particle.moved;
+            mote.particle.velocity = free.velocity;
+        }
+
+        if self.has(FEATURE_ATTRACTION) && self.has(FEATURE_HISTORY) {
+            let arrival = self.arrival_of(&mote.particle);
+            mote.history.shrink_impacts = to_short(arrival.shrink) << 16 | mote.impacts();
+            if arrival.share <= 1.0 {
+                cut_short(mote, leg, arrival.share);
+            }
+        }
+        if self.has(FEATURE_FENCES) {
+            self.fence_in(mote, leg);
+        }
+    }
+
+    pub fn step_mote(&self, mote: &mut Mote, scratch: &[u32], offset: u32, leg: Leg) {
+        let collision = &self.emitter.collision;
+        if mote.impacts() > collision.max_bounces && collision.spent == SPENT_STICK {
+            (mote.particle.moved, mote.extra.spin) = (Vec3::ZERO, Vec3::ZERO);
+        } else {
+            self.fly(mote, scratch, offset, leg);
+        }
+        let travelled = mote.history.travelled.y;
+        mote.history.travelled = Vec2::new(travelled, travelled + magnitude(mote.particle.moved));
+    }
 }

@@ -1,12 +1,16 @@
 //! The twin of `random.wgsl`.
 
+use glam::{UVec3, Vec3};
+
 use crate::program::records::shared_constants;
 
+// Those of values go to the kernels in their records.
+pub const CHANNEL_LIFETIME: u32 = 1;
+pub const CHANNEL_SIZE: u32 = 2;
+pub const CHANNEL_COLOR: u32 = 3;
+pub const CHANNEL_SPEED: u32 = 4;
+
 shared_constants! {
-    CHANNEL_LIFETIME = 1;
-    CHANNEL_SIZE = 2;
-    CHANNEL_COLOR = 3;
-    CHANNEL_SPEED = 4;
     CHANNEL_SHAPE_A = 5;
     CHANNEL_SHAPE_B = 6;
     CHANNEL_SHAPE_C = 7;
@@ -14,9 +18,13 @@ shared_constants! {
     CHANNEL_CONE_TILT = 9;
     CHANNEL_CONE_TURN = 10;
     CHANNEL_SIDE = 11;
-    CHANNEL_DRAG = 32;
-    CHANNEL_TURBULENCE = 48;
-    CHANNEL_FIELD = 64;
+    CHANNEL_SHAPE_KEEP = 13;
+    CHANNEL_REVERSE = 14;
+    CHANNEL_COLLIDES = 15;
+    CHANNEL_LITTER_COUNT = 16;
+    CHANNEL_LITTER_DELAY = 17;
+    CHANNEL_CHANCE = 18;
+    CHANNEL_CUSTOM = 0x10000;
 }
 
 pub fn hash(mut x: u32) -> u32 {
@@ -33,6 +41,14 @@ pub fn random_bits(identity: u32, channel: u32) -> u32 {
     hash(identity.wrapping_add(channel.wrapping_mul(0x9e37_79b9)))
 }
 
+pub fn fraction_of(bits: u32) -> f32 {
+    (bits >> 8) as f32 * 5.9604645e-8
+}
+
 pub fn random(identity: u32, channel: u32) -> f32 {
-    (random_bits(identity, channel) >> 8) as f32 * 5.9604645e-8
+    fraction_of(random_bits(identity, channel))
+}
+
+pub fn hashed_vector(bits: u32) -> Vec3 {
+    (UVec3::new(bits, bits >> 10, bits >> 20) & 1023).as_vec3() - 511.5
 }

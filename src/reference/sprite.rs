@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::math::{from_short, inner, to_short};
+use super::math::{inner, pack_pair, unpack_color};
 use crate::program::records::{
     MASK_CIRCLE, MASK_SOFT, Material, PAGE_SIZE, shared_constants, shared_structs,
 };
@@ -38,7 +38,6 @@ pub fn sprite_at(pages: &[SpritePage], index: usize) -> (&Sprite, Material) {
 
 impl Sprite {
     pub fn new(centre: Vec3, radius: f32, color: Vec4) -> Self {
-        let pack_pair = |a, b| to_short(a) | to_short(b) << 16;
         let (red_green, blue_alpha) = (pack_pair(color.x, color.y), pack_pair(color.z, color.w));
         Self { x: centre.x, y: centre.y, z: centre.z, radius, red_green, blue_alpha }
     }
@@ -48,9 +47,7 @@ impl Sprite {
     }
 
     pub fn color(&self) -> Vec4 {
-        let Self { red_green, blue_alpha, .. } = *self;
-        let shorts = [red_green & 0xffff, red_green >> 16, blue_alpha & 0xffff, blue_alpha >> 16];
-        shorts.map(from_short).into()
+        unpack_color(self.red_green, self.blue_alpha)
     }
 }
 

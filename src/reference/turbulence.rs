@@ -3,14 +3,10 @@
 use glam::{BVec3, UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::math::{circle, inner, integers, outer};
-use super::random::hash;
-use crate::program::records::Turbulence;
+use super::random::{hash, hashed_vector};
+use crate::program::rows::Turbulence;
 
 const LATTICE_MASK: u32 = 0xfff;
-
-fn hashed_vector(bits: u32) -> Vec3 {
-    (UVec3::new(bits, bits >> 10, bits >> 20) & 1023).as_vec3() - 511.5
-}
 
 #[derive(Clone, Copy)]
 struct Era {

@@ -1,41 +1,130 @@
 //! The twin of `value.wgsl`.
 
-use glam::Vec4;
+use glam::{UVec4, Vec3, Vec4};
 
-use super::random::random;
-use crate::program::Tables;
-use crate::program::records::{Curve, Curves, Particle, Scalar};
+use super::math::multiply_high;
+use super::random::{fraction_of, hash, random_bits};
+use crate::program::records::Rank;
+use crate::program::rows::{Curve, Curves, Scalar, Vector};
+use crate::program::{SEGMENT_WORDS, Tables};
 
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub identity: u32,
     pub life: f32,
     pub phase: f32,
+    pub lifetime: f32,
+    pub rank: Rank,
 }
 
-pub fn birth_phase(particle: &Particle) -> f32 {
-    (particle.birth & 0xffff) as f32 * 1.5259022e-5
+pub fn floats(word: UVec4) -> Vec4 {
+    bytemuck::cast(word)
 }
 
-fn follow(tables: &Tables, curve: Curve, time: f32) -> Vec4 {
-    let t = time.clamp(curve.start, curve.end);
-    let segments = &tables.segments[curve.first as usize..][..curve.count as usize];
-    segments.iter().rfind(|segment| t >= segment.start).map_or(Vec4::ONE, |segment| {
-        let x = t - segment.start;
-        let mut slope = segment.slope;
-        if segment.is_curved != 0 {
-            slope += x * (segment.bend + x * segment.twist);
+fn sweep_bits(rank: Rank, cycle: [i32; 2], channel: u32) -> u32 {
+    if cycle[0] == 0 {
+        return if rank.share == u32::MAX { 0x8000_0000 } else { rank.first };
+    }
+    let [a, b] = cycle.map(i32::unsigned_abs);
+    let (pair, shortest) = (a + b, a.min(b));
+    let bits = random_bits(rank.burst / pair, channel);
+    let mut length = shortest + multiply_high(pair - 2 * shortest + 1, bits);
+    let mut place = rank.burst % pair;
+    if place >= length {
+        (place, length) = (place - length, pair - length);
+    }
+    let shift = place * (rank.share / length);
+    if cycle[0] < 0 { rank.first.wrapping_sub(shift) } else { rank.first.wrapping_add(shift) }
+}
+
+impl Tables {
+    /// The piece of a curve that holds at the time `t`, and how far into it that is.
+    fn segment(&self, curve: Curve, t: f32) -> Option<(&[UVec4], f32)> {
+        let words = &self.words[curve.first as usize..][..curve.count as usize * SEGMENT_WORDS];
+        let segments =
+            words.chunks(SEGMENT_WORDS).map(|segment| (segment, t - floats(segment[4]).x));
+        segments.rev().find(|&(_, x)| x >= 0.0)
+    }
+
+    pub(super) fn follow(&self, curve: Curve, time: f32) -> Vec4 {
+        self.segment(curve, time.clamp(curve.start, curve.end)).map_or(Vec4::ONE, |(segment, x)| {
+            let mut slope = floats(segment[1]);
+            if segment[4].y != 0 {
+                slope += x * (floats(segment[2]) + x * floats(segment[3]));
+            }
+            floats(segment[0]) + x * slope
+        })
+    }
+
+    fn area_under(&self, curve: Curve, time: f32) -> f32 {
+        let t = time.clamp(curve.start, curve.end);
+        self.segment(curve, t).map_or(time, |(segment, x)| {
+            let slope = floats(segment[1]) + x * (floats(segment[2]) + x * floats(segment[3]));
+            let both = floats(segment[0]) + x * slope;
+            floats(segment[4]).z + x * both.y + (time - t) * both.x
+        })
+    }
+
+    pub(super) fn factor(&self, curves: &Curves, moment: Moment) -> Vec4 {
+        self.follow(curves.over_life, moment.life) * self.follow(curves.over_emitter, moment.phase)
+    }
+
+    fn curve_at(&self, at: u32) -> Curve {
+        bytemuck::cast(self.words[at as usize])
+    }
+
+    fn rule_of(&self, value: Scalar) -> UVec4 {
+        self.words[value.variation as usize + 2]
+    }
+
+    pub(super) fn draw_bits(&self, value: Scalar, moment: Moment) -> u32 {
+        let rule = self.rule_of(value);
+        if rule.x != 0 {
+            return sweep_bits(moment.rank, [rule.y as i32, rule.z as i32], value.channel);
         }
-        segment.value + x * slope
-    })
+        let bits = random_bits(moment.identity, value.channel);
+        if rule.w == 0 {
+            return bits;
+        }
+        let beats = (moment.life * moment.lifetime) * floats(rule).w + fraction_of(bits);
+        hash(bits.wrapping_add(beats.min(1e9) as u32))
+    }
+
+    pub(super) fn draw(&self, value: Scalar, moment: Moment) -> f32 {
+        let bits = self.draw_bits(value, moment);
+        match self.rule_of(value).x {
+            0 => fraction_of(bits),
+            _ => ((bits >> 8) + (bits >> 7 & 1)) as f32 * 5.9604645e-8,
+        }
+    }
+
+    pub(super) fn drawn(&self, value: Scalar, moment: Moment) -> f32 {
+        value.least + value.span * self.draw(value, moment)
+    }
+
+    pub(super) fn over_life(&self, value: Scalar, moment: Moment) -> f32 {
+        self.follow(self.curve_at(value.variation), moment.life).x
+    }
+
+    pub(super) fn over_emitter(&self, value: Scalar, moment: Moment) -> f32 {
+        self.follow(self.curve_at(value.variation + 1), moment.phase).x
+    }
+
+    pub(super) fn evaluate(&self, value: Scalar, moment: Moment) -> f32 {
+        self.drawn(value, moment)
+            * (self.over_life(value, moment) * self.over_emitter(value, moment))
+    }
+
+    pub(super) fn accumulate(&self, rate: Scalar, moment: Moment) -> f32 {
+        let seconds = self.area_under(self.curve_at(rate.variation), moment.life) * moment.lifetime;
+        (self.drawn(rate, moment) * self.over_emitter(rate, moment)) * seconds
+    }
+
+    pub(super) fn evaluate_vector(&self, vector: &Vector, moment: Moment) -> Vec3 {
+        each(vector, |value| self.evaluate(value, moment))
+    }
 }
 
-pub fn factor(tables: &Tables, curves: &Curves, moment: Moment) -> Vec4 {
-    follow(tables, curves.over_life, moment.life)
-        * follow(tables, curves.over_emitter, moment.phase)
-}
-
-pub fn evaluate(tables: &Tables, value: &Scalar, moment: Moment, channel: u32) -> f32 {
-    let drawn = value.least + value.span * random(moment.identity, channel);
-    drawn * factor(tables, &value.curves, moment).x
+pub fn each(vector: &Vector, of: impl Fn(Scalar) -> f32) -> Vec3 {
+    Vec3::new(of(vector.x), of(vector.y), of(vector.z))
 }

@@ -1,10 +1,11 @@
 //! Alive counts, bounds and losses: asked for in one frame and delivered in a later one.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 use super::plan::Work;
+use super::reports::Mailbox;
 use super::{Backend, DrawList, InstanceId, Scene};
 use crate::program::records::shared_structs;
 
@@ -24,7 +25,7 @@ pub struct Population {
     pub alive: u32,
     /// The least and greatest corner of the box in the world that holds them, with their size.
     pub bounds: Option<[[f32; 3]; 2]>,
-    /// How many a maximum count or the budget has cost so far.
+    /// How many a maximum count or the budget has cost so far, and children that had to make way.
     pub lost: u64,
 }
 
@@ -55,8 +56,6 @@ shared_structs! {
     }
 }
 
-pub(super) type Mailbox = Arc<Mutex<Option<Census>>>;
-
 pub(crate) struct CensusRequest {
     pub list: DrawList,
     /// The instances that the list's jobs name as owners, with their anchors and losses.
@@ -72,7 +71,8 @@ impl CensusRequest {
     }
 
     pub fn deliver(&self, headcounts: &[Headcount]) {
-        let mut total = Population { lost: self.lost, ..Population::default() };
+        let mut mail = self.mailbox.open();
+        let mut total = Population { lost: self.lost + mail.all_replaced, ..Population::default() };
         let population = |(&(id, anchor, lost), count): (&(_, DVec3, _), &Headcount)| {
             let corner =
                 |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
@@ -85,11 +85,12 @@ impl CensusRequest {
                 }
                 (known, new) => known.or(new),
             };
+            let lost = lost + mail.replaced.get(&id).unwrap_or(&0);
             (id, Population { alive: count.alive, bounds, lost })
         };
         let instances = self.owners.iter().zip(headcounts).map(population).collect();
         let census = Census { update: self.update, total, instances };
-        *self.mailbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(census);
+        mail.census = Some(census);
     }
 }
 
@@ -122,6 +123,6 @@ impl<B: Backend + ?Sized> Scene<B> {
 
     /// The newest census that has arrived.
     pub fn census(&self) -> Option<Census> {
-        self.world.mailbox.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.world.mailbox.open().census.clone()
     }
 }

@@ -1,8 +1,9 @@
 //! The host's commands to instances. Each takes effect with the instance's next step.
 
 use super::instance::{Instance, State, Tenure};
-use super::motion::Pose;
-use super::world::World;
+use super::motion::Motion;
+use super::pose::Pose;
+use super::world::{MOST_SOURCES, World};
 use super::{Backend, Controls, EffectId, InstanceId, MOST_PLAN_BYTES, Scene, Spawn, Status};
 use crate::Matrix;
 use crate::effect::limits::MAX_SECONDS;
@@ -27,7 +28,9 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Makes an instance that removes itself when it has finished. An effect without end is refused.
     pub fn fire(&mut self, effect: EffectId, how: impl Into<Spawn>) -> Result<InstanceId, Error> {
         let emitters = &self.world.library.get(effect)?.program.emitters;
-        if let Some(emitter) = emitters.iter().find(|emitter| emitter.timing.is_endless()) {
+        if let Some(emitter) =
+            emitters.iter().find(|emitter| emitter.has_schedule() && emitter.timing.is_endless())
+        {
             let cause =
                 format!("emitter `{}` never ends; spawn the effect and release it", emitter.name);
             return Err(Error::argument("effect", cause));
@@ -67,7 +70,9 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Moves an instance with nothing born on the way.
     pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        self.world.settled(id)?.motion.jump_to(pose);
+        let motion = &mut self.world.settled(id)?.motion;
+        motion.move_to(pose);
+        motion.stand_still();
         Ok(())
     }
 
@@ -95,7 +100,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         Ok(())
     }
 
-    /// Has each of an instance's emitters give birth to `count` particles, whether or not it is
+    /// Has each of an instance's emitters, but for sub-emitters, give birth to `count` particles, whether or not it is
     /// emitting, at the place that the instance was last given.
     pub fn burst(&mut self, id: InstanceId, count: u32) -> Result<(), Error> {
         check_range("burst count", [count], 0.0..=1e8)?;
@@ -149,7 +154,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn status(&self, id: InstanceId) -> Result<Status, Error> {
         let instance = &self.world.running.instances[self.world.find(id)?];
         Ok(Status {
-            time: to_seconds(instance.clock),
+            time: to_seconds(instance.clock) / instance.speed,
             emitting: instance.state == State::Emitting,
             finished: instance.state == State::Finished,
             strength: instance.strength(),
@@ -158,7 +163,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     }
 }
 
-fn pose_of(transform: Matrix) -> Result<Pose, Error> {
+pub(super) fn pose_of(transform: Matrix) -> Result<Pose, Error> {
     let matrix = transform.checked_affine("transform")?;
     check_range("transform's scale", transform.0[..3].iter().flatten().copied(), -1e4..=1e4)?;
     Ok(Pose::new(matrix))
@@ -169,7 +174,7 @@ fn mix_seed(seed: u64) -> u32 {
 }
 
 impl World {
-    fn settled(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
+    pub(super) fn settled(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
         let index = self.find_settled(id)?;
         Ok(&mut self.running.instances[index])
     }
@@ -186,10 +191,21 @@ impl World {
         if self.running.instances.len() >= MOST_INSTANCES {
             return Err(Error::Limit(format!("a scene holds at most {MOST_INSTANCES} instances")));
         }
+        let sources = loaded.program.emitters.iter().filter(|emitter| emitter.is_source()).count();
+        if sources > 0
+            && sources + self.running.instances.iter().map(Instance::source_count).sum::<usize>()
+                > MOST_SOURCES
+        {
+            let cause = format!(
+                "a scene holds at most {MOST_SOURCES} effects and emitters with obstacles or zones"
+            );
+            return Err(Error::Limit(cause));
+        }
         let id = InstanceId(self.next_instance);
         let seed = mix_seed(how.seed.unwrap_or(loaded.spawned));
         let mut instance =
-            Instance::new((id, effect), &loaded.program, pose, seed, self.step_ticks);
+            Instance::new((id, effect), &loaded.program, Motion::new(pose), seed, self.step_ticks);
+        instance.motion.suit(&loaded.program.emitters, self.running.camera.pose);
         (instance.controls, instance.tenure) = (how.controls, tenure);
         let clock = self.check_seek("prewarm", &instance, how.prewarm)?;
 
@@ -207,7 +223,7 @@ impl World {
         let program = &self.library.get(old.effect)?.program;
         let seed = seed.map_or(old.seed, mix_seed);
         let mut fresh =
-            Instance::new((id, old.effect), program, old.motion.pose(), seed, self.step_ticks);
+            Instance::new((id, old.effect), program, old.motion.restarted(), seed, self.step_ticks);
         (fresh.controls, fresh.tenure) = (old.controls, old.tenure);
         let clock = self.check_seek("seek time", &fresh, seconds)?;
 
@@ -219,7 +235,7 @@ impl World {
 
     fn check_seek(&self, name: &'static str, fresh: &Instance, seconds: f64) -> Result<i64, Error> {
         check_range(name, [seconds], 0.0..=MAX_SECONDS)?;
-        let clock = to_ticks(seconds);
+        let clock = to_ticks(seconds * fresh.speed);
         let (bytes, skipping) = fresh.cost_of_seeking(clock, self.budget_pages.into());
         if bytes > MOST_PLAN_BYTES as u64 || skipping > MOST_SKIPPING {
             return Err(Error::Limit(format!(

@@ -1,16 +1,17 @@
 //! The streams that are to be shown, in the order that settles equal depths: by instance, then by
 //! emitter, then by birth.
 
-use std::sync::Arc;
+use glam::Vec3;
 
-use glam::{DVec3, Vec3};
-
-use super::InstanceId;
+use super::camera::Depth;
 use super::instance::Instance;
 use super::lens::Camera;
+use super::reports::Owner;
+use super::stream::Stream;
 use super::world::World;
 use crate::effect::Blend;
-use crate::program::records::{DrawJob, PageEntry};
+use crate::program::features::SHOWN;
+use crate::program::records::{self, DrawJob, PageEntry};
 
 #[derive(Clone, Default)]
 pub(crate) struct DrawList {
@@ -20,16 +21,8 @@ pub(crate) struct DrawList {
     pub alpha: u32,
     pub additive: u32,
     pub multiply: u32,
-}
-
-/// Whose particles a job of a list holds.
-pub(crate) struct Source {
-    pub instance: InstanceId,
-    pub emitter: Arc<str>,
-    /// The serial number at the job's offset 0.
-    pub first_serial: u64,
-    pub anchor: DVec3,
-    pub age_unit: u32,
+    /// Of all its streams.
+    features: u32,
 }
 
 impl DrawList {
@@ -38,29 +31,34 @@ impl DrawList {
         self.alpha > 0 || (self.additive > 0 && self.multiply > 0)
     }
 
+    /// Whether it takes the kernels that have all the features.
+    pub fn is_elaborate(&self) -> bool {
+        self.features & SHOWN != 0
+    }
+
     fn add(&mut self, instance: &Instance, owner: usize, origin: Vec3) {
         for stream in instance.streams.iter().filter(|stream| !stream.ring.is_empty()) {
-            let slots = stream.ring.list(self.jobs.len() as u32, &mut self.entries);
+            let slots =
+                stream.ring.list(stream.ring.stored(), self.jobs.len() as u32, &mut self.entries);
             *match stream.program.settings.material.blend {
                 Blend::Alpha => &mut self.alpha,
                 Blend::Additive => &mut self.additive,
                 Blend::Multiply => &mut self.multiply,
             } += slots.end - slots.begin;
 
-            let [size, largest] = stream.born_with.size.map(|size| size * instance.controls.size);
+            let frame = || instance.motion.frame_of(&stream.program, |track| track.shown());
+            let record = stream.record(instance.stepped_to, &instance.controls, frame);
+            let carry = stream.shown_carry(&instance.motion);
+            self.features |= record.features;
             self.jobs.push(DrawJob {
-                slots,
+                stream: records::Stream { slots, ..record },
                 tint: instance.controls.tint.into(),
                 origin,
-                emitter: stream.row,
-                key: stream.key,
-                clock: stream.clock_at(instance.stepped_to),
                 lag: stream.born_with.units(instance.stepped_to - instance.clock) as u32,
-                coast: stream.coasting.unwrap_or_default().0,
-                is_coasting: stream.coasting.is_some().into(),
-                size,
-                size_span: largest - size,
+                carry: carry.unwrap_or_default().0,
+                turn: carry.unwrap_or_default().1,
                 owner: owner as u32,
+                is_carried: carry.is_some().into(),
                 ..DrawJob::default()
             });
         }
@@ -76,7 +74,7 @@ impl World {
     pub fn list_for(&self, camera: &Camera, list: &mut DrawList) {
         list.entries.clear();
         list.jobs.clear();
-        (list.alpha, list.additive, list.multiply) = (0, 0, 0);
+        (list.alpha, list.additive, list.multiply, list.features) = (0, 0, 0, 0);
         for (owner, instance) in self.running.instances.iter().enumerate() {
             if shows(camera, instance) {
                 list.add(
@@ -97,21 +95,29 @@ impl World {
     }
 
     /// One for each job of a camera's list, or of [`list_all`](Self::list_all).
-    pub fn sources(&self, camera: Option<&Camera>) -> Vec<Source> {
-        let mut sources = Vec::new();
+    pub fn owners(&self, camera: Option<&Camera>) -> Vec<Owner> {
+        let owner = |(instance, stream): (&Instance, &Stream)| {
+            stream.owner(instance.id, instance.motion.anchor, &stream.ring.stored())
+        };
+        self.listed(camera).map(owner).collect()
+    }
+
+    /// For each job of [`list_all`](Self::list_all), whether the reference can't know its particles.
+    pub fn without_twin(&self) -> Vec<bool> {
+        let is_texture = matches!(self.running.camera.depth, Some(Depth::Texture(_)));
+        let lacks = |(_, stream): (_, &Stream)| {
+            stream.program.lacks_twin || (is_texture && stream.program.reads_depth)
+        };
+        self.listed(None).map(lacks).collect()
+    }
+
+    fn listed(&self, camera: Option<&Camera>) -> impl Iterator<Item = (&Instance, &Stream)> {
         let instances = self.running.instances.iter();
-        for instance in
-            instances.filter(|instance| camera.is_none_or(|camera| shows(camera, instance)))
-        {
+        let shown =
+            instances.filter(move |instance| camera.is_none_or(|camera| shows(camera, instance)));
+        shown.flat_map(|instance| {
             let streams = instance.streams.iter().filter(|stream| !stream.ring.is_empty());
-            sources.extend(streams.map(|stream| Source {
-                instance: instance.id,
-                emitter: stream.program.name.clone(),
-                first_serial: stream.ring.base(),
-                anchor: instance.motion.anchor,
-                age_unit: stream.born_with.age_unit,
-            }));
-        }
-        sources
+            streams.map(move |stream| (instance, stream))
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::library::{Loaded, distinct};
 use super::{Backend, EffectId, Scene, TableSizes};
 use crate::Error;
 use crate::effect::Effect;
-use crate::program::{EmitterProgram, Program};
+use crate::program::{CustomCode, EmitterProgram, Program};
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Checks an effect, reads its assets, and makes the pipelines that it needs.
@@ -27,7 +27,11 @@ impl<B: Backend + ?Sized> Scene<B> {
         world.settle();
         for instance in world.running.instances.iter_mut().filter(|instance| instance.effect == id)
         {
-            instance.replace_program(&program);
+            instance.replace_program(&program, world.running.camera.pose);
+            for stream in instance.streams.iter().filter(|stream| stream.is_retired) {
+                // Its code has compiled already, with other features.
+                let _ = self.backend.get_ready_for(&stream.program, stream.variant());
+            }
         }
         world.library.set(id, Loaded { program, spawned });
         world.running.pool.expected =
@@ -52,8 +56,16 @@ impl<B: Backend + ?Sized> Scene<B> {
     fn compile(&mut self, effect: &Effect) -> Result<Program, Error> {
         let effect = &effect.at_quality(self.world.quality)?;
         let (library, instances) = (&self.world.library, &self.world.running.instances);
-        let program = Program::new(effect, self.world.step_ticks, library.fields(instances))?;
+        let mut program = Program::new(effect, self.world.step_ticks, library.assets(instances))?;
         admit(&mut self.backend, library.emitters(instances).chain(&program.emitters))?;
+        for emitter in program.emitters.iter().filter(|_| !self.backend.runs_wgsl()) {
+            if emitter.custom.as_ref().is_some_and(CustomCode::lacks_twin) {
+                let name = &emitter.name;
+                program.warnings.push(format!(
+                    "`{name}` runs without its custom WGSL, which has no twin for the CPU"
+                ));
+            }
+        }
         Ok(program)
     }
 }
@@ -64,15 +76,11 @@ pub(super) fn admit<'a>(
     emitters: impl Iterator<Item = &'a Arc<EmitterProgram>>,
 ) -> Result<(), Error> {
     let emitters = distinct(emitters);
-    let fields = distinct(emitters.iter().flat_map(|emitter| &emitter.fields));
+    let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
     backend.check_tables(TableSizes {
         emitters: emitters.len(),
-        segments: emitters.iter().map(|emitter| emitter.settings.key_count()).sum(),
-        cells: fields.iter().map(|field| field.vectors().len()).sum(),
+        words: emitters.iter().map(|emitter| emitter.most_words()).sum(),
+        cells: assets.iter().map(|asset| asset.cells.len()).sum(),
     })?;
-    emitters
-        .iter()
-        .filter_map(|emitter| emitter.variant)
-        .for_each(|variant| backend.get_ready_for(variant));
-    Ok(())
+    emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))
 }

@@ -2,21 +2,25 @@
 
 use std::mem::{replace, take};
 
-use glam::Vec3;
-
-use super::motion::{Motion, Pose};
-use super::plan::Plan;
+use super::motion::Motion;
+use super::notes::{Place, Source, split};
 use super::pool::Pool;
+use super::pose::Pose;
 use super::ring::Ring;
-use super::stream::{Admitted, BirthSettings, Burst, Step, Stream};
+use super::stream::{BirthSettings, Burst, Commons, Link, Step, Stream};
 use super::{Controls, EffectId, Event, EventKind, InstanceId};
 use crate::program::{Flow, Program, TICKS_PER_SECOND, Timing};
+
+/// Of an effect's speed times an instance's time scale.
+const FASTEST: f64 = 100.0;
 
 #[derive(Clone)]
 pub(super) struct Instance {
     pub id: InstanceId,
     pub effect: EffectId,
     pub seed: u32,
+    /// The effect's.
+    pub speed: f64,
     pub controls: Controls,
     pub tenure: Tenure,
     pub state: State,
@@ -32,7 +36,10 @@ pub(super) struct Instance {
     quiet_until: i64,
     pub lost: u64,
     pub bursts: Vec<Burst>,
+    /// Those that are retired, then one for each emitter of the program.
     pub streams: Vec<Stream>,
+    /// How deep its sub-emitters go.
+    nesting: usize,
     pub motion: Motion,
 }
 
@@ -53,32 +60,21 @@ pub(super) enum State {
     Finished,
 }
 
-/// What instances share while they step.
-pub(super) struct Commons<'a> {
-    pub pool: &'a mut Pool,
-    pub plan: &'a mut Plan,
-    pub events: &'a mut Vec<Event>,
-    pub lost: &'a mut u64,
-    pub gravity: Vec3,
-    pub wind: Vec3,
-    pub admitted: Vec<Admitted>,
-}
-
 impl Instance {
     /// At time 0, and not emitting.
     pub fn new(
         (id, effect): (InstanceId, EffectId),
         program: &Program,
-        pose: Pose,
+        motion: Motion,
         seed: u32,
         step_ticks: u32,
     ) -> Self {
-        let stream =
-            |(emitter, index): (&_, _)| Stream::new(Clone::clone(emitter), index, seed, step_ticks);
+        let stream = |emitter: &_| Stream::new(Clone::clone(emitter), seed, step_ticks);
         Self {
             id,
             effect,
             seed,
+            speed: program.speed,
             controls: Controls::default(),
             tenure: Tenure::Kept,
             state: State::Finished,
@@ -90,18 +86,49 @@ impl Instance {
             quiet_until: 0,
             lost: 0,
             bursts: Vec::new(),
-            streams: program.emitters.iter().zip(0..).map(stream).collect(),
-            motion: Motion::new(pose),
+            streams: program.emitters.iter().map(stream).collect(),
+            nesting: program.nesting(),
+            motion,
         }
     }
 
     pub fn expected_pages(&self) -> u64 {
-        let pages = self.streams.iter().map(|stream| stream.expected_pages(self.step_ticks));
+        let pages = self.streams.iter().map(Stream::expected_pages);
         pages.fold(0, u64::saturating_add).min(u32::MAX.into())
     }
 
+    /// The streams that aren't retired.
+    pub fn current(&self) -> impl Iterator<Item = &Stream> {
+        self.streams.iter().filter(|stream| !stream.is_retired)
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.current().filter(|stream| stream.program.is_source()).count()
+    }
+
+    /// Its obstacles and the zones that are at work, as they were in its last step.
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        let is_at_work = |stream: &&Stream| {
+            stream.program.is_source()
+                && (stream.schedule.is_running() || stream.program.index.is_none())
+        };
+        self.current().filter(is_at_work).map(|stream| {
+            let (own, anchor) = (self.motion.own(), self.motion.anchor);
+            let [anchor_high, anchor_low] = split(anchor).map(|part| part.extend(0.0));
+            Source {
+                place: Place::new(&own.before, &own.after, anchor),
+                row: stream.row,
+                phase: stream.schedule.phase as f32,
+                owner: self.id.0 as u32,
+                is_scenery: stream.program.index.is_none().into(),
+                anchor_high,
+                anchor_low,
+            }
+        })
+    }
+
     pub fn strength(&self) -> f32 {
-        let current = self.streams.iter().filter(|stream| stream.index.is_some());
+        let current = self.streams.iter().filter(|stream| stream.has_schedule());
         current
             .map(|stream| stream.strength_at(stream.schedule.phase))
             .reduce(f32::max)
@@ -138,7 +165,7 @@ impl Instance {
     }
 
     pub fn burst(&mut self, count: u32) {
-        self.bursts.push(Burst { count, pose: self.motion.pose() });
+        self.bursts.push(Burst { count, pose: self.motion.own().latest });
         if self.state == State::Finished {
             self.state = State::Fading;
         }
@@ -152,7 +179,11 @@ impl Instance {
     pub fn pass_time(&mut self, seconds: f64) {
         /// A frame time in 32 bits is off by less than this, and that must not add up to a tick.
         const NOISE: f64 = 0.05;
-        let scale = if self.controls.paused { 0.0 } else { self.controls.time_scale.into() };
+        let scale = if self.controls.paused {
+            0.0
+        } else {
+            (f64::from(self.controls.time_scale) * self.speed).min(FASTEST)
+        };
         let exact = seconds * scale * TICKS_PER_SECOND as f64 + self.spare_time;
         let ticks = (exact + 0.5) as i64;
         let spare = exact - ticks as f64;
@@ -160,7 +191,7 @@ impl Instance {
         self.clock += ticks;
         if scale == 0.0 {
             // Otherwise, resuming would leave a streak along the way it was moved.
-            self.motion.jump_to(self.motion.pose());
+            self.motion.stand_still();
         }
         self.motion.begin_frame(self.clock);
     }
@@ -172,35 +203,37 @@ impl Instance {
     pub fn step(&mut self, commons: &mut Commons) {
         let ticks = (self.stepped_to, self.stepped_to + i64::from(self.step_ticks));
         self.motion.step_to(ticks.1);
-        let Self { controls, motion, bursts, .. } = self;
+        let Self { controls, motion, bursts, streams, .. } = self;
         let step = Step {
+            instance: self.id,
             index: self.step_index,
             ticks,
             seed: self.seed,
-            gravity: commons.gravity,
-            wind: commons.wind,
+            speed: self.speed,
+            is_quiet: ticks.1 < self.quiet_until,
             controls,
             motion,
             bursts,
         };
-        let mut has_died_out = false;
-        for stream in &mut self.streams {
-            let outcome = stream.step(&step, commons.pool, commons.plan, &mut commons.admitted);
-            self.lost += outcome.lost;
-            *commons.lost += outcome.lost;
-            match stream.index {
-                Some(emitter) if outcome.cycles_begun > 0 && ticks.1 >= self.quiet_until => {
-                    let kind = EventKind::Pulse { emitter: emitter as usize };
-                    let event =
-                        Event { instance: self.id, kind, strength: stream.strength_at(0.0) };
-                    commons.events.extend((0..outcome.cycles_begun).map(|_| event));
-                }
-                Some(_) => {}
-                None => has_died_out |= stream.ring.is_empty(),
+        let (mut lost, mut retired, mut has_died_out) = (0, 0, false);
+        for stream in streams.iter_mut().filter(|stream| stream.link.is_none()) {
+            let outcome = stream.step(&step, None, commons);
+            lost += outcome.lost;
+            retired += usize::from(stream.is_retired);
+            has_died_out |= stream.is_retired && stream.ring.is_empty();
+            if outcome.cycles_begun > 0 && !step.is_quiet {
+                let kind = EventKind::Pulse { emitter: stream.program.index.unwrap_or(0) };
+                let event = Event { instance: self.id, kind, strength: stream.strength_at(0.0) };
+                commons.events.extend((0..outcome.cycles_begun).map(|_| event));
             }
         }
+        for depth in 1..self.nesting + 1 {
+            lost += step_children(&mut streams[retired..], depth, &step, commons);
+        }
+        self.lost += lost;
+        *commons.lost += lost;
         if has_died_out {
-            self.streams.retain(|stream| stream.index.is_some() || !stream.ring.is_empty());
+            self.streams.retain(|stream| !(stream.is_retired && stream.ring.is_empty()));
         }
         self.bursts.clear();
         self.stepped_to = ticks.1;
@@ -225,7 +258,9 @@ impl Instance {
     /// and how many there are after those.
     fn steps_to_reach(&self, clock: i64) -> (i64, i64) {
         let step = i64::from(self.step_ticks);
-        let lives = self.streams.iter().map(|stream| stream.program.lifetimes.longest);
+        let programs = self.streams.iter().map(|stream| &stream.program);
+        let lives =
+            programs.map(|program| if program.has_memory() { clock } else { program.horizon });
         let skipped = ((clock - lives.max().unwrap_or(0)) / step - 1).max(0);
         (skipped, clock / step + 2 - skipped)
     }
@@ -233,7 +268,7 @@ impl Instance {
     /// For a fresh instance: about how many bytes of plan, and rounds of skipping, `clock` takes.
     pub fn cost_of_seeking(&self, clock: i64, budget_pages: u64) -> (u64, i64) {
         const BYTES_PER_STREAM: u64 = 700;
-        const BYTES_PER_PAGE: u64 = 8;
+        const BYTES_PER_PAGE: u64 = 16;
         let (skipped, played) = self.steps_to_reach(clock);
         let per_step = self.streams.len() as u64 * BYTES_PER_STREAM
             + self.expected_pages().min(budget_pages) * BYTES_PER_PAGE;
@@ -257,23 +292,30 @@ impl Instance {
 
     /// Emitters are matched by name. Particles whose birth settings or emitter are gone stay in a
     /// stream of their own until they die.
-    pub fn replace_program(&mut self, program: &Program) {
+    pub fn replace_program(&mut self, program: &Program, camera: Pose) {
         let now = self.stepped_to.max(0);
-        let (mut current, mut streams): (Vec<_>, Vec<_>) =
-            take(&mut self.streams).into_iter().partition(|stream| stream.index.is_some());
-        let mut renewed = Vec::new();
-        for (emitter, index) in program.emitters.iter().zip(0..) {
-            let mut stream = Stream::new(emitter.clone(), index, self.seed, self.step_ticks);
-            let mut must_start = self.state == State::Emitting;
+        let (mut streams, mut current): (Vec<_>, Vec<_>) =
+            take(&mut self.streams).into_iter().partition(|stream| stream.is_retired);
+        let (mut renewed, mut links) = (Vec::new(), Vec::new());
+        for emitter in &program.emitters {
+            let mut stream = Stream::new(emitter.clone(), self.seed, self.step_ticks);
+            let (mut must_start, mut link) = (self.state == State::Emitting, None);
             if let Some(at) = current.iter().position(|old| old.program.name == emitter.name) {
                 let mut old = current.swap_remove(at);
                 let is_spent = !old.schedule.is_active() && !emitter.timing.is_endless();
-                must_start &= !is_spent && !is_same_cycle(&old.program.timing, &emitter.timing);
-                stream.schedule = old.schedule.clone();
-                if old.born_with == BirthSettings::of(emitter, self.step_ticks) {
-                    (stream.ring, stream.coasting) = (take(&mut old.ring), old.coasting);
+                let goes_on = old.has_schedule() && emitter.has_schedule();
+                must_start &=
+                    !(goes_on && (is_spent || is_same_cycle(&old.program.timing, &emitter.timing)));
+                if goes_on {
+                    stream.schedule = old.schedule.clone();
+                }
+                let has_same_parent =
+                    old.program.settings.emission.of == emitter.settings.emission.of;
+                if has_same_parent && old.born_with == BirthSettings::of(emitter, self.step_ticks) {
+                    link = old.link.take();
+                    stream.take_over(old);
                 } else {
-                    stream.ring = Ring::starting_at(old.ring.stored().end);
+                    stream.ring = Ring::new(emitter.features, old.ring.stored().end);
                     streams.push(old);
                 }
             }
@@ -281,18 +323,43 @@ impl Instance {
                 stream.start(now);
             }
             renewed.push(stream);
+            links.push(link);
+        }
+        for (index, link) in links.into_iter().enumerate() {
+            if let Some(brood) = &program.emitters[index].brood {
+                let joining =
+                    || Box::new(Link::joining(&renewed[brood.parent].ring, &renewed[index].ring));
+                let mut link = link.unwrap_or_else(joining);
+                link.stop_waiting();
+                renewed[index].link = Some(link);
+            }
         }
         streams.append(&mut current);
         for old in &mut streams {
-            let heir = program.emitters.iter().find(|emitter| emitter.name == old.program.name);
-            old.program = heir.unwrap_or(&old.program).clone();
-            old.index = None;
-            old.schedule.stop();
+            old.retire(
+                program.emitters.iter().find(|emitter| emitter.name == old.program.name),
+                now,
+            );
         }
         streams.append(&mut renewed);
-        self.streams = streams;
+        (self.streams, self.speed, self.nesting) = (streams, program.speed, program.nesting());
+        self.motion.suit(&program.emitters, camera);
         self.keep_fired_finite();
     }
+}
+
+/// Steps the sub-emitters of one depth, and returns how many children they lost.
+fn step_children(current: &mut [Stream], depth: usize, step: &Step, commons: &mut Commons) -> u64 {
+    let mut lost = 0;
+    for index in 0..current.len() {
+        let brood = current[index].program.brood.as_ref().filter(|brood| brood.depth == depth);
+        let pair =
+            brood.map(|brood| [index, brood.parent]).map(|pair| current.get_disjoint_mut(pair));
+        if let Some(Ok([child, parent])) = pair {
+            lost += child.step(step, Some(parent), commons).lost;
+        }
+    }
+    lost
 }
 
 /// Whether a cycle begun under one timing can go on under the other.

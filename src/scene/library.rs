@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::EffectId;
 use super::instance::Instance;
 use crate::Error;
-use crate::field::VectorField;
-use crate::program::{EmitterProgram, Program, Tables, TablesBuilder};
+use crate::program::{Asset, EmitterProgram, Program, Tables, TablesBuilder};
 
 #[derive(Clone)]
 pub(super) struct Loaded {
@@ -66,12 +65,12 @@ impl Library {
         instances: &'a [Instance],
     ) -> impl Iterator<Item = &'a Arc<EmitterProgram>> {
         let streams = instances.iter().flat_map(|instance| &instance.streams);
-        let retired = streams.filter(|stream| stream.index.is_none()).map(|stream| &stream.program);
+        let retired = streams.filter(|stream| stream.is_retired).map(|stream| &stream.program);
         self.effects.values().flat_map(|loaded| &loaded.program.emitters).chain(retired)
     }
 
-    pub fn fields(&self, instances: &[Instance]) -> Vec<Arc<VectorField>> {
-        distinct(self.emitters(instances).flat_map(|emitter| &emitter.fields))
+    pub fn assets(&self, instances: &[Instance]) -> Vec<Arc<Asset>> {
+        distinct(self.emitters(instances).flat_map(|emitter| emitter.assets()))
     }
 
     /// Gives an instance's streams their rows, unless a rebuild is due that will.

@@ -3,6 +3,7 @@
 //! The host decides in integers who is born when and in which slot, and writes that down as a
 //! plan. A back end does the work for each particle, and never answers back.
 
+mod camera;
 pub(crate) mod census;
 mod control;
 mod draw_list;
@@ -12,26 +13,32 @@ mod instance;
 pub(crate) mod lens;
 mod library;
 mod motion;
+pub(crate) mod notes;
 mod options;
 pub(crate) mod plan;
 mod pool;
+mod pose;
+pub(crate) mod reports;
 mod ring;
 mod schedule;
+mod shapes;
 mod snapshot;
 mod stream;
+mod track;
 mod world;
 
 use glam::{DVec3, Vec3};
 
 pub use census::{Census, Population};
-pub(crate) use draw_list::{DrawList, Source};
+pub(crate) use draw_list::DrawList;
 pub use events::{Event, EventKind, Status};
 pub use options::{Controls, Options, Spawn};
+pub use reports::{ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId};
 pub use snapshot::Snapshot;
 pub(crate) use world::World;
 
 use crate::error::{Error, check_range};
-use crate::program::Variant;
+use crate::program::{EmitterProgram, Variant};
 
 /// Bounds the memory of steps that are planned but not yet done.
 const MOST_PLAN_BYTES: usize = 1 << 30;
@@ -56,7 +63,18 @@ pub(crate) trait Engine {
         Ok(())
     }
 
-    fn get_ready_for(&mut self, _variant: Variant) {}
+    /// Makes the kernels that an emitter needs, with this variant for its steps.
+    fn get_ready_for(
+        &mut self,
+        _emitter: &EmitterProgram,
+        _steps: Option<Variant>,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn runs_wgsl(&self) -> bool {
+        true
+    }
 
     /// Lets a back end that needs no encoder do the planned work now.
     fn absorb(&mut self, _plan: &mut plan::Plan) {}
@@ -65,7 +83,7 @@ pub(crate) trait Engine {
 /// Rows in each of a scene's tables, at most.
 pub(crate) struct TableSizes {
     pub emitters: usize,
-    pub segments: usize,
+    pub words: usize,
     pub cells: usize,
 }
 
@@ -118,9 +136,11 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn shift_origin(&mut self, new_origin: [f64; 3]) -> Result<(), Error> {
         check_range("origin", new_origin, -1e12..=1e12)?;
         let offset = -DVec3::from(new_origin);
+        self.world.running.camera.shift(offset);
         for instance in &mut self.world.running.instances {
             instance.motion.shift(offset);
-            instance.bursts.iter_mut().for_each(|burst| burst.pose.shift(offset));
+            instance.bursts.iter_mut().for_each(|burst| burst.pose.origin += offset);
+            instance.streams.iter_mut().for_each(|stream| stream.shift(offset));
             let target = Vec3::from(instance.controls.target).as_dvec3() + offset;
             instance.controls.target = target.as_vec3().into();
         }

@@ -1,160 +1,192 @@
-//! Where an instance is at each step, given where the host says it is at each frame.
+//! All of an instance that moves: itself, the camera that it is bound to, and its shapes.
 
-use glam::{DMat3, DMat4, DVec3, Vec3};
+use std::sync::Arc;
 
-use crate::matrix::sprite_scale;
-use crate::program::records::Affine;
+use glam::{DMat3, DVec3, Vec3, Vec4};
+
+use super::pose::Pose;
+use super::track::{Frames, Track};
+use crate::effect::Frame;
+use crate::program::EmitterProgram;
+use crate::program::records::{POSE_MOVING, POSE_STILL, POSE_UPRIGHT};
 use crate::reference::math::to_short;
 
 /// The anchor moves to the instance when the two are this far apart, so that positions stay precise.
 const ANCHOR_REACH: f64 = 512.0;
-/// Limits how far a movement seen over a very short frame is carried on.
-const MOST_EXTRAPOLATION: f64 = 32.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Pose {
-    linear: DMat3,
-    origin: DVec3,
-}
-
-impl Pose {
-    pub fn new(matrix: DMat4) -> Self {
-        Self { linear: DMat3::from_mat4(matrix), origin: matrix.w_axis.truncate() }
-    }
-
-    pub fn shift(&mut self, offset: DVec3) {
-        self.origin += offset;
-    }
-
-    /// As `blend_poses` in the shader, but `t` may go beyond 1.
-    fn blend(self, other: Self, t: f64) -> Self {
-        let origin = self.origin + (other.origin - self.origin) * t;
-        if self.linear == other.linear {
-            return Self { origin, ..other };
-        }
-        let [x, y, z] = [0, 1, 2].map(|axis| {
-            let (a, b) = (self.linear.col(axis), other.linear.col(axis));
-            let length = a.length() + (b.length() - a.length()) * t;
-            a.lerp(b, t).normalize_or_zero() * length.max(0.0)
-        });
-        Self { linear: DMat3::from_cols(x, y, z), origin }
-    }
-
-    /// As the kernels take it: from the anchor, and with the scale of its sprites as a short float.
-    pub fn place(self, anchor: DVec3) -> (Affine, u32) {
-        let affine = Affine::new(self.linear.as_mat3(), (self.origin - anchor).as_vec3());
-        (affine, to_short(sprite_scale(self.linear) as f32))
-    }
-}
-
-/// An instance's place during one step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Placement {
-    pub before: Affine,
-    pub after: Affine,
-    pub inverse: Affine,
-    pub rebase: Vec3,
-    pub scale: u32,
-    pub is_moving: bool,
-}
-
+/// What a step of an instance at rest reads is kept apart from the tracks, which are large.
 #[derive(Clone, Debug)]
 pub(super) struct Motion {
     /// The point in the world from which the instance's particles are measured.
     pub anchor: DVec3,
-    /// Whether all the poses are the same and `placement` is up to date, which saves the work.
+    /// Where it was before the last step.
+    pub old_anchor: DVec3,
+    /// As a batch has them.
+    pub origin: Vec3,
+    pub scale_pose: u32,
+    /// Whether all the poses are the same and the fields above are up to date.
     is_at_rest: bool,
-    has_stepped_this_frame: bool,
-    /// The instance's clock at the last frame that ran a step, at the last frame, and now.
-    times: [i64; 3],
-    placement: Placement,
-    /// Its poses at those times. It may be moved between frames, to `latest`.
-    poses: [Pose; 3],
-    latest: Pose,
-    at_last_step: Pose,
+    frames: Frames,
+    tracks: Box<Tracks>,
+}
+
+#[derive(Clone, Debug)]
+struct Tracks {
+    own: Track,
+    /// Only if an emitter's place depends on it.
+    camera: Option<Box<Track>>,
+    is_anchored_to_camera: bool,
+    shapes: Vec<HostShape>,
+}
+
+/// What the host has made of an emitter's shape.
+#[derive(Clone, Debug)]
+pub(super) struct HostShape {
+    emitter: Arc<str>,
+    pub track: Option<Track>,
+    pub sites: Option<Arc<Vec<Vec4>>>,
+}
+
+impl Tracks {
+    fn for_each(&mut self, mut change: impl FnMut(&mut Track)) {
+        change(&mut self.own);
+        self.camera.iter_mut().for_each(|camera| change(camera));
+        self.shapes.iter_mut().flat_map(|shape| &mut shape.track).for_each(change);
+    }
 }
 
 impl Motion {
     pub fn new(pose: Pose) -> Self {
+        let tracks = Tracks {
+            own: Track::new(pose),
+            camera: None,
+            is_anchored_to_camera: false,
+            shapes: Vec::new(),
+        };
+        // Close to the origin, positions are the world's own.
+        let anchor = if pose.origin.length() > ANCHOR_REACH { pose.origin } else { DVec3::ZERO };
         Self {
-            // Close to the origin, positions are the world's own.
-            anchor: if pose.origin.length() > ANCHOR_REACH { pose.origin } else { DVec3::ZERO },
+            anchor,
+            old_anchor: anchor,
+            origin: Vec3::ZERO,
+            scale_pose: 0,
             is_at_rest: false,
-            has_stepped_this_frame: false,
-            times: [0; 3],
-            placement: Placement::default(),
-            poses: [pose; 3],
-            latest: pose,
-            at_last_step: pose,
+            frames: Frames::default(),
+            tracks: Box::new(tracks),
         }
     }
 
-    pub fn pose(&self) -> Pose {
-        self.latest
+    /// As a new one at the same place, with the same shapes.
+    pub fn restarted(&self) -> Self {
+        let mut fresh = Self { tracks: self.tracks.clone(), ..Self::new(self.own().latest) };
+        fresh.stand_still();
+        fresh
+    }
+
+    /// Follows the camera if any of these emitters needs that.
+    pub fn suit(&mut self, emitters: &[Arc<EmitterProgram>], camera: Pose) {
+        let tracks = &mut *self.tracks;
+        tracks.is_anchored_to_camera = emitters.iter().any(|emitter| emitter.is_bound_to_camera());
+        if tracks.is_anchored_to_camera || emitters.iter().any(|e| e.settings.camera_offset != 0.0)
+        {
+            tracks.camera.get_or_insert_with(|| Box::new(Track::new(camera)));
+            self.is_at_rest = false;
+        }
+    }
+
+    pub fn own(&self) -> &Track {
+        &self.tracks.own
     }
 
     pub fn move_to(&mut self, pose: Pose) {
-        self.is_at_rest &= pose == self.latest;
-        self.latest = pose;
+        self.is_at_rest = self.is_at_rest && pose == self.tracks.own.latest;
+        self.tracks.own.latest = pose;
     }
 
-    pub fn jump_to(&mut self, pose: Pose) {
-        (self.poses, self.latest, self.at_last_step) = ([pose; 3], pose, pose);
+    pub fn move_camera(&mut self, pose: Pose, is_jump: bool) {
+        if let Some(camera) = &mut self.tracks.camera {
+            camera.latest = pose;
+            if is_jump {
+                **camera = Track::new(pose);
+            }
+            self.is_at_rest = false;
+        }
+    }
+
+    /// Puts all where it was last said to be, with no way there.
+    pub fn stand_still(&mut self) {
+        if !self.is_at_rest {
+            self.tracks.for_each(|track| *track = Track::new(track.latest));
+        }
+    }
+
+    pub fn shape(&self, emitter: &str) -> Option<&HostShape> {
+        self.tracks.shapes.iter().find(|shape| *shape.emitter == *emitter)
+    }
+
+    pub fn shape_mut(&mut self, emitter: &Arc<str>) -> &mut HostShape {
         self.is_at_rest = false;
+        let shapes = &mut self.tracks.shapes;
+        let index =
+            shapes.iter().position(|shape| shape.emitter == *emitter).unwrap_or_else(|| {
+                shapes.push(HostShape { emitter: emitter.clone(), track: None, sites: None });
+                shapes.len() - 1
+            });
+        &mut shapes[index]
     }
 
     pub fn shift(&mut self, offset: DVec3) {
         self.anchor += offset;
-        let poses = self.poses.iter_mut().chain([&mut self.latest, &mut self.at_last_step]);
-        poses.for_each(|pose| pose.shift(offset));
+        self.old_anchor += offset;
+        self.tracks.for_each(|track| track.shift(offset));
     }
 
     /// Begins a frame that takes the instance's clock to `now`.
     pub fn begin_frame(&mut self, now: i64) {
-        let oldest = if std::mem::take(&mut self.has_stepped_this_frame) { 2 } else { 0 };
-        self.times = [self.times[oldest], self.times[2], now];
+        self.frames.begin(now);
         if !self.is_at_rest {
-            self.poses = [self.poses[oldest], self.poses[2], self.latest];
+            self.tracks.for_each(|track| track.begin_frame(&self.frames));
         }
-    }
-
-    /// Steps run up to one step ahead of the clock, and for that part the movement is carried on.
-    fn pose_at(&self, tick: i64) -> Pose {
-        let from = if tick > self.times[2] { 0 } else { 1 };
-        let span = self.times[2] - self.times[from];
-        if span == 0 || tick == self.times[2] {
-            return self.poses[2];
-        }
-        let t = (tick - self.times[from]) as f64 / span as f64;
-        self.poses[from].blend(self.poses[2], t.clamp(0.0, MOST_EXTRAPOLATION))
     }
 
     pub fn step_to(&mut self, tick: i64) {
-        self.has_stepped_this_frame = true;
+        self.frames.has_stepped = true;
         if self.is_at_rest {
             return;
         }
-        let pose = self.pose_at(tick);
-        let before = std::mem::replace(&mut self.at_last_step, pose);
-        let old_anchor = self.anchor;
-        if pose.origin.distance_squared(self.anchor) > ANCHOR_REACH * ANCHOR_REACH {
-            self.anchor = pose.origin;
+        let mut is_still = true;
+        self.tracks.for_each(|track| {
+            track.step_to(tick, &self.frames);
+            is_still = is_still && track.is_still();
+        });
+        let Tracks { own, camera, is_anchored_to_camera, .. } = &*self.tracks;
+        let focus =
+            camera.as_deref().filter(|_| *is_anchored_to_camera).unwrap_or(own).after.origin;
+        self.old_anchor = self.anchor;
+        if focus.distance_squared(self.anchor) > ANCHOR_REACH * ANCHOR_REACH {
+            self.anchor = focus;
         }
-        let (after, scale) = pose.place(self.anchor);
-        self.placement = Placement {
-            before: before.place(self.anchor).0,
-            after,
-            inverse: Affine::inverse(pose.linear.as_mat3(), after.origin.truncate()),
-            rebase: (old_anchor - self.anchor).as_vec3(),
-            scale,
-            is_moving: before != pose,
+        let kind = match own.after {
+            after if after != own.before => POSE_MOVING,
+            after if after.linear == DMat3::IDENTITY => POSE_UPRIGHT,
+            _ => POSE_STILL,
         };
-        self.is_at_rest = [before, self.latest] == [pose; 2]
-            && self.poses == [pose; 3]
-            && old_anchor == self.anchor;
+        self.origin = (own.after.origin - self.anchor).as_vec3();
+        self.scale_pose = to_short(own.after.scale()) << 16 | kind;
+        self.is_at_rest = is_still && self.old_anchor == self.anchor;
     }
 
-    pub fn placement(&self) -> &Placement {
-        &self.placement
+    /// The pose that an emitter's own position and rotation are measured from. `when` picks a time.
+    pub fn frame_of(&self, emitter: &EmitterProgram, when: fn(&Track) -> &Pose) -> Pose {
+        let (own, settings) = (*when(self.own()), &emitter.settings);
+        let Some(camera) = self.tracks.camera.as_deref().map(when) else { return own };
+        let mut pose = match settings.frame {
+            Frame::Camera => *camera,
+            Frame::CameraPosition => Pose { origin: camera.origin, ..own },
+            _ => own,
+        };
+        let away = (pose.point(settings.position) - camera.origin).try_normalize();
+        pose.origin += away.unwrap_or(-camera.linear.z_axis) * settings.camera_offset;
+        pose
     }
 }

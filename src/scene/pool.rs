@@ -31,14 +31,19 @@ impl Pool {
         self.capacity - self.free.len() as u32
     }
 
-    /// Gives fewer than `count` pages when the budget is spent.
-    pub fn take(&mut self, count: u64) -> impl Iterator<Item = u32> {
-        let needed = u64::from(self.used()) + count;
+    /// Returns how many of `count` pages can be taken, which is fewer when the budget is spent.
+    pub fn make_room(&mut self, count: u64) -> u64 {
+        let needed = u64::from(self.used()).saturating_add(count).min(self.budget.into());
         if needed > u64::from(self.capacity) {
             self.grow(needed);
         }
-        self.busiest = self.busiest.max(needed.min(self.capacity.into()) as u32);
-        (0..count).map_while(|_| self.free.pop().map(|Reverse(page)| page))
+        self.busiest = self.busiest.max(needed as u32);
+        count.min(self.free.len() as u64)
+    }
+
+    /// One of those that there is room for.
+    pub fn take(&mut self) -> u32 {
+        self.free.pop().expect("room was made for it").0
     }
 
     pub fn give_back(&mut self, pages: impl IntoIterator<Item = u32>) {

@@ -9,18 +9,21 @@ use std::ops::Range;
 use super::pool::Pool;
 use crate::effect::Overflow;
 use crate::program::Timing;
-use crate::program::records::{PAGE_SIZE, PageEntry, Slots};
+use crate::program::features::{FEATURE_EXTRA, FEATURE_HISTORY};
+use crate::program::records::{NO_PAGE, PAGE_SIZE, PageEntry, Slots};
 
 const PAGE: u64 = PAGE_SIZE as u64;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Ring {
     /// The oldest serial number that may be alive.
     first: u64,
     /// The oldest that has storage. Later than `first` only after skipping ahead in time.
     stored: u64,
     next: u64,
-    pages: VecDeque<u32>,
+    /// Of particles and of their two companions, and which of those there are.
+    pages: VecDeque<[u32; 3]>,
+    kinds: [bool; 3],
     /// When all that were born before a serial number are dead.
     expiries: VecDeque<(i64, u64)>,
 }
@@ -33,8 +36,16 @@ pub(super) struct Admission {
 }
 
 impl Ring {
-    pub fn starting_at(serial: u64) -> Self {
-        Self { first: serial, stored: serial, next: serial, ..Self::default() }
+    /// With the companion pages that `features` ask for.
+    pub fn new(features: u32, serial: u64) -> Self {
+        let kinds = [true, features & FEATURE_EXTRA != 0, features & FEATURE_HISTORY != 0];
+        let (pages, expiries) = Default::default();
+        Self { first: serial, stored: serial, next: serial, pages, kinds, expiries }
+    }
+
+    /// The pages that 64 slots take.
+    pub fn width(&self) -> u64 {
+        self.kinds.into_iter().map(u64::from).sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,31 +56,27 @@ impl Ring {
         self.stored..self.next
     }
 
-    /// The serial number of the first page's first slot.
-    pub fn base(&self) -> u64 {
-        self.stored / PAGE * PAGE
+    /// The serial number of the first slot of the first page that these are in.
+    pub fn base_of(serials: &Range<u64>) -> u64 {
+        serials.start / PAGE * PAGE
     }
 
     pub fn top_page(&self) -> Option<u32> {
-        self.pages.iter().copied().max()
+        self.pages.iter().flatten().copied().filter(|&page| page != NO_PAGE).max()
     }
 
-    /// Lists the pages for the job that will have the index `job`.
-    pub fn list(&self, job: u32, entries: &mut Vec<PageEntry>) -> Slots {
-        let first_entry = entries.len() as u32;
-        let (older, newer) = self.pages.as_slices();
-        entries.extend(older.iter().map(|&page| PageEntry { page, job }));
-        entries.extend(newer.iter().map(|&page| PageEntry { page, job }));
-        let base = self.base();
-        let [begin, end] = [self.stored, self.next].map(|serial| (serial - base) as u32);
+    /// Lists the pages of some stored serial numbers, for the job that will have the index `job`.
+    pub fn list(&self, serials: Range<u64>, job: u32, entries: &mut Vec<PageEntry>) -> Slots {
+        let (first_entry, base) = (entries.len() as u32, Self::base_of(&serials));
+        let entry = |&[page, extra, history]: &[u32; 3]| PageEntry { page, extra, history, job };
+        let first = (serials.start / PAGE - self.stored / PAGE) as usize;
+        match (serials.end - base).div_ceil(PAGE) as usize {
+            _ if serials.is_empty() => {}
+            1 => entries.push(entry(&self.pages[first])),
+            count => entries.extend(self.pages.range(first..first + count).map(entry)),
+        }
+        let [begin, end] = [serials.start, serials.end].map(|serial| (serial - base) as u32);
         Slots { first_entry, first_serial: base as u32, begin, end }
-    }
-
-    /// The pages that hold some stored serial numbers.
-    pub fn pages_of(&self, serials: Range<u64>) -> impl Iterator<Item = u32> {
-        let [first, last] =
-            [serials.start, serials.end - 1].map(|serial| ((serial - self.base()) / PAGE) as usize);
-        (first..=last).map(|index| self.pages[index])
     }
 
     pub fn clear(&mut self, pool: &mut Pool) {
@@ -97,9 +104,9 @@ impl Ring {
             let passed = (self.first / PAGE - self.stored / PAGE) as usize;
             let freed = if self.first >= self.next { self.pages.len() } else { passed };
             if freed > 0 {
-                pool.give_back(self.pages.drain(..freed));
+                pool.give_back(self.pages.drain(..freed).flatten().filter(|&page| page != NO_PAGE));
             }
-            self.stored = self.first;
+            (self.stored, self.next) = (self.first, self.next.max(self.first));
         }
     }
 
@@ -120,17 +127,31 @@ impl Ring {
             let oldest_kept = wanted_end.saturating_sub(most);
             replaced = oldest_kept.saturating_sub(self.first_alive_at(tick));
             self.drop_before(oldest_kept, pool);
-            self.next = self.next.max(self.stored);
         }
-        if wanted_end > self.next {
-            let missing = (wanted_end - self.base()).div_ceil(PAGE) - self.pages.len() as u64;
-            if missing > 0 {
-                self.pages.extend(pool.take(missing));
-            }
-            let room_until = self.base() + self.pages.len() as u64 * PAGE;
-            self.next = self.next.max(wanted_end.min(room_until));
-        }
+        self.extend_to(wanted_end, pool);
         Admission { serials: start..self.next, lost: replaced + count - (self.next - start) }
+    }
+
+    /// Makes slots up to the serial number `end`, or as many as the budget allows.
+    pub fn extend_to(&mut self, end: u64, pool: &mut Pool) {
+        let base = Self::base_of(&self.stored());
+        let room_until = |ring: &Self| base + ring.pages.len() as u64 * PAGE;
+        if end > self.next.max(room_until(self)) {
+            let width = self.width();
+            let count = pool
+                .make_room((end - room_until(self)).div_ceil(PAGE).saturating_mul(width))
+                / width;
+            let take = |_| self.kinds.map(|is_kept| if is_kept { pool.take() } else { NO_PAGE });
+            self.pages.extend((0..count).map(take));
+        }
+        self.next = self.next.max(end.min(room_until(self)));
+    }
+
+    /// Leaves out the serial numbers before this, if it has none of them.
+    pub fn skip_to(&mut self, serial: u64, pool: &mut Pool) {
+        if self.is_empty() {
+            self.drop_before(serial, pool);
+        }
     }
 
     /// Counts births without storing them, while skipping ahead. Returns how many were let in.
@@ -143,6 +164,10 @@ impl Ring {
 
     /// Notes that all born so far are dead by `tick`, or by an earlier note's time if that is later.
     pub fn expire_at(&mut self, tick: i64) {
-        self.expiries.push_back((tick, self.next));
+        self.expire_before(self.next, tick);
+    }
+
+    pub fn expire_before(&mut self, serial: u64, tick: i64) {
+        self.expiries.push_back((tick, serial));
     }
 }

@@ -2,6 +2,7 @@
 //! makes no difference how time is cut into intervals.
 
 use crate::program::{Flow, TICKS_PER_SECOND, Timing};
+use crate::reference::random::random_bits;
 
 /// Rates are counted in millionths of a birth a second.
 const RATE_SCALE: f64 = 1e6;
@@ -12,12 +13,28 @@ pub(super) struct Schedule {
     /// When the running cycle began, or the next begins. `None` once there is no more to come.
     cycle_start: Option<i64>,
     is_running: bool,
-    /// The running cycle's count, with the instance's rate multiplier as it was at the start.
+    /// The running cycle's. Its count has the instance's rate multiplier as it was at the start.
+    duration: Option<i64>,
     count: u64,
+    /// Its births so far.
+    born: u64,
     /// The credit still to be earned before the next birth.
     debt: u64,
     /// How far through its duration the latest cycle has come.
     pub phase: f64,
+    /// Bursts since it was last stopped, which even draws step through. In a stream each birth is one.
+    bursts: u32,
+    /// The stream's key, and how many numbers it has drawn with it.
+    key: u32,
+    draws: u32,
+}
+
+/// What the instance adds to the emitter's own rate.
+#[derive(Clone, Copy)]
+pub(super) struct Drive {
+    pub multiplier: f64,
+    /// The emitter's, in metres a second.
+    pub speed: f64,
 }
 
 /// Evenly spaced births. Each tick earns `gain` of credit and each birth costs `cost`.
@@ -30,6 +47,18 @@ pub(super) struct Births {
     cost: u64,
     /// The phase at `from`, and its change in a tick.
     phase: (f64, f64),
+    pub siblings: Siblings,
+}
+
+/// The burst that the first of some births belongs to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Siblings {
+    pub burst: u32,
+    pub size: u32,
+    /// How many of it came before.
+    pub earlier: u32,
+    /// The share of the births that there would be if the emitter stood still.
+    pub unmoved: f32,
 }
 
 pub(super) enum Happening {
@@ -37,44 +66,85 @@ pub(super) enum Happening {
     Births(Births),
 }
 
-impl Births {
-    pub fn at_once(count: u64, tick: i64, phase: f64) -> Self {
-        Self { count, from: tick, debt: 0, gain: 1, cost: 0, phase: (phase, 0.0) }
+/// `(credit << 32) / gain`, without the cost of a 128-bit division where it can be spared.
+fn fixed_point(credit: u64, gain: u64) -> u64 {
+    match gain >> 32 {
+        0 => (credit / gain) << 32 | ((credit % gain) << 32) / gain,
+        _ => ((u128::from(credit) << 32) / u128::from(gain)) as u64,
     }
+}
 
+impl Births {
     /// Ticks from `origin` to the first birth, and between births, in 32.32 fixed point. Both are
     /// rounded down and the kernel rounds their sum up, so a birth on a whole tick stays on it.
     pub fn times_since(&self, origin: i64) -> (u64, u64) {
-        let ticks = |credit: u64| ((u128::from(credit) << 32) / u128::from(self.gain)) as u64;
-        let interval = if self.count > 1 { ticks(self.cost) } else { 0 };
-        ((((self.from - origin) as u64) << 32) + ticks(self.debt), interval)
-    }
-
-    fn ticks_until(&self, birth: u64) -> f64 {
-        (self.debt as f64 + birth as f64 * self.cost as f64) / self.gain as f64
+        let interval = if self.count > 1 { fixed_point(self.cost, self.gain) } else { 0 };
+        ((((self.from - origin) as u64) << 32) + fixed_point(self.debt, self.gain), interval)
     }
 
     pub fn phase_of(&self, birth: u64) -> f64 {
-        self.phase.0 + self.phase.1 * self.ticks_until(birth)
+        if self.phase.1 == 0.0 {
+            return self.phase.0;
+        }
+        let ticks = (self.debt as f64 + birth as f64 * self.cost as f64) / self.gain as f64;
+        self.phase.0 + self.phase.1 * ticks
     }
 
     pub fn tick_of(&self, birth: u64) -> i64 {
         let credit = u128::from(self.debt) + u128::from(birth) * u128::from(self.cost);
-        self.from + credit.div_ceil(self.gain.into()) as i64
+        self.from
+            + u64::try_from(credit).map_or_else(
+                |_| credit.div_ceil(self.gain.into()) as i64,
+                |credit| credit.div_ceil(self.gain) as i64,
+            )
     }
 }
 
 impl Schedule {
-    pub fn starting_at(tick: i64) -> Self {
-        Self { cycle_start: Some(tick), ..Self::default() }
+    pub fn new(key: u32) -> Self {
+        Self { key, ..Self::default() }
+    }
+
+    pub fn start(&mut self, timing: &Timing, tick: i64) {
+        (self.cycle_start, self.is_running) = (Some(tick + self.draw(timing.delay)), false);
+        self.phase = 0.0;
     }
 
     pub fn stop(&mut self) {
-        (self.cycle_start, self.is_running) = (None, false);
+        (self.cycle_start, self.is_running, self.bursts) = (None, false, 0);
     }
 
     pub fn is_active(&self) -> bool {
         self.cycle_start.is_some()
+    }
+
+    /// Whether it is within a cycle.
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    fn draw(&mut self, [least, most]: [i64; 2]) -> i64 {
+        if least == most {
+            return least;
+        }
+        self.draws = self.draws.wrapping_add(1);
+        let bits = random_bits(!self.key, self.draws);
+        least + ((i128::from(most - least + 1) * i128::from(bits)) >> 32) as i64
+    }
+
+    /// Births that the host has asked for.
+    pub fn burst(&mut self, count: u32, tick: i64) -> Births {
+        let siblings = Siblings { burst: self.bursts, size: count, earlier: 0, unmoved: 1.0 };
+        self.bursts = self.bursts.wrapping_add(1);
+        Births {
+            count: count.into(),
+            from: tick,
+            debt: 0,
+            gain: 1,
+            cost: 0,
+            phase: (self.phase, 0.0),
+            siblings,
+        }
     }
 
     /// Reports what happens after `from`, up to and including `to`.
@@ -82,17 +152,17 @@ impl Schedule {
         &mut self,
         timing: &Timing,
         (from, to): (i64, i64),
-        multiplier: f64,
+        drive: Drive,
         mut report: impl FnMut(Happening),
     ) {
         while let Some(start) = self.cycle_start.filter(|&start| start <= to) {
             if !self.is_running {
-                self.begin_cycle(timing, multiplier);
+                self.begin_cycle(timing, drive.multiplier);
                 report(Happening::CycleStart);
             }
-            let end = timing.duration.map(|duration| start + duration).filter(|&end| end <= to);
+            let end = self.duration.map(|duration| start + duration).filter(|&end| end <= to);
             let births =
-                self.births(timing, start, (from.max(start), end.unwrap_or(to)), multiplier);
+                self.births(&timing.flow, start, (from.max(start), end.unwrap_or(to)), drive);
             if births.count > 0 {
                 report(Happening::Births(births));
             }
@@ -100,50 +170,66 @@ impl Schedule {
                 return;
             }
             self.is_running = false;
-            self.cycle_start = timing.period.map(|period| start + period);
+            self.bursts = self.bursts.wrapping_add(matches!(timing.flow, Flow::Count(_)).into());
+            self.cycle_start = timing.period.map(|period| start + self.draw(period));
         }
     }
 
     fn begin_cycle(&mut self, timing: &Timing, multiplier: f64) {
-        (self.is_running, self.debt, self.phase) = (true, 0, 0.0);
+        (self.is_running, self.debt, self.born, self.phase) = (true, 0, 0, 0.0);
+        self.duration = timing.duration.map(|duration| self.draw(duration));
         if let Flow::Count(count) = timing.flow {
-            self.count = (f64::from(count) * multiplier).round().min(MOST_BIRTHS) as u64;
+            self.count = (self.draw(count) as f64 * multiplier).round().min(MOST_BIRTHS) as u64;
         }
     }
 
-    fn births(
-        &mut self,
-        timing: &Timing,
-        start: i64,
-        (from, to): (i64, i64),
-        multiplier: f64,
-    ) -> Births {
+    fn births(&mut self, flow: &Flow, start: i64, (from, to): (i64, i64), drive: Drive) -> Births {
         let per_tick =
-            timing.duration.filter(|&ticks| ticks > 0).map_or(0.0, |ticks| 1.0 / ticks as f64);
+            self.duration.filter(|&ticks| ticks > 0).map_or(0.0, |ticks| 1.0 / ticks as f64);
         let phase = (from - start) as f64 * per_tick;
         self.phase = (to - start) as f64 * per_tick;
-        let (gain, cost) = match (&timing.flow, timing.duration) {
-            (Flow::Count(_), None | Some(0)) => return Births::at_once(self.count, start, 0.0),
-            (Flow::Count(_), Some(duration)) => (self.count, duration as u64),
-            (Flow::Rate { per_second, curve }, _) => {
-                let rate = per_second * multiplier * curve.at((phase + self.phase) / 2.0);
-                let gain = (rate.min(MOST_BIRTHS) * RATE_SCALE + 0.5) as u64;
-                (gain, TICKS_PER_SECOND as u64 * RATE_SCALE as u64)
+        let mut siblings = Siblings { burst: self.bursts, size: 1, earlier: 0, unmoved: 1.0 };
+        let (gain, cost) = match flow {
+            Flow::Count(_) => {
+                (siblings.size, siblings.earlier) = (self.count as u32, self.born as u32);
+                (self.count, self.duration.unwrap_or(0) as u64)
+            }
+            Flow::Rate { per_second, curve, per_metre } => {
+                let steady = per_second * curve.at((phase + self.phase) / 2.0);
+                let rate = steady + per_metre * drive.speed;
+                if rate > steady {
+                    siblings.unmoved = (steady / rate) as f32;
+                }
+                let gain = ((rate * drive.multiplier).min(MOST_BIRTHS) * RATE_SCALE + 0.5) as i64;
+                (gain as u64, TICKS_PER_SECOND as u64 * RATE_SCALE as u64)
             }
         };
-        let mut births =
-            Births { count: 0, from, debt: self.debt, gain, cost, phase: (phase, per_tick) };
-        if gain == 0 {
-            return births;
+        let mut births = Births {
+            count: 0,
+            from,
+            debt: self.debt,
+            gain,
+            cost,
+            phase: (phase, per_tick),
+            siblings,
+        };
+        if gain == 0 || cost == 0 {
+            return Births { count: gain, ..births };
         }
         let earned = u128::from(gain) * (to - from) as u128;
         // A birth that falls on the very end of a cycle would be the next cycle's first.
-        let is_end = timing.duration == Some(to - start);
+        let is_end = self.duration == Some(to - start);
         if let Some(spare) = earned.checked_sub(u128::from(self.debt) + u128::from(is_end)) {
-            births.count = (spare / u128::from(cost)) as u64 + 1;
+            let whole = u64::try_from(spare)
+                .map_or_else(|_| (spare / u128::from(cost)) as u64, |spare| spare / cost);
+            births.count = whole + 1;
         }
         let owed = u128::from(self.debt) + u128::from(births.count) * u128::from(cost);
         self.debt = (owed - earned) as u64;
+        self.born += births.count;
+        if matches!(flow, Flow::Rate { .. }) {
+            self.bursts = self.bursts.wrapping_add(births.count as u32);
+        }
         births
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::census::Mailbox;
 use super::library::Loaded;
 use super::plan::{SavedPool, Work};
+use super::reports::Mailbox;
 use super::world::Running;
 use super::{Backend, EffectId, Scene};
 use crate::Error;
@@ -51,7 +51,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// are as they were then, and any loaded since stay.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let world = &mut self.world;
-        if !Arc::ptr_eq(&snapshot.mailbox, &world.mailbox) {
+        if !snapshot.mailbox.is(&world.mailbox) {
             return Err(Error::argument("snapshot", "it was taken of another scene"));
         }
         let mut effects = world.library.effects().clone();

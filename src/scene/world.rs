@@ -4,25 +4,33 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::census::Mailbox;
-use super::instance::{Commons, Instance, State, Tenure};
+use super::camera::Watcher;
+use super::instance::{Instance, State, Tenure};
 use super::library::Library;
 use super::plan::{Plan, Work};
 use super::pool::Pool;
+use super::reports::{Mailbox, REPORTS_END};
+use super::stream::Commons;
 use super::{Event, InstanceId, Options};
 use crate::Error;
 use crate::error::check_range;
-use crate::program::records::{Dispatch, PAGE_SIZE};
+use crate::program::features::{FEATURE_OBSTACLES, FEATURE_ZONES};
+use crate::program::records::{Dispatch, PAGE_SIZE, Particle};
 use crate::program::{TICKS_PER_SECOND, to_seconds};
 
 /// How many updates the pool must be half idle for before it shrinks.
 const TRIM_INTERVAL: u64 = 300;
+
+/// Each particle that heeds them goes through them all.
+pub(super) const MOST_SOURCES: usize = 256;
 
 pub(crate) struct World {
     pub(super) step_ticks: u32,
     pub(super) max_frame_time: f64,
     pub(super) quality: crate::effect::Quality,
     pub(super) budget_pages: u32,
+    /// In words of scratch, which may be as large as the largest pool.
+    crowd_limit: u32,
     pub(super) library: Library,
     pub(super) running: Running,
     pub(super) next_instance: u64,
@@ -41,6 +49,7 @@ pub(super) struct Running {
     pub pool: Pool,
     pub gravity: Vec3,
     pub wind: Vec3,
+    pub camera: Watcher,
     pub lost: u64,
 }
 
@@ -61,12 +70,15 @@ impl World {
             max_frame_time: options.max_frame_time,
             quality: options.quality,
             budget_pages,
+            crowd_limit: (most_particles * (size_of::<Particle>() as u32 / 4))
+                .saturating_sub(REPORTS_END + (1 << 20)),
             library: Library::default(),
             running: Running {
                 instances: Vec::new(),
                 pool: Pool::new(budget_pages),
                 gravity: Vec3::new(0.0, -9.81, 0.0),
                 wind: Vec3::ZERO,
+                camera: Watcher::default(),
                 lost: 0,
             },
             next_instance: 0,
@@ -118,6 +130,7 @@ impl World {
         self.updates += 1;
         if self.updates.is_multiple_of(TRIM_INTERVAL) {
             self.trim_pool();
+            self.mailbox.open().replaced.retain(|&id, _| self.find(id).is_ok());
         }
         self.events.swap(0, 1);
         self.events[1].clear();
@@ -136,30 +149,39 @@ impl World {
         if let Some(tables) = self.library.rebuild(&mut self.running.instances, step_seconds) {
             self.plan.push(Work::Tables(tables));
         }
-        let Running { instances, pool, gravity, wind, lost } = &mut self.running;
+        let Running { instances, pool, gravity, wind, camera, lost } = &mut self.running;
+        let (gravity, wind, depth) = (*gravity, *wind, camera.depth.as_ref());
         let dispatch = Dispatch {
-            gravity: *gravity,
-            wind: *wind,
+            gravity,
+            wind,
             step_ticks: self.step_ticks,
-
+            eye: camera.eye,
             ..Dispatch::default()
         };
         let mut capacity = pool.capacity();
+        self.plan.expect_depth(depth);
         let mut commons = Commons {
             pool,
             plan: &mut self.plan,
             events: &mut self.events[1],
+            mailbox: &self.mailbox,
+            camera,
             lost,
-            gravity: *gravity,
-            wind: *wind,
+            gravity,
+            wind,
+            crowd_limit: self.crowd_limit,
             admitted: Vec::new(),
         };
-        let mut end_round = |commons: &mut Commons| {
+        let mut end_round = |instances: &[Instance], commons: &mut Commons| {
             if commons.pool.capacity() > capacity {
                 capacity = commons.pool.capacity();
                 commons.plan.grow_pool(capacity);
             }
-            commons.plan.end_round(dispatch);
+            let heeded =
+                if commons.plan.has(FEATURE_OBSTACLES | FEATURE_ZONES) { instances } else { &[] };
+            let sources: Vec<_> =
+                heeded.iter().flat_map(Instance::sources).take(MOST_SOURCES).collect();
+            commons.plan.end_round(dispatch, &sources, depth);
         };
         let step = |instance: &mut Instance, commons: &mut Commons| {
             if instance.is_behind() {
@@ -169,16 +191,16 @@ impl World {
         };
 
         let mut behind = Vec::new();
-        for instance in &mut instances[range] {
-            first(instance);
-            if step(instance, &mut commons) {
-                behind.push(instance);
+        for index in range {
+            first(&mut instances[index]);
+            if step(&mut instances[index], &mut commons) {
+                behind.push(index);
             }
         }
-        end_round(&mut commons);
+        end_round(instances, &mut commons);
         while !behind.is_empty() {
-            behind.retain_mut(|instance| step(instance, &mut commons));
-            end_round(&mut commons);
+            behind.retain(|&index| step(&mut instances[index], &mut commons));
+            end_round(instances, &mut commons);
         }
     }
 

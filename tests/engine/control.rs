@@ -168,7 +168,9 @@ fn bursts_are_born_where_the_instance_was_when_each_was_asked_for() {
         }
         player.play(0.5);
         assert_eq!(places(player, id), [[Vec3::X; 3].as_slice(), &[Vec3::X * 3.0; 70]].concat());
-        assert!(player.particles().iter().all(|particle| particle.age == 0.5));
+        // They are born in the step's first tick.
+        let age = (0.5 - 1.0 / 720_000.0) as f32;
+        assert!(player.particles().iter().all(|particle| particle.age == age));
     });
 }
 

@@ -73,7 +73,12 @@ fn a_fault_is_named_by_kind_path_and_line() {
         (r#"{ "launch": { "spread": 181 } }"#, OutOfRange, "launch.spread", "180"),
         (r#"{ "position": [1, 2] }"#, WrongType, "position", "a list of 3"),
         (r#"{ "emission": { "count": 1.5 } }"#, WrongType, "emission.count", "whole"),
-        (r#"{ "emission": { "count": 1, "rate": 1 } }"#, Conflict, "emission.count", "not both"),
+        (
+            r#"{ "emission": { "count": 1, "rate": 1 } }"#,
+            Conflict,
+            "emission.count",
+            "`count` or a `rate`",
+        ),
         (r##"{ "color": "#12345" }"##, WrongType, "color", "#rrggbb"),
         (
             r#"{ "size": { "over_life": [[1, 0], [0, 1]] } }"#,
@@ -116,13 +121,15 @@ fn broken_text_is_refused_with_its_line() {
 }
 
 #[test]
-fn an_emitter_may_have_eight_forces_of_each_type() {
-    let forces = |drags: usize| {
-        let list = [vec![r#"{ "type": "gravity" }"#; 8], vec![r#"{ "type": "drag" }"#; drags]];
-        format!(r#"{{ "forces": [{}] }}"#, list.concat().join(", "))
+fn an_emitter_may_have_twenty_four_forces_and_eight_of_them_turbulence() {
+    let forces = |kind, count| {
+        let list = vec![format!(r#"{{ "type": "{kind}" }}"#); count];
+        format!(r#"{{ "forces": [{}] }}"#, list.join(", "))
     };
-    assert_eq!(effect(&forces(8)).emitters[0].forces.len(), 16);
-    assert_eq!(refusal(&forces(9)).path(), "emitters[0].forces");
+    for (kind, most) in [("drag", 24), ("turbulence", 8)] {
+        assert_eq!(effect(&forces(kind, most)).emitters[0].forces.len(), most);
+        assert_eq!(refusal(&forces(kind, most + 1)).path(), "emitters[0].forces");
+    }
 }
 
 #[test]

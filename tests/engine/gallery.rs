@@ -21,12 +21,12 @@ fn fixtures() -> &'static Path {
 fn check(device: &wgpu::Device, name: &str, effect: &Effect, seconds: f64, size: [u32; 2]) {
     let mut parity = Parity::new(device, &Options::default()).unwrap();
     let id = parity.scene().load(effect).unwrap();
-    parity.scene().spawn(id, [0.0; 3]).unwrap();
-    parity.play(seconds, 60.0, |_| {}).unwrap();
-
     let [eye, target] =
         [effect.preview.eye, effect.preview.target].map(|p| p.unwrap().map(|x| x as f32));
     let view = View::look_at(eye, target, effect.preview.fov as f32, size);
+    parity.scene().set_camera(&view).unwrap();
+    parity.scene().spawn(id, [0.0; 3]).unwrap();
+    parity.play(seconds, 60.0, |_| {}).unwrap();
     let pictures = parity.compare_view(&view).unwrap();
     let report = parity.report().clone();
     assert!(report.passed() && report.particles > 0, "{name}: {report}");

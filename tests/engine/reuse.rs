@@ -63,7 +63,7 @@ fn objects_merge_lists_replace_and_null_unsets() {
     assert_eq!(child.emitters[0], expected.emitters[0]);
     assert_eq!((child.preview.fov, child.preview.eye), (60.0, Some([0.0, 0.0, 9.0])));
     // The change reaches the inherited emitter that builds on this one.
-    assert_eq!(child.emitters[1].emission.count, Some(7));
+    assert_eq!(child.emitters[1].emission.count, Some(7.into()));
     saved(&child);
 }
 
@@ -101,7 +101,7 @@ fn saving_writes_only_the_differences() {
     assert_eq!(saved(&child), json!({ "version": 1, "extends": "fire.json" }));
 
     child.preview.fov = 45.0;
-    child.emitters[1].emission.delay = 0.0;
+    child.emitters[1].emission.delay = 0.0.into();
     child.emitters[1].size.range = [1.0; 2];
     child.emitters[1].shape = Sphere::default().radius(4.0).hollow(0.5).into();
     let smoke = json!({ "name": "smoke", "emission": { "delay": null },

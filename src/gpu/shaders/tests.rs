@@ -1,21 +1,26 @@
 //! The shaders as naga sees them, with no device.
 
 use std::collections::HashMap;
+use std::mem::offset_of;
 
 use encase::ShaderType;
 use naga::back::pipeline_constants::process_overrides;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::Module;
-use crate::effect::limits::MAX_FORCES_OF_A_KIND;
 use crate::gpu::{draw, sort, view};
 use crate::program::records::{self, Layout, PAGE_SIZE};
-use crate::reference::{inspect, random, sprite};
-use crate::scene::census;
+use crate::program::{SEGMENT_WORDS, features, rows};
+use crate::reference::{crowd, inspect, random, sprite};
 use crate::scene::lens::Lens;
+use crate::scene::{census, notes, reports};
+
+fn modules() -> impl Iterator<Item = Module> {
+    Module::ALL.iter().copied().filter(|&module| module != Module::Common)
+}
 
 fn parse(module: Module) -> naga::Module {
-    let source = module.source();
+    let source = module.source(None);
     naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{module:?}: {}", error.emit_to_string(&source)))
 }
@@ -27,7 +32,7 @@ fn validate(module: &naga::Module) -> ModuleInfo {
 /// The size and the members' offsets of every struct in any module.
 fn structs() -> HashMap<String, (usize, Vec<(String, usize)>)> {
     let mut structs = HashMap::new();
-    for module in Module::ALL.iter().map(|&module| parse(module)) {
+    for module in modules().map(parse) {
         for (_, ty) in module.types.iter() {
             if let (Some(name), naga::TypeInner::Struct { members, span }) = (&ty.name, &ty.inner) {
                 let member = |m: &naga::StructMember| (m.name.clone().unwrap(), m.offset as usize);
@@ -45,14 +50,20 @@ fn offset_of(name: &str, member: &str) -> u64 {
 
 #[test]
 fn every_variant_is_valid_at_baseline_capabilities() {
-    for &name in Module::ALL {
+    for name in modules() {
         let module = parse(name);
         let info = validate(&module);
         let switches: Vec<_> =
             module.overrides.iter().map(|(_, o)| o.name.clone().unwrap()).collect();
-        for variant in 0..1u32 << switches.len() {
-            let value =
-                |(switch, bit): (&String, u32)| (switch.clone(), f64::from(variant >> bit & 1));
+        // Each feature alone, none and all. Switches are on or off.
+        let masks = (0..32).map(|bit| 1u32 << bit).chain([0, u32::MAX]);
+        let variants = masks.flat_map(|mask| (0..1u32 << switches.len()).map(move |on| (mask, on)));
+        for (mask, on) in variants
+            .filter(|&(mask, on)| mask.count_ones() != 1 || (on == 0 && name != Module::Cull))
+        {
+            let value = |(switch, bit): (&String, u32)| {
+                (switch.clone(), f64::from(if switch == "FEATURES" { mask } else { on >> bit & 1 }))
+            };
             let constants = switches.iter().zip(0..).map(value).collect();
             let (specialised, _) = process_overrides(&module, &info, None, &constants)
                 .unwrap_or_else(|error| panic!("{name:?} with {constants:?}: {error}"));
@@ -64,7 +75,8 @@ fn every_variant_is_valid_at_baseline_capabilities() {
 #[test]
 fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let in_wgsl = structs();
-    let in_rust: [&[Layout]; 5] = [
+    let in_rust: [&[Layout]; 6] = [
+        rows::SHARED_STRUCTS,
         records::SHARED_STRUCTS,
         sprite::SHARED_STRUCTS,
         inspect::SHARED_STRUCTS,
@@ -86,7 +98,7 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
 #[test]
 fn shared_constants_have_the_same_value_in_rust_and_wgsl() {
     let mut in_wgsl = HashMap::new();
-    for module in Module::ALL.iter().map(|&module| parse(module)) {
+    for module in modules().map(parse) {
         for (_, constant) in module.constants.iter() {
             if let naga::Expression::Literal(naga::Literal::U32(value)) =
                 module.global_expressions[constant.init]
@@ -101,7 +113,16 @@ fn shared_constants_have_the_same_value_in_rust_and_wgsl() {
         sprite::SHARED_CONSTANTS,
         sort::SHARED_CONSTANTS,
         draw::SHARED_CONSTANTS,
-        &[("PAGE_SIZE", PAGE_SIZE), ("MAX_FORCES", MAX_FORCES_OF_A_KIND as u32)],
+        rows::SHARED_CONSTANTS,
+        features::SHARED_CONSTANTS,
+        notes::SHARED_CONSTANTS,
+        reports::SHARED_CONSTANTS,
+        crowd::SHARED_CONSTANTS,
+        &[
+            ("PAGE_SIZE", PAGE_SIZE),
+            ("SEGMENT_WORDS", SEGMENT_WORDS as u32),
+            ("RANK_NOTE", notes::SURROUNDINGS + offset_of!(notes::Surroundings, rank) as u32 / 16),
+        ],
     ];
     for &(name, value) in in_rust.into_iter().flatten() {
         assert_eq!(in_wgsl.get(name), Some(&value), "{name}");

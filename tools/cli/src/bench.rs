@@ -54,10 +54,10 @@ impl Bench {
     pub fn run(self) -> Result {
         let effect = self.source.open(&self.effect)?;
         let (device, options) = (headless::Device::open()?, Options::default());
-        let view =
-            self.camera.view(&effect.preview, || self.particles_to_frame(&device, &effect))?;
+        let view = self.camera.view(&effect, || self.particles_to_frame(&device, &effect))?;
         let mut bench = headless::Bench::new(&device, &options, view)?;
         let id = source::load(bench.scene(), &effect)?;
+        self.camera.set_in(bench.scene(), &effect)?;
         let instances = self.spawn(bench.scene(), id, &effect)?;
 
         let commands = |scene: &mut Scene, frame| self.move_instances(scene, &instances, frame);

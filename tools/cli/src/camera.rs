@@ -1,9 +1,9 @@
 //! The flags that say what a picture shows.
 
 use clap::{Args, ValueEnum};
-use motes::effect::Preview;
+
 use motes::headless::{self, Particle};
-use motes::{Rasterizer, View};
+use motes::{Effect, Rasterizer, Scene, View};
 
 use crate::{Result, arguments};
 
@@ -39,12 +39,21 @@ impl Camera {
         self.size
     }
 
+    /// Gives the scene the camera, if the effect's particles depend on one.
+    pub fn set_in(&self, scene: &mut Scene, effect: &Effect) -> Result {
+        if effect.reads_camera() {
+            scene.set_camera(&self.view(effect, || Ok(Vec::new()))?)?;
+        }
+        Ok(())
+    }
+
     /// `particles` is called only if the flags and the preview settings leave something open.
     pub fn view(
         &self,
-        preview: &Preview,
+        effect: &Effect,
         particles: impl FnOnce() -> std::result::Result<Vec<Particle>, motes::Error>,
     ) -> Result<View> {
+        let preview = &effect.preview;
         let single = |point: [f64; 3]| point.map(|x| x as f32);
         let fov = self.fov.unwrap_or(preview.fov) as f32;
         let [eye, target] = match (
@@ -52,6 +61,11 @@ impl Camera {
             self.target.or(preview.target.map(single)),
         ) {
             (Some(eye), Some(target)) => [eye, target],
+            // What follows the camera can't be framed by it.
+            (eye, target) if effect.reads_camera() => {
+                let [x, y, z] = target.unwrap_or_default();
+                [eye.unwrap_or([x, y, z + 10.0]), [x, y, z]]
+            }
             (eye, target) => {
                 let [framing_eye, target] = headless::frame(&particles()?, target, fov, self.size);
                 [eye.unwrap_or(framing_eye), target]

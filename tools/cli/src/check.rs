@@ -123,6 +123,7 @@ impl Check {
     /// Returns the last pictures, which are those at the mismatch if there is one.
     fn play(&self, parity: &mut Parity, effect: &Effect, name: &str) -> Result<Comparison> {
         let id = source::load(parity.scene(), effect)?;
+        self.camera.set_in(parity.scene(), effect)?;
         let instance = parity.scene().spawn(id, seeded(self.seed))?;
         let mut bar = progress::bar(format!("checking {name}"));
         let (mut done, mut shares) = (0.0, PICTURE_TIMES.into_iter().peekable());
@@ -131,7 +132,7 @@ impl Check {
             let seconds = (self.time * share - parity.scene().status(instance)?.time).max(0.0);
             parity.play(seconds, 60.0, |part| bar(done + (share - done) * part))?;
             done = share;
-            let view = self.camera.view(&effect.preview, || parity.particles())?;
+            let view = self.camera.view(effect, || parity.particles())?;
             let pictures = parity.compare_view(&view)?;
             if shares.peek().is_none() || !parity.report().passed() {
                 source::warn_of_losses(effect, parity.scene().status(instance)?.lost);

@@ -23,6 +23,12 @@ struct Row<'a> {
     lifetime: f32,
     size: f32,
     color: [f32; 4],
+    #[serde(skip_serializing_if = "is_unturned")]
+    orientation: [f32; 4],
+}
+
+fn is_unturned(orientation: &[f32; 4]) -> bool {
+    *orientation == [0.0, 0.0, 0.0, 1.0]
 }
 
 impl Dump {
@@ -44,7 +50,9 @@ impl Dump {
 
 impl<'a> Row<'a> {
     fn of(particle: &'a Particle) -> Self {
-        let Particle { ref id, position, velocity, age, lifetime, size, color, .. } = *particle;
+        let Particle {
+            ref id, position, velocity, age, lifetime, size, color, orientation, ..
+        } = *particle;
         Self {
             id: id.to_string(),
             emitter: &id.emitter,
@@ -54,6 +62,7 @@ impl<'a> Row<'a> {
             lifetime,
             size,
             color,
+            orientation,
         }
     }
 }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use motes::effect::{Emitter, Trigger};
 use motes::headless::{self, Headless};
 use motes::{Effect, Error, Options, Spawn};
 
+use crate::camera::Camera;
 use crate::{Result, arguments, output, progress, source};
 
 #[derive(Args)]
@@ -26,6 +28,8 @@ pub struct Playback {
     /// The frame rate at which time is fed in. It doesn't change the result
     #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = arguments::between(1e-3, 1e4))]
     fps: f64,
+    #[command(flatten)]
+    pub camera: Camera,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -42,6 +46,7 @@ impl Playback {
     pub fn play(&self, effect: &Effect) -> Result<Headless> {
         let mut headless = self.headless()?;
         let id = source::load(headless.scene(), effect)?;
+        self.camera.set_in(headless.scene(), effect)?;
         let instance = headless.scene().spawn(id, seeded(self.seed))?;
         let time = self.time.unwrap_or_else(|| time_of_full_flow(effect));
         headless.play(time, self.fps, progress::bar("simulating"))?;
@@ -75,11 +80,29 @@ pub fn seeded(seed: u64) -> Spawn {
 /// When a steady emitter has all its particles, and those of a burst are well on their way.
 pub fn time_of_full_flow(effect: &Effect) -> f64 {
     const LATEST: f64 = 30.0;
-    let times = effect.emitters.iter().map(|emitter| {
-        let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
-        let duration = emission.duration.or(emission.count.map(|_| 0.0));
-        emission.delay
-            + duration.map_or(longest, |duration| duration.max(shortest / 3.0).min(longest))
+    let emitters = effect.emitters.iter().filter(|emitter| emitter.enabled);
+    let times = emitters.map(|emitter| first_birth(effect, emitter) + flow_time(emitter));
+    (times.fold(0.0, f64::max) / effect.speed).min(LATEST)
+}
+
+/// From an emitter's first birth.
+fn flow_time(emitter: &Emitter) -> f64 {
+    let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
+    let duration = emission.duration.map(|span| span.0[1]).or(emission.count.map(|_| 0.0));
+    duration.map_or(longest, |duration| duration.max(shortest / 3.0).min(longest))
+}
+
+/// Roughly, for a sub-emitter: a collision is taken to come halfway through the parent's life.
+fn first_birth(effect: &Effect, emitter: &Emitter) -> f64 {
+    let emission = &emitter.emission;
+    let parent = effect.emitters.iter().find(|parent| parent.name == emission.of);
+    let event = emission.on.zip(parent).map_or(0.0, |(trigger, parent)| {
+        let share = match trigger {
+            Trigger::Death => 1.0,
+            Trigger::Collision => 0.5,
+            _ => 0.0,
+        };
+        first_birth(effect, parent) + share * parent.lifetime.range[1]
     });
-    times.fold(0.0, f64::max).min(LATEST)
+    event + emission.delay.0[1]
 }

@@ -6,14 +6,11 @@ use clap::Args;
 use motes::Image;
 use motes::effect::Color;
 
-use crate::camera::Camera;
 use crate::playback::Playback;
 use crate::{Result, output};
 
 #[derive(Args)]
 pub struct Render {
-    #[command(flatten)]
-    playback: Playback,
     /// The PNG file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -21,7 +18,7 @@ pub struct Render {
     #[arg(long, value_name = "COLOR")]
     background: Option<Color>,
     #[command(flatten)]
-    camera: Camera,
+    playback: Playback,
 }
 
 impl Render {
@@ -32,10 +29,10 @@ impl Render {
         let effect = self.playback.open()?;
         let background = self.background.unwrap_or(effect.preview.background);
         // A size that is too large is refused before the wait, not after it.
-        Image::new(self.camera.size(), background)?;
+        Image::new(self.playback.camera.size(), background)?;
 
         let mut headless = self.playback.play(&effect)?;
-        let view = self.camera.view(&effect.preview, || headless.particles())?;
+        let view = self.playback.camera.view(&effect, || headless.particles())?;
         Ok(output::write_whole(&self.output, &headless.render(&view, background)?.to_png())?)
     }
 }

@@ -52,6 +52,7 @@ impl Verdict {
             "position_error": report.position_error,
             "image_error": report.image_error,
             "mismatch": mismatch,
+            "uncompared": report.uncompared,
             "golden": self.golden.as_ref().map(ToString::to_string),
             "images": self.images.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
         })

@@ -1,0 +1,210 @@
+//! An author's WGSL: checked alone, so that errors have the author's lines, and then renamed so that
+//! it can stand beside the engine's.
+
+use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use crate::effect::{Assets, Custom, EffectError, Problem, Twin};
+
+const PRELUDE: &str = include_str!("../../shaders/custom_prelude.wgsl");
+/// Stands in for the engine while the code is checked.
+const ENGINE: &str = "fn motes_random(seed: u32, n: u32) -> f32 { return 0.0; }\n";
+
+struct Hook {
+    name: &'static str,
+    signature: &'static str,
+    idle: &'static str,
+    call: &'static str,
+}
+
+const FORCE: Hook = Hook {
+    name: "force",
+    signature: "fn force(p: Particle) -> vec3f",
+    idle: "{ return vec3f(); }",
+    call: "fn motes_call() { let result: vec3f = force(Particle()); }",
+};
+
+const INITIALIZE: Hook = Hook {
+    name: "initialize",
+    signature: "fn initialize(p: Particle) -> Particle",
+    idle: "{ return p; }",
+    call: "fn motes_call() { let result: Particle = initialize(Particle()); }",
+};
+
+pub(crate) struct CustomCode {
+    /// Defines `user_Particle`, `user_force` and `user_initialize`.
+    pub source: String,
+    pub fingerprint: u64,
+    pub has_force: bool,
+    pub initializes: bool,
+    pub twin: Twin,
+}
+
+impl CustomCode {
+    pub(super) fn new(custom: &Custom, files: &Assets) -> Result<Self, EffectError> {
+        let (key, code, prefix) = if custom.file.is_empty() {
+            ("code", custom.code.clone(), String::new())
+        } else {
+            let code = files.text(&custom.file).map_err(|error| error.under("file"))?;
+            ("file", code, format!("{}: ", custom.file))
+        };
+        let fault = |cause| EffectError::new(Problem::Wgsl, format!("{prefix}{cause}")).under(key);
+        let module = check(&code, "").map_err(fault)?;
+        let [has_force, initializes] = [FORCE, INITIALIZE].map(|hook| defines(&module, &hook));
+        if !(has_force || initializes) {
+            return Err(fault(format!(
+                "define `{}` or `{}`",
+                FORCE.signature, INITIALIZE.signature
+            )));
+        }
+        for hook in [FORCE, INITIALIZE].iter().filter(|hook| defines(&module, hook)) {
+            let wrong = |_| fault(format!("`{}` must be `{}`", hook.name, hook.signature));
+            check(&code, hook.call).map_err(wrong)?;
+        }
+        let source = link(&code, &module);
+        parse(&format!("{source}{ENGINE}"), 0).map_err(|cause| {
+            fault(format!("a name of its own is also one of `Particle`'s fields: {cause}"))
+        })?;
+        let mut hasher = std::hash::DefaultHasher::new();
+        source.hash(&mut hasher);
+        let fingerprint = hasher.finish() | 1;
+        Ok(Self { source, fingerprint, has_force, initializes, twin: custom.twin.clone() })
+    }
+
+    /// For kernels that have no custom code.
+    pub fn idle_source() -> String {
+        link("", &naga::Module::default())
+    }
+
+    pub fn lacks_twin(&self) -> bool {
+        (self.has_force && self.twin.force.is_none())
+            || (self.initializes && self.twin.initialize.is_none())
+    }
+}
+
+fn defines(module: &naga::Module, hook: &Hook) -> bool {
+    module.functions.iter().any(|(_, function)| function.name.as_deref() == Some(hook.name))
+}
+
+/// The author's code comes first, so its lines keep their numbers.
+fn check(code: &str, more: &str) -> Result<naga::Module, String> {
+    let module = parse(&format!("{code}\n{PRELUDE}{ENGINE}{more}"), code.lines().count().max(1))?;
+    let has_resources = module
+        .global_variables
+        .iter()
+        .any(|(_, variable)| variable.space != naga::AddressSpace::Private);
+    if has_resources || !module.entry_points.is_empty() || !module.overrides.is_empty() {
+        return Err("it can't have bindings, workgroup memory, overrides or entry points".into());
+    }
+    let is_unbound = |(_, function): (_, &naga::Function)| is_for_compute(&function.expressions);
+    if !module.functions.iter().all(is_unbound) || tokens(code).any(is_out_of_place) {
+        return Err("it can't use derivatives, barriers, `discard` or directives".into());
+    }
+    Ok(module)
+}
+
+fn is_for_compute(expressions: &naga::Arena<naga::Expression>) -> bool {
+    !expressions.iter().any(|(_, e)| matches!(e, naga::Expression::Derivative { .. }))
+}
+
+fn is_out_of_place(token: &str) -> bool {
+    let barriers = ["workgroupBarrier", "storageBarrier", "textureBarrier"];
+    ["discard", "enable", "requires", "diagnostic"].contains(&token) || barriers.contains(&token)
+}
+
+fn parse(source: &str, own_lines: usize) -> Result<naga::Module, String> {
+    let describe = |lines: &mut dyn Iterator<Item = u32>, cause: String| match lines
+        .filter(|&line| line as usize <= own_lines)
+        .last()
+    {
+        Some(line) => format!("line {line}: {cause}"),
+        None => cause,
+    };
+    let line_of = |span: naga::Span| span.location(source).line_number;
+    let module = naga::front::wgsl::parse_str(source).map_err(|error| {
+        let lines: Vec<_> = error.labels().map(|(span, _)| line_of(span)).collect();
+        describe(&mut lines.into_iter().rev(), error.message().into())
+    })?;
+    let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    checked.map_err(|error| {
+        let first: &dyn std::error::Error = error.as_inner();
+        let causes = std::iter::successors(Some(first), |error| error.source());
+        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+        describe(&mut error.spans().map(|&(span, _)| line_of(span)), cause)
+    })?;
+    Ok(module)
+}
+
+/// Words, and each other character but for white space and comments.
+fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = skip_blanks(rest);
+        let is_word = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii();
+        let word = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
+        let (token, after) = rest.split_at_checked(word.max(1))?;
+        rest = after;
+        Some(token)
+    })
+}
+
+fn skip_blanks(mut rest: &str) -> &str {
+    let mut depth = 0;
+    loop {
+        rest = rest.trim_start();
+        if let Some(after) = rest.strip_prefix("/*") {
+            (rest, depth) = (after, depth + 1);
+        } else if depth == 0 && rest.starts_with("//") {
+            rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
+        } else if depth == 0 || rest.is_empty() {
+            return rest;
+        } else if let Some(after) = rest.strip_prefix("*/") {
+            (rest, depth) = (after, depth - 1);
+        } else {
+            rest = &rest[rest.chars().next().map_or(0, char::len_utf8)..];
+        }
+    }
+}
+
+/// The names that are declared outside all braces.
+fn declared(source: &str) -> HashSet<&str> {
+    let (mut names, mut depth, mut is_due) = (HashSet::new(), 0, false);
+    for token in tokens(source) {
+        match token {
+            "{" => depth += 1,
+            "}" => depth -= 1,
+            "fn" | "struct" | "alias" | "const" | "var" => is_due = depth == 0,
+            "<" | "private" | ">" => {}
+            name if std::mem::take(&mut is_due) => drop(names.insert(name)),
+            _ => {}
+        }
+    }
+    names
+}
+
+/// Adds the prelude and the hooks that are missing, and gives every declared name its prefix.
+fn link(code: &str, module: &naga::Module) -> String {
+    let mut source = format!("{code}\n{PRELUDE}");
+    for hook in [FORCE, INITIALIZE].iter().filter(|hook| !defines(module, hook)) {
+        source += &format!("{} {}\n", hook.signature, hook.idle);
+    }
+    let names = declared(&source);
+    let members = module.types.iter().flat_map(|(_, ty)| match &ty.inner {
+        naga::TypeInner::Struct { members, .. } => &members[..],
+        _ => &[],
+    });
+    let members: HashSet<_> = members.filter_map(|member| member.name.as_deref()).collect();
+
+    let (mut linked, mut copied, mut previous) = (String::new(), 0, "");
+    for token in tokens(&source) {
+        let is_use = previous != "@" && (previous != "." || members.contains(token));
+        if is_use && names.contains(token) {
+            let start = token.as_ptr().addr() - source.as_ptr().addr();
+            linked.extend([&source[copied..start], "user_"]);
+            copied = start;
+        }
+        previous = token;
+    }
+    linked + &source[copied..]
+}

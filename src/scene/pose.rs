@@ -1,0 +1,123 @@
+//! A place in the world, in double precision.
+
+use glam::{DMat3, DMat4, DQuat, DVec3, Vec4};
+
+use crate::effect::Follow;
+use crate::matrix::sprite_scale;
+use crate::program::records::Affine;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub linear: DMat3,
+    pub origin: DVec3,
+}
+
+impl Pose {
+    pub const IDENTITY: Self = Self { linear: DMat3::IDENTITY, origin: DVec3::ZERO };
+
+    pub fn new(matrix: DMat4) -> Self {
+        Self { linear: DMat3::from_mat4(matrix), origin: matrix.w_axis.truncate() }
+    }
+
+    pub fn point(&self, point: [f64; 3]) -> DVec3 {
+        self.linear * DVec3::from(point) + self.origin
+    }
+
+    pub fn scale(&self) -> f32 {
+        sprite_scale(self.linear) as f32
+    }
+
+    /// As `pose_between` in the shader, but `t` may go beyond 1.
+    pub fn blend(&self, other: &Self, t: f64) -> Self {
+        let origin = self.origin + (other.origin - self.origin) * t;
+        if self.linear == other.linear {
+            return Self { origin, ..*other };
+        }
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            let (a, b) = (self.linear.col(axis), other.linear.col(axis));
+            let length = a.length() + (b.length() - a.length()) * t;
+            a.lerp(b, t).normalize_or_zero() * length.max(0.0)
+        });
+        Self { linear: DMat3::from_cols(x, y, z), origin }
+    }
+
+    /// As the kernels take it.
+    pub fn place(&self, anchor: DVec3) -> Affine {
+        Affine::new(self.linear.as_mat3(), (self.origin - anchor).as_vec3())
+    }
+
+    pub fn inverse_place(&self, anchor: DVec3) -> Affine {
+        Affine::inverse(self.linear.as_mat3(), (self.origin - anchor).as_vec3())
+    }
+
+    /// What is left without scale, shear and mirroring. Y keeps its direction.
+    fn rotation(&self) -> DMat3 {
+        let DMat3 { x_axis, y_axis, z_axis } = self.linear;
+        let y = y_axis.try_normalize().or(z_axis.cross(x_axis).try_normalize()).unwrap_or(DVec3::Y);
+        let x =
+            x_axis.reject_from_normalized(y).try_normalize().or(y.cross(z_axis).try_normalize());
+        let x = x.unwrap_or(DQuat::from_rotation_arc(DVec3::Y, y) * DVec3::X);
+        DMat3::from_cols(x, y, x.cross(y))
+    }
+
+    pub fn turn(&self) -> Vec4 {
+        DQuat::from_mat3(&self.rotation()).as_quat().into()
+    }
+
+    /// Whether particles that are scaled with it could be scaled back.
+    pub fn is_regular(&self) -> bool {
+        let longest =
+            self.linear.to_cols_array().into_iter().fold(0.0, |most, x| x.abs().max(most));
+        longest > 1e-4 && self.linear.determinant().abs() > 1e-4 * longest.powi(3)
+    }
+}
+
+/// How particles in local space are moved when their emitter goes from one pose to another.
+#[derive(Clone, Copy)]
+pub(super) struct Carry {
+    linear: DMat3,
+    from: DVec3,
+    to: DVec3,
+    rotation: DMat3,
+}
+
+impl Carry {
+    pub fn none(pivot: DVec3) -> Self {
+        Self { linear: DMat3::IDENTITY, from: pivot, to: pivot, rotation: DMat3::IDENTITY }
+    }
+
+    /// `old` must be regular if the scale is followed.
+    pub fn between(old: &Pose, new: &Pose, follow: &Follow) -> Self {
+        let mut carry = Self::none(old.origin);
+        if follow.position {
+            carry.to = new.origin;
+        }
+        if old.linear != new.linear {
+            let (was, is) = (old.rotation(), new.rotation());
+            let axes = if follow.rotation { is } else { was };
+            carry.rotation = axes * was.transpose();
+            carry.linear = match follow.scale {
+                true => axes * is.transpose() * new.linear * old.linear.inverse(),
+                false => carry.rotation,
+            };
+        }
+        carry
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.from == self.to && self.linear.abs_diff_eq(DMat3::IDENTITY, 1e-12)
+    }
+
+    pub fn of(&self, pose: &Pose) -> Pose {
+        Pose {
+            linear: self.linear * pose.linear,
+            origin: self.linear * (pose.origin - self.from) + self.to,
+        }
+    }
+
+    /// For positions from one anchor that are to be from another, and for orientations.
+    pub fn place(&self, old_anchor: DVec3, anchor: DVec3) -> (Affine, Vec4) {
+        let moved = self.of(&Pose { origin: old_anchor, ..Pose::IDENTITY });
+        (moved.place(anchor), DQuat::from_mat3(&self.rotation).as_quat().into())
+    }
+}
