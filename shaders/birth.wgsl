@@ -34,6 +34,13 @@ fn orient(row: u32, base: vec4f, outward: vec3f, own: vec4f) -> vec4f {
     return compose(turn, own);
 }
 
+// The effect's axes without their scale. Unlike `origin.turn`, they may be mirrored.
+fn bare_axes(origin: Origin) -> Affine {
+    let pose = origin.pose;
+    let turned = axes_of(origin.turn, 1.0, vec3f(0.0));
+    return Affine(unit_or(pose.x, turned.x), unit_or(pose.y, turned.y), unit_or(pose.z, turned.z), vec3f(0.0));
+}
+
 // A vector along the world's, the effect's or the particle's axes, in the anchor's space.
 fn along_axes(row: u32, origin: Origin, orientation: vec4f, axes: u32, v: vec3f, is_scaled: bool) -> vec3f {
     var turned = v;
@@ -44,7 +51,7 @@ fn along_axes(row: u32, origin: Origin, orientation: vec4f, axes: u32, v: vec3f,
         if is_scaled {
             return transform_vector(origin.pose, turned);
         }
-        turned = rotate(origin.turn, turned);
+        turned = transform_vector(bare_axes(origin), turned);
     }
     return turned * select(1.0, origin.scale, is_scaled);
 }
@@ -88,11 +95,13 @@ fn heading_of(row: u32, origin: Origin, mote: Mote, outward: vec3f, moment: Mome
     if has(FEATURE_ELABORATE) && (launch.aim >= AIM_TARGET || launch.axes != AXES_EFFECT
         || launch.towards_camera > 0.0 || launch.is_scaled == 0u || origin.is_shape_moved) {
         let position = mote.particle.position;
-        var turn = select(NO_TURN, origin.turn, launch.axes == AXES_EFFECT);
-        turn = select(turn, mote.extra.orientation, launch.axes == AXES_PARTICLE);
-        fan = rotate(turn, fan);
+        var basis = bare_axes(origin);
+        if launch.axes != AXES_EFFECT {
+            basis = axes_of(select(NO_TURN, mote.extra.orientation, launch.axes == AXES_PARTICLE), 1.0, vec3f(0.0));
+        }
+        fan = transform_vector(basis, fan);
         if launch.aim == AIM_VECTOR {
-            axis = rotate(turn, axis);
+            axis = transform_vector(basis, axis);
         } else if launch.aim == AIM_TARGET {
             axis = origin.target_point - position;
         } else if launch.aim == AIM_AWAY {

@@ -103,7 +103,7 @@ fn sample_shape(row: u32, sites: Sites, moment: Moment) -> Spot {
     let extent = evaluate_vector(shape.extent, moment);
     if has(FEATURE_MESH) {
         let spot = on_mesh(sites, c, vec2f(a, b));
-        return Spot(spot.position * extent.x, spot.outward);
+        return Spot(spot.position * extent.x, select(spot.outward, -spot.outward, extent.x < 0.0));
     }
 
     // The shares of the length, area and volume that are nearer the middle than this particle.

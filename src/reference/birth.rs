@@ -1,6 +1,6 @@
 //! The twin of `birth.wgsl`.
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{Mat3, UVec2, Vec3, Vec4};
 
 use super::locate::spins_backwards;
 use super::math::*;
@@ -12,7 +12,7 @@ use super::shape::tilted;
 use super::store::Bound;
 use super::value::{Moment, each};
 use crate::program::features::{FEATURE_CUSTOM_BIRTH, FEATURE_ELABORATE};
-use crate::program::records::Particle;
+use crate::program::records::{Affine, Particle};
 use crate::program::rows::*;
 
 pub fn birth_tick(first: UVec2, interval: UVec2, n: u32) -> u32 {
@@ -28,6 +28,13 @@ fn orient(birth: &Birth, base: Vec4, outward: Vec3, own: Vec4) -> Vec4 {
     compose(turn, own)
 }
 
+fn bare_axes(Origin { pose, turn, .. }: &Origin) -> Affine {
+    let turned = axes_of(*turn, 1.0, Vec3::ZERO);
+    let [x, y, z] = [(pose.x, turned.x), (pose.y, turned.y), (pose.z, turned.z)]
+        .map(|(axis, turned)| unit_or(axis.truncate(), turned.truncate()));
+    Affine::new(Mat3::from_cols(x, y, z), Vec3::ZERO)
+}
+
 fn along_axes(
     birth: &Birth,
     origin: &Origin,
@@ -41,7 +48,7 @@ fn along_axes(
         AXES_EFFECT if is_scaled => {
             return transform_vector(&origin.pose, rotate(birth.rotation, v));
         }
-        AXES_EFFECT => rotate(origin.turn, rotate(birth.rotation, v)),
+        AXES_EFFECT => transform_vector(&bare_axes(origin), rotate(birth.rotation, v)),
         _ => v,
     };
     if is_scaled { turned * origin.scale } else { turned }
@@ -109,13 +116,13 @@ impl Bound<'_> {
             );
         }
         let position = mote.particle.position;
-        let turn = match launch.axes {
-            AXES_EFFECT => origin.turn,
-            AXES_PARTICLE => mote.extra.orientation,
-            _ => NO_TURN,
+        let basis = match launch.axes {
+            AXES_EFFECT => bare_axes(origin),
+            AXES_PARTICLE => axes_of(mote.extra.orientation, 1.0, Vec3::ZERO),
+            _ => axes_of(NO_TURN, 1.0, Vec3::ZERO),
         };
         let axis = match launch.aim {
-            AIM_VECTOR => rotate(turn, axis),
+            AIM_VECTOR => transform_vector(&basis, axis),
             AIM_TARGET => origin.target_point - position,
             AIM_AWAY => position - transform_point(&origin.pose, birth.position),
             _ => transform_vector(&origin.shape_pose, axis),
@@ -124,7 +131,7 @@ impl Bound<'_> {
         let to_camera = unit_or(origin.camera - position, axis);
         let axis = unit_or(blend(axis, to_camera, launch.towards_camera), axis);
         let scale = if launch.is_scaled != 0 { origin.scale } else { 1.0 };
-        self.spread_about(launch, axis, rotate(turn, launch.fan), moment) * scale
+        self.spread_about(launch, axis, transform_vector(&basis, launch.fan), moment) * scale
     }
 
     fn first_spin(&self, emitter: &Emitter, moment: Moment) -> Vec3 {

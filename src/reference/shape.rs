@@ -104,7 +104,8 @@ impl Bound<'_> {
             SHAPE_POINT => Spot { position: Vec3::ZERO, outward: tilted(a + a, b) },
             SHAPE_MESH => {
                 let spot = self.on_mesh(sites, c, Vec2::new(a, b));
-                Spot { position: spot.position * extent.x, ..spot }
+                let outward = if extent.x < 0.0 { -spot.outward } else { spot.outward };
+                Spot { position: spot.position * extent.x, outward }
             }
             SHAPE_SPHERE => {
                 let outward = tilted(a * shape.cap, turns);
