@@ -61,9 +61,11 @@ fn load_mote(stream: Stream, entry: PageEntry, offset: u32) -> Mote {
     return mote;
 }
 
-// The age at which it dies.
+// The age at which it dies. Grace is not for the dead, who would otherwise die anew in each step.
 fn lifespan(stream: Stream, mote: Mote) -> u32 {
-    return min(mote.particle.lifetime + stream.grace, mote.history.death);
+    let extended = mote.particle.lifetime + stream.grace;
+    let is_spared = stream.clock.now - mote.particle.born < extended;
+    return min(select(mote.particle.lifetime, extended, is_spared), mote.history.death);
 }
 
 fn impacts(history: History) -> u32 {

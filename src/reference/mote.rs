@@ -80,7 +80,9 @@ impl Mote {
     }
 
     pub fn lifespan(&self, stream: &Stream) -> u32 {
-        self.particle.lifetime.wrapping_add(stream.grace).min(self.history.death)
+        let extended = self.particle.lifetime.wrapping_add(stream.grace);
+        let natural = if self.age(stream) < extended { extended } else { self.particle.lifetime };
+        natural.min(self.history.death)
     }
 
     pub fn impacts(&self) -> u32 {
