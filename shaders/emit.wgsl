@@ -36,6 +36,7 @@ fn nth_birth(batch_index: u32, n: u32) -> Mote {
         pose = note_affine(batch.notes);
     }
     var origin = origin_at(batch.emitter, pose, batch.notes, t);
+    origin.time -= f32(dispatch.step_ticks - tick) * (1.0 / 720000.0);
     origin.speed = batch.speed;
     origin.size = from_short(batch.scale_pose >> 16u);
 

@@ -86,7 +86,9 @@ fn spawn(
             moment.identity = identity_of(stream, here.offset, born);
             let life = emitters[stream.emitter].birth.life;
             let lifetime = draw_lifetime(stream.emitter, moment, u32(min(over_emitter(life, moment) * life.least, 2147483648.0)));
-            mote = give_birth(stream.emitter, origin_of_child(here.entry.job, parent_stream, parent, due.age), moment, born, lifetime);
+            var origin = origin_of_child(here.entry.job, parent_stream, parent, due.age);
+            origin.time += f32(bitcast<i32>(born - stream.clock.now)) * stream.clock.unit_seconds;
+            mote = give_birth(stream.emitter, origin, moment, born, lifetime);
             is_changed = true;
             carried_from = due.age;
         }

@@ -74,7 +74,7 @@ pub struct CustomParticle {
     pub size: f32,
     /// A factor on the emitter's `color`. It starts as white.
     pub color: [f32; 4],
-    /// The instance's clock, in seconds.
+    /// The instance's clock, in seconds: at the birth, or for `force`, at the end of the step.
     pub time: f32,
     /// The [`parameters`](Custom#structfield.parameters), and 0 for those not given.
     pub parameters: [f32; 4],

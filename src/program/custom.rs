@@ -12,6 +12,8 @@ const PRELUDE: &str = include_str!("../../shaders/custom_prelude.wgsl");
 /// Stands in for the engine while the code is checked.
 const ENGINE: &str = "fn motes_random(seed: u32, n: u32) -> f32 { return 0.0; }\n";
 
+const PREFIX: &str = "user_";
+
 struct Hook {
     name: &'static str,
     signature: &'static str,
@@ -64,9 +66,8 @@ impl CustomCode {
             check(&code, hook.call).map_err(wrong)?;
         }
         let source = link(&code, &module);
-        parse(&format!("{source}{ENGINE}"), 0).map_err(|cause| {
-            fault(format!("a name of its own is also one of `Particle`'s fields: {cause}"))
-        })?;
+        parse(&format!("{source}{ENGINE}"), 0)
+            .map_err(|cause| fault(format!("a name of its own is also one of WGSL's: {cause}")))?;
         let mut hasher = std::hash::DefaultHasher::new();
         source.hash(&mut hasher);
         let fingerprint = hasher.finish() | 1;
@@ -90,7 +91,14 @@ fn defines(module: &naga::Module, hook: &Hook) -> bool {
 
 /// The author's code comes first, so its lines keep their numbers.
 fn check(code: &str, more: &str) -> Result<naga::Module, String> {
-    let module = parse(&format!("{code}\n{PRELUDE}{ENGINE}{more}"), code.lines().count().max(1))?;
+    let lines = code.lines().count().max(1);
+    // Otherwise the error would be found in what follows it.
+    let count = |brace| tokens(code).filter(|&token| token == brace).count();
+    let is_open = count("{") > count("}");
+    let module = parse(&format!("{code}\n{PRELUDE}{ENGINE}{more}"), lines).map_err(|cause| {
+        let has_line = cause.starts_with("line ");
+        if is_open && !has_line { format!("line {lines}: a `{{` is never closed") } else { cause }
+    })?;
     let has_resources = module
         .global_variables
         .iter()
@@ -190,18 +198,17 @@ fn link(code: &str, module: &naga::Module) -> String {
         source += &format!("{} {}\n", hook.signature, hook.idle);
     }
     let names = declared(&source);
-    let members = module.types.iter().flat_map(|(_, ty)| match &ty.inner {
-        naga::TypeInner::Struct { members, .. } => &members[..],
-        _ => &[],
-    });
-    let members: HashSet<_> = members.filter_map(|member| member.name.as_deref()).collect();
 
-    let (mut linked, mut copied, mut previous) = (String::new(), 0, "");
+    let (mut linked, mut copied, mut previous, mut is_in_struct) = (String::new(), 0, "", false);
     for token in tokens(&source) {
-        let is_use = previous != "@" && (previous != "." || members.contains(token));
-        if is_use && names.contains(token) {
-            let start = token.as_ptr().addr() - source.as_ptr().addr();
-            linked.extend([&source[copied..start], "user_"]);
+        let start = token.as_ptr().addr() - source.as_ptr().addr();
+        is_in_struct = token == "struct" || (is_in_struct && token != "}");
+        // Members keep their names: the engine reads those of `Particle`.
+        let is_member = previous == "."
+            || (is_in_struct && tokens(&source[start + token.len()..]).next() == Some(":"));
+        let is_own = names.contains(token) || token.starts_with(PREFIX);
+        if is_own && !is_member && previous != "@" {
+            linked.extend([&source[copied..start], PREFIX]);
             copied = start;
         }
         previous = token;

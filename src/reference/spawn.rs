@@ -77,7 +77,9 @@ impl Context<'_> {
         moment.identity = identity_of(stream, offset, born);
         let share =
             (tables.over_emitter(birth.life, moment) * birth.life.least).min(2147483648.0) as u32;
-        let origin = self.origin_of_child(parent_stream, parent, due.age);
+        let mut origin = self.origin_of_child(parent_stream, parent, due.age);
+        origin.time +=
+            born.wrapping_sub(stream.clock.now) as i32 as f32 * stream.clock.unit_seconds;
         Some(self.give_birth(
             stream.emitter,
             &origin,
