@@ -61,12 +61,24 @@ fn births_by(litter: Litter, count: u32, elapsed: u32) -> u32 {
     return cycles * count + select(min(paced, count), count, litter.duration == 0u);
 }
 
-fn due_in_life(litter: Litter, stream: Stream, parent: Mote, key: u32, place: u32) -> Due {
+// Where the count is drawn, the table has the rate of one birth a cycle.
+fn paced_for(table: Litter, count: u32) -> Litter {
+    var litter = table;
+    if table.count_span != 0u {
+        let parts = max(count, 1u);
+        litter.rate = vec2u(table.rate.x * parts, table.rate.y * parts + multiply_high(table.rate.x, parts));
+        litter.interval = vec2u(table.duration % parts * share_of(parts), table.duration / parts);
+    }
+    return litter;
+}
+
+fn due_in_life(table: Litter, stream: Stream, parent: Mote, key: u32, place: u32) -> Due {
     let leg = leg_of(stream, parent);
     let end = lifespan(stream, parent);
     let is_newborn = stream.clock.now - parent.particle.born < stream.clock.step;
     let last_age = min(leg.y, end - 1u);
-    let count = draw_count(litter, parent.identity ^ key);
+    let count = draw_count(table, parent.identity ^ key);
+    let litter = paced_for(table, count);
     let delay = draw_delay(litter, parent.identity ^ key);
 
     // How many it had before this step, and has after it.

@@ -83,7 +83,9 @@ impl Brood {
         let most = litter_size(timing).min(limit);
         let (least, per_tick, per_metre) = match (&timing.flow, timing.duration) {
             (&Flow::Count([least, most]), Some([ticks, _])) => {
-                (least as u64, most as f64 / ticks.max(1) as f64, 0.0)
+                // A count that is drawn sets its own pace, from that of one birth.
+                let paced = if least == most { most } else { 1 };
+                (least as u64, paced as f64 / ticks.max(1) as f64, 0.0)
             }
             (&Flow::Rate { per_second, per_metre, .. }, _) => {
                 (most, per_second * to_seconds(1), per_metre)
@@ -92,7 +94,10 @@ impl Brood {
         };
         // Rounded so that a birth on a whole unit stays on it.
         let per_unit = (per_tick * f64::from(unit)).min(1.0) * (1.0 + 1e-14);
-        let is_at_once = timing.duration.is_some_and(|[ticks, _]| units(ticks) == 0);
+        let is_drawn = is_life && least < most;
+        let shortest = if is_drawn { most + 1 } else { 1 };
+        let is_at_once =
+            timing.duration.is_some_and(|[ticks, _]| u64::from(units(ticks)) < shortest);
         Litter {
             rate: halves((per_unit * 2f64.powi(64)).ceil() as u64),
             interval: halves(if is_at_once { 0 } else { (2f64.powi(32) / per_unit) as u64 }),
@@ -107,7 +112,9 @@ impl Brood {
             count_span: (most - least.min(most)) as u32,
             delay: units(timing.delay[0]),
             delay_span: units(timing.delay[1] - timing.delay[0]),
-            duration: timing.duration.map_or(u32::MAX, |[ticks, _]| units(ticks)),
+            duration: timing
+                .duration
+                .map_or(u32::MAX, |[ticks, _]| if is_at_once { 0 } else { units(ticks) }),
             period: timing.period.map_or(0, |[ticks, _]| units(ticks).max(1)),
             per_metre: per_metre as f32,
             ..Litter::default()

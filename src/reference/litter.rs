@@ -82,6 +82,20 @@ impl Litter {
         })
     }
 
+    fn paced_for(&self, count: u32) -> Self {
+        if self.count_span == 0 {
+            return *self;
+        }
+        let parts = count.max(1);
+        let rate =
+            (u64::from(self.rate.y) << 32 | u64::from(self.rate.x)).wrapping_mul(parts.into());
+        Self {
+            rate: UVec2::new(rate as u32, (rate >> 32) as u32),
+            interval: UVec2::new(self.duration % parts * share_of(parts), self.duration / parts),
+            ..*self
+        }
+    }
+
     pub(super) fn due_in_life(
         &self,
         stream: &Stream,
@@ -97,13 +111,13 @@ impl Litter {
         let last_age = leg.end.min(end - 1);
         let (count, delay) =
             (self.draw_count(parent.identity ^ key), self.draw_delay(parent.identity ^ key));
-        let metres = parent.history.travelled;
+        let (paced, metres) = (self.paced_for(count), parent.history.travelled);
 
         let [had, has] = if self.per_metre > 0.0 {
             metres.to_array().map(|metres| (metres * self.per_metre).min(1e9) as u32 + 1)
         } else {
             [leg.start, last_age]
-                .map(|age| age.checked_sub(delay).map_or(0, |time| self.births_by(count, time)))
+                .map(|age| age.checked_sub(delay).map_or(0, |time| paced.births_by(count, time)))
         };
         let number = has.wrapping_sub(1).wrapping_sub(has.checked_sub(place + 1)? % self.group);
         if !is_newborn && number < had {
@@ -118,7 +132,7 @@ impl Litter {
             leg.start + ((leg.end - leg.start) as f32 * saturate(share) + 0.5) as u32
         } else {
             let start = delay.wrapping_add(cycle.wrapping_mul(self.period));
-            start.wrapping_add(birth_tick(UVec2::ZERO, self.interval, member))
+            start.wrapping_add(birth_tick(UVec2::ZERO, paced.interval, member))
         };
         let age = age.max(leg.start + u32::from(!is_newborn)).min(last_age);
 
