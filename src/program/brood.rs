@@ -20,23 +20,51 @@ pub(crate) struct Brood {
     pub group: u64,
     /// Slots for each particle of its first ancestor.
     pub descendants: u64,
+    /// Whether a slot holds one child after another, as it does too if its parent's slot does.
     pub reuses_slots: bool,
+    /// Whether a slot that is used again may still hold a live child.
+    pub can_lose: bool,
     /// Ticks from a parent's getting its slot until it can have children.
     pub earliest: i64,
     /// Ticks from an event until all its children are dead.
     pub lasts: i64,
 }
 
+/// Ticks from a particle's birth until it and all its descendants are dead. `children` are its
+/// sub-emitters, each with that same time.
+pub(super) fn lineage_ticks<'a>(
+    emitter: &Emitter,
+    children: impl Iterator<Item = (&'a Emitter, i64)>,
+    step_ticks: u32,
+) -> i64 {
+    let life = life_of(emitter, step_ticks);
+    let end = |(child, lineage): (&Emitter, i64)| match child.emission.on {
+        Some(Trigger::Life) => life + lineage,
+        Some(Trigger::Birth) => wait_of(&Timing::new(child)) + lineage,
+        _ => life + wait_of(&Timing::new(child)) + lineage,
+    };
+    children.map(end).fold(life, i64::max)
+}
+
+/// With room for rounding to age units, and for what is shown up to a step late.
+fn life_of(emitter: &Emitter, step_ticks: u32) -> i64 {
+    to_ticks(emitter.lifetime.peak()) + 2 * i64::from(step_ticks)
+}
+
+/// From an event until its last child is born.
+fn wait_of(timing: &Timing) -> i64 {
+    timing.delay[1] + timing.duration.map_or(0, |[_, longest]| longest)
+}
+
 impl Brood {
+    /// A child's slot isn't free before its `lineage` is over, as its descendants' slots go with it.
     pub(super) fn new(
-        child: &Emitter,
+        (child, lineage): (&Emitter, i64),
         trigger: Trigger,
         (index, parent): (usize, &EmitterProgram),
         step_ticks: u32,
     ) -> Result<Self, EffectError> {
         let timing = Timing::new(child);
-        // With room for rounding to age units, and for what is shown up to a step late.
-        let life = to_ticks(child.lifetime.peak()) + 2 * i64::from(step_ticks);
         let limit = timing.max_count.unwrap_or(u64::MAX);
         let litter = litter_size(&timing).min(limit).max(1);
         let (group, possible) = match trigger {
@@ -50,7 +78,7 @@ impl Brood {
             Trigger::Life => {
                 let possible =
                     timing.births_within(parent.lifetimes.longest + parent.linger_limit());
-                (timing.peak(life).min(possible).max(1), possible)
+                (timing.peak(lineage).min(possible).max(1), possible)
             }
         };
         let descendants = group.saturating_mul(parent.brood.as_ref().map_or(1, |b| b.descendants));
@@ -59,7 +87,8 @@ impl Brood {
                 format!("one particle may have at most {MOST_DESCENDANTS} descendants at a time");
             return Err(EffectError::new(Problem::OutOfRange, cause).under("emission"));
         }
-        let wait = timing.delay[1] + timing.duration.map_or(0, |[_, longest]| longest);
+        let wait = if trigger == Trigger::Life { 0 } else { wait_of(&timing) };
+        let is_capped = timing.max_count.is_some() || trigger == Trigger::Collision;
         let dies_of_age = trigger == Trigger::Death && !can_be_killed(&parent.settings);
         Ok(Self {
             parent: index,
@@ -67,9 +96,11 @@ impl Brood {
             trigger,
             group,
             descendants,
-            reuses_slots: group < possible,
+            reuses_slots: group < possible || parent.brood.as_ref().is_some_and(|b| b.reuses_slots),
+            can_lose: (is_capped && group < possible)
+                || parent.brood.as_ref().is_some_and(|b| b.can_lose),
             earliest: if dies_of_age { shortest_life(parent) } else { 0 },
-            lasts: life + if trigger == Trigger::Life { 0 } else { wait },
+            lasts: life_of(child, step_ticks) + wait,
         })
     }
 

@@ -26,7 +26,7 @@ pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, t
 use self::assets::{AssetList, Reader, Source};
 use self::features::{FEATURE_CROWD, FEATURE_ELABORATE, FEATURE_LOCAL, FEATURE_REUSED};
 use crate::effect::setting::Setting;
-use crate::effect::{Collider, Collision, Effect, EffectError, Emitter, Frame, Trigger};
+use crate::effect::{Collider, Collision, Effect, EffectError, Emitter, Frame};
 use crate::reference::random::hash;
 
 /// Particles linger for a day at most, so that their ages still fit 31 bits.
@@ -121,16 +121,28 @@ impl Compiler<'_> {
 
         let mut parents_first = enabled.clone();
         parents_first.sort_by_key(|&index| ancestors[index].len());
+        let children_of = |index| {
+            let ancestors = &ancestors;
+            enabled.iter().filter(move |&&child| ancestors[child].first() == Some(&index))
+        };
+        let mut lineages = vec![0; all.len()];
+        for &index in parents_first.iter().rev() {
+            let children = children_of(index).map(|&child| (&all[child], lineages[child]));
+            lineages[index] = brood::lineage_ticks(&all[index], children, self.step_ticks);
+        }
         let mut compiled: Vec<Option<Arc<EmitterProgram>>> = vec![None; all.len()];
         for index in parents_first {
             let line =
                 ancestors[index].iter().filter_map(|&ancestor| compiled[ancestor].as_deref());
             let line: Vec<_> = line.collect();
             let parent = ancestors[index].first().map_or(0, |p| enabled.partition_point(|i| i < p));
-            let children =
-                enabled.iter().filter(|&&child| ancestors[child].first() == Some(&index));
-            let children: Vec<_> = children.map(|&child| &all[child]).collect();
-            let emitter = self.emitter(&all[index], Some(index), (parent, &line), &children);
+            let children: Vec<_> = children_of(index).map(|&child| &all[child]).collect();
+            let emitter = self.emitter(
+                &all[index],
+                Some(index),
+                (parent, &line),
+                (&children, lineages[index]),
+            );
             compiled[index] = Some(Arc::new(emitter.map_err(|e| e.at(index).under("emitters"))?));
         }
 
@@ -138,7 +150,7 @@ impl Compiler<'_> {
         if !(obstacles.is_empty() && zones.is_empty()) {
             let mut scenery = Emitter::default().colliders(obstacles.clone()).zones(zones.clone());
             scenery.emission.count = Some(0.into());
-            emitters.push(Arc::new(self.emitter(&scenery, None, (0, &[]), &[])?));
+            emitters.push(Arc::new(self.emitter(&scenery, None, (0, &[]), (&[], 0))?));
         }
         Ok(Program { emitters, speed: *speed, warnings: self.reader.warnings })
     }
@@ -149,14 +161,15 @@ impl Compiler<'_> {
         settings: &Emitter,
         index: Option<usize>,
         (parent, line): (usize, &[&EmitterProgram]),
-        children: &[&Emitter],
+        (children, lineage): (&[&Emitter], i64),
     ) -> Result<EmitterProgram, EffectError> {
         let assets = self.reader.assets_of(settings, index.map_or("obstacles", |_| "colliders"))?;
         let custom =
             settings.custom.as_ref().map(|custom| CustomCode::new(custom, &self.effect.assets));
         let custom = custom.transpose().map_err(|error| error.under("custom"))?;
         let brood = settings.emission.on.zip(line.first());
-        let brood = brood.map(|(on, &of)| Brood::new(settings, on, (parent, of), self.step_ticks));
+        let brood = brood
+            .map(|(on, &of)| Brood::new((settings, lineage), on, (parent, of), self.step_ticks));
         let brood = brood.transpose()?;
 
         let reused =
@@ -241,11 +254,6 @@ impl EmitterProgram {
 
     pub fn is_reported(&self) -> bool {
         self.settings.report != Default::default()
-    }
-
-    /// Whether a slot that it uses again may still hold a live child.
-    pub fn can_lose_children(&self) -> bool {
-        self.timing.max_count.is_some() || self.settings.emission.on == Some(Trigger::Collision)
     }
 
     pub fn linger_limit(&self) -> i64 {

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::{Commons, Outcome, Step, Stream};
 use crate::effect::Trigger;
 use crate::program::Brood;
-use crate::program::features::{FEATURE_CARRIED, FEATURE_REUSED};
+use crate::program::features::FEATURE_CARRIED;
 use crate::program::records::{Kin, StepJob};
 use crate::scene::notes::Surroundings;
 use crate::scene::plan::Kernel;
@@ -133,7 +133,7 @@ impl Stream {
         let notes = self.note_births(&[pose; 2], own, step, commons);
         let job = StepJob { stream, kin, notes, ..StepJob::default() };
         let index = commons.plan.add_job(key, (&self.ring, serials.clone()), job);
-        if self.program.has(FEATURE_REUSED) && self.program.can_lose_children() && !step.is_quiet {
+        if brood.can_lose && !step.is_quiet {
             self.listen(index, (stream, &serials), step, commons);
         }
         Outcome { lost, ..Outcome::default() }
