@@ -67,9 +67,14 @@ impl Link {
             self.waiting.pop_front();
         }
         let orphaned = self.first_slot_of(parents.start, brood);
-        ring.skip_to(orphaned, pool);
+        // Once the budget has left it so far behind that its next slots would be for events that
+        // are over, it would never catch up. It empties, and goes on with the newest parents.
+        ring.skip_to(orphaned.max(self.counted), pool);
         let (fresh, wanted) = (ring.stored().end, self.first_slot_of(self.opened, brood));
-        ring.extend_to(wanted, pool);
+        let is_left_behind = fresh < self.counted && (is_prompt(brood) || fresh <= orphaned);
+        if !is_left_behind {
+            ring.extend_to(wanted, pool);
+        }
         let lost = wanted.saturating_sub(ring.stored().end.max(self.counted));
         self.counted = self.counted.max(wanted);
 
