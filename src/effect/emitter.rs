@@ -128,6 +128,9 @@ impl Emitter {
     fn check_whole(&self) -> Result<(), EffectError> {
         self.check_counts()?;
         self.check_relations()?;
+        if self.usage().link {
+            value::check_links(&self.write())?;
+        }
         if self.lifetime.peak() > MAX_SECONDS {
             let cause = format!("the curve takes the lifetime beyond {MAX_SECONDS} s");
             return Err(EffectError::new(Problem::OutOfRange, cause).under("lifetime"));

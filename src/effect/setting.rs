@@ -31,6 +31,7 @@ pub(crate) struct Usage {
     pub over_emitter: bool,
     pub even: bool,
     pub flicker: bool,
+    pub link: bool,
 }
 
 impl std::ops::Add for Usage {
@@ -43,6 +44,7 @@ impl std::ops::Add for Usage {
             over_emitter: self.over_emitter || other.over_emitter,
             even: self.even || other.even,
             flicker: self.flicker || other.flicker,
+            link: self.link || other.link,
         }
     }
 }

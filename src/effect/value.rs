@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use serde_json::{Map, Value as Json};
 
 use super::error::conflict;
@@ -179,6 +181,24 @@ impl Quantity for Color {
     }
 }
 
+/// That the values in some written settings which share a link also draw in the same way.
+pub(super) fn check_links(settings: &Json) -> Result<(), EffectError> {
+    let (mut rules, mut unvisited) = (HashMap::new(), vec![settings]);
+    while let Some(json) = unvisited.pop() {
+        unvisited.extend(json.as_array().into_iter().flatten());
+        unvisited.extend(json.as_object().into_iter().flat_map(Map::values));
+        let Some(link) = json.get("link").and_then(Json::as_str) else { continue };
+        let rule = (json["draw"] == "even", &json["cycle"], &json["flicker"]);
+        if *rules.entry(link).or_insert(rule) != rule {
+            let cause = format!(
+                "values with the link `{link}` need the same `draw`, `cycle` and `flicker`"
+            );
+            return Err(EffectError::new(Problem::Conflict, cause));
+        }
+    }
+    Ok(())
+}
+
 fn read_range<T: Quantity>(json: &Json) -> Result<[T; 2], EffectError> {
     match json.as_array() {
         Some(ends) if ends.len() == 2 => Setting::read(json),
@@ -281,6 +301,7 @@ impl<T: Quantity> Setting for Value<T> {
             over_emitter: !self.over_emitter.keys.is_empty(),
             even: self.draw == Draw::Even,
             flicker: self.flicker > 0.0,
+            link: !self.link.is_empty(),
             ..Usage::default()
         };
         own + self.over_life.usage() + self.over_emitter.usage()
