@@ -1,5 +1,19 @@
 // The births of sub-emitters, an invocation for each of their slots.
 
+// Parents in local space are stored as if their emitter had made the whole step's move already.
+// This is how far that move took a point, for children that don't go with the emitter too.
+fn swept(job_index: u32, point: vec3f) -> vec3f {
+    let way_back = jobs[jobs[job_index].kin.parent].notes;
+    if way_back == NEVER {
+        return vec3f(0.0);
+    }
+    return point - transform_point(note_affine(way_back), point);
+}
+
+fn in_steps(stream: Stream, age: u32) -> f32 {
+    return f32(age) * (1.0 / f32(stream.clock.step));
+}
+
 // The parent's place, axes and looks at its event.
 fn origin_of_child(job_index: u32, parent_stream: Stream, parent: Mote, age: u32) -> Origin {
     let job = &jobs[job_index];
@@ -13,8 +27,11 @@ fn origin_of_child(job_index: u32, parent_stream: Stream, parent: Mote, age: u32
     if litter.trigger == ON_COLLISION {
         pose.origin = parent.history.impact;
     }
+    let sweep = swept(job_index, pose.origin);
+    pose.origin -= sweep * in_steps(parent_stream, parent_stream.clock.now - parent.particle.born - age);
     var origin = origin_at(job.stream.emitter, pose, job.notes, 1.0);
     origin.velocity = select(since_stored.velocity, parent.history.rebound, litter.trigger == ON_COLLISION);
+    origin.velocity += sweep * (1.0 / (f32(parent_stream.clock.step) * parent_stream.clock.unit_seconds));
     origin.speed = job.kin.speed;
     origin.size = select(job.kin.size, size * job.kin.size_per_parent, litter.inherits_size != 0u);
     if litter.inherits_color != 0u {
@@ -32,12 +49,15 @@ fn origin_of_child(job_index: u32, parent_stream: Stream, parent: Mote, age: u32
 }
 
 // How far a parent went from that age until the end of the step, or of its life.
-fn moved_since(stream: Stream, parent: Mote, age: u32) -> vec3f {
+fn moved_since(job_index: u32, stream: Stream, parent: Mote, age: u32) -> vec3f {
     let leg = leg_of(stream, parent);
     if leg.x >= lifespan(stream, parent) {
         return vec3f(0.0);
     }
-    return locate(stream, parent, leg.y).moved - locate(stream, parent, clamp(age, leg.x, leg.y)).moved;
+    let start = clamp(age, leg.x, leg.y);
+    let end = locate(stream, parent, leg.y).moved;
+    let sweep = swept(job_index, parent.particle.position + end) * in_steps(stream, leg.y - start);
+    return (end - locate(stream, parent, start).moved) + sweep;
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -93,7 +113,7 @@ fn spawn(
             carried_from = due.age;
         }
         if has(FEATURE_CARRIED) {
-            carried = moved_since(parent_stream, parent, carried_from);
+            carried = moved_since(here.entry.job, parent_stream, parent, carried_from);
         }
     }
     if has(FEATURE_CARRIED) {

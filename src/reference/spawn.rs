@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::litter::Due;
-use super::math::saturate;
-use super::mote::{Mote, identity_of, unpack_normal};
+use super::math::{saturate, transform_point};
+use super::mote::{Mote, NEVER, identity_of, unpack_normal};
 use super::origin::Origin;
 use super::random::{CHANNEL_CHANCE, random};
 use super::rotation::{axes_of, turn_between};
@@ -14,16 +14,29 @@ use crate::program::features::FEATURE_CARRIED;
 use crate::program::records::{Particle, Stream};
 use crate::program::rows::*;
 
-fn moved_since(stream: &Stream, parent: &Mote, age: u32) -> Vec3 {
-    let leg = parent.leg(stream);
-    if leg.start >= parent.lifespan(stream) {
-        return Vec3::ZERO;
-    }
-    parent.locate(stream, leg.end).moved
-        - parent.locate(stream, age.clamp(leg.start, leg.end)).moved
+fn in_steps(stream: &Stream, age: u32) -> f32 {
+    age as f32 * (1.0 / stream.clock.step as f32)
 }
 
 impl Context<'_> {
+    fn swept(&self, point: Vec3) -> Vec3 {
+        match self.steps.jobs[self.job.kin.parent as usize].notes {
+            NEVER => Vec3::ZERO,
+            way_back => point - transform_point(&self.note_affine(way_back), point),
+        }
+    }
+
+    fn moved_since(&self, stream: &Stream, parent: &Mote, age: u32) -> Vec3 {
+        let leg = parent.leg(stream);
+        if leg.start >= parent.lifespan(stream) {
+            return Vec3::ZERO;
+        }
+        let start = age.clamp(leg.start, leg.end);
+        let end = parent.locate(stream, leg.end).moved;
+        let sweep = self.swept(parent.particle.position + end) * in_steps(stream, leg.end - start);
+        (end - parent.locate(stream, start).moved) + sweep
+    }
+
     fn origin_of_child(&self, stream: &Stream, parent: &Mote, age: u32) -> Origin {
         let (tables, job, litter) = (self.tables, self.job, &self.emitter.litter);
         let since_stored = parent.locate(stream, age);
@@ -33,6 +46,10 @@ impl Context<'_> {
             ON_COLLISION => (parent.history.impact, parent.history.rebound),
             _ => (parent.particle.position + since_stored.moved, since_stored.velocity),
         };
+        let sweep = self.swept(position);
+        let position = position - sweep * in_steps(stream, parent.age(stream) - age);
+        let velocity =
+            velocity + sweep * (1.0 / (stream.clock.step as f32 * stream.clock.unit_seconds));
 
         let mut pose = self.note_affine(job.notes);
         pose.origin = position.extend(0.0);
@@ -118,7 +135,7 @@ impl Context<'_> {
                 mote = child;
             }
             if self.has(FEATURE_CARRIED) {
-                carried = moved_since(parent_stream, &parent, child.map_or(0, |(_, age)| age));
+                carried = self.moved_since(parent_stream, &parent, child.map_or(0, |(_, age)| age));
             }
         }
         if self.has(FEATURE_CARRIED) {

@@ -8,6 +8,7 @@ use crate::effect::Trigger;
 use crate::program::Brood;
 use crate::program::features::FEATURE_CARRIED;
 use crate::program::records::{Kin, StepJob};
+use crate::reference::mote::NEVER;
 use crate::scene::notes::Surroundings;
 use crate::scene::plan::Kernel;
 use crate::scene::pool::Pool;
@@ -121,8 +122,12 @@ impl Stream {
             (brood.depth, Kernel::Spawn(self.program.births)),
             self.record_for(step, step.ticks.1),
         );
-        let parents =
-            StepJob { stream: parent.record_for(step, step.ticks.1), ..StepJob::default() };
+        let way_back = parent.way_back(step.motion).filter(|_| self.held.is_none());
+        let parents = StepJob {
+            stream: parent.record_for(step, step.ticks.1),
+            notes: way_back.map_or(NEVER, |way| commons.plan.notes().push(&way)),
+            ..StepJob::default()
+        };
         let [_, pose] = self.birth_poses(step.motion, None);
         let kin = Kin {
             parent: commons.plan.add_parents(&parent.ring, parents),

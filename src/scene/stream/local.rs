@@ -37,6 +37,16 @@ impl Stream {
         }
     }
 
+    /// What takes the particles back along the way that their emitter went in this step, if it moved.
+    pub(super) fn way_back(&self, motion: &Motion) -> Option<Affine> {
+        let held = self.held.as_deref()?;
+        let before = motion.frame_of(&self.program, |track| &track.before);
+        let before =
+            if before.is_regular() { before } else { Pose { linear: held.linear, ..before } };
+        let carry = Carry::between(held, &before, &self.program.settings.follow);
+        (!carry.is_none()).then(|| carry.place(motion.anchor, motion.anchor).0)
+    }
+
     /// From where the particles are stored to where their emitter is at the time shown.
     pub fn shown_carry(&self, motion: &Motion) -> Option<(Affine, Vec4)> {
         let shown = || motion.frame_of(&self.program, |track| track.shown());
