@@ -1,24 +1,31 @@
 //! The engine through its public API, on both back ends.
 
 mod arguments;
+mod birth;
 mod capacity;
 mod control;
+mod custom_wgsl;
+mod draws;
 mod effect_files;
 mod embedding;
 mod emission;
 mod events;
 mod first_use;
 mod flight;
+mod frames;
 mod gallery;
 mod host;
+mod manuals;
 mod order;
 mod pixels;
 mod rasterizer;
 mod reference_pages;
 mod replacing;
 mod reuse;
+mod schedules;
 mod shapes;
 mod snapshots;
+mod sub_emitters;
 mod support;
 mod time;
 mod transforms;
