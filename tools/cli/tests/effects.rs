@@ -134,6 +134,16 @@ fn check_blesses_golden_images_and_then_holds_effects_to_them() {
 }
 
 #[test]
+fn check_names_an_emitter_whose_custom_code_has_no_twin() {
+    let folder = Folder::new();
+    folder.write("lift.wgsl", "fn force(p: Particle) -> vec3f { return vec3f(0.0, 1.0, 0.0); }");
+    let emitters = r#"{ "name": "plain" }, { "name": "own", "custom": { "file": "lift.wgsl" } }"#;
+    folder.write("own.json", &format!(r#"{{ "emitters": [{emitters}] }}"#));
+    let report = folder.json("check own.json --time 0.2 --size 32x32 --json", 0);
+    assert_eq!(report["effects"][0]["uncompared"], json!(["own"]));
+}
+
+#[test]
 fn bench_reports_every_figure() {
     let figures =
         Folder::new().json("bench ball.json --json --frames 2 --size 64x64 --instances 3", 0);
