@@ -25,6 +25,7 @@ mod reuse;
 mod schedules;
 mod shapes;
 mod snapshots;
+mod sub_emitter_limits;
 mod sub_emitters;
 mod support;
 mod time;

@@ -26,18 +26,18 @@ fn family(settings: &str, emission: &str, child: &str) -> Effect {
     ))
 }
 
-fn named(particles: &[Particle], emitter: &str) -> Vec<Particle> {
+pub fn named(particles: &[Particle], emitter: &str) -> Vec<Particle> {
     particles.iter().filter(|p| *p.id.emitter == *emitter).cloned().collect()
 }
 
 /// Oldest first.
-fn children(player: &mut Player, effect: &Effect, seconds: f64) -> Vec<Particle> {
+pub fn children(player: &mut Player, effect: &Effect, seconds: f64) -> Vec<Particle> {
     let mut children = named(&player.run(effect, seconds), "child");
     children.sort_by(|a, b| b.age.total_cmp(&a.age));
     children
 }
 
-fn lost(player: &mut Player) -> u64 {
+pub fn lost(player: &mut Player) -> u64 {
     player.0.finish().unwrap();
     player.scene().request_census();
     player.0.finish().unwrap();
@@ -294,7 +294,7 @@ fn a_rockets_stars_make_a_ball_about_the_place_of_its_death() {
     });
 }
 
-fn states(player: &mut Player) -> Vec<String> {
+pub fn states(player: &mut Player) -> Vec<String> {
     let state =
         |p: &Particle| format!("{:?}", (p.id.serial, p.id.generation, p.position, p.age, p.size));
     let states: Vec<_> = player.particles().iter().map(state).collect();
