@@ -5,6 +5,8 @@
 // inside one is followed by halving the interval.
 
 const MOST_PROBES = 64u;
+// The share of a path that a stride may always cover, so that the probes last to its end.
+const LEAST_STRIDE = 0.025;
 
 // What is left of a particle's step.
 struct Path {
@@ -127,7 +129,8 @@ fn sweep(path: Path, collider: Collider, face: u32, place: Place, limit: f32, st
             return contact;
         }
         let fastest = max(magnitude(relative), magnitude(last_velocity + path.drift - near.velocity));
-        time = min(time + min(wait, near.stride * (1.0 / max(fastest, 1e-9))), limit);
+        let stride = max(near.stride * (1.0 / max(fastest, 1e-9)), path.seconds * LEAST_STRIDE);
+        time = min(time + min(wait, stride), limit);
         if deep != FAR && !(time > clear && time < deep) {
             time = (clear + deep) * 0.5;
             // A step in the surface, such as an edge in a depth buffer, has no point of contact.

@@ -12,6 +12,7 @@ use crate::program::rows::{COLLIDER_DEPTH, COLLIDER_VIEW, Collider};
 use crate::scene::notes::{PLACE_NOTES, Place};
 
 const MOST_PROBES: u32 = 64;
+const LEAST_STRIDE: f32 = 0.025;
 
 #[derive(Clone, Copy)]
 pub struct Path {
@@ -159,7 +160,8 @@ impl Context<'_> {
             }
             let fastest =
                 magnitude(relative).max(magnitude(last_velocity + path.drift - near.velocity));
-            time = (time + wait.min(near.stride * (1.0 / fastest.max(1e-9)))).min(limit);
+            let stride = (near.stride * (1.0 / fastest.max(1e-9))).max(path.seconds * LEAST_STRIDE);
+            time = (time + wait.min(stride)).min(limit);
             if deep != FAR && !(time > clear && time < deep) {
                 time = (clear + deep) * 0.5;
                 if (deep - clear) * fastest <= skin {
