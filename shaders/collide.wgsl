@@ -87,6 +87,11 @@ fn tumble(extra: Extra, path: Path, contact: Contact, size: f32, share: f32, is_
     return after;
 }
 
+// The speed towards a surface that the forces add to `velocity` in one step.
+fn pressing_on(contact: Contact, pull: Coast, velocity: vec3f, step_seconds: f32) -> f32 {
+    return inner(velocity - coast_for(pull, velocity, step_seconds).velocity, contact.normal);
+}
+
 // The age so many age units into a leg. That is after its start, so that it falls in this step.
 fn age_after(leg: vec2u, units: f32) -> u32 {
     return min(leg.x + max(u32(units + 0.5), 1u), leg.y);
@@ -113,14 +118,21 @@ fn fly_among_colliders(job_index: u32, before: Mote, whole: Path, leg: vec2u, mo
             break;
         }
         path.position -= contact.normal * min(contact.gap, 0.0);
-        path.drift -= contact.normal * min(inner(path.drift, contact.normal), 0.0);
+        let drifting = max(-inner(path.drift, contact.normal), 0.0);
+        path.drift += contact.normal * drifting;
 
-        // A hop that would be over within a few steps is rest.
+        // What the forces or rounding can bring about within two steps is rest, not an impact.
         let reaction = reaction_to(stream.emitter, contact, moment);
         let closing = -inner(path.velocity - contact.velocity, contact.normal);
-        let pressing = inner(path.velocity - along(path, step_seconds).velocity, contact.normal);
-        let is_impact = reaction.kills || closing > max(pressing + pressing, 1e-3);
-        path.velocity = deflect(path.velocity, contact, select(0.0, reaction.bounce, is_impact), reaction.friction);
+        let arriving = closing + select(0.0, drifting, contact.time > 0.0);
+        let unnoticed = max(skin_at(path.position) * (1.0 / step_seconds), 5e-4);
+        let gentle = max(pressing_on(contact, path.pull, path.velocity, step_seconds), unnoticed);
+        let is_spent = impacts(mote.history) >= collision.max_bounces;
+        let is_impact = reaction.kills || is_spent || arriving > gentle + gentle;
+        // A strong wind would bring it straight back, again and again.
+        let held = pressing_on(contact, path.pull, contact.velocity, step_seconds);
+        let hops = is_impact && closing > held + held;
+        path.velocity = deflect(path.velocity, contact, select(0.0, reaction.bounce, hops), reaction.friction);
         if has(FEATURE_SPIN) && collision.tumble > 0.0 {
             mote.extra = tumble(mote.extra, path, contact, size_at(stream, mote, moment), collision.tumble, !is_impact);
         }
@@ -130,7 +142,9 @@ fn fly_among_colliders(job_index: u32, before: Mote, whole: Path, leg: vec2u, mo
             continue;
         }
 
-        let is_spent = impacts(mote.history) >= collision.max_bounces;
+        // It may have left whatever bore it.
+        path.pull = whole.pull;
+        support = vec3f(0.0);
         let age = age_after(leg, (whole.seconds - path.seconds) * (1.0 / stream.clock.unit_seconds));
         if is_spent && collision.spent == SPENT_STICK {
             path.velocity = vec3f(0.0);

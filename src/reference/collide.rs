@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::coast::flight;
+use super::coast::{coast_for, flight};
 use super::locate::Leg;
 use super::math::*;
 use super::mote::{Mote, pack_normal};
@@ -10,9 +10,9 @@ use super::probe::probe_solid;
 use super::random::{CHANNEL_COLLIDES, random};
 use super::rotation::*;
 use super::store::Context;
-use super::sweep::{Contact, Path};
+use super::sweep::{Contact, Path, skin_at};
 use super::value::Moment;
-use crate::program::records::Extra;
+use crate::program::records::{Coast, Extra};
 use crate::program::rows::*;
 
 const MOST_CONTACTS: u32 = 6;
@@ -76,6 +76,10 @@ fn tumble(
     }
 }
 
+fn pressing_on(contact: &Contact, pull: Coast, velocity: Vec3, step_seconds: f32) -> f32 {
+    inner(velocity - coast_for(pull, velocity, step_seconds).velocity, contact.normal)
+}
+
 impl Leg {
     /// The age so many age units into it. That is after its start, so that it falls in this step.
     pub fn age_after(self, units: f32) -> u32 {
@@ -120,7 +124,7 @@ impl Context<'_> {
     }
 
     pub fn fly_among_colliders(&self, mote: &mut Mote, whole: Path, leg: Leg, moment: Moment) {
-        let collision = &self.emitter.collision;
+        let (collision, step_seconds) = (&self.emitter.collision, self.step_seconds());
         let (mut path, mut support) = (whole, Vec3::ZERO);
 
         for _ in 0..MOST_CONTACTS {
@@ -133,14 +137,18 @@ impl Context<'_> {
             (path.elapsed, path.seconds) = (path.elapsed + time, path.seconds - time);
             let Some(contact) = contact.filter(|contact| !contact.is_cut_short) else { break };
             path.position -= contact.normal * contact.gap.min(0.0);
-            path.drift -= contact.normal * inner(path.drift, contact.normal).min(0.0);
+            let drifting = (-inner(path.drift, contact.normal)).max(0.0);
+            path.drift += contact.normal * drifting;
 
             let reaction = self.reaction_to(&contact, moment);
             let closing = -inner(path.velocity - contact.velocity, contact.normal);
-            let pressing =
-                inner(path.velocity - path.along(self.step_seconds()).velocity, contact.normal);
-            let is_impact = reaction.kills || closing > (pressing + pressing).max(1e-3);
-            let bounce = if is_impact { reaction.bounce } else { 0.0 };
+            let arriving = closing + if contact.time > 0.0 { drifting } else { 0.0 };
+            let unnoticed = (skin_at(path.position) * (1.0 / step_seconds)).max(5e-4);
+            let gentle =
+                pressing_on(&contact, path.pull, path.velocity, step_seconds).max(unnoticed);
+            let is_impact = reaction.kills || is_spent || arriving > gentle + gentle;
+            let held = pressing_on(&contact, path.pull, contact.velocity, step_seconds);
+            let bounce = if is_impact && closing > held + held { reaction.bounce } else { 0.0 };
             path.velocity = deflect(path.velocity, &contact, bounce, reaction.friction);
             if collision.tumble > 0.0 {
                 let size = self.tables.size_at(self.stream, mote, moment);
@@ -152,6 +160,7 @@ impl Context<'_> {
                 continue;
             }
 
+            (path.pull, support) = (whole.pull, Vec3::ZERO);
             let age = leg
                 .age_after((whole.seconds - path.seconds) * (1.0 / self.stream.clock.unit_seconds));
             if is_spent && collision.spent == SPENT_STICK {
