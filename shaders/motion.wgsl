@@ -66,37 +66,45 @@ fn fly(job_index: u32, before: Mote, offset: u32, leg: vec2u) -> Mote {
         shift += jostling.moved;
         mote.particle.velocity += jostling.velocity;
     }
+    // Forces go by how it is turned halfway.
+    var halfway = mote;
     if has(FEATURE_SPIN) {
         mote.extra = spun(stream.emitter, mote, moment, seconds);
+        halfway.extra.orientation = blend_turns(before.extra.orientation, mote.extra.orientation, 0.5);
     }
     if has(FEATURE_STEERING) {
-        // By how it is turned halfway, as the forces are.
-        var halfway = mote;
-        halfway.extra.orientation = blend_turns(before.extra.orientation, mote.extra.orientation, 0.5);
         mote.particle.velocity = steered(stream.emitter, halfway, moment, seconds);
+        halfway.particle.velocity = mote.particle.velocity;
     }
     if has(FEATURE_DISPLACEMENT) {
-        let start = displacement(job_index, mote, moment_at(stream, mote, leg.x));
+        var unturned = mote;
+        unturned.extra = before.extra;
+        let start = displacement(job_index, unturned, moment_at(stream, mote, leg.x));
         shift += displacement(job_index, mote, moment_at(stream, mote, leg.y)) - start;
         mote.particle.position += select(vec3f(0.0), start, age < stream.clock.step);
     }
 
     let position = mote.particle.position;
-    let pull = gather_forces(job_index, mote, position + mote.particle.velocity * (0.5 * seconds), moment, seconds);
+    let pull = gather_forces(job_index, halfway, position + mote.particle.velocity * (0.5 * seconds), moment, seconds);
     var decay = emitter.step_decay;
     if flown != stream.clock.step || pull.drag != emitter.drag {
         decay = decay_over(pull.drag * seconds);
     }
     let free = flight(mote.particle.velocity, pull.acceleration, decay, seconds);
 
+    var pace = 1.0;
+    var paced = vec3f(0.0);
     if has(FEATURE_DRIFT) {
-        shift += gather_shifts(job_index, mote, free.moved, moment, seconds);
+        let drift = gather_drift(job_index, halfway, moment);
+        pace = drift.pace;
+        paced = free.moved * (pace - 1.0);
+        shift += drift.velocity * seconds;
     }
     for (var i = 0u; has(FEATURE_ATTRACTION) && i < emitter.force_count; i++) {
         if emitter.forces[i].kind == FORCE_ATTRACT {
             let to_live = max(mote.particle.lifetime, leg.y) - leg.x;
             let share = f32(flown) * (1.0 / f32(max(to_live, 1u)));
-            shift += attract(job_index, emitter.forces[i], position + free.moved + shift, moment, seconds, share);
+            shift += attract(job_index, emitter.forces[i], position + free.moved + (shift + paced), moment, seconds, share);
         }
     }
 
@@ -104,10 +112,12 @@ fn fly(job_index: u32, before: Mote, offset: u32, leg: vec2u) -> Mote {
         let drift = shift * select(0.0, 1.0 / seconds, flown != 0u);
         let radius = radius_of(stream, mote, moment, emitter.collision.size_share);
         let elapsed = f32(stream.clock.step - (age - leg.x)) * stream.clock.unit_seconds;
-        let path = Path(position, mote.particle.velocity, pull, drift, radius, elapsed, seconds);
+        // Surfaces meet the velocity at which it travels. A pace near 0 can't be undone afterwards.
+        let path = Path(position, mote.particle.velocity * pace, Coast(pull.acceleration * pace, pull.drag), drift, radius, elapsed, seconds);
         mote = fly_among_colliders(job_index, mote, path, leg, moment);
+        mote.particle.velocity = select(mote.particle.velocity * (1.0 / pace), free.velocity, abs(pace) < 1e-3);
     } else {
-        mote.particle.moved = select(free.moved, free.moved + shift, has(FEATURE_SHIFTED | FEATURE_CROWD));
+        mote.particle.moved = select(free.moved, free.moved + (shift + paced), has(FEATURE_SHIFTED | FEATURE_CROWD));
         mote.particle.position += mote.particle.moved;
         mote.particle.velocity = free.velocity;
     }

@@ -31,18 +31,23 @@ fn displacement(job_index: u32, mote: Mote, moment: Moment) -> vec3f {
     return sum;
 }
 
-// What is added to a flight of `seconds` that takes a particle by `moved`.
-fn gather_shifts(job_index: u32, mote: Mote, moved: vec3f, moment: Moment, seconds: f32) -> vec3f {
+// A particle travels at `pace` times its own velocity, plus `velocity`.
+struct Drift {
+    velocity: vec3f,
+    pace: f32,
+}
+
+fn gather_drift(job_index: u32, mote: Mote, moment: Moment) -> Drift {
     let emitter = &emitters[jobs[job_index].stream.emitter];
     var sum = vec3f(0.0);
     var pace = 1.0;
     for (var i = 0u; i < emitter.force_count; i++) {
         let force = emitter.forces[i];
         if force.kind == FORCE_DRIFT {
-            sum += in_world(job_index, mote.extra.orientation, force.axes, evaluate_vector(force.vector, moment)) * seconds;
+            sum += in_world(job_index, mote.extra.orientation, force.axes, evaluate_vector(force.vector, moment));
         } else if force.kind == FORCE_PACE {
             pace *= evaluate(force.amount, moment);
         }
     }
-    return sum + moved * (pace - 1.0);
+    return Drift(sum, pace);
 }

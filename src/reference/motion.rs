@@ -65,7 +65,7 @@ impl Context<'_> {
         let flown = leg.end - leg.start;
         let seconds = flown as f32 * stream.clock.unit_seconds;
         let moment = mote.moment_at(stream, leg.end - flown / 2);
-        let (age, first_orientation) = (mote.age(stream), mote.extra.orientation);
+        let (age, first_extra) = (mote.age(stream), mote.extra);
 
         let mut shift = if self.has(FEATURE_CARRIED) { mote.particle.moved } else { Vec3::ZERO };
         if self.job.scratch != 0 {
@@ -73,36 +73,43 @@ impl Context<'_> {
             shift += jostling.moved;
             mote.particle.velocity += jostling.velocity;
         }
+        let mut halfway = *mote;
         if self.has(FEATURE_SPIN) {
             self.spin(mote, moment, seconds);
+            halfway.extra.orientation =
+                blend_turns(first_extra.orientation, mote.extra.orientation, 0.5);
         }
         if self.has(FEATURE_STEERING) {
-            let mut halfway = *mote;
-            halfway.extra.orientation = blend_turns(first_orientation, mote.extra.orientation, 0.5);
             mote.particle.velocity = self.steered(&halfway, moment, seconds);
+            halfway.particle.velocity = mote.particle.velocity;
         }
         if self.has(FEATURE_DISPLACEMENT) {
-            let [start, end] = [leg.start, leg.end]
-                .map(|age| self.displacement(mote, mote.moment_at(stream, age)));
-            shift += end - start;
+            let unturned = Mote { extra: first_extra, ..*mote };
+            let start = self.displacement(&unturned, mote.moment_at(stream, leg.start));
+            shift += self.displacement(mote, mote.moment_at(stream, leg.end)) - start;
             if age < stream.clock.step {
                 mote.particle.position += start;
             }
         }
 
         let (position, velocity) = (mote.particle.position, mote.particle.velocity);
-        let pull = self.gather_forces(mote, position + velocity * (0.5 * seconds), moment, seconds);
+        let pull =
+            self.gather_forces(&halfway, position + velocity * (0.5 * seconds), moment, seconds);
         let is_usual = flown == stream.clock.step && pull.drag == emitter.drag;
         let decay = if is_usual { emitter.step_decay } else { decay_over(pull.drag * seconds) };
         let free = flight(velocity, pull.acceleration, decay, seconds);
 
+        let (mut pace, mut paced) = (1.0, Vec3::ZERO);
         if self.has(FEATURE_DRIFT) {
-            shift += self.gather_shifts(mote, free.moved, moment, seconds);
+            let drift = self.gather_drift(&halfway, moment);
+            (pace, paced) = (drift.pace, free.moved * (drift.pace - 1.0));
+            shift += drift.velocity * seconds;
         }
         for force in self.attractions() {
             let to_live = mote.particle.lifetime.max(leg.end) - leg.start;
             let share = flown as f32 * (1.0 / to_live.max(1) as f32);
-            shift += self.attract(force, position + free.moved + shift, moment, seconds, share);
+            let end = position + free.moved + (shift + paced);
+            shift += self.attract(force, end, moment, seconds, share);
         }
 
         if self.has(FEATURE_SOLIDS | FEATURE_GRIDS | FEATURE_VIEW) && self.collides(mote) {
@@ -110,11 +117,16 @@ impl Context<'_> {
             let radius = self.radius_of(mote, moment, emitter.collision.size_share);
             let elapsed =
                 (stream.clock.step - (age - leg.start)) as f32 * stream.clock.unit_seconds;
+            let (velocity, acceleration) = (velocity * pace, pull.acceleration * pace);
+            let pull = Coast { acceleration, ..pull };
             let path = Path { position, velocity, pull, drift, radius, elapsed, seconds };
             self.fly_among_colliders(mote, path, leg, moment);
+            let unpaced = mote.particle.velocity * (1.0 / pace);
+            mote.particle.velocity = if pace.abs() < 1e-3 { free.velocity } else { unpaced };
         } else {
             let is_shifted = self.has(FEATURE_SHIFTED | FEATURE_CROWD);
-            mote.particle.moved = if is_shifted { free.moved + shift } else { free.moved };
+            mote.particle.moved =
+                if is_shifted { free.moved + (shift + paced) } else { free.moved };
             mote.particle.position += mote.particle.moved;
             mote.particle.velocity = free.velocity;
         }

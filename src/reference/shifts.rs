@@ -17,6 +17,11 @@ fn wander(seed: u32, beats: f32) -> Vec3 {
     blend(left, point(whole as u32 + 1), (t * t) * (3.0 - (t + t)))
 }
 
+pub struct Drift {
+    pub velocity: Vec3,
+    pub pace: f32,
+}
+
 impl Context<'_> {
     fn vector_in_world(&self, force: &Force, mote: &Mote, moment: Moment) -> Vec3 {
         self.in_world(
@@ -48,15 +53,15 @@ impl Context<'_> {
         sum
     }
 
-    pub fn gather_shifts(&self, mote: &Mote, moved: Vec3, moment: Moment, seconds: f32) -> Vec3 {
+    pub fn gather_drift(&self, mote: &Mote, moment: Moment) -> Drift {
         let (mut sum, mut pace) = (Vec3::ZERO, 1.0);
         for force in self.emitter.forces() {
             match force.kind {
-                FORCE_DRIFT => sum += self.vector_in_world(force, mote, moment) * seconds,
+                FORCE_DRIFT => sum += self.vector_in_world(force, mote, moment),
                 FORCE_PACE => pace *= self.tables.evaluate(force.amount, moment),
                 _ => {}
             }
         }
-        sum + moved * (pace - 1.0)
+        Drift { velocity: sum, pace }
     }
 }
