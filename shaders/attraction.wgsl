@@ -22,7 +22,7 @@ fn goal_of(job_index: u32, force: Force, position: vec3f) -> vec3f {
 fn attract(job_index: u32, force: Force, position: vec3f, moment: Moment, seconds: f32, share: f32) -> vec3f {
     let away = position - goal_of(job_index, force, position);
     let gap = magnitude(away) - force.radius * jobs[job_index].scale;
-    let stride = evaluate(force.vector.x, moment) * seconds;
+    let stride = (evaluate(force.vector.x, moment) * jobs[job_index].scale) * seconds;
     var closing = select(clamp(gap, -abs(stride), abs(stride)), stride, stride < 0.0);
     if force.arrives != 0u && abs(gap * share) >= closing * sign(gap) {
         closing = gap * share;
@@ -54,14 +54,16 @@ fn arrival_of(job_index: u32, particle: Particle) -> Arrival {
         let away = particle.position - goal_of(job_index, force, particle.position);
         let radius = force.radius * job.scale;
         if force.inverse_reach > 0.0 {
-            arrival.shrink = min(arrival.shrink, saturate((magnitude(away) - radius) * force.inverse_reach));
+            arrival.shrink = min(arrival.shrink, saturate(((magnitude(away) - radius) * force.inverse_reach) * (1.0 / max(job.scale, 1e-9))));
         }
-        // The whole move counts, so that a fast particle doesn't miss.
-        let start = away - particle.moved;
-        let inverse = 1.0 / max(inner(particle.moved, particle.moved), 1e-30);
-        let nearest = -inner(start, particle.moved) * inverse;
-        if force.kills != 0u && magnitude(start + particle.moved * saturate(nearest)) <= radius + skin_at(particle.position) {
-            let miss = start + particle.moved * nearest;
+        // The whole move counts, so that a fast particle doesn't miss. On a line, the goal moves too.
+        let was_at = particle.position - particle.moved;
+        let start = was_at - goal_of(job_index, force, was_at);
+        let approach = away - start;
+        let inverse = 1.0 / max(inner(approach, approach), 1e-30);
+        let nearest = -inner(start, approach) * inverse;
+        if force.kills != 0u && magnitude(start + approach * saturate(nearest)) <= radius + skin_at(particle.position) {
+            let miss = start + approach * nearest;
             let chord = sqrt(max(radius * radius - inner(miss, miss), 0.0) * inverse);
             arrival.share = min(arrival.share, saturate(nearest - chord));
         }

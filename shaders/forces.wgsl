@@ -99,7 +99,7 @@ fn gather_forces(job_index: u32, mote: Mote, position: vec3f, moment: Moment, se
         } else if has(FEATURE_VORTEX) && force.kind == FORCE_VORTEX {
             pull.acceleration += swirl(job_index, force, position, moment);
         } else if has(FEATURE_ATTRACTION) && force.kind == FORCE_ATTRACT {
-            pull.acceleration += unit_or(goal_of(job_index, force, position) - position, vec3f(0.0)) * amount;
+            pull.acceleration += unit_or(goal_of(job_index, force, position) - position, vec3f(0.0)) * (amount * jobs[job_index].scale);
         } else if has(FEATURE_ZONES) && force.kind == FORCE_ZONES {
             zones += amount;
         }

@@ -48,7 +48,7 @@ impl Context<'_> {
     ) -> Vec3 {
         let away = position - self.goal_of(force, position);
         let gap = magnitude(away) - force.radius * self.job.scale;
-        let stride = self.tables.evaluate(force.vector.x, moment) * seconds;
+        let stride = (self.tables.evaluate(force.vector.x, moment) * self.job.scale) * seconds;
         let mut closing = if stride < 0.0 { stride } else { gap.max(-stride).min(stride) };
         if force.arrives != 0 && (gap * share).abs() >= closing * sign(gap) {
             closing = gap * share;
@@ -70,16 +70,19 @@ impl Context<'_> {
             let away = position - self.goal_of(force, position);
             let radius = force.radius * self.job.scale;
             if force.inverse_reach > 0.0 {
-                arrival.shrink =
-                    arrival.shrink.min(saturate((magnitude(away) - radius) * force.inverse_reach));
+                let to_go = (magnitude(away) - radius) * force.inverse_reach;
+                let shrink = saturate(to_go * (1.0 / self.job.scale.max(1e-9)));
+                arrival.shrink = arrival.shrink.min(shrink);
             }
-            let start = away - moved;
-            let inverse = 1.0 / inner(moved, moved).max(1e-30);
-            let nearest = -inner(start, moved) * inverse;
+            let was_at = position - moved;
+            let start = was_at - self.goal_of(force, was_at);
+            let approach = away - start;
+            let inverse = 1.0 / inner(approach, approach).max(1e-30);
+            let nearest = -inner(start, approach) * inverse;
             if force.kills != 0
-                && magnitude(start + moved * saturate(nearest)) <= radius + skin_at(position)
+                && magnitude(start + approach * saturate(nearest)) <= radius + skin_at(position)
             {
-                let miss = start + moved * nearest;
+                let miss = start + approach * nearest;
                 let chord = ((radius * radius - inner(miss, miss)).max(0.0) * inverse).sqrt();
                 arrival.share = arrival.share.min(saturate(nearest - chord));
             }

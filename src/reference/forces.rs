@@ -116,8 +116,8 @@ impl Context<'_> {
                 }
                 FORCE_VORTEX => acceleration += self.swirl(force, position, moment),
                 FORCE_ATTRACT => {
-                    acceleration +=
-                        unit_or(self.goal_of(force, position) - position, Vec3::ZERO) * amount;
+                    acceleration += unit_or(self.goal_of(force, position) - position, Vec3::ZERO)
+                        * (amount * self.job.scale);
                 }
                 FORCE_ZONES => zones += amount,
                 _ => {}
