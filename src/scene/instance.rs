@@ -115,8 +115,11 @@ impl Instance {
         self.current().filter(is_at_work).map(|stream| {
             let (own, anchor) = (self.motion.own(), self.motion.anchor);
             let [anchor_high, anchor_low] = split(anchor).map(|part| part.extend(0.0));
+            // A stopped clock would have the last step's movement go on for ever.
+            let is_stopped = self.controls.paused || self.controls.time_scale == 0.0;
+            let before = if is_stopped { &own.after } else { &own.before };
             Source {
-                place: Place::new(&own.before, &own.after, anchor),
+                place: Place::new(before, &own.after, anchor),
                 row: stream.row,
                 phase: stream.schedule.phase as f32,
                 owner: self.id.0 as u32,
