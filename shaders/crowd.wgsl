@@ -139,8 +139,10 @@ fn jostle(
     let middle = cell_of(job, body.position);
     var response = Flight(vec3f(0.0), vec3f(0.0));
 
+    // Later contacts have the last word, so one fixed order would push a pile to one side.
+    let way = select(1, -1, jobs[job].step % 2u == 1u);
     for (var around = 0; body.is_present && around < 27; around++) {
-        let cell = middle + vec3i(around % 3, around / 3 % 3, around / 9) - 1;
+        let cell = middle + (vec3i(around % 3, around / 3 % 3, around / 9) - 1) * way;
         let bucket = bucket_of(job, cell);
         for (var place = 0u; place < BUCKET_SIZE; place++) {
             let ticket = atomicLoad(&scratch[bucket + place]);

@@ -107,11 +107,11 @@ impl Context<'_> {
     pub fn jostle(&self, pool: &[Particle], scratch: &mut [u32], own: u32) {
         let mut response = Flight { moved: Vec3::ZERO, velocity: Vec3::ZERO };
         let body = self.body_at(pool, own);
+        let way = if self.job.step % 2 == 1 { -1 } else { 1 };
         for (body, around) in body.iter().flat_map(|body| (0..27).map(move |around| (body, around)))
         {
             let cell = self.cell_of(body.position)
-                + IVec3::new(around % 3, around / 3 % 3, around / 9)
-                - 1;
+                + (IVec3::new(around % 3, around / 3 % 3, around / 9) - 1) * way;
             let others = scratch[self.bucket_of(cell)]
                 .iter()
                 .filter(|&&ticket| ticket != NOBODY)
