@@ -50,26 +50,39 @@ fn deflect(velocity: vec3f, contact: Contact, bounce: f32, friction: f32) -> vec
     return contact.velocity + sliding * kept + contact.normal * rebound;
 }
 
-// Keeps what one surface has turned aside from going into the other that supports the particle.
+// Whether what one surface has turned aside goes into the other that supports the particle.
+fn is_wedged(v: vec3f, contact: Contact, support: vec3f) -> bool {
+    return inner(v - contact.velocity, support) < 0.0 && inner(contact.normal, support) < 0.999;
+}
+
 fn along_crease(v: vec3f, contact: Contact, support: vec3f) -> vec3f {
-    let relative = v - contact.velocity;
     let crease = unit_or(outer(contact.normal, support), vec3f(0.0));
-    let is_wedged = inner(relative, support) < 0.0 && inner(contact.normal, support) < 0.999;
-    return select(v, contact.velocity + crease * inner(relative, crease), is_wedged);
+    return contact.velocity + crease * inner(v - contact.velocity, crease);
 }
 
 // The rest of a path that lies on a surface: its acceleration is changed so that it ends with the
-// velocity that the surface and its friction allow.
-fn rest_on(free: Path, contact: Contact, friction: f32, support: vec3f) -> Path {
+// velocity that the surface and its friction allow. `applied` is the acceleration without any surface.
+fn rest_on(free: Path, applied: vec3f, contact: Contact, friction: f32, support: vec3f) -> Path {
     var path = free;
-    path.velocity = along_crease(path.velocity, contact, support);
+    path.velocity = select(path.velocity, along_crease(path.velocity, contact, support), is_wedged(path.velocity, contact, support));
     if path.seconds > 1e-7 {
         let decay = decay_over(path.pull.drag * path.seconds);
-        let unhindered = flight(path.velocity, path.pull.acceleration, decay, path.seconds).velocity;
-        let allowed = along_crease(deflect(unhindered, contact, 0.0, friction), contact, support);
+        var allowed = deflect(flight(path.velocity, applied, decay, path.seconds).velocity, contact, 0.0, friction);
+        if is_wedged(allowed, contact, support) {
+            let supported = flight(path.velocity, path.pull.acceleration, decay, path.seconds).velocity;
+            allowed = along_crease(deflect(supported, contact, 0.0, friction), contact, support);
+        }
         path.pull.acceleration = (allowed - path.velocity * decay.kept) * (1.0 / (path.seconds * decay.first));
     }
     return path;
+}
+
+// A particle that has slid into a hollow pays for being lifted out, or it would swing ever higher.
+fn after_lift(velocity: vec3f, contact: Contact, weight: f32) -> vec3f {
+    let work = -contact.gap * weight;
+    let relative = velocity - contact.velocity;
+    let kept = sqrt(max(1.0 - (work + work) * (1.0 / max(inner(relative, relative), 1e-20)), 0.0));
+    return select(velocity, contact.velocity + relative * kept, contact.time > 0.0 && contact.gap < 0.0 && weight > 0.0);
 }
 
 // Rolls with the surface, and once that is slow, tips onto the nearest of its sides.
@@ -126,18 +139,19 @@ fn fly_among_colliders(job_index: u32, before: Mote, whole: Path, leg: vec2u, mo
         let closing = -inner(path.velocity - contact.velocity, contact.normal);
         let arriving = closing + select(0.0, drifting, contact.time > 0.0);
         let unnoticed = max(skin_at(path.position) * (1.0 / step_seconds), 5e-4);
-        let gentle = max(pressing_on(contact, path.pull, path.velocity, step_seconds), unnoticed);
+        let gentle = max(pressing_on(contact, whole.pull, path.velocity, step_seconds), unnoticed);
         let is_spent = impacts(mote.history) >= collision.max_bounces;
         let is_impact = reaction.kills || is_spent || arriving > gentle + gentle;
         // A strong wind would bring it straight back, again and again.
-        let held = pressing_on(contact, path.pull, contact.velocity, step_seconds);
+        let held = pressing_on(contact, whole.pull, contact.velocity, step_seconds);
         let hops = is_impact && closing > held + held;
         path.velocity = deflect(path.velocity, contact, select(0.0, reaction.bounce, hops), reaction.friction);
+        path.velocity = after_lift(path.velocity, contact, held * (1.0 / step_seconds));
         if has(FEATURE_SPIN) && collision.tumble > 0.0 {
             mote.extra = tumble(mote.extra, path, contact, size_at(stream, mote, moment), collision.tumble, !is_impact);
         }
         if !is_impact {
-            path = rest_on(path, contact, reaction.friction, support);
+            path = rest_on(path, whole.pull.acceleration, contact, reaction.friction, support);
             support = contact.normal;
             continue;
         }

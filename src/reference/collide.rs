@@ -36,23 +36,41 @@ fn deflect(velocity: Vec3, contact: &Contact, bounce: f32, friction: f32) -> Vec
     contact.velocity + sliding * kept + contact.normal * rebound
 }
 
-fn along_crease(v: Vec3, contact: &Contact, support: Vec3) -> Vec3 {
-    let relative = v - contact.velocity;
-    let crease = unit_or(outer(contact.normal, support), Vec3::ZERO);
-    let is_wedged = inner(relative, support) < 0.0 && inner(contact.normal, support) < 0.999;
-    if is_wedged { contact.velocity + crease * inner(relative, crease) } else { v }
+fn is_wedged(v: Vec3, contact: &Contact, support: Vec3) -> bool {
+    inner(v - contact.velocity, support) < 0.0 && inner(contact.normal, support) < 0.999
 }
 
-fn rest_on(path: &mut Path, contact: &Contact, friction: f32, support: Vec3) {
-    path.velocity = along_crease(path.velocity, contact, support);
+fn along_crease(v: Vec3, contact: &Contact, support: Vec3) -> Vec3 {
+    let crease = unit_or(outer(contact.normal, support), Vec3::ZERO);
+    contact.velocity + crease * inner(v - contact.velocity, crease)
+}
+
+fn rest_on(path: &mut Path, applied: Vec3, contact: &Contact, friction: f32, support: Vec3) {
+    if is_wedged(path.velocity, contact, support) {
+        path.velocity = along_crease(path.velocity, contact, support);
+    }
     if path.seconds > 1e-7 {
         let decay = decay_over(path.pull.drag * path.seconds);
-        let unhindered =
-            flight(path.velocity, path.pull.acceleration, decay, path.seconds).velocity;
-        let allowed = along_crease(deflect(unhindered, contact, 0.0, friction), contact, support);
+        let end_with = |acceleration| {
+            let unhindered = flight(path.velocity, acceleration, decay, path.seconds).velocity;
+            deflect(unhindered, contact, 0.0, friction)
+        };
+        let mut allowed = end_with(applied);
+        if is_wedged(allowed, contact, support) {
+            allowed = along_crease(end_with(path.pull.acceleration), contact, support);
+        }
         path.pull.acceleration =
             (allowed - path.velocity * decay.kept) * (1.0 / (path.seconds * decay.first));
     }
+}
+
+fn after_lift(velocity: Vec3, contact: &Contact, weight: f32) -> Vec3 {
+    if !(contact.time > 0.0 && contact.gap < 0.0 && weight > 0.0) {
+        return velocity;
+    }
+    let (work, relative) = (-contact.gap * weight, velocity - contact.velocity);
+    let paid = (work + work) * (1.0 / inner(relative, relative).max(1e-20));
+    contact.velocity + relative * (1.0 - paid).max(0.0).sqrt()
 }
 
 fn tumble(
@@ -145,17 +163,18 @@ impl Context<'_> {
             let arriving = closing + if contact.time > 0.0 { drifting } else { 0.0 };
             let unnoticed = (skin_at(path.position) * (1.0 / step_seconds)).max(5e-4);
             let gentle =
-                pressing_on(&contact, path.pull, path.velocity, step_seconds).max(unnoticed);
+                pressing_on(&contact, whole.pull, path.velocity, step_seconds).max(unnoticed);
             let is_impact = reaction.kills || is_spent || arriving > gentle + gentle;
-            let held = pressing_on(&contact, path.pull, contact.velocity, step_seconds);
+            let held = pressing_on(&contact, whole.pull, contact.velocity, step_seconds);
             let bounce = if is_impact && closing > held + held { reaction.bounce } else { 0.0 };
             path.velocity = deflect(path.velocity, &contact, bounce, reaction.friction);
+            path.velocity = after_lift(path.velocity, &contact, held * (1.0 / step_seconds));
             if collision.tumble > 0.0 {
                 let size = self.tables.size_at(self.stream, mote, moment);
                 tumble(&mut mote.extra, &path, &contact, size, collision.tumble, !is_impact);
             }
             if !is_impact {
-                rest_on(&mut path, &contact, reaction.friction, support);
+                rest_on(&mut path, whole.pull.acceleration, &contact, reaction.friction, support);
                 support = contact.normal;
                 continue;
             }
