@@ -69,6 +69,8 @@ fn rest_on(free: Path, applied: vec3f, contact: Contact, friction: f32, support:
         let decay = decay_over(path.pull.drag * path.seconds);
         var allowed = deflect(flight(path.velocity, applied, decay, path.seconds).velocity, contact, 0.0, friction);
         if is_wedged(allowed, contact, support) {
+            // It would be back in the crease within the step, so it doesn't leave.
+            path.velocity = along_crease(path.velocity, contact, support);
             let supported = flight(path.velocity, path.pull.acceleration, decay, path.seconds).velocity;
             allowed = along_crease(deflect(supported, contact, 0.0, friction), contact, support);
         }

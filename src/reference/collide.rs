@@ -51,13 +51,15 @@ fn rest_on(path: &mut Path, applied: Vec3, contact: &Contact, friction: f32, sup
     }
     if path.seconds > 1e-7 {
         let decay = decay_over(path.pull.drag * path.seconds);
-        let end_with = |acceleration| {
-            let unhindered = flight(path.velocity, acceleration, decay, path.seconds).velocity;
+        let end_with = |velocity, acceleration| {
+            let unhindered = flight(velocity, acceleration, decay, path.seconds).velocity;
             deflect(unhindered, contact, 0.0, friction)
         };
-        let mut allowed = end_with(applied);
+        let mut allowed = end_with(path.velocity, applied);
         if is_wedged(allowed, contact, support) {
-            allowed = along_crease(end_with(path.pull.acceleration), contact, support);
+            path.velocity = along_crease(path.velocity, contact, support);
+            let supported = end_with(path.velocity, path.pull.acceleration);
+            allowed = along_crease(supported, contact, support);
         }
         path.pull.acceleration =
             (allowed - path.velocity * decay.kept) * (1.0 / (path.seconds * decay.first));
