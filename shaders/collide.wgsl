@@ -50,6 +50,12 @@ fn deflect(velocity: vec3f, contact: Contact, bounce: f32, friction: f32) -> vec
     return contact.velocity + sliding * kept + contact.normal * rebound;
 }
 
+// The surface that a particle already lies on. The normal is 0 if there is none.
+struct Support {
+    normal: vec3f,
+    friction: f32,
+}
+
 // Whether what one surface has turned aside goes into the other that supports the particle.
 fn is_wedged(v: vec3f, contact: Contact, support: vec3f) -> bool {
     return inner(v - contact.velocity, support) < 0.0 && inner(contact.normal, support) < 0.999;
@@ -62,7 +68,8 @@ fn along_crease(v: vec3f, contact: Contact, support: vec3f) -> vec3f {
 
 // The rest of a path that lies on a surface: its acceleration is changed so that it ends with the
 // velocity that the surface and its friction allow. `applied` is the acceleration without any surface.
-fn rest_on(free: Path, applied: vec3f, contact: Contact, friction: f32, support: vec3f) -> Path {
+fn rest_on(free: Path, applied: vec3f, contact: Contact, friction: f32, lies_on: Support) -> Path {
+    let support = lies_on.normal;
     var path = free;
     path.velocity = select(path.velocity, along_crease(path.velocity, contact, support), is_wedged(path.velocity, contact, support));
     if path.seconds > 1e-7 {
@@ -71,7 +78,9 @@ fn rest_on(free: Path, applied: vec3f, contact: Contact, friction: f32, support:
         if is_wedged(allowed, contact, support) {
             // It would be back in the crease within the step, so it doesn't leave.
             path.velocity = along_crease(path.velocity, contact, support);
-            let supported = flight(path.velocity, path.pull.acceleration, decay, path.seconds).velocity;
+            var other = contact;
+            other.normal = support;
+            let supported = deflect(flight(path.velocity, applied, decay, path.seconds).velocity, other, 0.0, lies_on.friction);
             allowed = along_crease(deflect(supported, contact, 0.0, friction), contact, support);
         }
         path.pull.acceleration = (allowed - path.velocity * decay.kept) * (1.0 / (path.seconds * decay.first));
@@ -119,7 +128,7 @@ fn fly_among_colliders(job_index: u32, before: Mote, whole: Path, leg: vec2u, mo
     let step_seconds = f32(stream.clock.step) * stream.clock.unit_seconds;
     var mote = before;
     var path = whole;
-    var support = vec3f(0.0);
+    var support = Support(vec3f(0.0), 0.0);
 
     for (var round = 0u; round < MOST_CONTACTS; round++) {
         var contact: Contact;
@@ -154,13 +163,13 @@ fn fly_among_colliders(job_index: u32, before: Mote, whole: Path, leg: vec2u, mo
         }
         if !is_impact {
             path = rest_on(path, whole.pull.acceleration, contact, reaction.friction, support);
-            support = contact.normal;
+            support = Support(contact.normal, reaction.friction);
             continue;
         }
 
         // It may have left whatever bore it.
         path.pull = whole.pull;
-        support = vec3f(0.0);
+        support.normal = vec3f(0.0);
         let age = age_after(leg, (whole.seconds - path.seconds) * (1.0 / stream.clock.unit_seconds));
         if is_spent && collision.spent == SPENT_STICK {
             path.velocity = vec3f(0.0);

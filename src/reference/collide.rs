@@ -36,6 +36,12 @@ fn deflect(velocity: Vec3, contact: &Contact, bounce: f32, friction: f32) -> Vec
     contact.velocity + sliding * kept + contact.normal * rebound
 }
 
+#[derive(Clone, Copy, Default)]
+struct Support {
+    normal: Vec3,
+    friction: f32,
+}
+
 fn is_wedged(v: Vec3, contact: &Contact, support: Vec3) -> bool {
     inner(v - contact.velocity, support) < 0.0 && inner(contact.normal, support) < 0.999
 }
@@ -45,21 +51,20 @@ fn along_crease(v: Vec3, contact: &Contact, support: Vec3) -> Vec3 {
     contact.velocity + crease * inner(v - contact.velocity, crease)
 }
 
-fn rest_on(path: &mut Path, applied: Vec3, contact: &Contact, friction: f32, support: Vec3) {
+fn rest_on(path: &mut Path, applied: Vec3, contact: &Contact, friction: f32, lies_on: Support) {
+    let support = lies_on.normal;
     if is_wedged(path.velocity, contact, support) {
         path.velocity = along_crease(path.velocity, contact, support);
     }
     if path.seconds > 1e-7 {
         let decay = decay_over(path.pull.drag * path.seconds);
-        let end_with = |velocity, acceleration| {
-            let unhindered = flight(velocity, acceleration, decay, path.seconds).velocity;
-            deflect(unhindered, contact, 0.0, friction)
-        };
-        let mut allowed = end_with(path.velocity, applied);
+        let unhindered = |velocity| flight(velocity, applied, decay, path.seconds).velocity;
+        let mut allowed = deflect(unhindered(path.velocity), contact, 0.0, friction);
         if is_wedged(allowed, contact, support) {
             path.velocity = along_crease(path.velocity, contact, support);
-            let supported = end_with(path.velocity, path.pull.acceleration);
-            allowed = along_crease(supported, contact, support);
+            let other = Contact { normal: support, ..*contact };
+            let supported = deflect(unhindered(path.velocity), &other, 0.0, lies_on.friction);
+            allowed = along_crease(deflect(supported, contact, 0.0, friction), contact, support);
         }
         path.pull.acceleration =
             (allowed - path.velocity * decay.kept) * (1.0 / (path.seconds * decay.first));
@@ -145,7 +150,7 @@ impl Context<'_> {
 
     pub fn fly_among_colliders(&self, mote: &mut Mote, whole: Path, leg: Leg, moment: Moment) {
         let (collision, step_seconds) = (&self.emitter.collision, self.step_seconds());
-        let (mut path, mut support) = (whole, Vec3::ZERO);
+        let (mut path, mut support) = (whole, Support::default());
 
         for _ in 0..MOST_CONTACTS {
             let is_spent = mote.impacts() >= collision.max_bounces;
@@ -177,11 +182,11 @@ impl Context<'_> {
             }
             if !is_impact {
                 rest_on(&mut path, whole.pull.acceleration, &contact, reaction.friction, support);
-                support = contact.normal;
+                support = Support { normal: contact.normal, friction: reaction.friction };
                 continue;
             }
 
-            (path.pull, support) = (whole.pull, Vec3::ZERO);
+            (path.pull, support) = (whole.pull, Support::default());
             let age = leg
                 .age_after((whole.seconds - path.seconds) * (1.0 / self.stream.clock.unit_seconds));
             if is_spent && collision.spent == SPENT_STICK {
