@@ -15,7 +15,7 @@ fn draw_lifetime(row: u32, moment: Moment, share: u32) -> u32 {
 }
 
 fn turn_of_angles(row: u32, moment: Moment) -> vec4f {
-    let angles = evaluate_vector(emitters[row].birth.angles, moment);
+    let angles = vector_at_birth(emitters[row].birth.angles, moment);
     var turn = NO_TURN;
     for (var i = 0u; i < 3u; i++) {
         let axis = vec3f(vec3u((emitters[row].birth.order >> (2u * i)) & 3u) == vec3u(0u, 1u, 2u));
@@ -117,9 +117,7 @@ fn heading_of(row: u32, origin: Origin, mote: Mote, outward: vec3f, moment: Mome
 }
 
 fn first_spin(row: u32, moment: Moment) -> vec3f {
-    let rate = emitters[row].spin.rate;
-    let curves = vec3f(over_emitter(rate.x, moment), over_emitter(rate.y, moment), over_emitter(rate.z, moment));
-    let spin = vec3f(drawn(rate.x, moment), drawn(rate.y, moment), drawn(rate.z, moment)) * curves;
+    let spin = vector_at_birth(emitters[row].spin.rate, moment);
     return select(spin, -spin, spins_backwards(row, moment.identity));
 }
 
@@ -136,7 +134,7 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
         let own = turn_of_angles(row, moment);
         let facing = unit_or(transform_vector(origin.shape_pose, outward), UP);
         let orientation = orient(row, compose(origin.turn, birth.rotation), facing, own);
-        let offset = evaluate_vector(birth.offset, moment);
+        let offset = vector_at_birth(birth.offset, moment);
         mote.particle.position += along_axes(row, origin, orientation, birth.offset_axes, offset, birth.offset_axes != AXES_WORLD);
         mote.extra.orientation = orientation;
         if birth.is_upright != 0u {
@@ -147,12 +145,12 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
     }
 
     let launch = &birth.launch;
-    let speed = drawn(launch.speed, moment) * over_emitter(launch.speed, moment);
+    let speed = at_birth(launch.speed, moment);
     mote.particle.velocity = heading_of(row, origin, mote, outward, moment) * (speed * origin.speed);
     if has(FEATURE_ELABORATE) {
-        let added = evaluate_vector(launch.velocity, moment) * origin.speed;
+        let added = vector_at_birth(launch.velocity, moment) * origin.speed;
         mote.particle.velocity += along_axes(row, origin, mote.extra.orientation, launch.axes, added, launch.is_scaled != 0u);
-        mote.particle.velocity += origin.velocity * evaluate(launch.inherited, moment);
+        mote.particle.velocity += origin.velocity * at_birth(launch.inherited, moment);
     }
 
     var size = origin.size;

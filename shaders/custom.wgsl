@@ -44,9 +44,9 @@ struct Initialized {
     tint: vec4f,
 }
 
-fn initialize_customly(row: u32, pose: Affine, time: f32, born: Particle, at_birth: Moment) -> Initialized {
+fn initialize_customly(row: u32, pose: Affine, time: f32, born: Particle, newborn: Moment) -> Initialized {
     let units_a_second = 720000.0 * (1.0 / f32(emitters[row].birth.age_unit));
-    var moment = at_birth;
+    var moment = newborn;
     moment.lifetime = f32(born.lifetime) * (1.0 / units_a_second);
     let changed = user_initialize(for_custom(row, invert(pose), born.position, born.velocity, time, moment));
 

@@ -100,14 +100,14 @@ fn sample_shape(row: u32, sites: Sites, moment: Moment) -> Spot {
     if shape.kind == SHAPE_POINT {
         return Spot(vec3f(0.0), tilted(a + a, b));
     }
-    let extent = evaluate_vector(shape.extent, moment);
+    let extent = vector_at_birth(shape.extent, moment);
     if has(FEATURE_MESH) {
         let spot = on_mesh(sites, c, vec2f(a, b));
         return Spot(spot.position * extent.x, select(spot.outward, -spot.outward, extent.x < 0.0));
     }
 
     // The shares of the length, area and volume that are nearer the middle than this particle.
-    let hollow = min(evaluate(shape.hollow, moment), 1.0);
+    let hollow = min(at_birth(shape.hollow, moment), 1.0);
     let empty = vec3f(hollow, hollow * hollow, (hollow * hollow) * hollow);
     let share = empty + (1.0 - empty) * c;
     if shape.kind == SHAPE_SPHERE {

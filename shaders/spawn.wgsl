@@ -96,7 +96,7 @@ fn spawn(
         }
         var moment = Moment(0u, 0.0, saturate(due.phase), 0.0, due.rank);
         var carried_from = 0u;
-        if due.is_due && random(due.seed, CHANNEL_CHANCE) < evaluate(litter.chance, moment) {
+        if due.is_due && random(due.seed, CHANNEL_CHANCE) < at_birth(litter.chance, moment) {
             let lag = (parent_stream.clock.now - parent.particle.born - due.age) * job.kin.parent_unit;
             let born = stream.clock.now - lag / emitters[stream.emitter].birth.age_unit + due.wait;
             // Alive, or still to be born.
