@@ -73,6 +73,8 @@ pub(crate) struct EmitterProgram {
     /// Whether its births need to know nothing but the instance's pose.
     pub is_plain: bool,
     pub has_step_jobs: bool,
+    /// Whether nothing about its particles depends on the steps before their birth.
+    pub can_doze: bool,
     pub linger: Option<f64>,
 }
 
@@ -196,6 +198,10 @@ impl Compiler<'_> {
             .filter(|_| settings.inherit.size)
             .map_or(1.0, |parent| largest_size(&parent.settings));
         let Collision { radius, .. } = &settings.collision;
+        let is_plain = is_at_instance
+            && settings.emission.per_metre == 0.0
+            && features & (FEATURE_ELABORATE | FEATURE_LOCAL) == 0;
+        let has_step_jobs = steps.is_some() || settings.report != Default::default();
         Ok(EmitterProgram {
             reads_depth: settings
                 .colliders
@@ -205,10 +211,12 @@ impl Compiler<'_> {
             crowd_radius: (radius.peak()
                 + largest_size(settings) * settings.collision.crowd_share())
                 * parent_size,
-            is_plain: is_at_instance
-                && settings.emission.per_metre == 0.0
-                && features & (FEATURE_ELABORATE | FEATURE_LOCAL) == 0,
-            has_step_jobs: steps.is_some() || settings.report != Default::default(),
+            is_plain,
+            has_step_jobs,
+            can_doze: is_plain
+                && !has_step_jobs
+                && (brood.is_none() && children.is_empty() && lifetimes.unit == 1)
+                && (timing.max_count.is_none() && !lingers && !settings.usage().over_emitter),
             linger: settings.emission.linger,
             key: name_key(&name),
             name: name.into(),

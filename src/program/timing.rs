@@ -71,6 +71,16 @@ impl Timing {
         self.duration.is_none() || self.period.is_some()
     }
 
+    /// Births a second within a cycle, at the most.
+    pub fn mean_rate(&self) -> f64 {
+        match (&self.flow, self.duration) {
+            (Flow::Rate { per_second, .. }, _) => *per_second,
+            (&Flow::Count([_, most]), duration) => {
+                most as f64 / to_seconds(duration.map_or(0, |[ticks, _]| ticks).max(1))
+            }
+        }
+    }
+
     /// About the most births that fall within `window` ticks.
     pub fn births_within(&self, window: i64) -> u64 {
         let per_cycle = match (&self.flow, self.duration) {

@@ -42,7 +42,7 @@ impl Bound<'_> {
         };
         let share = batch.life_factor.wrapping_add(batch.life_factor_step.wrapping_mul(n));
         let lifetime = self.draw_lifetime(&emitter.birth, moment, share);
-        let born = batch.now.wrapping_sub((step_ticks - tick) / emitter.birth.age_unit);
+        let born = batch.now.wrapping_sub(step_ticks.wrapping_sub(tick) / emitter.birth.age_unit);
         self.give_birth(batch.emitter, &origin, moment, born, lifetime)
     }
 

@@ -41,7 +41,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Stops an instance and lets go of it. Its particles live out their time, even if it was
     /// paused, and then it reports that it has finished and is removed.
     pub fn release(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_settled(id)?;
+        let index = self.world.find_awake(id)?;
         let instance = &mut self.world.running.instances[index];
         instance.stop(&mut self.world.events[1]);
         instance.tenure = Tenure::Released;
@@ -63,14 +63,20 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// the way there, and those already born stay where they are.
     pub fn move_to(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        self.world.settled(id)?.motion.move_to(pose);
+        let index = self.world.find_settled(id)?;
+        let running = &mut self.world.running;
+        let instance = &mut running.instances[index];
+        instance.motion.move_to(pose);
+        if !instance.motion.is_at_rest() {
+            instance.wake(&mut running.pool);
+        }
         Ok(())
     }
 
     /// Moves an instance with nothing born on the way.
     pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let motion = &mut self.world.settled(id)?.motion;
+        let motion = &mut self.world.awake(id)?.motion;
         motion.move_to(pose);
         motion.stand_still();
         Ok(())
@@ -79,21 +85,21 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Starts each emitter that has stopped or run out, from its delay. This fires a one-shot
     /// again, and earlier particles live on.
     pub fn start(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_settled(id)?;
+        let index = self.world.find_awake(id)?;
         self.world.running.instances[index].start(&mut self.world.events[1]);
         Ok(())
     }
 
     /// Ends emission. Particles live out their time.
     pub fn stop(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_settled(id)?;
+        let index = self.world.find_awake(id)?;
         self.world.running.instances[index].stop(&mut self.world.events[1]);
         Ok(())
     }
 
     /// Removes an instance's particles at once. Emission goes on.
     pub fn clear(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_settled(id)?;
+        let index = self.world.find_awake(id)?;
         let running = &mut self.world.running;
         running.instances[index].clear(&mut running.pool);
         running.instances[index].note_endings(&mut self.world.events[1]);
@@ -104,7 +110,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// emitting, at the place that the instance was last given.
     pub fn burst(&mut self, id: InstanceId, count: u32) -> Result<(), Error> {
         check_range("burst count", [count], 0.0..=1e8)?;
-        let instance = self.world.settled(id)?;
+        let instance = self.world.awake(id)?;
         if instance.bursts.len() >= MOST_PENDING_BURSTS {
             let cause =
                 format!("an instance takes at most {MOST_PENDING_BURSTS} bursts between steps");
@@ -142,10 +148,15 @@ impl<B: Backend + ?Sized> Scene<B> {
         id: InstanceId,
         change: impl FnOnce(&mut Controls),
     ) -> Result<(), Error> {
-        let instance = self.world.settled(id)?;
+        let index = self.world.find_settled(id)?;
+        let running = &mut self.world.running;
+        let instance = &mut running.instances[index];
         let mut controls = instance.controls;
         change(&mut controls);
         controls.check()?;
+        if (controls.rate, controls.speed) != (instance.controls.rate, instance.controls.speed) {
+            instance.wake(&mut running.pool);
+        }
         instance.controls = controls;
         Ok(())
     }
@@ -174,8 +185,8 @@ fn mix_seed(seed: u64) -> u32 {
 }
 
 impl World {
-    pub(super) fn settled(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
-        let index = self.find_settled(id)?;
+    pub(super) fn awake(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
+        let index = self.find_awake(id)?;
         Ok(&mut self.running.instances[index])
     }
 

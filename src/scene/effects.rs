@@ -25,6 +25,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         let program = Arc::new(self.compile(effect)?);
         let world = &mut self.world;
         world.settle();
+        world.wake_all();
         for instance in world.running.instances.iter_mut().filter(|instance| instance.effect == id)
         {
             instance.replace_program(&program, world.running.camera.pose);

@@ -13,6 +13,8 @@ use crate::program::{Flow, Program, TICKS_PER_SECOND, Timing};
 
 /// Of an effect's speed times an instance's time scale.
 const FASTEST: f64 = 100.0;
+/// How far ahead the births of an instance at rest are planned.
+const DOZE_STEPS: u32 = 24;
 
 #[derive(Clone)]
 pub(super) struct Instance {
@@ -32,6 +34,9 @@ pub(super) struct Instance {
     pub stepped_to: i64,
     step_index: u32,
     step_ticks: u32,
+    /// While it dozes, the ticks that it began at and will end at. Otherwise both are the earliest
+    /// that it may doze again.
+    doze: (i64, i64),
     /// Cycles that begin before this are being replayed by a seek, and aren't reported.
     quiet_until: i64,
     pub lost: u64,
@@ -82,6 +87,7 @@ impl Instance {
             spare_time: 0.0,
             stepped_to: -i64::from(step_ticks),
             step_index: 0,
+            doze: (0, 0),
             step_ticks,
             quiet_until: 0,
             lost: 0,
@@ -203,9 +209,31 @@ impl Instance {
         self.stepped_to < self.clock
     }
 
+    /// Takes back what was planned ahead. That must come before anything changes that births depend on.
+    pub fn wake(&mut self, pool: &mut Pool) {
+        let (since, until) = self.doze;
+        if since < until && self.stepped_to < until {
+            for stream in &mut self.streams {
+                stream.wake((since, self.stepped_to), self.controls.rate, pool);
+            }
+        }
+        // What is disturbed once is likely to be again.
+        let calm = self.stepped_to + i64::from(DOZE_STEPS * self.step_ticks);
+        self.doze = (calm, calm);
+    }
+
+    #[inline]
     pub fn step(&mut self, commons: &mut Commons) {
         let ticks = (self.stepped_to, self.stepped_to + i64::from(self.step_ticks));
         self.motion.step_to(ticks.1);
+        if ticks.1 > self.doze.1 || ticks.0 < self.doze.0 {
+            self.step_streams(ticks, commons);
+        }
+        self.stepped_to = ticks.1;
+        self.step_index = self.step_index.wrapping_add(1);
+    }
+
+    fn step_streams(&mut self, ticks: (i64, i64), commons: &mut Commons) {
         let Self { controls, motion, bursts, streams, .. } = self;
         let step = Step {
             instance: self.id,
@@ -233,14 +261,25 @@ impl Instance {
         for depth in 1..self.nesting + 1 {
             lost += step_children(&mut streams[retired..], depth, &step, commons);
         }
+        if ticks.1 >= self.doze.1
+            && motion.is_at_rest()
+            && bursts.is_empty()
+            && commons.pool.has_plenty()
+        {
+            // Instances wake in different steps.
+            let steps = DOZE_STEPS - self.step_index.wrapping_add(self.seed) % DOZE_STEPS - 1;
+            let doze = (ticks.1, ticks.1 + i64::from(steps * self.step_ticks));
+            if streams.iter().all(|stream| stream.can_doze(doze, controls.rate)) {
+                streams.iter_mut().for_each(|stream| stream.doze(&step, doze.1, commons));
+                self.doze = doze;
+            }
+        }
         self.lost += lost;
         *commons.lost += lost;
         if has_died_out {
             self.streams.retain(|stream| !(stream.is_retired && stream.ring.is_empty()));
         }
         self.bursts.clear();
-        self.stepped_to = ticks.1;
-        self.step_index = self.step_index.wrapping_add(1);
         self.note_endings(commons.events);
     }
 

@@ -27,6 +27,8 @@ mod stream;
 mod track;
 mod world;
 
+use std::mem::replace;
+
 use glam::{DVec3, Vec3};
 
 pub use census::{Census, Population};
@@ -120,14 +122,18 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// `[0, -9.81, 0]`.
     pub fn set_gravity(&mut self, acceleration: [f32; 3]) -> Result<(), Error> {
         check_range("gravity", acceleration, -1e6..=1e6)?;
-        self.world.running.gravity = acceleration.into();
+        if replace(&mut self.world.running.gravity, acceleration.into()) != acceleration.into() {
+            self.world.wake_all();
+        }
         Ok(())
     }
 
     /// Sets the air's velocity, which [`Drag`](crate::effect::Drag) forces scale. It starts as zero.
     pub fn set_wind(&mut self, velocity: [f32; 3]) -> Result<(), Error> {
         check_range("wind", velocity, -1e6..=1e6)?;
-        self.world.running.wind = velocity.into();
+        if replace(&mut self.world.running.wind, velocity.into()) != velocity.into() {
+            self.world.wake_all();
+        }
         Ok(())
     }
 

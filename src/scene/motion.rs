@@ -94,6 +94,10 @@ impl Motion {
         }
     }
 
+    pub fn is_at_rest(&self) -> bool {
+        self.is_at_rest
+    }
+
     pub fn own(&self) -> &Track {
         &self.tracks.own
     }

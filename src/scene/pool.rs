@@ -31,6 +31,11 @@ impl Pool {
         self.capacity - self.free.len() as u32
     }
 
+    /// Whether under half of the budget is in use.
+    pub fn has_plenty(&self) -> bool {
+        self.used() < self.budget / 2
+    }
+
     /// Returns how many of `count` pages can be taken, which is fewer when the budget is spent.
     pub fn make_room(&mut self, count: u64) -> u64 {
         let needed = u64::from(self.used()).saturating_add(count).min(self.budget.into());

@@ -147,6 +147,31 @@ impl Ring {
         self.next = self.next.max(end.min(room_until(self)));
     }
 
+    /// Whether it has particles, and they will all be dead by `tick`.
+    pub fn is_over_by(&self, tick: i64) -> bool {
+        self.expiries.back().is_some_and(|&(expiry, _)| expiry <= tick)
+    }
+
+    /// Forgets the births from `serial` on, but for those `kept`: their count, and when they are dead.
+    pub fn take_back(&mut self, serial: u64, kept: Option<(u64, i64)>, pool: &mut Pool) {
+        self.next = self.next.min(serial + kept.map_or(0, |(count, _)| count));
+        while self.expiries.back().is_some_and(|&(_, end)| end > serial) {
+            self.expiries.pop_back();
+        }
+        if let Some((_, expiry)) = kept.filter(|_| self.next > serial) {
+            self.expire_at(expiry);
+        }
+        let stored = self.stored();
+        let needed = if stored.is_empty() {
+            0
+        } else {
+            (stored.end - Self::base_of(&stored)).div_ceil(PAGE)
+        };
+        pool.give_back(
+            self.pages.drain(needed as usize..).flatten().filter(|&page| page != NO_PAGE),
+        );
+    }
+
     /// Leaves out the serial numbers before this, if it has none of them.
     pub fn skip_to(&mut self, serial: u64, pool: &mut Pool) {
         if self.is_empty() {

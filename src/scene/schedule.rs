@@ -123,6 +123,12 @@ impl Schedule {
         self.is_running
     }
 
+    /// Whether no cycle begins or ends up to that tick.
+    pub fn is_uneventful_until(&self, tick: i64) -> bool {
+        let length = if self.is_running { self.duration } else { Some(0) };
+        self.cycle_start.zip(length).is_none_or(|(start, length)| start + length > tick)
+    }
+
     fn draw(&mut self, [least, most]: [i64; 2]) -> i64 {
         if least == most {
             return least;

@@ -35,6 +35,8 @@ pub(crate) struct World {
     pub(super) running: Running,
     pub(super) next_instance: u64,
     pub(super) updates: u64,
+    /// Where the instance after the last one that was given a command is. Hosts tend to go in order.
+    likely_next: usize,
     /// Those of the last update, and those since.
     pub(super) events: [Vec<Event>; 2],
     pub(super) mailbox: Mailbox,
@@ -83,6 +85,7 @@ impl World {
             },
             next_instance: 0,
             updates: 0,
+            likely_next: 0,
             events: Default::default(),
             mailbox: Mailbox::default(),
             plan: Plan::default(),
@@ -105,7 +108,10 @@ impl World {
 
     pub(super) fn find(&self, id: InstanceId) -> Result<usize, Error> {
         let instances = &self.running.instances;
-        let index = instances.binary_search_by_key(&id, |instance| instance.id).ok();
+        let guess = Some(self.likely_next)
+            .filter(|&at| instances.get(at).is_some_and(|next| next.id == id));
+        let index =
+            guess.or_else(|| instances.binary_search_by_key(&id, |instance| instance.id).ok());
         index
             .filter(|&index| instances[index].tenure != Tenure::Released)
             .ok_or(Error::StaleInstance(id))
@@ -118,7 +124,20 @@ impl World {
         if instance.clock > 0 && instance.is_behind() {
             self.catch_up(index..index + 1, |_| {});
         }
+        self.likely_next = index + 1;
         Ok(index)
+    }
+
+    /// The same, for a command that changes what is born.
+    pub(super) fn find_awake(&mut self, id: InstanceId) -> Result<usize, Error> {
+        let index = self.find_settled(id)?;
+        self.running.instances[index].wake(&mut self.running.pool);
+        Ok(index)
+    }
+
+    pub(super) fn wake_all(&mut self) {
+        let Running { instances, pool, .. } = &mut self.running;
+        instances.iter_mut().for_each(|instance| instance.wake(pool));
     }
 
     pub(super) fn update(&mut self, seconds: f64) {

@@ -1,6 +1,7 @@
 //! The engine through its public API, on both back ends.
 
 mod arguments;
+mod at_rest;
 mod attraction;
 mod birth;
 mod bouncing;
@@ -24,6 +25,7 @@ mod lone;
 mod manuals;
 mod order;
 mod pixels;
+mod random_effects;
 mod rasterizer;
 mod reference_pages;
 mod replacing;

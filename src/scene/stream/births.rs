@@ -33,14 +33,16 @@ pub(in crate::scene) struct Admitted {
 }
 
 impl Stream {
+    /// The births within `ticks`, which are the step's own unless the stream dozes.
     pub(super) fn emit(
         &mut self,
         step: &Step,
+        ticks: (i64, i64),
         carry: Option<&Carry>,
         commons: &mut Commons,
     ) -> Outcome {
         let mut admitted = std::mem::take(&mut commons.admitted);
-        let outcome = self.admit_births(step, commons.pool, &mut admitted);
+        let outcome = self.admit_births(step, ticks, commons.pool, &mut admitted);
         for admitted in &admitted {
             let kept = admitted.serials.start.max(self.ring.stored().start)..admitted.serials.end;
             if !kept.is_empty() {
@@ -73,10 +75,10 @@ impl Stream {
     fn admit_births(
         &mut self,
         step: &Step,
+        (from, to): (i64, i64),
         pool: &mut Pool,
         admitted: &mut Vec<Admitted>,
     ) -> Outcome {
-        let (from, to) = step.ticks;
         let speed = if self.program.is_plain { 0.0 } else { self.speed(step) };
         let drive = Drive { multiplier: step.controls.rate.into(), speed };
         let reaped = to - self.grace_at(to);
@@ -94,7 +96,7 @@ impl Stream {
         for (index, burst) in step.bursts.iter().enumerate() {
             admit(schedule.burst(burst.count, (from + 1).max(0)), Some(index));
         }
-        schedule.advance(&program.timing, step.ticks, drive, |what| match what {
+        schedule.advance(&program.timing, (from, to), drive, |what| match what {
             Happening::CycleStart => outcome.cycles_begun += 1,
             Happening::Births(births) => admit(births, None),
         });

@@ -2,6 +2,7 @@
 
 mod births;
 mod brood;
+mod doze;
 mod flight;
 mod local;
 
@@ -12,6 +13,7 @@ use glam::{DVec3, Vec3};
 
 pub(super) use self::births::{Admitted, Burst};
 pub(super) use self::brood::Link;
+use self::doze::Bookmark;
 use super::camera::Watcher;
 use super::motion::Motion;
 use super::plan::Plan;
@@ -45,6 +47,7 @@ pub(super) struct Stream {
     held: Option<Box<Pose>>,
     /// Of a sub-emitter that isn't retired.
     pub link: Option<Box<Link>>,
+    bookmark: Option<Box<Bookmark>>,
 }
 
 /// What live particles go on needing of the settings they were born with, though they don't store it.
@@ -144,6 +147,7 @@ impl Stream {
             coasting: None,
             lingering_since: None,
             held: None,
+            bookmark: None,
             link: program.brood.as_ref().map(|_| Box::default()),
             program,
         }
@@ -244,7 +248,7 @@ impl Stream {
         self.settle(step, carry.as_deref(), commons);
         let outcome = match parent {
             Some(parent) => self.spawn(step, parent, commons),
-            None if self.has_schedule() => self.emit(step, carry.as_deref(), commons),
+            None if self.has_schedule() => self.emit(step, step.ticks, carry.as_deref(), commons),
             None => Outcome::default(),
         };
         if self.program.has_step_jobs && !self.ring.is_empty() {
