@@ -31,6 +31,8 @@ const FEATURE_VIEW = 1u << 24u;
 const FEATURE_OBSTACLES = 1u << 25u;
 const FEATURE_CROWD = 1u << 26u;
 const FEATURE_FENCES = 1u << 27u;
+const FEATURE_LIFE_CURVES = 1u << 28u;
+const FEATURE_EMITTER_CURVES = 1u << 29u;
 
 // Whether the kernel has any of these.
 fn has(features: u32) -> bool {

@@ -86,7 +86,8 @@ fn orientation_at(stream: Stream, mote: Mote, age: u32) -> vec4f {
 
 fn size_at(stream: Stream, mote: Mote, moment: Moment) -> f32 {
     let emitter = &emitters[stream.emitter];
-    var size = (stream.size + stream.size_span * draw(emitter.size_draw, moment)) * factor(emitter.size_curves, moment).x;
+    let curves = follow(emitter.size_curves.over_life, moment.life) * follow(emitter.size_curves.over_emitter, moment.phase);
+    var size = (stream.size + stream.size_span * draw(emitter.size_draw, moment)) * curves;
     if uses(stream, FEATURE_LOOKS) {
         size = max(size + accumulate(emitter.growth, moment), 0.0);
     }
@@ -100,7 +101,7 @@ fn pick_color(row: u32, moment: Moment) -> vec4f {
     let emitter = &emitters[row];
     let pick = saturate(evaluate(emitter.pick, moment));
     if emitter.swatches == 0u {
-        return follow(emitter.gradient, pick);
+        return follow_ramp(emitter.gradient, pick);
     }
     return floats(words[emitter.first_swatch + min(u32(pick * f32(emitter.swatches)), emitter.swatches - 1u)]);
 }
@@ -112,7 +113,8 @@ fn color_at(stream: Stream, mote: Mote, moment: Moment) -> vec4f {
         let bits = draw_bits(emitter.color_draw, moment);
         place = vec4f(place.r, random(bits, 1u), random(bits, 2u), random(bits, 3u));
     }
-    var color = (emitter.color + emitter.color_span * place) * factor(emitter.color_curves, moment);
+    let ramps = follow_ramp(emitter.color_curves.over_life, moment.life) * follow_ramp(emitter.color_curves.over_emitter, moment.phase);
+    var color = (emitter.color + emitter.color_span * place) * ramps;
     if uses(stream, FEATURE_LOOKS) {
         color *= pick_color(stream.emitter, moment);
     }

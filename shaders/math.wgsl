@@ -4,6 +4,12 @@
 
 const UP = vec3f(0.0, 1.0, 0.0);
 
+// Changes no finite number, but keeps a driver from regrouping the sums before and after it. Mesa
+// does that to `(a * b + c * d) + e` where `e` is not a product, and to `a * b + a * c`.
+fn grouped(v: vec3f) -> vec3f {
+    return min(v, vec3f(3.4e38));
+}
+
 fn inner(a: vec3f, b: vec3f) -> f32 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -34,7 +40,7 @@ fn side_of(axis: vec3f) -> vec3f {
 // Turns `v` so that what was +Y points along the unit vector `axis`.
 fn align(v: vec3f, axis: vec3f) -> vec3f {
     let side = side_of(axis);
-    return side * v.x + axis * v.y + outer(axis, side) * v.z;
+    return grouped(side * v.x + axis * v.y + outer(axis, side) * v.z);
 }
 
 fn upright(scale: f32, origin: vec3f) -> Affine {

@@ -4,10 +4,8 @@ const NO_TURN = vec4f(0.0, 0.0, 0.0, 1.0);
 
 // `b`, then `a`.
 fn compose(a: vec4f, b: vec4f) -> vec4f {
-    return b * a.w
-        + vec4f(b.w, -b.z, b.y, -b.x) * a.x
-        + vec4f(b.z, b.w, -b.x, -b.y) * a.y
-        + vec4f(-b.y, b.x, b.w, -b.z) * a.z;
+    let half = b * a.w + vec4f(b.w, -b.z, b.y, -b.x) * a.x;
+    return vec4f(grouped(half.xyz), grouped(half.www).x) + vec4f(b.z, b.w, -b.x, -b.y) * a.y + vec4f(-b.y, b.x, b.w, -b.z) * a.z;
 }
 
 fn undo(turn: vec4f) -> vec4f {

@@ -42,7 +42,7 @@ fn skin_at(position: vec3f) -> f32 {
 
 fn along(path: Path, time: f32) -> Flight {
     let flown = coast_for(path.pull, path.velocity, time);
-    return Flight(flown.moved + path.drift * time, flown.velocity);
+    return Flight(grouped(flown.moved) + path.drift * time, grouped(flown.velocity));
 }
 
 // When `closing * t + pressing * t² / 2` first reaches `gap`.

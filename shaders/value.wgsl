@@ -12,16 +12,18 @@ struct Moment {
     rank: Rank,
 }
 
-// The coefficients of a cubic, then its start, whether it bends, and the curve's area before it.
-const SEGMENT_WORDS = 5u;
+// A piece of a ramp is the four coefficients of a cubic, then its start and whether it bends. A
+// piece of a curve of numbers has all its coefficients in one word, then its start and the curve's
+// area before it. Neighbours are of much the same age, so they seldom part ways in these loops.
+const RAMP_WORDS = 5u;
+const CURVE_WORDS = 2u;
 
-// Neighbours are of much the same age, so they seldom part ways in this loop.
-fn follow(curve: Curve, time: f32) -> vec4f {
-    let t = clamp(time, curve.start, curve.end);
+fn follow_ramp(ramp: Curve, time: f32) -> vec4f {
+    let t = clamp(time, ramp.start, ramp.end);
     var result = vec4f(1.0);
-    for (var i = 0u; i < curve.count; i++) {
-        let at = curve.first + i * SEGMENT_WORDS;
-        let x = t - floats(words[at + 4u]).x;
+    for (var i = 0u; i < ramp.count; i++) {
+        let at = ramp.first + i * RAMP_WORDS;
+        let x = t - bitcast<f32>(words[at + 4u].x);
         var slope = floats(words[at + 1u]);
         if words[at + 4u].y != 0u {
             slope += x * (floats(words[at + 2u]) + x * floats(words[at + 3u]));
@@ -31,23 +33,34 @@ fn follow(curve: Curve, time: f32) -> vec4f {
     return result;
 }
 
-// The integral of a curve of numbers from 0. Their second channel holds its coefficients.
-fn area_under(curve: Curve, time: f32) -> f32 {
+fn cubic(c: vec4f, x: f32) -> f32 {
+    return c.x + x * (c.y + x * (c.z + x * c.w));
+}
+
+fn follow(curve: Curve, time: f32) -> f32 {
     let t = clamp(time, curve.start, curve.end);
-    var result = time;
+    var result = 1.0;
     for (var i = 0u; i < curve.count; i++) {
-        let at = curve.first + i * SEGMENT_WORDS;
-        let head = floats(words[at + 4u]);
-        let x = t - head.x;
-        let slope = floats(words[at + 1u]) + x * (floats(words[at + 2u]) + x * floats(words[at + 3u]));
-        let both = floats(words[at]) + x * slope;
-        result = select(result, head.z + x * both.y + (time - t) * both.x, x >= 0.0);
+        let at = curve.first + i * CURVE_WORDS;
+        let x = t - bitcast<f32>(words[at + 1u].x);
+        result = select(result, cubic(floats(words[at]), x), x >= 0.0);
     }
     return result;
 }
 
-fn factor(curves: Curves, moment: Moment) -> vec4f {
-    return follow(curves.over_life, moment.life) * follow(curves.over_emitter, moment.phase);
+// The integral of a curve from 0.
+fn area_under(curve: Curve, time: f32) -> f32 {
+    let t = clamp(time, curve.start, curve.end);
+    var result = time;
+    for (var i = 0u; i < curve.count; i++) {
+        let at = curve.first + i * CURVE_WORDS;
+        let c = floats(words[at]);
+        let head = floats(words[at + 1u]).xy;
+        let x = t - head.x;
+        let within = x * cubic(c * vec4f(1.0, 0.5, 0.33333334, 0.25), x);
+        result = select(result, head.y + within + (time - t) * cubic(c, x), x >= 0.0);
+    }
+    return result;
 }
 
 fn curve_at(at: u32) -> Curve {
@@ -82,11 +95,14 @@ fn rule_of(value: Scalar) -> vec4u {
 }
 
 fn draw_bits(value: Scalar, moment: Moment) -> u32 {
-    let rule = rule_of(value);
+    return bits_by(rule_of(value), value.channel, moment);
+}
+
+fn bits_by(rule: vec4u, channel: u32, moment: Moment) -> u32 {
     if rule.x != 0u {
-        return sweep_bits(moment.rank, bitcast<vec2i>(rule.yz), value.channel);
+        return sweep_bits(moment.rank, bitcast<vec2i>(rule.yz), channel);
     }
-    var bits = random_bits(moment.identity, value.channel);
+    var bits = random_bits(moment.identity, channel);
     if rule.w != 0u {
         // Each particle has a beat of its own.
         let beats = (moment.life * moment.lifetime) * floats(rule).w + fraction_of(bits);
@@ -97,35 +113,70 @@ fn draw_bits(value: Scalar, moment: Moment) -> u32 {
 
 // The particle's place in the value's range, from 0 to 1.
 fn draw(value: Scalar, moment: Moment) -> f32 {
-    let bits = draw_bits(value, moment);
-    return select(fraction_of(bits), f32((bits >> 8u) + ((bits >> 7u) & 1u)) * 5.9604645e-8, rule_of(value).x != 0u);
+    let rule = rule_of(value);
+    let bits = bits_by(rule, value.channel, moment);
+    // An even draw is rounded, so that it reaches 1.
+    return f32((bits >> 8u) + ((bits >> 7u) & rule.x)) * 5.9604645e-8;
 }
 
 fn drawn(value: Scalar, moment: Moment) -> f32 {
     return value.least + value.span * draw(value, moment);
 }
 
+// Variation 0 has curves without keys.
 fn over_life(value: Scalar, moment: Moment) -> f32 {
-    return follow(curve_at(value.variation), moment.life).x;
+    if !has(FEATURE_LIFE_CURVES) {
+        return 1.0;
+    }
+    return follow(curve_at(value.variation), moment.life);
 }
 
 fn over_emitter(value: Scalar, moment: Moment) -> f32 {
-    return follow(curve_at(value.variation + 1u), moment.phase).x;
+    if !has(FEATURE_EMITTER_CURVES) {
+        return 1.0;
+    }
+    return follow(curve_at(value.variation + 1u), moment.phase);
 }
 
-// Variation 0 has curves without keys.
+fn at_birth(value: Scalar, moment: Moment) -> f32 {
+    return drawn(value, moment) * over_emitter(value, moment);
+}
+
 fn evaluate(value: Scalar, moment: Moment) -> f32 {
-    return drawn(value, moment) * (over_life(value, moment) * over_emitter(value, moment));
+    return at_birth(value, moment) * over_life(value, moment);
 }
 
 // For a rate: all that it has come to since the particle's birth.
 fn accumulate(rate: Scalar, moment: Moment) -> f32 {
-    let seconds = area_under(curve_at(rate.variation), moment.life) * moment.lifetime;
-    return (drawn(rate, moment) * over_emitter(rate, moment)) * seconds;
+    var lives = moment.life;
+    if has(FEATURE_LIFE_CURVES) {
+        lives = area_under(curve_at(rate.variation), moment.life);
+    }
+    return at_birth(rate, moment) * (lives * moment.lifetime);
+}
+
+// Loops keep the kernels small, which is what a software adapter's time to compile them goes by.
+fn axis_of(v: Vector, axis: u32) -> Scalar {
+    let is = vec2(axis == 1u, axis == 2u);
+    let range = select(select(vec2f(v.x.least, v.x.span), vec2f(v.y.least, v.y.span), is.x), vec2f(v.z.least, v.z.span), is.y);
+    let rest = select(select(vec2u(v.x.channel, v.x.variation), vec2u(v.y.channel, v.y.variation), is.x), vec2u(v.z.channel, v.z.variation), is.y);
+    return Scalar(range.x, range.y, rest.x, rest.y);
+}
+
+fn vector_at_birth(v: Vector, moment: Moment) -> vec3f {
+    var result: vec3f;
+    for (var axis = 0u; axis < 3u; axis++) {
+        result = vec3f(result.yz, at_birth(axis_of(v, axis), moment));
+    }
+    return result;
 }
 
 fn evaluate_vector(v: Vector, moment: Moment) -> vec3f {
-    return vec3f(evaluate(v.x, moment), evaluate(v.y, moment), evaluate(v.z, moment));
+    var result: vec3f;
+    for (var axis = 0u; axis < 3u; axis++) {
+        result = vec3f(result.yz, evaluate(axis_of(v, axis), moment));
+    }
+    return result;
 }
 
 // `evaluate` without the curve over life. Each curve that is read is a loop for the driver to

@@ -28,6 +28,7 @@ pub(crate) struct Usage {
     /// Those that are more than a range.
     pub values: usize,
     pub keys: usize,
+    pub over_life: bool,
     pub over_emitter: bool,
     pub even: bool,
     pub flicker: bool,
@@ -41,6 +42,7 @@ impl std::ops::Add for Usage {
         Self {
             values: self.values + other.values,
             keys: self.keys + other.keys,
+            over_life: self.over_life || other.over_life,
             over_emitter: self.over_emitter || other.over_emitter,
             even: self.even || other.even,
             flicker: self.flicker || other.flicker,

@@ -298,6 +298,7 @@ impl<T: Quantity> Setting for Value<T> {
     fn usage(&self) -> Usage {
         let own = Usage {
             values: usize::from(self.has_curves() || self.has_draw_rule()),
+            over_life: !self.over_life.keys.is_empty(),
             over_emitter: !self.over_emitter.keys.is_empty(),
             even: self.draw == Draw::Even,
             flicker: self.flicker > 0.0,

@@ -7,7 +7,7 @@ use super::shaders::Module;
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
-use crate::program::features::SHOWN;
+use crate::program::features::FOR_ALL;
 use crate::scene::DrawList;
 use crate::scene::lens::Lens;
 
@@ -65,7 +65,7 @@ impl Culler {
     }
 
     pub fn get_ready_for_elaborate(&mut self, context: &mut Context) {
-        self.elaborate.get_or_insert_with(|| Kernels::new(context, &self.layout, SHOWN));
+        self.elaborate.get_or_insert_with(|| Kernels::new(context, &self.layout, FOR_ALL));
     }
 
     pub fn record(

@@ -10,7 +10,7 @@ use super::kernel::Binding::{Read, Uniform, Write};
 use super::kernel::{Layout, begin, buffers, dispatch};
 use super::shaders::Module;
 use super::store::Store;
-use crate::program::features::SHOWN;
+use crate::program::features::FOR_ALL;
 use crate::program::records::{Dispatch, PAGE_SIZE};
 use crate::reference::inspect::Inspection;
 use crate::scene::DrawList;
@@ -37,7 +37,7 @@ impl Surveyor {
             &[Uniform, Read, Read, Read, Read, Read, Write],
         );
         Self {
-            survey: layout.kernel(context, Module::Survey, "survey", &[("FEATURES", SHOWN)]),
+            survey: layout.kernel(context, Module::Survey, "survey", &[("FEATURES", FOR_ALL)]),
             inspect: None,
             layout,
             uniform: Buffer::uniform(context, "motes survey"),
@@ -82,7 +82,7 @@ impl Surveyor {
         let bytes = list.entries.len() * PAGE_SIZE as usize * size_of::<Inspection>();
         let mut pass = self.begin(context, encoder, store, list, bytes);
         let kernel = self.inspect.get_or_insert_with(|| {
-            self.layout.kernel(context, Module::Inspect, "inspect", &[("FEATURES", SHOWN)])
+            self.layout.kernel(context, Module::Inspect, "inspect", &[("FEATURES", FOR_ALL)])
         });
         dispatch(context, &mut pass, kernel, list.entries.len() as u32);
         self.findings.clone()

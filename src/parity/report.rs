@@ -26,9 +26,12 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// No strays on a software adapter, and more room for pictures where only half floats blend.
+    /// No strays on a software Vulkan adapter, and more room for pictures where only half floats blend.
     pub(super) fn suited_to(gpu: &Offscreen) -> Self {
-        let is_software = gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let adapter = gpu.device().adapter_info();
+        // GLSL lets even a software adapter regroup arithmetic.
+        let is_software = adapter.device_type == wgpu::DeviceType::Cpu
+            && adapter.backend == wgpu::Backend::Vulkan;
         Self {
             long_run: 1e-4,
             single_step: 1e-5,

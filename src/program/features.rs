@@ -3,7 +3,7 @@
 use super::Steady;
 use super::custom::CustomCode;
 use super::records::shared_constants;
-use crate::effect::setting::Setting;
+use crate::effect::setting::{Setting, Usage};
 use crate::effect::{self, *};
 
 shared_constants! {
@@ -48,17 +48,29 @@ shared_constants! {
     FEATURE_CROWD = 1 << 26;
     // Bounds, or a loop.
     FEATURE_FENCES = 1 << 27;
+    // Curves on values in flight other than size and colour, which always have theirs.
+    FEATURE_LIFE_CURVES = 1 << 28;
+    FEATURE_EMITTER_CURVES = 1 << 29;
 }
 
 /// Those that say what a stream stores.
 pub(crate) const STORED: u32 = FEATURE_EXTRA | FEATURE_HISTORY | FEATURE_REUSED;
-/// Those that it takes to work out a particle that is there already. Kernels that serve all streams
-/// at once have all of these or none.
+/// Those that it takes to work out a particle that is there already.
 pub(crate) const SHOWN: u32 =
     STORED | FEATURE_DRAWS | FEATURE_LOOKS | FEATURE_SPIN | FEATURE_SHIFTED | FEATURE_LOCAL;
+const CURVES: u32 = FEATURE_LIFE_CURVES | FEATURE_EMITTER_CURVES;
+/// Kernels that serve all streams at once have these, unless no stream needs any that is shown.
+pub(crate) const FOR_ALL: u32 = SHOWN | CURVES;
+/// What the values of other effects' zones and obstacles may need.
+const OF_OTHERS: u32 = CURVES | FEATURE_DRAWS;
 const AT_BIRTH: u32 = FEATURE_ELABORATE | FEATURE_MESH | FEATURE_CUSTOM_BIRTH;
-const NEEDING_NO_STEPS: u32 =
-    AT_BIRTH | FEATURE_EXTRA | FEATURE_REUSED | FEATURE_DRAWS | FEATURE_LOOKS | FEATURE_LOCAL;
+const NEEDING_NO_STEPS: u32 = AT_BIRTH
+    | FEATURE_EXTRA
+    | FEATURE_REUSED
+    | FEATURE_DRAWS
+    | FEATURE_LOOKS
+    | FEATURE_LOCAL
+    | CURVES;
 
 /// One compilation of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,9 +86,27 @@ impl Variant {
         Self { features, custom: custom.filter(|_| has_custom).map_or(0, |code| code.fingerprint) }
     }
 
-    pub(super) fn for_births(features: u32, is_child: bool, custom: Option<&CustomCode>) -> Self {
-        let own = features & (AT_BIRTH | STORED | FEATURE_DRAWS | FEATURE_CARRIED);
-        Self::new(if is_child { own | SHOWN } else { own }, custom)
+    /// A sub-emitter's kernel must also work out particles with its `parent`'s features.
+    pub(super) fn for_births(
+        emitter: &Emitter,
+        features: u32,
+        parent: Option<u32>,
+        custom: Option<&CustomCode>,
+    ) -> Self {
+        let own = features & (AT_BIRTH | STORED | FEATURE_CARRIED);
+        let Emitter { lifetime, shape, orientation, offset, launch, inherit, spin, .. } = emitter;
+        let mut usage = lifetime.usage() + shape.usage() + orientation.usage() + offset.usage();
+        usage = usage
+            + launch.usage()
+            + inherit.usage()
+            + spin.rate.usage()
+            + emitter.emission.chance.usage();
+        let of_values = for_values(Usage { over_life: false, flicker: false, ..usage })
+            | for_values(emitter.custom.usage());
+        Self::new(
+            own | of_values | parent.map_or(0, |parent| parent & FOR_ALL & !FEATURE_LOCAL),
+            custom,
+        )
     }
 
     /// `None` if the steady forces are all, so that its particles coast.
@@ -109,23 +139,28 @@ pub(super) fn of<'a>(
     features | when(features & FEATURE_EXTRA != 0, FEATURE_ELABORATE)
 }
 
+fn for_values(usage: Usage) -> u32 {
+    when(usage.even || usage.flicker, FEATURE_DRAWS)
+        | when(usage.over_life, FEATURE_LIFE_CURVES)
+        | when(usage.over_emitter, FEATURE_EMITTER_CURVES)
+}
+
 fn of_values(emitter: &Emitter) -> u32 {
     let Emitter {
         size, growth, color, palette, forces, colliders, collision, spin, custom, ..
     } = emitter;
-    let in_flight = size.usage()
-        + growth.usage()
-        + color.usage()
+    let look = size.usage() + color.usage();
+    let others = growth.usage()
         + palette.usage()
         + forces.usage()
         + colliders.usage()
         + collision.usage()
         + spin.usage()
         + custom.usage();
-    let all = emitter.usage();
-    when(all.even, FEATURE_DRAWS | FEATURE_ELABORATE)
-        | when(all.flicker, FEATURE_DRAWS)
-        | when(in_flight.even, FEATURE_EXTRA)
+    for_values(others)
+        | when(look.even || look.flicker, FEATURE_DRAWS)
+        | when(emitter.usage().even, FEATURE_ELABORATE)
+        | when(look.even || others.even, FEATURE_EXTRA)
         | when(
             !growth.is_zero() || palette.is_some() || color.draw == Draw::Channels,
             FEATURE_LOOKS,
@@ -159,7 +194,10 @@ fn of_flight(emitter: &Emitter) -> u32 {
         | when(spins, FEATURE_SPIN | FEATURE_EXTRA)
         | when(emitter.space == Space::Local, FEATURE_LOCAL)
         | when(emitter.inherit.motion, FEATURE_CARRIED | FEATURE_SHIFTED)
-        | when(!emitter.launch.speed.over_life.keys.is_empty(), FEATURE_DRIFT | FEATURE_SHIFTED)
+        | when(
+            !emitter.launch.speed.over_life.keys.is_empty(),
+            FEATURE_DRIFT | FEATURE_SHIFTED | FEATURE_LIFE_CURVES,
+        )
 }
 
 fn of_force(force: &effect::Force) -> u32 {
@@ -177,7 +215,7 @@ fn of_force(force: &effect::Force) -> u32 {
         Force::Displace(force) => FEATURE_DISPLACEMENT | FEATURE_SHIFTED | along(force.axes),
         Force::Jitter(_) | Force::Spiral(_) => FEATURE_DISPLACEMENT | FEATURE_SHIFTED,
         Force::Vortex(_) => FEATURE_VORTEX,
-        Force::Zones(_) => FEATURE_ZONES,
+        Force::Zones(_) => FEATURE_ZONES | OF_OTHERS,
         Force::Attract(force) => {
             let shifts = force.arrive || !force.speed.is_zero() || !force.orbit.is_zero();
             FEATURE_ATTRACTION
@@ -194,7 +232,7 @@ fn of_collider(collider: &Collider) -> u32 {
         }
         Collider::Heightfield(_) | Collider::DistanceField(_) => FEATURE_GRIDS,
         Collider::ViewEdges(_) | Collider::DepthBuffer(_) => FEATURE_VIEW,
-        Collider::Obstacles(_) => FEATURE_OBSTACLES | FEATURE_SOLIDS | FEATURE_GRIDS,
+        Collider::Obstacles(_) => FEATURE_OBSTACLES | FEATURE_SOLIDS | FEATURE_GRIDS | OF_OTHERS,
         Collider::Bounds(_) => FEATURE_FENCES,
         Collider::Loop(_) => return FEATURE_FENCES,
         Collider::Particles(_) => return FEATURE_CROWD,

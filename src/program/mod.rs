@@ -18,9 +18,9 @@ pub(crate) use assets::{Asset, part_of};
 pub(crate) use brood::Brood;
 pub(crate) use custom::CustomCode;
 pub(crate) use features::Variant;
-pub(crate) use spline::Spline;
+pub(crate) use spline::{CURVE_WORDS, RAMP_WORDS, Spline};
 pub(crate) use steady::Steady;
-pub(crate) use tables::{SEGMENT_WORDS, Tables, TablesBuilder};
+pub(crate) use tables::{Tables, TablesBuilder};
 pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, to_ticks};
 
 use self::assets::{AssetList, Reader, Source};
@@ -224,7 +224,12 @@ impl Compiler<'_> {
             settings: settings.clone(),
             assets,
             features,
-            births: Variant::for_births(features, brood.is_some(), custom.as_ref()),
+            births: Variant::for_births(
+                settings,
+                features,
+                line.first().map(|parent| parent.features),
+                custom.as_ref(),
+            ),
             steps,
             steady: Steady::sum(&settings.forces),
             strength: Spline::new(&settings.strength.over_emitter),
@@ -287,7 +292,7 @@ impl EmitterProgram {
         let palettes =
             self.assets.iter().filter(|(source, _)| matches!(source, Source::Palette(_)));
         // A few values are lowered twice.
-        2 * (usage.keys * SEGMENT_WORDS + usage.values * tables::VARIATION_WORDS)
+        2 * (usage.keys * RAMP_WORDS + usage.values * tables::VARIATION_WORDS)
             + palettes.map(|(_, palette)| palette.cells.len()).sum::<usize>()
     }
 

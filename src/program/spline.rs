@@ -4,6 +4,9 @@ use glam::{DVec4, UVec4};
 
 use crate::effect::{Color, Curve, Key, Tangent};
 
+pub(crate) const RAMP_WORDS: usize = 5;
+pub(crate) const CURVE_WORDS: usize = 2;
+
 /// What a curve can hold, as four channels.
 pub(crate) trait Channels: Copy {
     const IS_NUMBER: bool = false;
@@ -67,29 +70,46 @@ impl Spline {
         })
     }
 
+    pub fn piece_count(&self) -> usize {
+        self.pieces.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pieces.is_empty()
     }
 
-    /// Five words for each piece, as `value.wgsl` reads them.
-    pub fn words(&self, is_number: bool) -> Vec<UVec4> {
-        let mut words = Vec::new();
-        let mut area = self.at(self.start) * self.start;
-        for (index, piece) in self.pieces.iter().enumerate() {
-            let width = self.pieces.get(index + 1).map_or(0.0, |next| next.start - piece.start);
+    /// As `value.wgsl` reads a ramp.
+    pub fn ramp_words(&self) -> Vec<[UVec4; RAMP_WORDS]> {
+        let words = |piece: &Piece| {
+            let [value, slope, bend, twist] =
+                piece.coefficients.map(|c| bytemuck::cast(c.as_vec4()));
             let is_curved = piece.coefficients[2..] != [DVec4::ZERO; 2];
-            let head =
-                [(piece.start as f32).to_bits(), is_curved.into(), (area as f32).to_bits(), 0];
-            for (mut coefficient, power) in piece.coefficients.into_iter().zip(1..) {
-                if is_number {
-                    coefficient.y /= f64::from(power);
-                    area += coefficient.y * width.powi(power);
-                }
-                words.push(bytemuck::cast(coefficient.as_vec4()));
-            }
-            words.push(head.into());
-        }
-        words
+            [
+                value,
+                slope,
+                bend,
+                twist,
+                UVec4::new((piece.start as f32).to_bits(), is_curved.into(), 0, 0),
+            ]
+        };
+        self.pieces.iter().map(words).collect()
+    }
+
+    /// As it reads a curve of numbers.
+    pub fn curve_words(&self) -> Vec<[UVec4; CURVE_WORDS]> {
+        let mut area = self.at(self.start) * self.start;
+        let words = |(index, piece): (usize, &Piece)| {
+            let coefficients = piece.coefficients.map(|c| c.x);
+            let words = [coefficients, [piece.start, area, 0.0, 0.0]];
+            let width = self.pieces.get(index + 1).map_or(0.0, |next| next.start - piece.start);
+            area += coefficients
+                .iter()
+                .zip(1..)
+                .map(|(c, power)| c * width.powi(power) / f64::from(power))
+                .sum::<f64>();
+            words.map(|word| bytemuck::cast(word.map(|x| x as f32)))
+        };
+        self.pieces.iter().enumerate().map(words).collect()
     }
 }
 

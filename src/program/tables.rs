@@ -9,8 +9,7 @@ use super::spline::Channels;
 use super::{Asset, EmitterProgram, Spline, lower, name_key};
 use crate::effect::{self, Draw, Twin, Value};
 
-/// The words of a curve's piece, and of a value's two curves and its rule for drawing.
-pub(crate) const SEGMENT_WORDS: usize = 5;
+/// The words of a value's two curves and its rule for drawing.
 pub(crate) const VARIATION_WORDS: usize = 3;
 
 #[derive(Default)]
@@ -98,9 +97,12 @@ impl TablesBuilder {
 
     pub(super) fn curve<T: Channels>(&mut self, curve: &effect::Curve<T>) -> Curve {
         let spline = Spline::new(curve);
-        let words = spline.words(T::IS_NUMBER);
-        let count = (words.len() / SEGMENT_WORDS) as u32;
-        let first = self.add_words(words);
+        let words = if T::IS_NUMBER {
+            spline.curve_words().into_flattened()
+        } else {
+            spline.ramp_words().into_flattened()
+        };
+        let (first, count) = (self.add_words(words), spline.piece_count() as u32);
         Curve { first, count, start: spline.start as f32, end: spline.end as f32 }
     }
 

@@ -10,7 +10,7 @@ use super::random::*;
 use super::rotation::*;
 use super::shape::tilted;
 use super::store::Bound;
-use super::value::{Moment, each};
+use super::value::Moment;
 use crate::program::features::{FEATURE_CUSTOM_BIRTH, FEATURE_ELABORATE};
 use crate::program::records::{Affine, Particle};
 use crate::program::rows::*;
@@ -66,7 +66,7 @@ impl Bound<'_> {
     }
 
     fn turn_of_angles(&self, birth: &Birth, moment: Moment) -> Vec4 {
-        let angles = self.tables.evaluate_vector(&birth.angles, moment);
+        let angles = self.tables.vector_at_birth(&birth.angles, moment);
         let axes = [0, 2, 4].map(|shift| (birth.order >> shift & 3) as usize);
         axes.iter()
             .fold(NO_TURN, |turn, &axis| compose(turn, turn_about(Vec3::AXES[axis], angles[axis])))
@@ -135,10 +135,7 @@ impl Bound<'_> {
     }
 
     fn first_spin(&self, emitter: &Emitter, moment: Moment) -> Vec3 {
-        let tables = self.tables;
-        let spin = each(&emitter.spin.rate, |rate| {
-            tables.drawn(rate, moment) * tables.over_emitter(rate, moment)
-        });
+        let spin = self.tables.vector_at_birth(&emitter.spin.rate, moment);
         if spins_backwards(emitter, moment.identity) { -spin } else { spin }
     }
 
@@ -164,7 +161,7 @@ impl Bound<'_> {
             let own = self.turn_of_angles(birth, moment);
             let facing = unit_or(transform_vector(&origin.shape_pose, outward), Vec3::Y);
             let orientation = orient(birth, compose(origin.turn, birth.rotation), facing, own);
-            let (offset, axes) = (tables.evaluate_vector(&birth.offset, moment), birth.offset_axes);
+            let (offset, axes) = (tables.vector_at_birth(&birth.offset, moment), birth.offset_axes);
             mote.particle.position +=
                 along_axes(birth, origin, orientation, axes, offset, axes != AXES_WORLD);
             mote.extra.orientation = if birth.is_upright != 0 {
@@ -176,15 +173,15 @@ impl Bound<'_> {
             mote.extra.rank = moment.rank;
         }
 
-        let speed = tables.drawn(launch.speed, moment) * tables.over_emitter(launch.speed, moment);
+        let speed = tables.at_birth(launch.speed, moment);
         mote.particle.velocity =
             self.heading_of(birth, origin, &mote, outward, moment) * (speed * origin.speed);
         if self.has(FEATURE_ELABORATE) {
-            let added = tables.evaluate_vector(&launch.velocity, moment) * origin.speed;
+            let added = tables.vector_at_birth(&launch.velocity, moment) * origin.speed;
             let (orientation, is_scaled) = (mote.extra.orientation, launch.is_scaled != 0);
             mote.particle.velocity +=
                 along_axes(birth, origin, orientation, launch.axes, added, is_scaled);
-            mote.particle.velocity += origin.velocity * tables.evaluate(launch.inherited, moment);
+            mote.particle.velocity += origin.velocity * tables.at_birth(launch.inherited, moment);
         }
 
         let (mut size, mut tint) = (origin.size, origin.tint);

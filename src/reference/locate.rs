@@ -11,7 +11,7 @@ use super::value::{Moment, each, floats};
 use crate::program::Tables;
 use crate::program::features::{FEATURE_LOOKS, FEATURE_SHIFTED, FEATURE_SPIN};
 use crate::program::records::Stream;
-use crate::program::rows::Emitter;
+use crate::program::rows::{Curves, Emitter};
 
 /// The ages that the last step took a particle from and to.
 #[derive(Clone, Copy)]
@@ -104,7 +104,9 @@ impl Tables {
     pub(super) fn size_at(&self, stream: &Stream, mote: &Mote, moment: Moment) -> f32 {
         let emitter = self.emitter_of(stream);
         let drawn = stream.size + stream.size_span * self.draw(emitter.size_draw, moment);
-        let mut size = drawn * self.factor(&emitter.size_curves, moment).x;
+        let Curves { over_life, over_emitter } = emitter.size_curves;
+        let mut size =
+            drawn * (self.follow(over_life, moment.life) * self.follow(over_emitter, moment.phase));
         if stream.features & FEATURE_LOOKS != 0 {
             size = (size + self.accumulate(emitter.growth, moment)).max(0.0);
         }
@@ -115,7 +117,7 @@ impl Tables {
     fn pick_color(&self, emitter: &Emitter, moment: Moment) -> Vec4 {
         let pick = saturate(self.evaluate(emitter.pick, moment));
         if emitter.swatches == 0 {
-            return self.follow(emitter.gradient, pick);
+            return self.follow_ramp(emitter.gradient, pick);
         }
         let swatch = ((pick * emitter.swatches as f32) as u32).min(emitter.swatches - 1);
         floats(self.words[(emitter.first_swatch + swatch) as usize])
@@ -128,8 +130,10 @@ impl Tables {
             let bits = self.draw_bits(emitter.color_draw, moment);
             place = Vec4::new(place.x, random(bits, 1), random(bits, 2), random(bits, 3));
         }
-        let mut color = (emitter.color + emitter.color_span * place)
-            * self.factor(&emitter.color_curves, moment);
+        let Curves { over_life, over_emitter } = emitter.color_curves;
+        let ramps =
+            self.follow_ramp(over_life, moment.life) * self.follow_ramp(over_emitter, moment.phase);
+        let mut color = (emitter.color + emitter.color_span * place) * ramps;
         if stream.features & FEATURE_LOOKS != 0 {
             color *= self.pick_color(emitter, moment);
         }

@@ -96,8 +96,8 @@ impl Bound<'_> {
         let [a, b, c] = [CHANNEL_SHAPE_A, CHANNEL_SHAPE_B, CHANNEL_SHAPE_C]
             .map(|channel| random(moment.identity, channel));
         let turns = shape.arc_start + b * shape.arc;
-        let extent = self.tables.evaluate_vector(&shape.extent, moment);
-        let hollow = self.tables.evaluate(shape.hollow, moment).min(1.0);
+        let extent = self.tables.vector_at_birth(&shape.extent, moment);
+        let hollow = self.tables.at_birth(shape.hollow, moment).min(1.0);
         let empty = Vec3::new(hollow, hollow * hollow, (hollow * hollow) * hollow);
         let share = empty + (1.0 - empty) * c;
         match shape.kind {

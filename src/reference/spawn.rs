@@ -86,7 +86,7 @@ impl Context<'_> {
             lifetime: 0.0,
             rank: due.rank,
         };
-        if random(due.seed, CHANNEL_CHANCE) >= tables.evaluate(self.emitter.litter.chance, moment) {
+        if random(due.seed, CHANNEL_CHANCE) >= tables.at_birth(self.emitter.litter.chance, moment) {
             return None;
         }
         let lag = (parent.age(parent_stream) - due.age) * self.job.kin.parent_unit;

@@ -5,8 +5,8 @@ use glam::{UVec4, Vec3, Vec4};
 use super::math::multiply_high;
 use super::random::{fraction_of, hash, random_bits};
 use crate::program::records::Rank;
-use crate::program::rows::{Curve, Curves, Scalar, Vector};
-use crate::program::{SEGMENT_WORDS, Tables};
+use crate::program::rows::{Curve, Scalar, Vector};
+use crate::program::{CURVE_WORDS, RAMP_WORDS, Tables};
 
 #[derive(Clone, Copy)]
 pub struct Moment {
@@ -37,36 +37,41 @@ fn sweep_bits(rank: Rank, cycle: [i32; 2], channel: u32) -> u32 {
     if cycle[0] < 0 { rank.first.wrapping_sub(shift) } else { rank.first.wrapping_add(shift) }
 }
 
+fn cubic(c: Vec4, x: f32) -> f32 {
+    c.x + x * (c.y + x * (c.z + x * c.w))
+}
+
 impl Tables {
-    /// The piece of a curve that holds at the time `t`, and how far into it that is.
-    fn segment(&self, curve: Curve, t: f32) -> Option<(&[UVec4], f32)> {
-        let words = &self.words[curve.first as usize..][..curve.count as usize * SEGMENT_WORDS];
-        let segments =
-            words.chunks(SEGMENT_WORDS).map(|segment| (segment, t - floats(segment[4]).x));
-        segments.rev().find(|&(_, x)| x >= 0.0)
+    /// The words of the piece that holds at the time `t`, and how far into it that is.
+    fn piece(&self, curve: Curve, stride: usize, t: f32) -> Option<(&[UVec4], f32)> {
+        let words = &self.words[curve.first as usize..][..curve.count as usize * stride];
+        let pieces = words.chunks(stride).map(|piece| (piece, t - floats(piece[stride - 1]).x));
+        pieces.rev().find(|&(_, x)| x >= 0.0)
     }
 
-    pub(super) fn follow(&self, curve: Curve, time: f32) -> Vec4 {
-        self.segment(curve, time.clamp(curve.start, curve.end)).map_or(Vec4::ONE, |(segment, x)| {
-            let mut slope = floats(segment[1]);
-            if segment[4].y != 0 {
-                slope += x * (floats(segment[2]) + x * floats(segment[3]));
+    pub(super) fn follow_ramp(&self, ramp: Curve, time: f32) -> Vec4 {
+        let piece = self.piece(ramp, RAMP_WORDS, time.clamp(ramp.start, ramp.end));
+        piece.map_or(Vec4::ONE, |(piece, x)| {
+            let mut slope = floats(piece[1]);
+            if piece[4].y != 0 {
+                slope += x * (floats(piece[2]) + x * floats(piece[3]));
             }
-            floats(segment[0]) + x * slope
+            floats(piece[0]) + x * slope
         })
+    }
+
+    pub(super) fn follow(&self, curve: Curve, time: f32) -> f32 {
+        let piece = self.piece(curve, CURVE_WORDS, time.clamp(curve.start, curve.end));
+        piece.map_or(1.0, |(piece, x)| cubic(floats(piece[0]), x))
     }
 
     fn area_under(&self, curve: Curve, time: f32) -> f32 {
         let t = time.clamp(curve.start, curve.end);
-        self.segment(curve, t).map_or(time, |(segment, x)| {
-            let slope = floats(segment[1]) + x * (floats(segment[2]) + x * floats(segment[3]));
-            let both = floats(segment[0]) + x * slope;
-            floats(segment[4]).z + x * both.y + (time - t) * both.x
+        self.piece(curve, CURVE_WORDS, t).map_or(time, |(piece, x)| {
+            let c = floats(piece[0]);
+            let within = x * cubic(c * Vec4::new(1.0, 0.5, 0.33333334, 0.25), x);
+            floats(piece[1]).y + within + (time - t) * cubic(c, x)
         })
-    }
-
-    pub(super) fn factor(&self, curves: &Curves, moment: Moment) -> Vec4 {
-        self.follow(curves.over_life, moment.life) * self.follow(curves.over_emitter, moment.phase)
     }
 
     fn curve_at(&self, at: u32) -> Curve {
@@ -92,32 +97,36 @@ impl Tables {
 
     pub(super) fn draw(&self, value: Scalar, moment: Moment) -> f32 {
         let bits = self.draw_bits(value, moment);
-        match self.rule_of(value).x {
-            0 => fraction_of(bits),
-            _ => ((bits >> 8) + (bits >> 7 & 1)) as f32 * 5.9604645e-8,
-        }
+        ((bits >> 8) + (bits >> 7 & self.rule_of(value).x)) as f32 * 5.9604645e-8
     }
 
-    pub(super) fn drawn(&self, value: Scalar, moment: Moment) -> f32 {
+    fn drawn(&self, value: Scalar, moment: Moment) -> f32 {
         value.least + value.span * self.draw(value, moment)
     }
 
     pub(super) fn over_life(&self, value: Scalar, moment: Moment) -> f32 {
-        self.follow(self.curve_at(value.variation), moment.life).x
+        self.follow(self.curve_at(value.variation), moment.life)
     }
 
     pub(super) fn over_emitter(&self, value: Scalar, moment: Moment) -> f32 {
-        self.follow(self.curve_at(value.variation + 1), moment.phase).x
+        self.follow(self.curve_at(value.variation + 1), moment.phase)
+    }
+
+    pub(super) fn at_birth(&self, value: Scalar, moment: Moment) -> f32 {
+        self.drawn(value, moment) * self.over_emitter(value, moment)
     }
 
     pub(super) fn evaluate(&self, value: Scalar, moment: Moment) -> f32 {
-        self.drawn(value, moment)
-            * (self.over_life(value, moment) * self.over_emitter(value, moment))
+        self.at_birth(value, moment) * self.over_life(value, moment)
     }
 
     pub(super) fn accumulate(&self, rate: Scalar, moment: Moment) -> f32 {
-        let seconds = self.area_under(self.curve_at(rate.variation), moment.life) * moment.lifetime;
-        (self.drawn(rate, moment) * self.over_emitter(rate, moment)) * seconds
+        let lives = self.area_under(self.curve_at(rate.variation), moment.life);
+        self.at_birth(rate, moment) * (lives * moment.lifetime)
+    }
+
+    pub(super) fn vector_at_birth(&self, vector: &Vector, moment: Moment) -> Vec3 {
+        each(vector, |value| self.at_birth(value, moment))
     }
 
     pub(super) fn evaluate_vector(&self, vector: &Vector, moment: Moment) -> Vec3 {

@@ -10,7 +10,7 @@ use super::census::CensusRequest;
 use super::notes::{Notes, Source};
 use super::reports::{Listener, Listeners, Mailbox, REPORTS_END};
 use super::ring::Ring;
-use crate::program::features::{FEATURE_VIEW, SHOWN, STORED};
+use crate::program::features::{FEATURE_VIEW, FOR_ALL, STORED};
 use crate::program::records::{Batch, Dispatch, PageEntry, Particle, StepJob};
 use crate::program::{Tables, Variant};
 
@@ -63,7 +63,7 @@ impl Kernel {
         match self {
             Self::Emit(variant) | Self::Spawn(variant) | Self::Simulate(variant) => variant,
             Self::Settle => Variant { features: STORED, custom: 0 },
-            _ => Variant { features: SHOWN, custom: 0 },
+            _ => Variant { features: FOR_ALL, custom: 0 },
         }
     }
 }

@@ -10,7 +10,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::Module;
 use crate::gpu::{draw, sort, view};
 use crate::program::records::{self, Layout, PAGE_SIZE};
-use crate::program::{SEGMENT_WORDS, features, rows};
+use crate::program::{CURVE_WORDS, RAMP_WORDS, features, rows};
 use crate::reference::{crowd, inspect, random, sprite};
 use crate::scene::lens::Lens;
 use crate::scene::{census, notes, reports};
@@ -120,7 +120,8 @@ fn shared_constants_have_the_same_value_in_rust_and_wgsl() {
         crowd::SHARED_CONSTANTS,
         &[
             ("PAGE_SIZE", PAGE_SIZE),
-            ("SEGMENT_WORDS", SEGMENT_WORDS as u32),
+            ("RAMP_WORDS", RAMP_WORDS as u32),
+            ("CURVE_WORDS", CURVE_WORDS as u32),
             ("RANK_NOTE", notes::SURROUNDINGS + offset_of!(notes::Surroundings, rank) as u32 / 16),
         ],
     ];
