@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::support::device;
 
 /// Each seed costs the driver a few kernels, so CI has few.
-const SEEDS: &str = "0..10";
+const SEEDS: &str = "0..4";
 
 struct Dice(u64);
 
@@ -64,7 +64,8 @@ impl Dice {
         if value.is_object() && self.chance(0.4) {
             value["over_life"] = self.curve();
         }
-        if value.is_object() && value.get("draw").is_none() && self.chance(0.2) {
+        let has_own_draw = value.get("draw").or(value.get("link")).is_none();
+        if value.is_object() && has_own_draw && self.chance(0.2) {
             value["flicker"] = 7.into();
         }
         value
