@@ -109,7 +109,7 @@ fn fly(job_index: u32, before: Mote, offset: u32, leg: vec2u) -> Mote {
     }
 
     if has(FEATURE_SOLIDS | FEATURE_GRIDS | FEATURE_VIEW) && collides(job_index, mote) {
-        let drift = shift * select(0.0, 1.0 / seconds, flown != 0u);
+        let drift = grouped(shift * select(0.0, 1.0 / seconds, flown != 0u));
         let radius = radius_of(stream, mote, moment, emitter.collision.size_share);
         let elapsed = f32(stream.clock.step - (age - leg.x)) * stream.clock.unit_seconds;
         // Surfaces meet the velocity at which it travels. A pace near 0 can't be undone afterwards.

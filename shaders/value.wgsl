@@ -178,20 +178,3 @@ fn evaluate_vector(v: Vector, moment: Moment) -> vec3f {
     }
     return result;
 }
-
-// `evaluate` without the curve over life. Each curve that is read is a loop for the driver to
-// compile, and older ones take seconds over a kernel with dozens.
-fn at_birth(value: Scalar, moment: Moment) -> f32 {
-    return drawn(value, moment) * over_emitter(value, moment);
-}
-
-// A loop, so that there is one copy of the code.
-fn vector_at_birth(v: Vector, moment: Moment) -> vec3f {
-    var rest = v;
-    var result: vec3f;
-    for (var axis = 0u; axis < 3u; axis++) {
-        result = vec3f(result.yz, at_birth(rest.x, moment));
-        rest = Vector(rest.y, rest.z, rest.x);
-    }
-    return result;
-}

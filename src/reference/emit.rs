@@ -30,7 +30,7 @@ impl Bound<'_> {
             _ => Affine::new(Mat3::IDENTITY, batch.origin),
         };
         let mut origin = self.origin_at(emitter, pose, batch.notes, t);
-        origin.time -= (step_ticks - tick) as f32 * (1.0 / 720000.0);
+        origin.time -= step_ticks.wrapping_sub(tick) as f32 * (1.0 / 720000.0);
         (origin.speed, origin.size) = (batch.speed, from_short(batch.scale_pose >> 16));
 
         let moment = Moment {
