@@ -1,4 +1,4 @@
-// Turns the particles that a view sees into sprites, and gives every slot a sort key.
+// Turns the plain particles that a view sees into sprites, and gives each slot a sort key.
 
 // Whether small additive sprites are rasterised here instead of being left for the quads.
 override SPLATS: bool;
@@ -43,18 +43,42 @@ fn sight(job_index: u32, shown: Presence, mask: u32) -> Sighting {
     return seen;
 }
 
-fn encode_srgb(linear: vec3f) -> vec3f {
-    let curved = 1.055 * pow(linear, vec3f(0.41666666)) - 0.055;
-    return select(curved, linear * 12.92, linear <= vec3f(0.0031308));
+fn shade(job_index: u32, shown: Presence, seen: Sighting) -> vec4f {
+    let emitter = &emitters[jobs[job_index].stream.emitter];
+    var color = present_color(job_index, shown);
+    if uses(jobs[job_index].stream, FEATURE_LOOKS) {
+        color = vec4f(color.rgb * (1.0 + max(evaluate(emitter.look.emissive, shown.moment), 0.0)), color.a);
+    }
+    color = clamp(color, vec4f(0.0), vec4f(vec3f(65520.0), 1.0));
+    if lens.fog != FOG_NONE {
+        let clear = select(1.0, clarity_at(seen.centre), (emitter.material.looks & LOOK_FOGGED) != 0u);
+        let tinted = vec4f(mix(lens.fog_color, color.rgb, clear), color.a);
+        color = select(vec4f(color.rgb, color.a * clear), tinted, emitter.material.blend == BLEND_ALPHA);
+    }
+    if lens.encodes_srgb != 0u {
+        color = vec4f(encode_srgb(color.rgb), color.a);
+    }
+    return vec4f(color.rgb, color.a * seen.fade);
 }
 
-fn shade(job_index: u32, shown: Presence, fade: f32) -> vec4f {
-    let color = clamp(present_color(job_index, shown), vec4f(0.0), vec4f(vec3f(65520.0), 1.0));
-    var rgb = color.rgb;
-    if lens.encodes_srgb != 0u {
-        rgb = encode_srgb(rgb);
+// Returns its key.
+fn cull_sprite(index: u32, lane: u32, material: Material) -> u32 {
+    let job_index = entries[index].job;
+    var key = KEY_NOT_DRAWN;
+    let shown = present(index, lane);
+    let seen = sight(job_index, shown, material.mask);
+    if seen.is_seen {
+        let color = shade(job_index, shown, seen);
+        if SPLATS && material.blend == BLEND_ADDITIVE && can_splat(seen) {
+            splat(seen, color, material.mask, shown.moment.identity);
+        } else if color.a > 0.0 {
+            let at = seen.centre;
+            sprite_pages[index].sprites[lane] =
+                Sprite(at.x, at.y, at.z, seen.radius, pack_pair(color.r, color.g), pack_pair(color.b, color.a));
+            key = key_in(jobs[job_index].group, at.z);
+        }
     }
-    return vec4f(rgb, color.a * fade);
+    return key;
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -67,29 +91,16 @@ fn cull(
     if index >= lens.entries {
         return;
     }
-    let job_index = entries[index].job;
-    let material = emitters[jobs[job_index].stream.emitter].material;
+    let job = &jobs[entries[index].job];
+    let material = emitters[job.stream.emitter].material;
     if lane == 0u {
-        sprite_pages[index].material = material;
+        let first_card = job.first_card + slot_offset(job.stream.slots, index, 0u);
+        sprite_pages[index].head = PageHead(material, job.role, job.group, first_card);
     }
-
-    var key = KEY_NOT_DRAWN;
-    let shown = present(index, lane);
-    let seen = sight(job_index, shown, material.mask);
-    if seen.is_seen {
-        let color = shade(job_index, shown, seen.fade);
-        if SPLATS && material.blend == BLEND_ADDITIVE && can_splat(seen) {
-            splat(seen, color, material.mask, shown.moment.identity);
-        } else if color.a > 0.0 {
-            let at = seen.centre;
-            sprite_pages[index].sprites[lane] =
-                Sprite(at.x, at.y, at.z, seen.radius, pack_pair(color.r, color.g), pack_pair(color.b, color.a));
-            key = depth_key(at.z);
-            if material.blend == BLEND_MULTIPLY {
-                key = KEY_MULTIPLY;
-                atomicAdd(&tally.multiplied, 1u);
-            }
-        }
+    // The kernels that make cards have written the keys of theirs.
+    if job.role == ROLE_SPRITE {
+        keys[index * PAGE_SIZE + lane] = cull_sprite(index, lane, material);
+    } else if job.role == ROLE_NONE {
+        keys[index * PAGE_SIZE + lane] = KEY_NOT_DRAWN;
     }
-    keys[index * PAGE_SIZE + lane] = key;
 }

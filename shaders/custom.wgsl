@@ -1,13 +1,8 @@
 // Calls an author's WGSL, which works in the effect's space.
 
-fn motes_random(seed: u32, n: u32) -> f32 {
-    return random(seed, CHANNEL_CUSTOM + n);
-}
-
-// What can't be a particle's state becomes 0.
-fn sane(v: vec3f) -> vec3f {
-    let is_finite = (bitcast<vec3u>(v) & vec3u(0x7fffffffu)) < bitcast<vec3u>(vec3f(1e18));
-    return select(vec3f(0.0), v, is_finite);
+// Only a fragment function has a texture.
+fn motes_sample(uv: vec2f) -> vec4f {
+    return vec4f(1.0);
 }
 
 fn for_custom(row: u32, to_effect: Affine, position: vec3f, velocity: vec3f, time: f32, moment: Moment) -> user_Particle {
@@ -26,16 +21,6 @@ fn for_custom(row: u32, to_effect: Affine, position: vec3f, velocity: vec3f, tim
         parameters,
         moment.identity,
     );
-}
-
-fn invert(m: Affine) -> Affine {
-    let rows = Affine(outer(m.y, m.z), outer(m.z, m.x), outer(m.x, m.y), vec3f(0.0));
-    let volume = inner(m.x, rows.x);
-    let scale = select(0.0, 1.0 / volume, abs(volume) > 1e-30);
-    let x = vec3f(rows.x.x, rows.y.x, rows.z.x) * scale;
-    let y = vec3f(rows.x.y, rows.y.y, rows.z.y) * scale;
-    let z = vec3f(rows.x.z, rows.y.z, rows.z.z) * scale;
-    return Affine(x, y, z, -transform_vector(Affine(x, y, z, vec3f(0.0)), m.origin));
 }
 
 struct Initialized {

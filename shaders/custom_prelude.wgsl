@@ -16,3 +16,18 @@ struct Particle {
 fn random(particle: Particle, n: u32) -> f32 {
     return motes_random(particle.seed, n);
 }
+
+struct Pixel {
+    uv: vec2f,
+    color: vec4f,
+    tint: vec4f,
+    position: vec3f,
+    age: f32,
+    life: f32,
+    parameters: vec4f,
+    random: f32,
+}
+
+fn sample(pixel: Pixel, uv: vec2f) -> vec4f {
+    return motes_sample(uv);
+}

@@ -60,6 +60,22 @@ fn transform_point(m: Affine, p: vec3f) -> vec3f {
     return transform_vector(m, p) + m.origin;
 }
 
+fn invert(m: Affine) -> Affine {
+    let rows = Affine(outer(m.y, m.z), outer(m.z, m.x), outer(m.x, m.y), vec3f(0.0));
+    let volume = inner(m.x, rows.x);
+    let scale = select(0.0, 1.0 / volume, abs(volume) > 1e-30);
+    let x = vec3f(rows.x.x, rows.y.x, rows.z.x) * scale;
+    let y = vec3f(rows.x.y, rows.y.y, rows.z.y) * scale;
+    let z = vec3f(rows.x.z, rows.y.z, rows.z.z) * scale;
+    return Affine(x, y, z, -transform_vector(Affine(x, y, z, vec3f(0.0)), m.origin));
+}
+
+// What is not a number, or absurd, becomes 0.
+fn sane(v: vec3f) -> vec3f {
+    let is_finite = (bitcast<vec3u>(v) & vec3u(0x7fffffffu)) < bitcast<vec3u>(vec3f(1e18));
+    return select(vec3f(0.0), v, is_finite);
+}
+
 // Whole numbers within ±2^22 as integers, read from the mantissa. The built-in conversion saturates,
 // which costs a software adapter some fifty instructions.
 fn integers(whole: vec3f) -> vec3i {

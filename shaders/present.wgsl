@@ -14,6 +14,16 @@ struct Presence {
     moment: Moment,
 }
 
+// For a particle not yet born this wraps around, to beyond any lifetime.
+fn shown_age(job_index: u32, mote: Mote) -> u32 {
+    return jobs[job_index].stream.clock.now - jobs[job_index].lag - mote.particle.born;
+}
+
+fn shown_lifespan(job_index: u32, mote: Mote) -> u32 {
+    let grace = jobs[job_index].stream.grace;
+    return min(mote.particle.lifetime + (grace - min(grace, jobs[job_index].lag)), mote.history.death);
+}
+
 // `index` is the page's place in the list of entries.
 fn present(index: u32, lane: u32) -> Presence {
     let entry = entries[index];
@@ -23,10 +33,8 @@ fn present(index: u32, lane: u32) -> Presence {
 
     var shown: Presence;
     shown.mote = load_mote(stream, entry, offset);
-    // For a particle not yet born this wraps around, to beyond any lifetime.
-    shown.age = stream.clock.now - job.lag - shown.mote.particle.born;
-    let end = min(shown.mote.particle.lifetime + (stream.grace - min(stream.grace, job.lag)), shown.mote.history.death);
-    shown.is_alive = is_in_use(stream.slots, offset) && shown.age < end;
+    shown.age = shown_age(entry.job, shown.mote);
+    shown.is_alive = is_in_use(stream.slots, offset) && shown.age < shown_lifespan(entry.job, shown.mote);
 
     let since_stored = locate(stream, shown.mote, shown.age);
     shown.position = shown.mote.particle.position + since_stored.moved;

@@ -36,31 +36,10 @@ fn probe_wall(point: vec3f, extent: vec3f, face: u32) -> Probe {
     return flat(inner(point, normal) + inner(extent, axis), normal);
 }
 
-// The value between the two samples from `index` on, and its slope. Four samples share a cell.
-fn sample_pair(first_cell: u32, index: u32, t: f32) -> vec2f {
-    let low = cells[first_cell + index / 4u][index % 4u];
-    let slope = cells[first_cell + (index + 1u) / 4u][(index + 1u) % 4u] - low;
-    return vec2f(low + slope * t, slope);
-}
-
-// The value in a layer of a grid, and its slopes along the layer's two axes.
-fn sample_layer(first_cell: u32, index: u32, row: u32, t: vec2f) -> vec3f {
-    let near = sample_pair(first_cell, index, t.x);
-    let change = sample_pair(first_cell, index + row, t.x) - near;
-    return vec3f(near + change * t.y, change.x);
-}
-
-// `extent` is in samples a metre, but for the heights' own scale in Y.
 fn probe_heights(collider: Collider, point: vec3f) -> Probe {
-    let last = vec2f(collider.size.xz - 1u);
-    let at = point.xz * collider.extent.xz;
-    let inside = clamp(at, vec2f(0.0), last);
-    let corner = min(floor(inside), last - 1.0);
-    let cell = naturals(corner);
-    let ground = sample_layer(collider.first_cell, cell.y * collider.size.x + cell.x, collider.size.x, inside - corner) * collider.extent.y;
-    let slope = select(vec2f(0.0), ground.yz * collider.extent.xz, at == inside);
-    let normal = unit_or(vec3f(-slope.x, 1.0, -slope.y), UP);
-    let height = point.y - ground.x;
+    let ground = ground_under(collider, point);
+    let normal = ground.xyz;
+    let height = point.y - ground.w;
     return Probe(height * normal.y, normal, max(height * collider.caution, collider.radius), collider.radius * 0.1);
 }
 

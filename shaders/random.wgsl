@@ -16,6 +16,8 @@ const CHANNEL_COLLIDES = 15u;
 const CHANNEL_LITTER_COUNT = 16u;
 const CHANNEL_LITTER_DELAY = 17u;
 const CHANNEL_CHANCE = 18u;
+const CHANNEL_VARIANT = 19u;
+const CHANNEL_FLIP = 20u;
 const CHANNEL_CUSTOM = 0x10000u;
 
 fn hash(value: u32) -> u32 {
@@ -40,6 +42,11 @@ fn fraction_of(bits: u32) -> f32 {
 
 fn random(identity: u32, channel: u32) -> f32 {
     return fraction_of(random_bits(identity, channel));
+}
+
+// For an author's WGSL.
+fn motes_random(seed: u32, n: u32) -> f32 {
+    return random(seed, CHANNEL_CUSTOM + n);
 }
 
 // Three numbers in -511.5..511.5.

@@ -11,6 +11,8 @@ const BLEND_MULTIPLY = 2u;
 const MASK_SOFT = 0u;
 const MASK_CIRCLE = 1u;
 const MASK_SQUARE = 2u;
+const MASK_LINE = 3u;
+const MASK_PIXEL = 4u;
 
 const POSE_UPRIGHT = 0u;
 const POSE_STILL = 1u;
@@ -63,6 +65,7 @@ struct Affine {
 struct Material {
     blend: u32,
     mask: u32,
+    looks: u32,
 }
 
 struct Decay {
@@ -168,6 +171,17 @@ struct DrawJob {
     turn: vec4f,
     owner: u32,
     is_carried: u32,
+    role: u32,
+    group: u32,
+    pose: Affine,
+    home: vec3f,
+    is_tied: u32,
+    parent: u32,
+    first_parent: u32,
+    skew: u32,
+    litter: u32,
+    first_card: u32,
+    resolution: f32,
 }
 
 struct Eye {

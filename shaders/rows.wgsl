@@ -13,6 +13,7 @@ const SHAPE_CYLINDER = 3u;
 const SHAPE_CONE = 4u;
 const SHAPE_LINE = 5u;
 const SHAPE_MESH = 6u;
+const SHAPE_PIECES = 7u;
 
 const AIM_VECTOR = 0u;
 const AIM_OUTWARD = 1u;
@@ -267,7 +268,6 @@ struct Emitter {
     gradient: Curve,
     material: Material,
     first_swatch: u32,
-    swatches: u32,
 
     acceleration: vec3f,
     gravity: f32,
@@ -282,8 +282,10 @@ struct Emitter {
     field_count: u32,
     collider_count: u32,
     zone_count: u32,
+    swatches: u32,
     parameters: array<Scalar, 4>,
 
+    look: Look,
     birth: Birth,
     litter: Litter,
     spin: Spin,

@@ -102,7 +102,8 @@ fn sample_shape(row: u32, sites: Sites, moment: Moment) -> Spot {
     }
     let extent = vector_at_birth(shape.extent, moment);
     if has(FEATURE_MESH) {
-        let spot = on_mesh(sites, c, vec2f(a, b));
+        let in_turn = (f32(turn_of(moment.rank, sites.count)) + 0.5) * (1.0 / f32(sites.count));
+        let spot = on_mesh(sites, select(c, in_turn, shape.kind == SHAPE_PIECES), vec2f(a, b));
         return Spot(spot.position * extent.x, select(spot.outward, -spot.outward, extent.x < 0.0));
     }
 

@@ -12,12 +12,6 @@ override HAS_COVER: bool;
 // Beyond this radius in pixels, a quad is quicker.
 const SPLAT_RADIUS = 4.0;
 
-// Columns and rows from `low` up to but not including `high`.
-struct Area {
-    low: vec2u,
-    high: vec2u,
-}
-
 fn pixels_under(footprint: Footprint) -> Area {
     return Area(
         naturals(snap(footprint.centre - footprint.radius) + 0.5),
@@ -26,11 +20,7 @@ fn pixels_under(footprint: Footprint) -> Area {
 }
 
 fn cells_under(footprint: Footprint) -> Area {
-    let cells_per_pixel = (f32(COVER_SIDE) - 0.01) / lens.viewport;
-    return Area(
-        naturals(snap(footprint.centre - footprint.radius) * cells_per_pixel),
-        naturals(snap(footprint.centre + footprint.radius) * cells_per_pixel) + 1u,
-    );
+    return cells_between(footprint.centre - footprint.radius, footprint.centre + footprint.radius);
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -45,22 +35,12 @@ fn cover(
     }
     let job_index = entries[index].job;
     let material = emitters[jobs[job_index].stream.emitter].material;
-    if material.blend != BLEND_ALPHA {
+    if material.blend != BLEND_ALPHA || jobs[job_index].role != ROLE_SPRITE {
         return;
     }
     let seen = sight(job_index, present(index, lane), material.mask);
-    if !seen.is_seen {
-        return;
-    }
-    let key = depth_key(seen.centre.z);
-    let cells = cells_under(seen.footprint);
-    for (var y = cells.low.y; y < cells.high.y; y++) {
-        for (var x = cells.low.x; x < cells.high.x; x++) {
-            // Most sprites aren't the nearest, and a load is far cheaper than a contended write.
-            if atomicLoad(&tally.cover[y * COVER_SIDE + x]) < key {
-                atomicMax(&tally.cover[y * COVER_SIDE + x], key);
-            }
-        }
+    if seen.is_seen {
+        mark_cover(cells_under(seen.footprint), depth_key(seen.centre.z));
     }
 }
 

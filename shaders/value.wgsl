@@ -87,6 +87,11 @@ fn sweep_bits(rank: Rank, cycle: vec2i, channel: u32) -> u32 {
     return rank.first + select(shift, 0u - shift, cycle.x < 0);
 }
 
+// Which of so many things a particle gets, if a burst or a stream takes them in turn.
+fn turn_of(rank: Rank, count: u32) -> u32 {
+    return select(rank.first / max(rank.share, 1u) - 1u, rank.burst, rank.share == NEVER) % count;
+}
+
 fn rule_of(value: Scalar) -> vec4u {
     if has(FEATURE_DRAWS) && value.variation != 0u {
         return words[value.variation + 2u];

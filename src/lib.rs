@@ -33,10 +33,12 @@ pub mod headless;
 pub mod internals;
 pub mod parity;
 
+mod backdrop;
 mod error;
 mod file;
 mod gpu;
 mod image;
+mod lighting;
 mod matrix;
 mod program;
 mod reference;
@@ -53,10 +55,12 @@ struct EmbeddingManual;
 /// The version of wgpu that motes is built on.
 pub use wgpu;
 
+pub use self::backdrop::Backdrop;
 pub use self::effect::Effect;
 pub use self::error::Error;
 pub use self::gpu::{Gpu, Targets, TargetsId};
 pub use self::image::Image;
+pub use self::lighting::{Fog, Light, Lighting, ParticleLight, Shadow};
 pub use self::matrix::Matrix;
 pub use self::reference::Cpu;
 pub use self::scene::{

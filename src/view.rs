@@ -3,7 +3,7 @@
 use glam::Vec3;
 use glam::camera::rh;
 
-use crate::{Error, Matrix, TargetsId};
+use crate::{Error, Fog, Lighting, Matrix, TargetsId};
 
 /// One way of looking at a scene. Each view has its own culling and order.
 #[derive(Clone, Debug)]
@@ -29,12 +29,32 @@ pub struct View {
     pub rasterizer: Rasterizer,
     /// The targets that the view is drawn to, if not those that the scene was made with.
     pub targets: TargetsId,
-    /// The host's depth, if it is finished by the time of [`prepare`](crate::Scene::prepare).
-    /// With it, the compute rasteriser works on targets that have depth. It needs the usage
-    /// `TEXTURE_BINDING`.
+    /// The host's depth, if it is finished by the time of [`prepare`](crate::Scene::prepare). It
+    /// needs the usage `TEXTURE_BINDING`. The compute rasteriser and half resolution need it on
+    /// targets that have depth, and so do soft particles and decals.
+    ///
+    /// Where those two, refraction or half resolution are drawn, a pass must have it read-only.
     pub depth: Option<wgpu::Texture>,
-    /// Where the viewport's top left corner is in `depth`.
+    /// A copy of the host's picture, for refraction. It is read when the view is drawn.
+    pub color: Option<wgpu::Texture>,
+    /// Where the viewport's top left corner is in `depth` and `color`.
     pub origin: [u32; 2],
+    /// What lit particles are shaded with.
+    pub lighting: Lighting,
+    /// The host's fog.
+    pub fog: Option<Fog>,
+    /// How many times particles may cover the viewport, in all. Beyond about that the costliest are
+    /// left out, and the last quarter fades. Those of up to 64 pixels are free.
+    pub fill_budget: Option<f32>,
+    /// A storage buffer that `prepare` fills with the particles whose
+    /// [`light`](crate::effect::Emitter#structfield.light) reaches into the view, the brightest first,
+    /// and as many as fit:
+    ///
+    /// ```wgsl
+    /// struct Light { position: vec3f, radius: f32, color: vec3f } // 32 bytes
+    /// struct Lights { count: u32, lights: array<Light> }          // from byte 16
+    /// ```
+    pub lights: Option<wgpu::Buffer>,
 }
 
 /// Where a view parts its particles, so that the host can draw water or glass between the parts.
@@ -96,6 +116,11 @@ impl View {
             targets: TargetsId::default(),
             depth: None,
             origin: [0; 2],
+            color: None,
+            lighting: Lighting::default(),
+            fog: None,
+            fill_budget: None,
+            lights: None,
         }
     }
 
@@ -110,18 +135,38 @@ impl View {
         let view = rh::view::look_at_mat4(eye, target, up);
         Self::new(view.to_cols_array(), projection.to_cols_array(), size)
     }
+
+    pub(crate) fn far_depth(&self) -> f32 {
+        if self.reversed_z { 0.0 } else { 1.0 }
+    }
 }
 
 pub(crate) fn check_depth(view: &View, depth: &wgpu::Texture) -> Result<(), Error> {
-    let refuse = |cause: &str| Err(Error::argument("view's depth", cause));
-    let [right, bottom] = [0, 1].map(|axis| view.origin[axis].saturating_add(view.size[axis]));
-    if !depth.format().has_depth_aspect() {
+    check_texture("view's depth", depth, true, [view.origin, view.size])
+}
+
+pub(crate) fn check_texture(
+    name: &'static str,
+    texture: &wgpu::Texture,
+    is_depth: bool,
+    [origin, size]: [[u32; 2]; 2],
+) -> Result<(), Error> {
+    let refuse = |cause: &str| Err(Error::argument(name, cause));
+    let [right, bottom] = [0, 1].map(|axis| origin[axis].saturating_add(size[axis]));
+    let sampled = texture.format().sample_type(None, None);
+    if is_depth && !texture.format().has_depth_aspect() {
         return refuse("it doesn't have a depth format");
     }
-    if !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+    if !is_depth && !matches!(sampled, Some(wgpu::TextureSampleType::Float { .. })) {
+        return refuse("it doesn't have a colour format that is read as floats");
+    }
+    if texture.dimension() != wgpu::TextureDimension::D2 {
+        return refuse("it is not a 2D texture");
+    }
+    if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
         return refuse("it doesn't have the usage TEXTURE_BINDING");
     }
-    if right > depth.width() || bottom > depth.height() {
+    if right > texture.width() || bottom > texture.height() {
         return refuse("the viewport reaches beyond it");
     }
     Ok(())

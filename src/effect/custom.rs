@@ -9,8 +9,9 @@ use super::{EffectError, Value};
 use crate::reference::random::{CHANNEL_CUSTOM, random};
 
 settings! {
-    /// WGSL that defines `fn force(p: Particle) -> vec3f`, `fn initialize(p: Particle) -> Particle`,
-    /// or both. [`CustomParticle`] says what a `Particle` holds.
+    /// WGSL that defines any of `fn force(p: Particle) -> vec3f`,
+    /// `fn initialize(p: Particle) -> Particle` and `fn fragment(p: Pixel) -> vec4f`.
+    /// [`CustomParticle`] and [`CustomPixel`] say what those are given.
     pub struct Custom checked by Custom::check_source {
         /// The WGSL itself.
         code: String = String::new();
@@ -43,6 +44,16 @@ impl Custom {
         initialize: impl Fn(CustomParticle) -> CustomParticle + Send + Sync + 'static,
     ) -> Self {
         self.twin.initialize = Some(Arc::new(initialize));
+        self
+    }
+
+    /// Gives the CPU reference a twin of the WGSL function `fragment`.
+    #[must_use]
+    pub fn fragment_twin(
+        mut self,
+        fragment: impl Fn(CustomPixel) -> [f32; 4] + Send + Sync + 'static,
+    ) -> Self {
+        self.twin.fragment = Some(Arc::new(fragment));
         self
     }
 
@@ -89,6 +100,47 @@ impl CustomParticle {
     }
 }
 
+/// A pixel of a particle as [`Custom`] code sees it. In WGSL it is `Pixel`, with the same fields.
+///
+/// `fragment` returns its colour and opacity, which are then lit, fogged and blended.
+#[derive(Clone, Copy)]
+pub struct CustomPixel<'a> {
+    /// From (0, 0) at the top left of the sprite or tile to (1, 1).
+    pub uv: [f32; 2],
+    /// What it would be without the code, in linear light and not premultiplied.
+    pub color: [f32; 4],
+    /// The particle's own colour, without the texture or mask.
+    pub tint: [f32; 4],
+    /// In the world.
+    pub position: [f32; 3],
+    /// Seconds since the particle's birth.
+    pub age: f32,
+    /// How far through its life the particle is, from 0 to 1.
+    pub life: f32,
+    /// The [`parameters`](Custom#structfield.parameters), and 0 for those not given.
+    pub parameters: [f32; 4],
+    /// The same for all of a particle, and random from 0 to 1.
+    pub random: f32,
+    pub(crate) texture: &'a dyn Fn([f32; 2]) -> [f32; 4],
+}
+
+impl CustomPixel<'_> {
+    /// The texture at another place, not premultiplied. In WGSL it is `sample(p, uv)`.
+    pub fn sample(&self, uv: [f32; 2]) -> [f32; 4] {
+        (self.texture)(uv)
+    }
+}
+
+impl std::fmt::Debug for CustomPixel<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CustomPixel")
+            .field("uv", &self.uv)
+            .field("color", &self.color)
+            .finish_non_exhaustive()
+    }
+}
+
+type Fragment = Option<Arc<dyn Fn(CustomPixel) -> [f32; 4] + Send + Sync>>;
 type Function<T> = Option<Arc<dyn Fn(CustomParticle) -> T + Send + Sync>>;
 
 /// Rust closures that do what a [`Custom`]'s WGSL does. They are not saved, and not compared.
@@ -96,6 +148,7 @@ type Function<T> = Option<Arc<dyn Fn(CustomParticle) -> T + Send + Sync>>;
 pub struct Twin {
     pub(crate) force: Function<[f32; 3]>,
     pub(crate) initialize: Function<CustomParticle>,
+    pub(crate) fragment: Fragment,
 }
 
 impl PartialEq for Twin {
@@ -109,6 +162,7 @@ impl std::fmt::Debug for Twin {
         f.debug_struct("Twin")
             .field("force", &self.force.is_some())
             .field("initialize", &self.initialize.is_some())
+            .field("fragment", &self.fragment.is_some())
             .finish()
     }
 }

@@ -57,9 +57,9 @@ settings! {
         collision: Collision = Collision::default();
         /// Wind and gravity that act on other instances while this emitter emits.
         zones: Vec<Zone> = Vec::new();
-        /// WGSL for a force or an initialiser.
+        /// WGSL for a force, an initialiser or a fragment function.
         custom: Option<Custom> = None;
-        /// A sprite's full width.
+        /// A sprite's or ribbon's full width, or the factor on a mesh.
         size: Value = 0.1.into(), LENGTH;
         /// Added to the size each second.
         growth: Value = 0.0.into(), SPEED;
@@ -67,8 +67,20 @@ settings! {
         color: Value<Color> = Color::WHITE.into();
         /// Colours to pick from, which multiply `color`.
         palette: Option<Palette> = None;
-        /// How sprites are drawn.
+        /// What a particle's pixels look like.
         material: Material = Material::default();
+        /// The rectangle that a particle is drawn on, and which way it faces.
+        sprite: Sprite = Sprite::default();
+        /// Draws a mesh in its place.
+        mesh: Option<Model> = None;
+        /// Draws a band through all the particles in their place.
+        ribbon: Option<Ribbon> = None;
+        /// Draws a band behind each particle.
+        trail: Option<Trail> = None;
+        /// When particles are seen, and in front of what.
+        visibility: Visibility = Visibility::default();
+        /// Makes each particle a light for the host's scene.
+        light: Option<Glow> = None;
         /// A number for the host, such as a sound's volume. Events and an instance's status carry it.
         strength: Value = 1.0.into(), FACTOR.per_emitter();
         /// Which events of its particles the host is told of.
@@ -128,6 +140,7 @@ impl Emitter {
     fn check_whole(&self) -> Result<(), EffectError> {
         self.check_counts()?;
         self.check_relations()?;
+        self.check_look()?;
         if self.usage().link {
             value::check_links(&self.write())?;
         }

@@ -27,24 +27,30 @@ mod emission;
 mod emitter;
 mod error;
 mod family;
+mod flipbook;
 mod force;
 mod frame;
 mod import;
 mod jsonc;
 mod launch;
 pub(crate) mod limits;
+mod look;
 mod material;
 mod orientation;
 mod palette;
 mod presets;
+mod preview;
 mod reuse;
 mod schema;
 pub(crate) mod setting;
 mod shape;
 mod span;
+mod sprite;
 mod steering;
+mod strip;
 mod value;
 mod vector;
+mod visibility;
 mod zone;
 
 use std::path::Path;
@@ -58,27 +64,32 @@ pub use collider::{
 };
 pub use color::Color;
 pub use curve::{Curve, Key, Tangent};
-pub use custom::{Custom, CustomParticle, Twin};
+pub use custom::{Custom, CustomParticle, CustomPixel, Twin};
 pub use emission::{Emission, Overflow, Trigger};
 pub use emitter::{Emitter, Report};
 pub use error::{EffectError, Problem};
+pub use flipbook::{Flipbook, Playback};
 pub use force::{Acceleration, Drag, Field, Force, Gravity, Turbulence, Zones};
 pub use frame::{Follow, Frame, Inherit, ShapeTransform, Space};
 pub use launch::{Direction, Launch, Spread};
-pub use material::{Blend, Mask, Material};
+pub use material::{Blend, Clip, Lit, Mask, Material, Refraction};
 pub use orientation::{Offset, Order, Orientation, Spin};
 pub use palette::Palette;
+pub use preview::Preview;
 pub use reuse::{Defaults, Parent, Quality, Tiers};
 pub use shape::{Cone, Cuboid, Cylinder, Disc, Line, MeshPart, MeshShape, Point, Shape, Sphere};
 pub use span::Span;
+pub use sprite::{Facing, Model, Sprite};
 pub use steering::{Attract, Displace, Drift, Goal, Jitter, Pace, Spiral, Steer, Thrust, Vortex};
+pub use strip::{History, Mapping, Ribbon, Trail};
 pub use value::{Draw, Value};
 pub use vector::{Axes, Basis, Vector};
+pub use visibility::{Glow, Visibility};
 pub use zone::{GravityZone, WindZone, Zone};
 
 use crate::field::text::decode_text;
 
-use limits::{DISTANCE, FIELD_OF_VIEW, MAX_COLLIDERS, MAX_EMITTERS, MAX_ZONES, PLAY_SPEED};
+use limits::{MAX_COLLIDERS, MAX_EMITTERS, MAX_ZONES, PLAY_SPEED};
 use setting::{Setting, check_length};
 
 /// The version of the file format that this release writes, and the newest that it reads.
@@ -109,20 +120,6 @@ settings! {
     unsaved {
         /// Where the files that the effect names are found.
         assets: Assets;
-    }
-}
-
-settings! {
-    /// How tools show an effect unless told otherwise.
-    pub struct Preview {
-        /// Where the camera is. Without it, the camera frames the particles.
-        eye: Option<[f64; 3]> = None, DISTANCE;
-        /// What the camera looks at.
-        target: Option<[f64; 3]> = None, DISTANCE;
-        /// The camera's vertical field of view.
-        fov: f64 = 45.0, FIELD_OF_VIEW;
-        /// The colour behind the particles.
-        background: Color = Color::BLACK;
     }
 }
 

@@ -142,5 +142,7 @@ choices! {
         Edges = "edges",
         /// Evenly inside it, which needs it to be closed.
         Volume = "volume",
+        /// At the middle of each piece in turn.
+        Pieces = "pieces",
     }
 }

@@ -1,4 +1,4 @@
-//! Meshes that particles are born on, and grids of heights or distances that they collide with.
+//! Meshes that particles are born on or drawn as, and grids of heights or distances that they collide with.
 //!
 //! ```
 //! use motes::geometry::Mesh;
@@ -19,6 +19,7 @@ mod heightmap;
 mod import;
 mod limits;
 mod mesh;
+mod model;
 mod nearest;
 mod obj;
 mod polygon;
@@ -34,4 +35,5 @@ pub use grid::Grid;
 pub use mesh::{Mesh, Piece};
 
 pub(crate) use limits::MAX_FILE_BYTES;
+pub(crate) use model::ModelFacts;
 pub(crate) use sites::Part;

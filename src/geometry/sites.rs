@@ -12,6 +12,7 @@ pub(crate) enum Part {
     Edges,
     Surface,
     Volume,
+    Pieces,
 }
 
 /// Sites whose weights are not yet shares of the whole.
@@ -60,6 +61,7 @@ impl Mesh {
             Part::Edges => self.add_edges(&mut table).map(|()| "edges"),
             Part::Surface => self.add_triangles(&mut table).map(|()| "area"),
             Part::Volume => volume::add_chords(self, &mut table).map(|()| "volume"),
+            Part::Pieces => self.add_pieces(&mut table).map(|()| "triangles"),
         }?;
         table.finish().ok_or(GeometryError::Empty(measure))
     }
@@ -72,6 +74,14 @@ impl Mesh {
             table.add(site, normals[vertex as usize], 1.0)?;
         }
         Ok(())
+    }
+
+    fn add_pieces(&self, table: &mut Table) -> Result<(), GeometryError> {
+        let centre = self.centre();
+        self.pieces().iter().try_for_each(|piece| {
+            let middle = self.middle_of(piece.triangles.clone());
+            table.add([middle, DVec3::ZERO, DVec3::ZERO], middle - centre, 1.0)
+        })
     }
 
     fn add_edges(&self, table: &mut Table) -> Result<(), GeometryError> {

@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use wgpu::util::StagingBelt;
 
 use super::buffer::Buffer;
-use super::kernel::{Layout, Resource, UNIFORM_STRIDE};
+use super::kernel::{Layout, Resource, UNIFORM_STRIDE, texture};
 use super::shaders::Module;
 use super::support::largest_binding;
 use crate::program::CustomCode;
@@ -62,17 +62,14 @@ impl Context {
             buffer_bytes: Arc::default(),
             edit_source: |source| source,
             counts: Counts::default(),
-            no_depth: device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("motes no depth"),
-                size: wgpu::Extent3d::default(),
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: wgpu::TextureFormat::Depth16Unorm,
-                usage: wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-                texture_binding_view_dimension: None,
-            }),
+            no_depth: texture(
+                device,
+                "motes no depth",
+                [1, 1],
+                wgpu::TextureFormat::Depth16Unorm,
+                wgpu::TextureUsages::empty(),
+                1,
+            ),
             modules: HashMap::new(),
             staging: Staging::new(device),
             bind_groups: Vec::new(),

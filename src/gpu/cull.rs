@@ -1,71 +1,90 @@
-//! Records a view's culling, which includes the compute rasteriser, and its draw arguments.
+//! Records a view's culling: cards, then plain sprites with the compute rasteriser, then the fill
+//! budget.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::buffer::Buffer;
+use super::dress::Dresser;
 use super::kernel::Binding::{Read, Texture, Uniform, Write};
 use super::kernel::{Layout, Resource, begin, buffers, dispatch};
 use super::shaders::Module;
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
-use crate::program::features::FOR_ALL;
+use crate::program::EmitterProgram;
+use crate::program::features::{FOR_ALL, SHOWN};
+use crate::program::look::ROLE_SPRITE;
+use crate::program::records::{BLEND_ADDITIVE, BLEND_ALPHA};
 use crate::scene::DrawList;
-use crate::scene::lens::Lens;
 
 pub(super) struct Culler {
     layout: Layout,
-    plain: Kernels,
-    /// Made when an effect that needs them is loaded.
-    elaborate: Option<Kernels>,
-    arguments_layout: Layout,
-    arguments: wgpu::ComputePipeline,
+    kernels: HashMap<Kernel, wgpu::ComputePipeline>,
+    dresser: Dresser,
+    fill_layout: Layout,
+    /// `cover_cards`, `weigh`, `ration` and `thin`.
+    fill: Option<[wgpu::ComputePipeline; 4]>,
     entries: Buffer,
     jobs: Buffer,
 }
 
-struct Kernels {
-    for_quads: wgpu::ComputePipeline,
-    /// By whether there are alpha sprites to keep behind, then by whether there is depth to test.
-    with_splats: [[wgpu::ComputePipeline; 2]; 2],
-    cover: wgpu::ComputePipeline,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Kernel {
+    is_elaborate: bool,
+    task: Task,
 }
 
-impl Kernels {
-    fn new(context: &mut Context, layout: &Layout, features: u32) -> Self {
-        let mut cull = |splats, has_cover, tests_depth| {
-            let overrides = [
-                ("FEATURES", features),
-                ("SPLATS", splats),
-                ("HAS_COVER", has_cover),
-                ("TESTS_DEPTH", tests_depth),
-            ];
-            layout.kernel(context, Module::Cull, "cull", &overrides)
-        };
-        Self {
-            for_quads: cull(0, 0, 0),
-            with_splats: [0, 1].map(|cover| [0, 1].map(|depth| cull(1, cover, depth))),
-            cover: layout.kernel(context, Module::Cull, "cover", &[("FEATURES", features)]),
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Task {
+    Quads,
+    Cover,
+    Splats { has_cover: bool, tests_depth: bool },
 }
 
 impl Culler {
     pub fn new(context: &mut Context) -> Self {
         let bindings = &[Uniform, Read, Read, Read, Read, Read, Write, Write, Write, Texture];
-        let layout = Layout::compute(context, "motes cull", bindings);
-        let arguments_layout = Layout::compute(context, "motes arguments", &[Read, Read, Write]);
+        let for_fill = &[Uniform, Read, Read, Read, Write, Write, Write, Write];
         Self {
-            plain: Kernels::new(context, &layout, 0),
-            elaborate: None,
-            arguments: arguments_layout.kernel(context, Module::Arguments, "arguments", &[]),
-            layout,
-            arguments_layout,
+            layout: Layout::compute(context, "motes cull", bindings),
+            kernels: HashMap::new(),
+            dresser: Dresser::new(context),
+            fill_layout: Layout::compute(context, "motes fill", for_fill),
+            fill: None,
             entries: Buffer::storage(context, "motes pages to show"),
             jobs: Buffer::storage(context, "motes draw jobs"),
         }
     }
 
-    pub fn get_ready_for_elaborate(&mut self, context: &mut Context) {
-        self.elaborate.get_or_insert_with(|| Kernels::new(context, &self.layout, FOR_ALL));
+    /// Makes the kernels that any view of these emitters can need.
+    pub fn get_ready_for(&mut self, context: &mut Context, emitters: &[Arc<EmitterProgram>]) {
+        let styles = || emitters.iter().map(|emitter| &emitter.style);
+        let adds = styles().any(|s| s.role == ROLE_SPRITE && s.material.blend == BLEND_ADDITIVE);
+        let covers = styles().any(|style| style.material.blend == BLEND_ALPHA);
+        let mut tasks = vec![Task::Quads];
+        for has_cover in [false, true].into_iter().filter(|&has| adds && (covers || !has)) {
+            tasks.extend([false, true].map(|tests_depth| Task::Splats { has_cover, tests_depth }));
+            tasks.extend(has_cover.then_some(Task::Cover));
+        }
+        let kinds: BTreeSet<_> = emitters.iter().map(|emitter| emitter.has(SHOWN)).collect();
+        for is_elaborate in kinds {
+            for &task in &tasks {
+                let kernel = Kernel { is_elaborate, task };
+                self.kernels.entry(kernel).or_insert_with(|| kernel.compile(context, &self.layout));
+            }
+        }
+        self.dresser.get_ready_for(context, emitters);
+        self.fill.get_or_insert_with(|| {
+            let entries = ["cover_cards", "weigh", "ration", "thin"];
+            entries.map(|entry| self.fill_layout.kernel(context, Module::Fill, entry, &[]))
+        });
+    }
+
+    /// A stream whose effect was replaced may store less than its heir, or more.
+    fn kernel(&self, list: &DrawList, task: Task) -> Option<&wgpu::ComputePipeline> {
+        let get = |is_elaborate| self.kernels.get(&Kernel { is_elaborate, task });
+        get(list.is_elaborate()).or_else(|| get(true))
     }
 
     pub fn record(
@@ -81,52 +100,68 @@ impl Culler {
         if pages == 0 {
             return;
         }
-        let lens = Lens { entries: pages, ..view.camera.lens };
-        context.upload(encoder, &mut prepared.lens, &lens.to_bytes());
         context.upload(encoder, &mut self.entries, &list.entries);
         context.upload(encoder, &mut self.jobs, &list.jobs);
         encoder.clear_buffer(&prepared.tally, 0, None);
 
-        let Store { particles, emitters, words, .. } = store;
-        let PreparedView { lens, sprites, tally, splats, .. } = &*prepared;
-        let depth = view.depth.as_ref().filter(|_| *splats);
-        let mut resources = buffers([
-            lens,
-            &self.entries,
-            emitters,
-            words,
-            particles,
-            &self.jobs,
-            sprites,
-            keys,
-            tally,
-        ]);
-        resources.push(Resource::Depth(depth.unwrap_or(&context.no_depth).clone()));
-
+        let Store { particles, emitters, words, cells, .. } = store;
+        let PreparedView { lens, sprites, cards, tally, splats, .. } = &*prepared;
+        let (entries, jobs) = (&self.entries, &self.jobs);
         let mut pass = begin(encoder, "motes cull");
-        pass.set_bind_group(0, &context.bind(&self.layout, resources), &[0]);
-        let kernels =
-            self.elaborate.as_ref().filter(|_| list.is_elaborate()).unwrap_or(&self.plain);
-        let has_cover = *splats && list.alpha > 0;
-        if has_cover {
-            dispatch(context, &mut pass, &kernels.cover, pages);
+        if list.cards > 0 {
+            let resources =
+                buffers([lens, entries, emitters, words, particles, jobs, cards, keys, cells]);
+            self.dresser.record(context, &mut pass, list, resources);
         }
-        let with_splats =
-            &kernels.with_splats[usize::from(has_cover)][usize::from(depth.is_some())];
-        dispatch(context, &mut pass, if *splats { with_splats } else { &kernels.for_quads }, pages);
-    }
+        let for_fill = |context: &mut Context| {
+            let resources = buffers([lens, entries, emitters, jobs, sprites, cards, keys, tally]);
+            context.bind(&self.fill_layout, resources)
+        };
+        let has_cover = *splats && list.alpha > 0;
+        if let Some([cover_cards, ..]) = self.fill.as_ref().filter(|_| has_cover && list.cards > 0)
+        {
+            pass.set_bind_group(0, &for_fill(context), &[0]);
+            dispatch(context, &mut pass, cover_cards, pages);
+        }
 
-    pub fn record_arguments(
-        &self,
-        context: &mut Context,
-        encoder: &mut wgpu::CommandEncoder,
-        totals: &Buffer,
-        view: &PreparedView,
-    ) {
-        let group =
-            context.bind(&self.arguments_layout, buffers([totals, &view.tally, &view.draws]));
-        let mut pass = begin(encoder, "motes arguments");
-        pass.set_bind_group(0, &group, &[]);
-        dispatch(context, &mut pass, &self.arguments, 1);
+        let depth = view.depth_for_splats().filter(|_| *splats);
+        let mut resources =
+            buffers([lens, entries, emitters, words, particles, jobs, sprites, keys, tally]);
+        resources.push(Resource::Texture(depth.unwrap_or(&context.no_depth).clone()));
+        pass.set_bind_group(0, &context.bind(&self.layout, resources), &[0]);
+        let task = if *splats {
+            Task::Splats { has_cover, tests_depth: depth.is_some() }
+        } else {
+            Task::Quads
+        };
+        for task in has_cover.then_some(Task::Cover).into_iter().chain([task]) {
+            self.kernel(list, task)
+                .iter()
+                .for_each(|kernel| dispatch(context, &mut pass, kernel, pages));
+        }
+
+        if let Some([_, weigh, ration, thin]) =
+            self.fill.as_ref().filter(|_| view.camera.lens.fill_budget >= 0.0)
+        {
+            pass.set_bind_group(0, &for_fill(context), &[0]);
+            for (kernel, groups) in [(weigh, pages), (ration, 1), (thin, pages)] {
+                dispatch(context, &mut pass, kernel, groups);
+            }
+        }
+    }
+}
+
+impl Kernel {
+    fn compile(self, context: &mut Context, layout: &Layout) -> wgpu::ComputePipeline {
+        let features = ("FEATURES", if self.is_elaborate { FOR_ALL } else { 0 });
+        let switches = match self.task {
+            Task::Cover => return layout.kernel(context, Module::Cull, "cover", &[features]),
+            Task::Quads => [false; 3],
+            Task::Splats { has_cover, tests_depth } => [true, has_cover, tests_depth],
+        };
+        let [splats, has_cover, tests_depth] = switches.map(u32::from);
+        let overrides =
+            [features, ("SPLATS", splats), ("HAS_COVER", has_cover), ("TESTS_DEPTH", tests_depth)];
+        layout.kernel(context, Module::Cull, "cull", &overrides)
     }
 }

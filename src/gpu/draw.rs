@@ -1,230 +1,298 @@
-//! The render pipelines, and the draws that go into the host's pass.
+//! The draws that go into the host's pass, and the one pass of our own for half resolution.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use wgpu::util::DeviceExt;
-use wgpu::{
-    BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, ShaderStages,
-};
 
-use super::kernel::Binding::{Read, Uniform};
-use super::kernel::{Layout, Resource, UNIFORM_STRIDE, buffers};
-use super::shaders::Module;
-use super::{Context, PreparedView, Targets};
+use super::kernel::{Resource, UNIFORM_STRIDE, buffers};
+use super::pipelines::{Pipelines, Recipe};
+use super::store::Store;
+use super::view::CheckedView;
+use super::{Context, PreparedView};
 use crate::Side;
-use crate::program::records::shared_constants;
+use crate::program::Layer;
+use crate::program::look::{LOOK_OCTAGON, LOOK_REFRACTS, LOOK_SHADOWED, READS_DEPTH};
+use crate::program::records::{shared_constants, shared_structs};
+use crate::reference::corner::OCTAGON;
+use crate::scene::{DrawList, Group};
 
 shared_constants! {
     QUADS_PER_INSTANCE = 1024;
 }
 
-/// Where `blended` is in `Draws` of `shaders/draws.wgsl`.
-pub(super) const BLENDED_DRAW_OFFSET: u64 = 28;
+shared_structs! {
+    struct Draw {
+        index_count: u32,
+        instance_count: u32,
+        first_index: u32,
+        base_vertex: u32,
+        first_instance: u32,
+        first_sprite: u32,
+        sprites: u32,
+        corners: u32,
+        run: u32,
+    }
 
-/// `behind * (source + 1 - source's alpha)`, with alpha left as it is.
-const MULTIPLY: BlendState = BlendState {
-    color: BlendComponent {
-        src_factor: BlendFactor::Dst,
-        dst_factor: BlendFactor::OneMinusSrcAlpha,
-        operation: BlendOperation::Add,
-    },
-    alpha: BlendComponent {
-        src_factor: BlendFactor::Zero,
-        dst_factor: BlendFactor::One,
-        operation: BlendOperation::Add,
-    },
-};
+    struct Stroke {
+        side: f32,
+        group: u32,
+    }
+}
 
 pub(super) struct Painter {
-    quads: Layout,
-    resolve: Layout,
-    indices: wgpu::Buffer,
-    /// The sign of each [`Side`], to be picked by a dynamic offset.
-    sides: wgpu::Buffer,
+    pub pipelines: Pipelines,
+    /// For quads, and for octagons.
+    indices: [wgpu::Buffer; 2],
+    /// Stands in where targets have MSAA and there is no depth to read.
+    no_samples: Option<wgpu::Texture>,
     /// For the test that holds it level. Atomic, because several threads may draw at once.
     pub draws: AtomicU64,
 }
 
-/// For one set of targets. Pairs are by whether depth is reversed.
-pub(super) struct Pipelines {
-    multiplied: [wgpu::RenderPipeline; 2],
-    blended: [wgpu::RenderPipeline; 2],
-    resolve: wgpu::RenderPipeline,
+/// One draw, ready to be recorded.
+pub(super) struct Call {
+    stage: Stage,
+    pipeline: wgpu::RenderPipeline,
+    bindings: wgpu::BindGroup,
+    geometry: Geometry,
+    /// `None` for a layout that has no `Stroke`.
+    group: Option<u32>,
 }
 
-struct Recipe<'a> {
-    layout: &'a Layout,
-    module: Module,
-    entries: [&'a str; 2],
-    constants: &'a [(&'a str, f64)],
-    blend: BlendState,
-    compare: CompareFunction,
+/// Which pass a draw is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Opaque,
+    Halved,
+    Transparent,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Geometry {
+    Quads,
+    Octagons,
+    Mesh,
+    Viewport,
+}
+
+/// The host's textures that a draw reads. One that is bound can't be written by the same pass.
+#[derive(Clone, Copy, Default)]
+struct Reads<'a> {
+    depth: Option<&'a wgpu::Texture>,
+    color: Option<&'a wgpu::Texture>,
+    shadow_map: Option<&'a wgpu::Texture>,
 }
 
 impl Painter {
     pub fn new(context: &Context) -> Self {
-        let constant = |label, usage, contents: &[u8]| {
-            context.buffer_bytes.fetch_add(contents.len() as u64, Relaxed);
+        let indices = |corners: u16, triangles: &[[u16; 3]]| {
+            let of_card =
+                |card| triangles.as_flattened().iter().map(move |corner| corners * card + corner);
+            let indices: Vec<_> = (0..QUADS_PER_INSTANCE as u16).flat_map(of_card).collect();
+            context.buffer_bytes.fetch_add(size_of_val(&indices[..]) as u64, Relaxed);
             context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(label),
-                contents,
-                usage,
+                label: Some("motes indices"),
+                contents: bytemuck::cast_slice(&indices),
+                usage: wgpu::BufferUsages::INDEX,
             })
         };
-        let corners = |quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad as u16 + corner);
-        let indices: Vec<_> = (0..QUADS_PER_INSTANCE).flat_map(corners).collect();
-        let sides = [0.0f32, -1.0, 1.0].map(|sign| [sign; UNIFORM_STRIDE as usize / 4]);
         Self {
-            quads: Layout::new(
-                context,
-                "motes quads",
-                ShaderStages::VERTEX_FRAGMENT,
-                &[Uniform, Read, Read, Read, Uniform],
-            ),
-            resolve: Layout::new(
-                context,
-                "motes resolve",
-                ShaderStages::VERTEX_FRAGMENT,
-                &[Uniform, Read],
-            ),
-            indices: constant(
-                "motes quad indices",
-                wgpu::BufferUsages::INDEX,
-                bytemuck::cast_slice(&indices),
-            ),
-            sides: constant(
-                "motes sides",
-                wgpu::BufferUsages::UNIFORM,
-                bytemuck::cast_slice(&sides),
-            ),
+            pipelines: Pipelines::new(context),
+            indices: [indices(4, &[[0, 1, 2], [2, 1, 3]]), indices(8, &OCTAGON)],
+            no_samples: None,
             draws: AtomicU64::new(0),
         }
     }
 
-    pub fn pipelines(&self, context: &mut Context, targets: &Targets) -> Pipelines {
-        let over = BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-        let mut quads = |multiplies: bool| {
-            let mut make = |compare| {
-                let recipe = Recipe {
-                    layout: &self.quads,
-                    module: Module::Draw,
-                    entries: ["place_corner", "shade_pixel"],
-                    constants: &[("MULTIPLIES", multiplies.into())],
-                    blend: if multiplies { MULTIPLY } else { over },
-                    compare,
-                };
-                recipe.make(context, targets)
+    /// Works out a view's draws, and uploads what the host knows of their arguments.
+    pub fn plan(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        (store, list): (&Store, &DrawList),
+        view: &CheckedView,
+        prepared: &mut PreparedView,
+    ) {
+        let recipes: Vec<_> = list.groups.iter().map(|group| self.recipe_of(group, view)).collect();
+        let draw = |(group, &recipe): (&Group, _)| match (group.model, geometry_of(group, recipe)) {
+            (Some((_, corners)), _) => Draw { corners, run: 1, ..Draw::default() },
+            (_, Geometry::Octagons) => {
+                Draw { corners: 18, run: QUADS_PER_INSTANCE, ..Draw::default() }
+            }
+            _ => Draw { corners: 6, run: QUADS_PER_INSTANCE, ..Draw::default() },
+        };
+        // The last stays empty, for a view that has no lights.
+        let draws: Vec<_> =
+            list.groups.iter().zip(&recipes).map(draw).chain([Draw::default()]).collect();
+        context.upload(encoder, &mut prepared.draws, &draws);
+        let strokes = (0..prepared.groups)
+            .flat_map(|group| [0.0, -1.0, 1.0].map(|side| Stroke { side, group }));
+        context.upload_uniforms(encoder, &mut prepared.strokes, strokes);
+
+        let mut calls = Vec::new();
+        for (index, (group, recipe)) in list.groups.iter().zip(recipes).enumerate() {
+            let layer = group.brush.layer;
+            let is_last_of_layer =
+                list.groups.get(index + 1).is_none_or(|next| next.brush.layer != layer);
+            let overlay = match layer {
+                Layer::Halved if is_last_of_layer => Some(Recipe::Upsample),
+                Layer::Main if prepared.splats => Some(Recipe::Resolve),
+                _ => None,
             };
-            let standard = make(CompareFunction::LessEqual);
-            let reversed = targets
-                .depth
-                .map_or_else(|| standard.clone(), |_| make(CompareFunction::GreaterEqual));
-            [standard, reversed]
-        };
-        let resolve = Recipe {
-            layout: &self.resolve,
-            module: Module::Resolve,
-            entries: ["cover_viewport", "resolve"],
-            constants: &[],
-            blend: over,
-            compare: CompareFunction::Always,
-        };
-        Pipelines {
-            multiplied: quads(true),
-            blended: quads(false),
-            resolve: resolve.make(context, targets),
+            for recipe in recipe.into_iter().chain(overlay) {
+                calls.extend(self.call(
+                    context,
+                    store,
+                    (view, prepared),
+                    (group, index as u32),
+                    recipe,
+                ));
+            }
+        }
+        prepared.calls = calls;
+    }
+
+    fn recipe_of(&self, group: &Group, view: &CheckedView) -> Option<Recipe> {
+        match group.looks {
+            _ if group.brush.layer == Layer::Lights => None,
+            Some(looks) => {
+                self.pipelines.recipe_for(group.brush, looks, view.camera.lens.casts_shadows != 0)
+            }
+            None => Some(Recipe::Sprites { blends_over: group.brush.blends_over }),
         }
     }
 
-    pub fn bind(&self, context: &mut Context, view: &mut PreparedView) {
-        let mut for_quads = buffers([&view.lens, &view.sprites, &view.order, &view.draws]);
-        for_quads.push(Resource::Buffer(self.sides.clone()));
-        view.bind_groups = [
-            (view.slots > 0).then(|| context.bind(&self.quads, for_quads)),
-            view.splats.then(|| context.bind(&self.resolve, buffers([&view.lens, &view.tally]))),
-        ];
+    fn call(
+        &mut self,
+        context: &mut Context,
+        store: &Store,
+        (view, prepared): (&CheckedView, &PreparedView),
+        (group, index): (&Group, u32),
+        recipe: Recipe,
+    ) -> Option<Call> {
+        let PreparedView { lens, sprites, order, draws, strokes, tally, .. } = prepared;
+        let (layer, is_seen) = (group.brush.layer, view.camera.lens.casts_shadows == 0);
+        let has = |looks: u32| is_seen && group.looks.unwrap_or(0) & looks != 0;
+        let mut reads = Reads {
+            depth: view.depth.as_ref().filter(|_| has(READS_DEPTH) || layer == Layer::Halved),
+            color: view.color.as_ref().filter(|_| has(LOOK_REFRACTS)),
+            shadow_map: view.shadow_map.as_ref().filter(|_| has(LOOK_SHADOWED)),
+        };
+        if recipe == Recipe::Upsample {
+            reads = Reads { depth: reads.depth, color: prepared.halved.as_ref(), shadow_map: None };
+        }
+        let bindings = match recipe {
+            Recipe::Resolve => context.bind(&self.pipelines.for_resolve, buffers([lens, tally])),
+            Recipe::Sprites { .. } => context
+                .bind(&self.pipelines.for_sprites, buffers([lens, sprites, order, draws, strokes])),
+            Recipe::Cards { .. } | Recipe::Upsample => {
+                self.bind_cards(context, store, (view, prepared), reads)
+            }
+        };
+        Some(Call {
+            stage: match (recipe, layer) {
+                (Recipe::Cards { .. }, Layer::Solids) => Stage::Opaque,
+                (Recipe::Cards { .. }, Layer::Halved) => Stage::Halved,
+                _ => Stage::Transparent,
+            },
+            pipeline: self.pipelines.get(
+                recipe,
+                view.targets,
+                view.camera.lens.is_reversed != 0,
+            )?,
+            bindings,
+            geometry: geometry_of(group, Some(recipe)),
+            group: (recipe != Recipe::Resolve).then_some(index),
+        })
     }
 
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        pipelines: &Pipelines,
-        view: &PreparedView,
-        side: Side,
-    ) {
-        let [Some(quads), light] = &view.bind_groups else {
-            return;
+    fn bind_cards(
+        &mut self,
+        context: &mut Context,
+        Store { emitters, cells, atlas, .. }: &Store,
+        (view, prepared): (&CheckedView, &PreparedView),
+        reads: Reads,
+    ) -> wgpu::BindGroup {
+        let PreparedView { lens, sprites, order, draws, strokes, cards, environment, .. } =
+            prepared;
+        let mut resources =
+            buffers([lens, sprites, order, draws, strokes, cards, emitters, cells, environment]);
+        resources.extend([
+            Resource::Texture(atlas.texture.clone()),
+            Resource::Sampler(atlas.sampler.clone()),
+        ]);
+        let [single, multisampled] =
+            [true, false].map(|one| reads.depth.filter(|depth| (depth.sample_count() == 1) == one));
+        let or_none = |texture: Option<&wgpu::Texture>| {
+            Resource::Texture(texture.unwrap_or(&context.no_depth).clone())
         };
+        resources.extend([single, reads.color, reads.shadow_map].map(or_none));
+        if self.pipelines.targets[view.targets.0].samples > 1 {
+            let none = self.no_samples.get_or_insert_with(|| {
+                let (format, usage) =
+                    (wgpu::TextureFormat::Depth16Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT);
+                super::texture(&context.device, "motes no samples", [1, 1], format, usage, 4)
+            });
+            resources.push(Resource::Texture(multisampled.unwrap_or(none).clone()));
+        }
+        context.bind(self.pipelines.for_cards(view.targets), resources)
+    }
+
+    pub fn record_halved(&self, encoder: &mut wgpu::CommandEncoder, view: &PreparedView) {
+        let Some(texture) = &view.halved else { return };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("motes half resolution"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &texture.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations::default(),
+            })],
+            ..Default::default()
+        });
+        pass.set_viewport(0.0, 0.0, view.viewport.x / 2.0, view.viewport.y / 2.0, 0.0, 1.0);
+        self.draw(&mut pass, view, Stage::Halved, Side::Both);
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, view: &PreparedView, stage: Stage, side: Side) {
         let side_index = match side {
             Side::Both => 0,
             Side::Far => 1,
             Side::Near => 2,
         };
-        pass.set_bind_group(0, quads, &[0, side_index * UNIFORM_STRIDE]);
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        if view.has_multiply {
-            self.begin_draw(pass, &pipelines.multiplied[usize::from(view.is_reversed)]);
-            pass.draw_indexed_indirect(&view.draws, 0);
+        // A view that has an overlay has no split, so all of it is near.
+        let is_due = |call: &&Call| {
+            call.stage == stage && (call.geometry != Geometry::Viewport || side != Side::Far)
+        };
+        for call in view.calls.iter().filter(is_due) {
+            let group = call.group.unwrap_or(0);
+            let offsets = [0, (3 * group + side_index) * UNIFORM_STRIDE];
+            pass.set_pipeline(&call.pipeline);
+            pass.set_bind_group(
+                0,
+                &call.bindings,
+                &offsets[..1 + usize::from(call.group.is_some())],
+            );
+            let arguments = u64::from(group) * size_of::<Draw>() as u64;
+            match call.geometry {
+                Geometry::Viewport => pass.draw(0..3, 0..1),
+                Geometry::Mesh => pass.draw_indirect(&view.draws, arguments),
+                shape => {
+                    let indices = &self.indices[usize::from(shape == Geometry::Octagons)];
+                    pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+                    pass.draw_indexed_indirect(&view.draws, arguments);
+                }
+            }
+            self.draws.fetch_add(1, Relaxed);
         }
-        self.begin_draw(pass, &pipelines.blended[usize::from(view.is_reversed)]);
-        pass.draw_indexed_indirect(&view.draws, BLENDED_DRAW_OFFSET);
-
-        // A view that has light has no split, so all of it is near.
-        if let Some(light) = light.as_ref().filter(|_| side != Side::Far) {
-            self.begin_draw(pass, &pipelines.resolve);
-            pass.set_bind_group(0, light, &[0]);
-            pass.draw(0..3, 0..1);
-        }
-    }
-
-    fn begin_draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
-        pass.set_pipeline(pipeline);
-        self.draws.fetch_add(1, Relaxed);
     }
 }
 
-impl Recipe<'_> {
-    fn make(&self, context: &mut Context, targets: &Targets) -> wgpu::RenderPipeline {
-        let target =
-            |format, blend, write_mask| wgpu::ColorTargetState { format, blend, write_mask };
-        let untouched = |format: &Option<_>| {
-            format.map(|format| target(format, None, wgpu::ColorWrites::empty()))
-        };
-        let drawn = Some(target(targets.color, Some(self.blend), wgpu::ColorWrites::ALL));
-        let colors: Vec<_> =
-            [drawn].into_iter().chain(targets.other_colors.iter().map(untouched)).collect();
-
-        let module = &context.module(self.module, None);
-        let options =
-            wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
-        let [vertex, fragment] = self.entries.map(Some);
-        context.counts.pipelines += 1;
-        context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&format!("motes {:?}", self.module)),
-            layout: Some(&self.layout.pipeline),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: vertex,
-                compilation_options: options.clone(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: fragment,
-                compilation_options: options,
-                targets: &colors,
-            }),
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: targets.depth.map(|format| wgpu::DepthStencilState {
-                format,
-                depth_write_enabled: Some(false),
-                depth_compare: Some(self.compare),
-                stencil: wgpu::StencilState::default(),
-                bias: wgpu::DepthBiasState::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: targets.samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
+fn geometry_of(group: &Group, recipe: Option<Recipe>) -> Geometry {
+    match recipe {
+        Some(Recipe::Resolve | Recipe::Upsample) => Geometry::Viewport,
+        _ if group.brush.is_mesh => Geometry::Mesh,
+        Some(Recipe::Cards { looks, .. }) if looks & LOOK_OCTAGON != 0 => Geometry::Octagons,
+        _ => Geometry::Quads,
     }
 }

@@ -9,24 +9,29 @@ pub(super) const UNIFORM_STRIDE: u32 = 256;
 
 /// What a binding is. Its number is its place in the layout's list.
 #[derive(Clone, Copy)]
-pub(super) enum Binding {
+pub(crate) enum Binding {
     Uniform,
     Read,
     Write,
+    /// Read texel by texel, so it may be a depth texture.
     Texture,
+    Multisampled,
+    Filtered,
+    Sampler,
 }
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Resource {
     Buffer(wgpu::Buffer),
-    Depth(wgpu::Texture),
+    Texture(wgpu::Texture),
+    Sampler(wgpu::Sampler),
 }
 
 pub(super) fn buffers<const N: usize>(buffers: [&Buffer; N]) -> Vec<Resource> {
     buffers.map(|buffer| Resource::Buffer(wgpu::Buffer::clone(buffer))).into()
 }
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub group: wgpu::BindGroupLayout,
     pub pipeline: wgpu::PipelineLayout,
     bindings: &'static [Binding],
@@ -35,7 +40,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(
-        context: &Context,
+        device: &wgpu::Device,
         label: &'static str,
         visibility: wgpu::ShaderStages,
         bindings: &'static [Binding],
@@ -54,16 +59,21 @@ impl Layout {
                 Binding::Write => {
                     buffer(wgpu::BufferBindingType::Storage { read_only: false }, false)
                 }
-                Binding::Texture => wgpu::BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::Float { filterable: false },
-                    view_dimension: wgpu::TextureViewDimension::D2,
-                    multisampled: false,
-                },
+                Binding::Texture | Binding::Multisampled | Binding::Filtered => {
+                    wgpu::BindingType::Texture {
+                        sample_type: wgpu::TextureSampleType::Float {
+                            filterable: matches!(kind, Binding::Filtered),
+                        },
+                        view_dimension: wgpu::TextureViewDimension::D2,
+                        multisampled: matches!(kind, Binding::Multisampled),
+                    }
+                }
+                Binding::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             };
             wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
         };
         let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
-        let device = &context.device;
+
         let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: Some(label),
             entries: &entries,
@@ -77,11 +87,11 @@ impl Layout {
     }
 
     pub fn compute(context: &Context, label: &'static str, bindings: &'static [Binding]) -> Self {
-        Self::new(context, label, wgpu::ShaderStages::COMPUTE, bindings)
+        Self::new(&context.device, label, wgpu::ShaderStages::COMPUTE, bindings)
     }
 
-    pub fn bind(&self, device: &wgpu::Device, resources: &[Resource]) -> wgpu::BindGroup {
-        let depth_view = std::cell::OnceCell::new();
+    pub(super) fn bind(&self, device: &wgpu::Device, resources: &[Resource]) -> wgpu::BindGroup {
+        let views = vec![std::cell::OnceCell::new(); resources.len()];
         let entry = |index: usize| {
             let resource = match (&resources[index], self.bindings[index]) {
                 (Resource::Buffer(buffer), Binding::Uniform) => {
@@ -89,9 +99,10 @@ impl Layout {
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
                 }
                 (Resource::Buffer(buffer), _) => buffer.as_entire_binding(),
-                (Resource::Depth(texture), _) => wgpu::BindingResource::TextureView(
-                    depth_view.get_or_init(|| view_of_depth(texture)),
+                (Resource::Texture(texture), _) => wgpu::BindingResource::TextureView(
+                    views[index].get_or_init(|| first_layer_of(texture)),
                 ),
+                (Resource::Sampler(sampler), _) => wgpu::BindingResource::Sampler(sampler),
             };
             wgpu::BindGroupEntry { binding: index as u32, resource }
         };
@@ -104,7 +115,7 @@ impl Layout {
     }
 
     /// A compute pipeline, with the `override` constants that its entry point reads.
-    pub fn kernel(
+    pub(super) fn kernel(
         &self,
         context: &mut Context,
         module: Module,
@@ -139,10 +150,33 @@ impl Layout {
     }
 }
 
-fn view_of_depth(texture: &wgpu::Texture) -> wgpu::TextureView {
+/// One that shaders can read, whatever its other `usage`.
+pub(crate) fn texture(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+    sample_count: u32,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    })
+}
+
+fn first_layer_of(texture: &wgpu::Texture) -> wgpu::TextureView {
+    let is_depth = texture.format().has_depth_aspect();
     texture.create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(wgpu::TextureViewDimension::D2),
-        aspect: wgpu::TextureAspect::DepthOnly,
+        aspect: if is_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
         array_layer_count: Some(1),
         mip_level_count: Some(1),
         ..Default::default()

@@ -2,11 +2,15 @@
 //!
 //! Everything goes through the host's encoder, uploads too. Nothing here submits, polls or waits.
 
+mod arguments;
+mod atlas;
 mod buffer;
 mod context;
 mod cull;
 mod draw;
+mod dress;
 mod kernel;
+mod pipelines;
 pub(crate) mod shaders;
 mod simulate;
 pub(crate) mod sort;
@@ -21,18 +25,22 @@ mod view;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) use buffer::Buffer;
 pub(crate) use context::Context;
+pub(crate) use kernel::{Binding, Layout, texture};
 pub(crate) use support::catch_errors;
 pub use targets::{Targets, TargetsId};
-pub(crate) use view::PreparedView;
+pub(crate) use view::{LIGHT_BYTES, PreparedView};
 
+use std::sync::Arc;
+
+use self::arguments::Arguer;
 use self::cull::Culler;
-use self::draw::{Painter, Pipelines};
+use self::draw::{Painter, Stage};
 use self::simulate::Simulator;
 use self::sort::{SortKind, Sorter};
 use self::store::Store;
 use self::survey::Surveyor;
 use self::view::CheckedView;
-use crate::program::features::SHOWN;
+use crate::program::records::PAGE_SIZE;
 use crate::program::{EmitterProgram, Variant};
 use crate::scene::plan::Work;
 use crate::scene::{DrawList, Engine, TableSizes, World};
@@ -49,7 +57,9 @@ pub struct Gpu {
     culler: Culler,
     pub(crate) sorter: Sorter,
     painter: Painter,
-    targets: Vec<(Targets, Pipelines)>,
+    arguer: Arguer,
+    /// The pool's pages, and how many the views' buffers hold. Ribbons and lights list some twice.
+    view_pages: (u32, u32),
     pub(crate) views: Vec<PreparedView>,
     /// Kept for its memory.
     list: DrawList,
@@ -80,10 +90,14 @@ impl Engine for Gpu {
         emitter: &EmitterProgram,
         steps: Option<Variant>,
     ) -> Result<(), Error> {
-        if emitter.has(SHOWN) {
-            self.culler.get_ready_for_elaborate(&mut self.context);
-        }
         self.simulator.get_ready_for(&mut self.context, emitter, steps)
+    }
+
+    fn get_ready_to_draw(&mut self, emitters: &[Arc<EmitterProgram>]) -> Result<(), Error> {
+        let Self { context, culler, painter, .. } = self;
+        catch_errors(&context.device.clone(), || culler.get_ready_for(context, emitters))
+            .and_then(|()| painter.pipelines.get_ready_for(context, emitters))
+            .map_err(|cause| Error::Device(format!("compiling for drawing: {cause}")))
     }
 }
 
@@ -115,7 +129,8 @@ impl Scene<Gpu> {
             culler: Culler::new(&mut context),
             sorter: Sorter::new(&mut context, sort),
             painter: Painter::new(&context),
-            targets: Vec::new(),
+            arguer: Arguer::new(&mut context),
+            view_pages: (0, 0),
             views: Vec::new(),
             list: DrawList::default(),
             context,
@@ -127,16 +142,12 @@ impl Scene<Gpu> {
 
     /// Makes the pipelines for other targets, which a view then names in [`View::targets`].
     pub fn add_targets(&mut self, targets: &Targets) -> Result<TargetsId, Error> {
-        let Gpu { context, painter, targets: known, .. } = &mut self.backend;
-        if let Some(index) = known.iter().position(|(other, _)| other == targets) {
+        let Gpu { context, painter: Painter { pipelines, .. }, .. } = &mut self.backend;
+        if let Some(index) = pipelines.targets.iter().position(|other| other == targets) {
             return Ok(TargetsId(index));
         }
-        let device = context.device.clone();
-        targets.check(&device)?;
-        let pipelines = support::catch_errors(&device, || painter.pipelines(context, targets));
-        known
-            .push((targets.clone(), pipelines.map_err(|cause| Error::argument("targets", cause))?));
-        Ok(TargetsId(known.len() - 1))
+        targets.check(&context.device)?;
+        pipelines.add_targets(context, targets).map_err(|cause| Error::argument("targets", cause))
     }
 
     /// Records the steps that are due, then culling and sorting for each view.
@@ -148,10 +159,10 @@ impl Scene<Gpu> {
         encoder: &mut wgpu::CommandEncoder,
         views: &[View],
     ) -> Result<(), Error> {
-        let views = self.check_views(views)?;
+        let mut views = self.check_views(views)?;
         self.record_steps(encoder);
         self.backend.views.truncate(views.len());
-        for (index, view) in views.iter().enumerate() {
+        for (index, view) in views.iter_mut().enumerate() {
             self.record_culling(encoder, index, view);
             self.record_sorting(encoder, index);
         }
@@ -167,10 +178,17 @@ impl Scene<Gpu> {
         Ok(encoder.finish())
     }
 
-    /// Draws the prepared view of that index into the host's pass, after its opaque things.
+    /// Draws the alpha-blended meshes of the prepared view of that index, which write depth. Call it
+    /// in the host's opaque pass, or in any before [`draw`](Self::draw).
+    pub fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, view: usize) -> Result<(), Error> {
+        self.backend.painter.draw(pass, self.prepared(view)?, Stage::Opaque, Side::Both);
+        Ok(())
+    }
+
+    /// Draws all else of that view into the host's pass, after its opaque things.
     ///
-    /// It tests depth but doesn't write it. It sets the pass's pipeline, bind group 0 and index
-    /// buffer, and leaves viewport and scissor to the host.
+    /// It tests depth but doesn't write it, unless the targets are a shadow map. It sets the pass's
+    /// pipeline, bind group 0 and index buffer, and leaves viewport and scissor to the host.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: usize) -> Result<(), Error> {
         self.draw_side(pass, view, Side::Both)
     }
@@ -182,17 +200,30 @@ impl Scene<Gpu> {
         view: usize,
         side: Side,
     ) -> Result<(), Error> {
-        let Gpu { views, painter, targets, .. } = &self.backend;
-        let missing =
-            || Error::argument("view", format!("{view} is not among the {} prepared", views.len()));
-        let view = views.get(view).ok_or_else(missing)?;
-        painter.draw(pass, &targets[view.targets.0].1, view, side);
+        self.backend.painter.draw(pass, self.prepared(view)?, Stage::Transparent, side);
         Ok(())
     }
 
-    /// The size of all the scene's buffers on the device, those for uploads included.
+    /// How many particles and segments a prepared view had no room to draw. All but plain sprites
+    /// take 128 bytes each of one storage binding: 1,048,576 fit within default limits.
+    pub fn left_out(&self, view: usize) -> Result<u64, Error> {
+        Ok(self.prepared(view)?.left_out)
+    }
+
+    /// The size of all the scene's buffers and textures on the device, those for uploads included.
     pub fn gpu_bytes(&self) -> u64 {
-        self.backend.context.bytes()
+        let Gpu { context, store, views, .. } = &self.backend;
+        let halved = views.iter().flat_map(|view| &view.halved);
+        context.bytes()
+            + store.atlas.bytes()
+            + halved.map(|it| 8 * u64::from(it.width() * it.height())).sum::<u64>()
+    }
+
+    fn prepared(&self, view: usize) -> Result<&PreparedView, Error> {
+        let views = &self.backend.views;
+        let missing =
+            || Error::argument("view", format!("{view} is not among the {} prepared", views.len()));
+        views.get(view).ok_or_else(missing)
     }
 
     pub(crate) fn check_views(&self, views: &[View]) -> Result<Vec<CheckedView>, Error> {
@@ -203,7 +234,8 @@ impl Scene<Gpu> {
         }
         let check = |view: &View| {
             let unknown = || Error::argument("view", "its targets were added to another scene");
-            let (targets, _) = self.backend.targets.get(view.targets.0).ok_or_else(unknown)?;
+            let targets =
+                self.backend.painter.pipelines.targets.get(view.targets.0).ok_or_else(unknown)?;
             CheckedView::new(view, targets, &self.backend.context.device)
         };
         views.iter().map(check).collect()
@@ -229,27 +261,36 @@ impl Scene<Gpu> {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         index: usize,
-        view: &CheckedView,
+        view: &mut CheckedView,
     ) {
-        let Gpu { context, store, culler, sorter, painter, views, list, .. } = &mut self.backend;
+        let Gpu { context, store, culler, sorter, painter, views, list, view_pages, .. } =
+            &mut self.backend;
         if index == views.len() {
             views.push(PreparedView::new(context));
         }
         let prepared = &mut views[index];
-        self.world.list_for(&view.camera, list);
-        prepared.fit(context, view, list, store.pages());
-        sorter.fit(context, store.slots(), list.needs_order());
+        self.world.list_for(&mut view.camera, list);
+        let listed = list.entries.len() as u32;
+        if view_pages.0 != store.pages() {
+            *view_pages = (store.pages(), store.pages());
+        }
+        if listed > view_pages.1 {
+            view_pages.1 = listed + (listed / 4).min(view.camera.most_pages.saturating_sub(listed));
+        }
+        prepared.fit(context, encoder, view, list, view_pages.1);
+        sorter.fit(context, view_pages.1 * PAGE_SIZE, list.needs_order());
         culler.record(context, encoder, (store, list), view, prepared, sorter.keys());
-        painter.bind(context, prepared);
+        painter.plan(context, encoder, (store, list), view, prepared);
     }
 
     pub(crate) fn record_sorting(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize) {
-        let Gpu { context, culler, sorter, views, list, .. } = &mut self.backend;
+        let Gpu { context, sorter, arguer, painter, views, list, .. } = &mut self.backend;
         let view = &views[index];
         if view.slots > 0 {
             sorter.record(context, encoder, view.slots, list.needs_order(), &view.order);
-            culler.record_arguments(context, encoder, sorter.totals(), view);
         }
+        arguer.record(context, encoder, sorter.totals(), view);
+        painter.record_halved(encoder, view);
     }
 }
 

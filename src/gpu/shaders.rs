@@ -24,36 +24,51 @@ macro_rules! modules {
 }
 
 modules! {
-    // What every kernel that visits particles begins with. Not a module by itself.
-    Common = ["records", "rows", "features", "math", "rotation", "random", "pages", "value", "coast", "mote", "locate"];
+    // What most modules begin with, and then what kernels that visit particles go on with.
+    Base = ["records", "rows", "look", "math", "random"];
+    Common = ["features", "rotation", "pages", "value", "coast", "mote", "locate"];
+    // All but the reading of multisampled depth.
+    Cards = [
+        "sprite", "screen", "card", "draws", "environment", "quad", "corner", "texture", "host",
+        "lighting", "pixel", "viewport", "upsample"
+    ];
+
     Emit = ["store", "custom", "shape", "origin", "birth", "emit"];
     Spawn = ["store", "visit", "custom", "shape", "origin", "birth", "litter", "spawn"];
     Simulate = [
         "store", "visit", "custom", "place", "turbulence", "field", "forces", "attraction", "shifts",
-        "probe", "sweep", "collide", "crowd", "motion", "simulate"
+        "grid", "probe", "sweep", "collide", "crowd", "motion", "simulate"
     ];
     Upkeep = ["store", "visit", "settle", "report"];
     Survey = ["present", "survey"];
     Inspect = ["present", "inspect"];
-    Cull = ["present", "sprite", "tally", "cull", "splat"];
+    Cull = ["present", "sprite", "tally", "cover", "cull", "splat"];
+    Dress = [
+        "present", "sprite", "screen", "card", "grid", "dress", "flipbook", "facing", "pose", "strand",
+        "strip"
+    ];
+    Fill = ["sprite", "screen", "card", "tally", "cover", "fill"];
     SortTiles = ["sort", "sort_tiles"];
     SortRuns = ["sort", "sort_runs"];
-    Arguments = ["tally", "draws", "arguments"];
-    Draw = ["records", "math", "sprite", "draws", "draw"];
-    Resolve = ["records", "math", "sprite", "tally", "resolve"];
+    Arguments = ["sprite", "card", "draws", "environment", "arguments"];
+    Draw = ["records", "math", "sprite", "draws", "quad", "draw"];
+    Resolve = ["records", "math", "sprite", "tally", "viewport", "resolve"];
+    Paint = ["one_sample"];
+    PaintMultisampled = ["many_samples"];
+    Backdrop = ["backdrop"];
 }
 
 impl Module {
     pub fn source(self, custom: Option<&CustomCode>) -> String {
+        use Module::*;
+        let custom = || custom.map_or_else(CustomCode::idle_source, |code| code.source.clone());
         match self {
-            Self::Emit | Self::Spawn | Self::Simulate => {
-                let custom =
-                    custom.map_or_else(CustomCode::idle_source, |code| code.source.clone());
-                Self::Common.files() + &self.files() + &custom
+            Emit | Spawn | Simulate => Base.files() + &Common.files() + &self.files() + &custom(),
+            Upkeep | Survey | Inspect | Cull | Dress => {
+                Base.files() + &Common.files() + &self.files()
             }
-            Self::Upkeep | Self::Survey | Self::Inspect | Self::Cull => {
-                Self::Common.files() + &self.files()
-            }
+            Fill | Arguments => Base.files() + &self.files(),
+            Paint | PaintMultisampled => Base.files() + &Cards.files() + &self.files() + &custom(),
             _ => self.files(),
         }
     }

@@ -140,7 +140,7 @@ impl Simulator {
                 let mut resources = buffers([
                     dispatches, entries, emitters, words, particles, table, cells, notes, scratch,
                 ]);
-                resources.push(Resource::Depth(
+                resources.push(Resource::Texture(
                     steps.depth.as_ref().unwrap_or(&context.no_depth).clone(),
                 ));
                 context.bind(&self.layout, resources)

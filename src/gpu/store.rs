@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Context;
+use super::atlas::AtlasTexture;
 use super::buffer::Buffer;
 use crate::program::Tables;
 use crate::program::records::{PAGE_SIZE, Particle};
@@ -15,6 +16,7 @@ pub(crate) struct Store {
     pub(super) emitters: Buffer,
     pub(super) words: Buffer,
     pub(super) cells: Buffer,
+    pub(super) atlas: AtlasTexture,
     pub tables: Arc<Tables>,
     pages: u32,
 }
@@ -31,6 +33,7 @@ impl Store {
             emitters: Buffer::storage(context, "motes emitters"),
             words: Buffer::storage(context, "motes curves"),
             cells: Buffer::storage(context, "motes fields"),
+            atlas: AtlasTexture::new(context),
             tables: Arc::default(),
             pages: 0,
         }
@@ -63,6 +66,7 @@ impl Store {
             self.cells.resize(context, size_of_val(&tables.cells[..]) as u64);
             context.upload(encoder, &mut self.cells, &tables.cells);
         }
+        self.atlas.set(context, encoder, &tables.atlas);
         self.tables = tables;
     }
 

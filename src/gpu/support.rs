@@ -28,6 +28,7 @@ pub(super) fn check_device(device: &wgpu::Device) -> Result<(), Error> {
         max_storage_buffers_per_shader_stage >= 8,
         max_storage_buffer_binding_size >= 128 << 20,
         max_buffer_size >= 128 << 20,
+        max_texture_dimension_2d >= crate::program::MOST_ATLAS_SIDE,
     }
     Ok(())
 }

@@ -1,4 +1,6 @@
-use wgpu::{TextureFormat, TextureFormatFeatureFlags, TextureSampleType, TextureUsages};
+use wgpu::{
+    ColorWrites, TextureFormat, TextureFormatFeatureFlags, TextureSampleType, TextureUsages,
+};
 
 use crate::Error;
 
@@ -6,11 +8,12 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Targets {
-    /// The first colour attachment, which gets the particles. It must be blendable.
-    pub color: TextureFormat,
+    /// The first colour attachment, which gets the particles. It must be blendable. Without
+    /// one, views draw the depth of the particles that cast shadows.
+    pub color: Option<TextureFormat>,
     /// Further colour attachments, which are left untouched.
     pub other_colors: Vec<Option<TextureFormat>>,
-    /// The depth attachment, if there is one. It may be read-only.
+    /// The depth attachment, if there is one. It may be read-only, except for meshes and shadows.
     pub depth: Option<TextureFormat>,
     /// Samples a pixel: 1 for no MSAA.
     pub samples: u32,
@@ -23,7 +26,12 @@ pub struct TargetsId(pub(super) usize);
 impl Targets {
     /// One colour attachment, with no depth and no MSAA.
     pub fn new(color: TextureFormat) -> Self {
-        Self { color, other_colors: Vec::new(), depth: None, samples: 1 }
+        Self { color: Some(color), other_colors: Vec::new(), depth: None, samples: 1 }
+    }
+
+    /// A shadow map.
+    pub fn depth_only(depth: TextureFormat) -> Self {
+        Self { color: None, other_colors: Vec::new(), depth: Some(depth), samples: 1 }
     }
 
     /// Sets [`depth`](field@Self::depth).
@@ -38,29 +46,48 @@ impl Targets {
         Self { samples, ..self }
     }
 
+    pub(super) fn color_states(
+        &self,
+        blend: wgpu::BlendState,
+    ) -> Vec<Option<wgpu::ColorTargetState>> {
+        let drawn = |format| wgpu::ColorTargetState {
+            format,
+            blend: Some(blend),
+            write_mask: ColorWrites::ALL,
+        };
+        let untouched = |format| wgpu::ColorTargetState {
+            format,
+            blend: None,
+            write_mask: ColorWrites::empty(),
+        };
+        let others = self.other_colors.iter().map(|format| format.map(untouched));
+        self.color.iter().map(|&format| Some(drawn(format))).chain(others).collect()
+    }
+
     pub(super) fn check(&self, device: &wgpu::Device) -> Result<(), Error> {
         let refuse = |cause: String| Err(Error::argument("targets", cause));
-        let features = device.features();
-        let color = self.color.guaranteed_format_features(features);
-        let is_float =
-            matches!(self.color.sample_type(None, None), Some(TextureSampleType::Float { .. }));
-        let is_blendable = color.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
-            && color.flags.contains(TextureFormatFeatureFlags::BLENDABLE);
-        // With this feature only the adapter knows, and it is asked when the pipelines are made.
-        let adapter_decides =
-            features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
-        if !is_float || !(is_blendable || adapter_decides) {
-            return refuse(format!("this device can't blend into {:?}", self.color));
-        }
         if let Some(depth) = self.depth.filter(|format| !format.has_depth_aspect()) {
             return refuse(format!("{depth:?} is not a depth format"));
         }
-        let has_samples = color.flags.sample_count_supported(self.samples);
+        let Some(format) = self.color.or(self.depth.filter(|_| self.other_colors.is_empty()))
+        else {
+            return refuse("without `color`, they have a `depth` and no `other_colors`".into());
+        };
+        let features = device.features();
+        let abilities = format.guaranteed_format_features(features);
+        let is_float =
+            matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+        let is_blendable = abilities.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
+            && abilities.flags.contains(TextureFormatFeatureFlags::BLENDABLE);
+        // With this feature only the adapter knows, and it is asked when the pipelines are made.
+        let adapter_decides =
+            features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+        if self.color.is_some() && !(is_float && (is_blendable || adapter_decides)) {
+            return refuse(format!("this device can't blend into {format:?}"));
+        }
+        let has_samples = abilities.flags.sample_count_supported(self.samples);
         if !(has_samples || adapter_decides && self.samples.is_power_of_two()) {
-            return refuse(format!(
-                "this device has no {:?} with {} samples",
-                self.color, self.samples
-            ));
+            return refuse(format!("this device has no {format:?} with {} samples", self.samples));
         }
         Ok(())
     }

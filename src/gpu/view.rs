@@ -1,30 +1,44 @@
 //! What each view keeps from `prepare` until it is drawn.
 
+use glam::Vec2;
 use wgpu::BufferUsages as Usage;
 
 use super::buffer::Buffer;
-use super::support::largest_binding;
+use super::draw::Call;
+use super::pipelines::HALVED_FORMAT;
+use super::support::{largest_binding, most_particles};
 use super::{Context, Targets, TargetsId};
+use crate::program::Layer;
 use crate::program::records::PAGE_SIZE;
+use crate::reference::card::Card;
 use crate::reference::sprite::SpritePage;
 use crate::scene::DrawList;
+use crate::scene::environment::Environment;
 use crate::scene::lens::Camera;
-use crate::view::check_depth;
+use crate::view::{check_depth, check_texture};
 use crate::{Error, Rasterizer, View};
 
 /// Where the light of the pixels begins in `Tally` of `shaders/tally.wgsl`.
-pub(super) const TALLY_HEAD_BYTES: u64 = 4112;
+pub(super) const TALLY_HEAD_BYTES: u64 = 5376;
 const BYTES_PER_PIXEL: u64 = 16;
+/// Of the host's list of lights: before the first, and for each.
+pub(crate) const LIGHT_BYTES: [u64; 2] = [16, 32];
+const MOST_LIGHTS: u64 = 1 << 20;
 
 /// A view that nothing can go wrong with any more.
 pub(crate) struct CheckedView {
     pub camera: Camera,
-    targets: TargetsId,
+    environment: Environment,
+    pub(super) targets: TargetsId,
     pixels: u64,
     /// `Quads` wherever the compute rasteriser couldn't give the same picture.
     rasterizer: Rasterizer,
-    /// The depth that the compute rasteriser must respect.
+    is_depth_tested: bool,
+    /// Those of the host's textures that shaders can read.
     pub(super) depth: Option<wgpu::Texture>,
+    pub(super) color: Option<wgpu::Texture>,
+    pub(super) shadow_map: Option<wgpu::Texture>,
+    lights: Option<wgpu::Buffer>,
 }
 
 impl CheckedView {
@@ -33,25 +47,58 @@ impl CheckedView {
         targets: &Targets,
         device: &wgpu::Device,
     ) -> Result<Self, Error> {
-        let camera = Camera::new(view)?;
-        if view.encode_srgb && targets.color.has_srgb_suffix() {
-            let cause = format!(
-                "{:?} encodes sRGB itself, so `encode_srgb` would do it twice",
-                targets.color
-            );
+        let mut camera = Camera::new(view)?;
+        let mut environment = Environment::new(&view.lighting, camera.to_view)?;
+        if let Some(format) =
+            targets.color.filter(|format| view.encode_srgb && format.has_srgb_suffix())
+        {
+            let cause =
+                format!("{format:?} encodes sRGB itself, so `encode_srgb` would do it twice");
             return Err(Error::argument("view", cause));
         }
-        view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
+        let shadow_map = check_textures(view)?;
         let depth =
-            view.depth.clone().filter(|depth| targets.depth.is_some() && depth.sample_count() == 1);
+            view.depth.clone().filter(|depth| depth.sample_count() == 1 || targets.samples > 1);
+        environment.depth_samples = depth.as_ref().map_or(0, wgpu::Texture::sample_count);
+        environment.has_color = view.color.is_some().into();
+        environment.shadow_slope *= f32::from(shadow_map.is_some());
+        environment.most_lights =
+            view.lights.as_ref().map_or(Ok(0), |list| room_in(list, device))?;
+
+        let (largest, is_depth_known) =
+            (largest_binding(device), targets.depth.is_none() || depth.is_some());
+        camera.lens.casts_shadows = targets.color.is_none().into();
+        camera.can_halve &= is_depth_known
+            && view
+                .size
+                .iter()
+                .all(|side| side.div_ceil(2) <= device.limits().max_texture_dimension_2d);
+        camera.most_cards = (largest / size_of::<Card>() as u64) as u32;
+        camera.most_pages =
+            (largest / size_of::<SpritePage>() as u64) as u32 - most_particles(device) / PAGE_SIZE;
+
         let pixels = u64::from(view.size[0]) * u64::from(view.size[1]);
         let can_splat = targets.samples == 1
-            && targets.depth.is_some() == depth.is_some()
+            && is_depth_known
             && view.split.is_none()
             && [camera.lens.depth_row.x, camera.lens.depth_row.y] == [0.0; 2]
-            && TALLY_HEAD_BYTES + pixels * BYTES_PER_PIXEL <= largest_binding(device);
-        let rasterizer = if can_splat { view.rasterizer } else { Rasterizer::Quads };
-        Ok(Self { camera, targets: view.targets, pixels, rasterizer, depth })
+            && TALLY_HEAD_BYTES + pixels * BYTES_PER_PIXEL <= largest;
+        Ok(Self {
+            camera,
+            environment,
+            targets: view.targets,
+            pixels,
+            rasterizer: if can_splat { view.rasterizer } else { Rasterizer::Quads },
+            is_depth_tested: targets.depth.is_some(),
+            depth,
+            color: view.color.clone(),
+            shadow_map,
+            lights: view.lights.clone(),
+        })
+    }
+
+    pub(super) fn depth_for_splats(&self) -> Option<&wgpu::Texture> {
+        self.depth.as_ref().filter(|_| self.is_depth_tested)
     }
 
     /// `slack` above 1 lowers the bar, so that a count near it doesn't switch back and forth.
@@ -72,57 +119,123 @@ impl CheckedView {
     }
 }
 
+/// Returns the shadow map.
+fn check_textures(view: &View) -> Result<Option<wgpu::Texture>, Error> {
+    view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
+    let check = |name, texture: &wgpu::Texture, is_depth, area| {
+        if texture.sample_count() > 1 {
+            return Err(Error::argument(name, "it is multisampled"));
+        }
+        check_texture(name, texture, is_depth, area)
+    };
+    view.color
+        .iter()
+        .try_for_each(|color| check("view's color", color, false, [view.origin, view.size]))?;
+    let Some(shadow) = &view.lighting.shadow else { return Ok(None) };
+    shadow
+        .map
+        .iter()
+        .try_for_each(|map| check("shadow map", map, true, [shadow.origin, shadow.size]))?;
+    Ok(shadow.map.clone())
+}
+
+fn room_in(list: &wgpu::Buffer, device: &wgpu::Device) -> Result<u32, Error> {
+    let [head, each] = LIGHT_BYTES;
+    let most = (head + MOST_LIGHTS * each).min(largest_binding(device));
+    if !list.usage().contains(Usage::STORAGE) {
+        return Err(Error::argument("view's lights", "it doesn't have the usage STORAGE"));
+    }
+    if !(head + each..=most).contains(&list.size()) || !list.size().is_multiple_of(4) {
+        let cause =
+            format!("expected {head} bytes and {each} for each of 1 to {MOST_LIGHTS} lights");
+        return Err(Error::argument("view's lights", cause));
+    }
+    Ok(((list.size() - head) / each) as u32)
+}
+
 pub(crate) struct PreparedView {
-    pub(super) targets: TargetsId,
-    pub(super) is_reversed: bool,
-    pub(super) has_multiply: bool,
     pub splats: bool,
     /// How many slots the view's pages have.
     pub slots: u32,
+    pub(super) groups: u32,
+    pub(super) left_out: u64,
+    pub(super) viewport: Vec2,
     pub(super) lens: Buffer,
+    pub(super) environment: Buffer,
     pub sprites: Buffer,
+    pub cards: Buffer,
     pub order: Buffer,
     pub(super) tally: Buffer,
     pub(super) draws: Buffer,
-    /// For the quads and for the compute rasteriser's light.
-    pub(super) bind_groups: [Option<wgpu::BindGroup>; 2],
+    pub(super) strokes: Buffer,
+    pub(super) halved: Option<wgpu::Texture>,
+    /// The host's list, and its room.
+    pub(super) lights: Option<(wgpu::Buffer, u32)>,
+    pub(super) calls: Vec<Call>,
 }
 
 impl PreparedView {
     pub(super) fn new(context: &Context) -> Self {
         Self {
-            targets: TargetsId::default(),
-            is_reversed: false,
-            has_multiply: false,
             splats: false,
             slots: 0,
+            groups: 0,
+            left_out: 0,
+            viewport: Vec2::ZERO,
             lens: Buffer::uniform(context, "motes lens"),
+            environment: Buffer::storage(context, "motes environment"),
             sprites: Buffer::storage(context, "motes sprites"),
+            cards: Buffer::storage(context, "motes cards"),
             order: Buffer::storage(context, "motes order"),
             tally: Buffer::storage(context, "motes tally"),
-            draws: Buffer::new(context, "motes draws", Usage::STORAGE | Usage::INDIRECT, 0),
-            bind_groups: [None, None],
+            draws: Buffer::new(
+                context,
+                "motes draws",
+                Usage::STORAGE | Usage::INDIRECT | Usage::COPY_DST,
+                0,
+            ),
+            strokes: Buffer::uniform(context, "motes strokes"),
+            halved: None,
+            lights: None,
+            calls: Vec::new(),
         }
     }
 
-    /// Buffers follow the pool's size and not the list's, which changes all the time.
+    /// Most buffers follow `pages` and not the list's length, which changes all the time.
     pub(super) fn fit(
         &mut self,
-        context: &Context,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
         view: &CheckedView,
         list: &DrawList,
-        pool_pages: u32,
+        pages: u32,
     ) {
-        self.targets = view.targets;
-        self.is_reversed = view.camera.lens.is_reversed != 0;
-        self.has_multiply = list.multiply > 0;
         self.splats = view.wants_splats(list, if self.splats { 2 } else { 1 });
         self.slots = list.entries.len() as u32 * PAGE_SIZE;
+        (self.groups, self.left_out) = (list.groups.len() as u32, list.left_out);
+        self.viewport = view.camera.lens.viewport;
+        self.lights = view.lights.clone().map(|list| (list, view.environment.most_lights));
 
-        let pages = u64::from(pool_pages);
+        let pages = u64::from(pages);
         self.sprites.resize(context, pages * size_of::<SpritePage>() as u64);
+        self.cards.reserve(context, u64::from(list.cards) * size_of::<Card>() as u64);
         self.order.resize(context, pages * u64::from(PAGE_SIZE) * 4);
         let lit_pixels = if self.splats { view.pixels } else { 0 };
         self.tally.resize(context, TALLY_HEAD_BYTES + lit_pixels * BYTES_PER_PIXEL);
+
+        let size = (self.viewport / 2.0).ceil().as_uvec2();
+        let kept = self.halved.take().filter(|kept| size == [kept.width(), kept.height()].into());
+        self.halved = list.has(Layer::Halved).then(|| {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+            let label = "motes half resolution";
+            kept.unwrap_or_else(|| {
+                super::texture(&context.device, label, size.into(), HALVED_FORMAT, usage, 1)
+            })
+        });
+
+        context.upload(encoder, &mut self.lens, &view.camera.lens.to_bytes());
+        if list.cards > 0 || self.lights.is_some() {
+            context.upload(encoder, &mut self.environment, &[view.environment]);
+        }
     }
 }

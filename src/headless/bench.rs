@@ -96,14 +96,14 @@ impl Bench {
 
     /// Runs a frame stage by stage: with timestamp queries on a real GPU, and otherwise by the clock.
     pub fn time_stages(&mut self) -> Result<StageTimes, Error> {
-        let views = self.scene.check_views(std::slice::from_ref(&self.view))?;
+        let mut views = self.scene.check_views(std::slice::from_ref(&self.view))?;
         let simulate = self.time_stage(0, |bench, encoder| {
             bench.scene.update(bench.scene.world.step_seconds())?;
             bench.scene.record_steps(encoder);
             Ok(())
         })?;
         let cull = self.time_stage(1, |bench, encoder| {
-            bench.scene.record_culling(encoder, 0, &views[0]);
+            bench.scene.record_culling(encoder, 0, &mut views[0]);
             Ok(())
         })?;
         let sort = self.time_stage(2, |bench, encoder| {

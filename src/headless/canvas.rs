@@ -8,7 +8,9 @@ use crate::image::premultiply;
 use crate::{Error, Gpu, Image, Scene};
 
 #[derive(Debug)]
-pub(super) struct Canvas(wgpu::Texture);
+pub(super) struct Canvas {
+    pub texture: wgpu::Texture,
+}
 
 impl Canvas {
     pub fn new(
@@ -21,17 +23,8 @@ impl Canvas {
         if size[0].max(size[1]) > most {
             return Err(Error::Limit(format!("the device draws at most {most} pixels a side")));
         }
-        Ok(Self(device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("motes canvas"),
-            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        })))
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        Ok(Self { texture: crate::gpu::texture(device, "motes canvas", size, format, usage, 1) })
     }
 
     /// Clears the canvas and draws the scene's first view.
@@ -45,7 +38,7 @@ impl Canvas {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("motes canvas"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.0.create_view(&Default::default()),
+                view: &self.texture.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations {
@@ -55,14 +48,15 @@ impl Canvas {
             })],
             ..Default::default()
         });
+        scene.draw_meshes(&mut pass, 0)?;
         scene.draw(&mut pass, 0)
     }
 
     pub fn read(&self, device: &wgpu::Device) -> Result<Image, Error> {
         /// Keeps each copy within any device's largest buffer.
         const BYTES_PER_COPY: u32 = 64 << 20;
-        let size @ [width, height] = [self.0.width(), self.0.height()];
-        let row_bytes = width * self.0.format().block_copy_size(None).unwrap_or(4);
+        let size @ [width, height] = [self.texture.width(), self.texture.height()];
+        let row_bytes = width * self.texture.format().block_copy_size(None).unwrap_or(4);
         let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let mut bytes = Vec::new();
         for top in (0..height).step_by((BYTES_PER_COPY / stride) as usize) {
@@ -71,7 +65,7 @@ impl Canvas {
                 read_buffer(device, (rows * stride) as usize, |encoder, buffer| {
                     let source = wgpu::TexelCopyTextureInfo {
                         origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                        ..self.0.as_image_copy()
+                        ..self.texture.as_image_copy()
                     };
                     let layout = wgpu::TexelCopyBufferLayout {
                         bytes_per_row: Some(stride),
@@ -88,7 +82,7 @@ impl Canvas {
                 .chunks(stride as usize)
                 .for_each(|row| bytes.extend_from_slice(&row[..row_bytes as usize]));
         }
-        Ok(match self.0.format() {
+        Ok(match self.texture.format() {
             TextureFormat::Rgba32Float => {
                 Image::from_pixels(size, bytes.chunks(16).map(bytemuck::pod_read_unaligned))
             }

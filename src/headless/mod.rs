@@ -19,6 +19,8 @@ mod framing;
 mod medians;
 pub(crate) mod offscreen;
 mod particle;
+mod staging;
+mod stand_in;
 
 pub use bench::{Bench, StageTimes};
 pub use device::Device;
@@ -29,9 +31,10 @@ pub use particle::Particle;
 use self::offscreen::Offscreen;
 use crate::effect::Color;
 use crate::error::{Error, check_range};
+use crate::program::look::{LOOK_MESH, LOOK_REFRACTS};
 use crate::program::{to_seconds, to_ticks};
 use crate::reference::inspect::inspect;
-use crate::{Cpu, Image, Options, Scene, Side, View};
+use crate::{Backdrop, Cpu, Image, Options, ParticleLight, Scene, Side, View};
 
 /// Playing takes time in proportion, so it has a lower limit than seeking.
 const MOST_SECONDS: f64 = 86_400.0;
@@ -102,7 +105,7 @@ impl Headless {
         Ok(match &mut self.0 {
             Runner::Gpu(offscreen) => offscreen.particles()?,
             Runner::Cpu(scene) => {
-                let list = scene.world.list_all();
+                let list = scene.world.list_particles();
                 let stage = scene.backend.stage(&list);
                 particle::list(&stage, &scene.world, |slot| inspect(&stage, slot))
             }
@@ -111,13 +114,56 @@ impl Headless {
 
     /// The picture of a view over a plain background.
     pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
-        let mut image = Image::new(view.size, background)?;
+        let backdrop = plain_backdrop(self.scene(), view, background)?;
         match &mut self.0 {
-            Runner::Gpu(offscreen) => image = offscreen.render(view, background)?,
-            Runner::Cpu(scene) => scene.rasterize(view, Side::Both, &mut image, None)?,
+            Runner::Gpu(offscreen) if backdrop.depth.is_none() => {
+                offscreen.render(view, background)
+            }
+            _ => self.render_over(view, &backdrop),
         }
-        Ok(image)
     }
+
+    /// The picture of a view in a scene that is given as pixels. They take the place of the view's
+    /// own textures.
+    pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
+        match &mut self.0 {
+            Runner::Gpu(offscreen) => offscreen.render_over(view, backdrop),
+            Runner::Cpu(scene) => {
+                let mut picture = backdrop.clone();
+                scene.rasterize(view, Side::Both, &mut picture).map(|()| picture.color)
+            }
+        }
+    }
+
+    /// Draws the particles that cast shadows into a depth buffer of the view's size, row by row.
+    pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
+        match &mut self.0 {
+            Runner::Gpu(offscreen) => offscreen.cast_shadows(view, map),
+            Runner::Cpu(scene) => scene.cast_shadows(view, map),
+        }
+    }
+
+    /// What [`View::lights`] would be filled with, if it had room for `most`.
+    pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
+        match &mut self.0 {
+            Runner::Gpu(offscreen) => offscreen.lights(view, most),
+            Runner::Cpu(scene) => scene.lights(view, most),
+        }
+    }
+}
+
+/// One colour. It has depth only if there are meshes to write it, or something that refracts them.
+pub(crate) fn plain_backdrop(
+    scene: &Scene,
+    view: &View,
+    background: Color,
+) -> Result<Backdrop, Error> {
+    let color = Image::new(view.size, background)?;
+    let depth = scene
+        .world
+        .has_looks(LOOK_MESH | LOOK_REFRACTS)
+        .then(|| vec![view.far_depth(); color.pixels().len()]);
+    Ok(Backdrop { depth, ..color.into() })
 }
 
 /// Frame times that add up to `seconds` to the tick, each with the share of the whole that it ends.

@@ -2,19 +2,20 @@
 
 use bytemuck::Pod;
 
-use super::canvas::Canvas;
 use super::particle::{self, Particle};
-use crate::effect::Color;
+use super::stand_in::StandIn;
+
 use crate::gpu::catch_errors;
 use crate::program::records::PAGE_SIZE;
 use crate::reference::inspect::Inspection;
 use crate::scene::DrawList;
-use crate::{Cpu, Error, Gpu, Image, Options, Scene, Targets, View};
+use crate::{Cpu, Error, Gpu, Options, Scene, Targets};
 
 #[derive(Debug)]
 pub(crate) struct Offscreen {
     pub scene: Scene<Gpu>,
-    format: wgpu::TextureFormat,
+    pub(super) format: wgpu::TextureFormat,
+    pub(super) stand_in: Option<StandIn>,
 }
 
 impl Offscreen {
@@ -24,7 +25,9 @@ impl Offscreen {
 
     /// Draws to whole floats if the device can blend them. Half floats lose faint layers.
     pub fn with(make: impl Fn(&Targets) -> Result<Scene<Gpu>, Error>) -> Result<Self, Error> {
-        let on = |format| make(&Targets::new(format)).map(|scene| Self { scene, format });
+        let on = |format| {
+            make(&Targets::new(format)).map(|scene| Self { scene, format, stand_in: None })
+        };
         on(wgpu::TextureFormat::Rgba32Float).or_else(|_| on(wgpu::TextureFormat::Rgba16Float))
     }
 
@@ -38,17 +41,6 @@ impl Offscreen {
 
     pub fn finish(&mut self) -> Result<(), Error> {
         run(&self.device(), |encoder| self.scene.prepare(encoder, &[]))
-    }
-
-    pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
-        let device = self.device();
-        let canvas = run(&device, |encoder| {
-            let canvas = Canvas::new(&device, self.format, view.size)?;
-            self.scene.prepare(encoder, std::slice::from_ref(view))?;
-            canvas.paint(encoder, &self.scene, background)?;
-            Ok(canvas)
-        })?;
-        canvas.read(&device)
     }
 
     /// The pool as it was when work was last submitted, in the form that the reference works on.
@@ -68,7 +60,7 @@ impl Offscreen {
     }
 
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
-        let list = self.scene.world.list_all();
+        let list = self.scene.world.list_particles();
         let (state, shown) = (self.read_state()?, self.inspect(&list)?);
         Ok(particle::list(&state.stage(&list), &self.scene.world, |slot| {
             shown[slot.listed].if_alive()

@@ -41,7 +41,7 @@ pub(super) fn list(
     world: &World,
     inspect: impl Fn(Slot) -> Option<Inspection>,
 ) -> Vec<Particle> {
-    let owners = world.owners(None);
+    let owners = world.owners(stage.list);
     let describe = |slot: Slot| {
         let (shown, owner) = (inspect(slot)?, &owners[slot.job]);
         let seconds = |units: u32| to_seconds(i64::from(units) * i64::from(owner.age_unit)) as f32;

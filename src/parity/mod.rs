@@ -21,17 +21,17 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use picture::{Comparison, check_golden};
+pub use picture::Comparison;
 pub use report::{Check, Mismatch, Report, Tolerance};
 
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::headless::{self, Particle};
-use crate::reference::{cull, draw, sort};
+use crate::reference::viewing::view_of;
 use crate::scene::DrawList;
-use crate::scene::lens::Camera;
+use crate::scene::environment::Environment;
 use crate::scene::plan::Work;
-use crate::{Cpu, Error, Image, Options, Rasterizer, Scene, Side, View};
+use crate::{Backdrop, Cpu, Error, Image, Options, Rasterizer, Scene, Side, View};
 
 /// One scene whose every step is done by both back ends.
 ///
@@ -142,29 +142,63 @@ impl Parity {
     /// Unless the view asks for quads, the compute rasteriser's picture is compared too. Returns the
     /// comparison that came out worst, with the reference's picture as the one expected.
     pub fn compare_view(&mut self, view: &View) -> Result<Comparison, Error> {
+        let backdrop = headless::plain_backdrop(&self.gpu.scene, view, Color::BLACK)?;
+        self.compare_view_with(view, &backdrop, backdrop.depth.is_none())
+    }
+
+    /// The same in a scene that is given as pixels.
+    ///
+    /// Pixels that a last bit can turn into another colour aren't compared: those within 1/64 pixel
+    /// of the edge of a mesh's triangle, of a ribbon's segment, or of where two surfaces cross.
+    pub fn compare_view_over(
+        &mut self,
+        view: &View,
+        backdrop: &Backdrop,
+    ) -> Result<Comparison, Error> {
+        backdrop.check(view)?;
+        self.compare_view_with(view, backdrop, false)
+    }
+
+    fn compare_view_with(
+        &mut self,
+        view: &View,
+        backdrop: &Backdrop,
+        is_black: bool,
+    ) -> Result<Comparison, Error> {
         self.compare_states()?;
-        let camera = Camera::new(view)?;
-        let mut expected = Image::new(view.size, Color::BLACK)?;
+        let mut camera = self.gpu.scene.check_views(std::slice::from_ref(view))?.remove(0).camera;
+        let environment = Environment::new(&view.lighting, camera.to_view)?;
         let mut list = DrawList::default();
-        self.gpu.scene.world.list_for(&camera, &mut list);
+        self.gpu.scene.world.list_for(&mut camera, &mut list);
         // After a mismatch, the pictures are there to show what it looks like.
         let state = if self.report.passed() { &self.last_read } else { &self.reference };
-        let stage = state.stage(&list);
-        let culled = cull::cull(&stage, &camera.lens);
-        let order = sort::sort(&culled.keys, list.needs_order());
-        draw::draw(&camera.lens, &culled.sprite_pages, &order, Side::Both, &mut expected, None);
+        let (stage, mut expected) = (state.stage(&list), backdrop.clone());
+        let (culled, doubts) =
+            view_of(&stage, &camera, &environment, |view| view.draw(Side::Both, &mut expected));
+        self.report.uncompared.extend(self.gpu.scene.world.without_fragment_twin());
 
-        let with = |rasterizer| View { rasterizer, ..view.clone() };
-        let quads = self.gpu.render(&with(Rasterizer::Quads), Color::BLACK)?;
-        let world = &self.gpu.scene.world;
-        let judge =
-            order::Judge { world, camera: &camera, stage: &stage, tolerance: &self.tolerance };
-        judge.compare(&culled, &order::Drawn::read(&self.gpu)?, &mut self.report);
-
-        let mut worst = self.compare_pictures(expected.clone(), quads)?;
+        let render = |gpu: &mut Offscreen, rasterizer| {
+            let view = View { rasterizer, ..view.clone() };
+            let picture = if is_black {
+                gpu.render(&view, Color::BLACK)
+            } else {
+                gpu.render_over(&view, backdrop)
+            };
+            compare_pictures(gpu, expected.color.clone(), picture?, &doubts)
+        };
+        let mut worst = render(&mut self.gpu, Rasterizer::Quads)?;
+        let judge = order::Judge {
+            world: &self.gpu.scene.world,
+            stage: &stage,
+            tolerance: &self.tolerance,
+        };
+        judge.compare(
+            &culled,
+            &order::Drawn::read(&self.gpu, &camera.lens, &list)?,
+            &mut self.report,
+        );
         if view.rasterizer != Rasterizer::Quads && list.additive > 0 {
-            let splatted = self.gpu.render(&with(Rasterizer::Compute), Color::BLACK)?;
-            let other = self.compare_pictures(expected, splatted)?;
+            let other = render(&mut self.gpu, Rasterizer::Compute)?;
             worst = if other.worst_region > worst.worst_region { other } else { worst };
         }
         self.report.image_error = self.report.image_error.max(worst.worst_region);
@@ -174,18 +208,19 @@ impl Parity {
         }
         Ok(worst)
     }
+}
 
-    /// A half float stops growing when a layer is under 1/2048 of it, so light above white can't
-    /// be compared on those.
-    fn compare_pictures(
-        &self,
-        mut expected: Image,
-        mut actual: Image,
-    ) -> Result<Comparison, Error> {
-        if self.gpu.has_half_floats() {
-            let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
-            pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
-        }
-        Comparison::new(expected, actual)
+/// A half float stops growing when a layer is under 1/2048 of it, so light above white can't be
+/// compared on those.
+fn compare_pictures(
+    gpu: &Offscreen,
+    mut expected: Image,
+    mut actual: Image,
+    doubts: &[bool],
+) -> Result<Comparison, Error> {
+    if gpu.has_half_floats() {
+        let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
+        pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
     }
+    Comparison::with_doubts(expected, actual, doubts.into())
 }

@@ -23,6 +23,8 @@ pub struct Comparison {
     pub worst_region: f32,
     /// The top left pixel of that region.
     pub at: [u32; 2],
+    /// The pixels that aren't compared. Empty if all are.
+    doubts: Vec<bool>,
 }
 
 impl Comparison {
@@ -48,7 +50,27 @@ impl Comparison {
                 }
             }
         }
-        Ok(Self { expected, actual, worst_region, at })
+        Ok(Self { expected, actual, worst_region, at, doubts: Vec::new() })
+    }
+
+    pub(super) fn with_doubts(
+        expected: Image,
+        actual: Image,
+        doubts: Vec<bool>,
+    ) -> Result<Self, Error> {
+        let judged = settled(&actual, &expected, &doubts);
+        Ok(Self { actual, doubts, ..Self::new(expected, judged)? })
+    }
+
+    /// Holds each of the two pictures to the golden PNG at `path`, after rounding it as saving would.
+    /// Pixels that weren't compared here aren't there either.
+    pub fn to_golden(&self, path: impl AsRef<Path>) -> Result<[Self; 2], Error> {
+        let golden = Image::open(path)?;
+        let [expected, actual] = [&self.expected, &self.actual].map(|picture| {
+            let rounded = Image::from_srgb8(picture.size(), picture.to_srgb8().into_iter());
+            Self::with_doubts(golden.clone(), rounded, self.doubts.clone())
+        });
+        Ok([expected?, actual?])
     }
 
     /// The differences, so amplified that 16 levels show as full brightness.
@@ -87,12 +109,12 @@ impl Comparison {
     }
 }
 
-/// Compares a picture with the golden PNG at `path`, after rounding it as saving it would.
-pub fn check_golden(path: impl AsRef<Path>, image: &Image) -> Result<Comparison, Error> {
-    Comparison::new(
-        Image::open(path)?,
-        Image::from_srgb8(image.size(), image.to_srgb8().into_iter()),
-    )
+/// With the other's colour in the pixels that are in doubt.
+fn settled(picture: &Image, other: &Image, doubts: &[bool]) -> Image {
+    let mut settled = picture.clone();
+    let pixels = settled.pixels_mut().iter_mut().zip(other.pixels()).zip(doubts);
+    pixels.filter(|&(_, &is_in_doubt)| is_in_doubt).for_each(|((own, other), _)| *own = *other);
+    settled
 }
 
 fn differences<'a>(a: &'a Image, b: &'a Image) -> impl Iterator<Item = Vec4> + 'a {

@@ -10,6 +10,7 @@ use super::report::Findings;
 use super::{Check, Mismatch, Report, Tolerance};
 use crate::ParticleId;
 use crate::program::features::{FEATURE_CUSTOM_BIRTH, FEATURE_HISTORY};
+use crate::program::look::LOOK_TRAIL;
 use crate::reference::inspect::{Inspection, inspect};
 use crate::reference::mote::Mote;
 use crate::reference::present::{Slot, Stage};
@@ -118,8 +119,13 @@ impl Judge<'_> {
             shown: self.shown[slot.listed].if_alive(),
         };
         report.steps = self.world.latest_step();
-        report.particles = self.shown.iter().filter_map(|shown| shown.if_alive()).count() as u64;
-        let (owners, without_twin) = (self.world.owners(None), self.world.without_twin());
+        let is_particle = |slot: &Slot| {
+            reference.emitter(*slot).material.looks & LOOK_TRAIL == 0
+                && self.shown[slot.listed].if_alive().is_some()
+        };
+        report.particles = reference.slots().filter(is_particle).count() as u64;
+        let (owners, without_twin) =
+            (self.world.owners(reference.list), self.world.without_twin(reference.list));
         let uncompared = owners.iter().zip(&without_twin).filter(|&(_, &lacks)| lacks);
         report.uncompared.extend(uncompared.map(|(owner, _)| owner.emitter.to_string()));
         let slots = || reference.slots().filter(|slot| !without_twin[slot.job]);

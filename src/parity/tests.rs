@@ -100,7 +100,7 @@ fn one_particle_that_is_not_drawn_is_caught() {
 
 #[test]
 fn a_wrong_mask_is_caught_in_the_picture() {
-    assert_eq!(mismatch_with(replacing!("soft * soft,", "soft,")).check, Check::Image);
+    assert_eq!(mismatch_with(replacing!("soft * soft, mask", "soft, mask")).check, Check::Image);
 }
 
 #[test]

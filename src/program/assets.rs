@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use glam::{UVec3, Vec3, Vec4};
+use glam::{UVec2, UVec3, Vec3, Vec4};
 
+use super::sheet::{Reading, Sheet};
 use crate::effect::{
-    Assets, Collider, EffectError, Emitter, Force, MeshPart, Problem, Shape, Zone,
+    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Shape, Zone,
 };
 use crate::field::ImportOptions;
-use crate::geometry::{Grid, Part};
+use crate::geometry::{Grid, ModelFacts, Part};
 
 /// A palette is looked up among the words, where a large one would be in the way.
 const MOST_SWATCHES: usize = 16_384;
 
-/// A vector field, a grid with four samples a cell, the sites of a mesh, or a palette's colours.
+/// A vector field, a grid with four samples a cell, the sites or corners of a mesh, a palette's
+/// colours, or a texture.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Asset {
     pub cells: Vec<Vec4>,
@@ -22,6 +24,8 @@ pub(crate) struct Asset {
     pub max: Vec3,
     /// For a grid: the greatest difference between neighbours.
     pub steepest: f32,
+    pub model: ModelFacts,
+    pub sheet: Sheet,
 }
 
 /// Which file an asset is, and how it is read.
@@ -32,11 +36,35 @@ pub(crate) enum Source {
     Distances(String, u32),
     Sites(String, MeshPart),
     Palette(String),
+    /// Whether it is in pieces, and whether centred.
+    Model(String, bool, bool),
+    Sheet(String, UVec2, Reading),
 }
 
 impl Source {
     pub fn of_field(field: &crate::effect::Field) -> Self {
         Self::Field(field.file.clone(), field.import.clone())
+    }
+
+    pub fn of_model(model: &Model) -> Self {
+        Self::Model(model.file.clone(), model.pieces, model.centre)
+    }
+
+    /// Its texture and its normal map, each with its keys from the innermost out.
+    pub fn of_material(material: &Material) -> [Option<(Self, &'static [&'static str])>; 2] {
+        let tiles = UVec2::new(material.flipbook.columns, material.flipbook.rows);
+        let sheet = |file: &String, reading, keys: &'static [&'static str]| {
+            (!file.is_empty()).then(|| (Self::Sheet(file.clone(), tiles, reading), keys))
+        };
+        let reading = if material.red_as_alpha { Reading::RedAsAlpha } else { Reading::Color };
+        let normals = match (&material.lit, &material.refraction) {
+            (Some(lit), _) => sheet(&lit.normal_map, Reading::Normals, &["normal_map", "lit"]),
+            (_, Some(bent)) => {
+                sheet(&bent.normal_map, Reading::Normals, &["normal_map", "refraction"])
+            }
+            _ => None,
+        };
+        [sheet(&material.texture, reading, &["texture"]), normals]
     }
 
     pub fn of_collider(collider: &Collider) -> Option<Self> {
@@ -56,6 +84,7 @@ pub(crate) fn part_of(part: MeshPart) -> Part {
         MeshPart::Vertices => Part::Vertices,
         MeshPart::Edges => Part::Edges,
         MeshPart::Volume => Part::Volume,
+        MeshPart::Pieces => Part::Pieces,
     }
 }
 
@@ -105,10 +134,29 @@ impl Reader<'_> {
             })?;
             Ok((source, asset))
         };
-        wanted.into_iter().map(get).collect()
+        let mut assets: AssetList = wanted.into_iter().map(get).collect::<Result<_, _>>()?;
+        assets.append(&mut self.assets_of_look(emitter)?);
+        Ok(assets)
     }
 
-    fn get(&mut self, source: &Source) -> Result<Arc<Asset>, EffectError> {
+    fn assets_of_look(&mut self, emitter: &Emitter) -> Result<AssetList, EffectError> {
+        let ground = emitter.sprite.ground.as_ref().and_then(Source::of_collider);
+        let sheets = Source::of_material(&emitter.material).into_iter().flatten();
+        let wanted = sheets
+            .map(|(source, keys)| (source, keys, "material"))
+            .chain(ground.map(|source| (source, &["file", "ground"][..], "sprite")))
+            .chain(
+                emitter.mesh.iter().map(|model| (Source::of_model(model), &["file"][..], "mesh")),
+            );
+        let get = |(source, keys, setting): (Source, &[&str], _)| {
+            let locate =
+                |error| keys.iter().fold(error, |e: EffectError, key| e.under(key)).under(setting);
+            self.get(&source).map_err(locate).map(|asset| (source, asset))
+        };
+        wanted.map(get).collect()
+    }
+
+    pub fn get(&mut self, source: &Source) -> Result<Arc<Asset>, EffectError> {
         if let Some((_, asset)) = self.read.iter().find(|(known, _)| known == source) {
             return Ok(asset.clone());
         }
@@ -131,7 +179,7 @@ impl Reader<'_> {
                     size: field.dimensions().into(),
                     min: field.min().into(),
                     max: field.max().into(),
-                    steepest: 0.0,
+                    ..Asset::default()
                 }
             }
             Source::Heights(file) => Asset::of_grid(&*self.files.heights(file)?),
@@ -140,6 +188,16 @@ impl Reader<'_> {
                 let sites = self.files.mesh(file)?.sites(part_of(*part));
                 let fault = |error| EffectError::new(Problem::Asset, format!("{file}: {error}"));
                 Asset { cells: sites.map_err(fault)?, ..Asset::default() }
+            }
+            Source::Model(file, in_pieces, is_centred) => {
+                let table = self.files.mesh(file)?.corner_table(*in_pieces, *is_centred);
+                let fault = |error| EffectError::new(Problem::Asset, format!("{file}: {error}"));
+                let table = table.map_err(fault)?;
+                Asset { cells: table.rows, model: table.facts, ..Asset::default() }
+            }
+            Source::Sheet(file, tiles, reading) => {
+                let sheet = Sheet::new(&*self.files.image(file)?, *tiles, *reading);
+                Asset { sheet, ..Asset::default() }
             }
             Source::Palette(file) => {
                 let image = self.files.image(file)?;
@@ -170,6 +228,7 @@ impl Asset {
             min: grid.min().into(),
             max: grid.max().into(),
             steepest: across.chain(down).map(f32::abs).fold(0.0, f32::max),
+            ..Self::default()
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::effect::{Assets, Custom, EffectError, Problem, Twin};
 
 const PRELUDE: &str = include_str!("../../shaders/custom_prelude.wgsl");
 /// Stands in for the engine while the code is checked.
-const ENGINE: &str = "fn motes_random(seed: u32, n: u32) -> f32 { return 0.0; }\n";
+const ENGINE: &str = "fn motes_random(seed: u32, n: u32) -> f32 { return 0.0; }
+    fn motes_sample(uv: vec2f) -> vec4f { return vec4f(); }\n";
 
 const PREFIX: &str = "user_";
 
@@ -35,12 +36,23 @@ const INITIALIZE: Hook = Hook {
     call: "fn motes_call() { let result: Particle = initialize(Particle()); }",
 };
 
+const FRAGMENT: Hook = Hook {
+    name: "fragment",
+    signature: "fn fragment(p: Pixel) -> vec4f",
+    idle: "{ return p.color; }",
+    call: "fn motes_call() { let result: vec4f = fragment(Pixel()); }",
+};
+
+const HOOKS: [Hook; 3] = [FORCE, INITIALIZE, FRAGMENT];
+
+#[derive(Clone)]
 pub(crate) struct CustomCode {
-    /// Defines `user_Particle`, `user_force` and `user_initialize`.
+    /// Defines the prelude and all the hooks, each name with the prefix `user_`.
     pub source: String,
     pub fingerprint: u64,
     pub has_force: bool,
     pub initializes: bool,
+    pub has_fragment: bool,
     pub twin: Twin,
 }
 
@@ -54,14 +66,12 @@ impl CustomCode {
         };
         let fault = |cause| EffectError::new(Problem::Wgsl, format!("{prefix}{cause}")).under(key);
         let module = check(&code, "").map_err(fault)?;
-        let [has_force, initializes] = [FORCE, INITIALIZE].map(|hook| defines(&module, &hook));
-        if !(has_force || initializes) {
-            return Err(fault(format!(
-                "define `{}` or `{}`",
-                FORCE.signature, INITIALIZE.signature
-            )));
+        let [has_force, initializes, has_fragment] = HOOKS.map(|hook| defines(&module, &hook));
+        if !(has_force || initializes || has_fragment) {
+            let [force, initialize, fragment] = HOOKS.map(|hook| hook.signature);
+            return Err(fault(format!("define `{force}`, `{initialize}` or `{fragment}`")));
         }
-        for hook in [FORCE, INITIALIZE].iter().filter(|hook| defines(&module, hook)) {
+        for hook in HOOKS.iter().filter(|hook| defines(&module, hook)) {
             let wrong = |_| fault(format!("`{}` must be `{}`", hook.name, hook.signature));
             check(&code, hook.call).map_err(wrong)?;
         }
@@ -71,7 +81,14 @@ impl CustomCode {
         let mut hasher = std::hash::DefaultHasher::new();
         source.hash(&mut hasher);
         let fingerprint = hasher.finish() | 1;
-        Ok(Self { source, fingerprint, has_force, initializes, twin: custom.twin.clone() })
+        Ok(Self {
+            source,
+            fingerprint,
+            has_force,
+            initializes,
+            has_fragment,
+            twin: custom.twin.clone(),
+        })
     }
 
     /// For kernels that have no custom code.
@@ -79,6 +96,16 @@ impl CustomCode {
         link("", &naga::Module::default())
     }
 
+    /// For a trail, whose points stay where they are laid.
+    pub(super) fn fragment_alone(self) -> Option<Self> {
+        self.has_fragment.then_some(Self { has_force: false, initializes: false, ..self })
+    }
+
+    pub fn lacks_fragment_twin(&self) -> bool {
+        self.has_fragment && self.twin.fragment.is_none()
+    }
+
+    /// For what it does to the particles' states.
     pub fn lacks_twin(&self) -> bool {
         (self.has_force && self.twin.force.is_none())
             || (self.initializes && self.twin.initialize.is_none())
@@ -194,7 +221,7 @@ fn declared(source: &str) -> HashSet<&str> {
 /// Adds the prelude and the hooks that are missing, and gives every declared name its prefix.
 fn link(code: &str, module: &naga::Module) -> String {
     let mut source = format!("{code}\n{PRELUDE}");
-    for hook in [FORCE, INITIALIZE].iter().filter(|hook| !defines(module, hook)) {
+    for hook in HOOKS.iter().filter(|hook| !defines(module, hook)) {
         source += &format!("{} {}\n", hook.signature, hook.idle);
     }
     let names = declared(&source);

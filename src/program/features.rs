@@ -12,7 +12,7 @@ shared_constants! {
     FEATURE_HISTORY = 1 << 1;
     // Even or flickering values.
     FEATURE_DRAWS = 1 << 2;
-    // Growth, a palette, or colour drawn by channel.
+    // Growth, a palette, colour drawn by channel, or emissive light.
     FEATURE_LOOKS = 1 << 3;
     // A sub-emitter whose slots each hold one child after another.
     FEATURE_REUSED = 1 << 4;
@@ -116,7 +116,7 @@ impl Variant {
     }
 }
 
-fn when(is_used: bool, features: u32) -> u32 {
+pub(super) fn when(is_used: bool, features: u32) -> u32 {
     if is_used { features } else { 0 }
 }
 
@@ -134,7 +134,8 @@ pub(super) fn of<'a>(
         when(code.initializes, FEATURE_CUSTOM_BIRTH | FEATURE_EXTRA)
             | when(code.has_force, FEATURE_CUSTOM_FORCE)
     });
-    let parts = [of_values(emitter), of_birth(emitter), of_flight(emitter), of_custom];
+    let parts =
+        [of_values(emitter), of_birth(emitter), of_flight(emitter), of_look(emitter), of_custom];
     let features = parts.into_iter().chain(children.map(for_child)).fold(0, |all, part| all | part);
     features | when(features & FEATURE_EXTRA != 0, FEATURE_ELABORATE)
 }
@@ -156,7 +157,8 @@ fn of_values(emitter: &Emitter) -> u32 {
         + colliders.usage()
         + collision.usage()
         + spin.usage()
-        + custom.usage();
+        + custom.usage()
+        + super::style::usage(emitter);
     for_values(others)
         | when(look.even || look.flicker, FEATURE_DRAWS)
         | when(emitter.usage().even, FEATURE_ELABORATE)
@@ -165,6 +167,13 @@ fn of_values(emitter: &Emitter) -> u32 {
             !growth.is_zero() || palette.is_some() || color.draw == Draw::Channels,
             FEATURE_LOOKS,
         )
+}
+
+fn of_look(emitter: &Emitter) -> u32 {
+    let Sprite { facing, axes, tilt, .. } = emitter.sprite;
+    let has_own_axes = matches!(facing, Some(Facing::Free | Facing::Decal))
+        || (tilt || axes == Basis::Particle || emitter.mesh.is_some());
+    when(has_own_axes, FEATURE_EXTRA) | when(!emitter.material.emissive.is_zero(), FEATURE_LOOKS)
 }
 
 fn of_birth(emitter: &Emitter) -> u32 {

@@ -1,25 +1,31 @@
 //! An effect lowered to what the back ends and the scene read: flat tables and times in ticks.
 
 mod assets;
+mod atlas;
 mod brood;
 mod custom;
 pub(crate) mod features;
+pub(crate) mod look;
 mod lower;
 pub(crate) mod records;
 pub(crate) mod rows;
+pub(crate) mod sheet;
 mod spline;
 mod steady;
+mod style;
 mod tables;
 mod timing;
 
 use std::sync::Arc;
 
 pub(crate) use assets::{Asset, part_of};
+pub(crate) use atlas::{Atlas, MOST_ATLAS_SIDE};
 pub(crate) use brood::Brood;
 pub(crate) use custom::CustomCode;
 pub(crate) use features::Variant;
 pub(crate) use spline::{CURVE_WORDS, RAMP_WORDS, Spline};
 pub(crate) use steady::Steady;
+pub(crate) use style::{Brush, Layer, Style};
 pub(crate) use tables::{Tables, TablesBuilder};
 pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, to_ticks};
 
@@ -57,6 +63,11 @@ pub(crate) struct EmitterProgram {
     pub timing: Timing,
     pub lifetimes: Lifetimes,
     pub strength: Spline,
+    pub style: Style,
+    /// The corners of its mesh's largest piece.
+    pub corners: u32,
+    /// The length of the trail that its particles are the points of.
+    pub trail_ticks: Option<i64>,
     pub brood: Option<Brood>,
     /// The age unit of its parents, or its own.
     pub parent_unit: u32,
@@ -115,8 +126,8 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn compile(mut self) -> Result<Program, EffectError> {
-        let Effect { emitters: all, obstacles, zones, speed, .. } = self.effect;
-        let ancestors = self.effect.ancestors()?;
+        let Effect { obstacles, zones, speed, .. } = self.effect;
+        let (all, ancestors) = &self.with_trails_and_pieces()?;
         let is_enabled =
             |&index: &usize| ancestors[index].iter().chain([&index]).all(|&i| all[i].enabled);
         let enabled: Vec<_> = (0..all.len()).filter(is_enabled).collect();
@@ -145,7 +156,11 @@ impl Compiler<'_> {
                 (parent, &line),
                 (&children, lineages[index]),
             );
-            compiled[index] = Some(Arc::new(emitter.map_err(|e| e.at(index).under("emitters"))?));
+            let locate = |error: EffectError| match self.is_trail(index) {
+                true => error.under("trail").at(ancestors[index][0]).under("emitters"),
+                false => error.at(index).under("emitters"),
+            };
+            compiled[index] = Some(Arc::new(emitter.map_err(locate)?));
         }
 
         let mut emitters: Vec<_> = compiled.into_iter().flatten().collect();
@@ -155,6 +170,29 @@ impl Compiler<'_> {
             emitters.push(Arc::new(self.emitter(&scenery, None, (0, &[]), (&[], 0))?));
         }
         Ok(Program { emitters, speed: *speed, warnings: self.reader.warnings })
+    }
+
+    /// The emitters as they are run, and the ancestors of each. Trails come after all the others.
+    fn with_trails_and_pieces(&mut self) -> Result<(Vec<Emitter>, Vec<Vec<usize>>), EffectError> {
+        let (mut all, mut ancestors) = (self.effect.emitters.clone(), self.effect.ancestors()?);
+        for (index, emitter) in self.effect.emitters.iter().enumerate() {
+            let is_enabled = emitter.enabled && ancestors[index].iter().all(|&i| all[i].enabled);
+            if let Some(model) = emitter.mesh.as_ref().filter(|model| model.pieces && is_enabled) {
+                let locate =
+                    |e: EffectError| e.under("file").under("mesh").at(index).under("emitters");
+                let asset = self.reader.get(&Source::of_model(model)).map_err(locate)?;
+                all[index] = emitter.in_pieces(&model.file, asset.model.pieces);
+            }
+            if let Some(trail) = emitter.trail_emitter(&emitter.name_at(index)) {
+                all.push(trail);
+                ancestors.push([&[index], &ancestors[index][..]].concat());
+            }
+        }
+        Ok((all, ancestors))
+    }
+
+    fn is_trail(&self, index: usize) -> bool {
+        index >= self.effect.emitters.len()
     }
 
     /// `line` is its ancestors from the parent up, and `parent` the first one's place in the program.
@@ -169,6 +207,9 @@ impl Compiler<'_> {
         let custom =
             settings.custom.as_ref().map(|custom| CustomCode::new(custom, &self.effect.assets));
         let custom = custom.transpose().map_err(|error| error.under("custom"))?;
+        let trail_of = index.filter(|&index| self.is_trail(index)).map(|_| &line[0].settings);
+        let custom =
+            if trail_of.is_some() { custom.and_then(CustomCode::fragment_alone) } else { custom };
         let brood = settings.emission.on.zip(line.first());
         let brood = brood
             .map(|(on, &of)| Brood::new((settings, lineage), on, (parent, of), self.step_ticks));
@@ -203,6 +244,11 @@ impl Compiler<'_> {
             && features & (FEATURE_ELABORATE | FEATURE_LOCAL) == 0;
         let has_step_jobs = steps.is_some() || settings.report != Default::default();
         Ok(EmitterProgram {
+            style: Style::new(settings, trail_of, custom.as_ref()),
+            corners: assets.iter().map(|(_, asset)| asset.model.corners).max().unwrap_or(0),
+            trail_ticks: trail_of
+                .and_then(|head| head.trail.as_ref())
+                .map(|trail| to_ticks(trail.length)),
             reads_depth: settings
                 .colliders
                 .iter()
@@ -215,6 +261,7 @@ impl Compiler<'_> {
             has_step_jobs,
             can_doze: is_plain
                 && !has_step_jobs
+                && settings.ribbon.is_none()
                 && (brood.is_none() && children.is_empty() && lifetimes.unit == 1)
                 && (timing.max_count.is_none() && !lingers && !settings.usage().over_emitter),
             linger: settings.emission.linger,

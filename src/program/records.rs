@@ -53,6 +53,8 @@ shared_constants! {
     MASK_SOFT = 0;
     MASK_CIRCLE = 1;
     MASK_SQUARE = 2;
+    MASK_LINE = 3;
+    MASK_PIXEL = 4;
     POSE_UPRIGHT = 0;
     POSE_STILL = 1;
     POSE_MOVING = 2;
@@ -127,6 +129,7 @@ shared_structs! {
     struct Material {
         blend: u32,
         mask: u32,
+        looks: u32,
     }
 
     /// With x the drag rate times the time: exp(-x), (1 - kept) / x and (1 - first) / x.
@@ -272,6 +275,23 @@ shared_structs! {
         /// Which of the listed instances it belongs to.
         owner: u32,
         is_carried: u32,
+        role: u32,
+        /// Which of the view's draws it is in.
+        group: u32,
+        /// From the effect's space, for cards.
+        pose: Affine,
+        /// The emitter's position, and whether a ribbon goes on to its origin.
+        home: Vec3,
+        is_tied: u32,
+        /// For a sub-emitter's ribbons: as in [`Kin`], with `NO_PAGE` for parents that aren't listed.
+        parent: u32,
+        first_parent: u32,
+        skew: u32,
+        /// The slots for each parent, or 0.
+        litter: u32,
+        first_card: u32,
+        /// Of the pixels that it is drawn on, over the view's.
+        resolution: f32,
         _padding: [u32; 2],
     }
 

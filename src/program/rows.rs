@@ -4,6 +4,7 @@
 
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 
+use super::look::Look;
 use super::records::{Affine, Decay, Material, shared_constants, shared_structs};
 use crate::effect::limits;
 
@@ -21,6 +22,7 @@ shared_constants! {
     SHAPE_CONE = 4;
     SHAPE_LINE = 5;
     SHAPE_MESH = 6;
+    SHAPE_PIECES = 7;
 
     AIM_VECTOR = 0;
     AIM_OUTWARD = 1;
@@ -319,7 +321,6 @@ shared_structs! {
         material: Material,
         /// A palette's pixels among the words.
         first_swatch: u32,
-        swatches: u32,
 
         /// This and the next, `drag` and `scene_wind` are the [`Steady`](super::Steady) forces.
         acceleration: Vec3,
@@ -338,8 +339,11 @@ shared_structs! {
         field_count: u32,
         collider_count: u32,
         zone_count: u32,
+        swatches: u32,
         parameters: [Scalar; limits::MAX_PARAMETERS],
-        _padding: [u32; 3],
+        _padding: [u32; 2],
+
+        look: Look,
 
         birth: Birth,
         litter: Litter,

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::{UVec4, Vec4};
 
+use super::look::Patch;
 use super::rows::{Curve, Curves, Emitter, Scalar, Vector};
 use super::spline::Channels;
-use super::{Asset, EmitterProgram, Spline, lower, name_key};
+use super::{Asset, Atlas, EmitterProgram, Spline, lower, name_key};
 use crate::effect::{self, Draw, Twin, Value};
 
 /// The words of a value's two curves and its rule for drawing.
@@ -17,6 +18,7 @@ pub(crate) struct Tables {
     pub emitters: Vec<Emitter>,
     /// For each emitter, what the reference runs for its custom code.
     pub twins: Vec<Twin>,
+    pub atlas: Arc<Atlas>,
     pub words: Vec<UVec4>,
     /// Shared with the tables before, as long as the assets are the same: editing copies none of it.
     pub cells: Arc<Vec<Vec4>>,
@@ -31,8 +33,9 @@ pub(crate) struct TablesBuilder {
 }
 
 impl TablesBuilder {
-    pub fn new(step_seconds: f64) -> Self {
-        let tables = Tables { words: vec![UVec4::ZERO; VARIATION_WORDS], ..Tables::default() };
+    pub fn new(step_seconds: f64, atlas: Atlas) -> Self {
+        let words = vec![UVec4::ZERO; VARIATION_WORDS];
+        let tables = Tables { words, atlas: Arc::new(atlas), ..Tables::default() };
         Self { tables, step_seconds, scope: 0 }
     }
 
@@ -110,6 +113,13 @@ impl TablesBuilder {
         let first = self.tables.words.len() as u32;
         self.tables.words.extend(words);
         first
+    }
+
+    pub(super) fn patch_of(&self, asset: &Arc<Asset>) -> Patch {
+        Patch {
+            origin: self.tables.atlas.origin_of(asset).unwrap_or_default(),
+            tile: asset.sheet.tile,
+        }
     }
 
     pub(super) fn first_cell_of(&mut self, asset: &Arc<Asset>) -> u32 {

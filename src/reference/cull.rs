@@ -3,16 +3,46 @@
 use bytemuck::Zeroable;
 use glam::{Vec2, Vec3, Vec4};
 
+use super::card::Card;
+use super::dress::Dresser;
+use super::fill::keep_to_budget;
 use super::math::transform_point;
-use super::present::{Presence, Stage};
+use super::present::{Presence, Slot, Stage};
 use super::sprite::*;
-use crate::program::records::{Affine, BLEND_MULTIPLY, MASK_SQUARE, PAGE_SIZE};
-use crate::scene::lens::Lens;
-use crate::srgb;
+use crate::program::look::*;
+use crate::program::records::{Affine, BLEND_ALPHA, MASK_SQUARE, PAGE_SIZE};
+use crate::scene::lens::{FOG_NONE, Lens};
 
+const PAGE: usize = PAGE_SIZE as usize;
+
+/// Slots are counted through the list's pages.
 pub struct Culled {
     pub sprite_pages: Vec<SpritePage>,
+    pub cards: Vec<Card>,
     pub keys: Vec<u32>,
+}
+
+impl Culled {
+    pub fn head(&self, slot: usize) -> PageHead {
+        self.sprite_pages[slot / PAGE].head
+    }
+
+    pub fn sprite(&self, slot: usize) -> &Sprite {
+        &self.sprite_pages[slot / PAGE].sprites[slot % PAGE]
+    }
+
+    pub fn sprite_mut(&mut self, slot: usize) -> &mut Sprite {
+        &mut self.sprite_pages[slot / PAGE].sprites[slot % PAGE]
+    }
+
+    pub fn card(&self, slot: usize) -> &Card {
+        &self.cards[self.head(slot).first_card as usize + slot % PAGE]
+    }
+
+    pub fn card_mut(&mut self, slot: usize) -> &mut Card {
+        let first = self.head(slot).first_card as usize;
+        &mut self.cards[first + slot % PAGE]
+    }
 }
 
 struct Sighting {
@@ -40,37 +70,62 @@ fn sight(lens: &Lens, origin: Vec3, shown: &Presence, mask: u32) -> Option<Sight
     (pixels > 1e-6 && pixels < 1e12 && on_screen && in_range).then_some(seen)
 }
 
-fn shade(lens: &Lens, color: Vec4, fade: f32) -> Vec4 {
-    let color = color.clamp(Vec4::ZERO, Vec3::splat(65520.0).extend(1.0));
-    let mut rgb = color.truncate();
-    if lens.encodes_srgb != 0 {
-        rgb = rgb.map(|linear| srgb::encode(linear.into()) as f32);
-    }
-    rgb.extend(color.w * fade)
-}
-
-pub fn cull(stage: &Stage, lens: &Lens) -> Culled {
-    let pages = stage.list.entries.len();
-    let mut sprite_pages = vec![SpritePage::zeroed(); pages];
-    let mut keys = vec![KEY_NOT_DRAWN; pages * PAGE_SIZE as usize];
-    for slot in stage.slots() {
-        let page = &mut sprite_pages[slot.listed / PAGE_SIZE as usize];
-        page.material = stage.emitter(slot).material;
-        let Some(shown) = stage.present(slot) else {
-            continue;
-        };
-        let Some(seen) = sight(lens, stage.job(slot).origin, &shown, page.material.mask) else {
-            continue;
-        };
-        let color = shade(lens, stage.present_color(slot, &shown), seen.fade);
-        if color.w > 0.0 {
-            page.sprites[slot.listed % PAGE_SIZE as usize] =
-                Sprite::new(seen.centre, seen.radius, color);
-            keys[slot.listed] = match page.material.blend {
-                BLEND_MULTIPLY => KEY_MULTIPLY,
-                _ => depth_key(lens, seen.centre.z),
-            };
+fn shade(stage: &Stage, lens: &Lens, slot: Slot, shown: &Presence, seen: &Sighting) -> Vec4 {
+    let (emitter, color) = (stage.emitter(slot), stage.present_color(slot, shown));
+    let glow = 1.0 + stage.tables.evaluate(emitter.look.emissive, shown.moment).max(0.0);
+    let mut rgb = (color.truncate() * glow).clamp(Vec3::ZERO, Vec3::splat(65520.0));
+    let mut alpha = color.w.clamp(0.0, 1.0);
+    if lens.fog != FOG_NONE && emitter.material.looks & LOOK_FOGGED != 0 {
+        match (emitter.material.blend, clarity_at(lens, seen.centre)) {
+            (BLEND_ALPHA, clear) => rgb = lens.fog_color.lerp(rgb, clear),
+            (_, clear) => alpha *= clear,
         }
     }
-    Culled { sprite_pages, keys }
+    if lens.encodes_srgb != 0 {
+        rgb = encode_srgb(rgb);
+    }
+    rgb.extend(alpha * seen.fade)
+}
+
+fn cull_sprite(stage: &Stage, lens: &Lens, slot: Slot) -> Option<Sprite> {
+    let shown = stage.present(slot)?;
+    let seen = sight(lens, stage.job(slot).origin, &shown, stage.emitter(slot).material.mask)?;
+    let color = shade(stage, lens, slot, &shown, &seen);
+    (color.w > 0.0).then(|| Sprite::new(seen.centre, seen.radius, color))
+}
+
+/// With the kernels that make cards, and the fill budget.
+pub fn cull(stage: &Stage, lens: &Lens) -> Culled {
+    let pages = stage.list.entries.len();
+    let mut culled = Culled {
+        sprite_pages: vec![SpritePage::zeroed(); pages],
+        cards: vec![Card::default(); stage.list.cards as usize],
+        keys: vec![KEY_NOT_DRAWN; pages * PAGE],
+    };
+    for slot in stage.slots() {
+        let (job, emitter, index) = (stage.job(slot), stage.emitter(slot), slot.listed);
+        let first_card = job.first_card + slot.offset / PAGE_SIZE * PAGE_SIZE;
+        culled.sprite_pages[index / PAGE].head =
+            PageHead { material: emitter.material, role: job.role, group: job.group, first_card };
+        let dresser = Dresser { stage, lens, job, emitter };
+        let card = match job.role {
+            ROLE_NONE => None,
+            ROLE_SPRITE => {
+                if let Some(sprite) = cull_sprite(stage, lens, slot) {
+                    (*culled.sprite_mut(index), culled.keys[index]) =
+                        (sprite, key_in(lens, job.group, sprite.z));
+                }
+                None
+            }
+            ROLE_STRIP => dresser.join(slot),
+            _ => dresser.pose(slot),
+        };
+        if let Some(card) = card {
+            (*culled.card_mut(index), culled.keys[index]) = (card, card.key);
+        }
+    }
+    if lens.fill_budget >= 0.0 {
+        keep_to_budget(stage, lens, &mut culled);
+    }
+    culled
 }

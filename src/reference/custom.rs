@@ -1,8 +1,8 @@
 //! The twin of `custom.wgsl`. Where an author has given no twin of their own code, it does nothing.
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use super::math::{inner, outer, transform_point, transform_vector};
+use super::math::{invert, sane, transform_point, transform_vector};
 use super::store::Bound;
 use super::value::Moment;
 use crate::effect::CustomParticle;
@@ -12,18 +12,6 @@ pub struct Initialized {
     pub particle: Particle,
     pub size: f32,
     pub tint: Vec4,
-}
-
-fn sane(v: [f32; 3]) -> Vec3 {
-    v.map(|x| if x.abs() < 1e18 { x } else { 0.0 }).into()
-}
-
-fn invert(m: &Affine) -> Affine {
-    let [x, y, z, origin] = [m.x, m.y, m.z, m.origin].map(Vec4::truncate);
-    let rows = Mat3::from_cols(outer(y, z), outer(z, x), outer(x, y));
-    let volume = inner(x, rows.x_axis);
-    let linear = rows.transpose() * if volume.abs() > 1e-30 { 1.0 / volume } else { 0.0 };
-    Affine::new(linear, -transform_vector(&Affine::new(linear, Vec3::ZERO), origin))
 }
 
 impl Bound<'_> {

@@ -2,7 +2,7 @@
 
 #![allow(clippy::approx_constant, clippy::excessive_precision, reason = "the shader's own digits")]
 
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{IVec3, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::program::records::{Affine, Decay};
 
@@ -48,6 +48,18 @@ pub fn align(v: Vec3, axis: Vec3) -> Vec3 {
 
 pub fn transform_gradient(m: &Affine, gradient: Vec3) -> Vec3 {
     [m.x, m.y, m.z].map(|axis| inner(axis.truncate(), gradient)).into()
+}
+
+pub fn sane(v: [f32; 3]) -> Vec3 {
+    v.map(|x| if x.abs() < 1e18 { x } else { 0.0 }).into()
+}
+
+pub fn invert(m: &Affine) -> Affine {
+    let [x, y, z, origin] = [m.x, m.y, m.z, m.origin].map(Vec4::truncate);
+    let rows = Mat3::from_cols(outer(y, z), outer(z, x), outer(x, y));
+    let volume = inner(x, rows.x_axis);
+    let linear = rows.transpose() * if volume.abs() > 1e-30 { 1.0 / volume } else { 0.0 };
+    Affine::new(linear, -transform_vector(&Affine::new(linear, Vec3::ZERO), origin))
 }
 
 pub fn transform_vector(m: &Affine, v: Vec3) -> Vec3 {

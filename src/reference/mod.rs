@@ -4,28 +4,41 @@
 
 mod attraction;
 mod birth;
+pub(crate) mod card;
 mod coast;
 mod collide;
+pub(crate) mod corner;
 pub(crate) mod crowd;
 pub(crate) mod cull;
 mod custom;
 pub(crate) mod draw;
+mod dress;
 mod emit;
+mod facing;
 mod field;
+pub(crate) mod fill;
+mod flipbook;
 mod forces;
+mod grid;
+mod host;
 pub(crate) mod inspect;
+mod lighting;
 pub(crate) mod litter;
 mod locate;
 pub(crate) mod math;
 pub(crate) mod mote;
 mod motion;
 mod origin;
+mod pixel;
 mod place;
+mod pose;
 pub(crate) mod present;
 mod probe;
 pub(crate) mod random;
+mod raster;
 mod report;
 mod rotation;
+mod screen;
 mod settle;
 mod shape;
 mod shifts;
@@ -35,19 +48,24 @@ mod spawn;
 pub(crate) mod sprite;
 mod steps;
 mod store;
+mod strand;
+mod strip;
 mod survey;
 mod sweep;
+mod texture;
 mod turbulence;
+mod upsample;
 mod value;
+pub(crate) mod viewing;
 
 use std::sync::Arc;
 
 use crate::program::Tables;
 use crate::program::records::{PAGE_SIZE, Particle};
-use crate::scene::lens::Camera;
+
 use crate::scene::plan::{Plan, Work};
 use crate::scene::{DrawList, Engine, World};
-use crate::{Backend, Error, Image, Options, Scene, Side, View};
+use crate::{Backend, Error, Options, Scene};
 
 /// 3 GiB of particles.
 const MOST_PARTICLES: u32 = 1 << 26;
@@ -107,31 +125,6 @@ impl Scene<Cpu> {
     /// A scene that runs on the CPU reference.
     pub fn on_cpu(options: &Options) -> Result<Self, Error> {
         Ok(Self { world: World::new(options, MOST_PARTICLES)?, backend: Cpu::default() })
-    }
-
-    /// Draws a view, or one side of it, over an image of the view's size.
-    ///
-    /// `depth` is the host's depth buffer, if it has one: a value in 0..1 for each pixel.
-    pub fn rasterize(
-        &mut self,
-        view: &View,
-        side: Side,
-        image: &mut Image,
-        depth: Option<&[f32]>,
-    ) -> Result<(), Error> {
-        let camera = Camera::new(view)?;
-        if image.size() != view.size
-            || depth.is_some_and(|depth| depth.len() != image.pixels().len())
-        {
-            return Err(Error::argument("image", "it and its depth must have the view's size"));
-        }
-        self.settle();
-        let mut list = DrawList::default();
-        self.world.list_for(&camera, &mut list);
-        let culled = cull::cull(&self.backend.stage(&list), &camera.lens);
-        let order = sort::sort(&culled.keys, list.needs_order());
-        draw::draw(&camera.lens, &culled.sprite_pages, &order, side, image, depth);
-        Ok(())
     }
 
     pub(crate) fn settle(&mut self) {

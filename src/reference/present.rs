@@ -38,6 +38,13 @@ pub struct Presence {
     pub moment: Moment,
 }
 
+fn age_if_alive(job: &DrawJob, mote: &Mote) -> Option<u32> {
+    let age = mote.age(&job.stream).wrapping_sub(job.lag);
+    let lingers_until =
+        mote.particle.lifetime.wrapping_add(job.stream.grace.saturating_sub(job.lag));
+    (age < lingers_until.min(mote.history.death)).then_some(age)
+}
+
 impl Stage<'_> {
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.list.entries.iter().zip(0..).flat_map(|(entry, index)| {
@@ -64,16 +71,26 @@ impl Stage<'_> {
         Mote::load(self.pool, &self.job(slot).stream, entry, slot.offset)
     }
 
-    /// `None` if the slot's particle is not alive at the time shown.
+    pub fn slot_at(&self, job: usize, offset: u32) -> Slot {
+        let first = self.list.jobs[job].stream.slots.first_entry * PAGE_SIZE;
+        Slot { listed: first as usize + offset as usize, job, offset }
+    }
+
+    pub fn shown_age(&self, slot: Slot) -> u32 {
+        self.mote(slot).age(&self.job(slot).stream).wrapping_sub(self.job(slot).lag)
+    }
+
+    /// `None` if the slot has no particle that is alive at the time shown.
+    pub fn age_at(&self, slot: Slot) -> Option<u32> {
+        let slots = self.job(slot).stream.slots;
+        (slots.begin..slots.end)
+            .contains(&slot.offset)
+            .then(|| age_if_alive(self.job(slot), &self.mote(slot)))?
+    }
+
     pub fn present(&self, slot: Slot) -> Option<Presence> {
         let (job, mote) = (self.job(slot), self.mote(slot));
-        let stream = &job.stream;
-        let age = mote.age(stream).wrapping_sub(job.lag);
-        let lingers_until =
-            mote.particle.lifetime.wrapping_add(stream.grace.saturating_sub(job.lag));
-        if age >= lingers_until.min(mote.history.death) {
-            return None;
-        }
+        let (stream, age) = (&job.stream, age_if_alive(job, &mote)?);
         let since_stored = mote.locate(stream, age);
         let mut position = mote.particle.position + since_stored.moved;
         let mut velocity = since_stored.velocity;

@@ -37,32 +37,9 @@ fn probe_wall(point: Vec3, extent: Vec3, face: u32) -> Probe {
 }
 
 impl Bound<'_> {
-    fn sample_pair(&self, first_cell: u32, index: u32, t: f32) -> Vec2 {
-        let sample =
-            |index: u32| self.tables.cells[(first_cell + index / 4) as usize][index as usize % 4];
-        let (low, slope) = (sample(index), sample(index + 1) - sample(index));
-        Vec2::new(low + slope * t, slope)
-    }
-
-    fn sample_layer(&self, first_cell: u32, index: u32, row: u32, t: Vec2) -> Vec3 {
-        let near = self.sample_pair(first_cell, index, t.x);
-        let change = self.sample_pair(first_cell, index + row, t.x) - near;
-        (near + change * t.y).extend(change.x)
-    }
-
     fn probe_heights(&self, collider: &Collider, point: Vec3) -> Probe {
-        let Collider { size, extent, radius, first_cell, .. } = *collider;
-        let last = (size.xz() - 1).as_vec2();
-        let at = point.xz() * extent.xz();
-        let inside = at.clamp(Vec2::ZERO, last);
-        let corner = inside.floor().min(last - 1.0);
-        let cell = corner.as_uvec2();
-        let ground =
-            self.sample_layer(first_cell, cell.y * size.x + cell.x, size.x, inside - corner)
-                * extent.y;
-        let slope = Vec2::select(at.cmpeq(inside), ground.yz() * extent.xz(), Vec2::ZERO);
-        let normal = unit_or(Vec3::new(-slope.x, 1.0, -slope.y), Vec3::Y);
-        let height = point.y - ground.x;
+        let (normal, ground) = self.tables.ground_under(collider, point);
+        let (height, radius) = (point.y - ground, collider.radius);
         let stride = (height * collider.caution).max(radius);
         Probe { distance: height * normal.y, normal, stride, slack: radius * 0.1 }
     }
@@ -76,7 +53,7 @@ impl Bound<'_> {
         let (cell, t, layer) = (corner.as_uvec3(), inside - corner, size.x * size.y);
         let index = cell.z * layer + cell.y * size.x + cell.x;
         let [near, far] =
-            [index, index + layer].map(|i| self.sample_layer(first_cell, i, size.x, t.xy()));
+            [index, index + layer].map(|i| self.tables.sample_layer(first_cell, i, size.x, t.xy()));
         let value = blend(near, far, t.z);
         let normal = unit_or(value.yz().extend(far.x - near.x) * extent, Vec3::Y);
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::math::{circle, cube_root, inner, magnitude, multiply_high, unit_or};
 use super::random::*;
 use super::store::Bound;
-use super::value::Moment;
+use super::value::{Moment, turn_of};
 use crate::program::rows::*;
 
 pub struct Spot {
@@ -102,8 +102,11 @@ impl Bound<'_> {
         let share = empty + (1.0 - empty) * c;
         match shape.kind {
             SHAPE_POINT => Spot { position: Vec3::ZERO, outward: tilted(a + a, b) },
-            SHAPE_MESH => {
-                let spot = self.on_mesh(sites, c, Vec2::new(a, b));
+            SHAPE_MESH | SHAPE_PIECES => {
+                let in_turn =
+                    (turn_of(moment.rank, sites.count) as f32 + 0.5) * (1.0 / sites.count as f32);
+                let pick = if shape.kind == SHAPE_PIECES { in_turn } else { c };
+                let spot = self.on_mesh(sites, pick, Vec2::new(a, b));
                 let outward = if extent.x < 0.0 { -spot.outward } else { spot.outward };
                 Spot { position: spot.position * extent.x, outward }
             }

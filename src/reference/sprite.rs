@@ -6,14 +6,22 @@ use super::math::{inner, pack_pair, unpack_color};
 use crate::program::records::{
     MASK_CIRCLE, MASK_SOFT, Material, PAGE_SIZE, shared_constants, shared_structs,
 };
-use crate::scene::lens::Lens;
+use crate::scene::lens::{FOG_LINEAR, FOG_SQUARED, Lens};
+use crate::{Side, srgb};
 
 shared_constants! {
-    KEY_MULTIPLY = 0;
+
     KEY_NOT_DRAWN = u32::MAX;
 }
 
 shared_structs! {
+    struct PageHead {
+        material: Material,
+        role: u32,
+        group: u32,
+        first_card: u32,
+    }
+
     struct Sprite {
         x: f32,
         y: f32,
@@ -27,13 +35,8 @@ shared_structs! {
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct SpritePage {
-    pub material: Material,
+    pub head: PageHead,
     pub sprites: [Sprite; PAGE_SIZE as usize],
-}
-
-pub fn sprite_at(pages: &[SpritePage], index: usize) -> (&Sprite, Material) {
-    let page = &pages[index / PAGE_SIZE as usize];
-    (&page.sprites[index % PAGE_SIZE as usize], page.material)
 }
 
 impl Sprite {
@@ -54,6 +57,11 @@ impl Sprite {
 pub fn depth_key(lens: &Lens, z: f32) -> u32 {
     let bits = (z * lens.forward).to_bits();
     if bits > 0x8000_0000 { bits } else { 0x7fff_ffff - (bits & 0x7fff_ffff) }
+}
+
+pub fn key_in(lens: &Lens, group: u32, z: f32) -> u32 {
+    ((group << (31 - lens.group_bits)) << 1 | depth_key(lens, z) >> lens.group_bits)
+        .min(KEY_NOT_DRAWN - 1)
 }
 
 pub struct Footprint {
@@ -85,4 +93,26 @@ pub fn mask_at(mask: u32, place: Vec2, radius: f32) -> f32 {
         MASK_CIRCLE => ((1.0 - squared.sqrt()) * radius + 0.5).clamp(0.0, 1.0),
         _ => 1.0,
     }
+}
+
+pub fn is_on(side: Side, distance: f32) -> bool {
+    match side {
+        Side::Both => true,
+        Side::Far => distance < 0.0,
+        Side::Near => distance >= 0.0,
+    }
+}
+
+pub fn clarity_at(lens: &Lens, point: Vec3) -> f32 {
+    let thickness =
+        (lens.distance_to(point) / lens.metre() - lens.fog_start).max(0.0) * lens.fog_density;
+    match lens.fog {
+        FOG_LINEAR => (1.0 - thickness).max(0.0),
+        FOG_SQUARED => (-thickness * thickness).exp(),
+        _ => (-thickness).exp(),
+    }
+}
+
+pub fn encode_srgb(linear: Vec3) -> Vec3 {
+    linear.map(|channel| srgb::encode(channel.into()) as f32)
 }

@@ -37,6 +37,11 @@ fn sweep_bits(rank: Rank, cycle: [i32; 2], channel: u32) -> u32 {
     if cycle[0] < 0 { rank.first.wrapping_sub(shift) } else { rank.first.wrapping_add(shift) }
 }
 
+pub fn turn_of(rank: Rank, count: u32) -> u32 {
+    let place = (rank.first / rank.share.max(1)).wrapping_sub(1);
+    (if rank.share == u32::MAX { rank.burst } else { place }) % count
+}
+
 fn cubic(c: Vec4, x: f32) -> f32 {
     c.x + x * (c.y + x * (c.z + x * c.w))
 }

@@ -109,7 +109,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         world.settle();
         let instances = world.running.instances.iter();
         let request = CensusRequest {
-            list: world.list_all(),
+            list: world.list_particles(),
             owners: instances
                 .map(|instance| (instance.id, instance.motion.anchor, instance.lost))
                 .collect(),

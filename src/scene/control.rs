@@ -3,6 +3,7 @@
 use super::instance::{Instance, State, Tenure};
 use super::motion::Motion;
 use super::pose::Pose;
+use super::stream::Stream;
 use super::world::{MOST_SOURCES, World};
 use super::{Backend, Controls, EffectId, InstanceId, MOST_PLAN_BYTES, Scene, Spawn, Status};
 use crate::Matrix;
@@ -76,9 +77,10 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Moves an instance with nothing born on the way.
     pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let motion = &mut self.world.awake(id)?.motion;
-        motion.move_to(pose);
-        motion.stand_still();
+        let instance = self.world.awake(id)?;
+        instance.motion.move_to(pose);
+        instance.motion.stand_still();
+        instance.streams.iter_mut().for_each(Stream::break_ribbon);
         Ok(())
     }
 

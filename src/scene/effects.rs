@@ -6,7 +6,7 @@ use super::library::{Loaded, distinct};
 use super::{Backend, EffectId, Scene, TableSizes};
 use crate::Error;
 use crate::effect::Effect;
-use crate::program::{CustomCode, EmitterProgram, Program};
+use crate::program::{Atlas, EmitterProgram, MOST_ATLAS_SIDE, Program};
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Checks an effect, reads its assets, and makes the pipelines that it needs.
@@ -60,7 +60,11 @@ impl<B: Backend + ?Sized> Scene<B> {
         let mut program = Program::new(effect, self.world.step_ticks, library.assets(instances))?;
         admit(&mut self.backend, library.emitters(instances).chain(&program.emitters))?;
         for emitter in program.emitters.iter().filter(|_| !self.backend.runs_wgsl()) {
-            if emitter.custom.as_ref().is_some_and(CustomCode::lacks_twin) {
+            if emitter
+                .custom
+                .as_ref()
+                .is_some_and(|code| code.lacks_twin() || code.lacks_fragment_twin())
+            {
                 let name = &emitter.name;
                 program.warnings.push(format!(
                     "`{name}` runs without its custom WGSL, which has no twin for the CPU"
@@ -78,10 +82,17 @@ pub(super) fn admit<'a>(
 ) -> Result<(), Error> {
     let emitters = distinct(emitters);
     let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
+    if !Atlas::pack(assets.iter()).fits() {
+        let side = MOST_ATLAS_SIDE;
+        let cause =
+            format!("the scene's textures and their mip levels must fit {side} by {side} pixels");
+        return Err(Error::Limit(cause));
+    }
     backend.check_tables(TableSizes {
         emitters: emitters.len(),
         words: emitters.iter().map(|emitter| emitter.most_words()).sum(),
         cells: assets.iter().map(|asset| asset.cells.len()).sum(),
     })?;
-    emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))
+    emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))?;
+    backend.get_ready_to_draw(&emitters)
 }

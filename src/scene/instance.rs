@@ -108,6 +108,12 @@ impl Instance {
         self.streams.iter().filter(|stream| !stream.is_retired)
     }
 
+    /// The stream that a sub-emitter is linked to, and its index.
+    pub fn parent_of(&self, stream: &Stream) -> Option<(usize, &Stream)> {
+        let brood = stream.link.as_ref().and(stream.program.brood.as_ref())?;
+        self.streams.iter().enumerate().filter(|(_, other)| !other.is_retired).nth(brood.parent)
+    }
+
     pub fn source_count(&self) -> usize {
         self.current().filter(|stream| stream.program.is_source()).count()
     }

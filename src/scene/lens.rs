@@ -4,8 +4,10 @@ use encase::ShaderType;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat3, UVec2, Vec2, Vec3, Vec4};
 
 use crate::error::{Error, check_range};
+use crate::lighting::Falloff;
 use crate::matrix::sprite_scale;
-use crate::{Split, View};
+use crate::program::records::shared_constants;
+use crate::{Fog, Split, View};
 
 pub(crate) const MAX_VIEW_SIDE: u32 = 16_384;
 
@@ -33,6 +35,23 @@ pub(crate) struct Lens {
     pub encodes_srgb: u32,
     /// How many pages the view's list has.
     pub entries: u32,
+    /// How many of a sort key's bits number the draws, and the number of the lights among those.
+    pub group_bits: u32,
+    pub light_group: u32,
+    pub casts_shadows: u32,
+    pub fog_color: Vec3,
+    pub fog: u32,
+    pub fog_start: f32,
+    pub fog_density: f32,
+    /// In pixels. Negative if there is none.
+    pub fill_budget: f32,
+}
+
+shared_constants! {
+    FOG_NONE = 0;
+    FOG_LINEAR = 1;
+    FOG_EXPONENTIAL = 2;
+    FOG_SQUARED = 3;
 }
 
 impl Lens {
@@ -41,12 +60,34 @@ impl Lens {
         buffer.write(&self).expect("a Vec grows to fit");
         buffer.into_inner()
     }
+
+    fn add_fog(&mut self, fog: &Fog) -> Result<(), Error> {
+        check_range("fog's colour", fog.color, 0.0..=65_504.0)?;
+        self.fog_color = fog.color.into();
+        (self.fog, self.fog_start, self.fog_density) = match fog.falloff {
+            Falloff::Linear([start, end]) => {
+                check_range("fog's start", [start], 0.0..=1e12)?;
+                check_range("fog's end", [end], start.into()..=1e12)?;
+                (FOG_LINEAR, start, (end - start).max(1e-6).recip())
+            }
+            Falloff::Exponential(density) => (FOG_EXPONENTIAL, 0.0, density),
+            Falloff::Squared(density) => (FOG_SQUARED, 0.0, density),
+        };
+        check_range("fog's density", [self.fog_density], 0.0..=1e7)
+    }
 }
 
+#[derive(Clone)]
 pub(crate) struct Camera {
     pub lens: Lens,
     pub to_view: DMat4,
     pub layers: u32,
+    pub wants_lights: bool,
+    /// Whether anything is drawn at half resolution.
+    pub can_halve: bool,
+    /// What the back end has room for.
+    pub most_cards: u32,
+    pub most_pages: u32,
 }
 
 impl Camera {
@@ -74,7 +115,8 @@ impl Camera {
             Some(split) => split_plane(split, to_view, forward, is_perspective)?,
             None => DVec4::W,
         };
-        let lens = Lens {
+        check_range("fill budget", view.fill_budget, 0.0..=1e6)?;
+        let mut lens = Lens {
             to_view: linear.as_mat3(),
             pixel_scale: to_pixels(x.x, y.y, 0.0),
             pixel_shift: to_pixels(x.z, y.z, w.z),
@@ -88,9 +130,21 @@ impl Camera {
             forward: forward as f32,
             is_reversed: view.reversed_z.into(),
             encodes_srgb: view.encode_srgb.into(),
-            entries: 0,
+            fill_budget: view
+                .fill_budget
+                .map_or(-1.0, |screens| screens * 4.0 * half.element_product() as f32),
+            ..Lens::default()
         };
-        Ok(Self { lens, to_view, layers: view.layers })
+        view.fog.iter().try_for_each(|fog| lens.add_fog(fog))?;
+        Ok(Self {
+            lens,
+            to_view,
+            layers: view.layers,
+            wants_lights: view.lights.is_some(),
+            can_halve: view.split.is_none(),
+            most_cards: 1 << 24,
+            most_pages: 1 << 24,
+        })
     }
 }
 

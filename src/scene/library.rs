@@ -1,12 +1,12 @@
 //! The effects that a scene has loaded, and their tables.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::EffectId;
 use super::instance::Instance;
 use crate::Error;
-use crate::program::{Asset, EmitterProgram, Program, Tables, TablesBuilder};
+use crate::program::{Asset, Atlas, EmitterProgram, Program, Tables, TablesBuilder};
 
 #[derive(Clone)]
 pub(super) struct Loaded {
@@ -91,7 +91,8 @@ impl Library {
         if self.rows.is_some() {
             return None;
         }
-        let mut builder = TablesBuilder::new(step_seconds);
+        let mut builder =
+            TablesBuilder::new(step_seconds, Atlas::pack(self.assets(instances).iter()));
         let mut rows = HashMap::new();
         for emitter in self.emitters(instances) {
             rows.entry(address(emitter)).or_insert_with(|| builder.add(emitter));
@@ -108,6 +109,6 @@ fn address<T>(shared: &Arc<T>) -> usize {
 }
 
 pub(super) fn distinct<'a, T: 'a>(items: impl Iterator<Item = &'a Arc<T>>) -> Vec<Arc<T>> {
-    let by_address: BTreeMap<_, _> = items.map(|item| (address(item), item)).collect();
-    by_address.into_values().cloned().collect()
+    let mut seen = HashSet::new();
+    items.filter(|item| seen.insert(address(item))).cloned().collect()
 }

@@ -8,6 +8,7 @@ pub(crate) mod census;
 mod control;
 mod draw_list;
 mod effects;
+pub(crate) mod environment;
 mod events;
 mod instance;
 pub(crate) mod lens;
@@ -25,14 +26,16 @@ mod shapes;
 mod snapshot;
 mod stream;
 mod track;
+mod viewing;
 mod world;
 
 use std::mem::replace;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 pub use census::{Census, Population};
-pub(crate) use draw_list::DrawList;
+pub(crate) use draw_list::{DrawList, Group};
 pub use events::{Event, EventKind, Status};
 pub use options::{Controls, Options, Spawn};
 pub use reports::{ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId};
@@ -71,6 +74,11 @@ pub(crate) trait Engine {
         _emitter: &EmitterProgram,
         _steps: Option<Variant>,
     ) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Makes the pipelines that any view of these emitters can need. They are all that the scene has.
+    fn get_ready_to_draw(&mut self, _emitters: &[Arc<EmitterProgram>]) -> Result<(), Error> {
         Ok(())
     }
 

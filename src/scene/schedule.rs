@@ -69,7 +69,7 @@ pub(super) enum Happening {
 /// `(credit << 32) / gain`, without the cost of a 128-bit division where it can be spared.
 fn fixed_point(credit: u64, gain: u64) -> u64 {
     match gain >> 32 {
-        0 => (credit / gain) << 32 | ((credit % gain) << 32) / gain,
+        0 => ((credit / gain) << 32) | (((credit % gain) << 32) / gain),
         _ => ((u128::from(credit) << 32) / u128::from(gain)) as u64,
     }
 }

@@ -204,10 +204,10 @@ fn bad_views_are_refused_and_the_steps_are_kept_for_the_next_prepare() {
 #[test]
 fn the_reference_refuses_an_image_or_depth_of_another_size() {
     let mut scene = Scene::on_cpu(&Options::default()).unwrap();
-    let mut image = Image::new([8, 8], Color::BLACK).unwrap();
-    assert_refused(scene.rasterize(&flat_view([8, 9]), Side::Both, &mut image, None), "image");
-    let depth = Some([1.0; 63].as_slice());
-    assert_refused(scene.rasterize(&flat_view([8, 8]), Side::Both, &mut image, depth), "image");
+    let mut backdrop = motes::Backdrop::from(Image::new([8, 8], Color::BLACK).unwrap());
+    assert_refused(scene.rasterize(&flat_view([8, 9]), Side::Both, &mut backdrop), "backdrop");
+    backdrop.depth = Some(vec![1.0; 63]);
+    assert_refused(scene.rasterize(&flat_view([8, 8]), Side::Both, &mut backdrop), "backdrop");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use motes::parity::{Parity, check_golden};
+use motes::parity::Parity;
 use motes::{Effect, Options, View, wgpu};
 
 use crate::support::device;
@@ -23,7 +23,8 @@ fn check(device: &wgpu::Device, name: &str, effect: &Effect, seconds: f64, size:
     let id = parity.scene().load(effect).unwrap();
     let [eye, target] =
         [effect.preview.eye, effect.preview.target].map(|p| p.unwrap().map(|x| x as f32));
-    let view = View::look_at(eye, target, effect.preview.fov as f32, size);
+    let mut view = View::look_at(eye, target, effect.preview.fov as f32, size);
+    view.lighting = effect.preview.lighting();
     parity.scene().set_camera(&view).unwrap();
     parity.scene().spawn(id, [0.0; 3]).unwrap();
     parity.play(seconds, 60.0, |_| {}).unwrap();
@@ -34,8 +35,8 @@ fn check(device: &wgpu::Device, name: &str, effect: &Effect, seconds: f64, size:
     if adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend == wgpu::Backend::Vulkan {
         assert!(report.bit_exact, "{name}: {report}");
     }
-    for (back_end, picture) in [("cpu", &pictures.expected), ("gpu", &pictures.actual)] {
-        let golden = check_golden(fixtures().join(format!("golden/{name}.png")), picture).unwrap();
+    let goldens = pictures.to_golden(fixtures().join(format!("golden/{name}.png"))).unwrap();
+    for (back_end, golden) in ["cpu", "gpu"].into_iter().zip(goldens) {
         if golden.worst_region > parity.tolerance().image {
             let saved = golden.save("target/failures", &format!("{name}.{back_end}"));
             panic!("{name} is off by {} levels on the {back_end}: {saved:?}", golden.worst_region);

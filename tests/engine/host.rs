@@ -112,7 +112,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(device: &wgpu::Device, targets: &Targets, size: [u32; 2]) -> Self {
         let make = |format, samples, usage| texture(device, format, size, samples, usage);
-        let formats = [Some(targets.color)].into_iter().chain(targets.other_colors.clone());
+        let formats = [targets.color].into_iter().chain(targets.other_colors.clone());
         let has_msaa = targets.samples > 1;
         let depth_usage =
             if has_msaa { TextureUsages::empty() } else { TextureUsages::TEXTURE_BINDING };
@@ -120,7 +120,7 @@ impl Canvas {
             device: device.clone(),
             colors: formats.map(|format| Some(make(format?, 1, TextureUsages::COPY_SRC))).collect(),
             multisampled: has_msaa
-                .then(|| make(targets.color, targets.samples, TextureUsages::empty())),
+                .then(|| make(targets.color.unwrap(), targets.samples, TextureUsages::empty())),
             depth: targets.depth.map(|format| make(format, targets.samples, depth_usage)),
         }
     }
@@ -257,7 +257,7 @@ impl Wall {
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                    ..format.into()
+                    ..format.unwrap().into()
                 })],
             }),
             primitive: wgpu::PrimitiveState {

@@ -4,7 +4,7 @@ use glam::camera::{lh, rh};
 use glam::{Mat4, Vec3, Vec4};
 use motes::effect::Color;
 use motes::wgpu::TextureFormat::{Depth32Float, Rgba16Float};
-use motes::{Image, Options, Scene, Side, Spawn, Split, Targets, View};
+use motes::{Backdrop, Image, Options, Scene, Side, Spawn, Split, Targets, View};
 
 use crate::host::{Host, Wall, lit_pixels, square};
 use crate::support::{assert_near, effect, flat_view, on_both, pixel};
@@ -67,10 +67,11 @@ fn every_projection_gives_the_same_occlusion_and_order() {
             [view.view, view.projection].map(|m| Mat4::from_cols_array_2d(&m.0));
         let mut depth = [f32::from(!view.reversed_z); 1600];
         depth[..800].fill((to_clip * to_view).project_point3(Vec3::ZERO).z);
-        let mut twin = Image::new(view.size, Color::BLACK).unwrap();
-        reference.rasterize(&view, Side::Both, &mut twin, Some(&depth)).unwrap();
+        let mut twin = Backdrop::from(Image::new(view.size, Color::BLACK).unwrap());
+        twin.depth = Some(depth.into());
+        reference.rasterize(&view, Side::Both, &mut twin).unwrap();
 
-        for image in [canvas.read(0), twin] {
+        for image in [canvas.read(0), twin.color] {
             assert_eq!(pixel(&image, 20, 18), [0.0, 0.0, 0.5, 1.0]);
             assert_eq!(pixel(&image, 20, 22), BLUE_OVER_RED);
             assert_eq!(lit_pixels(&image), 8 * 4 + 16 * 8);
@@ -174,12 +175,12 @@ fn a_view_shows_the_instances_that_share_a_layer_with_it() {
 fn through_water(view: &View, fill: impl Fn(&mut Scene)) -> [Image; 2] {
     let mut reference = Scene::on_cpu(&Options::default()).unwrap();
     fill(&mut reference);
-    let mut twin = Image::new(view.size, Color::BLACK).unwrap();
-    reference.rasterize(view, Side::Far, &mut twin, None).unwrap();
-    for [r, g, b, _] in twin.pixels_mut() {
+    let mut twin = Backdrop::from(Image::new(view.size, Color::BLACK).unwrap());
+    reference.rasterize(view, Side::Far, &mut twin).unwrap();
+    for [r, g, b, _] in twin.color.pixels_mut() {
         (*r, *g, *b) = (*r / 2.0, *g / 2.0, *b / 2.0 + 0.5);
     }
-    reference.rasterize(view, Side::Near, &mut twin, None).unwrap();
+    reference.rasterize(view, Side::Near, &mut twin).unwrap();
 
     let mut host = Host::new(Targets::new(Rgba16Float));
     fill(&mut host.scene);
@@ -192,7 +193,7 @@ fn through_water(view: &View, fill: impl Fn(&mut Scene)) -> [Image; 2] {
         water.draw(&mut pass);
         scene.draw_side(&mut pass, 0, Side::Near).unwrap();
     });
-    [twin, canvas.read(0)]
+    [twin.color, canvas.read(0)]
 }
 
 #[test]

@@ -15,7 +15,11 @@ pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String
         Json::Object(object) => {
             for (key, value) in object {
                 match (key.as_str(), value) {
-                    ("file" | "image", Json::String(name)) if !name.is_empty() => visit(name),
+                    ("file" | "image" | "texture" | "normal_map", Json::String(name))
+                        if !name.is_empty() =>
+                    {
+                        visit(name)
+                    }
                     (_, value) => for_each_asset(value, visit),
                 }
             }

@@ -10,13 +10,16 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::Module;
 use crate::gpu::{draw, sort, view};
 use crate::program::records::{self, Layout, PAGE_SIZE};
-use crate::program::{CURVE_WORDS, RAMP_WORDS, features, rows};
-use crate::reference::{crowd, inspect, random, sprite};
+use crate::program::{CURVE_WORDS, RAMP_WORDS, features, look, rows};
+use crate::reference::{card, crowd, fill, inspect, random, sprite};
 use crate::scene::lens::Lens;
-use crate::scene::{census, notes, reports};
+use crate::scene::{census, environment, lens, notes, reports};
 
 fn modules() -> impl Iterator<Item = Module> {
-    Module::ALL.iter().copied().filter(|&module| module != Module::Common)
+    Module::ALL
+        .iter()
+        .copied()
+        .filter(|module| ![Module::Base, Module::Common, Module::Cards].contains(module))
 }
 
 fn parse(module: Module) -> naga::Module {
@@ -58,11 +61,19 @@ fn every_variant_is_valid_at_baseline_capabilities() {
         // Each feature alone, none and all. Switches are on or off.
         let masks = (0..32).map(|bit| 1u32 << bit).chain([0, u32::MAX]);
         let variants = masks.flat_map(|mask| (0..1u32 << switches.len()).map(move |on| (mask, on)));
-        for (mask, on) in variants
-            .filter(|&(mask, on)| mask.count_ones() != 1 || (on == 0 && name != Module::Cull))
-        {
+        for (mask, on) in variants.filter(|&(mask, on)| {
+            mask.count_ones() != 1
+                || (on == 0 && ![Module::Cull, Module::PaintMultisampled].contains(&name))
+        }) {
             let value = |(switch, bit): (&String, u32)| {
-                (switch.clone(), f64::from(if switch == "FEATURES" { mask } else { on >> bit & 1 }))
+                (
+                    switch.clone(),
+                    f64::from(if switch == "FEATURES" || switch == "LOOKS" {
+                        mask
+                    } else {
+                        on >> bit & 1
+                    }),
+                )
             };
             let constants = switches.iter().zip(0..).map(value).collect();
             let (specialised, _) = process_overrides(&module, &info, None, &constants)
@@ -75,7 +86,11 @@ fn every_variant_is_valid_at_baseline_capabilities() {
 #[test]
 fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     let in_wgsl = structs();
-    let in_rust: [&[Layout]; 6] = [
+    let in_rust: [&[Layout]; 10] = [
+        look::SHARED_STRUCTS,
+        card::SHARED_STRUCTS,
+        draw::SHARED_STRUCTS,
+        environment::SHARED_STRUCTS,
         rows::SHARED_STRUCTS,
         records::SHARED_STRUCTS,
         sprite::SHARED_STRUCTS,
@@ -90,7 +105,10 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
     }
     assert_eq!(in_wgsl["SpritePage"].0, size_of::<sprite::SpritePage>());
     assert_eq!(in_wgsl["Lens"].0 as u64, Lens::min_size().get());
-    assert_eq!(offset_of("Draws", "blended"), draw::BLENDED_DRAW_OFFSET);
+    assert_eq!(
+        [offset_of("ParticleLights", "lights"), in_wgsl["ParticleLight"].0 as u64],
+        view::LIGHT_BYTES
+    );
     assert_eq!(offset_of("Tally", "light"), view::TALLY_HEAD_BYTES);
     assert_eq!(offset_of("FinishedTally", "light"), view::TALLY_HEAD_BYTES);
 }
@@ -118,6 +136,10 @@ fn shared_constants_have_the_same_value_in_rust_and_wgsl() {
         notes::SHARED_CONSTANTS,
         reports::SHARED_CONSTANTS,
         crowd::SHARED_CONSTANTS,
+        look::SHARED_CONSTANTS,
+        fill::SHARED_CONSTANTS,
+        lens::SHARED_CONSTANTS,
+        environment::SHARED_CONSTANTS,
         &[
             ("PAGE_SIZE", PAGE_SIZE),
             ("RAMP_WORDS", RAMP_WORDS as u32),

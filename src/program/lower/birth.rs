@@ -83,7 +83,11 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
             shape.extent.x = tables.scalar(&mesh.scale, "scale");
             (shape.first_site, shape.sites) =
                 (tables.first_cell_of(&sites), sites.cells.len() as u32 / 4);
-            (SHAPE_MESH, &solid, 360.0)
+            (
+                if mesh.on == effect::MeshPart::Pieces { SHAPE_PIECES } else { SHAPE_MESH },
+                &solid,
+                360.0,
+            )
         }
     };
     // Angles run towards +Z, so an arc is their last part.

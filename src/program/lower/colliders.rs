@@ -64,7 +64,7 @@ fn placed(kind: u32, scale: f64, turn: DQuat, position: DVec3) -> Collider {
     Collider { kind, to_local, faces: 1, ..Collider::default() }
 }
 
-fn surface(
+pub(super) fn surface(
     collider: &effect::Collider,
     program: &EmitterProgram,
     tables: &mut TablesBuilder,

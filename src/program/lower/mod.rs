@@ -3,14 +3,15 @@
 mod birth;
 mod colliders;
 mod forces;
+mod look;
 
 use glam::{DQuat, DVec3, DVec4, EulerRot, Vec3};
 
 use super::assets::Source;
-use super::records::{self, *};
+use super::records::*;
 use super::rows::*;
 use super::{EmitterProgram, Steady, TablesBuilder};
-use crate::effect::{self, Basis, Blend, Draw, Mask};
+use crate::effect::{self, Basis, Draw};
 use crate::reference::random::{CHANNEL_COLOR, CHANNEL_SIZE};
 
 /// A degree.
@@ -39,7 +40,7 @@ pub(super) fn emitter(program: &EmitterProgram, tables: &mut TablesBuilder) -> E
         },
         ..Emitter::default()
     };
-    add_look(&mut emitter, program, tables);
+    add_color_and_size(&mut emitter, program, tables);
     let parameters = settings.custom.iter().flat_map(|custom| &custom.parameters);
     for (index, parameter) in parameters.enumerate() {
         emitter.parameters[index] = tables.scalar(parameter, &format!("parameter{index}"));
@@ -49,7 +50,7 @@ pub(super) fn emitter(program: &EmitterProgram, tables: &mut TablesBuilder) -> E
     emitter
 }
 
-fn add_look(emitter: &mut Emitter, program: &EmitterProgram, tables: &mut TablesBuilder) {
+fn add_color_and_size(emitter: &mut Emitter, program: &EmitterProgram, tables: &mut TablesBuilder) {
     let settings = &program.settings;
     let [color, other_color] = settings.color.range.map(|color| DVec4::from(color.0));
     (emitter.color, emitter.color_span) = (color.as_vec4(), (other_color - color).as_vec4());
@@ -59,7 +60,8 @@ fn add_look(emitter: &mut Emitter, program: &EmitterProgram, tables: &mut Tables
     emitter.size_draw = tables.draw(&settings.size, CHANNEL_SIZE);
     emitter.size_curves = tables.curves_of(emitter.size_draw);
     emitter.growth = tables.scalar(&settings.growth, "growth");
-    emitter.material = material(&settings.material);
+    emitter.material = program.style.material;
+    emitter.look = look::look(program, tables);
 
     let Some(palette) = &settings.palette else { return };
     emitter.pick = tables.scalar(&palette.pick, "pick");
@@ -69,21 +71,6 @@ fn add_look(emitter: &mut Emitter, program: &EmitterProgram, tables: &mut Tables
         emitter.first_swatch =
             tables.add_words(swatches.iter().map(|&color| bytemuck::cast(color)));
         emitter.swatches = swatches.len() as u32;
-    }
-}
-
-fn material(material: &effect::Material) -> records::Material {
-    records::Material {
-        blend: match material.blend {
-            Blend::Alpha => BLEND_ALPHA,
-            Blend::Additive => BLEND_ADDITIVE,
-            Blend::Multiply => BLEND_MULTIPLY,
-        },
-        mask: match material.mask {
-            Mask::Soft => MASK_SOFT,
-            Mask::Circle => MASK_CIRCLE,
-            Mask::Square => MASK_SQUARE,
-        },
     }
 }
 

@@ -1,5 +1,6 @@
 //! Births that the host decides: who is born when, in which slot, and from where.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use glam::{UVec2, Vec4};
@@ -7,6 +8,7 @@ use glam::{UVec2, Vec4};
 use super::{Commons, Outcome, Step, Stream};
 use crate::effect::{Frame, Overflow};
 use crate::program::features::FEATURE_ELABORATE;
+use crate::program::look::LOOK_STRIP;
 use crate::program::records::{Batch, POSE_MOVING, POSE_STILL, POSE_UPRIGHT, Rank};
 use crate::program::{Flow, to_seconds};
 use crate::reference::litter::share_of;
@@ -84,22 +86,32 @@ impl Stream {
         let reaped = to - self.grace_at(to);
         let mut outcome = Outcome::default();
         let Self { program, schedule, ring, .. } = self;
+        let (next, mut breaks) = (Cell::new(ring.stored().end), Vec::new());
+        let is_ribbon = program.style.has(LOOK_STRIP);
+        let mut begin_pulse = || breaks.extend(is_ribbon.then_some(next.get()));
         let mut admit = |births: Births, burst| {
             let Admission { serials, lost } =
                 ring.admit(births.count, &program.timing, reaped, pool);
             outcome.lost += lost;
+            next.set(serials.end);
             if let Some(last) = (serials.end - serials.start).checked_sub(1) {
                 ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
                 admitted.push(Admitted { births, serials, burst });
             }
         };
         for (index, burst) in step.bursts.iter().enumerate() {
+            begin_pulse();
             admit(schedule.burst(burst.count, (from + 1).max(0)), Some(index));
+            begin_pulse();
         }
         schedule.advance(&program.timing, (from, to), drive, |what| match what {
-            Happening::CycleStart => outcome.cycles_begun += 1,
+            Happening::CycleStart => {
+                outcome.cycles_begun += 1;
+                begin_pulse();
+            }
             Happening::Births(births) => admit(births, None),
         });
+        breaks.into_iter().for_each(|serial| self.break_ribbon_at(serial));
         outcome
     }
 
@@ -205,7 +217,7 @@ impl Stream {
         let [turn_before, turn_after]: [Vec4; 2] = [before.turn(), after.turn()];
         notes.push(&Surroundings {
             target_point: step.target_point(),
-            camera: step.from_anchor(commons.camera.pose.origin),
+            camera: step.anchored(commons.camera.pose.origin),
             time: to_seconds(step.ticks.1) as f32,
             scale: after.scale(),
             // Of the two quaternions of a rotation, the nearer one.

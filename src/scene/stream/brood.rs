@@ -2,6 +2,7 @@
 //! until all of those must be dead. The host knows both times, so no count comes back from the GPU.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::{Commons, Outcome, Step, Stream};
 use crate::effect::Trigger;
@@ -17,7 +18,7 @@ use crate::scene::ring::Ring;
 #[derive(Clone, Default)]
 pub(in crate::scene) struct Link {
     /// A parent's serial number, and that of the first slot of its group.
-    origins: (u64, u64),
+    pub(super) origins: (u64, u64),
     /// The parents before these serial numbers have been seen, and are to have slots.
     seen: u64,
     opened: u64,
@@ -96,6 +97,17 @@ fn is_prompt(brood: &Brood) -> bool {
 }
 
 impl Stream {
+    /// For a job of these serial numbers: the offset of its first slot's parent, which may have
+    /// wrapped, and that slot's place in its group.
+    pub fn kinship(&self, serials: &Range<u64>, parents: Option<&Ring>) -> (u32, u32) {
+        let origins = self.link.as_ref().map_or((0, self.old_group), |link| link.origins);
+        let since_origin = Ring::base_of(serials) as i64 - origins.1 as i64;
+        let group = i64::from(self.born_with.litter());
+        let base = parents.map_or(0, |parents| Ring::base_of(&parents.stored()));
+        let first_parent = origins.0 as i64 + since_origin.div_euclid(group) - base as i64;
+        (first_parent as u32, since_origin.rem_euclid(group) as u32)
+    }
+
     pub(super) fn spawn(&mut self, step: &Step, parent: &Self, commons: &mut Commons) -> Outcome {
         let (Some(link), Some(brood)) = (&mut self.link, &self.program.brood) else {
             return Outcome::default();
@@ -116,8 +128,7 @@ impl Stream {
         }
 
         let base = Ring::base_of(&serials);
-        let (since_origin, group) = (base as i64 - link.origins.1 as i64, brood.group as i64);
-        let first_parent = link.origins.0 as i64 + since_origin.div_euclid(group);
+        let (first_parent, skew) = self.kinship(&serials, Some(&parent.ring));
         let (key, stream) = (
             (brood.depth, Kernel::Spawn(self.program.births)),
             self.record_for(step, step.ticks.1),
@@ -131,8 +142,8 @@ impl Stream {
         let [_, pose] = self.birth_poses(step.motion, None);
         let kin = Kin {
             parent: commons.plan.add_parents(&parent.ring, parents),
-            first_parent: (first_parent - Ring::base_of(&parent.ring.stored()) as i64) as u32,
-            skew: since_origin.rem_euclid(group) as u32,
+            first_parent,
+            skew,
             fresh: fresh.saturating_sub(base) as u32,
             speed: step.controls.speed,
             size: self.size_at_birth(&pose),

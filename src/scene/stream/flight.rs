@@ -79,9 +79,9 @@ impl Stream {
             commons.plan.notes().push(&Place::new(camera, camera, anchor));
         }
         let frame = step.motion.frame_of(&self.program, |track| &track.after);
-        job.home = step.from_anchor(frame.point(self.program.settings.position));
+        job.home = step.anchored(frame.point(self.program.settings.position));
         job.target_point = step.target_point();
-        job.camera = step.from_anchor(camera.origin);
+        job.camera = step.anchored(camera.origin);
         [job.anchor_high, job.anchor_low] = split(anchor);
         (job.noise_seed, job.step, job.owner) = (step.seed, step.index, step.instance.0 as u32);
         (job.scale, job.time) = (own.after.scale(), to_seconds(step.ticks.1) as f32);

@@ -5,6 +5,7 @@ mod brood;
 mod doze;
 mod flight;
 mod local;
+mod strands;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -47,6 +48,10 @@ pub(super) struct Stream {
     held: Option<Box<Pose>>,
     /// Of a sub-emitter that isn't retired.
     pub link: Option<Box<Link>>,
+    /// Of one that is: a serial number that begins some parent's group.
+    old_group: u64,
+    /// The serial numbers that begin a new ribbon.
+    breaks: Vec<u64>,
     bookmark: Option<Box<Bookmark>>,
 }
 
@@ -75,6 +80,11 @@ impl BirthSettings {
             follows_scale: settings.space == Space::Local && settings.follow.scale,
             brood: program.brood.as_ref().map(|brood| (brood.group as u32, brood.trigger)),
         }
+    }
+
+    /// The slots for each parent, or 0.
+    pub fn litter(&self) -> u32 {
+        self.brood.map_or(0, |(group, _)| group)
     }
 
     pub fn units(&self, ticks: i64) -> i64 {
@@ -115,12 +125,12 @@ pub(super) struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn from_anchor(&self, point: DVec3) -> Vec3 {
+    fn anchored(&self, point: DVec3) -> Vec3 {
         (point - self.motion.anchor).as_vec3()
     }
 
     fn target_point(&self) -> Vec3 {
-        self.from_anchor(Vec3::from(self.controls.target).as_dvec3())
+        self.anchored(Vec3::from(self.controls.target).as_dvec3())
     }
 
     fn seconds(&self) -> f64 {
@@ -148,6 +158,8 @@ impl Stream {
             lingering_since: None,
             held: None,
             bookmark: None,
+            old_group: 0,
+            breaks: Vec::new(),
             link: program.brood.as_ref().map(|_| Box::default()),
             program,
         }
@@ -155,13 +167,14 @@ impl Stream {
 
     /// Takes the particles of a stream whose birth settings are the same.
     pub fn take_over(&mut self, old: Self) {
-        (self.ring, self.coasting) = (old.ring, old.coasting);
+        (self.ring, self.coasting, self.breaks) = (old.ring, old.coasting, old.breaks);
         (self.lingering_since, self.held) = (old.lingering_since, old.held);
     }
 
     /// Leaves it to die out. `heir` is the emitter that has its name now.
     pub fn retire(&mut self, heir: Option<&Arc<EmitterProgram>>, now: i64) {
-        if let Some(brood) = self.link.take().and(self.program.brood.as_ref()) {
+        if let Some((link, brood)) = self.link.take().zip(self.program.brood.as_ref()) {
+            self.old_group = link.origins.1;
             self.ring.expire_at(now + brood.lasts);
         }
         self.program = heir.unwrap_or(&self.program).clone();

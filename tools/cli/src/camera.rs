@@ -75,6 +75,7 @@ impl Camera {
             return Err("the camera's eye and target are the same point".into());
         }
         let mut view = View::look_at(eye, target, fov, self.size);
+        view.lighting = preview.lighting();
         view.rasterizer = match self.rasterizer {
             Way::Auto => Rasterizer::Auto,
             Way::Quads => Rasterizer::Quads,

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use motes::parity::{Comparison, Parity, check_golden};
+use motes::parity::{Comparison, Parity};
 use motes::{Effect, Options, headless, wgpu};
 
 use self::verdict::{Golden, Verdict};
@@ -154,17 +154,10 @@ impl Check {
             pictures.expected.save(&file)?;
             return Ok(Golden::Blessed(file));
         }
-        let both =
-            [&pictures.expected, &pictures.actual].map(|picture| check_golden(&file, picture));
-        let worst = match both {
-            [Ok(cpu), Ok(gpu)] => {
-                if cpu.worst_region > gpu.worst_region {
-                    cpu
-                } else {
-                    gpu
-                }
-            }
-            [Err(error), _] | [_, Err(error)] => return Ok(Golden::Unusable(error.to_string())),
+        let worst = match pictures.to_golden(&file) {
+            Ok([cpu, gpu]) if cpu.worst_region > gpu.worst_region => cpu,
+            Ok([_, gpu]) => gpu,
+            Err(error) => return Ok(Golden::Unusable(error.to_string())),
         };
         if worst.worst_region <= tolerance {
             return Ok(Golden::Matches(file));

@@ -1,0 +1,109 @@
+//! Pictures, shadows and lights of an offscreen scene, with a stand-in for the host.
+
+use super::canvas::Canvas;
+use super::offscreen::{Offscreen, run};
+use super::stand_in::{DEPTH_FORMAT, StandIn, begin_pass};
+use crate::backdrop::check_depths;
+use crate::effect::Color;
+use crate::error::check_range;
+use crate::gpu::LIGHT_BYTES;
+use crate::{Backdrop, Error, Image, ParticleLight, Targets, View};
+
+impl Offscreen {
+    /// The quick way, for effects that read and write nothing of the host's.
+    pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
+        let device = self.device();
+        let canvas = run(&device, |encoder| {
+            let canvas = Canvas::new(&device, self.format, view.size)?;
+            self.scene.prepare(encoder, std::slice::from_ref(view))?;
+            canvas.paint(encoder, &self.scene, background)?;
+            Ok(canvas)
+        })?;
+        canvas.read(&device)
+    }
+
+    /// What shaders read is a second picture and depth buffer, drawn as the first are.
+    pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
+        backdrop.check(view)?;
+        let (device, mut view) = (self.device(), view.clone());
+        let [canvas, behind] = [
+            Canvas::new(&device, self.format, view.size)?,
+            Canvas::new(&device, self.format, view.size)?,
+        ];
+        let has_depth = backdrop.depth.is_some();
+        if has_depth {
+            view.targets =
+                self.scene.add_targets(&Targets::new(self.format).depth(DEPTH_FORMAT))?;
+        }
+        let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
+        let depths =
+            backdrop.depth.clone().unwrap_or_else(|| vec![0.0; backdrop.color.pixels().len()]);
+        run(&device, |encoder| {
+            let layers = [&behind, &canvas]
+                .map(|canvas| (&canvas.texture, stand_in.depth_texture(view.size)));
+            for (color, depth) in &layers {
+                stand_in.paint(encoder, Some((color, backdrop.color.pixels())), (depth, &depths));
+            }
+            (view.color, view.depth) =
+                (Some(behind.texture.clone()), has_depth.then(|| layers[0].1.clone()));
+            if let Some(shadow) = &mut view.lighting.shadow {
+                shadow.origin = [0; 2];
+                shadow.map = backdrop.shadow_map.as_ref().map(|depths| {
+                    let map = stand_in.depth_texture(shadow.size);
+                    stand_in.paint(encoder, None, (&map, depths));
+                    map
+                });
+            }
+            view.origin = [0; 2];
+            self.scene.prepare(encoder, std::slice::from_ref(&view))?;
+            for ((color, depth), is_final) in layers.iter().zip([false, true]) {
+                let mut pass = begin_pass(encoder, Some(color), has_depth.then_some(depth));
+                self.scene.draw_meshes(&mut pass, 0)?;
+                if is_final {
+                    self.scene.draw(&mut pass, 0)?;
+                }
+            }
+            Ok(())
+        })?;
+        canvas.read(&device)
+    }
+
+    pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
+        Image::check_size(view.size)?;
+        check_depths("shadow map", map, view.size)?;
+        let (device, targets) =
+            (self.device(), self.scene.add_targets(&Targets::depth_only(DEPTH_FORMAT))?);
+        let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
+        let depth = run(&device, |encoder| {
+            let depth = stand_in.depth_texture(view.size);
+            stand_in.paint(encoder, None, (&depth, map));
+            self.scene.prepare(encoder, &[View { targets, ..view.clone() }])?;
+            self.scene.draw(&mut begin_pass(encoder, None, Some(&depth)), 0)?;
+            Ok(depth)
+        })?;
+        map.copy_from_slice(&stand_in.read_depth(&depth)?);
+        Ok(())
+    }
+
+    pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
+        check_range("number of lights", [most as f64], 0.0..=1e6)?;
+        let (device, [head, each]) = (self.device(), LIGHT_BYTES.map(|bytes| bytes as usize));
+        let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
+        let list = stand_in.storage(&vec![0; head + each * most.max(1)]);
+        let view = View { lights: Some(list.clone()), ..view.clone() };
+        run(&device, |encoder| self.scene.prepare(encoder, &[view]))?;
+        let words: Vec<[f32; 4]> = self.read(&list, 1 + 2 * most)?;
+        let light = |&[[x, y, z, radius], [r, g, b, _]]: &[[f32; 4]; 2]| ParticleLight {
+            position: [x, y, z],
+            radius,
+            color: [r, g, b],
+        };
+        Ok(words[1..]
+            .as_chunks()
+            .0
+            .iter()
+            .take(words[0][0].to_bits() as usize)
+            .map(light)
+            .collect())
+    }
+}

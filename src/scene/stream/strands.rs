@@ -1,0 +1,34 @@
+//! Where an emitter's ribbon is broken.
+
+use std::ops::Range;
+
+use super::Stream;
+use crate::program::look::LOOK_STRIP;
+
+impl Stream {
+    /// The next particle begins a new ribbon.
+    pub fn break_ribbon(&mut self) {
+        self.break_ribbon_at(self.ring.stored().end);
+    }
+
+    pub(super) fn break_ribbon_at(&mut self, serial: u64) {
+        if self.program.style.has(LOOK_STRIP) && self.breaks.last() != Some(&serial) {
+            let first = self.ring.stored().start;
+            self.breaks.retain(|&earlier| earlier > first);
+            self.breaks.push(serial);
+        }
+    }
+
+    /// The runs of serial numbers that are joined, each with whether more are still to join it.
+    pub fn strands(&self) -> impl Iterator<Item = (Range<u64>, bool)> {
+        let Range { mut start, end } = self.ring.stored();
+        let breaks = self.breaks.iter().map(move |&serial| (serial.min(end), false));
+        let ends = breaks.chain([(end, self.schedule.is_running())]);
+        let strands = ends.map(move |(end, is_open)| {
+            let strand = start..end;
+            start = start.max(end);
+            (strand, is_open)
+        });
+        strands.filter(|(strand, _)| !strand.is_empty())
+    }
+}
