@@ -21,6 +21,9 @@ pub enum Run {
     HanabiCrowdSimulation,
     CrowdMoving,
     HanabiCrowd,
+    HanabiRibbons,
+    Ribbons,
+    HanabiRibbonsInOne,
     Sort,
     WgpuSort,
 }
@@ -54,6 +57,7 @@ impl Run {
         match self {
             Self::Fountain100k | Self::Crowd | Self::CrowdMoving => Some(100e3),
             Self::Storm => Some(500e3),
+            Self::Ribbons => Some(10e3),
             Self::Fountain1m | Self::Fountain1mQuads | Self::Fountain1mCompute => Some(1e6),
             Self::Fountain10m => Some(10e6),
             _ => None,
@@ -72,6 +76,7 @@ impl Run {
             Self::Fountain10m => (Motes, FOUNTAIN_10M),
             Self::Crowd => (Motes, "benches/effects/crowd.json --instances 1000"),
             Self::CrowdMoving => (Motes, "benches/effects/crowd.json --instances 1000 --moving"),
+            Self::Ribbons => (Motes, "benches/effects/ribbons.json --instances 100"),
             Self::Storm => (Motes, "benches/effects/storm-500k.json"),
 
             Self::Floor => (Kernels, "floor"),
@@ -81,6 +86,8 @@ impl Run {
             Self::HanabiFountain100k => (Hanabi, "fountain 100000"),
             Self::HanabiFountain1m => (Hanabi, "fountain 1000000"),
             Self::HanabiFountain1mSimulation => (Hanabi, "fountain 1000000 --simulate-only"),
+            Self::HanabiRibbons => (Hanabi, "ribbons 100"),
+            Self::HanabiRibbonsInOne => (Hanabi, "ribbons-in-one 100"),
             Self::HanabiCrowd => (Hanabi, "crowd 1000"),
             Self::HanabiCrowdSimulation => (Hanabi, "crowd 1000 --simulate-only"),
 

@@ -64,6 +64,16 @@ pub const ROWS: &[Row] = &[
         target: TimesAsLong(0.5, HanabiTime(HanabiFountain1m)),
     },
     Row {
+        name: "100 ribbons of 100 points, whole frame, against hanabi",
+        ours: Time(Ribbons, FRAME),
+        target: TimesFaster(3.0, HanabiTime(HanabiRibbons)),
+    },
+    Row {
+        name: "100 ribbons, against hanabi with all in one instance",
+        ours: Time(Ribbons, FRAME),
+        target: TimesFaster(3.0, HanabiTime(HanabiRibbonsInOne)),
+    },
+    Row {
         name: "scaling, simulation, 1M against 100k",
         ours: Time(Fountain1m, SIMULATION),
         target: TimesAsLong(11.0, Time(Fountain100k, SIMULATION)),
@@ -101,6 +111,7 @@ pub const PICTURE_CHECKS: &[PictureCheck] = &[
         runs: [Fountain100k, HanabiFountain100k],
     },
     PictureCheck { name: "crowd × 1,000, ours against hanabi", runs: [Crowd, HanabiCrowd] },
+    PictureCheck { name: "100 ribbons, ours against hanabi", runs: [Ribbons, HanabiRibbons] },
     PictureCheck {
         name: "fountain-1m, our compute rasteriser against our quads",
         runs: [Fountain1mCompute, Fountain1mQuads],

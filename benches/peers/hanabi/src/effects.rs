@@ -1,4 +1,4 @@
-//! The effects in hanabi's terms. The fountain and the puff match those in `benches/effects/`.
+//! The effects in hanabi's terms. They match those in `benches/effects/`.
 
 use std::ops::Range;
 

@@ -33,10 +33,8 @@ pub struct Grid {
 }
 
 /// The grid of `motes bench --instances`.
-const CROWD_GRID: Grid =
+const GRID: Grid =
     Grid { origin: Vec2::new(-19.5, -10.8), spacing: Vec2::new(1.0, 0.9), columns: 40 };
-const RIBBON_GRID: Grid =
-    Grid { origin: Vec2::new(-18.0, -10.35), spacing: Vec2::new(4.0, 2.3), columns: 10 };
 const FOUNTAIN_POSITION: Vec3 = Vec3::new(0.0, 7.0, 0.0);
 
 impl Workload {
@@ -44,13 +42,9 @@ impl Workload {
         let (effect, positions) = match self {
             Self::Empty => return None,
             Self::Fountain { particles } => (effects::fountain(particles), vec![FOUNTAIN_POSITION]),
-            Self::Crowd { instances } => (effects::puff(), CROWD_GRID.first(instances)),
-            Self::Ribbons { ribbons } => {
-                (effects::ribbons(1, &RIBBON_GRID), RIBBON_GRID.first(ribbons))
-            }
-            Self::RibbonsInOne { ribbons } => {
-                (effects::ribbons(ribbons, &RIBBON_GRID), RIBBON_GRID.first(1))
-            }
+            Self::Crowd { instances } => (effects::puff(), GRID.first(instances)),
+            Self::Ribbons { ribbons } => (effects::ribbons(1, &GRID), GRID.first(ribbons)),
+            Self::RibbonsInOne { ribbons } => (effects::ribbons(ribbons, &GRID), GRID.first(1)),
         };
         Some(Scene { effect, positions })
     }
