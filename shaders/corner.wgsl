@@ -33,8 +33,10 @@ fn corner_of(card: Card, head: PageHead) -> Corner {
     var corner: Corner;
     let glow = unpack_pair(card.glow);
     corner.density_and_glow = vec4f(card.density, select(glow.x, 1.0, head.material.blend == BLEND_ADDITIVE), glow.y);
-    corner.life_blend_age = vec3f(unpack_pair(card.life_and_blend), card.age);
-    corner.parameters = card.parameters;
+    if (LOOKS & (LOOK_CUSTOM | LOOK_FRAME_BLEND)) != 0u {
+        corner.life_blend_age = vec3f(unpack_pair(card.life_and_blend), card.age);
+        corner.parameters = card.parameters;
+    }
     corner.facts = vec4u((head.role << 28u) | (head.material.mask << 24u) | card.row, head.material.looks, card.identity, card.tiles);
     corner.color = unpack_color(card.colors.x, card.colors.y);
     corner.reach_along_fade.w = from_short(card.fades & 0xffffu);
@@ -122,11 +124,11 @@ fn card_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
 
     var corner: Corner;
     if head.role == ROLE_SPRITE {
-        let plain = sprite_corner(n, towards > vec2f(0.0));
+        let plain = sprite_corner(n, towards > vec2f(0.0), (LOOKS & LOOK_OCTAGON) == 0u);
         corner.position = plain.position;
         corner.offset_and_half = plain.geometry;
         corner.color = plain.color;
-        corner.facts.x = plain.mask << 24u;
+        
     } else if n < draws[stroke.group].sprites {
         let card = cards[head.first_card + index % PAGE_SIZE];
         if (LOOKS & LOOK_STRIP) != 0u && head.role == ROLE_STRIP {

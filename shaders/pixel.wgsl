@@ -177,7 +177,7 @@ fn shade_card(corner: Corner, is_halved: bool) -> vec4f {
 @fragment
 fn card_pixel(corner: Corner) -> @location(0) vec4f {
     if corner.facts.x >> 28u == ROLE_SPRITE {
-        return sprite_pixel(corner.offset_and_half, corner.color, corner.facts.x >> 24u);
+        return sprite_pixel(corner.offset_and_half, corner.color);
     }
     return shade_card(corner, IS_HALVED);
 }

@@ -25,6 +25,7 @@ struct Lens {
     fog_start: f32,
     fog_density: f32,
     fill_budget: f32,
+    is_multisampled: u32,
 }
 
 const FOG_NONE = 0u;

@@ -17,7 +17,7 @@ use crate::reference::corner::OCTAGON;
 use crate::scene::{DrawList, Group};
 
 shared_constants! {
-    QUADS_PER_INSTANCE = 1024;
+    QUADS_PER_INSTANCE = 128;
 }
 
 shared_structs! {

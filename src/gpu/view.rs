@@ -68,6 +68,7 @@ impl CheckedView {
         let (largest, is_depth_known) =
             (largest_binding(device), targets.depth.is_none() || depth.is_some());
         camera.lens.casts_shadows = targets.color.is_none().into();
+        camera.lens.is_multisampled = (targets.samples > 1).into();
         camera.can_halve &= is_depth_known
             && view
                 .size

@@ -45,6 +45,7 @@ pub(crate) struct Lens {
     pub fog_density: f32,
     /// In pixels. Negative if there is none.
     pub fill_budget: f32,
+    pub is_multisampled: u32,
 }
 
 shared_constants! {
