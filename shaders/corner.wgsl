@@ -45,8 +45,9 @@ fn corner_of(card: Card, head: PageHead) -> Corner {
 
 fn on_screen(unplaced: Corner, scaled: vec2f, depth: f32, w: f32) -> Corner {
     var corner = unplaced;
-    let is_in_front = shows(corner.facts.y, LOOK_ON_TOP | LOOK_DECAL);
-    corner.position = vec4f((scaled / lens.viewport - 0.5 * w) * vec2f(2.0, -2.0), select(depth, w * f32(lens.is_reversed), is_in_front), w);
+    let is_in_front = shows(corner.facts.y, LOOK_ON_TOP | LOOK_DECAL) && lens.casts_shadows == 0u;
+    let size = select(lens.viewport, 2.0 * ceil(0.5 * lens.viewport), IS_HALVED);
+    corner.position = vec4f((scaled / size - 0.5 * w) * vec2f(2.0, -2.0), select(depth, w * f32(lens.is_reversed), is_in_front), w);
     corner.in_view.w = w;
     corner.right.w = scaled.x;
     corner.up.w = scaled.y;

@@ -2,6 +2,8 @@
 // the compute rasteriser, and the fill budget.
 //
 // The budget sorts what is drawn into buckets by cost, and pays for them from the cheapest up.
+// Within a bucket each particle has a random place in the queue, so that those of one size don't all
+// come and go together.
 
 @group(0) @binding(1) var<storage> entries: array<PageEntry>;
 @group(0) @binding(2) var<storage> emitters: array<Emitter>;
@@ -48,9 +50,7 @@ fn bucket_of(index: u32, lane: u32) -> u32 {
     } else if job.role != ROLE_LIGHT {
         pixels = pixels_of_card(cards[card_index(index, lane)], job.role);
     }
-    // Particles of one size would otherwise all come and go together.
-    let luck = 0.75 + 0.5 * random(entries[index].page * PAGE_SIZE + lane, CHANNEL_DITHER);
-    let cost = pixels * emitters[job.stream.emitter].look.fill_cost * luck;
+    let cost = pixels * emitters[job.stream.emitter].look.fill_cost;
     let bucket = clamp(bitcast<u32>(cost) >> 20u, FIRST_BUCKET, FIRST_BUCKET + FILL_BUCKETS - 1u) - FIRST_BUCKET;
     return select(FILL_BUCKETS, bucket, pixels > FREE_PIXELS && cost > 0.0);
 }
@@ -93,15 +93,26 @@ fn weigh(
     }
 }
 
-// Turns each bucket's count into what is left of its particles' alpha.
+fn price_of(bucket: u32) -> f32 {
+    return bitcast<f32>((FIRST_BUCKET + bucket + 1u) << 20u);
+}
+
+// Turns each bucket's count into what it and all cheaper ones cost.
 @compute @workgroup_size(1)
 fn ration() {
     var spent = 0.0;
     for (var bucket = 0u; bucket < FILL_BUCKETS; bucket++) {
-        spent += f32(atomicLoad(&tally.fill[bucket])) * bitcast<f32>((FIRST_BUCKET + bucket + 1u) << 20u);
-        let fade = saturate((lens.fill_budget - spent) / max(FADING_SHARE * lens.fill_budget, 1e-6));
-        atomicStore(&tally.fill[bucket], bitcast<u32>(fade));
+        spent += f32(atomicLoad(&tally.fill[bucket])) * price_of(bucket);
+        atomicStore(&tally.fill[bucket], bitcast<u32>(spent));
     }
+}
+
+// What is left of a particle's alpha.
+fn fade_in(bucket: u32, luck: f32) -> f32 {
+    let before = select(0.0, bitcast<f32>(atomicLoad(&tally.fill[max(bucket, 1u) - 1u])), bucket > 0u);
+    let first = before + price_of(bucket);
+    let spent = first + (bitcast<f32>(atomicLoad(&tally.fill[bucket])) - first) * luck;
+    return saturate((lens.fill_budget - spent) / max(FADING_SHARE * lens.fill_budget, 1e-6));
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -115,7 +126,8 @@ fn thin(
         return;
     }
     let bucket = bucket_of(index, lane);
-    let fade = select(1.0, bitcast<f32>(atomicLoad(&tally.fill[bucket % FILL_BUCKETS])), bucket < FILL_BUCKETS);
+    let luck = random(entries[index].page * PAGE_SIZE + lane, CHANNEL_DITHER);
+    let fade = select(1.0, fade_in(bucket % FILL_BUCKETS, luck), bucket < FILL_BUCKETS);
     if fade == 0.0 {
         keys[index * PAGE_SIZE + lane] = KEY_NOT_DRAWN;
     } else if fade < 1.0 && jobs[entries[index].job].role == ROLE_SPRITE {

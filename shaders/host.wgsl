@@ -25,13 +25,15 @@ fn clearance(pixel: vec2f, point: vec3f) -> f32 {
     return select(1e12, (scene_point(pixel).z - point.z) * lens.forward, environment.depth_samples != 0u);
 }
 
-fn color_behind(pixel: vec2f) -> vec3f {
+// What the host has drawn in front of z isn't pulled in: the pixel `own` takes its place.
+fn color_behind(pixel: vec2f, own: vec2f, z: f32) -> vec3f {
     let low = floor(pixel - 0.5);
     var sum = vec3f(0.0);
     for (var tap = 0u; tap < 4u; tap++) {
         let at = low + vec2f(vec2u(tap & 1u, tap >> 1u));
         let weights = 1.0 - abs(pixel - 0.5 - at);
-        sum += textureLoad(scene_color, lens.origin + within_viewport(at), 0).rgb * (weights.x * weights.y);
+        let source = select(own, at, clearance(at, vec3f(z)) >= 0.0);
+        sum += textureLoad(scene_color, lens.origin + within_viewport(source), 0).rgb * (weights.x * weights.y);
     }
     return sum;
 }

@@ -123,12 +123,11 @@ fn normal_in_view(corner: Corner, surface: Surface, bent: vec3f) -> vec3f {
     return unit_or(unit_or(corner.right.xyz, vec3f(0.0)) * bent.x + unit_or(corner.up.xyz, vec3f(0.0)) * bent.y + front * bent.z, front);
 }
 
-// What the host has drawn in front of the particle isn't pulled into it.
 fn refracted(corner: Corner, surface: Surface, bent: vec3f, opacity: f32) -> vec3f {
     let strength = emitters[corner.facts.x & 0xffffffu].look.refraction * 2.0 * lens.size_scale;
     let shift = (unit_or(corner.right.xyz, vec3f(0.0)) * bent.x + unit_or(corner.up.xyz, vec3f(0.0)) * bent.y) * (strength * opacity);
     let pixel = surface.pixel - lens.pixel_scale * shift.xy / max(w_at(surface.point), 1e-12);
-    return color_behind(select(surface.pixel, pixel, clearance(pixel, surface.point) >= 0.0));
+    return color_behind(pixel, surface.pixel, select(surface.point.z, -1e12 * lens.forward, shows(corner.facts.y, LOOK_ON_TOP)));
 }
 
 // Premultiplied.

@@ -10,7 +10,7 @@ fn upsample(corner: ViewportCorner) -> @location(0) vec4f {
     var total = 0.0;
     for (var tap = 0u; tap < 4u; tap++) {
         let beside = floor(small) + vec2f(vec2u(tap & 1u, tap >> 1u));
-        let at = clamp(beside, vec2f(0.0), max(floor(0.5 * lens.viewport) - 1.0, vec2f(0.0)));
+        let at = clamp(beside, vec2f(0.0), ceil(0.5 * lens.viewport) - 1.0);
         let other = scene_point(2.0 * at).z;
         let unlike = abs(other - own) / max(min(abs(own), abs(other)), 1e-6);
         let weights = 1.0 - abs(small - beside);

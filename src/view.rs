@@ -33,7 +33,8 @@ pub struct View {
     /// needs the usage `TEXTURE_BINDING`. The compute rasteriser and half resolution need it on
     /// targets that have depth, and so do soft particles and decals.
     ///
-    /// Where those two, refraction or half resolution are drawn, a pass must have it read-only.
+    /// Only the first two read it in `prepare`. Where soft particles, decals, refraction or half
+    /// resolution are drawn, a pass must have it read-only, and on GL not at all.
     pub depth: Option<wgpu::Texture>,
     /// A copy of the host's picture, for refraction. It is read when the view is drawn.
     pub color: Option<wgpu::Texture>,

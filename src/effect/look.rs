@@ -44,6 +44,8 @@ impl Emitter {
             )
         } else if *mask != Mask::Soft || *soft > 0.0 || refraction.is_some() || *half_resolution {
             conflict("material", "a mesh has no `mask`, `soft`, `refraction` or `half_resolution`")
+        } else if self.material.lit.as_ref().is_some_and(|lit| lit.curvature.is_some()) {
+            conflict("material", "a mesh has its own normals, and no `curvature`")
         } else if model.pieces && self.shape != Shape::from(Point::default()) {
             conflict("shape", "pieces are born where the mesh has them")
         } else {

@@ -250,7 +250,6 @@ impl Painter {
             })],
             ..Default::default()
         });
-        pass.set_viewport(0.0, 0.0, view.viewport.x / 2.0, view.viewport.y / 2.0, 0.0, 1.0);
         self.draw(&mut pass, view, Stage::Halved, Side::Both);
     }
 

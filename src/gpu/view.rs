@@ -1,6 +1,5 @@
 //! What each view keeps from `prepare` until it is drawn.
 
-use glam::Vec2;
 use wgpu::BufferUsages as Usage;
 
 use super::buffer::Buffer;
@@ -34,7 +33,6 @@ pub(crate) struct CheckedView {
     /// `Quads` wherever the compute rasteriser couldn't give the same picture.
     rasterizer: Rasterizer,
     is_depth_tested: bool,
-    /// Those of the host's textures that shaders can read.
     pub(super) depth: Option<wgpu::Texture>,
     pub(super) color: Option<wgpu::Texture>,
     pub(super) shadow_map: Option<wgpu::Texture>,
@@ -57,9 +55,16 @@ impl CheckedView {
             return Err(Error::argument("view", cause));
         }
         let shadow_map = check_textures(view)?;
-        let depth =
-            view.depth.clone().filter(|depth| depth.sample_count() == 1 || targets.samples > 1);
+        let depth = view.depth.clone();
         environment.depth_samples = depth.as_ref().map_or(0, wgpu::Texture::sample_count);
+        if environment.depth_samples > 1 && targets.samples == 1 {
+            let cause = "it is multisampled, and the view's targets are not";
+            return Err(Error::argument("view's depth", cause));
+        }
+        if environment.depth_samples > 1 && device.adapter_info().backend == wgpu::Backend::Gl {
+            let cause = "it is multisampled, which wgpu's GL back end can't read";
+            return Err(Error::argument("view's depth", cause));
+        }
         environment.has_color = view.color.is_some().into();
         environment.shadow_slope *= f32::from(shadow_map.is_some());
         environment.most_lights =
@@ -160,7 +165,6 @@ pub(crate) struct PreparedView {
     pub slots: u32,
     pub(super) groups: u32,
     pub(super) left_out: u64,
-    pub(super) viewport: Vec2,
     pub(super) lens: Buffer,
     pub(super) environment: Buffer,
     pub sprites: Buffer,
@@ -182,7 +186,6 @@ impl PreparedView {
             slots: 0,
             groups: 0,
             left_out: 0,
-            viewport: Vec2::ZERO,
             lens: Buffer::uniform(context, "motes lens"),
             environment: Buffer::storage(context, "motes environment"),
             sprites: Buffer::storage(context, "motes sprites"),
@@ -214,7 +217,6 @@ impl PreparedView {
         self.splats = view.wants_splats(list, if self.splats { 2 } else { 1 });
         self.slots = list.entries.len() as u32 * PAGE_SIZE;
         (self.groups, self.left_out) = (list.groups.len() as u32, list.left_out);
-        self.viewport = view.camera.lens.viewport;
         self.lights = view.lights.clone().map(|list| (list, view.environment.most_lights));
 
         let pages = u64::from(pages);
@@ -224,7 +226,7 @@ impl PreparedView {
         let lit_pixels = if self.splats { view.pixels } else { 0 };
         self.tally.resize(context, TALLY_HEAD_BYTES + lit_pixels * BYTES_PER_PIXEL);
 
-        let size = (self.viewport / 2.0).ceil().as_uvec2();
+        let size = (view.camera.lens.viewport / 2.0).ceil().as_uvec2();
         let kept = self.halved.take().filter(|kept| size == [kept.width(), kept.height()].into());
         self.halved = list.has(Layer::Halved).then(|| {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;

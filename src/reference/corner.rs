@@ -50,7 +50,7 @@ impl Painter<'_> {
     }
 
     fn on_screen(&self, corner: Corner, scaled: Vec2, depth: f32, w: f32) -> Corner {
-        let depth = if self.shows(LOOK_ON_TOP | LOOK_DECAL) {
+        let depth = if self.shows(LOOK_ON_TOP | LOOK_DECAL) && self.lens.casts_shadows == 0 {
             w * self.lens.is_reversed as f32
         } else {
             depth

@@ -54,11 +54,13 @@ fn bucket_of(stage: &Stage, lens: &Lens, culled: &Culled, slot: Slot) -> Option<
         }
         role => pixels_of_card(lens, culled.card(slot.listed), role),
     };
-    let page = stage.list.entries[slot.listed / PAGE_SIZE as usize].page;
-    let luck = 0.75 + 0.5 * random(page * PAGE_SIZE + slot.offset % PAGE_SIZE, CHANNEL_DITHER);
-    let cost = pixels * stage.emitter(slot).look.fill_cost * luck;
+    let cost = pixels * stage.emitter(slot).look.fill_cost;
     let bucket = (cost.to_bits() >> 20).saturating_sub(FIRST_BUCKET).min(FILL_BUCKETS - 1);
     (pixels > FREE_PIXELS && cost > 0.0).then_some(bucket as usize)
+}
+
+fn price_of(bucket: usize) -> f32 {
+    f32::from_bits((FIRST_BUCKET + bucket as u32 + 1) << 20)
 }
 
 pub fn keep_to_budget(stage: &Stage, lens: &Lens, culled: &mut Culled) {
@@ -67,15 +69,18 @@ pub fn keep_to_budget(stage: &Stage, lens: &Lens, culled: &mut Culled) {
     let mut counts = [0u32; FILL_BUCKETS as usize];
     weighed.iter().for_each(|&(_, bucket)| counts[bucket] += 1);
 
-    let mut spent = 0.0;
-    let ration = |(count, bucket): (u32, u32)| {
-        spent += count as f32 * f32::from_bits((bucket + 1) << 20);
-        saturate((lens.fill_budget - spent) / (FADING_SHARE * lens.fill_budget).max(1e-6))
-    };
-    let fades: Vec<_> = counts.into_iter().zip(FIRST_BUCKET..).map(ration).collect();
+    let mut spent = vec![0.0];
+    for (bucket, count) in counts.into_iter().enumerate() {
+        spent.push(spent[bucket] + count as f32 * price_of(bucket));
+    }
 
     for (slot, bucket) in weighed {
-        let (index, fade) = (slot.listed, fades[bucket]);
+        let page = stage.list.entries[slot.listed / PAGE_SIZE as usize].page;
+        let luck = random(page * PAGE_SIZE + slot.offset % PAGE_SIZE, CHANNEL_DITHER);
+        let first = spent[bucket] + price_of(bucket);
+        let left = lens.fill_budget - (first + (spent[bucket + 1] - first) * luck);
+        let fade = saturate(left / (FADING_SHARE * lens.fill_budget).max(1e-6));
+        let index = slot.listed;
         if fade == 0.0 {
             culled.keys[index] = KEY_NOT_DRAWN;
         } else if stage.job(slot).role == ROLE_SPRITE {

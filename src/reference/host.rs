@@ -40,9 +40,11 @@ impl Host<'_> {
         self.depth.map_or(1e12, |_| (self.scene_point(pixel).z - point.z) * self.lens.forward)
     }
 
-    pub fn color_behind(&self, pixel: Vec2) -> Vec3 {
-        let color =
-            |(at, weight)| Vec4::from(self.color[self.within_viewport(at).1]).truncate() * weight;
+    pub fn color_behind(&self, pixel: Vec2, own: Vec2, z: f32) -> Vec3 {
+        let color = |(at, weight)| {
+            let source = if self.clearance(at, Vec3::splat(z)) >= 0.0 { at } else { own };
+            Vec4::from(self.color[self.within_viewport(source).1]).truncate() * weight
+        };
         taps_around(pixel).into_iter().map(color).sum()
     }
 }

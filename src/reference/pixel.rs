@@ -219,10 +219,8 @@ impl Painter<'_> {
             self.bent_normal(corner, surface).0 * (self.look.refraction * lens.metre() * opacity);
         let pixel =
             surface.pixel - lens.pixel_scale * shift.truncate() / lens.w_at(point).max(1e-12);
-        let is_behind = |step: Vec2| self.host.clearance(pixel + step * 0.05, point) >= 0.0;
-        let around = [Vec2::ONE, Vec2::NEG_ONE, Vec2::ONE.perp(), -Vec2::ONE.perp()];
-        self.doubt_if(around.into_iter().any(|step| is_behind(step) != is_behind(Vec2::ZERO)));
-        self.host.color_behind(if is_behind(Vec2::ZERO) { pixel } else { surface.pixel })
+        let z = if self.shows(LOOK_ON_TOP) { -1e12 * lens.forward } else { point.z };
+        self.host.color_behind(pixel, surface.pixel, z)
     }
 
     /// Premultiplied.

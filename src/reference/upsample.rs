@@ -7,7 +7,7 @@ use super::host::{Host, taps_around};
 /// The small pixels that make up one of the viewport, each with its share.
 pub fn upsample(host: &Host, pixel: Vec2) -> [(Vec2, f32); 4] {
     let own = host.scene_point(pixel).z;
-    let last = ((0.5 * host.lens.viewport).floor() - 1.0).max(Vec2::ZERO);
+    let last = (0.5 * host.lens.viewport).ceil() - 1.0;
     let taps = taps_around(0.5 * pixel).map(|(beside, weight)| {
         let at = beside.clamp(Vec2::ZERO, last);
         let other = host.scene_point(2.0 * at).z;
