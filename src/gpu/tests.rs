@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::testing::device;
-use crate::{Effect, EffectId, Options, Rasterizer, Spawn, Split, View};
+use crate::{Effect, EffectId, Options, Rasterizer, Spawn, Split, Targets, View};
 
 #[derive(Debug, PartialEq)]
 struct Cost {
@@ -109,6 +109,73 @@ fn no_pipeline_is_created_after_loading() {
         assert!(frame(&mut gpu, 0.1, view).draws > 0);
         gpu.scene.restore(&snapshot).unwrap();
     }
+    assert_eq!(pipelines(&gpu), loaded);
+}
+
+/// Plain and textured sprites, trails and ribbons, in both main blends.
+fn main_looks() -> String {
+    let looks = [
+        r#""material": { "blend": "BLEND" }"#,
+        r#""material": { "blend": "BLEND", "texture": "fixtures/images/arrow.png" }"#,
+        r#""material": { "blend": "BLEND", "texture": "fixtures/images/puffs.png", "lit": {}, "soft": 1 }"#,
+        r#""material": { "blend": "BLEND" }, "trail": { "length": 0.05, "segments": 2 }"#,
+        r#""material": { "blend": "BLEND" }, "ribbon": {}"#,
+    ];
+    let blended = |blend| looks.map(|look| emitter_with(&look.replace("BLEND", blend)));
+    ["alpha", "additive"].map(blended).as_flattened().join(", ")
+}
+
+fn emitter_with(look: &str) -> String {
+    format!(r#"{{ "emission": {{ "rate": 60 }}, "lifetime": 0.1, "size": 0.1, {look} }}"#)
+}
+
+#[test]
+fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
+    let mut gpu = offscreen();
+    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.counts.pipelines;
+    let others = [
+        r#""sprite": { "facing": "decal" }"#,
+        r#""material": { "refraction": {} }"#,
+        r#""material": { "half_resolution": true, "casts_shadows": true }, "light": {}"#,
+        r#""mesh": { "file": "fixtures/meshes/cube.obj" }, "material": { "blend": "additive" }"#,
+        r#""visibility": { "on_top": true }"#,
+    ];
+    // Each stream of cards takes a page of them, so there is room for 5,000 only of a small effect.
+    let small = [r#""material": { "lit": {}, "soft": 1 }"#, r#""ribbon": {}"#];
+    let [main, others, small] =
+        [main_looks(), others.map(emitter_with).join(", "), small.map(emitter_with).join(", ")]
+            .map(|emitters| load(&mut gpu, &emitters));
+    let shadows = Targets::depth_only(wgpu::TextureFormat::Depth32Float);
+    gpu.scene.add_targets(&shadows).unwrap();
+    let loaded = pipelines(&gpu);
+
+    // Looking away keeps this quick. What is dispatched and drawn doesn't depend on what is seen.
+    let away = View::look_at([0.0, 0.0, 10.0], [0.0, 0.0, 20.0], 45.0, [64, 64]);
+    let quads = View { rasterizer: Rasterizer::Quads, ..away.clone() };
+    let mut costs = |effects: &[EffectId], count: usize| {
+        let all = effects.iter().cycle().take(effects.len() * count);
+        let ids: Vec<_> = all.map(|&effect| gpu.scene.spawn(effect, [0.0; 3]).unwrap()).collect();
+        frame(&mut gpu, 0.05, &quads);
+        let cost = frame(&mut gpu, 1.0 / 60.0, &quads);
+        assert_eq!(gpu.scene.left_out(0).unwrap(), 0);
+        if count == 1 {
+            let varied = [
+                View { rasterizer: Rasterizer::Compute, fill_budget: Some(1.0), ..away.clone() },
+                View { split: Some(Split::Depth(1.0)), reversed_z: true, ..away.clone() },
+            ];
+            varied.iter().for_each(|view| _ = frame(&mut gpu, 0.0, view));
+            gpu.lights(&away, 4).unwrap();
+            gpu.cast_shadows(&away, &mut [1.0; 64 * 64]).unwrap();
+            gpu.scene.backend.painter.draws.store(0, Relaxed);
+        }
+        ids.into_iter().for_each(|id| gpu.scene.remove(id).unwrap());
+        (cost.dispatches, cost.draws)
+    };
+    let (of_main, of_all) = (costs(&[main], 1), costs(&[main, others], 1));
+    // Half resolution takes two.
+    assert_eq!((of_main.1, of_all.1), (1, 7));
+    assert_eq!(costs(&[main, others], 50), of_all);
+    assert_eq!(costs(&[small], 5000), costs(&[small], 1));
     assert_eq!(pipelines(&gpu), loaded);
 }
 
