@@ -151,7 +151,8 @@ impl Renderer {
         pass.set_bind_group(0, &self.camera_group, &[]);
         pass.draw(0..14, 0..2);
 
-        // 4. Draw, after the opaque things.
+        // 4. Draw: mesh particles with the opaque things, and the rest after them.
+        self.scene.draw_meshes(&mut pass, 0)?;
         self.scene.draw(&mut pass, 0)?;
 
         drop(pass);
