@@ -6,8 +6,13 @@ use motes::headless::{Bench, Device, Medians};
 use motes::{Effect, Error, Options, Spawn, View};
 
 /// Each with its number of instances.
-const WORKLOADS: [(&str, u32); 5] =
-    [("fountain-100k", 1), ("fountain-1m", 1), ("storm-500k", 1), ("crowd", 1000), ("ribbons", 100)];
+const WORKLOADS: [(&str, u32); 5] = [
+    ("fountain-100k", 1),
+    ("fountain-1m", 1),
+    ("storm-500k", 1),
+    ("crowd", 1000),
+    ("ribbons", 100),
+];
 const FRAMES: u32 = 30;
 
 fn main() -> Result<(), Error> {

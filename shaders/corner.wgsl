@@ -115,8 +115,7 @@ fn corner_direction(n: u32, is_octagon: bool) -> vec2f {
     return whole * select(vec2f(1.0), vec2f(0.41421357), vec2(cuts_x, !cuts_x) & vec2(is_octagon));
 }
 
-@vertex
-fn card_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+fn nth_corner(vertex: u32, instance: u32) -> Corner {
     let corners = select(4u, 8u, (LOOKS & LOOK_OCTAGON) != 0u);
     let n = instance * QUADS_PER_INSTANCE + vertex / corners;
     let index = nth_drawn(n);
@@ -143,6 +142,11 @@ fn card_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
         corner.position = NOWHERE;
     }
     return corner;
+}
+
+@vertex
+fn card_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+    return nth_corner(vertex, instance);
 }
 
 // Back faces are dropped here and not by their winding, which a mirror would reverse.

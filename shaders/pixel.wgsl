@@ -173,12 +173,16 @@ fn shade_card(corner: Corner, is_halved: bool) -> vec4f {
     return vec4f(color, covers) * opacity;
 }
 
-@fragment
-fn card_pixel(corner: Corner) -> @location(0) vec4f {
+fn blended_pixel(corner: Corner) -> vec4f {
     if corner.facts.x >> 28u == ROLE_SPRITE {
         return sprite_pixel(corner.offset_and_half, corner.color);
     }
     return shade_card(corner, IS_HALVED);
+}
+
+@fragment
+fn card_pixel(corner: Corner) -> @location(0) vec4f {
+    return blended_pixel(corner);
 }
 
 // What can't be seen mustn't write depth.

@@ -26,15 +26,19 @@ fn shown_lifespan(job_index: u32, mote: Mote) -> u32 {
 
 // `index` is the page's place in the list of entries.
 fn present(index: u32, lane: u32) -> Presence {
-    let entry = entries[index];
-    let job = &jobs[entry.job];
+    let job_index = entries[index].job;
+    return present_in(job_index, entries[index], slot_offset(jobs[job_index].stream.slots, index, lane));
+}
+
+// The job is apart from the entry, so that it is read once for a workgroup whose pages differ.
+fn present_in(job_index: u32, entry: PageEntry, offset: u32) -> Presence {
+    let job = &jobs[job_index];
     let stream = job.stream;
-    let offset = slot_offset(stream.slots, index, lane);
 
     var shown: Presence;
     shown.mote = load_mote(stream, entry, offset);
-    shown.age = shown_age(entry.job, shown.mote);
-    shown.is_alive = is_in_use(stream.slots, offset) && shown.age < shown_lifespan(entry.job, shown.mote);
+    shown.age = shown_age(job_index, shown.mote);
+    shown.is_alive = is_in_use(stream.slots, offset) && shown.age < shown_lifespan(job_index, shown.mote);
 
     let since_stored = locate(stream, shown.mote, shown.age);
     shown.position = shown.mote.particle.position + since_stored.moved;

@@ -32,14 +32,17 @@ fn age_at(job_index: u32, offset: u32) -> u32 {
 
 fn strand_of(job_index: u32, offset: u32) -> Strand {
     let job = &jobs[job_index];
-    if job.litter == 0u {
-        return Strand(job_index, job.stream.slots.begin, job.stream.slots.end - job.stream.slots.begin, NEVER, job.is_tied != 0u);
+    let slots = job.stream.slots;
+    var strand = Strand(job_index, slots.begin, slots.end - slots.begin, NEVER, job.is_tied != 0u);
+    if job.litter != 0u {
+        let parent = job.first_parent + (job.skew + offset) / job.litter;
+        let has_parent = job.parent != NO_PAGE && age_at(job.parent, parent) != NEVER;
+        strand.begin = offset - (job.skew + offset) % job.litter;
+        strand.count = job.litter;
+        strand.parent = select(NEVER, parent, has_parent);
+        strand.is_tied &= has_parent;
     }
-    var parent = job.first_parent + (job.skew + offset) / job.litter;
-    if job.parent == NO_PAGE || age_at(job.parent, parent) == NEVER {
-        parent = NEVER;
-    }
-    return Strand(job_index, offset - (job.skew + offset) % job.litter, job.litter, parent, job.is_tied != 0u && parent != NEVER);
+    return strand;
 }
 
 // For one that has no younger neighbour alive.

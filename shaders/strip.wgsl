@@ -17,16 +17,21 @@ struct End {
     fade: f32,
 }
 
+fn knot_in(job_index: u32, offset: u32) -> Knot {
+    let shown = present_in(job_index, entries[jobs[job_index].stream.slots.first_entry + offset / PAGE_SIZE], offset);
+    return Knot(shown.position, shown.age, present_orientation(job_index, shown));
+}
+
 // A trail's head has the look of its particle, and the origin of a ribbon that of a newborn.
 fn knot_at(strand: Strand, offset: u32) -> Knot {
-    let is_origin = offset == ORIGIN;
-    if is_origin && strand.parent == NEVER {
-        return Knot(jobs[strand.job].home, 0u, NO_TURN);
+    if offset != ORIGIN {
+        return knot_in(strand.job, offset);
     }
-    let job_index = select(strand.job, jobs[strand.job].parent, is_origin);
-    let at = select(offset, strand.parent, is_origin);
-    let shown = present(jobs[job_index].stream.slots.first_entry + at / PAGE_SIZE, at % PAGE_SIZE);
-    return Knot(shown.position, select(shown.age, 0u, is_origin), present_orientation(job_index, shown));
+    var origin = Knot(jobs[strand.job].home, 0u, NO_TURN);
+    if strand.parent != NEVER {
+        origin.position = knot_in(jobs[strand.job].parent, strand.parent).position;
+    }
+    return origin;
 }
 
 // From 0 at the newest end of its strand to 1 at the oldest.

@@ -11,10 +11,14 @@ use super::kernel::Binding::{self, Filtered, Multisampled, Read, Sampler, Textur
 use super::kernel::Layout;
 use super::shaders::Module;
 use super::{Context, Targets, TargetsId};
-use crate::program::look::{ROLE_NONE, ROLE_SPRITE};
+use crate::program::look::*;
 use crate::program::{Brush, CustomCode, EmitterProgram, Layer};
 
 pub(super) const HALVED_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+
+/// The looks that need more than `shaders/slim.wgsl` passes on.
+const BEYOND_SLIM: u32 =
+    LOOK_LIT | LOOK_REFRACTS | LOOK_DECAL | LOOK_CUSTOM | LOOK_FRAME_BLEND | LOOK_MESH;
 
 /// `behind * (source + 1 - source's alpha)`, with alpha left as it is.
 const MULTIPLY: BlendState = BlendState {
@@ -209,16 +213,14 @@ impl Pipelines {
                     ("MULTIPLIES", (!blends_over).into()),
                     ("IS_HALVED", is_halved.into()),
                 ];
-                let fragment = match brush.layer {
-                    _ if is_shadow => "shadow_pixel",
-                    Layer::Solids => "solid_pixel",
-                    _ => "card_pixel",
+                let corner = if brush.is_mesh { "mesh_corner" } else { "card_corner" };
+                let entries = match brush.layer {
+                    _ if is_shadow => [corner, "shadow_pixel"],
+                    Layer::Solids => [corner, "solid_pixel"],
+                    _ if looks & BEYOND_SLIM == 0 => ["slim_corner", "slim_pixel"],
+                    _ => [corner, "card_pixel"],
                 };
-                (
-                    self.for_cards(id),
-                    paint,
-                    [if brush.is_mesh { "mesh_corner" } else { "card_corner" }, fragment],
-                )
+                (self.for_cards(id), paint, entries)
             }
         };
         let module = &context.module(module, custom);

@@ -30,7 +30,7 @@ modules! {
     // All but the reading of multisampled depth.
     Cards = [
         "sprite", "screen", "card", "draws", "environment", "quad", "corner", "texture", "host",
-        "lighting", "pixel", "viewport", "upsample"
+        "lighting", "pixel", "slim", "viewport", "upsample"
     ];
 
     Emit = ["store", "custom", "shape", "origin", "birth", "emit"];
