@@ -155,17 +155,22 @@ fn shade_card(corner: Corner, is_halved: bool) -> vec4f {
     // Fog hides what adds, multiplies or refracts, and tints what covers.
     let additive = corner.density_and_glow.z;
     let covers = 1.0 - additive;
+    var adds = additive;
+    var tinted = color;
     if (looks & LOOK_FOGGED) != 0u && lens.fog != FOG_NONE {
         let clear = clarity_at(surface.point);
         if MULTIPLIES || shows(looks, LOOK_REFRACTS) {
             opacity *= clear;
         } else {
-            color = color * clear + lens.fog_color * ((1.0 - clear) * covers);
+            tinted = mix(lens.fog_color, color, clear);
+            adds *= clear;
         }
     }
     if lens.encodes_srgb != 0u {
         color = encode_srgb(color);
+        tinted = encode_srgb(tinted);
     }
+    color = tinted * covers + color * adds;
     if shows(looks, LOOK_REFRACTS) {
         color *= refracted(corner, surface, bent, opacity);
         opacity *= f32(environment.has_color);

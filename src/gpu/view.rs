@@ -61,9 +61,10 @@ impl CheckedView {
             let cause = "it is multisampled, and the view's targets are not";
             return Err(Error::argument("view's depth", cause));
         }
-        if environment.depth_samples > 1 && device.adapter_info().backend == wgpu::Backend::Gl {
-            let cause = "it is multisampled, which wgpu's GL back end can't read";
-            return Err(Error::argument("view's depth", cause));
+        let read =
+            [("view's depth", &depth), ("view's color", &view.color), ("shadow map", &shadow_map)];
+        for (name, texture) in read {
+            texture.iter().try_for_each(|texture| check_for_gl(name, texture, device))?;
         }
         environment.has_color = view.color.is_some().into();
         environment.shadow_slope *= f32::from(shadow_map.is_some());
@@ -143,6 +144,18 @@ fn check_textures(view: &View) -> Result<Option<wgpu::Texture>, Error> {
         .iter()
         .try_for_each(|map| check("shadow map", map, true, [shadow.origin, shadow.size]))?;
     Ok(shadow.map.clone())
+}
+
+fn check_for_gl(
+    name: &'static str,
+    texture: &wgpu::Texture,
+    device: &wgpu::Device,
+) -> Result<(), Error> {
+    let is_simple = texture.sample_count() == 1 && texture.depth_or_array_layers() == 1;
+    if is_simple || device.adapter_info().backend != wgpu::Backend::Gl {
+        return Ok(());
+    }
+    Err(Error::argument(name, "on wgpu's GL back end it must have one sample and one layer"))
 }
 
 fn room_in(list: &wgpu::Buffer, device: &wgpu::Device) -> Result<u32, Error> {

@@ -244,17 +244,19 @@ impl Painter<'_> {
         color = (color + albedo * glow.y).min(Vec3::splat(65504.0));
 
         let covers = if blend == BLEND_ADDITIVE { 0.0 } else { 1.0 - glow.x };
+        let (mut adds, mut tinted) = (1.0 - covers, color);
         if self.shows(LOOK_FOGGED) && lens.fog != FOG_NONE {
             let clear = clarity_at(lens, surface.point);
             if blend == BLEND_MULTIPLY || self.shows(LOOK_REFRACTS) {
                 opacity *= clear;
             } else {
-                color = color * clear + lens.fog_color * ((1.0 - clear) * covers);
+                (adds, tinted) = (adds * clear, lens.fog_color.lerp(color, clear));
             }
         }
         if lens.encodes_srgb != 0 {
-            color = encode_srgb(color);
+            (color, tinted) = (encode_srgb(color), encode_srgb(tinted));
         }
+        color = tinted * covers + color * adds;
         if self.shows(LOOK_REFRACTS) {
             color *= self.refracted(corner, &surface, opacity);
         }

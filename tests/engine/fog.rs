@@ -54,6 +54,13 @@ fn fog_tints_what_covers_and_hides_what_adds_or_multiplies_unless_it_opts_out() 
                 }
             }
 
+            // Cards and sprites also agree where blending is in encoded values.
+            view.encode_srgb = true;
+            let image = headless.render_over(&view, &backdrop).unwrap();
+            for x in [8, 72, 136] {
+                assert_near(rgb(&image, x + 32, 8), rgb(&image, x, 8), CLOSE);
+            }
+
             // In perspective it goes by distance and not by depth.
             let mut view = View::look_at(
                 [0.0, 0.0, 96.0],

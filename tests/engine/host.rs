@@ -171,6 +171,11 @@ impl Canvas {
         })
     }
 
+    pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, copy: &wgpu::Texture) {
+        let color = self.colors[0].as_ref().unwrap();
+        encoder.copy_texture_to_texture(color.as_image_copy(), copy.as_image_copy(), color.size());
+    }
+
     /// A colour attachment's values as they are stored, not decoded from sRGB, in RGBA order.
     pub fn read(&self, attachment: usize) -> Image {
         let texture = self.colors[attachment].as_ref().unwrap();

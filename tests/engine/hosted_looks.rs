@@ -73,6 +73,61 @@ fn each_view_has_its_own_light_fog_split_and_part_of_the_depth() {
 }
 
 #[test]
+fn the_hosts_picture_and_shadow_map_are_read_from_their_origins() {
+    let mut host = Host::new(Targets::new(COLOR).depth(DEPTH));
+    let emitters = [
+        one([0.0, 4.0, 0.0], 8.0, [1.0; 4], &card(r#""refraction": { "strength": 0 }"#)),
+        one([0.0, -4.0, 0.0], 8.0, [1.0; 4], &card(r#""lit": { "curvature": 0 }"#)),
+    ];
+    host.start(&staged(&emitters), [0.0; 3]);
+    host.scene.update(0.05).unwrap();
+
+    // One canvas is both. Only its right half has a wall, over the right of that.
+    let mut view = with(flat_view([16, 16]), |view| view.origin = [16, 0]);
+    let (wall, atlas) =
+        (Wall::new(&host, &view, [0.0, -99.0, 9.0], [0.5, 0.0, 0.0, 1.0]), host.canvas([32, 16]));
+    host.submit(|_, encoder| {
+        let mut pass = atlas.clear(encoder, false);
+        pass.set_viewport(16.0, 0.0, 16.0, 16.0, 0.0, 1.0);
+        wall.draw(&mut pass);
+    });
+    let picture = texture(
+        &host.device,
+        COLOR,
+        [32, 16],
+        1,
+        TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+    );
+    host.submit(|_, encoder| atlas.copy_to(encoder, &picture));
+    view.color = Some(picture);
+    view.lighting = Lighting::new([0.0; 3]).with(Light::directional([0.0, 0.0, -1.0], [1.0; 3]));
+    view.lighting.shadow = Some(Shadow::new(0, &view));
+    view.lighting.shadow.as_mut().unwrap().map = atlas.depth.clone();
+    let image = host.render(&view);
+    assert_near([5, 10].map(|x| rgb(&image, x, 4)[0]), [0.0, 0.5], CLOSE);
+    assert_near([5, 10].map(|x| rgb(&image, x, 12)[0]), [1.0, 0.0], CLOSE);
+
+    // Of an array of cascades the first is read, where that can be done.
+    let cascades = host.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 32, height: 16, depth_or_array_layers: 3 },
+        mip_level_count: 2,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: DEPTH,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    });
+    view.lighting.shadow.as_mut().unwrap().map = Some(cascades);
+    if host.device.adapter_info().backend == wgpu::Backend::Gl {
+        assert!(matches!(host.scene.prepare_commands(&[view]), Err(Error::Argument { .. })));
+    } else {
+        assert_eq!(rgb(&host.render(&view), 5, 12), [0.0; 3]);
+    }
+}
+
+#[test]
 fn cards_beyond_one_binding_are_left_out_and_counted() {
     const ROOM: u64 = 1 << 20;
     let mut host = Host::new(Targets::new(COLOR));
