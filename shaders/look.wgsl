@@ -117,4 +117,5 @@ struct Look {
     repeats: f32,
     trail_length: u32,
     longest_gap: u32,
+    turns: u32,
 }

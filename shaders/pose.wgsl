@@ -14,7 +14,7 @@ fn densities(job_index: u32, card: Card, w: f32) -> vec2f {
 fn pose_rectangle(job_index: u32, blank: Card, moment: Moment, placed: Placed, axes: Affine, drift: vec3f) -> Card {
     let material = emitters[blank.row].material;
     let look = &emitters[blank.row].look;
-    let w = safe_w(placed.centre, placed.radius);
+    let w = safe_w(placed.centre, select(placed.radius, 0.0, material.mask == MASK_PIXEL));
     let pixel = w / density_for(job_index);
     var half = vec2f(placed.radius);
     var pivot = vec2f(0.0);
@@ -57,9 +57,12 @@ fn pose_mesh(job_index: u32, blank: Card, moment: Moment, placed: Placed, axes: 
     let scale = 2.0 * placed.radius;
     var card = blank;
     card.a = placed.centre;
-    card.b = axes.x * scale;
+    card.b = axes.x * (scale * flip_of(blank.row, moment.identity));
     card.c = axes.y * scale;
-    card.d = axes.z * scale;
+    // A particle's turn keeps its instance's X and Y, so what a mirror reverses is Z.
+    let pose = jobs[job_index].pose;
+    let is_mirrored = look.facing == FACING_FREE && dot(cross(pose.x, pose.y), pose.z) < 0.0;
+    card.d = axes.z * select(scale, -scale, is_mirrored);
     card.density = vec2f(placed.radius * look.texture_length * density_for(job_index));
     card.along = vec2f(f32(turn_of(moment.rank, look.pieces)), look.thickness);
     card.fades = select(0u, to_short(placed.fade) * 0x10001u, scale > 0.0);
@@ -102,7 +105,7 @@ fn pose_particle(job_index: u32, shown: Presence) -> Card {
         let way = unit_or(drift, axes.x);
         axes = rolled(axes, vec2f(dot(way, axes.x), dot(way, axes.y)));
     }
-    axes = turned(looks, facing, axes, turn);
+    axes = turned(looks, facing, axes, select(NO_TURN, turn, emitters[stream.emitter].look.turns != 0u));
 
     var card = card_for(stream.emitter, shown.moment, f32(shown.age) * stream.clock.unit_seconds);
     card.colors = pack_color(color).xyxy;

@@ -13,6 +13,8 @@ struct Strand {
     // The offset of its parent, if that is listed.
     parent: u32,
     is_tied: bool,
+    // Older children are of one that had the parent's slot before it.
+    parent_age: u32,
 }
 
 fn mote_at(job_index: u32, offset: u32) -> Mote {
@@ -30,17 +32,26 @@ fn age_at(job_index: u32, offset: u32) -> u32 {
     return select(NEVER, age, age < shown_lifespan(job_index, mote));
 }
 
+// An age in another unit, with room for how both were rounded.
+fn rounded_up(age: u32, unit: f32, new_unit: f32) -> u32 {
+    return select(u32(min((f32(age) + 2.0) * (unit / new_unit) * 1.000001 + 2.0, 4e9)), age, unit == new_unit);
+}
+
 fn strand_of(job_index: u32, offset: u32) -> Strand {
     let job = &jobs[job_index];
     let slots = job.stream.slots;
-    var strand = Strand(job_index, slots.begin, slots.end - slots.begin, NEVER, job.is_tied != 0u);
+    var strand = Strand(job_index, slots.begin, slots.end - slots.begin, NEVER, job.is_tied != 0u, NEVER);
     if job.litter != 0u {
         let parent = job.first_parent + (job.skew + offset) / job.litter;
-        let has_parent = job.parent != NO_PAGE && age_at(job.parent, parent) != NEVER;
+        if job.parent != NO_PAGE && is_in_use(jobs[job.parent].stream.slots, parent) {
+            let mote = mote_at(job.parent, parent);
+            let age = shown_age(job.parent, mote);
+            strand.parent = select(NEVER, parent, age < shown_lifespan(job.parent, mote));
+            strand.parent_age = rounded_up(age, jobs[job.parent].stream.clock.unit_seconds, job.stream.clock.unit_seconds);
+        }
         strand.begin = offset - (job.skew + offset) % job.litter;
         strand.count = job.litter;
-        strand.parent = select(NEVER, parent, has_parent);
-        strand.is_tied &= has_parent;
+        strand.is_tied &= strand.parent != NEVER;
     }
     return strand;
 }
@@ -58,6 +69,10 @@ fn neighbour(strand: Strand, offset: u32, is_younger: bool) -> u32 {
     let stream = jobs[strand.job].stream;
     let longest_gap = emitters[stream.emitter].look.longest_gap;
     let own_age = age_at(strand.job, offset);
+    let is_orphan = own_age > strand.parent_age;
+    if is_orphan && shows(emitters[stream.emitter].material.looks, LOOK_TRAIL) {
+        return NEVER;
+    }
     var place = offset - strand.begin;
     var has_wrapped = false;
     for (var skipped = 0u; skipped <= MOST_SKIPPED; skipped++) {
@@ -72,13 +87,13 @@ fn neighbour(strand: Strand, offset: u32, is_younger: bool) -> u32 {
         let age = age_at(strand.job, strand.begin + place);
         if age != NEVER {
             let gap = bitcast<i32>(select(age - own_age, own_age - age, is_younger));
-            if gap >= i32(has_wrapped) {
+            if gap >= i32(has_wrapped) && (age > strand.parent_age) == is_orphan {
                 return select(NEVER, strand.begin + place, u32(gap) <= longest_gap);
             }
             break;
         }
     }
-    return select(NEVER, ORIGIN, strand.is_tied && is_younger && own_age <= longest_gap && is_newest(strand, offset));
+    return select(NEVER, ORIGIN, strand.is_tied && is_younger && !is_orphan && own_age <= longest_gap && is_newest(strand, offset));
 }
 
 // The ages of a strand's two ends: the oldest, then the newest.

@@ -1,7 +1,10 @@
 // Makes a card of each segment of a ribbon or trail: from a particle to the next younger one.
 //
 // Two segments that meet work out the same edge from the same three points, so there is no gap.
-// That edge is no longer than the ribbon is wide, so there is no spike.
+// That edge is at most √2 times as long as the ribbon is wide, so there is no spike.
+
+// A segment may be too short to have a direction of its own, so it takes this much of its neighbour's.
+const LEAN = 0.01;
 
 struct Knot {
     position: vec3f,
@@ -44,8 +47,21 @@ fn share_along(strand: Strand, offset: u32, age: u32, ages: vec2u) -> f32 {
     return select(1.0 - f32((offset - strand.begin) % count) / f32(max(count, 2u) - 1u), 0.0, offset == ORIGIN);
 }
 
-// The width and the colour of the particle `wearer` at one end of a segment.
-fn end_at(strand: Strand, wearer: u32, knot: Knot, tangent: vec3f, share: f32) -> End {
+fn across(normal: vec3f, chord: vec3f) -> vec3f {
+    let way = unit_or(lens.to_view * chord, screen_right());
+    return unit_or(screen_cross(normal, way), side_of(way));
+}
+
+// The edge that leaves both segments their width. Beyond a right angle the band is folded over.
+fn mitre(normal: vec3f, own: vec3f, other: vec3f) -> vec3f {
+    let a = across(normal, own + other * LEAN);
+    let b = across(normal, other + own * LEAN);
+    let cosine = dot(a, b);
+    return (a + select(b, -b, cosine < 0.0)) / (1.0 + abs(cosine));
+}
+
+// The width and the colour of the particle `wearer` where the chord `own` meets the `other`.
+fn end_at(strand: Strand, wearer: u32, knot: Knot, own: vec3f, other: vec3f, share: f32) -> End {
     let job = &jobs[strand.job];
     let emitter = &emitters[job.stream.emitter];
     let looks = emitter.material.looks;
@@ -68,9 +84,8 @@ fn end_at(strand: Strand, wearer: u32, knot: Knot, tangent: vec3f, share: f32) -
     }
 
     let placed = place_in_view(strand.job, knot.position, knot.turn, size);
-    let way = unit_or(lens.to_view * tangent, screen_right());
     let facing = emitter.look.facing;
-    var side = unit_or(screen_cross(select(towards_eye(placed.centre), placed.axis, facing == FACING_FLAT), way), side_of(way));
+    var side = mitre(select(towards_eye(placed.centre), placed.axis, facing == FACING_FLAT), own, other);
     side = select(side, placed.axis, facing == FACING_UPRIGHT);
     side = select(side, direction_in_view(rotate(knot.turn, UP)), facing == FACING_FREE);
 
@@ -108,9 +123,8 @@ fn segment_from(strand: Strand, offset: u32) -> Card {
     }
     newer.turn = select(newer.turn, older.turn, offsets.z == ORIGIN);
     let chord = newer.position - older.position;
-    // A last segment may be too short to have a direction of its own.
-    var tangents = array(newer.position - before.position, after.position - older.position);
-    tangents[1] += select(vec3f(0.0), tangents[0] * 0.05, offsets.w == NEVER);
+    var previous = older.position - before.position;
+    let next = select(after.position - newer.position, chord + previous * LEAN, offsets.w == NEVER);
 
     let ages = ages_of(strand);
     if is_trail && older.age > ages.x {
@@ -119,7 +133,7 @@ fn segment_from(strand: Strand, offset: u32) -> Card {
         }
         let cut = f32(older.age - ages.x) / f32(older.age - newer.age);
         older = Knot(older.position + chord * cut, ages.x, older.turn);
-        tangents[0] = mix(chord, tangents[1], cut);
+        previous = mix(chord, next, cut);
     }
     let shares = vec2f(share_along(strand, offsets.y, older.age, ages), share_along(strand, offsets.z, newer.age, ages));
     let wearers = select(vec2u(offset, select(offsets.z, offset, offsets.z == ORIGIN)), vec2u(strand.parent), is_trail);
@@ -127,9 +141,9 @@ fn segment_from(strand: Strand, offset: u32) -> Card {
     var end: End;
     for (var round = 0u; round < 2u; round++) {
         start = end;
-        end = end_at(strand, wearers[round], older, tangents[0], shares[round]);
+        let own = select(chord, next, round == 1u && offsets.w == NEVER);
+        end = end_at(strand, wearers[round], older, own, select(previous, next, round == 1u), shares[round]);
         older = newer;
-        tangents[0] = tangents[1];
     }
 
     let wearer_job = select(strand.job, job.parent, is_trail);
@@ -148,7 +162,9 @@ fn segment_from(strand: Strand, offset: u32) -> Card {
     let count = f32(select(job.stream.slots.first_serial + offset, offset - strand.begin, job.litter != 0u) % 4096u);
     let passed = select(f32((offsets.z + strand.count - offset) % strand.count), 1.0, offsets.z == ORIGIN);
     card.along = select(vec2f(count, count + passed), 1.0 - shares, shows(looks, LOOK_PER_STREAM));
-    card.along *= emitters[row].look.repeats * flip_of(row, card.identity);
+    // A mirrored texture is the same either way from 0, so one that is turned round starts at 1.
+    let repeats = emitters[row].look.repeats * flip_of(row, card.identity);
+    card.along = card.along * repeats + f32(repeats < 0.0);
     let texture_length = distance(card.a, card.c) / max(abs(card.along.y - card.along.x), 1e-6);
     card.density = vec2f(0.5 * texture_length, 1.0) * density_for(strand.job);
     return with_key(strand.job, card);

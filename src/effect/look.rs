@@ -10,14 +10,14 @@ impl Emitter {
         if let Some(model) = &self.mesh {
             self.check_mesh(model)?;
         }
-        if self.ribbon.is_some() && *sprite != sprite.for_strip() {
-            return conflict(
-                "sprite",
-                "a ribbon has only `facing`, `axis`, `axes`, `ground` and `min_pixels`, and is no decal",
-            );
+        if let Some(ribbon) = &self.ribbon {
+            self.check_ribbon(ribbon)?;
         }
-        if self.ribbon.is_some() && material.mask == Mask::Pixel {
-            return conflict("material", "a ribbon can't be one `pixel`; `line` is that thin");
+        if material.mask == Mask::Pixel && *sprite != sprite.for_pixel() {
+            return conflict("sprite", "one `pixel` has only `pivot`, `min_pixels` and a `ground`");
+        }
+        if material.mask == Mask::Line && sprite.aspect.constant() != Some(1.0) {
+            return conflict("sprite", "a `line` has no `aspect`; `min_pixels` is its thickness");
         }
         if sprite.facing == Some(Facing::Decal)
             && (material.soft > 0.0 || material.casts_shadows || material.half_resolution)
@@ -27,10 +27,38 @@ impl Emitter {
                 "a decal has no `soft`, `casts_shadows` or `half_resolution`",
             );
         }
+        self.check_on_top(material)?;
+        let of_trail = self.trail.as_ref().and_then(|trail| trail.material.as_ref());
+        of_trail.map_or(Ok(()), |own| self.check_on_top(own).map_err(|error| error.under("trail")))
+    }
+
+    fn check_on_top(&self, material: &Material) -> Result<(), EffectError> {
         if self.visibility.on_top && (material.half_resolution || material.soft > 0.0) {
             return conflict("material", "what is `on_top` has no `soft` or `half_resolution`");
         }
         Ok(())
+    }
+
+    fn check_ribbon(&self, ribbon: &Ribbon) -> Result<(), EffectError> {
+        let Self { sprite, material: Material { mask, flipbook, .. }, .. } = self;
+        let is_drawn = flipbook.variants > 1 || (0.0 < flipbook.flip && flipbook.flip < 1.0);
+        if *sprite != sprite.for_strip() {
+            conflict(
+                "sprite",
+                "a ribbon has only `facing`, `axis`, `axes`, `ground` and `min_pixels`, and is no decal",
+            )
+        } else if sprite.facing == Some(Facing::AcrossVelocity) {
+            conflict("sprite", "a ribbon can't face along itself")
+        } else if *mask == Mask::Pixel {
+            conflict("material", "a ribbon can't be one `pixel`; `line` is that thin")
+        } else if is_drawn && ribbon.mapping == Mapping::PerStream {
+            conflict(
+                "material",
+                "each particle draws its own variant and flip, so these need the mapping `per_particle`",
+            )
+        } else {
+            Ok(())
+        }
     }
 
     fn check_mesh(&self, model: &Model) -> Result<(), EffectError> {
@@ -48,6 +76,8 @@ impl Emitter {
             conflict("material", "a mesh has its own normals, and no `curvature`")
         } else if model.pieces && self.shape != Shape::from(Point::default()) {
             conflict("shape", "pieces are born where the mesh has them")
+        } else if model.pieces && self.emission.count.is_some_and(|count| !count.is_constant()) {
+            conflict("emission", "a `count` of models in `pieces` can't be a range")
         } else {
             Ok(())
         }

@@ -52,6 +52,8 @@ impl Sprite {
             conflict("thickness", "this needs the facing `decal`")
         } else if self.stretch_offset != 0.0 && self.stretch.is_zero() {
             conflict("stretch_offset", "this needs a `stretch`")
+        } else if is(Facing::AcrossVelocity) && (self.align || !self.stretch.is_zero()) {
+            conflict("facing", "this leaves no motion in its plane for `align` or `stretch`")
         } else if is(Facing::Decal) && (self.octagon || self.tilt) {
             conflict("facing", "a decal has no `octagon` or `tilt`")
         } else {
@@ -62,6 +64,13 @@ impl Sprite {
     /// Without what only a rectangle has.
     pub(super) fn for_mesh(&self) -> Self {
         Self { align: self.align, ..self.for_strip() }.min_pixels(0.0)
+    }
+
+    /// Without what a single pixel can't show.
+    pub(super) fn for_pixel(&self) -> Self {
+        let Self { facing, ground, pivot, min_pixels, .. } = self.clone();
+        let facing = facing.filter(|&facing| facing == Facing::Camera || ground.is_some());
+        Self { facing, ground, pivot, min_pixels, ..Self::default() }
     }
 
     pub(super) fn for_strip(&self) -> Self {
@@ -115,6 +124,12 @@ settings! {
 
 impl Model {
     fn check_file(&self) -> Result<(), EffectError> {
-        if self.file.is_empty() { missing("a mesh needs a `file`") } else { Ok(()) }
+        if self.file.is_empty() {
+            missing("a mesh needs a `file`")
+        } else if self.centre && self.pieces {
+            conflict("centre", "each of the `pieces` is about its own middle already")
+        } else {
+            Ok(())
+        }
     }
 }

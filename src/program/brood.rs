@@ -85,7 +85,7 @@ impl Brood {
         if descendants > MOST_DESCENDANTS {
             let cause =
                 format!("one particle may have at most {MOST_DESCENDANTS} descendants at a time");
-            return Err(EffectError::new(Problem::OutOfRange, cause).under("emission"));
+            return Err(EffectError::new(Problem::OutOfRange, cause));
         }
         let wait = if trigger == Trigger::Life { 0 } else { wait_of(&timing) };
         let is_capped = timing.max_count.is_some() || trigger == Trigger::Collision;

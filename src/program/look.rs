@@ -140,6 +140,8 @@ shared_structs! {
         /// In age units: a trail's length, and the longest wait between two points that are joined.
         trail_length: u32,
         longest_gap: u32,
-        _padding: [u32; 3],
+        /// Whether the particle's own rotation acts after its facing.
+        turns: u32,
+        _padding: [u32; 2],
     }
 }

@@ -213,7 +213,10 @@ impl Compiler<'_> {
         let brood = settings.emission.on.zip(line.first());
         let brood = brood
             .map(|(on, &of)| Brood::new((settings, lineage), on, (parent, of), self.step_ticks));
-        let brood = brood.transpose()?;
+        // A trail has no `emission` in the file.
+        let locate =
+            |error: EffectError| if trail_of.is_some() { error } else { error.under("emission") };
+        let brood = brood.transpose().map_err(locate)?;
 
         let reused =
             brood.as_ref().filter(|brood| brood.reuses_slots).map_or(0, |_| FEATURE_REUSED);

@@ -93,9 +93,10 @@ impl Painter<'_> {
     fn strip_corner(&self, towards: Vec2) -> Corner {
         let (card, end) = (self.card, usize::from(towards.x > 0.0));
         let (centre, side) = [(card.a, card.b), (card.c, card.d)][end];
-        let half = side.length().max(1e-20);
+        let across = unit_or(self.lens.towards_eye(centre).cross(card.c - card.a), Vec3::ZERO);
+        let half = side.dot(across).abs().max(0.01 * side.length()).max(1e-20);
         let reach = half + (0.5 * self.lens.w_at(centre) / card.density.y).clamp(0.0, half);
-        let (right, up) = (unit_or(card.c - card.a, Vec3::ZERO), side / half);
+        let (right, up) = (unit_or(card.c - card.a, Vec3::ZERO), unit_or(side, Vec3::ZERO));
         let corner = Corner {
             offset: Vec2::new(0.0, towards.y * reach),
             half: Vec2::new(1.0, half),
@@ -108,7 +109,7 @@ impl Painter<'_> {
             normal: self.lens.cross(right, up),
             ..Corner::default()
         };
-        self.placed_at(corner, centre + up * corner.offset.y, half)
+        self.placed_at(corner, centre + side * (towards.y * reach / half), side.length())
     }
 
     fn decal_corner(&self, towards: Vec2) -> Corner {
@@ -169,12 +170,13 @@ impl Painter<'_> {
         let count = if self.shows(LOOK_OCTAGON) { 6 } else { 2 };
         let is_strip = self.head.role == ROLE_STRIP;
         for (index, triangle) in OCTAGON.iter().enumerate().take(count) {
-            let is_hard = [is_strip && index == 1, false, is_strip && index == 0];
+            let is_hard = [is_strip && index == 0, false, is_strip && index == 1];
             draw(&Triangle { corners: triangle.map(|n| corners[usize::from(n)]), is_hard });
         }
     }
 }
 
-/// A rectangle's two triangles, then the four that make it an octagon.
+/// A rectangle's two triangles, then the four that make it an octagon. The two overlap in a twisted
+/// segment, so they are in the order that quads have them.
 pub const OCTAGON: [[u16; 3]; 6] =
-    [[0, 2, 4], [0, 4, 6], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]];
+    [[0, 4, 6], [0, 2, 4], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]];

@@ -6,7 +6,7 @@ use super::card::Card;
 use super::dress::{Dresser, Placed, pack_colors};
 use super::facing::rolled;
 use super::flipbook::flip_of;
-use super::math::{from_short, saturate, to_short, unit_or};
+use super::math::{from_short, saturate, to_short, transform_vector, unit_or};
 use super::present::{Presence, Slot};
 use super::sprite::key_in;
 use super::value::{Moment, turn_of};
@@ -34,7 +34,7 @@ impl Dresser<'_> {
     ) -> Card {
         let (lens, look, mask) = (self.lens, &self.emitter.look, self.emitter.material.mask);
         let value = |scalar| self.stage.tables.evaluate(scalar, moment);
-        let w = self.safe_w(placed.centre, placed.radius);
+        let w = self.safe_w(placed.centre, if mask == MASK_PIXEL { 0.0 } else { placed.radius });
         let pixel = w / self.density();
         let half = Vec2::new(placed.radius, placed.radius / value(look.aspect).max(1e-6));
         let pivot = half * Vec2::new(value(look.pivot_x), value(look.pivot_y));
@@ -79,11 +79,13 @@ impl Dresser<'_> {
 
     fn pose_mesh(&self, card: Card, moment: Moment, placed: &Placed, axes: Mat3) -> Card {
         let (look, scale) = (&self.emitter.look, 2.0 * placed.radius);
+        let [x, y, z] = Vec3::AXES.map(|axis| transform_vector(&self.job.pose, axis));
+        let is_mirrored = look.facing == FACING_FREE && x.cross(y).dot(z) < 0.0;
         Card {
             a: placed.centre,
-            b: axes.x_axis * scale,
+            b: axes.x_axis * (scale * flip_of(look, moment.identity)),
             c: axes.y_axis * scale,
-            d: axes.z_axis * scale,
+            d: axes.z_axis * if is_mirrored { -scale } else { scale },
             density: Vec2::splat(placed.radius * look.texture_length * self.density()),
             along: Vec2::new(turn_of(moment.rank, look.pieces) as f32, look.thickness),
             fades: if scale > 0.0 { to_short(placed.fade) * 0x10001 } else { 0 },
@@ -123,7 +125,7 @@ impl Dresser<'_> {
             let way = unit_or(drift, axes.x_axis);
             axes = rolled(axes, Vec2::new(way.dot(axes.x_axis), way.dot(axes.y_axis)));
         }
-        axes = self.turned(axes, turn);
+        axes = self.turned(axes, if self.emitter.look.turns != 0 { turn } else { Vec4::W });
 
         let age = shown.age as f32 * self.job.stream.clock.unit_seconds;
         let card = Card { colors: pack_colors([color; 2]), ..self.card_for(shown.moment, age) };

@@ -2,7 +2,8 @@
 
 use super::present::{Slot, Stage};
 use crate::program::features::FEATURE_REUSED;
-use crate::program::records::{DrawJob, NO_PAGE};
+use crate::program::look::LOOK_TRAIL;
+use crate::program::records::DrawJob;
 use crate::program::rows::ON_LIFE;
 
 const MOST_SKIPPED: u32 = 7;
@@ -22,6 +23,12 @@ pub struct Strand<'a> {
     /// If it is alive.
     pub parent: Option<Slot>,
     is_tied: bool,
+    parent_age: u32,
+}
+
+fn rounded_up(age: u32, unit: f32, new_unit: f32) -> u32 {
+    let converted = (age as f32 + 2.0) * (unit / new_unit) * 1.000001 + 2.0;
+    if unit == new_unit { age } else { converted.min(4e9) as u32 }
 }
 
 impl<'a> Strand<'a> {
@@ -35,19 +42,24 @@ impl<'a> Strand<'a> {
             count: slots.end - slots.begin,
             parent: None,
             is_tied,
+            parent_age: u32::MAX,
         };
         if job.litter == 0 {
             return whole;
         }
         let place = job.skew + slot.offset;
-        let parent = (job.parent != NO_PAGE)
-            .then(|| {
-                stage
-                    .slot_at(job.parent as usize, job.first_parent.wrapping_add(place / job.litter))
-            })
-            .filter(|&parent| stage.age_at(parent).is_some());
         let begin = slot.offset.wrapping_sub(place % job.litter);
-        Self { begin, count: job.litter, parent, is_tied: is_tied && parent.is_some(), ..whole }
+        let mut strand = Self { begin, count: job.litter, is_tied: false, ..whole };
+        let offset = job.first_parent.wrapping_add(place / job.litter);
+        let parents = stage.list.jobs.get(job.parent as usize).map(|job| &job.stream);
+        if let Some(parents) = parents.filter(|p| (p.slots.begin..p.slots.end).contains(&offset)) {
+            let parent = stage.slot_at(job.parent as usize, offset);
+            strand.parent = stage.age_at(parent).map(|_| parent);
+            strand.is_tied = is_tied && strand.parent.is_some();
+            let [unit, own_unit] = [parents, &job.stream].map(|stream| stream.clock.unit_seconds);
+            strand.parent_age = rounded_up(stage.shown_age(parent), unit, own_unit);
+        }
+        strand
     }
 
     fn job(&self) -> &DrawJob {
@@ -69,8 +81,12 @@ impl<'a> Strand<'a> {
     }
 
     pub fn neighbour(&self, offset: u32, is_younger: bool) -> Option<Joint> {
-        let longest_gap = self.stage.emitter(self.slot(offset)).look.longest_gap;
-        let own_age = self.raw_age(offset);
+        let emitter = self.stage.emitter(self.slot(offset));
+        let (longest_gap, own_age) = (emitter.look.longest_gap, self.raw_age(offset));
+        let is_orphan = own_age > self.parent_age;
+        if is_orphan && emitter.material.looks & LOOK_TRAIL != 0 {
+            return None;
+        }
         let (mut place, mut has_wrapped) = (offset.wrapping_sub(self.begin), false);
         for _ in 0..=MOST_SKIPPED {
             place = place.wrapping_add_signed(if is_younger { 1 } else { -1 });
@@ -84,14 +100,14 @@ impl<'a> Strand<'a> {
             if let Some(age) = self.stage.age_at(self.slot(other)) {
                 let gap =
                     if is_younger { own_age.wrapping_sub(age) } else { age.wrapping_sub(own_age) };
-                if gap as i32 >= has_wrapped.into() {
+                if gap as i32 >= has_wrapped.into() && (age > self.parent_age) == is_orphan {
                     return (gap <= longest_gap).then_some(Joint::Offset(other));
                 }
                 break;
             }
         }
-        (self.is_tied && is_younger && own_age <= longest_gap && self.is_newest(offset))
-            .then_some(Joint::Origin)
+        let is_tied = self.is_tied && is_younger && !is_orphan;
+        (is_tied && own_age <= longest_gap && self.is_newest(offset)).then_some(Joint::Origin)
     }
 
     /// Of its two ends: the oldest, then the newest.

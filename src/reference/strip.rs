@@ -12,6 +12,8 @@ use super::strand::{Joint, Strand};
 use crate::program::look::*;
 use crate::program::records::MASK_LINE;
 
+const LEAN: f32 = 0.01;
+
 #[derive(Clone, Copy)]
 struct Knot {
     position: Vec3,
@@ -64,7 +66,16 @@ impl Dresser<'_> {
         1.0 - (offset.wrapping_sub(strand.begin) % count) as f32 / (count.max(2) - 1) as f32
     }
 
-    fn end_at(&self, wearer: Slot, knot: Knot, tangent: Vec3, share: f32) -> End {
+    fn mitre(&self, normal: Vec3, [own, other]: [Vec3; 2]) -> Vec3 {
+        let [a, b] = [own + other * LEAN, other + own * LEAN].map(|chord| {
+            let way = unit_or(self.lens.to_view * chord, self.lens.right());
+            unit_or(self.lens.cross(normal, way), side_of(way))
+        });
+        let cosine = a.dot(b);
+        (a + if cosine < 0.0 { -b } else { b }) / (1.0 + cosine.abs())
+    }
+
+    fn end_at(&self, wearer: Slot, knot: Knot, chords: [Vec3; 2], share: f32) -> End {
         let Self { stage, lens, job, emitter } = *self;
         let (tables, stream, mote) = (stage.tables, &stage.job(wearer).stream, stage.mote(wearer));
         let now = if self.shows(LOOK_TRAIL) { stage.shown_age(wearer) } else { knot.age };
@@ -85,13 +96,11 @@ impl Dresser<'_> {
         }
 
         let placed = self.place_in_view(knot.position, knot.turn, size);
-        let way = unit_or(lens.to_view * tangent, lens.right());
-        let across = |normal| unit_or(lens.cross(normal, way), side_of(way));
         let side = match emitter.look.facing {
-            FACING_FLAT => across(placed.axis),
+            FACING_FLAT => self.mitre(placed.axis, chords),
             FACING_UPRIGHT => placed.axis,
             FACING_FREE => lens.direction_in_view(rotate(knot.turn, Vec3::Y)),
-            _ => across(lens.towards_eye(placed.centre)),
+            _ => self.mitre(lens.towards_eye(placed.centre), chords),
         };
         let pixel = self.safe_w(placed.centre, placed.radius) / self.density();
         let wide = match emitter.material.mask {
@@ -129,10 +138,11 @@ impl Dresser<'_> {
             newer.turn = older.turn;
         }
         let chord = Some(newer.position - older.position).filter(|&chord| chord != Vec3::ZERO)?;
-        let mut tangents = [newer.position - before.position, after.position - older.position];
-        if beyond.is_none() {
-            tangents[1] += tangents[0] * 0.05;
-        }
+        let mut previous = older.position - before.position;
+        let at_end = match beyond {
+            Some(_) => [chord, after.position - newer.position],
+            None => [chord + previous * LEAN; 2],
+        };
 
         let ages @ [oldest, _] = strand.ages();
         if head.is_some() && older.age > oldest {
@@ -141,13 +151,13 @@ impl Dresser<'_> {
             }
             let cut = (older.age - oldest) as f32 / (older.age - newer.age) as f32;
             older = Knot { position: older.position + chord * cut, age: oldest, ..older };
-            tangents[0] = chord.lerp(tangents[1], cut);
+            previous = chord.lerp(at_end[1], cut);
         }
         let shares = [(own, older), (next, newer)]
             .map(|(joint, knot)| self.share_along(strand, joint, knot.age, ages));
         let wearer = head.unwrap_or(slot);
-        let start = self.end_at(wearer, older, tangents[0], shares[0]);
-        let end = self.end_at(head.unwrap_or(next_slot), newer, tangents[1], shares[1]);
+        let start = self.end_at(wearer, older, [chord, previous], shares[0]);
+        let end = self.end_at(head.unwrap_or(next_slot), newer, at_end, shares[1]);
 
         let (stream, age) = (&self.stage.job(wearer).stream, self.stage.shown_age(wearer));
         let moment = self.stage.mote(wearer).moment_at(stream, age);
@@ -155,8 +165,8 @@ impl Dresser<'_> {
             true => 1.0 - Vec2::from(shares),
             false => self.counts_along(strand, slot.offset, next),
         };
-        let along =
-            along * (self.emitter.look.repeats * flip_of(&self.emitter.look, moment.identity));
+        let repeats = self.emitter.look.repeats * flip_of(&self.emitter.look, moment.identity);
+        let along = along * repeats + f32::from(repeats < 0.0);
         let texture_length =
             start.centre.distance(end.centre) / (along.y - along.x).abs().max(1e-6);
         self.with_key(Card {

@@ -3,8 +3,9 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::{axes, colliders, unit, vector};
-use crate::effect::{Facing, Playback, Span, Trigger};
+use crate::effect::{Basis, Emitter, Facing, Frame, Orientation, Playback, Span, Trigger};
 use crate::program::assets::Source;
+use crate::program::features::{FEATURE_CUSTOM_BIRTH, FEATURE_SPIN};
 use crate::program::look::*;
 use crate::program::{EmitterProgram, Flow, TablesBuilder, to_ticks};
 
@@ -34,6 +35,7 @@ fn add_geometry(look: &mut Look, program: &EmitterProgram, tables: &mut TablesBu
         Facing::Flat => FACING_FLAT,
         Facing::Decal => FACING_DECAL,
     };
+    look.turns = turns_after_facing(program).into();
     (look.axis, look.axes) = (unit(sprite.axis).as_vec3(), axes(sprite.axes));
     if let Some(ground) = &sprite.ground {
         look.ground = colliders::surface(ground, program, tables);
@@ -52,6 +54,16 @@ fn add_geometry(look: &mut Look, program: &EmitterProgram, tables: &mut TablesBu
         (look.pieces, look.thickness) = (asset.model.pieces, asset.model.reach);
         look.texture_length = asset.model.texture_length;
     }
+}
+
+/// A particle may have its emitter's rotation only because something else needs that record.
+fn turns_after_facing(program: &EmitterProgram) -> bool {
+    let Emitter { sprite, orientation, frame, .. } = &program.settings;
+    let is_turned = *orientation != Orientation::default()
+        || matches!(frame, Frame::Parent | Frame::Surface)
+        || program.has(FEATURE_SPIN | FEATURE_CUSTOM_BIRTH);
+    let has_turned_axis = (sprite.facing, sprite.axes) == (Some(Facing::Upright), Basis::Particle);
+    sprite.tilt || (is_turned && !has_turned_axis)
 }
 
 /// The line that goes from 0 to 1 over a span, or back. Without a span it is always 1.
