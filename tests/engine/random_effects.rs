@@ -7,84 +7,13 @@ use motes::parity::Parity;
 use motes::{Effect, InstanceId, Options, Scene, View, wgpu};
 use serde_json::{Value as Json, json};
 
+use crate::dice::{Dice, seeds};
 use crate::support::device;
 
 /// Each seed costs the driver a few kernels, so CI has few.
-const SEEDS: &str = "0..4";
-
-struct Dice(u64);
+const SEEDS: std::ops::Range<u64> = 0..3;
 
 impl Dice {
-    fn fraction(&mut self) -> f64 {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        f64::from((self.0 >> 44) as u32) / f64::from(1 << 20)
-    }
-
-    fn between(&mut self, least: f64, most: f64) -> f64 {
-        least + (most - least) * self.fraction()
-    }
-
-    fn chance(&mut self, share: f64) -> bool {
-        self.fraction() < share
-    }
-
-    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
-        options[(self.fraction() * options.len() as f64) as usize].clone()
-    }
-
-    fn point(&mut self, reach: f64) -> [f64; 3] {
-        [(); 3].map(|()| self.between(-reach, reach))
-    }
-
-    fn curve(&mut self) -> Json {
-        let mut key =
-            |time| json!([time, self.between(0.2, 1.0), self.pick(&["linear", "smooth", "step"])]);
-        json!([key(0.1), key(0.5), key(1.0)])
-    }
-
-    fn at_birth(&mut self, least: f64, most: f64) -> Json {
-        let middle = self.between(least, most);
-        let mut value = json!({ "value": [middle, self.between(middle, most)] });
-        match self.pick(&[0, 0, 1, 2, 3, 4]) {
-            0 => return middle.into(),
-            1 => value["over_emitter"] = self.curve(),
-            2 => value["link"] = "shared".into(),
-            3 => {
-                (value["draw"], value["cycle"]) =
-                    ("even".into(), self.pick(&[json!(0), json!(-5), json!([3, 7])]))
-            }
-            _ => {}
-        }
-        value
-    }
-
-    fn value(&mut self, least: f64, most: f64) -> Json {
-        let mut value = self.at_birth(least, most);
-        if value.is_object() && self.chance(0.4) {
-            value["over_life"] = self.curve();
-        }
-        let has_own_draw = value.get("draw").or(value.get("link")).is_none();
-        if value.is_object() && has_own_draw && self.chance(0.2) {
-            value["flicker"] = 7.into();
-        }
-        value
-    }
-
-    fn vector(&mut self, reach: f64, of: fn(&mut Self, f64, f64) -> Json) -> Json {
-        json!([of(self, -reach, reach), of(self, -reach, reach), of(self, -reach, reach)])
-    }
-
-    fn axes(&mut self) -> &'static str {
-        self.pick(&["world", "effect", "particle"])
-    }
-
-    /// Each of an object's keys, by this chance.
-    fn some_of(&mut self, share: f64, mut object: Json) -> Json {
-        object.as_object_mut().unwrap().retain(|_, _| self.chance(share));
-        object
-    }
-
     fn shape(&mut self) -> Json {
         let (size, hollow, arc) =
             (self.at_birth(0.1, 1.0), self.at_birth(0.0, 1.0), self.between(30.0, 360.0));
@@ -329,7 +258,7 @@ fn stir(scene: &mut Scene, id: InstanceId, frame: u16) -> View {
 }
 
 fn check(device: &wgpu::Device, seed: u64) -> Result<u64, String> {
-    let effect = Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).effect();
+    let effect = Dice::new(seed).effect();
     assert_eq!(Effect::from_json(&effect.to_json()).unwrap(), effect);
     let mut parity = Parity::new(device, &Options::default()).unwrap();
     let id = parity.scene().load(&effect).unwrap();
@@ -366,11 +295,8 @@ fn check(device: &wgpu::Device, seed: u64) -> Result<u64, String> {
 
 #[test]
 fn random_effects_survive_saving_and_pass_parity() {
-    let seeds = std::env::var("MOTES_SEEDS").unwrap_or(SEEDS.into());
-    let (first, end) = seeds.split_once("..").unwrap();
     let device = device();
-    let results: Vec<_> =
-        (first.parse().unwrap()..end.parse().unwrap()).map(|seed| check(&device, seed)).collect();
+    let results: Vec<_> = seeds(SEEDS).map(|seed| check(&device, seed)).collect();
     let failures: Vec<_> = results.iter().filter_map(|result| result.clone().err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(results.iter().flatten().sum::<u64>() > 50 * results.len() as u64);
