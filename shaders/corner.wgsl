@@ -85,15 +85,18 @@ fn strip_corner(card: Card, head: PageHead, towards: vec2f) -> Corner {
     // Offsets are measured across the band as it is seen, and a mitred end is at a slant to that.
     let across = unit_or(cross(towards_eye(centre), card.c - card.a), vec3f(0.0));
     let half = max(abs(dot(side, across)), max(0.01 * length(side), 1e-20));
-    let reach = half + clamp(0.5 * w_at(centre) / card.density.y, 0.0, half);
+    // Both segments at a join must have the very same corners, or it has pinholes.
+    let pixel = w_at(centre) / card.density.y;
+    let grown = 1.0 + saturate(0.75 * pixel / max(length(cross(towards_eye(centre), side)), 1e-20));
+    let reach = clamp(half + 0.5 * pixel, half, half * grown);
     let fades = unpack_pair(card.fades);
-    corner.offset_and_half = vec4f(0.0, towards.y * reach, 1.0, half);
+    corner.offset_and_half = vec4f(0.0, towards.y * half * grown, 1.0, half);
     corner.reach_along_fade = vec4f(1e12, reach, select(vec2f(card.along.x, fades.x), vec2f(card.along.y, fades.y), is_end));
     corner.color = select(corner.color, unpack_color(card.colors.z, card.colors.w), is_end);
     corner.right = vec4f(unit_or(card.c - card.a, vec3f(0.0)), 0.0);
     corner.up = vec4f(unit_or(side, vec3f(0.0)), 0.0);
     corner.normal = screen_cross(corner.right.xyz, corner.up.xyz);
-    return placed_at(corner, centre + side * (towards.y * reach / half), length(side));
+    return placed_at(corner, centre + side * (towards.y * grown), length(side));
 }
 
 // A rectangle around its box. Each pixel finds its own point, from the centre and the inverse axes.

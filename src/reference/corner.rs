@@ -95,10 +95,13 @@ impl Painter<'_> {
         let (centre, side) = [(card.a, card.b), (card.c, card.d)][end];
         let across = unit_or(self.lens.towards_eye(centre).cross(card.c - card.a), Vec3::ZERO);
         let half = side.dot(across).abs().max(0.01 * side.length()).max(1e-20);
-        let reach = half + (0.5 * self.lens.w_at(centre) / card.density.y).clamp(0.0, half);
+        let pixel = self.lens.w_at(centre) / card.density.y;
+        let seen = self.lens.towards_eye(centre).cross(side).length().max(1e-20);
+        let grown = 1.0 + (0.75 * pixel / seen).clamp(0.0, 1.0);
+        let reach = (half + 0.5 * pixel).max(half).min(half * grown);
         let (right, up) = (unit_or(card.c - card.a, Vec3::ZERO), unit_or(side, Vec3::ZERO));
         let corner = Corner {
-            offset: Vec2::new(0.0, towards.y * reach),
+            offset: Vec2::new(0.0, towards.y * half * grown),
             half: Vec2::new(1.0, half),
             reach: Vec2::new(1e12, reach),
             along: card.along[end],
@@ -109,7 +112,7 @@ impl Painter<'_> {
             normal: self.lens.cross(right, up),
             ..Corner::default()
         };
-        self.placed_at(corner, centre + side * (towards.y * reach / half), side.length())
+        self.placed_at(corner, centre + side * (towards.y * grown), side.length())
     }
 
     fn decal_corner(&self, towards: Vec2) -> Corner {

@@ -179,6 +179,23 @@ fn sharp_turns_keep_the_width_and_leave_no_gaps_or_spikes() {
 }
 
 #[test]
+fn joins_have_no_pinholes() {
+    let road = r#"{ "emission": { "rate": 300 }, "lifetime": 2, "size": 2, "position": [-3, -1, 0],
+        "launch": { "velocity": [6, 0, 2] }, "forces": [{ "type": "acceleration", "value": [0, 0, -4] }],
+        "sprite": { "facing": "flat" }, "material": { "mask": "rectangle" }, "color": [1, 1, 1, 0.5], "ribbon": {} }"#;
+    let view = View::look_at([0.0, 0.5, 6.0], [0.0; 3], 60.0, [500, 500]);
+    in_studio(|studio| {
+        let image = studio.shoot(road, 1.0, &view).image;
+        let is_solid = |(x, y)| (pixel(&image, x, y)[2] - 0.5).abs() < 0.01;
+        let inside = (1..499).flat_map(|y| (1..499).map(move |x| (x, y))).filter(|&(x, y)| {
+            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().all(is_solid)
+        });
+        let (solid, holes): (Vec<_>, Vec<_>) = inside.partition(|&at| is_solid(at));
+        assert!(solid.len() > 5000 && holes.is_empty(), "{holes:?}");
+    });
+}
+
+#[test]
 fn a_ribbon_that_reaches_behind_the_camera_keeps_its_edges() {
     // Like a road, two wide and one below the eye: its edges are the picture's diagonals.
     let view = View::look_at([0.0; 3], [0.0, 0.0, -1.0], 90.0, [128, 128]);

@@ -248,7 +248,8 @@ fn a_texel_is_blended_by_the_equations() {
     let behind = [0.2, 0.4, 0.6];
     // The particle's colour times the texel's is (0.4, 0.4, 0), at an alpha of a quarter.
     let (color, texel) = ([0.4, 0.4, 0.0], [0.25, 0.5, 0.5, 0.5]);
-    let cases: [(_, fn(f32, f32) -> f32); 7] = [
+    type Equation = fn(f32, f32) -> f32;
+    let cases: [(_, Equation); 7] = [
         ("", |own, behind| own * 0.25 + behind * 0.75),
         (r#""blend": "additive""#, |own, behind| own * 0.25 + behind),
         (r#""additive": 1"#, |own, behind| own * 0.25 + behind),
@@ -272,7 +273,8 @@ fn a_texel_is_blended_by_the_equations() {
 #[test]
 fn clipping_erodes_a_texture_by_its_formula() {
     // Of the texture's alpha, at a particle alpha of 0.25.
-    let cases: [(_, fn(f32) -> f32); 7] = [
+    type Opacity = fn(f32) -> f32;
+    let cases: [(_, Opacity); 7] = [
         (r#""scale": [0, 1], "min": [0, 0], "width": [1, 1]"#, |a| a * 0.25),
         (r#""scale": [1, 1], "min": [0.5, 0.5], "width": [0, 0]"#, |a| f32::from(a > 0.5)),
         (r#""scale": [1, 1], "min": [0, 1], "width": [0, 0]"#, |a| f32::from(a > 0.25)),
