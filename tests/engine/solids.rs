@@ -168,7 +168,8 @@ fn a_particle_swings_in_a_bowl_like_a_pendulum() {
 
 #[test]
 fn particles_born_inside_a_solid_come_out_without_being_flung() {
-    let solids: [(&str, fn(Vec3) -> f32); 5] = [
+    type Distance = fn(Vec3) -> f32;
+    let solids: [(&str, Distance); 5] = [
         (r#""type": "plane", "offset": 1"#, |p| p.y),
         (r#""type": "sphere""#, |p| p.length()),
         (r#""type": "box", "size": 2"#, |p| p.abs().max_element()),
