@@ -51,6 +51,14 @@ impl Effect {
         Self::from_json_with(preset.json, assets).ok()
     }
 
+    /// The files of a built-in effect by name: first its own as it was written, then its assets.
+    pub fn preset_files(name: &str) -> Option<Vec<(String, &'static [u8])>> {
+        let preset = find(name)?;
+        let effect = (format!("{}.json", preset.name), preset.json.as_bytes());
+        let assets = preset.assets.iter().map(|&(name, bytes)| (name.into(), bytes));
+        Some([effect].into_iter().chain(assets).collect())
+    }
+
     /// The names of the built-in effects.
     pub fn preset_names() -> impl Iterator<Item = &'static str> {
         PRESETS.iter().map(|preset| preset.name)
