@@ -34,6 +34,7 @@ pub(super) const CURVE_FACTOR: f64 = 1e4;
 pub(super) const ANGLE: Rule = Rule::new(-36_000.0, 36_000.0, "degrees");
 pub(super) const HALF_ANGLE: Rule = Rule::new(0.0, 180.0, "degrees");
 pub(super) const FIELD_OF_VIEW: Rule = Rule::new(0.1, 179.0, "degrees");
+pub(super) const EXPOSURE: Rule = Rule::new(-16.0, 16.0, "stops");
 pub(super) const SECONDS: Rule = Rule::new(0.0, MAX_SECONDS, "s");
 pub(super) const PERIOD: Rule = Rule::new(1e-3, MAX_SECONDS, "s");
 pub(super) const BIRTH_RATE: Rule = Rule::new(0.0, 1e8, "per second").per_emitter();

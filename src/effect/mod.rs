@@ -75,7 +75,7 @@ pub use launch::{Direction, Launch, Spread};
 pub use material::{Blend, Clip, Lit, Mask, Material, Refraction};
 pub use orientation::{Offset, Order, Orientation, Spin};
 pub use palette::Palette;
-pub use preview::Preview;
+pub use preview::{Ground, Preview, ToneMap};
 pub use reuse::{Defaults, Parent, Quality, Tiers};
 pub use shape::{Cone, Cuboid, Cylinder, Disc, Line, MeshPart, MeshShape, Point, Shape, Sphere};
 pub use span::Span;

@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::Args;
 use motes::headless::{self, Headless, Medians, Particle};
 use motes::{Effect, InstanceId, Options, Scene, Spawn};
+use motes_preview::{time_of_full_flow, write_whole};
 use serde::Serialize;
 
 use crate::camera::Camera;
-use crate::playback::time_of_full_flow;
 use crate::{Result, output, progress, source};
 
 #[derive(Args)]
@@ -70,7 +70,7 @@ impl Bench {
         let population = bench.scene().census().ok_or("the census did not arrive")?.total();
         source::warn_of_losses(&effect, population.lost);
         if let Some(path) = &self.picture {
-            output::write_whole(path, &bench.picture()?.to_png())?;
+            write_whole(path, &bench.picture()?.to_png())?;
         }
 
         let info = device.adapter_info();
@@ -119,6 +119,7 @@ impl Bench {
     ) -> std::result::Result<Vec<Particle>, motes::Error> {
         let mut headless = Headless::on_gpu(device, &Options::default())?;
         let id = headless.scene().load(effect)?;
+        motes_preview::set_up(headless.scene(), &effect.preview)?;
         self.spawn(headless.scene(), id, effect)?;
         headless.particles()
     }

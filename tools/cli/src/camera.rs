@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
-use motes::headless::{self, Particle};
+use motes::headless::Particle;
 use motes::{Effect, Rasterizer, Scene, View};
 
 use crate::{Result, arguments};
@@ -42,7 +42,8 @@ impl Camera {
     /// Gives the scene the camera, if the effect's particles depend on one.
     pub fn set_in(&self, scene: &mut Scene, effect: &Effect) -> Result {
         if effect.reads_camera() {
-            scene.set_camera(&self.view(effect, || Ok(Vec::new()))?)?;
+            let view = self.view(effect, || Ok(Vec::new()))?;
+            motes_preview::set_camera(scene, &view, &effect.preview)?;
         }
         Ok(())
     }
@@ -53,29 +54,18 @@ impl Camera {
         effect: &Effect,
         particles: impl FnOnce() -> std::result::Result<Vec<Particle>, motes::Error>,
     ) -> Result<View> {
-        let preview = &effect.preview;
-        let single = |point: [f64; 3]| point.map(|x| x as f32);
-        let fov = self.fov.unwrap_or(preview.fov) as f32;
-        let [eye, target] = match (
-            self.eye.or(preview.eye.map(single)),
-            self.target.or(preview.target.map(single)),
-        ) {
-            (Some(eye), Some(target)) => [eye, target],
-            // What follows the camera can't be framed by it.
-            (eye, target) if effect.reads_camera() => {
-                let [x, y, z] = target.unwrap_or_default();
-                [eye.unwrap_or([x, y, z + 10.0]), [x, y, z]]
-            }
-            (eye, target) => {
-                let [framing_eye, target] = headless::frame(&particles()?, target, fov, self.size);
-                [eye.unwrap_or(framing_eye), target]
-            }
-        };
-        if eye == target {
+        let mut effect = effect.clone();
+        let preview = &mut effect.preview;
+        let double = |point: [f32; 3]| point.map(f64::from);
+        preview.eye = self.eye.map(double).or(preview.eye);
+        preview.target = self.target.map(double).or(preview.target);
+        preview.fov = self.fov.unwrap_or(preview.fov);
+        let camera = motes_preview::Camera::choose(&effect, self.size, particles)?;
+        if camera.eye == camera.target {
             return Err("the camera's eye and target are the same point".into());
         }
-        let mut view = View::look_at(eye, target, fov, self.size);
-        view.lighting = preview.lighting();
+        let mut view = camera.view(self.size);
+        view.lighting = effect.preview.lighting();
         view.rasterizer = match self.rasterizer {
             Way::Auto => Rasterizer::Auto,
             Way::Quads => Rasterizer::Quads,

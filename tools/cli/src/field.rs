@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use motes::field::{AxisMap, Edge, FieldError, ImportOptions, StorageOrder, VectorField};
+use motes_preview::write_whole;
 use serde::Serialize;
 
 use crate::{arguments, output};
@@ -144,9 +145,9 @@ impl Target {
 
     fn write(&self, field: &VectorField) -> std::io::Result<()> {
         match self {
-            Self::Fga(path) => output::write_whole(path, field.to_fga().as_bytes()),
+            Self::Fga(path) => write_whole(path, field.to_fga().as_bytes()),
             Self::Vf(path) => {
-                output::write_whole(path, &field.to_vf())?;
+                write_whole(path, &field.to_vf())?;
                 let corners = [field.min(), field.max()];
                 let numbers: Vec<_> = corners.as_flattened().iter().map(f32::to_string).collect();
                 let flag = format!("--bounds {}", numbers.join(","));

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use motes::effect::{Emitter, Trigger};
 use motes::headless::{self, Headless};
 use motes::{Effect, Error, Options, Spawn};
 
@@ -16,7 +15,7 @@ pub struct Playback {
     effect: PathBuf,
     #[command(flatten)]
     source: source::Source,
-    /// Seconds since the effect began [default: when it is in full flow]
+    /// Seconds since the effect began [default: the effect's preview setting, or when it is in full flow]
     #[arg(long, value_name = "S", value_parser = arguments::between(0.0, f64::MAX))]
     time: Option<f64>,
     /// Where it runs [default: the GPU, if there is an adapter]
@@ -48,7 +47,7 @@ impl Playback {
         let id = source::load(headless.scene(), effect)?;
         self.camera.set_in(headless.scene(), effect)?;
         let instance = headless.scene().spawn(id, seeded(self.seed))?;
-        let time = self.time.unwrap_or_else(|| time_of_full_flow(effect));
+        let time = self.time.unwrap_or_else(|| motes_preview::default_time(effect));
         headless.play(time, self.fps, progress::bar("simulating"))?;
         source::warn_of_losses(effect, headless.scene().status(instance)?.lost);
         Ok(headless)
@@ -75,34 +74,4 @@ pub fn seeded(seed: u64) -> Spawn {
     let mut spawn = Spawn::default();
     spawn.seed = Some(seed);
     spawn
-}
-
-/// When a steady emitter has all its particles, and those of a burst are well on their way.
-pub fn time_of_full_flow(effect: &Effect) -> f64 {
-    const LATEST: f64 = 30.0;
-    let emitters = effect.emitters.iter().filter(|emitter| emitter.enabled);
-    let times = emitters.map(|emitter| first_birth(effect, emitter) + flow_time(emitter));
-    (times.fold(0.0, f64::max) / effect.speed).min(LATEST)
-}
-
-/// From an emitter's first birth.
-fn flow_time(emitter: &Emitter) -> f64 {
-    let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
-    let duration = emission.duration.map(|span| span.0[1]).or(emission.count.map(|_| 0.0));
-    duration.map_or(longest, |duration| duration.max(shortest / 3.0).min(longest))
-}
-
-/// Roughly, for a sub-emitter: a collision is taken to come halfway through the parent's life.
-fn first_birth(effect: &Effect, emitter: &Emitter) -> f64 {
-    let emission = &emitter.emission;
-    let parent = effect.emitters.iter().find(|parent| parent.name == emission.of);
-    let event = emission.on.zip(parent).map_or(0.0, |(trigger, parent)| {
-        let share = match trigger {
-            Trigger::Death => 1.0,
-            Trigger::Collision => 0.5,
-            _ => 0.0,
-        };
-        first_birth(effect, parent) + share * parent.lifetime.range[1]
-    });
-    event + emission.delay.0[1]
 }

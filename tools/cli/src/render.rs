@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use motes::Image;
 use motes::effect::Color;
+use motes_preview::{render, write_whole};
 
+use crate::Result;
 use crate::playback::Playback;
-use crate::{Result, output};
 
 #[derive(Args)]
 pub struct Render {
@@ -26,13 +27,13 @@ impl Render {
         if self.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
             return Err(format!("{}: only PNG files can be written", self.output.display()).into());
         }
-        let effect = self.playback.open()?;
-        let background = self.background.unwrap_or(effect.preview.background);
+        let mut effect = self.playback.open()?;
+        effect.preview.background = self.background.unwrap_or(effect.preview.background);
         // A size that is too large is refused before the wait, not after it.
-        Image::new(self.playback.camera.size(), background)?;
+        Image::new(self.playback.camera.size(), Color::BLACK)?;
 
         let mut headless = self.playback.play(&effect)?;
         let view = self.playback.camera.view(&effect, || headless.particles())?;
-        Ok(output::write_whole(&self.output, &headless.render(&view, background)?.to_png())?)
+        Ok(write_whole(&self.output, &render(&mut headless, &view, &effect.preview)?.to_png())?)
     }
 }

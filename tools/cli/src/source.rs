@@ -33,9 +33,10 @@ fn open(name: &Path) -> Result<Effect> {
     })
 }
 
-/// Loads an effect and passes on its warnings.
+/// Loads an effect, gives the scene the wind of its preview, and passes on its warnings.
 pub fn load(scene: &mut Scene, effect: &Effect) -> Result<EffectId> {
     let id = scene.load(effect)?;
+    motes_preview::set_up(scene, &effect.preview)?;
     for warning in scene.warnings(id)? {
         output::report(&format!("warning: {warning}"));
     }

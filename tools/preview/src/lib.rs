@@ -1,0 +1,24 @@
+//! Shows an effect the way its [`Preview`](motes::effect::Preview) settings say.
+//!
+//! A window draws with a [`Stage`], and [`render`] gives the same picture without one. Each shader
+//! in `shaders` has a twin of the same name here, which `render` uses on both back ends.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+mod bloom;
+mod camera;
+mod develop;
+mod files;
+mod ground;
+mod render;
+mod stage;
+mod timing;
+mod world;
+
+pub use camera::Camera;
+pub use files::{Draft, write_whole};
+pub use render::render;
+pub use stage::Stage;
+pub use timing::{default_time, time_of_full_flow};
+pub use world::{set_camera, set_up};

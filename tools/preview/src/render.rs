@@ -1,0 +1,44 @@
+//! The stage's picture without a window.
+
+use motes::effect::Preview;
+use motes::headless::Headless;
+use motes::{Backdrop, Error, Image, View};
+
+use crate::develop::Film;
+use crate::ground::{self, Floor, MOST_LIGHTS, SHADOW_SIDE};
+
+/// What a [`Stage`](crate::Stage) shows, on either back end. It sets the view's lighting itself.
+///
+/// With the default settings this is [`Headless::render`] in the preview's light. Without a tone
+/// map, the result may be brighter than 1.
+pub fn render(headless: &mut Headless, view: &View, preview: &Preview) -> Result<Image, Error> {
+    let (mut view, sun) = (view.clone(), ground::sun_view(preview));
+    view.lighting = ground::lighting(preview, sun.as_ref());
+    let mut image = match preview.ground {
+        None => headless.render(&view, preview.background)?,
+        Some(_) => {
+            let backdrop = backdrop(headless, &view, sun.as_ref(), preview)?;
+            headless.render_over(&view, &backdrop)?
+        }
+    };
+    Film::new(preview, view.size).develop(&mut image);
+    Ok(image)
+}
+
+fn backdrop(
+    headless: &mut Headless,
+    view: &View,
+    sun: Option<&View>,
+    preview: &Preview,
+) -> Result<Backdrop, Error> {
+    let mut backdrop = Backdrop::from(Image::new(view.size, preview.background)?);
+    if let Some(sun) = sun {
+        let mut map = vec![1.0; SHADOW_SIDE.pow(2) as usize];
+        headless.cast_shadows(sun, &mut map)?;
+        backdrop.shadow_map = map.iter().any(|&depth| depth < 1.0).then_some(map);
+    }
+    let (floor, lights) = (Floor::new(view, preview), headless.lights(view, MOST_LIGHTS)?);
+    floor.paint(backdrop.color.pixels_mut(), &lights, backdrop.shadow_map.as_deref());
+    backdrop.depth = Some(floor.depths());
+    Ok(backdrop)
+}
