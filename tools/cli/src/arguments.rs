@@ -5,6 +5,12 @@ pub fn vector(text: &str) -> Result<[f32; 3], String> {
     numbers(text, "x,y,z")
 }
 
+/// Parses `x,y,z` and gives it a length of 1.
+pub fn direction(text: &str) -> Result<[f32; 3], String> {
+    let unit = glam::Vec3::from(vector(text)?).as_dvec3().try_normalize();
+    unit.map(|unit| unit.as_vec3().into()).ok_or_else(|| "expected a direction, found zero".into())
+}
+
 /// Parses `WxH`.
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let sides = text.split_once(['x', 'X']);

@@ -10,15 +10,18 @@ use crate::{Result, arguments};
 #[derive(Args)]
 #[command(next_help_heading = "Camera")]
 pub struct Camera {
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = arguments::size)]
-    size: [u32; 2],
+    /// The picture's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = arguments::size)]
+    size: Option<[u32; 2]>,
     /// Where the camera is [default: the effect's preview setting, or where it frames the effect]
     #[arg(long, value_name = "x,y,z", allow_hyphen_values = true, value_parser = arguments::vector)]
     eye: Option<[f32; 3]>,
     /// What the camera looks at [default: the effect's preview setting, or its middle]
     #[arg(long, value_name = "x,y,z", allow_hyphen_values = true, value_parser = arguments::vector)]
     target: Option<[f32; 3]>,
+    /// Frame the particles, even if the effect's preview settings have a camera
+    #[arg(long, conflicts_with = "eye")]
+    fit: bool,
     /// The vertical field of view [default: the effect's preview setting, or 45]
     #[arg(long, value_name = "DEG", value_parser = arguments::between(0.1, 179.0))]
     fov: Option<f64>,
@@ -36,7 +39,12 @@ enum Way {
 
 impl Camera {
     pub fn size(&self) -> [u32; 2] {
-        self.size
+        self.size.unwrap_or([1280, 720])
+    }
+
+    /// Sets the size, unless the flag has.
+    pub fn prefer_size(&mut self, size: [u32; 2]) {
+        self.size.get_or_insert(size);
     }
 
     /// Gives the scene the camera, if the effect's particles depend on one.
@@ -54,23 +62,39 @@ impl Camera {
         effect: &Effect,
         particles: impl FnOnce() -> std::result::Result<Vec<Particle>, motes::Error>,
     ) -> Result<View> {
+        Ok(self.view_from(self.place(effect, particles)?, effect))
+    }
+
+    /// The first half of [`view`](Self::view).
+    pub fn place(
+        &self,
+        effect: &Effect,
+        particles: impl FnOnce() -> std::result::Result<Vec<Particle>, motes::Error>,
+    ) -> Result<motes_preview::Camera> {
         let mut effect = effect.clone();
         let preview = &mut effect.preview;
+        if self.fit {
+            (preview.eye, preview.target) = (None, None);
+        }
         let double = |point: [f32; 3]| point.map(f64::from);
         preview.eye = self.eye.map(double).or(preview.eye);
         preview.target = self.target.map(double).or(preview.target);
         preview.fov = self.fov.unwrap_or(preview.fov);
-        let camera = motes_preview::Camera::choose(&effect, self.size, particles)?;
+        let camera = motes_preview::Camera::choose(&effect, self.size(), particles)?;
         if camera.eye == camera.target {
             return Err("the camera's eye and target are the same point".into());
         }
-        let mut view = camera.view(self.size);
+        Ok(camera)
+    }
+
+    pub fn view_from(&self, camera: motes_preview::Camera, effect: &Effect) -> View {
+        let mut view = camera.view(self.size());
         view.lighting = effect.preview.lighting();
         view.rasterizer = match self.rasterizer {
             Way::Auto => Rasterizer::Auto,
             Way::Quads => Rasterizer::Quads,
             Way::Compute => Rasterizer::Compute,
         };
-        Ok(view)
+        view
     }
 }

@@ -1,4 +1,13 @@
-//! `motes field`: inspects, samples and converts vector fields.
+//! `motes field`: inspects, draws, converts and generates vector fields.
+
+mod canvas;
+mod curl_noise;
+mod generate;
+mod preview;
+mod slices;
+mod speed_scale;
+mod streamlines;
+mod tracing;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -49,6 +58,11 @@ pub enum FieldCommand {
         #[arg(value_parser = PathBufValueParser::new().try_map(Target::new))]
         output: Option<Target>,
     },
+    /// Draw a field's streamlines or slices to a PNG file
+    Preview(preview::Preview),
+    /// Write a vortex or curl noise as a field file
+    #[command(subcommand)]
+    Generate(generate::Generate),
 }
 
 /// Runs a `motes field` command.
@@ -68,6 +82,8 @@ pub fn run(command: FieldCommand) -> Result<(), Box<dyn Error>> {
             let target = out.or(output).ok_or("expected a file to write")?;
             target.write(&source.open()?)?;
         }
+        FieldCommand::Preview(command) => command.run()?,
+        FieldCommand::Generate(command) => command.run()?,
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use motes::headless::{self, Headless};
-use motes::{Effect, Error, Options, Spawn};
+use motes::{Effect, Error, InstanceId, Options, Spawn};
 
 use crate::camera::Camera;
 use crate::{Result, arguments, output, progress, source};
@@ -17,7 +17,7 @@ pub struct Playback {
     source: source::Source,
     /// Seconds since the effect began [default: the effect's preview setting, or when it is in full flow]
     #[arg(long, value_name = "S", value_parser = arguments::between(0.0, f64::MAX))]
-    time: Option<f64>,
+    pub time: Option<f64>,
     /// Where it runs [default: the GPU, if there is an adapter]
     #[arg(long, ignore_case = true)]
     backend: Option<Backend>,
@@ -26,7 +26,10 @@ pub struct Playback {
     seed: u64,
     /// The frame rate at which time is fed in. It doesn't change the result
     #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = arguments::between(1e-3, 1e4))]
-    fps: f64,
+    pub fps: f64,
+    /// The scene's wind [default: the effect's preview setting, or none]
+    #[arg(long, value_name = "x,y,z", allow_hyphen_values = true, value_parser = arguments::vector)]
+    wind: Option<[f32; 3]>,
     #[command(flatten)]
     pub camera: Camera,
 }
@@ -39,18 +42,25 @@ enum Backend {
 
 impl Playback {
     pub fn open(&self) -> Result<Effect> {
-        self.source.open(&self.effect)
+        let mut effect = self.source.open(&self.effect)?;
+        effect.preview.wind = self.wind.map_or(effect.preview.wind, |wind| wind.map(f64::from));
+        Ok(effect)
     }
 
     pub fn play(&self, effect: &Effect) -> Result<Headless> {
+        let time = self.time.unwrap_or_else(|| motes_preview::default_time(effect));
+        let (mut headless, instance) = self.play_to(time, effect)?;
+        source::warn_of_losses(effect, headless.scene().status(instance)?.lost);
+        Ok(headless)
+    }
+
+    pub fn play_to(&self, time: f64, effect: &Effect) -> Result<(Headless, InstanceId)> {
         let mut headless = self.headless()?;
         let id = source::load(headless.scene(), effect)?;
         self.camera.set_in(headless.scene(), effect)?;
         let instance = headless.scene().spawn(id, seeded(self.seed))?;
-        let time = self.time.unwrap_or_else(|| motes_preview::default_time(effect));
         headless.play(time, self.fps, progress::bar("simulating"))?;
-        source::warn_of_losses(effect, headless.scene().status(instance)?.lost);
-        Ok(headless)
+        Ok((headless, instance))
     }
 
     fn headless(&self) -> Result<Headless> {

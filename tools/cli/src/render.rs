@@ -1,39 +1,118 @@
 //! `motes render`.
 
+mod apng;
+mod dither;
+mod gif;
+mod look;
+mod palette;
+mod picture;
+mod player;
+mod reel;
+mod sequence;
+mod sheet;
+mod span;
+
 use std::path::PathBuf;
 
 use clap::Args;
 use motes::Image;
 use motes::effect::Color;
-use motes_preview::{render, write_whole};
+use motes_preview::write_whole;
 
-use crate::Result;
+use self::look::Look;
+use self::picture::picture;
+use self::reel::Reel;
+use self::sequence::Pattern;
+use self::sheet::Sheet;
+use self::span::Timing;
 use crate::playback::Playback;
+use crate::{Result, arguments, output};
 
 #[derive(Args)]
 pub struct Render {
-    /// The PNG file to write
+    /// The file to write: .png, .gif or .apng. A name such as frame-####.png makes a sequence
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The colour behind the particles, as #rrggbb or #rrggbbaa [default: the effect's preview setting, or black]
-    #[arg(long, value_name = "COLOR")]
-    background: Option<Color>,
     #[command(flatten)]
     playback: Playback,
+    #[command(flatten)]
+    look: Look,
+    #[command(flatten)]
+    timing: Timing,
+    /// Write a flipbook sheet of so many tiles, each of --size, and an effect that plays it
+    #[arg(long, value_name = "COLUMNSxROWS", conflicts_with = "frame_rate", value_parser = arguments::size)]
+    #[arg(help_heading = "Animation")]
+    sheet: Option<[u32; 2]>,
+    /// The brightest light that the sheet holds, where white is 1
+    #[arg(long, value_name = "LIGHT", requires = "sheet", default_value_t = 1.0, value_parser = arguments::between(1.0, 64.0))]
+    #[arg(help_heading = "Animation")]
+    brightest: f64,
+}
+
+enum Format {
+    Still,
+    Sequence(Pattern),
+    Gif,
+    Apng,
+    Sheet(Sheet),
 }
 
 impl Render {
-    pub fn run(self) -> Result {
-        if self.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
-            return Err(format!("{}: only PNG files can be written", self.output.display()).into());
-        }
+    pub fn run(mut self) -> Result {
+        let format = self.format()?;
         let mut effect = self.playback.open()?;
-        effect.preview.background = self.background.unwrap_or(effect.preview.background);
-        // A size that is too large is refused before the wait, not after it.
+        if matches!(format, Format::Sheet(_)) {
+            sheet::clear_the_stage(&mut effect.preview);
+        }
+        self.look.apply(&mut effect.preview)?;
+        // What is too large is refused before the wait, not after it.
         Image::new(self.playback.camera.size(), Color::BLACK)?;
+        if !matches!(format, Format::Sequence(_)) {
+            output::check_writable(&self.output)?;
+        }
 
-        let mut headless = self.playback.play(&effect)?;
-        let view = self.playback.camera.view(&effect, || headless.particles())?;
-        Ok(write_whole(&self.output, &render(&mut headless, &view, &effect.preview)?.to_png())?)
+        let Self { output, playback, timing, .. } = &self;
+        let span = |frames| timing.span(playback.time, &effect, playback.camera.size(), frames);
+        match format {
+            Format::Still => {
+                let mut headless = playback.play(&effect)?;
+                let view = playback.camera.view(&effect, || headless.particles())?;
+                Ok(write_whole(output, &picture(&mut headless, &view, &effect)?.to_png())?)
+            }
+            Format::Sequence(pattern) => {
+                let span = span(None)?;
+                pattern.make_room()?;
+                pattern.write(Reel::new(playback, &effect, span)?)
+            }
+            Format::Gif => {
+                let span = span(None)?;
+                gif::check(&span)?;
+                gif::write(output, Reel::new(playback, &gif::made_opaque(&effect), span)?)
+            }
+            Format::Apng => apng::write(output, Reel::new(playback, &effect, span(None)?)?),
+            Format::Sheet(sheet) => {
+                sheet.write(output, Reel::new(playback, &effect, span(Some(sheet.frames()))?)?)
+            }
+        }
+    }
+
+    /// A sheet also brings its own default size.
+    fn format(&mut self) -> Result<Format> {
+        let extension = self.output.extension().map(|it| it.to_string_lossy().to_lowercase());
+        let refuse = |cause| Err(format!("{}: {cause}", self.output.display()).into());
+        match (extension.as_deref().unwrap_or("png"), Pattern::of(&self.output), self.sheet) {
+            ("png", None, Some(grid)) => {
+                let camera = &mut self.playback.camera;
+                camera.prefer_size(sheet::default_tile(grid));
+                Ok(Format::Sheet(Sheet::new(grid, camera.size(), self.brightest)?))
+            }
+            (_, _, Some(_)) => refuse("a sheet is one PNG file"),
+            ("png", Some(pattern), _) => Ok(Format::Sequence(pattern)),
+            (_, Some(_), _) => refuse("a sequence is of PNG files"),
+            ("png", ..) if !self.timing.is_given() => Ok(Format::Still),
+            ("png" | "apng", ..) => Ok(Format::Apng),
+            ("gif", ..) => Ok(Format::Gif),
+            _ => refuse("only PNG, GIF and APNG files can be written"),
+        }
     }
 }

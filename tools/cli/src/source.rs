@@ -6,7 +6,7 @@ use clap::Args;
 use motes::effect::Quality;
 use motes::{Effect, EffectId, Scene};
 
-use crate::{Result, output};
+use crate::{Result, output, presets};
 
 #[derive(Args)]
 pub struct Source {
@@ -28,8 +28,7 @@ fn open(name: &Path) -> Result<Effect> {
         return Ok(Effect::open(name)?);
     }
     name.to_str().and_then(Effect::preset).ok_or_else(|| {
-        let presets = Effect::preset_names().collect::<Vec<_>>().join(", ");
-        format!("{}: no such file, nor a preset ({presets})", name.display()).into()
+        format!("{}: no such file, nor a preset ({})", name.display(), presets::names()).into()
     })
 }
 

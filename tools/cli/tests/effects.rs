@@ -1,56 +1,10 @@
 //! `render`, `dump`, `check` and `bench`, run as a user would.
 
-use std::process::{Command, Output};
+mod support;
 
-use motes::Image;
-use serde_json::{Value, json};
+use serde_json::json;
 
-const BALL: &str = r##"{ "emitters": [{
-    "name": "ball", "emission": { "rate": 4 }, "lifetime": 2, "size": 0.5, "color": "#ff0000",
-    "launch": { "direction": [1, 0, 0], "speed": 2 }, "material": { "mask": "square" },
-    "forces": [{ "type": "acceleration", "value": [0, -2, 0] }]
-}] }"##;
-
-/// A folder with `ball.json` in it.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("ball.json", BALL);
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn image(&self, name: &str) -> Image {
-        Image::open(self.0.path().join(name)).unwrap()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_motes"));
-        command.current_dir(self.0.path()).args(arguments.split(' '));
-        command
-    }
-
-    #[track_caller]
-    fn run(&self, arguments: &str, status: i32) -> Output {
-        let output = self.command(arguments).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{}", text(&output.stderr));
-        output
-    }
-
-    #[track_caller]
-    fn json(&self, arguments: &str, status: i32) -> Value {
-        serde_json::from_slice(&self.run(arguments, status).stdout).unwrap()
-    }
-}
-
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
-}
+use self::support::{BALL, Folder, text};
 
 #[test]
 fn dump_gives_the_same_particles_on_each_back_end_and_at_any_frame_rate() {

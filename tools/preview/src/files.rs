@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
 /// Writes a file whole or not at all. The error names the path.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -18,8 +18,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
 #[derive(Debug)]
 pub struct Draft {
     name: PathBuf,
-    /// `None` once it is closed.
-    file: Option<File>,
+    file: File,
     /// Where it is and where it goes. `None` for a pipe or a device, which is written directly.
     rename: Option<(TempPath, PathBuf)>,
 }
@@ -34,34 +33,39 @@ impl Draft {
         // A rename would replace a link, pipe or device instead of writing through it.
         let path = name.canonicalize().unwrap_or_else(|_| name.to_owned());
         if path.exists() && !path.is_file() {
-            return Ok(Self { name: name.into(), file: Some(File::create(path)?), rename: None });
+            return Ok(Self { name: name.into(), file: File::create(path)?, rename: None });
         }
         // Renaming is atomic only within a file system, so the draft goes beside its target. It is
         // opened here because `tempfile` would make it private to its owner.
         let folder = path.parent().unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         let (file, place) = draft.into_parts();
-        Ok(Self { name: name.into(), file: Some(file), rename: Some((place, path)) })
-    }
-
-    /// Ends the writing, so that many drafts can wait without each holding a file open.
-    pub fn close(&mut self) -> io::Result<()> {
-        let file = self.file.take().filter(|_| self.rename.is_some());
-        file.map_or(Ok(()), |file| file.sync_all()).map_err(|error| naming(&self.name, error))
+        Ok(Self { name: name.into(), file, rename: Some((place, path)) })
     }
 
     /// Puts it in its place, over any file that is there.
-    pub fn publish(mut self) -> io::Result<()> {
-        self.close()?;
-        let renamed = self.rename.map_or(Ok(()), |(place, path)| place.persist(path));
-        renamed.map_err(|error| naming(&self.name, error.error))
+    pub fn publish(self) -> io::Result<()> {
+        self.finish(TempPath::persist)
+    }
+
+    /// Puts it in its place, unless that is taken.
+    pub fn publish_new(self) -> io::Result<()> {
+        self.finish(TempPath::persist_noclobber)
+    }
+
+    fn finish(
+        self,
+        rename: fn(TempPath, PathBuf) -> Result<(), PathPersistError>,
+    ) -> io::Result<()> {
+        let Some((place, path)) = self.rename else { return Ok(()) };
+        let renamed = self.file.sync_all().and_then(|()| Ok(rename(place, path)?));
+        renamed.map_err(|error| naming(&self.name, error))
     }
 }
 
 impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let file = self.file.as_mut().ok_or_else(|| io::Error::other("it has been closed"));
-        file.and_then(|file| file.write(bytes)).map_err(|error| naming(&self.name, error))
+        self.file.write(bytes).map_err(|error| naming(&self.name, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -16,6 +16,36 @@ pub fn time_of_full_flow(effect: &Effect) -> f64 {
     (times.fold(0.0, f64::max) / effect.speed).min(LATEST)
 }
 
+/// A time by which its last particle has died, or `None` if it goes on for ever.
+pub fn end_time(effect: &Effect) -> Option<f64> {
+    let emitters = effect.emitters.iter().filter(|emitter| emitter.enabled);
+    let ends = emitters.map(|emitter| {
+        last_death(effect, emitter) + emitter.trail.as_ref().map_or(0.0, |trail| trail.length)
+    });
+    Some(ends.fold(0.0, f64::max) / effect.speed).filter(|end| end.is_finite())
+}
+
+fn last_death(effect: &Effect, emitter: &Emitter) -> f64 {
+    let emission = &emitter.emission;
+    let schedule = emission.delay.0[1] + emission.duration.map_or(0.0, |span| span.0[1]);
+    let is_endless = emission.period.is_some() || emission.duration.or(emission.count).is_none();
+    let last_birth = match emission.on.zip(parent_of(effect, emitter)) {
+        Some((_, parent)) if !parent.enabled => return 0.0,
+        Some((Trigger::Life, parent)) => last_death(effect, parent),
+        Some((Trigger::Birth, parent)) => {
+            last_death(effect, parent) - parent.lifetime.range[1] + schedule
+        }
+        Some((_, parent)) => last_death(effect, parent) + schedule,
+        None if is_endless => f64::INFINITY,
+        None => schedule,
+    };
+    last_birth + emitter.lifetime.range[1]
+}
+
+fn parent_of<'a>(effect: &'a Effect, emitter: &Emitter) -> Option<&'a Emitter> {
+    effect.emitters.iter().find(|parent| parent.name == emitter.emission.of)
+}
+
 /// From an emitter's first birth.
 fn flow_time(emitter: &Emitter) -> f64 {
     let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
@@ -26,8 +56,7 @@ fn flow_time(emitter: &Emitter) -> f64 {
 /// Roughly, for a sub-emitter: a collision is taken to come halfway through the parent's life.
 fn first_birth(effect: &Effect, emitter: &Emitter) -> f64 {
     let emission = &emitter.emission;
-    let parent = effect.emitters.iter().find(|parent| parent.name == emission.of);
-    let event = emission.on.zip(parent).map_or(0.0, |(trigger, parent)| {
+    let event = emission.on.zip(parent_of(effect, emitter)).map_or(0.0, |(trigger, parent)| {
         let share = match trigger {
             Trigger::Death => 1.0,
             Trigger::Collision => 0.5,
