@@ -12,6 +12,7 @@ const BUSY: &str = r##"{ "defaults": { "emission": { "count": 1 }, "lifetime": 9
     { "position": [0.8, 0.4, 1], "size": 0.4, "color": [12, 4, 1], "light": { "radius": 2, "intensity": 0.05 },
       "material": { "blend": "additive" } },
     { "position": [1, 0.3, -1], "size": 1.5, "color": "#c0ffc0", "material": { "refraction": { "strength": 0.3 } } },
+    { "position": [-1.3, 0.3, -0.3], "size": 0.6, "mesh": { "file": "../../fixtures/meshes/cube.obj" } },
     { "position": [-0.5, 0, 1.5], "size": 0.8, "color": "#ff4040", "sprite": { "facing": "decal" } }
 ] }"##;
 
