@@ -133,7 +133,7 @@ fn nth_corner(vertex: u32, instance: u32) -> Corner {
         corner.position = plain.position;
         corner.offset_and_half = plain.geometry;
         corner.color = plain.color;
-        
+
     } else if n < draws[stroke.group].sprites {
         let card = cards[head.first_card + index % PAGE_SIZE];
         if (LOOKS & LOOK_STRIP) != 0u && head.role == ROLE_STRIP {

@@ -20,7 +20,7 @@ struct SpriteCorner {
     // square; and distance onto the side that is drawn.
     @location(0) geometry: vec4f,
     @location(1) @interpolate(flat, either) color: vec4f,
-    
+
 }
 
 // The slot of the n-th of the draw. The last instance has some to spare, which get the last.

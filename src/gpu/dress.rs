@@ -9,7 +9,11 @@ use super::shaders::Module;
 use crate::program::EmitterProgram;
 use crate::program::features::FOR_ALL;
 use crate::program::look::*;
+use crate::reference::fuse::LONGEST_RUN;
 use crate::scene::DrawList;
+
+/// The place of `join` among the kernels.
+const JOIN: usize = 1;
 
 /// Those that make no difference before a card is drawn.
 const OF_PIXELS: u32 = LOOK_FOGGED
@@ -23,6 +27,7 @@ pub(super) struct Dresser {
     layout: Layout,
     /// For `pose` and for `join`, each with its looks.
     kernels: [Vec<(u32, wgpu::ComputePipeline)>; 2],
+    fuse: Option<wgpu::ComputePipeline>,
 }
 
 impl Dresser {
@@ -31,6 +36,7 @@ impl Dresser {
         Self {
             layout: Layout::compute(context, "motes dress", bindings),
             kernels: Default::default(),
+            fuse: None,
         }
     }
 
@@ -41,6 +47,10 @@ impl Dresser {
             for kernel in roles.filter_map(DrawList::kernel_for) {
                 *wanted[kernel].get_or_insert(0) |= style.material.looks & !OF_PIXELS;
             }
+        }
+        if wanted[JOIN].is_some() {
+            self.fuse
+                .get_or_insert_with(|| self.layout.kernel(context, Module::Dress, "fuse", &[]));
         }
         for (kernel, entry) in ["pose", "join"].into_iter().enumerate() {
             if let Some(looks) =
@@ -65,11 +75,15 @@ impl Dresser {
         list: &DrawList,
         resources: Vec<Resource>,
     ) {
+        let pages = list.entries.len() as u32;
         pass.set_bind_group(0, &context.bind(&self.layout, resources), &[0]);
         for (kernel, looks) in list.looks_by_kernel.into_iter().enumerate() {
             if let Some(pipeline) = looks.and_then(|looks| self.kernel(kernel, looks)) {
-                dispatch(context, pass, pipeline, list.entries.len() as u32);
+                dispatch(context, pass, pipeline, pages);
             }
+        }
+        if let Some(fuse) = self.fuse.as_ref().filter(|_| list.looks_by_kernel[JOIN].is_some()) {
+            dispatch(context, pass, fuse, pages.div_ceil(LONGEST_RUN));
         }
     }
 }

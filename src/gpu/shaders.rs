@@ -45,7 +45,7 @@ modules! {
     Cull = ["present", "sprite", "tally", "cover", "cull", "splat"];
     Dress = [
         "present", "sprite", "screen", "card", "grid", "dress", "flipbook", "facing", "pose", "strand",
-        "strip"
+        "strip", "fuse"
     ];
     Fill = ["sprite", "screen", "card", "tally", "cover", "fill"];
     SortTiles = ["sort", "sort_tiles"];

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::card::Card;
 use super::dress::Dresser;
 use super::fill::keep_to_budget;
+use super::fuse::fuse;
 use super::math::transform_point;
 use super::present::{Presence, Slot, Stage};
 use super::sprite::*;
@@ -124,6 +125,7 @@ pub fn cull(stage: &Stage, lens: &Lens) -> Culled {
             (*culled.card_mut(index), culled.keys[index]) = (card, card.key);
         }
     }
+    fuse(lens, &mut culled);
     if lens.fill_budget >= 0.0 {
         keep_to_budget(stage, lens, &mut culled);
     }

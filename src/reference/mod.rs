@@ -19,6 +19,7 @@ mod field;
 pub(crate) mod fill;
 mod flipbook;
 mod forces;
+pub(crate) mod fuse;
 mod grid;
 mod host;
 pub(crate) mod inspect;

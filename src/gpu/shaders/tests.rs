@@ -11,7 +11,7 @@ use super::Module;
 use crate::gpu::{draw, sort, view};
 use crate::program::records::{self, Layout, PAGE_SIZE};
 use crate::program::{CURVE_WORDS, RAMP_WORDS, features, look, rows};
-use crate::reference::{card, crowd, fill, inspect, random, sprite};
+use crate::reference::{card, crowd, fill, fuse, inspect, random, sprite};
 use crate::scene::lens::Lens;
 use crate::scene::{census, environment, lens, notes, reports};
 
@@ -138,6 +138,7 @@ fn shared_constants_have_the_same_value_in_rust_and_wgsl() {
         crowd::SHARED_CONSTANTS,
         look::SHARED_CONSTANTS,
         fill::SHARED_CONSTANTS,
+        fuse::SHARED_CONSTANTS,
         lens::SHARED_CONSTANTS,
         environment::SHARED_CONSTANTS,
         &[
