@@ -74,13 +74,15 @@ pub fn ribbons(count: u32, grid: &Grid) -> EffectAsset {
     /// 100 points, and half a frame more so that rounding never decides a death.
     const LIFETIME: f32 = 100.5 / FRAME_RATE;
     const RADIANS_PER_SECOND: f32 = 3.0;
+    /// The two programs run different numbers of frames. With this their last pictures are in step.
+    const HEAD_START: f32 = 0.38;
 
     let writer = ExprWriter::new();
     let ribbon = || writer.attr(Attribute::PARTICLE_COUNTER) % writer.lit(count);
     let columns = || writer.lit(grid.columns as f32);
     let column = ribbon().cast(ScalarType::Float) % columns();
     let row = (ribbon().cast(ScalarType::Float) / columns()).floor();
-    let angle = || writer.time() * writer.lit(RADIANS_PER_SECOND);
+    let angle = || writer.time() * writer.lit(RADIANS_PER_SECOND) + writer.lit(HEAD_START);
     let x = column * writer.lit(grid.spacing.x) + angle().cos();
     let y = row * writer.lit(grid.spacing.y) + angle().sin();
 
