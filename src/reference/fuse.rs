@@ -91,3 +91,37 @@ pub fn fuse(lens: &Lens, culled: &mut Culled) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reference::cull::cull;
+    use crate::scene::DrawList;
+    use crate::scene::lens::Camera;
+    use crate::{Effect, Options, Scene, View};
+
+    /// Of a ribbon of 32 segments along X, each of which is about `pixels` long.
+    fn segments_drawn(pixels: f32, settings: &str) -> usize {
+        let json = format!(
+            r#"{{ "emitters": [{{ "emission": {{ "count": 33 }}, "ribbon": {{}}, {settings}
+            "launch": {{ "velocity": [{{ "value": [0, 330], "draw": "even" }}, 0, 0] }} }}] }}"#
+        );
+        let mut scene = Scene::on_cpu(&Options::default()).unwrap();
+        let effect = scene.load(&Effect::from_json(&json).unwrap()).unwrap();
+        scene.spawn(effect, [0.0; 3]).unwrap();
+        scene.update(0.1).unwrap();
+        scene.settle();
+        let view = View::look_at([0.0, 0.0, 500.0 / pixels], [0.0; 3], 90.0, [1000; 2]);
+        let (mut camera, mut list) = (Camera::new(&view).unwrap(), DrawList::default());
+        scene.world.list_for(&mut camera, &mut list);
+        let keys = cull(&scene.backend.stage(&list), &camera.lens).keys;
+        keys.into_iter().filter(|&key| key != KEY_NOT_DRAWN).count()
+    }
+
+    #[test]
+    fn runs_are_as_long_as_sixteen_pixels_allow_unless_there_is_detail_to_lose() {
+        assert_eq!([1.0, 3.0, 7.0, 9.0].map(|pixels| segments_drawn(pixels, "")), [4, 8, 16, 32]);
+        assert!(segments_drawn(1.0, r##""color": ["#000000", "#ffffff"],"##) >= 30);
+        assert!(segments_drawn(1.0, r#""offset": { "value": [0, [-20, 20], 0] },"#) >= 30);
+    }
+}

@@ -241,3 +241,16 @@ fn a_ribbon_lies_as_its_facing_says() {
         }
     });
 }
+
+#[test]
+fn a_fine_ring_keeps_its_shape_though_its_segments_are_drawn_in_runs() {
+    let ring = r#"{ "emission": { "count": 400 }, "size": 4, "ribbon": {}, "material": { "mask": "rectangle" },
+        "orientation": { "angles": [0, 0, { "value": [0, 360], "draw": "even" }] }, "offset": { "value": [50, 0, 0] } }"#;
+    in_studio(|studio| {
+        let shot = studio.shoot(ring, 0.1, &view());
+        let area = std::f32::consts::TAU * 50.0 * 4.0 * 399.0 / 400.0;
+        assert!((shot.area() / area - 1.0).abs() < 0.01, "{}", shot.area());
+        // Half its width, half a pixel of anti-aliasing, and the quarter that an edge may move.
+        assert!(shot.lit().all(|(at, _)| (at.length() - 50.0).abs() < 2.75));
+    });
+}
