@@ -67,11 +67,8 @@ impl Assets {
         self.effect_file.as_deref()
     }
 
-    pub(crate) fn field(
-        &self,
-        name: &str,
-        options: &ImportOptions,
-    ) -> Result<Imported, EffectError> {
+    /// Reads the vector field that an effect calls `name`.
+    pub fn field(&self, name: &str, options: &ImportOptions) -> Result<Imported, EffectError> {
         match self.held(name) {
             Some(Asset::File(bytes)) => {
                 VectorField::parse(&bytes, options).map_err(|error| self.fault(name, error))
@@ -127,7 +124,8 @@ impl Assets {
 }
 
 impl Assets {
-    pub(crate) fn mesh(&self, name: &str) -> Result<Arc<Mesh>, EffectError> {
+    /// Reads the mesh that an effect calls `name`.
+    pub fn mesh(&self, name: &str) -> Result<Arc<Mesh>, EffectError> {
         match self.in_memory.get(name) {
             Some(Asset::Mesh(mesh)) => Ok(mesh.clone()),
             _ => self.read(name, "a mesh", geometry::MAX_FILE_BYTES, |bytes| {

@@ -2,7 +2,8 @@
 
 use super::error::{conflict, missing};
 use super::limits::{
-    ANGLE, BOUNCES, DISTANCE, FRACTION, FRICTION, LENGTH, REACH, RESOLUTION, SHARE_OF_SIZE,
+    ANGLE, BOUNCES, DISTANCE, FRACTION, FRICTION, IMAGE_FILE, LENGTH, REACH, RESOLUTION,
+    SHARE_OF_SIZE, SOLID_FILE,
 };
 use super::vector::check_direction;
 use super::{Axes, EffectError, Value};
@@ -122,7 +123,7 @@ surfaces! {
     /// Ground whose height a grid gives. Beyond the grid it goes on at the height of its edge.
     pub struct Heightfield checked by Heightfield::check_file {
         /// A grey image, or the name under which [`Assets`](super::Assets) holds a grid.
-        file: String = String::new();
+        file: String = String::new(), IMAGE_FILE;
         /// The middle of the grid at height 0.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// The width along X, the height of white or of 1, and the depth along Z.
@@ -133,7 +134,7 @@ surfaces! {
     pub struct DistanceField checked by DistanceField::check_file {
         /// A closed mesh, a Unity `.vf` file, or the name under which [`Assets`](super::Assets)
         /// holds a mesh or a grid.
-        file: String = String::new();
+        file: String = String::new(), SOLID_FILE;
         /// For a mesh: the cells along its longest side.
         resolution: u32 = 48, RESOLUTION;
         /// Where its origin is.

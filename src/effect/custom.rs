@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::error::{conflict, missing};
-use super::limits::{FACTOR, MAX_PARAMETERS};
+use super::limits::{FACTOR, MAX_PARAMETERS, WGSL_FILE};
 use super::setting::check_length;
 use super::{EffectError, Value};
 use crate::reference::random::{CHANNEL_CUSTOM, random};
@@ -16,7 +16,7 @@ settings! {
         /// The WGSL itself.
         code: String = String::new();
         /// A file that holds it.
-        file: String = String::new();
+        file: String = String::new(), WGSL_FILE;
         /// Up to four numbers, which the code finds in `p.parameters`.
         parameters: Vec<Value> = Vec::new(), FACTOR;
     }

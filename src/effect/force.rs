@@ -1,5 +1,5 @@
 use super::limits::{
-    ACCELERATION, ANGLE, DISTANCE, FACTOR, FRACTION, FREQUENCY, OCTAVES, REACH, SPEED,
+    ACCELERATION, ANGLE, DISTANCE, FACTOR, FIELD_FILE, FRACTION, FREQUENCY, OCTAVES, REACH, SPEED,
 };
 use super::*;
 use crate::field::{Edge, ImportOptions};
@@ -102,7 +102,7 @@ settings! {
     /// A vector field from an FGA or `.vf` file, placed in the effect's space.
     pub struct Field checked by Field::check_placement {
         /// The file, or the name under which [`Assets`](super::Assets) holds the field.
-        file: String = String::new();
+        file: String = String::new(), FIELD_FILE;
         /// How the file is read: a preset's name, or the options one by one.
         import: ImportOptions = ImportOptions::default();
         /// The acceleration is this times the field's vector.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde_json::{Map, Value as Json, json};
 
 use super::limits::{DISTANCE, FACTOR};
-use super::schema::{Definitions, any_of, object};
+use super::schema::{Definitions, any_of, described, object};
 use super::setting::{Object, Rule, Setting, unknown};
 use super::{EffectError, Problem};
 use crate::field::{AxisMap, Edge, ImportOptions, StorageOrder};
@@ -15,26 +15,30 @@ use crate::field::{AxisMap, Edge, ImportOptions, StorageOrder};
 trait Word: FromStr<Err: Display> + Display {
     const TITLE: &str;
     const PATTERN: &str;
+    const EXAMPLE: &str;
 }
 
 impl Word for Edge {
     const TITLE: &str = "`zero`, `fade`, `clamp` or `tile`";
     const PATTERN: &str = "^(zero|fade|clamp|tile)$";
+    const EXAMPLE: &str = "zero";
 }
 
 impl Word for StorageOrder {
     const TITLE: &str = "storage order";
     const PATTERN: &str = "^[xyz]{3}$";
+    const EXAMPLE: &str = "xyz";
 }
 
 impl Word for AxisMap {
     const TITLE: &str = "axes";
     const PATTERN: &str = "^-?[xyz](, *-?[xyz]){2}$";
+    const EXAMPLE: &str = "x,y,z";
 }
 
 impl<T: Word> Setting for T {
     fn schema(_: &Rule, _: &mut Definitions) -> Json {
-        json!({ "title": T::TITLE, "type": "string", "pattern": T::PATTERN })
+        json!({ "title": T::TITLE, "type": "string", "pattern": T::PATTERN, "examples": [T::EXAMPLE] })
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
@@ -56,13 +60,21 @@ fn read_preset(json: &Json) -> Result<ImportOptions, EffectError> {
 impl Setting for ImportOptions {
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
         let preset = json!({ "enum": Self::PRESETS });
+        let option = |key, schema, help| (key, described(schema, help, Json::Null));
+        let scale = f64::schema(&FACTOR, definitions);
+        let bounds = <[[f64; 3]; 2]>::schema(&DISTANCE, definitions);
+        let order = StorageOrder::schema(rule, definitions);
         let options = vec![
-            ("preset", preset.clone()),
-            ("order", StorageOrder::schema(rule, definitions)),
-            ("axes", AxisMap::schema(rule, definitions)),
-            ("bounds_scale", f64::schema(&FACTOR, definitions)),
-            ("vector_scale", f64::schema(&FACTOR, definitions)),
-            ("bounds", <[[f64; 3]; 2]>::schema(&DISTANCE, definitions)),
+            option("preset", preset.clone(), "The tool that wrote it. The other options win."),
+            option("order", order, "The file's axes, from the fastest to the slowest."),
+            option(
+                "axes",
+                AxisMap::schema(rule, definitions),
+                "The file's axes that are X, Y and Z.",
+            ),
+            option("bounds_scale", scale.clone(), "Multiplies the corners."),
+            option("vector_scale", scale, "Multiplies the vectors."),
+            option("bounds", bounds, "Two corners in place of the file's."),
         ];
         any_of(
             "[import options](fields.md#import-options)",

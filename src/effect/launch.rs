@@ -1,7 +1,7 @@
 use serde_json::{Value as Json, json};
 
 use super::limits::{CURVE_FACTOR, FRACTION, HALF_ANGLE, SPEED};
-use super::schema::{Definitions, any_of, object};
+use super::schema::{Definitions, any_of, described, object};
 use super::setting::{Object, Rule, Setting, Usage, choose};
 use super::vector::check_direction;
 use super::{Basis, Curve, EffectError, Span, Value, Vector};
@@ -130,7 +130,10 @@ impl Setting for Spread {
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
         let angles = Span::schema(rule, definitions);
         let curve = definitions.named("Curve", |d| <Curve>::schema(&Rule::NONE, d));
-        let parts = vec![("value", angles.clone()), ("over_emitter", curve)];
+        let parts = vec![
+            ("value", described(angles.clone(), "The half-angle, or a range of them.", 1.into())),
+            ("over_emitter", described(curve, "A factor over the emission's duration.", json!([]))),
+        ];
         let varying = object(&["Angles, and a curve that multiplies them."], parts);
         any_of("number, `[min, max]`, or that as `value` with `over_emitter`", [angles, varying])
     }

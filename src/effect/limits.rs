@@ -68,3 +68,9 @@ pub(super) const REPEATS: Rule = Rule::new(-1e3, 1e3, "");
 pub(super) const TRAIL_SECONDS: Rule = Rule::new(1e-2, 1e3, "s");
 pub(super) const SEGMENTS: Rule = Rule::new(1.0, 256.0, "");
 pub(super) const FILL_COST: Rule = Rule::new(0.0, 1e3, "");
+
+pub(super) const IMAGE_FILE: Rule = Rule::file(&["png", "jpg", "jpeg", "tga"]);
+pub(super) const MESH_FILE: Rule = Rule::file(&["glb", "gltf", "obj"]);
+pub(super) const SOLID_FILE: Rule = Rule::file(&["glb", "gltf", "obj", "vf"]);
+pub(super) const FIELD_FILE: Rule = Rule::file(&["fga", "vf"]);
+pub(super) const WGSL_FILE: Rule = Rule::file(&["wgsl"]);

@@ -1,7 +1,7 @@
 //! What a particle's pixels look like.
 
 use super::error::conflict;
-use super::limits::{BRIGHTNESS, DISTANCE, FRACTION, LENGTH};
+use super::limits::{BRIGHTNESS, DISTANCE, FRACTION, IMAGE_FILE, LENGTH};
 use super::{EffectError, Flipbook, Value};
 
 settings! {
@@ -15,7 +15,7 @@ settings! {
         mask: Mask = Mask::Soft;
         /// A PNG, JPEG or TGA file, or the name under which [`Assets`](super::Assets) holds an
         /// image. It multiplies the particle's colour.
-        texture: String = String::new();
+        texture: String = String::new(), IMAGE_FILE;
         /// Reads the texture as white, with its red channel for alpha.
         red_as_alpha: bool = false;
         /// Cuts the texture, the normal map and the refraction map into tiles.
@@ -120,7 +120,7 @@ settings! {
         /// From flat at 0 to a ball at 1. Without it, what turns to the camera is a ball.
         curvature: Option<f64> = None, FRACTION;
         /// An image of normals, with green up, in the texture's tiles.
-        normal_map: String = String::new();
+        normal_map: String = String::new(), IMAGE_FILE;
         /// Gives it highlights: sharp at 0, broad at 1.
         roughness: Option<f64> = None, FRACTION;
         /// At 1 it has only highlights and ambient light, in its own colour.
@@ -145,6 +145,6 @@ settings! {
         /// How far the picture is displaced at the particle's distance, where it is most.
         strength: f64 = 0.1, DISTANCE;
         /// An image of normals that says which way. Without it, the particle is a lens.
-        normal_map: String = String::new();
+        normal_map: String = String::new(), IMAGE_FILE;
     }
 }

@@ -84,7 +84,7 @@ pub use steering::{Attract, Displace, Drift, Goal, Jitter, Pace, Spiral, Steer, 
 pub use strip::{History, Mapping, Ribbon, Trail};
 pub use value::{Draw, Value};
 pub use vector::{Axes, Basis, Vector};
-pub use visibility::{Glow, Visibility};
+pub use visibility::{Glow, Visibility, VisibleBox};
 pub use zone::{GravityZone, WindZone, Zone};
 
 use crate::field::text::decode_text;

@@ -1,5 +1,5 @@
 use super::error::{conflict, missing};
-use super::limits::FRACTION;
+use super::limits::{FRACTION, IMAGE_FILE};
 use super::{Color, Curve, EffectError, Value};
 
 settings! {
@@ -8,7 +8,7 @@ settings! {
         /// A ramp from 0 to 1.
         gradient: Curve<Color> = Curve::default();
         /// A PNG, JPEG or TGA file, whose pixels count row by row. A large one is thinned out.
-        image: String = String::new();
+        image: String = String::new(), IMAGE_FILE;
         /// Where in it a particle's colour is.
         pick: Value = [0.0, 1.0].into(), FRACTION;
     }

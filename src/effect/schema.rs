@@ -41,15 +41,18 @@ impl Definitions {
     }
 
     pub fn property<T: Setting>(&mut self, help: &[&str], default: &T, rule: &Rule) -> Json {
-        let mut property = T::schema(rule, self);
-        property["description"] = prose(help).into();
-        property["default"] = default.write();
+        let mut property = described(T::schema(rule, self), &prose(help), default.write());
         if let Some((range, unit)) = rule.limits() {
             property["x-range"] = range;
             property["x-unit"] = unit.into();
         }
         property
     }
+}
+
+pub(crate) fn described(mut schema: Json, help: &str, default: Json) -> Json {
+    (schema["description"], schema["default"]) = (help.into(), default);
+    schema
 }
 
 pub(crate) fn object(help: &[&str], properties: Vec<(&str, Json)>) -> Json {

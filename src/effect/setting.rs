@@ -60,13 +60,27 @@ pub(crate) struct Rule {
     pub per_particle: bool,
     pub over_life: bool,
     pub is_whole: bool,
+    /// For a text that names a file: the usual extensions.
+    pub extensions: &'static [&'static str],
 }
 
 impl Rule {
     pub const NONE: Self = Self::new(f64::MIN, f64::MAX, "");
 
     pub const fn new(min: f64, max: f64, unit: &'static str) -> Self {
-        Self { min, max, unit, per_particle: true, over_life: true, is_whole: false }
+        Self {
+            min,
+            max,
+            unit,
+            per_particle: true,
+            over_life: true,
+            is_whole: false,
+            extensions: &[],
+        }
+    }
+
+    pub const fn file(extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..Self::NONE }
     }
 
     /// The range and the unit, if there are any.
@@ -164,8 +178,11 @@ impl Setting for bool {
 }
 
 impl Setting for String {
-    fn schema(_: &Rule, _: &mut Definitions) -> Json {
-        json!({ "title": "text", "type": "string" })
+    fn schema(rule: &Rule, _: &mut Definitions) -> Json {
+        match rule.extensions {
+            [] => json!({ "title": "text", "type": "string" }),
+            extensions => json!({ "title": "file", "type": "string", "x-extensions": extensions }),
+        }
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {

@@ -1,5 +1,5 @@
 use super::error::missing;
-use super::limits::{ARC, FACTOR, FRACTION, HALF_ANGLE, LENGTH};
+use super::limits::{ARC, FACTOR, FRACTION, HALF_ANGLE, LENGTH, MESH_FILE};
 use super::setting::Rule;
 use super::{Axes, EffectError, Value};
 
@@ -117,7 +117,7 @@ settings! {
     /// A mesh. Outward is along its normal, or in its volume, away from its centre.
     pub struct MeshShape checked by MeshShape::check_file {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
-        file: String = String::new();
+        file: String = String::new(), MESH_FILE;
         /// Where in it particles are born.
         on: MeshPart = MeshPart::Surface;
         /// Enlarges it.

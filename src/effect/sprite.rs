@@ -1,7 +1,7 @@
 //! The shape that a particle is drawn as, and which way it faces.
 
 use super::error::{conflict, missing};
-use super::limits::{ASPECT, PIVOT, PIXELS, REACH, SIGNED_FRACTION, STRETCH};
+use super::limits::{ASPECT, MESH_FILE, PIVOT, PIXELS, REACH, SIGNED_FRACTION, STRETCH};
 use super::vector::check_direction;
 use super::{Basis, Collider, EffectError, Value};
 
@@ -112,7 +112,7 @@ settings! {
     /// A mesh that each particle is drawn as. The particle's `size` scales it.
     pub struct Model checked by Model::check_file {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
-        file: String = String::new();
+        file: String = String::new(), MESH_FILE;
         /// Puts the middle of its bounds at the particle's position, in place of its origin.
         centre: bool = false;
         /// Each particle is one of its pieces, born in its place. A `count` is then of whole models.

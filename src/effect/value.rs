@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use super::error::conflict;
 use super::limits::{CURVE_FACTOR, CYCLE, FLICKER};
-use super::schema::{Definitions, any_of, object};
+use super::schema::{Definitions, any_of, described, object};
 use super::setting::{Object, Rule, Setting, Usage};
 use super::span::out_of_order;
 use super::{Color, Curve, EffectError, Problem, Span};
@@ -214,15 +214,30 @@ impl<T: Quantity> Setting for Value<T> {
         }
         let curve =
             definitions.named(T::CURVE, |definitions| Curve::<T>::schema(&Rule::NONE, definitions));
-        let mut parts =
-            vec![("value", any_of("range", forms.clone())), ("over_emitter", curve.clone())];
+        let mut parts = vec![(
+            "value",
+            described(
+                any_of("range", forms.clone()),
+                "What each particle draws from.",
+                T::ONE.write(),
+            ),
+        )];
+        let mut add =
+            |key, schema, help, default| parts.push((key, described(schema, help, default)));
+        if rule.over_life {
+            add("over_life", curve.clone(), "A factor over the particle's life.", json!([]));
+        }
+        add("over_emitter", curve, "A factor over the emission's duration.", json!([]));
         if rule.per_particle {
-            parts.push(("draw", Draw::schema(rule, definitions)));
-            parts.push(("cycle", definitions.named("Cycle", |d| Span::schema(&CYCLE, d))));
-            parts.push(("link", String::schema(rule, definitions)));
+            let cycle = definitions.named("Cycle", |d| Span::schema(&CYCLE, d));
+            let (draw, link) = (Draw::schema(rule, definitions), String::schema(rule, definitions));
+            add("draw", draw, "How a particle picks its place in the range.", Draw::Random.write());
+            add("cycle", cycle, "For an even draw: the births or bursts in one sweep.", 0.into());
+            add("link", link, "Values of one emitter with the same link share a draw.", "".into());
         }
         if rule.over_life {
-            parts.extend([("over_life", curve), ("flicker", f64::schema(&FLICKER, definitions))]);
+            let flicker = f64::schema(&FLICKER, definitions);
+            add("flicker", flicker, "How many times a second a particle draws again.", 0.into());
         }
         forms.push(object(&["A range, and curves that multiply it."], parts));
         let limit = match (rule.per_particle, rule.over_life) {

@@ -2,7 +2,7 @@
 
 use super::error::conflict;
 use super::limits::{BRIGHTNESS, DISTANCE, FILL_COST, LENGTH, PIXELS};
-use super::{Bounds, EffectError, Span, Value};
+use super::{Axes, EffectError, Span, Value};
 
 settings! {
     /// When particles are seen, and in front of what. One number for a fade is a sudden change.
@@ -24,10 +24,20 @@ settings! {
         /// It fades out between these widths.
         large: Option<Span> as Span = None, PIXELS;
         /// A box outside which particles aren't drawn. While it is out of view, they cost no culling.
-        bounds: Option<Bounds> = None;
+        bounds: Option<VisibleBox> = None;
         /// What each of its pixels counts against a [fill budget](crate::View#structfield.fill_budget).
         /// The costliest particles fade first, and at 0 none does.
         fill_cost: f64 = 1.0, FILL_COST;
+    }
+}
+
+settings! {
+    /// A box in the effect's space, outside which particles aren't drawn.
+    pub struct VisibleBox {
+        /// Its centre.
+        position: [f64; 3] = [0.0; 3], DISTANCE;
+        /// The full extents.
+        size: Axes<f64> = 10.0.into(), LENGTH;
     }
 }
 

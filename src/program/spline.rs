@@ -28,6 +28,20 @@ impl Channels for Color {
     }
 }
 
+impl Curve<f64> {
+    /// Its value at a time from 0 to 1.
+    pub fn at(&self, time: f64) -> f64 {
+        Spline::new(self).at(time)
+    }
+}
+
+impl Curve<Color> {
+    /// Its colour at a time from 0 to 1.
+    pub fn at(&self, time: f64) -> Color {
+        Color(Spline::new(self).channels_at(time).into())
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Spline {
     pieces: Vec<Piece>,
@@ -63,10 +77,14 @@ impl Spline {
 
     /// The first channel. The host follows only curves of numbers.
     pub fn at(&self, time: f64) -> f64 {
-        let time = time.clamp(self.start, self.end);
-        self.pieces.iter().rfind(|piece| piece.start <= time).map_or(1.0, |piece| {
+        self.channels_at(time).x
+    }
+
+    fn channels_at(&self, time: f64) -> DVec4 {
+        let time = time.max(self.start).min(self.end);
+        self.pieces.iter().rfind(|piece| piece.start <= time).map_or(DVec4::ONE, |piece| {
             let x = time - piece.start;
-            piece.coefficients.iter().rfold(0.0, |sum, coefficient| sum * x + coefficient.x)
+            piece.coefficients.iter().rfold(DVec4::ZERO, |sum, coefficient| sum * x + coefficient)
         })
     }
 

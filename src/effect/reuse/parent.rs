@@ -35,6 +35,11 @@ pub(super) enum Source {
 }
 
 impl Parent {
+    /// Another emitter of the same effect.
+    pub fn emitter(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), source: Source::Sibling }
+    }
+
     /// What the file calls it.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
