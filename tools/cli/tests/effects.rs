@@ -147,3 +147,19 @@ fn quality_picks_the_overrides() {
     }
     folder.run("dump child.json --quality best", 2);
 }
+
+#[cfg(all(feature = "window", target_os = "linux"))]
+#[test]
+fn without_a_display_the_windows_say_so_and_point_to_render() {
+    let folder = Folder::new();
+    for arguments in ["view ball.json", "edit"] {
+        let mut command = folder.command(arguments);
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            command.env_remove(variable);
+        }
+        let output = command.output().unwrap();
+        let message = text(&output.stderr);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(message.contains("no display") && message.contains("`motes render`"), "{message}");
+    }
+}

@@ -1,0 +1,192 @@
+//! The viewer and the editor as one program: the viewer is the editor without its side panels.
+//!
+//! Nothing here knows of a window or a device. It gives commands to a scene on either back end and
+//! says what is to be drawn, so that tests can drive it on the CPU.
+
+mod browser;
+mod commands;
+mod dialogs;
+mod dropped;
+mod panels;
+mod showing;
+
+use std::path::Path;
+use std::time::Duration;
+
+use egui::{CentralPanel, Panel, Ui};
+use motes::effect::{Preview, Quality};
+use motes::{Effect, Scene, View};
+
+use self::dialogs::{Departure, Dialog};
+use self::showing::Showing;
+use crate::document::Document;
+use crate::fault::Fault;
+use crate::player::Player;
+use crate::tree::Tree;
+use crate::viewport::{Gizmos, Viewport};
+use crate::{Error, Launch, Mode, style, timeline};
+
+/// How often files are looked at and particles are counted.
+const UPKEEP: Duration = Duration::from_millis(250);
+
+pub struct App {
+    mode: Mode,
+    document: Document,
+    player: Player,
+    showing: Showing,
+    quality: Quality,
+    tree: Tree,
+    viewport: Viewport,
+    filter: String,
+    dialog: Option<Dialog>,
+    /// What came of the last command.
+    notice: Option<Result<String, Fault>>,
+    /// In egui's time.
+    last_upkeep: f64,
+    is_done: bool,
+    /// Milliseconds for each stage, from whoever draws.
+    pub stage_times: Vec<(&'static str, f64)>,
+}
+
+/// What is to be drawn in the viewport.
+pub struct Shot<'a> {
+    pub view: View,
+    pub preview: &'a Preview,
+    /// The picture is the same for as long as this and the view are.
+    pub revision: u64,
+}
+
+impl App {
+    pub fn new(launch: &Launch) -> Result<Self, Error> {
+        let is_editor = launch.mode == Mode::Edit;
+        let gizmos =
+            Gizmos { shapes: is_editor, colliders: is_editor, forces: is_editor, bounds: false };
+        Ok(Self {
+            mode: launch.mode,
+            document: first_document(launch)?,
+            player: Player::new(launch.seed),
+            showing: Showing::default(),
+            quality: launch.quality,
+            tree: Tree::new(),
+            viewport: Viewport::new(gizmos),
+            filter: String::new(),
+            dialog: None,
+            notice: None,
+            last_upkeep: 0.0,
+            is_done: false,
+            stage_times: Vec::new(),
+        })
+    }
+
+    /// Loads the effect. The viewer refuses one that can't be played, and the editor shows why.
+    pub fn start(&mut self, context: &egui::Context, scene: &mut Scene) -> Result<(), Error> {
+        style::apply(context);
+        self.refresh(scene);
+        match self.showing.fault() {
+            Some(fault) if self.mode == Mode::View => Err(Error::Unplayable(fault.message.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let name =
+            self.document.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let mark = if self.document.has_unsaved_changes() { "*" } else { "" };
+        format!("{}{mark} - motes", name.as_deref().unwrap_or("Untitled"))
+    }
+
+    /// It may ask about unsaved changes first.
+    pub fn ask_to_close(&mut self) {
+        self.ask_to(Departure::Close);
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    pub fn shot(&self) -> Shot<'_> {
+        Shot {
+            view: self.viewport.view(),
+            preview: &self.effect().preview,
+            revision: self.player.revision,
+        }
+    }
+
+    /// The last effect that could be played.
+    fn effect(&self) -> &Effect {
+        &self.showing.effect
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let mut command = self.early_shortcut(ui);
+        Panel::top("menus").show(ui, |ui| command = self.menus(ui).or(command.take()));
+        Panel::bottom("status").show(ui, |ui| self.status(ui));
+        Panel::bottom("timeline").show(ui, |ui| {
+            let length = self.showing.length;
+            let result =
+                ui.horizontal(|ui| timeline::show(ui, &mut self.player, scene, length)).inner;
+            self.report(result);
+        });
+        if self.mode == Mode::Edit {
+            self.tree.fit(&self.document);
+            Panel::right("inspector")
+                .default_size(430.0)
+                .min_size(400.0)
+                .show(ui, |ui| self.inspector(ui));
+            Panel::left("tree").default_size(190.0).show(ui, |ui| {
+                let result = self.tree.show(ui, &mut self.document, self.showing.fault());
+                self.report(result.map_err(Fault::new));
+            });
+        }
+        CentralPanel::no_frame().show(ui, |ui| self.centre(ui, scene));
+        self.dialogs(ui);
+        self.take_dropped_files(ui);
+        if let Some(command) = command.or_else(|| self.late_shortcut(ui)) {
+            self.obey(command, ui, scene);
+        }
+
+        // All that happens while a button is held is one step to undo.
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.document.history.commit();
+        }
+        self.pass_time(ui, scene);
+    }
+
+    fn pass_time(&mut self, ui: &Ui, scene: &mut Scene) {
+        let (now, elapsed) = ui.input(|input| (input.time, input.stable_dt));
+        let is_due = now - self.last_upkeep >= UPKEEP.as_secs_f64();
+        if is_due {
+            self.last_upkeep = now;
+            self.follow_files();
+        }
+        if self.refresh(scene) {
+            ui.request_repaint();
+        }
+        let result =
+            self.tell_camera(scene).and_then(|()| self.player.advance(scene, elapsed.into()));
+        self.report(result);
+        self.count_particles(scene, is_due);
+        ui.request_repaint_after(if self.player.is_paused() { UPKEEP } else { Duration::ZERO });
+    }
+
+    pub fn report(&mut self, result: Result<(), impl Into<Fault>>) {
+        if let Err(fault) = result {
+            self.notice = Some(Err(fault.into()));
+        }
+    }
+}
+
+/// A file comes before a preset of the same name.
+fn first_document(launch: &Launch) -> Result<Document, Error> {
+    let Some(path) = launch.effect.as_deref() else { return Ok(Document::blank(None)) };
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    match Effect::preset_names().find(|name| path.as_os_str().eq_ignore_ascii_case(name)) {
+        _ if path.is_file() => Ok(Document::open(path)?),
+        Some(name) => Ok(Document::preset(name)?),
+        None if is_json && launch.mode == Mode::Edit => Ok(Document::blank(Some(path))),
+        None => Err(Error::NoSuchEffect(path.into())),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,171 @@
+use egui::vec2;
+
+use super::*;
+
+const BARE: &str = r#"{ "emitters": [{}] }"#;
+
+/// A point of a curve's or a ramp's editor, with both shares from 0 to 1 and Y up.
+fn on_graph(rig: &Rig, name: &str, x: f32, y: f32) -> Pos2 {
+    rig.rect(name).shrink(9.0).lerp_inside([x, 1.0 - y])
+}
+
+#[test]
+fn a_typed_value_reaches_the_particles_and_can_be_undone_redone_and_reset() {
+    let mut rig = Rig::editing(BARE);
+    assert!(!rig.shows("Reset size"));
+    rig.enter("size", "0.75");
+    rig.wait();
+    assert_eq!(rig.particles().last().unwrap().size, 0.75);
+
+    rig.undo();
+    assert_eq!(rig.emitter(0), json!({}));
+    rig.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert_eq!(rig.emitter(0), json!({ "size": 0.75 }));
+    rig.click("Reset size");
+    assert_eq!(rig.emitter(0), json!({}));
+}
+
+#[test]
+fn a_whole_drag_is_one_step_to_undo() {
+    let mut rig = Rig::editing(BARE);
+    rig.enter("lifetime", "2");
+    let from = rig.rect("lifetime").center();
+    rig.drag(from, from + vec2(100.0, 0.0));
+    assert!(rig.emitter(0)["lifetime"].as_f64().unwrap() > 3.0);
+    rig.undo();
+    assert_eq!(rig.emitter(0)["lifetime"], 2);
+}
+
+#[test]
+fn a_value_becomes_a_range_whose_ends_stay_in_order_and_within_limits() {
+    let mut rig = Rig::editing(BARE);
+    rig.click("Form of lifetime");
+    rig.click("Range");
+    rig.enter("lifetime.1", "3");
+    assert_eq!(rig.emitter(0)["lifetime"], json!([1, 3]));
+    rig.enter("lifetime.0", "-5");
+    assert_eq!(rig.emitter(0)["lifetime"], json!([0, 3]));
+    rig.enter("lifetime.0", "4");
+    assert_eq!(rig.emitter(0)["lifetime"], 4);
+}
+
+#[test]
+fn a_curves_keys_are_added_dragged_smoothed_typed_and_deleted() {
+    let mut rig = Rig::editing(BARE);
+    let (name, curve) = ("size.over_life", |rig: &Rig| rig.emitter(0)["size"]["over_life"].take());
+    rig.click("Form of size");
+    rig.click("With curves");
+    rig.click("Add to size.over_life");
+    rig.double_click_at(on_graph(&rig, name, 0.25, 0.5));
+    assert_eq!(curve(&rig), json!([[0, 1], [0.25, 0.5], [1, 1]]));
+
+    rig.drag(on_graph(&rig, name, 0.25, 0.5), on_graph(&rig, name, 0.6, 0.2));
+    rig.press(Modifiers::NONE, Key::Space);
+    assert_eq!(curve(&rig), json!([[0, 1], [0.6, 0.2, "smooth"], [1, 1]]));
+    assert!(!rig.app().player.is_paused(), "Space was the curve's");
+
+    rig.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(curve(&rig), json!([[0, 1], [1, 1]]));
+    (0..3).for_each(|_| rig.undo());
+    assert_eq!(curve(&rig), json!([[0, 1], [0.25, 0.5], [1, 1]]));
+
+    rig.drag(on_graph(&rig, name, 0.25, 0.5), on_graph(&rig, name, 1.02, 0.5));
+    assert_eq!(curve(&rig)[1], json!([1, 0.5]), "a key stops at its neighbour");
+    rig.enter("Time in size.over_life", "0.3");
+    rig.enter("Key of size.over_life", "2.5");
+    assert_eq!(curve(&rig)[1], json!([0.3, 2.5]));
+}
+
+#[test]
+fn a_ramps_new_key_has_the_colour_that_was_there_and_can_be_changed() {
+    let mut rig = Rig::editing(
+        r##"{ "emitters": [{ "color": { "over_life": [[0, "#ff0000"], [1, "#0000ff00"]] } }] }"##,
+    );
+    let (name, key) =
+        ("color.over_life", |rig: &Rig| rig.emitter(0)["color"]["over_life"][1].take());
+    rig.double_click_at(on_graph(&rig, name, 0.5, 0.7));
+    // Half of the light is 188 in sRGB.
+    assert_eq!(key(&rig), json!([0.5, "#bc00bc80"]));
+
+    rig.drag(on_graph(&rig, name, 0.5, 0.0), on_graph(&rig, name, 0.8, 0.0));
+    rig.enter("Key of color.over_life", "#00ff0000");
+    assert_eq!(key(&rig), json!([0.8, "#00ff0000"]));
+    rig.enter("Intensity of Key of color.over_life", "4");
+    assert_eq!(key(&rig), json!([0.8, [0, 4, 0, 0]]));
+}
+
+#[test]
+fn linked_axes_change_together() {
+    let mut rig = Rig::editing(BARE);
+    rig.enter("position.0", "1");
+    rig.click("Link position");
+    assert_eq!(rig.emitter(0)["position"], json!([1, 0, 0]));
+    rig.enter("position.1", "3");
+    assert_eq!(rig.emitter(0)["position"], json!([3, 3, 3]));
+}
+
+#[test]
+fn kinds_are_added_and_switched_and_keep_what_they_share() {
+    let mut rig =
+        Rig::editing(r#"{ "emitters": [{ "shape": { "type": "sphere", "radius": 2 } }] }"#);
+    rig.click("shape");
+    rig.click("disc");
+    for kind in ["gravity", "drag"] {
+        rig.click("Add to forces");
+        rig.click(kind);
+    }
+    rig.enter("forces.1.rate", "2");
+    rig.click("Raise forces.1");
+    let forces = json!([{ "type": "drag", "rate": 2 }, { "type": "gravity" }]);
+    assert_eq!(
+        rig.emitter(0),
+        json!({ "shape": { "type": "disc", "radius": 2 }, "forces": forces })
+    );
+    rig.click("Remove forces.0");
+    assert_eq!(rig.emitter(0)["forces"], json!([{ "type": "gravity" }]));
+}
+
+#[test]
+fn hovering_gives_help_range_unit_and_default_and_the_filter_finds_settings() {
+    let mut rig = Rig::editing(BARE);
+    rig.enter("Find a setting", "spread");
+    assert!(
+        rig.shows("Row launch.spread") && !rig.shows("Row launch.speed") && !rig.shows("Row size")
+    );
+    rig.harness.get_by_label("Row launch.spread").hover();
+    rig.wait();
+    assert!(
+        rig.shows("half-angle") && rig.shows("Range: 0 to 180 degrees") && rig.shows("Default: 0")
+    );
+}
+
+#[test]
+fn settings_that_contradict_each_other_are_blamed_and_the_last_good_effect_plays_on() {
+    let mut rig = Rig::editing(r#"{ "emitters": [{ "emission": { "rate": 50 } }] }"#);
+    rig.click("Use emission.count");
+    assert!(
+        rig.shows("emitters[0].emission")
+            && rig.app().showing.fault().unwrap().is_under("/emitters/0/emission")
+    );
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert!(rig.shows("Not saved") && rig.particles().len() > 1);
+    rig.click("Use emission.rate");
+    assert_eq!(
+        (rig.app().showing.fault(), rig.emitter(0)),
+        (None, json!({ "emission": { "count": 1 } }))
+    );
+}
+
+#[test]
+fn the_handle_moves_the_emitter_along_one_axis_in_one_step() {
+    let mut rig = Rig::editing(
+        r#"{ "emitters": [{}], "preview": { "eye": [0, 0, 10], "target": [0, 0, 0], "fov": 90 } }"#,
+    );
+    let (from, height) = (rig.rect("Move along x").center(), rig.rect("Viewport").height());
+    rig.drag(from, from + vec2(height / 10.0, 40.0));
+    // The view is 20 m high at that distance.
+    let [x, y, z] = rig.app().effect().emitters[0].position;
+    assert!((x - 2.0).abs() < 0.01 && [y, z] == [0.0; 2], "{x} {y} {z}");
+    rig.undo();
+    assert_eq!(rig.emitter(0), json!({}));
+}

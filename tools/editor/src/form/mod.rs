@@ -1,0 +1,190 @@
+//! What each setting looks like, as the library's schema describes it.
+//!
+//! The editor knows forms and not settings, so a new setting needs no code here.
+
+mod schema;
+
+use serde_json::{Map, Value as Json, json};
+
+pub use self::schema::{effect_form, emitter_form};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Flag,
+    Text {
+        example: String,
+    },
+    File {
+        extensions: Vec<String>,
+    },
+    Number(Limits),
+    Color,
+    Words(Vec<Word>),
+    Curve(Limits),
+    Ramp,
+    Tuple(Box<Form>, usize),
+    List(Box<Form>),
+    Group(Group),
+    /// Groups that are told apart by their `type`.
+    Kinds(Vec<Group>),
+    /// Several ways of writing one setting, such as a number or a range.
+    Either(Vec<Form>),
+    /// Any settings, as JSON.
+    Overrides,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub min: f64,
+    pub max: f64,
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    pub word: String,
+    pub help: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub tag: Option<String>,
+    pub help: String,
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub key: String,
+    pub help: String,
+    pub unit: String,
+    pub range: Option<[f64; 2]>,
+    /// As a file would give it. `null` for a setting that is off unless it is given.
+    pub default: Json,
+    pub form: Form,
+}
+
+/// Whole numbers have no point, as the library writes them, so that equal settings compare equal.
+pub fn number(x: f64) -> Json {
+    if x as i64 as f64 == x { (x as i64).into() } else { x.into() }
+}
+
+impl Group {
+    pub fn setting(&self, key: &str) -> Option<&Setting> {
+        self.settings.iter().find(|setting| setting.key == key)
+    }
+
+    /// With every key, so that what is edited never has to be made first.
+    pub fn filled(&self, json: &Json) -> Json {
+        let mut object = Map::new();
+        object.extend(self.tag.as_deref().map(|tag| ("type".into(), tag.into())));
+        for Setting { key, default, form, .. } in &self.settings {
+            object.insert(key.clone(), form.filled(json.get(key).unwrap_or(default)));
+        }
+        object.into()
+    }
+
+    /// One of this kind, with what `old` has in common with it.
+    pub fn adopt(&self, old: &Json) -> Json {
+        let kept = |setting: &Setting| {
+            let json = old.get(&setting.key).filter(|json| setting.form.fits(json))?;
+            Some((setting.key.clone(), json.clone()))
+        };
+        self.filled(&self.settings.iter().filter_map(kept).collect::<Map<_, _>>().into())
+    }
+}
+
+impl Form {
+    pub fn fits(&self, json: &Json) -> bool {
+        let items = json.as_array().map(Vec::as_slice);
+        match self {
+            Self::Flag => json.is_boolean(),
+            Self::Text { .. } | Self::File { .. } | Self::Words(_) => json.is_string(),
+            Self::Number(_) => json.is_number(),
+            Self::Color => json.is_string() || matches!(items, Some([_, _, _] | [_, _, _, _])),
+            Self::Curve(_) | Self::Ramp | Self::List(_) => json.is_array(),
+            Self::Tuple(item, count) => items
+                .is_some_and(|items| items.len() == *count && items.iter().all(|x| item.fits(x))),
+            Self::Group(_) | Self::Kinds(_) | Self::Overrides => json.is_object(),
+            Self::Either(forms) => forms.iter().any(|form| form.fits(json)),
+        }
+    }
+
+    /// Of several ways of writing it, the one that `json` has.
+    pub fn of(&self, json: &Json) -> &Self {
+        match self {
+            Self::Either(forms) => forms.iter().find(|form| form.fits(json)).unwrap_or(&forms[0]),
+            form => form,
+        }
+    }
+
+    pub fn group_of(&self, json: &Json) -> Option<&Group> {
+        match self.of(json) {
+            _ if !json.is_object() => None,
+            Self::Group(group) => Some(group),
+            Self::Kinds(kinds) => {
+                kinds.iter().find(|it| it.tag.as_deref() == json["type"].as_str())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn filled(&self, json: &Json) -> Json {
+        match (self.group_of(json), self.of(json), json) {
+            (Some(group), ..) => group.filled(json),
+            (_, Self::Tuple(item, _) | Self::List(item), Json::Array(items)) => {
+                items.iter().map(|json| item.filled(json)).collect()
+            }
+            _ => json.clone(),
+        }
+    }
+
+    /// What a setting starts as when it is switched on or added.
+    pub fn initial(&self) -> Json {
+        match self {
+            Self::Flag => true.into(),
+            Self::Text { example } => example.as_str().into(),
+            Self::File { .. } => "".into(),
+            Self::Number(Limits { min, max, .. }) => number(1f64.clamp(*min, *max)),
+            Self::Color => "#ffffff".into(),
+            Self::Words(words) => words[0].word.as_str().into(),
+            Self::Curve(_) | Self::Ramp | Self::List(_) => json!([]),
+            Self::Tuple(item, 3) if matches!(**item, Self::Number(_)) => json!([0, 1, 0]),
+            Self::Tuple(item, count) => vec![item.initial(); *count].into(),
+            Self::Group(group) => group.filled(&Json::Null),
+            Self::Kinds(kinds) => kinds[0].filled(&Json::Null),
+            Self::Either(forms) => forms[0].initial(),
+            Self::Overrides => json!({}),
+        }
+    }
+
+    /// A setting that was written in another way, in this one. As much as can be is kept.
+    pub fn adopt(&self, old: &Json) -> Json {
+        let plain = old.get("value").unwrap_or(old);
+        match self {
+            _ if self.fits(old) => old.clone(),
+            Self::Group(group) => match group.setting("value") {
+                Some(value) => group.filled(&json!({ "value": value.form.adopt(plain) })),
+                None => group.adopt(&json!({ "preset": old })),
+            },
+            Self::Tuple(item, count) if item.fits(old) => vec![old.clone(); *count].into(),
+            _ if plain != old => self.adopt(plain),
+            _ => old.get(0).map_or_else(|| self.initial(), |first| self.adopt(first)),
+        }
+    }
+
+    /// Its name in a menu of the ways to write a setting.
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Tuple(_, 2) => "Range",
+            Self::Tuple(..) => "Each axis",
+            Self::Words(_) => "By name",
+            Self::Group(group) if group.setting("value").is_some() => "With curves",
+            Self::Group(_) => "One by one",
+            _ => "Constant",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

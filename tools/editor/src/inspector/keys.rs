@@ -1,0 +1,182 @@
+//! What the editors of curves and of ramps share: adding, picking, dragging and removing keys.
+
+use egui::{
+    ComboBox, Key as KeyCode, Modifiers, Painter, Pos2, Rect, Response, Role, Sense, Stroke,
+    StrokeKind, Ui, WidgetInfo, vec2,
+};
+use motes::effect::{Curve, Key, Tangent};
+use serde_json::Value as Json;
+
+use super::fields;
+use crate::form::{Limits, number};
+
+const REACH: f32 = 9.0;
+const TANGENTS: [(Tangent, &str); 3] =
+    [(Tangent::Linear, "linear"), (Tangent::Smooth, "smooth"), (Tangent::Step, "step")];
+const HINT: &str = "Double-click adds a key, and dragging moves one.\nDelete removes it, and Space makes it smooth or linear.";
+
+/// How keys of one kind are shown. `area` is where times and values are laid out.
+pub trait Graph {
+    type Value: Copy + PartialEq;
+    const HEIGHT: f32;
+
+    fn read(json: &Json) -> Self::Value;
+    fn write(value: Self::Value) -> Json;
+    /// Comes before anything is placed.
+    fn fit(&mut self, _ui: &Ui, _curve: &Curve<Self::Value>, _is_dragged: bool) {}
+    fn place(&self, area: Rect, key: &Key<Self::Value>) -> Pos2;
+    fn new_value(&self, area: Rect, pointer: Pos2, curve: &Curve<Self::Value>) -> Self::Value;
+    fn dragged_value(&self, area: Rect, pointer: Pos2, old: Self::Value) -> Self::Value;
+    fn paint(
+        &self,
+        painter: &Painter,
+        area: Rect,
+        curve: &Curve<Self::Value>,
+        picked: Option<usize>,
+    );
+    fn field(&self, ui: &mut Ui, name: &str, value: &mut Self::Value);
+}
+
+pub fn x_of(area: Rect, time: f64) -> f32 {
+    area.left() + area.width() * time as f32
+}
+
+pub fn time_at(area: Rect, pointer: Pos2) -> f64 {
+    rounded(f64::from((pointer.x - area.left()) / area.width())).clamp(0.0, 1.0)
+}
+
+pub fn rounded(x: f64) -> f64 {
+    (x * 1e3).round() / 1e3
+}
+
+pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) {
+    let before = read::<G>(json);
+    let mut curve = before.clone();
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), G::HEIGHT), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+    let mut picked = ui
+        .data_mut(|data| data.remove_temp::<usize>(response.id))
+        .filter(|&it| it < curve.keys.len());
+
+    let area = rect.shrink(REACH);
+    graph.fit(ui, &curve, response.is_pointer_button_down_on());
+    follow_pointer(&response, &graph, area, &mut curve, &mut picked);
+    if response.has_focus() {
+        follow_keyboard(ui, &mut curve, &mut picked);
+    }
+    let edge = if response.has_focus() { ui.visuals().selection.stroke } else { Stroke::NONE };
+    ui.painter().rect(rect, 3.0, ui.visuals().extreme_bg_color, edge, StrokeKind::Inside);
+    graph.paint(&ui.painter_at(rect), area, &curve, picked);
+
+    ui.horizontal(|ui| match picked {
+        Some(index) => key_fields(ui, name, &graph, &mut curve, index),
+        None => drop(ui.weak("Double-click to add a key").on_hover_text(HINT)),
+    });
+    if let Some(index) = picked {
+        ui.data_mut(|data| data.insert_temp(response.id, index));
+    }
+    if curve != before {
+        *json = write::<G>(&curve);
+    }
+}
+
+fn follow_pointer<G: Graph>(
+    response: &Response,
+    graph: &G,
+    area: Rect,
+    curve: &mut Curve<G::Value>,
+    picked: &mut Option<usize>,
+) {
+    let Some(pointer) = response.interact_pointer_pos() else { return };
+    let (is_new_press, origin) =
+        response.ctx.input(|it| (it.pointer.primary_pressed(), it.pointer.press_origin()));
+    if is_new_press {
+        let distance = |index: usize| {
+            graph.place(area, &curve.keys[index]).distance(origin.unwrap_or(pointer))
+        };
+        let near = (0..curve.keys.len()).filter(|&index| distance(index) <= REACH);
+        *picked = near.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    }
+    if is_new_press || response.clicked() {
+        response.request_focus();
+    }
+    let time = time_at(area, pointer);
+    match *picked {
+        // Two quick double-clicks are one triple-click to egui.
+        None if response.double_clicked() || response.triple_clicked() => {
+            let index = curve.keys.partition_point(|key| key.time <= time);
+            curve.keys.insert(index, (time, graph.new_value(area, pointer, curve)).into());
+            *picked = Some(index);
+        }
+        Some(index) if response.dragged() => {
+            let room = room_of(curve, index);
+            let key = &mut curve.keys[index];
+            (key.time, key.value) =
+                (time.clamp(room.min, room.max), graph.dragged_value(area, pointer, key.value));
+        }
+        _ => {}
+    }
+}
+
+fn follow_keyboard<T>(ui: &Ui, curve: &mut Curve<T>, picked: &mut Option<usize>) {
+    let Some(index) = *picked else { return };
+    let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    if is_pressed(KeyCode::Space) {
+        let tangent = &mut curve.keys[index].tangent;
+        *tangent = if *tangent == Tangent::Linear { Tangent::Smooth } else { Tangent::Linear };
+    }
+    if is_pressed(KeyCode::Delete) || is_pressed(KeyCode::Backspace) {
+        curve.keys.remove(index);
+        *picked = None;
+    }
+}
+
+fn key_fields<G: Graph>(
+    ui: &mut Ui,
+    name: &str,
+    graph: &G,
+    curve: &mut Curve<G::Value>,
+    index: usize,
+) {
+    let room = room_of(curve, index);
+    let key = &mut curve.keys[index];
+    ui.weak("at");
+    fields::drag(ui, &format!("Time in {name}"), &mut key.time, &room, 0.002, "");
+    graph.field(ui, &format!("Key of {name}"), &mut key.value);
+    let combo = ComboBox::from_id_salt("tangent").width(60.0).selected_text(word_of(key.tangent));
+    let shown = combo.show_ui(ui, |ui| {
+        TANGENTS.map(|(tangent, word)| ui.selectable_value(&mut key.tangent, tangent, word))
+    });
+    shown.response.accessible_name(format!("Tangent in {name}")).on_hover_text(HINT);
+}
+
+/// A key can't pass its neighbours.
+fn room_of<T>(curve: &Curve<T>, index: usize) -> Limits {
+    let min = index.checked_sub(1).map_or(0.0, |before| curve.keys[before].time);
+    Limits {
+        min,
+        max: curve.keys.get(index + 1).map_or(1.0, |after| after.time).max(min),
+        is_whole: false,
+    }
+}
+
+fn word_of(tangent: Tangent) -> &'static str {
+    TANGENTS.iter().find(|(it, _)| *it == tangent).map_or("", |(_, word)| word)
+}
+
+fn read<G: Graph>(json: &Json) -> Curve<G::Value> {
+    let key = |key: &Json| {
+        let tangent = TANGENTS.iter().find(|(_, word)| key[2] == *word).map(|it| it.0);
+        (key[0].as_f64().unwrap_or_default(), G::read(&key[1]), tangent.unwrap_or_default()).into()
+    };
+    Curve { keys: json.as_array().into_iter().flatten().map(key).collect() }
+}
+
+fn write<G: Graph>(curve: &Curve<G::Value>) -> Json {
+    let key = |key: &Key<G::Value>| {
+        let tangent = (key.tangent != Tangent::Linear).then(|| word_of(key.tangent).into());
+        [number(key.time), G::write(key.value)].into_iter().chain(tangent).collect::<Json>()
+    };
+    curve.keys.iter().map(key).collect()
+}

@@ -1,0 +1,200 @@
+//! A row's first line: its label and help, its marks, and the button that resets it.
+
+use egui::{Align, Button, Id, Label, Layout, RichText, Sense, Ui, vec2};
+use serde_json::Value as Json;
+
+use super::Inspector;
+use crate::form::{Form, Setting};
+use crate::style::{CHANGED, FAULT};
+
+const INDENT: f32 = 10.0;
+const ARROW_WIDTH: f32 = 12.0;
+const LABEL_WIDTH: f32 = 132.0;
+
+/// A setting, a component of one, or an item of a list.
+pub struct Row<'a> {
+    /// From the root of the edited settings.
+    pub pointer: String,
+    pub form: &'a Form,
+    pub unit: &'a str,
+    /// The filter has matched this or a row that it is part of.
+    pub is_found: bool,
+    label: String,
+    help: &'a str,
+    range: Option<[f64; 2]>,
+    /// An item or a component has none.
+    default: Option<&'a Json>,
+    depth: usize,
+}
+
+impl<'a> Row<'a> {
+    pub fn of_setting(parent: Option<&Row<'a>>, setting: &'a Setting) -> Self {
+        // The schema gives a value's unit once, for all the ways of writing it.
+        let whole = parent.filter(|_| setting.key == "value" && setting.range.is_none());
+        Self {
+            pointer: format!("{}/{}", parent.map_or("", |parent| &parent.pointer), setting.key),
+            form: &setting.form,
+            unit: whole.map_or(&setting.unit, |whole| whole.unit),
+            is_found: false,
+            label: setting.key.replace('_', " "),
+            help: &setting.help,
+            range: whole.map_or(setting.range, |whole| whole.range),
+            default: Some(&setting.default),
+            depth: parent.map_or(0, |parent| parent.depth + 1),
+        }
+    }
+
+    pub fn component(&self, index: usize, count: usize, form: &'a Form) -> Self {
+        let labels: &[_] = if count == 3 { &["x", "y", "z"] } else { &["first", "second"] };
+        self.part(index, labels.get(index).unwrap_or(&"next"), self.help, form)
+    }
+
+    pub fn item(&self, index: usize, form: &'a Form, json: &Json) -> Self {
+        let help = form.group_of(json).map_or(self.help, |kind| &kind.help);
+        self.part(index, &format!("#{}", index + 1), help, form)
+    }
+
+    fn part(&self, index: usize, label: &str, help: &'a str, form: &'a Form) -> Self {
+        let pointer = format!("{}/{index}", self.pointer);
+        Self {
+            pointer,
+            form,
+            label: label.into(),
+            help,
+            default: None,
+            depth: self.depth + 1,
+            ..*self
+        }
+    }
+
+    /// For screen readers and tests, such as `launch.speed`.
+    pub fn name(&self) -> String {
+        self.pointer[1..].replace('/', ".")
+    }
+
+    pub fn is_optional(&self) -> bool {
+        self.default.is_some_and(Json::is_null)
+    }
+
+    pub fn is_passage(&self) -> bool {
+        self.pointer.ends_with("/code") || self.pointer.ends_with("/comment")
+    }
+
+    /// Something that takes all the width under the row.
+    pub fn wide(&self, ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+        ui.push_id((&self.pointer, "wide"), |ui| {
+            ui.horizontal_top(|ui| {
+                ui.add_space(INDENT * self.depth as f32 + ARROW_WIDTH);
+                ui.vertical(content);
+            })
+        });
+    }
+
+    fn has_parts(&self, json: &Json) -> bool {
+        match (self.form.group_of(json), self.form.of(json)) {
+            _ if json.is_null() => false,
+            (Some(group), _) => !group.settings.is_empty(),
+            (_, Form::Tuple(item, _)) => !matches!(**item, Form::Number(_)),
+            (_, Form::List(_) | Form::Curve(_) | Form::Ramp) => json.get(0).is_some(),
+            (_, Form::Text { .. }) => self.is_passage(),
+            (_, form) => *form == Form::Overrides,
+        }
+    }
+
+    fn explain(&self, ui: &mut Ui) {
+        ui.set_max_width(340.0);
+        ui.monospace(self.name());
+        ui.label(self.help);
+        if let Some([min, max]) = self.range {
+            ui.weak(format!("Range: {} to {} {}", brief(min), brief(max), self.unit));
+        }
+        match self.default {
+            Some(Json::Null) => drop(ui.weak("Default: none")),
+            Some(Json::Object(object)) if object.is_empty() => {}
+            Some(default) => drop(ui.weak(format!("Default: {default}"))),
+            None => {}
+        }
+    }
+}
+
+fn brief(number: f64) -> String {
+    if number.abs() >= 1e5 { format!("{number:e}") } else { number.to_string() }
+}
+
+impl Inspector<'_> {
+    /// Returns whether the row's parts are to be shown.
+    pub(super) fn header(
+        &mut self,
+        ui: &mut Ui,
+        row: &Row,
+        json: &mut Json,
+        buttons: impl FnOnce(&mut Ui),
+    ) -> bool {
+        let default = row.default.map(|default| row.form.filled(default));
+        let is_changed = default.as_ref().is_none_or(|default| json != default);
+        let is_at_fault =
+            self.fault.is_some_and(|it| it.is_under(&format!("{}{}", self.root, row.pointer)));
+        let is_mixed = self.others.iter().any(|other| other.pointer(&row.pointer) != Some(json));
+
+        // A row opens by itself once it has something to show, and then stays as the user leaves it.
+        let memory = Id::unique(("is open", &self.root, &row.pointer));
+        let shows_all =
+            matches!(row.form.of(json), Form::Tuple(..)) && super::controls::is_plain(json);
+        let opens = row.has_parts(json) && is_changed && !shows_all;
+        let mut is_open = ui.data(|data| data.get_temp(memory)).or(opens.then_some(true));
+
+        ui.horizontal(|ui| {
+            let mut text =
+                RichText::new(format!("{}{}", row.label, if is_mixed { " ≠" } else { "" }));
+            if is_at_fault || (is_changed && default.is_some()) {
+                text = text.color(if is_at_fault { FAULT } else { CHANGED });
+            }
+            let arrow = if is_open == Some(true) || !row.is_found { "⏷" } else { "⏵" };
+            if label(ui, row, row.has_parts(json).then_some(arrow), text) {
+                is_open = Some(is_open != Some(true));
+            }
+            self.controls(ui, row, json);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                buttons(ui);
+                if let Some(default) = default.filter(|_| is_changed) {
+                    let reset =
+                        ui.add(Button::new("⟲").frame(false)).on_hover_text("Reset to the default");
+                    if reset.accessible_name(format!("Reset {}", row.name())).clicked() {
+                        *json = default;
+                    }
+                }
+            });
+        });
+        ui.data_mut(|data| match is_open.filter(|_| row.has_parts(json)) {
+            Some(is_open) => drop(data.insert_temp(memory, is_open)),
+            None => data.remove::<bool>(memory),
+        });
+        row.has_parts(json) && (is_open == Some(true) || !row.is_found)
+    }
+}
+
+/// Returns whether it was clicked.
+fn label(ui: &mut Ui, row: &Row, arrow: Option<&str>, text: RichText) -> bool {
+    let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+    let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+    let (left, rect) =
+        rect.split_left_right_at_x(rect.left() + INDENT * row.depth as f32 + ARROW_WIDTH);
+    if let Some(arrow) = arrow {
+        let font = egui::FontId::proportional(11.0);
+        ui.painter().text(
+            left.right_center(),
+            egui::Align2::RIGHT_CENTER,
+            arrow,
+            font,
+            ui.visuals().weak_text_color(),
+        );
+    }
+    let within = egui::UiBuilder::new().max_rect(rect.shrink2(vec2(2.0, 0.0)));
+    ui.new_child(within).add(Label::new(text).truncate().selectable(false));
+
+    let response = ui.interact(left.union(rect), ui.scope_id().with("label"), Sense::CLICK);
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Row {}", row.name()))
+    });
+    response.on_hover_ui(|ui| row.explain(ui)).clicked() && arrow.is_some()
+}

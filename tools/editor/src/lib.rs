@@ -1,0 +1,61 @@
+//! The windows of `motes view` and `motes edit`, on the library's public API alone.
+//!
+//! This crate is a part of the `motes` program. Its API may change in any release.
+
+#![forbid(unsafe_code)]
+
+mod app;
+mod document;
+mod fault;
+mod form;
+mod inspector;
+mod player;
+mod style;
+mod timeline;
+mod tree;
+mod viewport;
+mod watch;
+mod window;
+
+use std::path::PathBuf;
+
+use motes::Effect;
+use motes::effect::{EffectError, Quality};
+
+/// Whether the effect can be changed in the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    View,
+    Edit,
+}
+
+/// What the window starts with.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub mode: Mode,
+    /// A file or a preset's name. The editor also takes a `.json` file that doesn't exist yet.
+    pub effect: Option<PathBuf>,
+    pub quality: Quality,
+    pub seed: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no display to open a window on; `motes render` draws an effect without one")]
+    NoDisplay,
+    #[error("no window could be drawn: {0}; `motes render` draws an effect without one")]
+    Window(String),
+    #[error("{}: no such file, nor a preset ({})", .0.display(), Effect::preset_names().collect::<Vec<_>>().join(", "))]
+    NoSuchEffect(PathBuf),
+    #[error("{0}")]
+    Unplayable(String),
+    #[error(transparent)]
+    Effect(#[from] EffectError),
+    #[error(transparent)]
+    Scene(#[from] motes::Error),
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: &Launch) -> Result<(), Error> {
+    window::run(app::App::new(launch)?)
+}

@@ -1,0 +1,121 @@
+//! One instance of the effect, and the clock that the timeline shows.
+
+use motes::{Effect, EffectId, Error, InstanceId, Scene, Spawn};
+
+pub const STEPS_A_SECOND: f64 = 60.0;
+/// Between the end of a one-shot and its replay.
+const REST_SECONDS: f64 = 0.4;
+
+pub struct Player {
+    loaded: Option<(EffectId, InstanceId)>,
+    is_paused: bool,
+    pub speed: f64,
+    seed: u64,
+    time: f64,
+    rested: f64,
+    /// Whether some particles are not those that playing this effect from its start gives.
+    has_leftovers: bool,
+    /// Counts changes to what there is to see.
+    pub revision: u64,
+}
+
+impl Player {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            loaded: None,
+            is_paused: false,
+            speed: 1.0,
+            seed,
+            time: 0.0,
+            rested: 0.0,
+            has_leftovers: false,
+            revision: 0,
+        }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// After an error, the last good effect plays on. Returns the effect's warnings.
+    pub fn show(&mut self, scene: &mut Scene, effect: &Effect) -> Result<Vec<String>, Error> {
+        let id = match self.loaded {
+            Some((id, _)) => {
+                scene.replace(id, effect)?;
+                self.has_leftovers = true;
+                id
+            }
+            None => {
+                let (id, mut spawn) = (scene.load(effect)?, Spawn::default());
+                spawn.seed = Some(self.seed);
+                self.loaded = Some((id, scene.spawn(id, spawn)?));
+                id
+            }
+        };
+        self.revision += 1;
+        self.pause(scene, self.is_paused)?;
+        Ok(scene.warnings(id)?.to_vec())
+    }
+
+    pub fn unload(&mut self, scene: &mut Scene) -> Result<(), Error> {
+        (self.time, self.has_leftovers, self.revision) = (0.0, false, self.revision + 1);
+        self.loaded.take().map_or(Ok(()), |(effect, _)| scene.unload(effect))
+    }
+
+    pub fn advance(&mut self, scene: &mut Scene, seconds: f64) -> Result<(), Error> {
+        let Some((_, instance)) = self.loaded.filter(|_| !self.is_paused) else { return Ok(()) };
+        self.revision += 1;
+        if scene.status(instance)?.finished {
+            self.rested += seconds;
+            return if self.rested < REST_SECONDS { Ok(()) } else { self.seek(scene, 0.0) };
+        }
+        scene.update(seconds * self.speed)?;
+        self.time = scene.status(instance)?.time;
+        Ok(())
+    }
+
+    /// What is shown while paused is exactly what `motes render` gives at that time.
+    pub fn pause(&mut self, scene: &mut Scene, is_paused: bool) -> Result<(), Error> {
+        self.is_paused = is_paused;
+        if is_paused && self.has_leftovers { self.seek(scene, self.time) } else { Ok(()) }
+    }
+
+    pub fn seek(&mut self, scene: &mut Scene, time: f64) -> Result<(), Error> {
+        if let Some((_, instance)) = self.loaded {
+            scene.seek(instance, time)?;
+        }
+        (self.time, self.rested, self.has_leftovers) = (time, 0.0, false);
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// Pauses, so many whole steps on or back.
+    pub fn step(&mut self, scene: &mut Scene, steps: f64) -> Result<(), Error> {
+        self.is_paused = true;
+        self.seek(scene, ((self.time * STEPS_A_SECOND).round() + steps).max(0.0) / STEPS_A_SECOND)
+    }
+
+    pub fn reseed(&mut self, scene: &mut Scene, seed: u64) -> Result<(), Error> {
+        self.seed = seed;
+        self.loaded.map_or(Ok(()), |(_, instance)| scene.restart(instance, Some(seed)))?;
+        self.seek(scene, self.time)
+    }
+
+    /// Moves the instance, or with `None` puts it back.
+    pub fn carry(&mut self, scene: &mut Scene, place: Option<[f32; 3]>) -> Result<(), Error> {
+        let Some((_, instance)) = self.loaded else { return Ok(()) };
+        (self.has_leftovers, self.is_paused) = (true, false);
+        match place {
+            Some(place) => scene.move_to(instance, place),
+            None => scene.teleport(instance, [0.0; 3]),
+        }
+    }
+}

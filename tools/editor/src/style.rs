@@ -1,0 +1,19 @@
+//! Colours and manners that all panels share.
+
+use egui::{Color32, Context, SurrenderFocusOn, Theme, vec2};
+
+pub const CHANGED: Color32 = Color32::from_rgb(255, 190, 90);
+pub const FAULT: Color32 = Color32::from_rgb(255, 105, 97);
+
+pub fn apply(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.style_mut_of(Theme::Dark, |style| {
+        style.spacing.item_spacing = vec2(5.0, 3.0);
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(175);
+        style.interaction.selectable_labels = false;
+    });
+    // What was typed then reaches the emitter that it was typed for, before a click picks another.
+    context.options_mut(|options| {
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses
+    });
+}

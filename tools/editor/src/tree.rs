@@ -1,0 +1,247 @@
+//! The tree of emitters and sub-emitters, and which of them are being edited.
+
+use std::collections::BTreeSet;
+
+use egui::{Align, Button, Key, Layout, Modifiers, RichText, TextEdit, Ui};
+
+use crate::document::Document;
+use crate::fault::Fault;
+use crate::style::FAULT;
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Selection {
+    Effect,
+    Preview,
+    /// Never empty. The inspector shows the first.
+    Emitters(Vec<usize>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    Add,
+    AddChild,
+    Duplicate,
+    Rename,
+    Raise,
+    Delete,
+}
+
+const ACTIONS: [(Action, &str); 6] = [
+    (Action::Add, "Add"),
+    (Action::AddChild, "Add child"),
+    (Action::Duplicate, "Duplicate"),
+    (Action::Rename, "Rename"),
+    (Action::Raise, "Raise"),
+    (Action::Delete, "Delete"),
+];
+
+pub struct Tree {
+    pub selection: Selection,
+    /// If there are any, only these are shown.
+    pub solo: BTreeSet<String>,
+    renaming: Option<Renaming>,
+}
+
+struct Renaming {
+    index: usize,
+    draft: String,
+    is_new: bool,
+}
+
+impl Tree {
+    pub fn new() -> Self {
+        Self { selection: Selection::Emitters(vec![0]), solo: BTreeSet::new(), renaming: None }
+    }
+
+    pub fn selected(&self) -> &[usize] {
+        if let Selection::Emitters(indices) = &self.selection { indices } else { &[] }
+    }
+
+    /// Lets go of emitters that are gone, as after an undo.
+    pub fn fit(&mut self, document: &Document) {
+        let names = document.names();
+        self.solo.retain(|name| names.contains(name));
+        self.renaming.take_if(|renaming| renaming.index >= names.len());
+        if let Selection::Emitters(indices) = &mut self.selection {
+            indices.retain(|&index| index < names.len());
+            if indices.is_empty() {
+                let last = names.len().checked_sub(1);
+                self.selection =
+                    last.map_or(Selection::Effect, |last| Selection::Emitters(vec![last]));
+            }
+        }
+    }
+
+    pub fn act(&mut self, document: &mut Document, action: Action) {
+        let selected = self.selected().to_vec();
+        let select = Selection::Emitters;
+        match (action, selected.first().copied()) {
+            (Action::Add, _) => self.selection = select(vec![document.add_emitter(None)]),
+            (_, None) => {}
+            (Action::AddChild, parent) => {
+                self.selection = select(vec![document.add_emitter(parent)])
+            }
+            (Action::Duplicate, _) => self.selection = select(document.duplicate(&selected)),
+            (Action::Rename, Some(index)) => {
+                self.renaming = Some(Renaming {
+                    index,
+                    draft: document.names().swap_remove(index),
+                    is_new: true,
+                });
+            }
+            (Action::Raise, Some(index)) => {
+                let parents = document.parents();
+                if let Some(elder) = parents[..index].iter().rposition(|&it| it == parents[index]) {
+                    document.swap(elder, index);
+                    self.selection = select(vec![elder]);
+                }
+            }
+            (Action::Delete, _) => {
+                document.delete(&selected);
+                self.selection = select(Vec::new());
+            }
+        }
+        self.fit(document);
+    }
+
+    /// The error says why a name was refused.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        fault: Option<&Fault>,
+    ) -> Result<(), String> {
+        let (mut asked, mut result) = (None, Ok(()));
+        ui.horizontal_wrapped(|ui| asked = self.buttons(ui));
+        ui.separator();
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (selection, title) in
+                [(Selection::Effect, "Effect"), (Selection::Preview, "Preview")]
+            {
+                ui.selectable_value(&mut self.selection, selection, RichText::new(title).strong());
+            }
+            let (order, names) = (in_tree_order(&document.parents()), document.names());
+            for &(index, depth) in &order {
+                ui.horizontal(|ui| {
+                    ui.add_space(14.0 * depth as f32);
+                    self.switches(ui, document, index, &names[index]);
+                    if self.renaming.as_ref().is_some_and(|it| it.index == index) {
+                        result = self.rename(ui, document);
+                    } else {
+                        let is_at_fault =
+                            fault.is_some_and(|it| it.is_under(&format!("/emitters/{index}")));
+                        asked =
+                            self.entry(ui, (index, &names[index]), is_at_fault, &order).or(asked);
+                    }
+                });
+            }
+        });
+        asked.into_iter().for_each(|action| self.act(document, action));
+        result
+    }
+
+    fn buttons(&self, ui: &mut Ui) -> Option<Action> {
+        let is_clicked = |&(action, title): &(Action, &str)| {
+            ui.add_enabled(action == Action::Add || !self.selected().is_empty(), Button::new(title))
+                .clicked()
+        };
+        ACTIONS.into_iter().filter(is_clicked).map(|(action, _)| action).last()
+    }
+
+    fn switches(&mut self, ui: &mut Ui, document: &mut Document, index: usize, name: &str) {
+        let mut is_enabled = document.emitters()[index]["enabled"] == true;
+        let enable = ui.checkbox(&mut is_enabled, "").accessible_name(format!("Enable {name}"));
+        if enable.on_hover_text("Enabled").changed() {
+            document.emitters_mut()[index]["enabled"] = is_enabled.into();
+        }
+        let solo = ui
+            .selectable_label(self.solo.contains(name), "S")
+            .accessible_name(format!("Solo {name}"));
+        if solo.on_hover_text("Solo: show only this. That is not saved.").clicked()
+            && !self.solo.remove(name)
+        {
+            self.solo.insert(name.into());
+        }
+    }
+
+    fn entry(
+        &mut self,
+        ui: &mut Ui,
+        (index, name): (usize, &str),
+        is_at_fault: bool,
+        order: &[(usize, usize)],
+    ) -> Option<Action> {
+        let is_selected = self.selected().contains(&index);
+        let text = if is_at_fault { RichText::new(name).color(FAULT) } else { name.into() };
+        let button = Button::selectable(is_selected, text).truncate();
+        let entry =
+            ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| ui.add(button)).inner;
+        let entry = entry.accessible_name(format!("Select {name}"));
+        if entry.clicked() || (entry.secondary_clicked() && !is_selected) {
+            self.select(index, ui.input(|input| input.modifiers), order);
+        }
+        let mut asked = (entry.double_clicked() && is_selected).then_some(Action::Rename);
+        entry.context_menu(|ui| asked = self.buttons(ui));
+        asked
+    }
+
+    fn select(&mut self, index: usize, modifiers: Modifiers, order: &[(usize, usize)]) {
+        let mut indices = self.selected().to_vec();
+        let place = |index| order.iter().position(|&(it, _)| it == index).unwrap_or_default();
+        match indices.first() {
+            Some(&first) if modifiers.shift => {
+                let between =
+                    &order[place(first).min(place(index))..=place(first).max(place(index))];
+                indices.truncate(1);
+                indices.extend(between.iter().map(|&(it, _)| it).filter(|&it| it != first));
+            }
+            _ if !modifiers.command => indices = vec![index],
+            _ if !indices.contains(&index) => indices.push(index),
+            _ => indices.retain(|&it| it != index),
+        }
+        if !indices.is_empty() {
+            self.selection = Selection::Emitters(indices);
+        }
+    }
+
+    fn rename(&mut self, ui: &mut Ui, document: &mut Document) -> Result<(), String> {
+        let Some(mut renaming) = self.renaming.take() else { return Ok(()) };
+        let mut field = TextEdit::singleline(&mut renaming.draft).show(ui);
+        let response = ui
+            .ctx()
+            .read_response(field.response.id)
+            .unwrap_or_else(|| ui.response())
+            .accessible_name("New name");
+        if std::mem::take(&mut renaming.is_new) {
+            response.request_focus();
+            field
+                .state
+                .cursor
+                .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+            field.state.store(ui.ctx(), response.id);
+        } else if !response.has_focus() {
+            let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+            return if is_cancelled {
+                Ok(())
+            } else {
+                document.rename(renaming.index, &renaming.draft)
+            };
+        }
+        self.renaming = Some(renaming);
+        Ok(())
+    }
+}
+
+/// Each emitter with its depth, after its parent. Those in a loop come last.
+fn in_tree_order(parents: &[Option<usize>]) -> Vec<(usize, usize)> {
+    let all = || 0..parents.len();
+    let children = |parent| all().rev().filter(move |&index| parents[index] == parent);
+    let (mut order, mut pending) =
+        (Vec::new(), children(None).map(|it| (it, 0)).collect::<Vec<_>>());
+    while let Some((index, depth)) = pending.pop() {
+        order.push((index, depth));
+        pending.extend(children(Some(index)).map(|child| (child, depth + 1)));
+    }
+    let looped: Vec<_> = all().filter(|index| order.iter().all(|(it, _)| it != index)).collect();
+    order.into_iter().chain(looped.into_iter().map(|index| (index, 0))).collect()
+}
