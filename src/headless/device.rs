@@ -71,8 +71,10 @@ fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Er
 }
 
 fn find_adapter() -> Result<wgpu::Adapter, Error> {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    // Line numbers in the shaders take a quarter of a debug build's time to load an effect.
+    descriptor.flags = (descriptor.flags - wgpu::InstanceFlags::DEBUG).with_env();
+    let instance = wgpu::Instance::new(descriptor);
     // wgpu's own helper for this variable panics when no name matches.
     if let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") {
         let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
