@@ -131,7 +131,8 @@ fn lay_out(json: &Json, depth: usize) -> String {
     let [open, close] = brackets;
     let line = format!("{open}{padding}{}{padding}{close}", items.join(", "));
     // The effect, its list of emitters and each emitter always take several lines.
-    if items.is_empty() || (depth > 2 && line.len() <= WIDTH && !line.contains('\n')) {
+    let is_small = depth > 2 || json.as_array().is_some_and(|all| !all.iter().any(Json::is_object));
+    if items.is_empty() || (is_small && line.len() <= WIDTH && !line.contains('\n')) {
         return line;
     }
     let indent = "  ".repeat(depth);
