@@ -158,7 +158,8 @@ impl Assets {
         }
     }
 
-    pub(crate) fn image(&self, name: &str) -> Result<Arc<Image>, EffectError> {
+    /// Reads the image that an effect calls `name`.
+    pub fn image(&self, name: &str) -> Result<Arc<Image>, EffectError> {
         match self.in_memory.get(name) {
             Some(Asset::Image(image)) => Ok(image.clone()),
             _ => self.read(name, "an image", MAX_IMAGE_BYTES, Image::from_file_content),

@@ -7,6 +7,7 @@ use super::ParseOptionError;
 
 /// What a field does at and beyond its bounds on one axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Edge {
     /// Holds the outermost vectors up to and on the bounds, and is zero beyond them.
     #[default]

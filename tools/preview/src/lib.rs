@@ -2,6 +2,8 @@
 //!
 //! A window draws with a [`Stage`], and [`render`] gives the same picture without one. Each shader
 //! in `shaders` has a twin of the same name here, which `render` uses on both back ends.
+//!
+//! This crate is a part of the `motes` program. Its API may change in any release.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]

@@ -10,7 +10,6 @@ mod dropped;
 mod panels;
 mod showing;
 
-use std::path::Path;
 use std::time::Duration;
 
 use egui::{CentralPanel, Panel, Ui};
@@ -89,10 +88,8 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        let name =
-            self.document.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
         let mark = if self.document.has_unsaved_changes() { "*" } else { "" };
-        format!("{}{mark} - motes", name.as_deref().unwrap_or("Untitled"))
+        format!("{}{mark} - motes", self.document.name())
     }
 
     /// It may ask about unsaved changes first.

@@ -71,6 +71,7 @@ impl App {
                 .map(|&index| &self.document.emitters()[index])
                 .collect(),
             emitter_names: &names,
+            assets: &self.showing.effect.assets,
             fault: self.showing.fault(),
             filter: &self.filter.trim().to_lowercase().replace(' ', "_"),
             wanted_file: None,

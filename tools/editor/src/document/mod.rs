@@ -27,6 +27,8 @@ pub struct Document {
     /// Likewise, for what it and its emitters extend.
     original: Effect,
     path: Option<PathBuf>,
+    /// What it is called while it has no file.
+    name: String,
     /// Where relative paths start.
     folder: PathBuf,
     /// The file's content when it was last read or written.
@@ -48,7 +50,7 @@ impl Document {
         let file = format!("preset:/{}.json", name.to_lowercase());
         let mut effect = Effect::from_json(&json!({ "extends": file }).to_string())?;
         effect.extends = Parent::default();
-        Ok(Self::of(effect, None))
+        Ok(Self { name: name.into(), ..Self::of(effect, None) })
     }
 
     pub fn open(path: &Path) -> Result<Self, EffectError> {
@@ -67,6 +69,7 @@ impl Document {
             path,
             folder,
             on_disk: Vec::new(),
+            name: "Untitled".into(),
         }
     }
 
@@ -96,6 +99,12 @@ impl Document {
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    pub fn name(&self) -> String {
+        self.path()
+            .and_then(Path::file_name)
+            .map_or(self.name.clone(), |name| name.to_string_lossy().into())
     }
 
     pub fn folder(&self) -> &Path {

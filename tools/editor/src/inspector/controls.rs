@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, Id, Ui};
 use serde_json::{Value as Json, json};
 
 use super::row::Row;
-use super::{Inspector, WantedFile, color, fields};
+use super::{Inspector, WantedFile, color, fields, thumbnail};
 use crate::form::{Form, Group, Word};
 
 impl Inspector<'_> {
@@ -35,7 +35,8 @@ impl Inspector<'_> {
             Form::Text { .. } if row.is_passage() => {}
             Form::Text { .. } => fields::line(ui, name, json, 140.0),
             Form::File { extensions } => {
-                fields::line(ui, name, json, 140.0);
+                let field = ui.scope(|ui| fields::line(ui, name, json, 140.0)).response;
+                thumbnail::on_hover(&field, self.assets, fields::text(json));
                 if ui.button("📂").accessible_name(format!("Pick {name}")).clicked() {
                     let (pointer, extensions) = (row.pointer.clone(), extensions.clone());
                     self.wanted_file = Some(WantedFile { pointer, extensions });

@@ -8,8 +8,10 @@ mod keys;
 mod ramp;
 mod row;
 mod sections;
+mod thumbnail;
 
 use egui::{Button, RichText, Ui};
+use motes::effect::Assets;
 use serde_json::Value as Json;
 
 use self::row::Row;
@@ -22,6 +24,7 @@ pub struct Inspector<'a> {
     /// The same settings of the other selected emitters.
     pub others: Vec<&'a Json>,
     pub emitter_names: &'a [String],
+    pub assets: &'a Assets,
     pub fault: Option<&'a Fault>,
     /// Only settings whose key has this in it are shown.
     pub filter: &'a str,

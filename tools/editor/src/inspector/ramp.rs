@@ -62,6 +62,11 @@ impl Graph for Strip {
     }
 }
 
+/// The light of one square of a checkerboard.
+pub fn checker(column: u32, row: u32) -> f64 {
+    if (column + row).is_multiple_of(2) { 0.04 } else { 0.22 }
+}
+
 /// Blended here in linear light, as particles are. egui would blend the encoded values.
 fn checkered(strip: Rect, curve: &Curve<Color>) -> Mesh {
     const SLICE: f32 = 2.0;
@@ -70,7 +75,7 @@ fn checkered(strip: Rect, curve: &Curve<Color>) -> Mesh {
         let left = slice as f32 * SLICE;
         let Color([r, g, b, a]) = curve.at(f64::from((left + SLICE / 2.0) / strip.width()));
         for row in 0..ROWS {
-            let behind = if ((left / SQUARE) as u32 + row).is_multiple_of(2) { 0.04 } else { 0.22 };
+            let behind = checker((left / SQUARE) as u32, row);
             let [r, g, b, _] =
                 color::to_bytes(Color([r, g, b, a].map(|x| x * a + behind * (1.0 - a))));
             let cell = Rect::from_min_size(

@@ -138,10 +138,11 @@ fn collider(pen: &mut Pen, collider: &Collider, assets: &Assets, reach: f32) {
         }
         Collider::Capsule(it) => {
             let (axis, radius) = (vector(it.to) - vector(it.from), it.radius as f32);
-            let top =
-                outline_of_ball(radius, [0.0, FRAC_PI_2]).map(|it| it + Vec2::Y * axis.length());
-            let outline = top.chain(outline_of_ball(radius, [FRAC_PI_2, PI]));
-            pen.placed(vector(it.from), turn_up_to(axis), Vec3::ONE).lathe(outline, 360.0);
+            let pen = &mut pen.placed(vector(it.from), turn_up_to(axis), Vec3::ONE);
+            let rise = Vec2::Y * axis.length();
+            pen.lathe(outline_of_ball(radius, [0.0, FRAC_PI_2]).map(|it| it + rise), 360.0);
+            pen.lathe([Vec2::X * radius, Vec2::X * radius + rise], 360.0);
+            pen.lathe(outline_of_ball(radius, [FRAC_PI_2, PI]), 360.0);
         }
         Collider::Heightfield(it) => {
             let size = vector(it.size.0);

@@ -165,6 +165,9 @@ fn assets_are_picked_or_dropped_and_named_from_the_effects_folder() {
     rig.click("dot.png");
     rig.click("Pick");
     assert_eq!(rig.emitter(0)["material"], json!({ "texture": "art/dot.png" }));
+    rig.widget("material.texture").hover();
+    rig.wait();
+    assert!(rig.shows("2 × 2 pixels"));
 
     for name in ["wind.fga", "notes.txt"] {
         let file = Arc::new(Dropped(rig.path(name)));
