@@ -1,0 +1,51 @@
+//! Writes the presets' textures and meshes into `fixtures/presets`:
+//!
+//! ```sh
+//! cargo run --package motes-gallery
+//! ```
+
+mod cloud;
+mod confetti;
+mod flame;
+mod glows;
+mod leaves;
+mod math;
+mod noise;
+mod rock;
+mod runes;
+mod sheet;
+mod snowflakes;
+#[cfg(test)]
+mod tests;
+mod water;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/presets");
+
+/// Each file's name and content.
+fn assets() -> Vec<(&'static str, Vec<u8>)> {
+    let [smoke, smoke_normals] = cloud::smoke();
+    vec![
+        ("confetti.png", confetti::shapes()),
+        ("fireball.png", cloud::fireball()),
+        ("flame.png", flame::flame()),
+        ("glint.png", glows::glint()),
+        ("glow.png", glows::glow()),
+        ("leaves.png", leaves::leaves()),
+        ("ripple.png", water::ripple()),
+        ("rock.obj", rock::rock().into_bytes()),
+        ("runes.png", runes::circle()),
+        ("smoke.png", smoke),
+        ("smoke-normals.png", smoke_normals),
+        ("snowflakes.png", snowflakes::snowflakes()),
+        ("splash.png", water::splash()),
+        ("wisps.png", glows::wisps()),
+    ]
+}
+
+fn main() -> std::io::Result<()> {
+    for (name, content) in assets() {
+        std::fs::write(format!("{FOLDER}/{name}"), &content)?;
+        eprintln!("{:>7} bytes  {name}", content.len());
+    }
+    Ok(())
+}
