@@ -18,7 +18,21 @@ macro_rules! preset {
     };
 }
 
-const PRESETS: &[Preset] = &[preset!("vortex", "vortex.fga"), preset!("sparks")];
+const PRESETS: &[Preset] = &[
+    preset!("fire", "flame.png", "glow.png", "smoke.png"),
+    preset!("smoke", "smoke.png", "smoke-normals.png"),
+    preset!("explosion", "fireball.png", "glow.png", "rock.obj", "smoke.png", "smoke-normals.png"),
+    preset!("sparks", "glint.png"),
+    preset!("fireworks", "glow.png"),
+    preset!("confetti", "confetti.png"),
+    preset!("rain", "ripple.png", "splash.png"),
+    preset!("snow", "snowflakes.png"),
+    preset!("leaves", "leaves.png"),
+    preset!("magic", "glint.png", "runes.png", "wisps.png"),
+    preset!("portal", "wisps.png"),
+    preset!("galaxy", "glow.png", "smoke.png"),
+    preset!("vortex", "vortex.fga"),
+];
 
 /// The folder in which the presets' files seem to be, for the effects that extend them.
 const FOLDER: &str = "preset:/";

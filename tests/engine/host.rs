@@ -19,8 +19,14 @@ pub fn square(size: f32, color: [f32; 4], blend: &str) -> Effect {
     ))
 }
 
+/// A dense fountain that is stepped, and quick to compile.
 pub fn sparks() -> Effect {
-    Effect::preset("sparks").unwrap()
+    effect(
+        r#"{ "emission": { "rate": 12000 }, "lifetime": [0.6, 1.8], "size": [0.015, 0.04],
+             "launch": { "spread": 16, "speed": [4, 10] }, "material": { "blend": "additive" },
+             "forces": [{ "type": "gravity" }, { "type": "drag", "rate": [0.4, 1.2] },
+                        { "type": "turbulence", "strength": 5, "size": 0.6, "evolve": 2 }] }"#,
+    )
 }
 
 pub fn lit_pixels(image: &Image) -> usize {

@@ -39,6 +39,7 @@ mod meshes;
 mod order;
 mod particle_lights;
 mod pixels;
+mod presets;
 mod random_effects;
 mod random_looks;
 mod rasterizer;
