@@ -1,10 +1,13 @@
-//! Reading files whose size can't be trusted, and the names by which they refer to each other.
+//! Reading files whose size can't be trusted, writing them whole, and the names by which they refer
+//! to each other.
 
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
+    let file = File::open(path)?;
     check_size(file.metadata()?.len(), limit)?;
     // Pipes and devices have no length to go by.
     let mut bytes = Vec::new();
@@ -18,6 +21,23 @@ pub(crate) fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
         return Err(io::Error::other(format!("the file exceeds the limit of {} MiB", limit >> 20)));
     }
     Ok(())
+}
+
+/// Writes a draft beside the file and renames it, so that no reader ever finds a part.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+    // A rename would replace a link, pipe or device instead of writing through it.
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let number = DRAFTS.fetch_add(1, Relaxed);
+    let draft = path.with_file_name(format!(".motes-{}-{number}", std::process::id()));
+    File::create(&draft)
+        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+        .and_then(|()| fs::rename(&draft, &path))
+        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// The name of what the file `referrer` calls `name`, from where `referrer` itself was named.

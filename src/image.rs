@@ -82,18 +82,8 @@ impl Image {
     /// Writes a PNG file, whole or not at all, and makes its folder if need be.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let mut partial = path.as_os_str().to_owned();
-        partial.push(format!(".{}.partial", std::process::id()));
-        let written = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(&partial, self.to_png()))
-            .and_then(|()| std::fs::rename(&partial, path));
-        written.map_err(|error| {
-            // It may never have been made.
-            let _ = std::fs::remove_file(&partial);
-            Error::Image { path: path.into(), cause: error.to_string() }
-        })
+        crate::file::write_whole(path, &self.to_png())
+            .map_err(|error| Error::Image { path: path.into(), cause: error.to_string() })
     }
 
     pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
@@ -122,7 +112,9 @@ impl Image {
     }
 
     pub(crate) fn from_srgb8(size: [u32; 2], bytes: impl Iterator<Item = [u8; 4]>) -> Self {
-        Self::from_pixels(size, bytes.map(Color::from_srgb8).map(premultiply))
+        let levels: [_; 256] = std::array::from_fn(|byte| Color::from_srgb8([byte as u8; 4]).0);
+        let linear = |bytes: [u8; 4]| std::array::from_fn(|i| levels[usize::from(bytes[i])][i]);
+        Self::from_pixels(size, bytes.map(linear).map(Color).map(premultiply))
     }
 }
 

@@ -341,6 +341,31 @@ mod writing {
     }
 
     #[test]
+    fn random_fields_keep_every_bit_in_both_formats() {
+        let mut state = 1u64;
+        let mut bits = move || {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            (state >> 32) as u32
+        };
+        for _ in 0..300 {
+            let dimensions = [(); 3].map(|()| 1 + bits() % 5);
+            let min = [(); 3].map(|()| (bits() % 2000) as f32 / 7.0 - 100.0);
+            let max = min.map(|x| x + (1 + bits() % 2000) as f32 / 7.0);
+            // Any finite float, or a whole number, whose digits could pass for decimal commas.
+            let mut number = || match f32::from_bits(bits()) {
+                x if x.is_finite() && bits() % 4 > 0 => x,
+                _ => (bits() % 20) as f32,
+            };
+            let field = VectorField::from_fn(dimensions, min, max, |_| [(); 3].map(|()| number()));
+            let field = field.unwrap();
+            let [fga, vf] =
+                [field.to_fga().into(), field.to_vf()].map(|file| parse(file).unwrap().field);
+            assert_eq!(fga, field);
+            assert!(fga.to_vf() == field.to_vf() && vf.to_vf() == field.to_vf());
+        }
+    }
+
+    #[test]
     fn vf_has_unitys_layout() {
         let bytes = ramp().to_vf();
         assert_eq!(bytes[..18], *b"VF_V\x04\0\x03\0\x02\0\0\0\x80\x3f\0\0\x20\x41");

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -74,8 +75,11 @@ impl Assets {
                 VectorField::parse(&bytes, options).map_err(|error| self.fault(name, error))
             }
             Some(other) => Err(self.fault(name, other.is_not("a vector field"))),
-            None => VectorField::open(self.path_of(name), options)
-                .map_err(|error| EffectError::new(Problem::Asset, error.to_string())),
+            None => {
+                let path = self.plain_file(name).map_err(|error| self.fault(name, error))?;
+                VectorField::open(path, options)
+                    .map_err(|error| EffectError::new(Problem::Asset, error.to_string()))
+            }
         }
     }
 
@@ -108,11 +112,21 @@ impl Assets {
         self.directory.join(name.replace('\\', "/"))
     }
 
+    /// Reading a pipe or a device may never end.
+    fn plain_file(&self, name: &str) -> io::Result<PathBuf> {
+        let path = self.path_of(name);
+        if path.metadata()?.is_file() {
+            Ok(path)
+        } else {
+            Err(io::Error::other("it is not a file"))
+        }
+    }
+
     fn bytes(&self, name: &str, wanted: &str, limit: u64) -> Result<Arc<[u8]>, String> {
         let bytes = match self.held(name) {
             Some(Asset::File(bytes)) => file::check_size(bytes.len() as u64, limit).map(|()| bytes),
             Some(other) => return Err(other.is_not(wanted)),
-            None => file::read(&self.path_of(name), limit).map(Into::into),
+            None => self.plain_file(name).and_then(|path| file::read(&path, limit)).map(Into::into),
         };
         bytes.map_err(|error| error.to_string())
     }
@@ -164,6 +178,15 @@ impl Assets {
             Some(Asset::Image(image)) => Ok(image.clone()),
             _ => self.read(name, "an image", MAX_IMAGE_BYTES, Image::from_file_content),
         }
+    }
+
+    /// The names of the files that hold a glTF file's data, if that can be read.
+    pub(super) fn buffers_of(&self, name: &str) -> Vec<String> {
+        // Going by content would mean reading every field and image.
+        let is_gltf = [".gltf", ".glb"].iter().any(|end| name.to_lowercase().ends_with(end));
+        let bytes = is_gltf.then(|| self.bytes(name, "a mesh", geometry::MAX_FILE_BYTES).ok());
+        let buffers = bytes.flatten().map(|bytes| geometry::buffer_files(&bytes));
+        buffers.iter().flatten().map(|buffer| file::beside(name, buffer)).collect()
     }
 
     pub(crate) fn text(&self, name: &str) -> Result<String, EffectError> {

@@ -109,6 +109,10 @@ impl EffectError {
         }
     }
 
+    pub(super) fn explained(self, hint: &str) -> Self {
+        self.placed(|error| error.cause = format!("{}; {hint}", error.cause))
+    }
+
     /// Moves the path into the message, for a fault that isn't where the file's text is.
     pub(super) fn retold(self, context: &str) -> Self {
         Self::new(self.problem, format!("{context}: {self}"))

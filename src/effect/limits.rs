@@ -2,13 +2,19 @@
 
 use super::setting::Rule;
 
-pub(crate) const MAX_EFFECT_BYTES: u64 = 16 << 20;
+/// Settings take up to 200 times the room of their text while they are read.
+pub(crate) const MAX_EFFECT_BYTES: u64 = 1 << 20;
+/// Of all the assets of one effect, as they are kept. Each way of reading a file counts.
+pub(crate) const MAX_ASSET_BYTES: usize = 1 << 30;
 pub(crate) const MAX_IMAGE_BYTES: u64 = 512 << 20;
 /// How deep files may build on each other, and how many of them one effect may draw on.
 pub(super) const MAX_NESTING: usize = 16;
 pub(super) const MAX_PARENT_FILES: usize = 256;
 pub(super) const MAX_INHERITED_VALUES: usize = 1 << 20;
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
+/// Of custom WGSL. The compiler recurses along both, on the host's stack.
+pub(crate) const MAX_CODE_DEPTH: usize = 128;
+pub(crate) const MAX_DECLARATIONS: usize = 512;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
 pub(crate) const MAX_GENERATIONS: usize = 8;

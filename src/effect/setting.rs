@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::schema::Definitions;
 use super::{EffectError, Problem};
+use crate::field::text::excerpt;
 
 pub(crate) trait Setting: Sized {
     fn read(json: &Json) -> Result<Self, EffectError>;
@@ -347,6 +348,8 @@ pub(crate) fn expected(wanted: &str, found: &Json) -> EffectError {
 }
 
 pub(crate) fn unknown(problem: Problem, noun: &str, given: &str, known: &[&str]) -> EffectError {
+    // Comparing takes time by the product of two lengths.
+    let given = excerpt(given);
     let lower = given.to_lowercase();
     let distances = known.iter().map(|word| (strsim::osa_distance(&lower, word), word));
     let hint = match distances.min() {

@@ -11,6 +11,8 @@ use super::{FieldError, FieldErrorKind, ImportOptions, VectorField, fga, grid, v
 
 /// Room for 256³ vectors printed at double precision.
 pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
+/// More than any header.
+const HEAD_BYTES: usize = 4096;
 
 /// A field that was read, and what its user should be told.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,10 +54,13 @@ impl VectorField {
     /// If the file can't be read, and as for [`parse`](Self::parse). The message names the file.
     pub fn open(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Imported, FieldError> {
         let path = path.as_ref();
-        read_within_limit(path)
-            .map_err(FieldError::from)
-            .and_then(|bytes| Self::parse(&bytes, options))
-            .map_err(|error| error.in_file(path))
+        let read = || {
+            options.check_scales()?;
+            // The file's bytes are dropped before the vectors are copied.
+            let stored = StoredField::read(&read_within_limits(path)?)?;
+            stored.import(options)
+        };
+        read().map_err(|error: FieldError| error.in_file(path))
     }
 
     /// Reads the contents of an FGA or `.vf` file.
@@ -67,11 +72,8 @@ impl VectorField {
     pub fn parse(bytes: &[u8], options: &ImportOptions) -> Result<Imported, FieldError> {
         options.check_scales()?;
         check_file_size(bytes.len() as u64)?;
-        let mut stored =
-            if vf::is_vf(bytes) { vf::read(bytes)? } else { fga::read(&decode_text(bytes))? };
-        let warnings = stored.zero_non_finite_vectors().into_iter().collect();
-        let field = stored.convert(options)?;
-        Ok(Imported { field, warnings })
+        check_cell_count(bytes)?;
+        StoredField::read(bytes)?.import(options)
     }
 }
 
@@ -85,6 +87,15 @@ pub(super) struct StoredField {
 }
 
 impl StoredField {
+    fn read(bytes: &[u8]) -> Result<Self, FieldError> {
+        if vf::is_vf(bytes) { Ok(vf::read(bytes)?) } else { fga::read(&decode_text(bytes)) }
+    }
+
+    fn import(mut self, options: &ImportOptions) -> Result<Imported, FieldError> {
+        let warnings = self.zero_non_finite_vectors().into_iter().collect();
+        Ok(Imported { field: self.convert(options)?, warnings })
+    }
+
     fn zero_non_finite_vectors(&mut self) -> Option<FieldWarning> {
         let mut count = 0;
         for vector in self.vectors.iter_mut().filter(|v| !is_finite(v)) {
@@ -126,15 +137,26 @@ fn scaled(vector: [f32; 3], scale: f64) -> [f32; 3] {
     vector.map(|component| (f64::from(component) * scale) as f32)
 }
 
-fn read_within_limit(path: &Path) -> Result<Vec<u8>, FieldErrorKind> {
+fn read_within_limits(path: &Path) -> Result<Vec<u8>, FieldError> {
     let file = File::open(path).map_err(FieldErrorKind::Io)?;
     let size = file.metadata().map_err(FieldErrorKind::Io)?.len();
     check_file_size(size)?;
     // A pipe reports no size, so the read is capped too: one byte over is enough to refuse it.
-    let mut bytes = Vec::new();
-    let mut capped = file.take(MAX_FILE_BYTES + 1);
+    let (mut bytes, mut capped) = (Vec::new(), file.take(MAX_FILE_BYTES + 1));
+    (&mut capped).take(HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(FieldErrorKind::Io)?;
+    check_cell_count(&bytes)?;
+    bytes.reserve_exact((size as usize).saturating_sub(bytes.len()));
     capped.read_to_end(&mut bytes).map_err(FieldErrorKind::Io)?;
+    check_file_size(bytes.len() as u64)?;
     Ok(bytes)
+}
+
+/// From the header alone. Any other fault may come only of cutting the file short.
+fn check_cell_count(bytes: &[u8]) -> Result<(), FieldError> {
+    match StoredField::read(&bytes[..bytes.len().min(HEAD_BYTES)]) {
+        Err(error) if matches!(error.kind(), FieldErrorKind::TooManyCells { .. }) => Err(error),
+        _ => Ok(()),
+    }
 }
 
 fn check_file_size(size: u64) -> Result<(), FieldErrorKind> {

@@ -18,7 +18,9 @@ impl Mesh {
         let folder = path.parent().unwrap_or(path);
         read(path)
             .map_err(GeometryError::Unreadable)
-            .and_then(|bytes| Self::parse_with(&bytes, &|name| read(&folder.join(name))))
+            .and_then(|bytes| {
+                Self::parse_with(&bytes, &|name| read(&folder.join(name.replace('\\', "/"))))
+            })
             .map_err(|error| GeometryError::InFile { path: path.into(), error: error.into() })
     }
 

@@ -34,6 +34,7 @@ pub use error::GeometryError;
 pub use grid::Grid;
 pub use mesh::{Mesh, Piece};
 
+pub(crate) use gltf::buffer_files;
 pub(crate) use limits::MAX_FILE_BYTES;
 pub(crate) use model::ModelFacts;
 pub(crate) use sites::Part;

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use super::limits::{PIECES, TRIANGLES, VERTICES};
 use super::{GeometryError, Mesh, mesh, polygon};
+use crate::field::text::numbered_lines;
 
 pub(super) fn read(text: &str) -> Result<Mesh, GeometryError> {
     let checked = Checked::new(text)?.into_text()?;
@@ -56,7 +57,7 @@ struct Checked {
 impl Checked {
     fn new(text: &str) -> Result<Self, GeometryError> {
         let (mut checked, mut statement) = (Self::default(), String::new());
-        for (line, number) in text.lines().zip(1..) {
+        for (line, number) in numbered_lines(text) {
             let line = line.split('#').next().unwrap_or_default().trim_end();
             statement.push_str(line.trim_end_matches('\\'));
             statement.push(' ');
@@ -71,7 +72,11 @@ impl Checked {
 
     fn add(&mut self, statement: &str, line: usize) -> Result<(), GeometryError> {
         let mut words = statement.split_whitespace();
+        let fault = |cause| GeometryError::Malformed(format!("line {line}: {cause}"));
         match words.next() {
+            Some("v" | "vt" | "vn") if statement.contains(',') => {
+                return Err(fault("numbers take a decimal point, not a comma".into()));
+            }
             Some("v") => self.add_numbers(0, "v", words.take(3))?,
             // V is optional.
             Some("vt") => self.add_numbers(1, "vt", words.chain(["0"]).take(2))?,
@@ -82,7 +87,6 @@ impl Checked {
                 self.text.push('g');
             }
             Some("f") => {
-                let fault = |cause| GeometryError::Malformed(format!("line {line}: {cause}"));
                 if let Some(corner) = words.clone().find(|corner| !self.has_corner(corner)) {
                     return Err(fault(format!("`{corner:.40}` is not one of the vertices so far")));
                 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, UVec3, Vec3, Vec4};
 
 use super::sheet::{Reading, Sheet};
+use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
     Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Shape, Zone,
 };
@@ -96,6 +97,8 @@ pub(super) struct Reader<'a> {
     /// Those that the scene has already. An equal one is shared, not kept twice.
     pub loaded: Vec<Arc<Asset>>,
     pub read: AssetList,
+    /// How many more bytes they may take.
+    pub room: usize,
     pub warnings: Vec<String>,
 }
 
@@ -161,6 +164,12 @@ impl Reader<'_> {
             return Ok(asset.clone());
         }
         let asset = self.read_file(source)?;
+        let bytes = size_of_val(&asset.cells[..]) + size_of_val(&asset.sheet.texels[..]);
+        self.room = self.room.checked_sub(bytes).ok_or_else(|| {
+            let most = MAX_ASSET_BYTES >> 30;
+            let cause = format!("an effect's assets may take at most {most} GiB of memory in all");
+            EffectError::new(Problem::Asset, cause)
+        })?;
         let equal = self.loaded.iter().find(|known| ***known == asset).cloned();
         let asset = equal.unwrap_or_else(|| Arc::new(asset));
         self.read.push((source.clone(), asset.clone()));
@@ -230,5 +239,23 @@ impl Asset {
             steepest: across.chain(down).map(f32::abs).fold(0.0, f32::max),
             ..Self::default()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_reading_a_file_counts_once_against_the_limit() {
+        let mut files = Assets::default();
+        files.insert("a", &b"2,1,1, 0,0,0, 1,1,1, 1,2,3, 4,5,6"[..]);
+        let mut reader =
+            Reader { files: &files, loaded: vec![], read: vec![], room: 64, warnings: vec![] };
+        let results = [1.0, 2.0, 1.0, 3.0].map(|vector_scale| {
+            let options = ImportOptions { vector_scale, ..Default::default() };
+            reader.get(&Source::Field("a".into(), options)).is_ok()
+        });
+        assert_eq!(results, [true, true, true, false]);
     }
 }

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use crate::effect::limits::{MAX_CODE_DEPTH, MAX_DECLARATIONS};
 use crate::effect::{Assets, Custom, EffectError, Problem, Twin};
 
 const PRELUDE: &str = include_str!("../../shaders/custom_prelude.wgsl");
@@ -65,6 +66,7 @@ impl CustomCode {
             ("file", code, format!("{}: ", custom.file))
         };
         let fault = |cause| EffectError::new(Problem::Wgsl, format!("{prefix}{cause}")).under(key);
+        check_size(&code).map_err(fault)?;
         let module = check(&code, "").map_err(fault)?;
         let [has_force, initializes, has_fragment] = HOOKS.map(|hook| defines(&module, &hook));
         if !(has_force || initializes || has_fragment) {
@@ -114,6 +116,40 @@ impl CustomCode {
 
 fn defines(module: &naga::Module, hook: &Hook) -> bool {
     module.functions.iter().any(|(_, function)| function.name.as_deref() == Some(hook.name))
+}
+
+fn check_size(code: &str) -> Result<(), String> {
+    if declared(code).len() > MAX_DECLARATIONS {
+        Err(format!("it may declare at most {MAX_DECLARATIONS} names outside its functions"))
+    } else if depth_of(&mut tokens(code), MAX_CODE_DEPTH) > MAX_CODE_DEPTH {
+        Err(format!("operators, brackets and `else`s may be at most {MAX_CODE_DEPTH} deep"))
+    } else {
+        Ok(())
+    }
+}
+
+/// No less than the depth of the syntax tree up to the next unmatched bracket, or more than `most`.
+/// Each operator and each `else` of a chain is a level.
+fn depth_of<'a>(tokens: &mut impl Iterator<Item = &'a str>, most: usize) -> usize {
+    let (mut deepest, mut chain, mut inner, mut previous) = (0, 0, 0, "");
+    while let Some(token) = tokens.next().filter(|token| !matches!(*token, ")" | "]" | "}")) {
+        if matches!(token, "," | ";") || (previous == "{" && token != "else") {
+            (chain, inner) = (0, 0);
+        }
+        match token {
+            "(" | "[" | "{" if most == 0 => return 1,
+            "(" | "[" | "{" => {
+                chain += usize::from(token == "[");
+                inner = inner.max(1 + depth_of(tokens, most - 1));
+            }
+            _ => chain += usize::from(token == "else" || "+-*/%&|^!~<>.".contains(token)),
+        }
+        (deepest, previous) = (deepest.max(chain + inner), token);
+        if deepest > most {
+            break;
+        }
+    }
+    deepest
 }
 
 /// The author's code comes first, so its lines keep their numbers.

@@ -31,6 +31,7 @@ pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, t
 
 use self::assets::{AssetList, Reader, Source};
 use self::features::{FEATURE_CROWD, FEATURE_ELABORATE, FEATURE_LOCAL, FEATURE_REUSED};
+use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::setting::Setting;
 use crate::effect::{Collider, Collision, Effect, EffectError, Emitter, Frame};
 use crate::reference::random::hash;
@@ -101,8 +102,8 @@ impl Program {
         loaded: Vec<Arc<Asset>>,
     ) -> Result<Self, EffectError> {
         effect.validate()?;
-        let reader =
-            Reader { files: &effect.assets, loaded, read: Vec::new(), warnings: Vec::new() };
+        let (files, room) = (&effect.assets, MAX_ASSET_BYTES);
+        let reader = Reader { files, loaded, read: Vec::new(), room, warnings: Vec::new() };
         let compiler = Compiler { effect, step_ticks, reader };
         compiler.compile().map_err(|error| error.in_file(effect.assets.effect_file()))
     }

@@ -8,6 +8,8 @@ use serde_json::Value as Json;
 use crate::effect::Effect;
 use crate::effect::setting::Setting;
 
+pub(in crate::effect) const ASSET_KEYS: [&str; 4] = ["file", "image", "texture", "normal_map"];
+
 /// Visits the name of every asset in these settings.
 pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
     match json {
@@ -15,9 +17,7 @@ pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String
         Json::Object(object) => {
             for (key, value) in object {
                 match (key.as_str(), value) {
-                    ("file" | "image" | "texture" | "normal_map", Json::String(name))
-                        if !name.is_empty() =>
-                    {
+                    (key, Json::String(name)) if ASSET_KEYS.contains(&key) && !name.is_empty() => {
                         visit(name)
                     }
                     (_, value) => for_each_asset(value, visit),
@@ -30,13 +30,16 @@ pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String
 
 impl Effect {
     /// The files on disk to watch for changes: the effect's own, those that it inherits from, and
-    /// the assets that it names. Sorted, and each given once.
+    /// the assets that it names, with the buffers that glTF files name. Sorted, and each given once.
     pub fn files(&self) -> Vec<PathBuf> {
         let of_emitters = self.emitters.iter().flat_map(|emitter| emitter.extends.files());
         let inherited = self.extends.files().chain(&self.defaults.files).chain(of_emitters);
         let mut files: BTreeSet<_> = inherited.cloned().collect();
         files.extend(self.assets.effect_file().map(Into::into));
-        for_each_asset(&mut self.write(), &mut |name| files.extend(self.assets.on_disk(name)));
+        let mut names = BTreeSet::new();
+        for_each_asset(&mut self.write(), &mut |name| _ = names.insert(name.clone()));
+        let buffers: Vec<_> = names.iter().flat_map(|name| self.assets.buffers_of(name)).collect();
+        files.extend(names.iter().chain(&buffers).filter_map(|name| self.assets.on_disk(name)));
         files.into_iter().collect()
     }
 }

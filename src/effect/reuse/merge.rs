@@ -71,13 +71,19 @@ pub(super) fn read<T: Setting>(json: &Json) -> Result<T, EffectError> {
     let settings = T::read(&plain)?;
     // A misspelt key must not pass for one that is unset.
     for path in nulls {
-        let mut probe = plain.clone();
-        path.iter().fold(&mut probe, |json, key| &mut json[key]);
-        if let Some(error) = T::read(&probe).err().filter(|e| e.problem() == Problem::UnknownKey) {
+        let probe = T::read(&only_null_at(&path, &plain));
+        if let Some(error) = probe.err().filter(|error| error.problem() == Problem::UnknownKey) {
             return Err(error);
         }
     }
     Ok(settings)
+}
+
+/// With nothing else but the `type`s on the way, since reading all again for each null is slow.
+fn only_null_at(path: &[String], json: &Json) -> Json {
+    let Some((key, rest)) = path.split_first() else { return Json::Null };
+    let tag = json.get("type").map(|tag| ("type", tag.clone()));
+    tag.into_iter().chain([(key.as_str(), only_null_at(rest, &json[key]))]).collect()
 }
 
 fn take_nulls(json: &mut Json, path: &mut Vec<String>, nulls: &mut Vec<Vec<String>>) {

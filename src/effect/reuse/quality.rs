@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::Tiers;
 use super::merge::{self, merged};
+use crate::effect::error::conflict;
 use crate::effect::setting::{Rule, Setting, choose, expected, unknown};
 use crate::effect::{Effect, EffectError, Emitter, Problem, check_emitter_count};
 
@@ -113,8 +114,10 @@ impl Effect {
         match overrides.as_object_mut().and_then(|object| object.shift_remove("emitters")) {
             Some(Json::Array(entries)) => {
                 check_emitter_count(entries.len())?;
+                let mut done = vec![false; self.emitters.len()];
                 for (index, entry) in entries.into_iter().enumerate() {
-                    self.override_by_name(entry).map_err(|e| e.at(index).under("emitters"))?;
+                    self.override_by_name(entry, &mut done)
+                        .map_err(|error| error.at(index).under("emitters"))?;
                 }
             }
             Some(other) => return Err(expected("a list", &other).under("emitters")),
@@ -126,7 +129,7 @@ impl Effect {
         Ok(Self { emitters, extends, defaults, assets, ..settings })
     }
 
-    fn override_by_name(&mut self, mut entry: Json) -> Result<(), EffectError> {
+    fn override_by_name(&mut self, mut entry: Json, done: &mut [bool]) -> Result<(), EffectError> {
         let Some(name) = entry.as_object_mut().and_then(|object| object.shift_remove("name"))
         else {
             return Err(EffectError::new(Problem::Missing, "expected an object with a `name`"));
@@ -137,6 +140,9 @@ impl Effect {
             let known: Vec<_> = names.iter().map(String::as_str).collect();
             unknown(Problem::OutOfRange, "emitter", &name, &known).under("name")
         })?;
+        if std::mem::replace(&mut done[index], true) {
+            return conflict("name", &format!("`{name}` is listed twice"));
+        }
         override_emitter(&mut self.emitters[index], &entry)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! They are refused, not repaired: `1,5,2,3` could be (1.5, 2, 3), (1, 5.2, 3) or (1, 5, 2.3).
 
-use super::tokens::{Tokens, excerpt};
+use super::tokens::Tokens;
+use crate::field::text::{excerpt, numbered_lines};
 use crate::field::{FieldError, FieldErrorKind};
 
 /// Refuses text that can only be decimal commas, even if its count happens to come out right.
@@ -89,8 +90,4 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split([' ', '\t', ';', '"'])
         .map(|word| word.trim_matches(','))
         .filter(|word| !word.is_empty())
-}
-
-fn numbered_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    text.lines().flat_map(|line| line.split('\r')).zip(1..)
 }

@@ -1,6 +1,7 @@
 //! Splits FGA text at commas and white space, and reads the pieces as numbers.
 
 use crate::field::grid::MAX_CELLS_PER_AXIS;
+use crate::field::text::{excerpt, line_breaks};
 use crate::field::{FieldError, FieldErrorKind};
 
 /// The text between two separators.
@@ -49,14 +50,6 @@ fn is_windows_non_finite(text: &str) -> bool {
         .any(|spelling| unsigned.starts_with(spelling))
 }
 
-/// Enough of `text` to recognise it in a message. A binary file can be one huge token.
-pub(super) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(32) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 /// The tokens of a text. Lines end with LF, CRLF or CR.
 pub(super) struct Tokens<'a> {
     rest: &'a str,
@@ -78,7 +71,7 @@ impl<'a> Iterator for Tokens<'a> {
         let (gap, rest) = self.rest.split_at(start);
         let length = rest.bytes().position(is_separator).unwrap_or(rest.len());
         let (text, rest) = rest.split_at(length);
-        self.line += line_breaks(gap);
+        self.line += line_breaks(gap.as_bytes());
         self.rest = rest;
         Some(Token { text, line: self.line })
     }
@@ -86,14 +79,4 @@ impl<'a> Iterator for Tokens<'a> {
 
 fn is_separator(byte: u8) -> bool {
     byte == b',' || byte.is_ascii_whitespace()
-}
-
-fn line_breaks(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let ends_line = |&index: &usize| match bytes[index] {
-        b'\n' => true,
-        b'\r' => bytes.get(index + 1) != Some(&b'\n'),
-        _ => false,
-    };
-    (0..bytes.len()).filter(ends_line).count()
 }

@@ -49,12 +49,16 @@ pub(super) fn load<'a>(
     buffers.iter().map(load).collect()
 }
 
+/// The file that a URI names, unless it holds the data itself.
+pub(super) fn file_of(uri: &str) -> Option<Cow<'_, str>> {
+    (!uri.starts_with("data:")).then(|| percent_decode_str(uri).decode_utf8_lossy())
+}
+
 fn fetch(uri: &str, beside: ReadBeside) -> Result<Vec<u8>, GeometryError> {
-    if uri.starts_with("data:") {
+    let Some(name) = file_of(uri) else {
         let text = uri.split_once(";base64,").map(|(_, text)| text.trim_end_matches('='));
         let bytes = text.and_then(|text| STANDARD_NO_PAD.decode(text).ok());
         return bytes.ok_or_else(|| malformed("a buffer's data URI is not base64"));
-    }
-    let name = percent_decode_str(uri).decode_utf8_lossy();
+    };
     beside(&name).map_err(|cause| GeometryError::Unreadable(format!("buffer `{name}`: {cause}")))
 }
