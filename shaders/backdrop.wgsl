@@ -1,8 +1,10 @@
 // Puts a picture and its depth into attachments, and reads depth back, for scenes without a host.
 // Not every back end can copy to or from a depth texture.
 
+// A band of rows.
 struct Pixels {
     width: u32,
+    top: u32,
     colors: array<vec4f>,
 }
 
@@ -20,7 +22,7 @@ fn cover_target(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 }
 
 fn index_of(position: vec4f) -> u32 {
-    return u32(position.y) * picture.width + u32(position.x);
+    return (u32(position.y) - picture.top) * picture.width + u32(position.x);
 }
 
 @fragment

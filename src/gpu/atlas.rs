@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use wgpu::TextureUsages as Usage;
-use wgpu::util::DeviceExt;
 
-use super::Context;
+use super::{Context, buffer_with};
 use crate::program::Atlas;
 use crate::program::sheet::Sheet;
 
@@ -75,11 +74,8 @@ impl AtlasTexture {
                 bytes.extend_from_slice(bytemuck::cast_slice(row));
                 bytes.resize(bytes.len().next_multiple_of(stride as usize), 0);
             }
-            let buffer = context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("motes texture upload"),
-                contents: &bytes,
-                usage: wgpu::BufferUsages::COPY_SRC,
-            });
+            let usage = wgpu::BufferUsages::COPY_SRC;
+            let buffer = buffer_with(&context.device, "motes texture upload", usage, &bytes);
             let layout =
                 wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
             encoder.copy_buffer_to_texture(

@@ -66,3 +66,23 @@ impl Drop for Buffer {
         self.total.fetch_sub(self.raw.size(), Relaxed);
     }
 }
+
+/// wgpu's `create_buffer_init` without its panic on a lost device. The length is a multiple of 4.
+pub(crate) fn buffer_with(
+    device: &wgpu::Device,
+    label: &str,
+    usage: Usage,
+    content: &[u8],
+) -> wgpu::Buffer {
+    let (label, size) = (Some(label), content.len() as u64);
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label,
+        size,
+        usage,
+        mapped_at_creation: true,
+    });
+    if buffer.get_mapped_range_mut(..).map(|mut mapped| mapped.copy_from_slice(content)).is_ok() {
+        buffer.unmap();
+    }
+    buffer
+}

@@ -19,7 +19,7 @@ pub(crate) struct Context {
     pub device: wgpu::Device,
     /// Never used, but wgpu can't make an encoder once a device's queue is dropped.
     _queue: wgpu::Queue,
-    pub(super) largest_binding: u64,
+    pub largest_binding: u64,
     pub(super) buffer_bytes: Arc<AtomicU64>,
     /// Tests plant faults through this, to see that they are caught.
     pub edit_source: fn(String) -> String,

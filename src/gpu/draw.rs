@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use wgpu::util::DeviceExt;
-
 use super::kernel::{Resource, UNIFORM_STRIDE, buffers};
 use super::pipelines::{Pipelines, Recipe};
 use super::store::Store;
@@ -90,11 +88,8 @@ impl Painter {
                 |card| triangles.as_flattened().iter().map(move |corner| corners * card + corner);
             let indices: Vec<_> = (0..QUADS_PER_INSTANCE as u16).flat_map(of_card).collect();
             context.buffer_bytes.fetch_add(size_of_val(&indices[..]) as u64, Relaxed);
-            context.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("motes indices"),
-                contents: bytemuck::cast_slice(&indices),
-                usage: wgpu::BufferUsages::INDEX,
-            })
+            let content = bytemuck::cast_slice(&indices);
+            super::buffer_with(&context.device, "motes indices", wgpu::BufferUsages::INDEX, content)
         };
         Self {
             pipelines: Pipelines::new(context),

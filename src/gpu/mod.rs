@@ -24,6 +24,7 @@ mod view;
 
 #[cfg(any(test, feature = "internals"))]
 pub(crate) use buffer::Buffer;
+pub(crate) use buffer::buffer_with;
 pub(crate) use context::Context;
 pub(crate) use kernel::{Binding, Layout, texture};
 pub(crate) use support::catch_errors;
@@ -244,6 +245,7 @@ impl Scene<Gpu> {
     pub(crate) fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder) {
         self.world.settle();
         let Gpu { context, store, simulator, surveyor, .. } = &mut self.backend;
+        let old_tables = store.tables.clone();
         for work in self.world.plan.work() {
             match work {
                 Work::Resize(pages) => store.resize(context, encoder, pages),
@@ -255,6 +257,9 @@ impl Scene<Gpu> {
             }
         }
         self.world.plan.clear();
+        if !Arc::ptr_eq(&old_tables, &store.tables) {
+            simulator.forget_code_but_for(&self.world.emitters().collect::<Vec<_>>());
+        }
     }
 
     pub(crate) fn record_culling(

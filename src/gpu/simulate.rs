@@ -68,6 +68,15 @@ impl Simulator {
         Ok(())
     }
 
+    /// An editor makes much custom code that is used once. No step may be waiting.
+    pub fn forget_code_but_for(&mut self, emitters: &[&EmitterProgram]) {
+        let codes = || emitters.iter().flat_map(|emitter| &emitter.custom);
+        self.kernels.retain(|kernel, _| {
+            let custom = kernel.variant().custom;
+            custom == 0 || codes().any(|code| code.fingerprint == custom)
+        });
+    }
+
     fn compile(
         &self,
         context: &mut Context,

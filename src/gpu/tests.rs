@@ -262,3 +262,20 @@ fn the_compute_rasteriser_is_picked_where_it_pays_and_either_can_be_forced() {
     assert!(!splats(1000, 0, with(Rasterizer::Quads)));
     assert!(!splats(1000, 0, View { split: Some(Split::Depth(1.0)), ..with(Rasterizer::Compute) }));
 }
+
+#[test]
+fn the_kernels_of_custom_code_are_kept_only_while_it_is_loaded() {
+    let code = r#"{ "custom": { "code": "fn force(p: Particle) -> vec3f { return vec3f(); }" } }"#;
+    let mut gpu = offscreen();
+    let load_and_count = |gpu: &mut Offscreen| {
+        let before = gpu.scene.backend.context.counts.pipelines;
+        let id = load(gpu, code);
+        gpu.finish().unwrap();
+        (id, gpu.scene.backend.context.counts.pipelines - before)
+    };
+    let [(first, _), (second, compiled)] = [(); 2].map(|()| load_and_count(&mut gpu));
+    assert_eq!(compiled, 0);
+    [first, second].into_iter().for_each(|id| gpu.scene.unload(id).unwrap());
+    gpu.finish().unwrap();
+    assert_eq!(load_and_count(&mut gpu).1, 1);
+}

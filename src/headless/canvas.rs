@@ -18,11 +18,7 @@ impl Canvas {
         format: TextureFormat,
         size: [u32; 2],
     ) -> Result<Self, Error> {
-        Image::check_size(size)?;
-        let most = device.limits().max_texture_dimension_2d;
-        if size[0].max(size[1]) > most {
-            return Err(Error::Limit(format!("the device draws at most {most} pixels a side")));
-        }
+        check_size(device, size)?;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         Ok(Self { texture: crate::gpu::texture(device, "motes canvas", size, format, usage, 1) })
     }
@@ -97,4 +93,13 @@ impl Canvas {
             _ => Image::from_srgb8(size, bytes.chunks(4).map(bytemuck::pod_read_unaligned)),
         })
     }
+}
+
+pub(super) fn check_size(device: &wgpu::Device, size: [u32; 2]) -> Result<(), Error> {
+    Image::check_size(size)?;
+    let most = device.limits().max_texture_dimension_2d;
+    if size[0].max(size[1]) > most {
+        return Err(Error::Limit(format!("the device draws at most {most} pixels a side")));
+    }
+    Ok(())
 }

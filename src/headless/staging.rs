@@ -1,6 +1,6 @@
 //! Pictures, shadows and lights of an offscreen scene, with a stand-in for the host.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, check_size};
 use super::offscreen::{Offscreen, run};
 use super::stand_in::{DEPTH_FORMAT, StandIn, begin_pass};
 use crate::backdrop::check_depths;
@@ -30,6 +30,11 @@ impl Offscreen {
             Canvas::new(&device, self.format, view.size)?,
             Canvas::new(&device, self.format, view.size)?,
         ];
+        if let Some(shadow) =
+            view.lighting.shadow.as_ref().filter(|_| backdrop.shadow_map.is_some())
+        {
+            check_size(&device, shadow.size)?;
+        }
         let has_depth = backdrop.depth.is_some();
         if has_depth {
             view.targets =
@@ -69,7 +74,11 @@ impl Offscreen {
     }
 
     pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
-        Image::check_size(view.size)?;
+        check_size(&self.device(), view.size)?;
+        let most = self.scene.backend.context.largest_binding / size_of::<f32>() as u64;
+        if u64::from(view.size[0] * view.size[1]) > most {
+            return Err(Error::Limit(format!("the device reads back at most {most} depths")));
+        }
         check_depths("shadow map", map, view.size)?;
         let (device, targets) =
             (self.device(), self.scene.add_targets(&Targets::depth_only(DEPTH_FORMAT))?);

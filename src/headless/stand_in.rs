@@ -1,14 +1,16 @@
 //! What a host's renderer would do around the particles, from a backdrop's pixels.
 
-use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::offscreen::{read_start_of, run};
 use crate::Error;
 use crate::gpu::shaders::Module;
-use crate::gpu::{Binding, Layout, texture};
+use crate::gpu::{Binding, Layout, buffer_with, texture};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+/// A picture is painted in bands of rows, since a large one doesn't fit a binding.
+const BAND_PIXELS: u32 = 1 << 18;
 
 #[derive(Debug)]
 pub(super) struct StandIn {
@@ -84,20 +86,23 @@ impl StandIn {
         color: Option<(&wgpu::Texture, &[[f32; 4]])>,
         (depth, depths): (&wgpu::Texture, &[f32]),
     ) {
-        let pixels = color.map_or(&[[0.0; 4]][..], |(_, pixels)| pixels);
-        let picture =
-            [bytemuck::bytes_of(&[depth.width(); 4]), bytemuck::cast_slice(pixels)].concat();
-        let buffers =
-            [&picture, bytemuck::cast_slice(depths)].map(|contents| self.storage(contents));
         let painter = &self.painters[usize::from(color.is_none())];
-        let bindings = self.bind(
-            painter.get_bind_group_layout(0),
-            buffers.each_ref().map(|b| b.as_entire_binding()),
-        );
         let mut pass = begin_pass(encoder, color.map(|(texture, _)| texture), Some(depth));
         pass.set_pipeline(painter);
-        pass.set_bind_group(0, &bindings, &[]);
-        pass.draw(0..3, 0..1);
+        let (width, band_rows) = (depth.width(), BAND_PIXELS / depth.width());
+        for top in (0..depth.height()).step_by(band_rows as usize) {
+            let rows = band_rows.min(depth.height() - top);
+            let band = (top * width) as usize..((top + rows) * width) as usize;
+            let pixels = color.map_or(&[[0.0; 4]][..], |(_, pixels)| &pixels[band.clone()]);
+            let picture =
+                [bytemuck::bytes_of(&[width, top, 0, 0]), bytemuck::cast_slice(pixels)].concat();
+            let buffers =
+                [&picture, bytemuck::cast_slice(&depths[band])].map(|bytes| self.storage(bytes));
+            let resources = buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
+            pass.set_bind_group(0, &self.bind(painter.get_bind_group_layout(0), resources), &[]);
+            pass.set_scissor_rect(0, top, width, rows);
+            pass.draw(0..3, 0..1);
+        }
     }
 
     pub fn read_depth(&self, depth: &wgpu::Texture) -> Result<Vec<f32>, Error> {
@@ -121,11 +126,7 @@ impl StandIn {
 
     pub fn storage(&self, contents: &[u8]) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("motes backdrop"),
-            contents,
-            usage,
-        })
+        buffer_with(&self.device, "motes backdrop", usage, contents)
     }
 
     fn bind(

@@ -215,6 +215,17 @@ impl Instance {
         self.stepped_to < self.clock
     }
 
+    pub fn is_seeking(&self) -> bool {
+        self.stepped_to < self.quiet_until
+    }
+
+    /// Gives up the time that it has yet to step through.
+    pub fn drop_backlog(&mut self) {
+        self.clock = self.stepped_to;
+        self.quiet_until = self.quiet_until.min(self.clock);
+        self.motion.set_clock(self.clock);
+    }
+
     /// Takes back what was planned ahead. That must come before anything changes that births depend on.
     pub fn wake(&mut self, pool: &mut Pool) {
         let (since, until) = self.doze;

@@ -25,6 +25,8 @@ mod schedule;
 mod shapes;
 mod snapshot;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod track;
 mod viewing;
 mod world;
@@ -109,7 +111,8 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Passes on a frame's time, up to [`Options::max_frame_time`], and plans the steps now due.
     ///
     /// On the GPU they are done by the next [`prepare`](Scene::prepare), and any number of updates
-    /// may come before it, until their plan takes 1 GiB.
+    /// may come before it, until their plan takes 1 GiB. Instances that are still behind when one
+    /// update has planned 128 MiB lose the rest of its time.
     pub fn update(&mut self, seconds: impl Into<f64>) -> Result<(), Error> {
         let seconds = seconds.into();
         check_range("frame time", [seconds], 0.0..=f64::INFINITY)?;

@@ -153,6 +153,12 @@ impl Motion {
         }
     }
 
+    /// For a clock that was put back.
+    pub fn set_clock(&mut self, now: i64) {
+        self.stand_still();
+        self.frames = Frames::at(now);
+    }
+
     pub fn step_to(&mut self, tick: i64) {
         self.frames.has_stepped = true;
         if self.is_at_rest {

@@ -34,6 +34,7 @@ struct Round {
     /// Of all its jobs.
     features: u32,
     crowd_words: u32,
+    batches: usize,
 }
 
 #[derive(Clone, Default)]
@@ -172,6 +173,11 @@ impl Plan {
         self.earlier_bytes + self.steps.bytes()
     }
 
+    /// Of the piece that the round is being added to, which can't be cut before the round ends.
+    pub(super) fn open_bytes(&self) -> usize {
+        self.steps.bytes() + self.round.batches * size_of::<Batch>()
+    }
+
     pub(super) fn push(&mut self, work: Work) {
         self.close_steps();
         self.earlier.push(work);
@@ -234,6 +240,7 @@ impl Plan {
         serials: Range<u64>,
         batch: Batch,
     ) {
+        self.round.batches += 1;
         let list = self.round.list((0, Kernel::Emit(variant)));
         let (first_birth, first_serial) = (list.births, serials.start as u32);
         list.births += (serials.end - serials.start) as u32;
@@ -279,7 +286,7 @@ impl Plan {
         for ((_, kernel), list) in &mut self.round.lists {
             self.steps.add(*kernel, list, &common);
         }
-        (self.round.features, self.round.crowd_words) = (0, 0);
+        (self.round.features, self.round.crowd_words, self.round.batches) = (0, 0, 0);
         if self.steps.bytes() > PIECE_BYTES {
             self.close_steps();
         }

@@ -17,6 +17,10 @@ pub(super) struct Frames {
 }
 
 impl Frames {
+    pub fn at(now: i64) -> Self {
+        Self { times: [now; 3], ..Self::default() }
+    }
+
     pub fn begin(&mut self, now: i64) {
         self.oldest = if std::mem::take(&mut self.has_stepped) { 2 } else { 0 };
         self.times = [self.times[self.oldest], self.times[2], now];

@@ -33,7 +33,7 @@ impl World {
 
     /// Whether anything that is loaded has any of them.
     pub fn has_looks(&self, looks: u32) -> bool {
-        self.library.emitters(&self.running.instances).any(|emitter| emitter.style.has(looks))
+        self.emitters().any(|emitter| emitter.style.has(looks))
     }
 
     fn fill(&self, camera: &Camera, list: &mut DrawList) {

@@ -11,15 +11,18 @@ use super::plan::{Plan, Work};
 use super::pool::Pool;
 use super::reports::{Mailbox, REPORTS_END};
 use super::stream::Commons;
-use super::{Event, InstanceId, Options};
+use super::{Event, InstanceId, MOST_PLAN_BYTES, Options};
 use crate::Error;
 use crate::error::check_range;
 use crate::program::features::{FEATURE_OBSTACLES, FEATURE_ZONES};
 use crate::program::records::{Dispatch, PAGE_SIZE, Particle};
-use crate::program::{TICKS_PER_SECOND, to_seconds};
+use crate::program::{EmitterProgram, TICKS_PER_SECOND, to_seconds};
 
 /// How many updates the pool must be half idle for before it shrinks.
 const TRIM_INTERVAL: u64 = 300;
+
+/// What the steps of one update may add to the plan. A fast effect can ask for 1,500 steps a frame.
+const MOST_CATCH_UP_BYTES: usize = 128 << 20;
 
 /// Each particle that heeds them goes through them all.
 pub(super) const MOST_SOURCES: usize = 256;
@@ -31,6 +34,8 @@ pub(crate) struct World {
     pub(super) budget_pages: u32,
     /// In words of scratch, which may be as large as the largest pool.
     crowd_limit: u32,
+    /// In bytes of plan. It leaves room for the round's other work, within one binding.
+    birth_limit: usize,
     pub(super) library: Library,
     pub(super) running: Running,
     pub(super) next_instance: u64,
@@ -74,6 +79,7 @@ impl World {
             budget_pages,
             crowd_limit: (most_particles * (size_of::<Particle>() as u32 / 4))
                 .saturating_sub(REPORTS_END + (1 << 20)),
+            birth_limit: most_particles as usize * size_of::<Particle>() / 4 * 3,
             library: Library::default(),
             running: Running {
                 instances: Vec::new(),
@@ -94,6 +100,11 @@ impl World {
 
     pub fn step_seconds(&self) -> f64 {
         to_seconds(self.step_ticks.into())
+    }
+
+    /// Those of the loaded effects, and those that only old particles still use.
+    pub fn emitters(&self) -> impl Iterator<Item = &EmitterProgram> {
+        self.library.emitters(&self.running.instances).map(|emitter| &**emitter)
     }
 
     pub fn max_frame_time(&self) -> f64 {
@@ -189,6 +200,7 @@ impl World {
             gravity,
             wind,
             crowd_limit: self.crowd_limit,
+            birth_limit: self.birth_limit,
             admitted: Vec::new(),
         };
         let mut end_round = |instances: &[Instance], commons: &mut Commons| {
@@ -209,7 +221,8 @@ impl World {
             instance.is_behind()
         };
 
-        let mut behind = Vec::new();
+        let planned = |commons: &Commons| commons.plan.bytes() + size_of_val(&commons.events[..]);
+        let (mut behind, mut granted) = (Vec::new(), planned(&commons));
         for index in range {
             first(&mut instances[index]);
             if step(&mut instances[index], &mut commons) {
@@ -218,6 +231,13 @@ impl World {
         }
         end_round(instances, &mut commons);
         while !behind.is_empty() {
+            // A seek was weighed when it was asked for.
+            if behind.iter().any(|&index| instances[index].is_seeking()) {
+                granted = planned(&commons);
+            }
+            if planned(&commons) > (granted + MOST_CATCH_UP_BYTES).min(MOST_PLAN_BYTES) {
+                return behind.into_iter().for_each(|index| instances[index].drop_backlog());
+            }
             behind.retain(|&index| step(&mut instances[index], &mut commons));
             end_round(instances, &mut commons);
         }

@@ -44,7 +44,9 @@ impl Stream {
         commons: &mut Commons,
     ) -> Outcome {
         let mut admitted = std::mem::take(&mut commons.admitted);
-        let outcome = self.admit_births(step, ticks, commons.pool, &mut admitted);
+        // What dozes is sparse, and can be taken back only if none of it was lost.
+        let has_room = commons.plan.open_bytes() <= commons.birth_limit || ticks != step.ticks;
+        let outcome = self.admit_births(step, ticks, has_room, commons.pool, &mut admitted);
         for admitted in &admitted {
             let kept = admitted.serials.start.max(self.ring.stored().start)..admitted.serials.end;
             if !kept.is_empty() {
@@ -78,6 +80,7 @@ impl Stream {
         &mut self,
         step: &Step,
         (from, to): (i64, i64),
+        has_room: bool,
         pool: &mut Pool,
         admitted: &mut Vec<Admitted>,
     ) -> Outcome {
@@ -90,6 +93,10 @@ impl Stream {
         let is_ribbon = program.style.has(LOOK_STRIP);
         let mut begin_pulse = || breaks.extend(is_ribbon.then_some(next.get()));
         let mut admit = |births: Births, burst| {
+            if !has_room {
+                outcome.lost += births.count;
+                return;
+            }
             let Admission { serials, lost } =
                 ring.admit(births.count, &program.timing, reaped, pool);
             outcome.lost += lost;

@@ -7,6 +7,7 @@ mod flight;
 mod local;
 mod strands;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -51,7 +52,7 @@ pub(super) struct Stream {
     /// Of one that is: a serial number that begins some parent's group.
     old_group: u64,
     /// The serial numbers that begin a new ribbon.
-    breaks: Vec<u64>,
+    breaks: VecDeque<u64>,
     bookmark: Option<Box<Bookmark>>,
 }
 
@@ -104,6 +105,8 @@ pub(super) struct Commons<'a> {
     pub wind: Vec3,
     /// How many words of scratch the crowds of one round may have.
     pub crowd_limit: u32,
+    /// How large the plan's open tables may grow before births are lost.
+    pub birth_limit: usize,
     /// Only here for its memory.
     pub admitted: Vec<Admitted>,
 }
@@ -159,7 +162,7 @@ impl Stream {
             held: None,
             bookmark: None,
             old_group: 0,
-            breaks: Vec::new(),
+            breaks: VecDeque::new(),
             link: program.brood.as_ref().map(|_| Box::default()),
             program,
         }

@@ -12,10 +12,10 @@ impl Stream {
     }
 
     pub(super) fn break_ribbon_at(&mut self, serial: u64) {
-        if self.program.style.has(LOOK_STRIP) && self.breaks.last() != Some(&serial) {
+        if self.program.style.has(LOOK_STRIP) && self.breaks.back() != Some(&serial) {
             let first = self.ring.stored().start;
-            self.breaks.retain(|&earlier| earlier > first);
-            self.breaks.push(serial);
+            self.breaks.drain(..self.breaks.partition_point(|&earlier| earlier <= first));
+            self.breaks.push_back(serial);
         }
     }
 
