@@ -215,12 +215,16 @@ fn a_device_below_the_default_limits_is_refused() {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    for required_limits in
-        [wgpu::Limits::downlevel_webgl2_defaults(), wgpu::Limits::downlevel_defaults()]
-    {
+    for (required_limits, lack) in [
+        (wgpu::Limits::downlevel_webgl2_defaults(), "no compute shaders"),
+        (wgpu::Limits::downlevel_defaults(), "max_storage_buffers_per_shader_stage is 4"),
+    ] {
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, _queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         let result = Scene::on_gpu(&device, &Targets::new(Rgba8Unorm), &Options::default());
-        assert!(matches!(result, Err(Error::Unsupported(_))), "{result:?}");
+        assert!(
+            matches!(&result, Err(Error::Unsupported(why)) if why.contains(lack)),
+            "{result:?}"
+        );
     }
 }

@@ -32,8 +32,12 @@ impl Dice {
         self.fraction() < share
     }
 
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.fraction() * count as f64) as usize
+    }
+
     pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
-        options[(self.fraction() * options.len() as f64) as usize].clone()
+        options[self.below(options.len())].clone()
     }
 
     pub fn point(&mut self, reach: f64) -> [f64; 3] {

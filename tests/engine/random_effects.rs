@@ -8,6 +8,7 @@ use motes::{Effect, InstanceId, Options, Scene, View, wgpu};
 use serde_json::{Value as Json, json};
 
 use crate::dice::{Dice, seeds};
+use crate::random_scripts::{is_finite, play_script};
 use crate::support::device;
 
 /// Each seed costs the driver a few kernels, so CI has few.
@@ -259,7 +260,6 @@ fn stir(scene: &mut Scene, id: InstanceId, frame: u16) -> View {
 
 fn check(device: &wgpu::Device, seed: u64) -> Result<u64, String> {
     let effect = Dice::new(seed).effect();
-    assert_eq!(Effect::from_json(&effect.to_json()).unwrap(), effect);
     let mut parity = Parity::new(device, &Options::default()).unwrap();
     let id = parity.scene().load(&effect).unwrap();
     let [stirred, still] =
@@ -273,9 +273,9 @@ fn check(device: &wgpu::Device, seed: u64) -> Result<u64, String> {
     let view = stir(parity.scene(), stirred, 40);
     parity.compare_view(&view).unwrap();
 
-    let is_finite =
-        |p: &motes::headless::Particle| p.position.iter().chain(&p.velocity).all(|x| x.is_finite());
-    let are_finite = parity.particles().unwrap().iter().all(is_finite);
+    let mut are_finite = parity.particles().unwrap().iter().all(is_finite);
+    parity.scene().unload(id).unwrap();
+    are_finite &= play_script(&mut parity, std::slice::from_ref(&effect), seed, 30);
     let (report, adapter) = (parity.report(), device.adapter_info());
     let must_be_exact =
         adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend == wgpu::Backend::Vulkan;
@@ -294,7 +294,14 @@ fn check(device: &wgpu::Device, seed: u64) -> Result<u64, String> {
 }
 
 #[test]
-fn random_effects_survive_saving_and_pass_parity() {
+fn random_effects_survive_saving() {
+    for effect in seeds(0..300).map(|seed| Dice::new(seed).effect()) {
+        assert_eq!(Effect::from_json(&effect.to_json()).unwrap(), effect);
+    }
+}
+
+#[test]
+fn random_effects_pass_parity_under_random_commands() {
     let device = device();
     let results: Vec<_> = seeds(SEEDS).map(|seed| check(&device, seed)).collect();
     let failures: Vec<_> = results.iter().filter_map(|result| result.clone().err()).collect();

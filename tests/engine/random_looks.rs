@@ -92,16 +92,18 @@ fn emitter(dice: &mut Dice) -> Json {
     emitter
 }
 
-fn check(device: &wgpu::Device, seed: u64) -> Result<(), String> {
-    let dice = &mut Dice::new(seed);
+fn effect(dice: &mut Dice) -> Effect {
     // Many settings can't go together.
     let valid = std::iter::repeat_with(|| {
         Effect::from_json(&json!({ "emitters": [emitter(dice)] }).to_string())
     });
-    let effect = Effect::default()
-        .emitters(valid.flatten().take(4).flat_map(|effect| effect.emitters).collect::<Vec<_>>());
-    assert_eq!(Effect::from_json(&effect.to_json()).unwrap(), effect);
+    Effect::default()
+        .emitters(valid.flatten().take(4).flat_map(|effect| effect.emitters).collect::<Vec<_>>())
+}
 
+fn check(device: &wgpu::Device, seed: u64) -> Result<(), String> {
+    let dice = &mut Dice::new(seed);
+    let effect = effect(dice);
     let mut view =
         View::look_at([dice.between(-3.0, 3.0) as f32, 3.0, 6.0], [0.0, 1.5, 0.0], 45.0, [128, 96]);
     view.lighting =
@@ -128,7 +130,14 @@ fn check(device: &wgpu::Device, seed: u64) -> Result<(), String> {
 }
 
 #[test]
-fn random_looks_survive_saving_and_pass_parity() {
+fn random_looks_survive_saving() {
+    for effect in seeds(0..100).map(|seed| effect(&mut Dice::new(seed))) {
+        assert_eq!(Effect::from_json(&effect.to_json()).unwrap(), effect);
+    }
+}
+
+#[test]
+fn random_looks_pass_parity() {
     let device = device();
     let failures: Vec<_> = seeds(0..2).filter_map(|seed| check(&device, seed).err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -163,3 +163,25 @@ fn without_a_display_the_windows_say_so_and_point_to_render() {
         assert!(message.contains("no display") && message.contains("`motes render`"), "{message}");
     }
 }
+
+#[test]
+fn no_command_minds_a_closed_pipe() {
+    let folder = Folder::new();
+    for (arguments, status) in [
+        ("--help", 0),
+        ("presets", 0),
+        ("new sparks", 0),
+        ("dump ball.json --backend cpu", 0),
+        ("render ball.json --backend cpu --size 8x8 -o a.png", 0),
+        ("check ball.json --size 8x8 --time 0.1", 0),
+        ("bench ball.json --size 8x8 --frames 1", 0),
+        ("dump absent.json", 1),
+        ("dump", 2),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = folder.command(arguments);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(command.status().unwrap().code(), Some(status), "{arguments}");
+    }
+}
