@@ -59,3 +59,14 @@ pub enum Error {
 pub fn run(launch: &Launch) -> Result<(), Error> {
     window::run(app::App::new(launch)?)
 }
+
+/// The effect files in these folders of the repository's fixtures.
+#[cfg(test)]
+fn fixtures_in(folders: &[&str]) -> Vec<PathBuf> {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
+    let files = folders.iter().flat_map(|folder| fixtures.join(folder).read_dir().unwrap());
+    let is_effect = |file: &PathBuf| file.extension().is_some_and(|it| it == "json");
+    let effects: Vec<_> = files.map(|entry| entry.unwrap().path()).filter(is_effect).collect();
+    assert!(!effects.is_empty());
+    effects
+}

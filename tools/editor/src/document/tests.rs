@@ -11,14 +11,7 @@ fn assert_unchanged(document: &Document, original: &Effect, name: &str) {
 
 #[test]
 fn spelling_an_effect_out_changes_nothing() {
-    let folders = ["effects", "looks", "presets"]
-        .map(|it| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(it));
-    let files =
-        folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|it| it.unwrap().path());
-    let effects: Vec<_> =
-        files.filter(|file| file.extension().is_some_and(|it| it == "json")).collect();
-    assert!(effects.len() > 20);
-    for file in effects {
+    for file in crate::fixtures_in(&["effects", "format-1", "looks", "presets"]) {
         assert_unchanged(
             &Document::open(&file).unwrap(),
             &Effect::open(&file).unwrap(),

@@ -1,6 +1,7 @@
 use egui::vec2;
 
 use super::*;
+use crate::tree::Selection;
 
 const BARE: &str = r#"{ "emitters": [{}] }"#;
 
@@ -168,4 +169,18 @@ fn the_handle_moves_the_emitter_along_one_axis_in_one_step() {
     assert!((x - 2.0).abs() < 0.01 && [y, z] == [0.0; 2], "{x} {y} {z}");
     rig.undo();
     assert_eq!(rig.emitter(0), json!({}));
+}
+
+#[test]
+fn looking_at_settings_changes_none() {
+    for file in crate::fixtures_in(&["looks", "format-1"]) {
+        let mut rig = Rig::opening(Mode::Edit, Some(file.clone()), TempDir::new().unwrap());
+        let emitters =
+            (0..rig.app().document.emitters().len()).map(|it| Selection::Emitters(vec![it]));
+        for selection in emitters.chain([Selection::Effect, Selection::Preview]) {
+            rig.harness.state_mut().0.tree.selection = selection;
+            rig.harness.step();
+        }
+        assert!(!rig.app().document.has_unsaved_changes(), "{}", file.display());
+    }
 }

@@ -35,6 +35,10 @@ impl Rig {
             .iter()
             .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
         let effect = files.first().map(|(name, _)| folder.path().join(name));
+        Self::opening(mode, effect, folder)
+    }
+
+    fn opening(mode: Mode, effect: Option<PathBuf>, folder: TempDir) -> Self {
         let mut app =
             App::new(&Launch { mode, effect, quality: Default::default(), seed: 0 }).unwrap();
         let mut headless = Headless::on_cpu(&Options::default()).unwrap();
