@@ -34,7 +34,9 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let number = DRAFTS.fetch_add(1, Relaxed);
     let draft = path.with_file_name(format!(".motes-{}-{number}", std::process::id()));
-    File::create(&draft)
+    // One may be left by a process that had this number before.
+    drop(fs::remove_file(&draft));
+    File::create_new(&draft)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
         .and_then(|()| fs::rename(&draft, &path))
         .inspect_err(|_| drop(fs::remove_file(&draft)))

@@ -91,7 +91,7 @@ mod dialects {
     #[test]
     fn singularities_become_zero_and_are_counted() {
         let imported = fixture("numpy-dipole-nan", &ImportOptions::default());
-        assert_eq!(imported.warnings, [FieldWarning::NonFiniteVectors { count: 2 }]);
+        assert!(matches!(imported.warnings[..], [FieldWarning::NonFiniteVectors { count: 2, .. }]));
         assert_eq!(imported.field.vectors()[11..14], [[0.0; 3], [2.0, 0.0, 0.0], [0.0; 3]]);
 
         for spelling in ["NaN", "-inf", "Infinity", "1e39", "-nan(ind)", "1.#QNAN0", "-1.#IND00"] {

@@ -9,6 +9,7 @@ use super::{EffectError, Problem};
 ///
 /// It holds its first key's value before that key and its last key's after. With no keys it is 1.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Curve<T = f64> {
     /// In order of time. Two keys at one time make a jump.
     pub keys: Vec<Key<T>>,
@@ -65,7 +66,13 @@ impl<T> From<(f64, T, Tangent)> for Key<T> {
 
 impl<T, K: Into<Key<T>>, const N: usize> From<[K; N]> for Curve<T> {
     fn from(keys: [K; N]) -> Self {
-        Self { keys: keys.map(Into::into).into() }
+        keys.into_iter().collect()
+    }
+}
+
+impl<T, K: Into<Key<T>>> FromIterator<K> for Curve<T> {
+    fn from_iter<I: IntoIterator<Item = K>>(keys: I) -> Self {
+        Self { keys: keys.into_iter().map(Into::into).collect() }
     }
 }
 

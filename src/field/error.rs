@@ -77,6 +77,7 @@ pub enum FieldErrorKind {
     #[error(
         "expected a header of 9 numbers (dimensions, minimum corner, maximum corner), found {found}"
     )]
+    #[non_exhaustive]
     ShortHeader {
         /// How many numbers there are.
         found: usize,
@@ -86,6 +87,7 @@ pub enum FieldErrorKind {
     #[error(
         "expected a number, found {found:?}; an FGA file holds only numbers, commas and white space"
     )]
+    #[non_exhaustive]
     NotANumber {
         /// The start of the text.
         found: String,
@@ -93,6 +95,7 @@ pub enum FieldErrorKind {
 
     /// A number stops after its sign or inside its exponent.
     #[error("the number {found:?} is cut short; expected a digit next")]
+    #[non_exhaustive]
     NumberCutShort {
         /// What is left of the number.
         found: String,
@@ -100,6 +103,7 @@ pub enum FieldErrorKind {
 
     /// The file writes one and a half as `1,5`.
     #[error("{found:?} has a decimal comma; {USE_DECIMAL_POINTS}")]
+    #[non_exhaustive]
     DecimalComma {
         /// The first such number.
         found: String,
@@ -107,6 +111,7 @@ pub enum FieldErrorKind {
 
     /// The file has a fault that decimal commas would explain, and text that could be one.
     #[error("{symptom}. {found:?} on line {line} may have a decimal comma; {USE_DECIMAL_POINTS}")]
+    #[non_exhaustive]
     PossibleDecimalComma {
         /// The fault.
         symptom: Box<FieldErrorKind>,
@@ -118,6 +123,7 @@ pub enum FieldErrorKind {
 
     /// A dimension is zero, too large or not a whole number.
     #[error("expected a dimension, a whole number from 1 to {MAX_CELLS_PER_AXIS}, found {found}")]
+    #[non_exhaustive]
     BadDimension {
         /// The dimension as given.
         found: String,
@@ -125,6 +131,7 @@ pub enum FieldErrorKind {
 
     /// The grid is over the cell limit.
     #[error("a {} grid is too large; expected at most {MAX_CELLS} cells", Size(.dimensions))]
+    #[non_exhaustive]
     TooManyCells {
         /// The dimensions as given.
         dimensions: [u32; 3],
@@ -132,6 +139,7 @@ pub enum FieldErrorKind {
 
     /// There are more or fewer values than the dimensions call for.
     #[error("expected {expected} values (3 for each cell of a {} grid), found {found}", Size(.dimensions))]
+    #[non_exhaustive]
     WrongCount {
         /// The dimensions as given.
         dimensions: [u32; 3],
@@ -146,6 +154,7 @@ pub enum FieldErrorKind {
         "the bounds are {} on {axis}, from {min:?} to {max:?}; expected a minimum below the maximum",
         bounds_fault(*.min, *.max)
     )]
+    #[non_exhaustive]
     BadBounds {
         /// The first axis at fault.
         axis: char,
@@ -157,6 +166,7 @@ pub enum FieldErrorKind {
 
     /// A vector given in code, or scaled on import, is NaN or infinite.
     #[error("vector {index} is {vector:?}; expected finite components")]
+    #[non_exhaustive]
     NonFiniteVector {
         /// Its place in the field, X fastest.
         index: usize,
@@ -166,6 +176,7 @@ pub enum FieldErrorKind {
 
     /// An import scale is out of range.
     #[error("the {name} is {found}; expected {expected}")]
+    #[non_exhaustive]
     BadScale {
         /// Which scale.
         name: &'static str,
@@ -183,6 +194,7 @@ pub enum FieldErrorKind {
 
     /// A `.vf` file is of a kind or revision that isn't supported.
     #[error("this .vf file starts with {found:?}; expected \"VF_V\"")]
+    #[non_exhaustive]
     UnsupportedVf {
         /// Its first four bytes.
         found: String,
@@ -192,6 +204,7 @@ pub enum FieldErrorKind {
     #[error(
         "expected {expected} bytes (a 10-byte .vf header, then 12 for each cell), found {found}"
     )]
+    #[non_exhaustive]
     WrongLength {
         /// The length that the header calls for.
         expected: usize,

@@ -29,6 +29,7 @@ pub struct Imported {
 #[non_exhaustive]
 pub enum FieldWarning {
     /// Vectors with a NaN or infinite component were set to zero.
+    #[non_exhaustive]
     NonFiniteVectors {
         /// How many.
         count: usize,

@@ -19,8 +19,7 @@ pub struct Mesh {
 
 /// A part of a [`Mesh`]: one primitive of a glTF node, or an object or group of an OBJ file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Piece {
+pub(crate) struct Piece {
     /// Which of the mesh's triangles are its own.
     pub triangles: Range<usize>,
 }
@@ -81,7 +80,7 @@ impl Mesh {
     }
 
     /// The parts that have triangles, in the file's order.
-    pub fn pieces(&self) -> &[Piece] {
+    pub(crate) fn pieces(&self) -> &[Piece] {
         &self.pieces
     }
 

@@ -32,7 +32,7 @@ mod weld;
 
 pub use error::GeometryError;
 pub use grid::Grid;
-pub use mesh::{Mesh, Piece};
+pub use mesh::Mesh;
 
 pub(crate) use gltf::buffer_files;
 pub(crate) use limits::MAX_FILE_BYTES;

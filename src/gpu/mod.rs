@@ -29,7 +29,7 @@ pub(crate) use context::Context;
 pub(crate) use kernel::{Binding, Layout, texture};
 pub(crate) use support::catch_errors;
 pub use targets::{Targets, TargetsId};
-pub(crate) use view::{LIGHT_BYTES, PreparedView};
+pub(crate) use view::{LIGHT_BYTES, MOST_LIGHTS, PreparedView};
 
 use std::sync::Arc;
 

@@ -20,6 +20,8 @@ pub struct Targets {
 }
 
 /// Targets that a scene has pipelines for. The default is those that it was made with.
+///
+/// Any other means nothing to another scene, which may take it for one of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TargetsId(pub(super) usize);
 

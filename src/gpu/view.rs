@@ -22,7 +22,7 @@ pub(super) const TALLY_HEAD_BYTES: u64 = 5376;
 const BYTES_PER_PIXEL: u64 = 16;
 /// Of the host's list of lights: before the first, and for each.
 pub(crate) const LIGHT_BYTES: [u64; 2] = [16, 32];
-const MOST_LIGHTS: u64 = 1 << 20;
+pub(crate) const MOST_LIGHTS: u64 = 1 << 20;
 
 /// A view that nothing can go wrong with any more.
 pub(crate) struct CheckedView {

@@ -95,7 +95,7 @@ impl Bench {
     }
 
     /// Runs a frame stage by stage: with timestamp queries on a real GPU, and otherwise by the clock.
-    pub fn time_stages(&mut self) -> Result<StageTimes, Error> {
+    pub(super) fn time_stages(&mut self) -> Result<StageTimes, Error> {
         let mut views = self.scene.check_views(std::slice::from_ref(&self.view))?;
         let simulate = self.time_stage(0, |bench, encoder| {
             bench.scene.update(bench.scene.world.step_seconds())?;

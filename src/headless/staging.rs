@@ -5,8 +5,7 @@ use super::offscreen::{Offscreen, run};
 use super::stand_in::{DEPTH_FORMAT, StandIn, begin_pass};
 use crate::backdrop::check_depths;
 use crate::effect::Color;
-use crate::error::check_range;
-use crate::gpu::LIGHT_BYTES;
+use crate::gpu::{LIGHT_BYTES, MOST_LIGHTS};
 use crate::{Backdrop, Error, Image, ParticleLight, Targets, View};
 
 impl Offscreen {
@@ -95,7 +94,7 @@ impl Offscreen {
     }
 
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
-        check_range("number of lights", [most as f64], 0.0..=1e6)?;
+        let most = most.min(MOST_LIGHTS as usize);
         let (device, [head, each]) = (self.device(), LIGHT_BYTES.map(|bytes| bytes as usize));
         let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
         let list = stand_in.storage(&vec![0; head + each * most.max(1)]);

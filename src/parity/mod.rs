@@ -60,7 +60,7 @@ impl Parity {
             reference: Cpu::default(),
             last_read: Cpu::default(),
             tolerance,
-            report: Report::default(),
+            report: Report::new(),
         }
     }
 

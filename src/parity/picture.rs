@@ -14,10 +14,8 @@ const REGION: usize = 4;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The picture that is taken to be right.
-    pub expected: Image,
-    /// The picture that is judged.
-    pub actual: Image,
+    expected: Image,
+    actual: Image,
     /// The greatest mean difference in one channel over any 4×4 pixels, in sRGB levels of 0 to 255.
     /// Above white, 1% more light counts as about one level.
     pub worst_region: f32,
@@ -51,6 +49,16 @@ impl Comparison {
             }
         }
         Ok(Self { expected, actual, worst_region, at, doubts: Vec::new() })
+    }
+
+    /// The picture that is taken to be right.
+    pub fn expected(&self) -> &Image {
+        &self.expected
+    }
+
+    /// The picture that is judged.
+    pub fn actual(&self) -> &Image {
+        &self.actual
     }
 
     pub(super) fn with_doubts(

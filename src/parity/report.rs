@@ -97,8 +97,8 @@ pub enum Check {
     Image,
 }
 
-impl Default for Report {
-    fn default() -> Self {
+impl Report {
+    pub(super) fn new() -> Self {
         Self {
             steps: 0,
             particles: 0,

@@ -1,4 +1,4 @@
-//! The CPU twin: one file for each shader, with the same names and the same order of operations.
+//! The CPU twin: files named after the shaders, with the same names and order of operations.
 //!
 //! It is written to be read beside the shaders and to give their bits, not to be fast.
 

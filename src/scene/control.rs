@@ -131,7 +131,8 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Puts an instance in the state that playing for `seconds` from its start gives, forwards or
     /// back, as if its present place and controls had held throughout.
     ///
-    /// That costs the steps of one lifetime at most, and gives the same bits as playing.
+    /// That gives the same bits as playing, and costs the steps of one lifetime. An effect whose
+    /// particles linger or collide with each other is stepped from its start.
     pub fn seek(&mut self, id: InstanceId, seconds: f64) -> Result<(), Error> {
         self.world.replay(id, None, seconds)
     }

@@ -70,7 +70,7 @@ fn check(name: &str, adjust: impl FnOnce(&mut View)) {
 
     let path = format!("fixtures/golden/looks/{name}.png");
     if std::env::var_os("MOTES_BLESS").is_some() {
-        pictures.expected.save(&path).unwrap();
+        pictures.expected().save(&path).unwrap();
     }
     for (back_end, golden) in ["cpu", "gpu"].into_iter().zip(pictures.to_golden(path).unwrap()) {
         if golden.worst_region > parity.tolerance().image {

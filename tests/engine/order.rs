@@ -20,7 +20,7 @@ fn a_thousand_overlapping_sprites_are_in_a_stable_order_on_every_frame() {
     parity.scene().spawn(id, how).unwrap();
     for _ in 0..30 {
         parity.play(STEP, 60.0, |_| {}).unwrap();
-        let image = parity.compare_view(&flat_view([24, 24])).unwrap().actual;
+        let image = parity.compare_view(&flat_view([24, 24])).unwrap().actual().clone();
         assert!(parity.report().passed(), "{}", parity.report());
 
         // Every sprite covers the middle, so that pixel is all of them blended from back to front.

@@ -41,12 +41,12 @@ fn check(device: &wgpu::Device, parity: &mut Parity, name: &str, effect: &Effect
     let backdrop = backdrop(effect, &view);
     let pictures = parity.compare_view_over(&view, &backdrop).unwrap();
     assert_agreement(device, parity, name);
-    let changed = pictures.expected.pixels().iter().zip(backdrop.color.pixels());
+    let changed = pictures.expected().pixels().iter().zip(backdrop.color.pixels());
     assert!(changed.filter(|(with, without)| with != without).count() > 500, "{name} is unseen");
 
     let golden = PathBuf::from(format!("fixtures/golden/presets/{name}.png"));
     if std::env::var_os("MOTES_BLESS").is_some() {
-        pictures.expected.save(&golden).unwrap();
+        pictures.expected().save(&golden).unwrap();
     }
     assert_golden(parity, &pictures, &golden);
     parity.scene().restore(&empty).unwrap();

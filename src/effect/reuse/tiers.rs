@@ -28,11 +28,6 @@ impl Tiers {
         Ok(self)
     }
 
-    /// A tier's overrides, as the text of a JSON object.
-    pub fn overrides(&self, tier: Quality) -> Option<String> {
-        self.get(tier).map(Json::to_string)
-    }
-
     pub(super) fn get(&self, tier: Quality) -> Option<&Json> {
         self.0[tier as usize].as_deref()
     }

@@ -151,7 +151,7 @@ impl Check {
     ) -> Result<Golden> {
         if self.bless {
             // The reference's picture, which doesn't depend on the adapter's blending.
-            pictures.expected.save(&file)?;
+            pictures.expected().save(&file)?;
             return Ok(Golden::Blessed(file));
         }
         let worst = match pictures.to_golden(&file) {

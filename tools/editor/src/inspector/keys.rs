@@ -168,9 +168,9 @@ fn word_of(tangent: Tangent) -> &'static str {
 fn read<G: Graph>(json: &Json) -> Curve<G::Value> {
     let key = |key: &Json| {
         let tangent = TANGENTS.iter().find(|(_, word)| key[2] == *word).map(|it| it.0);
-        (key[0].as_f64().unwrap_or_default(), G::read(&key[1]), tangent.unwrap_or_default()).into()
+        (key[0].as_f64().unwrap_or_default(), G::read(&key[1]), tangent.unwrap_or_default())
     };
-    Curve { keys: json.as_array().into_iter().flatten().map(key).collect() }
+    json.as_array().into_iter().flatten().map(key).collect()
 }
 
 fn write<G: Graph>(curve: &Curve<G::Value>) -> Json {
