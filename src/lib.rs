@@ -46,6 +46,7 @@ mod scene;
 mod srgb;
 #[cfg(test)]
 mod testing;
+mod text;
 mod view;
 
 #[cfg(doctest)]

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::limits::{MAX_IMAGE_BYTES, MAX_TEXT_BYTES};
 use super::{EffectError, Problem, presets};
-use crate::field::text::decode_text;
 use crate::field::{ImportOptions, Imported, VectorField};
 use crate::geometry::{self, GeometryError, Grid, Mesh};
+use crate::text::decode_text;
 use crate::{Image, file};
 
 /// Where the files that an effect names are found: in memory first, then on disk.

@@ -9,8 +9,8 @@ use super::error::PathStep;
 use super::limits::MAX_EFFECT_BYTES;
 use super::reuse::ASSET_KEYS;
 use super::{EffectError, Problem};
-use crate::field::text::line_breaks;
 use crate::file;
+use crate::text::line_breaks;
 
 const DECIMAL_COMMA: &str = "numbers take a decimal point, not a comma";
 const BACKSLASH: &str = r"a backslash is written `\\`, and a path may have `/` in its place";

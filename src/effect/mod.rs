@@ -87,7 +87,7 @@ pub use vector::{Axes, Basis, Vector};
 pub use visibility::{Glow, Visibility, VisibleBox};
 pub use zone::{GravityZone, WindZone, Zone};
 
-use crate::field::text::decode_text;
+use crate::text::decode_text;
 
 use limits::{MAX_COLLIDERS, MAX_EMITTERS, MAX_ZONES, PLAY_SPEED};
 use setting::{Setting, check_length};

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::schema::Definitions;
 use super::{EffectError, Problem};
-use crate::field::text::excerpt;
+use crate::text::excerpt;
 
 pub(crate) trait Setting: Sized {
     fn read(json: &Json) -> Result<Self, EffectError>;

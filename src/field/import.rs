@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::text::decode_text;
 use super::vector_field::is_finite;
 use super::{FieldError, FieldErrorKind, ImportOptions, VectorField, fga, grid, vf};
+use crate::text::decode_text;
 
 /// Room for 256³ vectors printed at double precision.
 pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;

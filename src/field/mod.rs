@@ -20,7 +20,6 @@ mod grid;
 mod import;
 mod options;
 mod sample;
-pub(crate) mod text;
 mod vector_field;
 mod vf;
 

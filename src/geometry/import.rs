@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::limits::MAX_FILE_BYTES;
 use super::{GeometryError, Mesh, gltf, obj};
-use crate::field::text::decode_text;
 use crate::file;
+use crate::text::decode_text;
 
 /// Gives the content of a file that a glTF file names by a relative path, or says why it can't.
 pub(super) type ReadBeside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;

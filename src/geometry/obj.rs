@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use super::limits::{PIECES, TRIANGLES, VERTICES};
 use super::{GeometryError, Mesh, mesh, polygon};
-use crate::field::text::numbered_lines;
+use crate::text::numbered_lines;
 
 pub(super) fn read(text: &str) -> Result<Mesh, GeometryError> {
     let checked = Checked::new(text)?.into_text()?;

@@ -7,7 +7,8 @@ use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use super::lens::{Camera, Lens};
 use super::pose::Pose;
 use super::{Backend, Scene};
-use crate::error::{Error, check_range};
+use crate::backdrop::check_depths;
+use crate::error::Error;
 use crate::program::records::{DEPTH_NONE, DEPTH_PIXELS, DEPTH_TEXTURE, Eye};
 use crate::{View, view};
 
@@ -126,10 +127,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         if depth.len() > MOST_DEPTH_PIXELS {
             return Err(Error::Limit(format!("depth may have at most {MOST_DEPTH_PIXELS} pixels")));
         }
-        if depth.len() as u64 != u64::from(view.size[0]) * u64::from(view.size[1]) {
-            return Err(Error::argument("depth", "it must have the view's size"));
-        }
-        check_range("depth", depth.iter().copied(), 0.0..=1.0)?;
+        check_depths("depth", depth, view.size)?;
         let word = |four: &[f32]| Vec4::from_array(std::array::from_fn(|i| four[i % four.len()]));
         let pixels = Depth::Pixels(Arc::new(depth.chunks(4).map(word).collect()));
         self.watch(Watcher::new(view, Some(pixels))?);

@@ -8,8 +8,8 @@ use motes::headless::Headless;
 use motes::parity::Parity;
 use motes::{Effect, Fog, Light, Options, Shadow, View};
 
-use crate::stage::floor_and_pillar;
 use crate::support::device;
+use crate::traced::floor_and_pillar;
 
 const SECONDS: f64 = 0.99;
 

@@ -4,9 +4,9 @@ use glam::{Mat4, Vec3};
 use motes::geometry::Mesh;
 use motes::{Effect, View};
 
-use crate::stage::traced;
 use crate::studio::*;
 use crate::support::*;
+use crate::traced::traced;
 
 fn view() -> View {
     flat_view([96, 96])

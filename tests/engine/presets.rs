@@ -11,8 +11,8 @@ use motes::parity::Parity;
 use motes::{Backdrop, Effect, Image, Options, View, wgpu};
 
 use crate::gallery::{assert_agreement, assert_golden, play};
-use crate::stage::traced;
 use crate::support::{Player, STEP, assert_near, device};
+use crate::traced::traced;
 
 const SIZE: [u32; 2] = [192, 128];
 /// Any smaller, and a pixel of the vortex has more faint layers than half floats can add up.

@@ -7,8 +7,8 @@ use motes::{Effect, Fog, Light, Options, View, wgpu};
 use serde_json::{Value as Json, json};
 
 use crate::dice::{Dice, seeds};
-use crate::stage::floor_and_pillar;
 use crate::support::device;
+use crate::traced::floor_and_pillar;
 
 fn material(dice: &mut Dice) -> Json {
     let flipbook = json!({ "variants": 2, "rate": 5, "playback": dice.pick(&["loop", "mirror"]), "blend": true, "flip": 0.5 });

@@ -5,8 +5,8 @@ use motes::headless::Headless;
 use motes::{Backdrop, Effect, Image, View, wgpu};
 
 use crate::host::{Canvas, Host, texture};
-use crate::stage::traced;
 use crate::support::{Player, effect};
+use crate::traced::traced;
 
 /// Colours are kept to 12 bits, and GL draws to half floats.
 pub const CLOSE: f32 = 3e-3;

@@ -3,9 +3,9 @@
 use glam::{Mat4, Vec3};
 use motes::View;
 
-use crate::stage::traced;
 use crate::studio::*;
 use crate::support::*;
+use crate::traced::traced;
 
 /// At the origin, 20 m away, a metre is four pixels.
 fn view() -> View {

@@ -3,8 +3,8 @@
 //! They are refused, not repaired: `1,5,2,3` could be (1.5, 2, 3), (1, 5.2, 3) or (1, 5, 2.3).
 
 use super::tokens::Tokens;
-use crate::field::text::{excerpt, numbered_lines};
 use crate::field::{FieldError, FieldErrorKind};
+use crate::text::{excerpt, numbered_lines};
 
 /// Refuses text that can only be decimal commas, even if its count happens to come out right.
 pub(super) fn refuse_if_certain(text: &str) -> Result<(), FieldError> {

@@ -1,8 +1,8 @@
 //! Splits FGA text at commas and white space, and reads the pieces as numbers.
 
 use crate::field::grid::MAX_CELLS_PER_AXIS;
-use crate::field::text::{excerpt, line_breaks};
 use crate::field::{FieldError, FieldErrorKind};
+use crate::text::{excerpt, line_breaks};
 
 /// The text between two separators.
 #[derive(Clone, Copy)]

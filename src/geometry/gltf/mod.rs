@@ -14,7 +14,7 @@ use gltf_json::{Accessor, Buffer, Index, Node, buffer::View};
 use super::import::ReadBeside;
 use super::limits::PIECES;
 use super::{GeometryError, Mesh, mesh, polygon};
-use crate::field::text::decode_text;
+use crate::text::decode_text;
 use accessor::Reader;
 
 pub(super) const BINARY_TAG: &[u8] = b"glTF";

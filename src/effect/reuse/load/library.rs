@@ -13,8 +13,8 @@ use crate::effect::limits::{
 use crate::effect::reuse::files::for_each_asset;
 use crate::effect::reuse::recipe::Recipe;
 use crate::effect::{Assets, EffectError, Problem, presets};
-use crate::field::text::decode_text;
 use crate::file;
+use crate::text::decode_text;
 
 /// So many bytes of text count as one value.
 const BYTES_A_VALUE: usize = 64;

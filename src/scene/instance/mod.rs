@@ -1,15 +1,16 @@
 //! One playing copy of an effect: its clock, its place and its streams.
 
-use std::mem::{replace, take};
+mod replace;
+mod seek;
+
+use std::mem::replace;
 
 use super::motion::Motion;
 use super::notes::{Place, Source, split};
 use super::pool::Pool;
-use super::pose::Pose;
-use super::ring::Ring;
-use super::stream::{BirthSettings, Burst, Commons, Link, Step, Stream};
+use super::stream::{Burst, Commons, Step, Stream};
 use super::{Controls, EffectId, Event, EventKind, InstanceId};
-use crate::program::{Flow, Program, TICKS_PER_SECOND, Timing};
+use crate::program::{Program, TICKS_PER_SECOND};
 
 /// Of an effect's speed times an instance's time scale.
 const FASTEST: f64 = 100.0;
@@ -312,99 +313,6 @@ impl Instance {
             self.report(EventKind::Finished, events);
         }
     }
-
-    /// How many steps from the start of a fresh instance leave nothing that is alive at `clock`,
-    /// and how many there are after those.
-    fn steps_to_reach(&self, clock: i64) -> (i64, i64) {
-        let step = i64::from(self.step_ticks);
-        let programs = self.streams.iter().map(|stream| &stream.program);
-        let lives =
-            programs.map(|program| if program.has_memory() { clock } else { program.horizon });
-        let skipped = ((clock - lives.max().unwrap_or(0)) / step - 1).max(0);
-        (skipped, clock / step + 2 - skipped)
-    }
-
-    /// For a fresh instance: about how many bytes of plan, and rounds of skipping, `clock` takes.
-    pub fn cost_of_seeking(&self, clock: i64, budget_pages: u64) -> (u64, i64) {
-        const BYTES_PER_STREAM: u64 = 700;
-        const BYTES_PER_PAGE: u64 = 16;
-        let (skipped, played) = self.steps_to_reach(clock);
-        let per_step = self.streams.len() as u64 * BYTES_PER_STREAM
-            + self.expected_pages().min(budget_pages) * BYTES_PER_PAGE;
-        let ticks = skipped * i64::from(self.step_ticks);
-        let skipping =
-            self.streams.iter().map(|stream| stream.cost_of_skipping(ticks, self.step_ticks));
-        (per_step.saturating_mul(played as u64), skipping.sum())
-    }
-
-    /// Sets the clock of a fresh instance. The steps that matter follow, as it is now behind.
-    pub fn seek(&mut self, clock: i64, pool: &mut Pool) {
-        let (skipped, _) = self.steps_to_reach(clock);
-        let until = self.stepped_to + skipped * i64::from(self.step_ticks);
-        for stream in &mut self.streams {
-            stream.skip((self.stepped_to, until), self.step_ticks, self.controls.rate, pool);
-        }
-        (self.stepped_to, self.step_index) = (until, skipped as u32);
-        (self.clock, self.quiet_until) = (clock, clock);
-        self.motion.begin_frame(clock);
-    }
-
-    /// Emitters are matched by name. Particles whose birth settings or emitter are gone stay in a
-    /// stream of their own until they die.
-    pub fn replace_program(&mut self, program: &Program, camera: Pose) {
-        let now = self.stepped_to.max(0);
-        let (mut streams, mut current): (Vec<_>, Vec<_>) =
-            take(&mut self.streams).into_iter().partition(|stream| stream.is_retired);
-        let (mut renewed, mut links) = (Vec::new(), Vec::new());
-        for emitter in &program.emitters {
-            let mut stream = Stream::new(emitter.clone(), self.seed, self.step_ticks);
-            let (mut must_start, mut link) = (self.state == State::Emitting, None);
-            if let Some(at) = current.iter().position(|old| old.program.name == emitter.name) {
-                let mut old = current.swap_remove(at);
-                let is_spent = !old.schedule.is_active() && !emitter.timing.is_endless();
-                let goes_on = old.has_schedule() && emitter.has_schedule();
-                must_start &=
-                    !(goes_on && (is_spent || is_same_cycle(&old.program.timing, &emitter.timing)));
-                if goes_on {
-                    stream.schedule = old.schedule.clone();
-                }
-                let has_same_parent =
-                    old.program.settings.emission.of == emitter.settings.emission.of;
-                if has_same_parent && old.born_with == BirthSettings::of(emitter, self.step_ticks) {
-                    link = old.link.take();
-                    stream.take_over(old);
-                } else {
-                    stream.ring = Ring::new(emitter.features, old.ring.stored().end);
-                    streams.push(old);
-                }
-            }
-            if must_start {
-                stream.start(now);
-            }
-            renewed.push(stream);
-            links.push(link);
-        }
-        for (index, link) in links.into_iter().enumerate() {
-            if let Some(brood) = &program.emitters[index].brood {
-                let joining =
-                    || Box::new(Link::joining(&renewed[brood.parent].ring, &renewed[index].ring));
-                let mut link = link.unwrap_or_else(joining);
-                link.stop_waiting();
-                renewed[index].link = Some(link);
-            }
-        }
-        streams.append(&mut current);
-        for old in &mut streams {
-            old.retire(
-                program.emitters.iter().find(|emitter| emitter.name == old.program.name),
-                now,
-            );
-        }
-        streams.append(&mut renewed);
-        (self.streams, self.speed, self.nesting) = (streams, program.speed, program.nesting());
-        self.motion.suit(&program.emitters, camera);
-        self.keep_fired_finite();
-    }
 }
 
 /// Steps the sub-emitters of one depth, and returns how many children they lost.
@@ -419,12 +327,4 @@ fn step_children(current: &mut [Stream], depth: usize, step: &Step, commons: &mu
         }
     }
     lost
-}
-
-/// Whether a cycle begun under one timing can go on under the other.
-fn is_same_cycle(old: &Timing, new: &Timing) -> bool {
-    let outline = |timing: &Timing| {
-        (matches!(timing.flow, Flow::Count(_)), timing.delay, timing.duration, timing.period)
-    };
-    outline(old) == outline(new)
 }
