@@ -139,10 +139,10 @@ fn any_number_of_instances_is_drawn() {
 fn memory_stays_level_through_ten_thousand_frames_of_spawning_and_removal() {
     let mut host = host();
     let effects = [
-        r#""emission": { "count": 150 }, "lifetime": [0.1, 0.5]"#,
+        r#""emission": { "count": 150 }, "lifetime": [0.1, 0.5], "material": { "blend": "additive" }"#,
         r#""emission": { "rate": 200 }, "lifetime": 0.3, "forces": [{ "type": "drag", "rate": [0, 1] }]"#,
     ]
-    .map(|settings| effect(&format!(r#"{{ {settings}, "material": {{ "blend": "additive" }} }}"#)))
+    .map(|settings| effect(&format!(r#"{{ {settings} }}"#)))
     .map(|effect| host.scene.load(&effect).unwrap());
     let mut state = 1u64;
     let mut random = |below: usize| {
@@ -160,7 +160,7 @@ fn memory_stays_level_through_ten_thousand_frames_of_spawning_and_removal() {
         }
         host.scene.update(STEP).unwrap();
         // The steps of the frames between are recorded along with this one's.
-        if frame % 8 == 0 {
+        if frame < 500 || frame % 8 == 0 {
             host.draw(&canvas, &view, &[]);
             peaks[frame / 2000] = host.scene.gpu_bytes().max(peaks[frame / 2000]);
         }

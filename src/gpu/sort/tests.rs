@@ -45,9 +45,8 @@ fn the_sort_is_right_around_every_tile_size() {
 
 #[test]
 fn the_sort_is_right_at_the_full_capacity_of_default_limits() {
-    let device = device();
-    let keys = random_keys(crate::gpu::support::most_particles(&device));
-    check(&mut KeySorter::new(&device, false), &keys, true);
+    let keys = random_keys(crate::gpu::support::most_particles(&device()));
+    with_both_kinds(|sorter| check(sorter, &keys, true));
 }
 
 #[test]
