@@ -7,13 +7,15 @@
 //! # fn frame(device: &motes::wgpu::Device, encoder: &mut motes::wgpu::CommandEncoder, pass: &mut motes::wgpu::RenderPass, format: motes::wgpu::TextureFormat) -> Result<(), motes::Error> {
 //! use motes::{Effect, Options, Scene, Targets, View};
 //!
-//! let mut scene = Scene::on_gpu(device, &Targets::new(format), &Options::default())?;
+//! let targets = Targets::new(format).depth(motes::wgpu::TextureFormat::Depth32Float);
+//! let mut scene = Scene::on_gpu(device, &targets, &Options::default())?;
 //! let fire = scene.load(&Effect::open("fire.json")?)?;
 //! scene.spawn(fire, [0.0, 1.0, 0.0])?;
 //!
 //! // Each frame:
 //! scene.update(1.0 / 60.0)?;
 //! scene.prepare(encoder, &[View::look_at([0.0, 2.0, 8.0], [0.0; 3], 45.0, [1280, 720])])?;
+//! scene.draw_meshes(pass, 0)?;
 //! scene.draw(pass, 0)?;
 //! # Ok(()) }
 //! ```
