@@ -26,10 +26,16 @@ impl Script<'_> {
         DVec3::from(self.dice.point(reach)).as_vec3()
     }
 
+    /// Births by the metre along a leap of kilometres would fill the pool, and take an hour.
+    fn far(&self) -> f64 {
+        let mut emitters = self.effects.iter().flat_map(|effect| &effect.emitters);
+        if emitters.any(|emitter| emitter.emission.per_metre > 0.0) { 4.0 } else { 2e3 }
+    }
+
     fn pose(&mut self) -> Matrix {
         let scales =
             [[1.0; 3], [1.0; 3], [2.0, 1.0, 0.5], [1.0, -1.0, 1.0], [1.0, 0.0, 1.0], [0.0; 3]];
-        let (scale, reach) = (self.dice.pick(&scales).into(), self.dice.pick(&[2.0, 2.0, 2e3]));
+        let (scale, reach) = (self.dice.pick(&scales).into(), self.dice.pick(&[2.0, 2.0, self.far()]));
         let turn = Quat::from_scaled_axis(self.vector(2.0));
         glam::Mat4::from_scale_rotation_translation(scale, turn, self.vector(reach))
             .to_cols_array()
@@ -51,7 +57,7 @@ impl Script<'_> {
         match self.dice.below(9) {
             0 => scene.set_gravity(self.vector(10.0).into())?,
             1 => scene.set_wind(self.vector(5.0).into())?,
-            2 => scene.shift_origin(self.dice.point(1e3))?,
+            2 => scene.shift_origin(self.dice.point(self.far() / 2.0))?,
             3 => self.snapshot = Some(scene.snapshot()),
             4 => self.snapshot.iter().try_for_each(|snapshot| scene.restore(snapshot))?,
             5 => {
