@@ -20,6 +20,11 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
         .ok_or_else(|| "expected a width and a height above 0, such as 1280x720".into())
 }
 
+/// Parses a time of any length.
+pub fn seconds(text: &str) -> Result<f64, String> {
+    between(0.0, f64::MAX)(text).map_err(|_| "expected a number of seconds, 0 or more".into())
+}
+
 /// Makes a parser of numbers from `least` to `most`.
 pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {

@@ -26,7 +26,7 @@ pub struct Check {
     #[command(flatten)]
     source: source::Source,
     /// How long each effect plays
-    #[arg(long, value_name = "S", default_value_t = 4.0, value_parser = arguments::between(0.0, f64::MAX))]
+    #[arg(long, value_name = "S", default_value_t = 4.0, value_parser = arguments::seconds)]
     time: f64,
     /// Picks the random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -52,6 +52,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result {
+        crate::playback::check_time(self.time)?;
         let effects: Vec<_> =
             self.effects.iter().map(|path| self.source.open(path)).collect::<Result<_>>()?;
         let mut names = HashSet::new();

@@ -16,7 +16,7 @@ pub struct Playback {
     #[command(flatten)]
     source: source::Source,
     /// Seconds since the effect began [default: the effect's preview setting, or when it is in full flow]
-    #[arg(long, value_name = "S", value_parser = arguments::between(0.0, f64::MAX))]
+    #[arg(long, value_name = "S", value_parser = arguments::seconds)]
     pub time: Option<f64>,
     /// Where it runs [default: the GPU, if there is an adapter]
     #[arg(long, ignore_case = true)]
@@ -55,6 +55,7 @@ impl Playback {
     }
 
     pub fn play_to(&self, time: f64, effect: &Effect) -> Result<(Headless, InstanceId)> {
+        check_time(time)?;
         let mut headless = self.headless()?;
         let id = source::load(headless.scene(), effect)?;
         self.camera.set_in(headless.scene(), effect)?;
@@ -84,4 +85,13 @@ pub fn seeded(seed: u64) -> Spawn {
     let mut spawn = Spawn::default();
     spawn.seed = Some(seed);
     spawn
+}
+
+/// `Headless::play` would refuse it too, but only after the effect has been compiled.
+pub fn check_time(seconds: f64) -> Result {
+    const LONGEST: f64 = 86_400.0;
+    if seconds > LONGEST {
+        return Err(format!("time: at most {LONGEST} s can be played").into());
+    }
+    Ok(())
 }

@@ -123,6 +123,8 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("check lost.json", 1, "gone.fga"),
         ("bench lost.json", 1, "gone.fga"),
         ("render ball.json -o out.png --size 99999x9", 1, "image size"),
+        ("dump ball.json --time 1e9", 1, "at most 86400 s"),
+        ("check ball.json --time 1e9", 1, "at most 86400 s"),
         ("render ball.json", 2, "--output"),
         ("dump ball.json --time soon", 2, "expected a number"),
         ("render ball.json -o out.png --eye 1,2", 2, "expected 3 numbers"),
