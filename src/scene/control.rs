@@ -1,5 +1,7 @@
 //! The host's commands to instances. Each takes effect with the instance's next step.
 
+use glam::{Mat4, Vec4};
+
 use super::instance::{Instance, State, Tenure};
 use super::motion::Motion;
 use super::pose::Pose;
@@ -177,10 +179,24 @@ impl<B: Backend + ?Sized> Scene<B> {
     }
 }
 
+#[inline]
 pub(super) fn pose_of(transform: Matrix) -> Result<Pose, Error> {
-    let matrix = transform.checked_affine("transform")?;
-    check_range("transform's scale", transform.0[..3].iter().flatten().copied(), -1e4..=1e4)?;
-    Ok(Pose::new(matrix))
+    // Thousands come each frame, so the usual ones are let through a column at a time.
+    let matrix = Mat4::from_cols_array_2d(&transform.0);
+    let longest = Vec4::new(1e4, 1e4, 1e4, 0.0);
+    let is_usual = (0..3).all(|axis| matrix.col(axis).abs().cmple(longest).all())
+        && matrix.w_axis.abs().cmple(Vec4::splat(1e11)).all()
+        && matrix.w_axis.w == 1.0;
+    if !is_usual {
+        check_transform(transform)?;
+    }
+    Ok(Pose::new(matrix.as_dmat4()))
+}
+
+#[cold]
+fn check_transform(transform: Matrix) -> Result<(), Error> {
+    transform.checked_affine("transform")?;
+    check_range("transform's scale", transform.0[..3].iter().flatten().copied(), -1e4..=1e4)
 }
 
 fn mix_seed(seed: u64) -> u32 {

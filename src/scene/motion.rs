@@ -102,6 +102,7 @@ impl Motion {
         &self.tracks.own
     }
 
+    #[inline]
     pub fn move_to(&mut self, pose: Pose) {
         self.is_at_rest = self.is_at_rest && pose == self.tracks.own.latest;
         self.tracks.own.latest = pose;

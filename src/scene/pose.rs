@@ -15,6 +15,7 @@ pub(crate) struct Pose {
 impl Pose {
     pub const IDENTITY: Self = Self { linear: DMat3::IDENTITY, origin: DVec3::ZERO };
 
+    #[inline]
     pub fn new(matrix: DMat4) -> Self {
         Self { linear: DMat3::from_mat4(matrix), origin: matrix.w_axis.truncate() }
     }

@@ -4,6 +4,7 @@
 //! back then.
 
 use std::collections::VecDeque;
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::pool::Pool;
@@ -77,6 +78,13 @@ impl Ring {
         }
         let [begin, end] = [serials.start, serials.end].map(|serial| (serial - base) as u32);
         Slots { first_entry, first_serial: base as u32, begin, end }
+    }
+
+    /// Brings the ends of its queues into the cache.
+    #[inline]
+    pub fn fetch(&self) {
+        black_box([self.expiries.front(), self.expiries.back()].map(|end| end.map(|it| it.0)));
+        black_box(self.pages.back().map(|pages| pages[0]));
     }
 
     pub fn clear(&mut self, pool: &mut Pool) {

@@ -47,6 +47,14 @@ impl Track {
         &self.poses[2]
     }
 
+    /// Brings it into the cache.
+    #[inline]
+    pub fn fetch(&self) {
+        for pose in self.poses.iter().chain([&self.latest, &self.before, &self.after]) {
+            std::hint::black_box((pose.linear.x_axis.x, pose.origin.x));
+        }
+    }
+
     pub fn shift(&mut self, offset: DVec3) {
         let poses =
             self.poses.iter_mut().chain([&mut self.latest, &mut self.before, &mut self.after]);

@@ -24,6 +24,9 @@ const TRIM_INTERVAL: u64 = 300;
 /// What the steps of one update may add to the plan. A fast effect can ask for 1,500 steps a frame.
 const MOST_CATCH_UP_BYTES: usize = 128 << 20;
 
+/// Few enough instances to stay in the cache from being fetched until they step.
+const FETCHED_TOGETHER: usize = 64;
+
 /// Each particle that heeds them goes through them all.
 pub(super) const MOST_SOURCES: usize = 256;
 
@@ -117,6 +120,7 @@ impl World {
         latest.unwrap_or(0).max(0) as u64 / u64::from(self.step_ticks)
     }
 
+    #[inline]
     pub(super) fn find(&self, id: InstanceId) -> Result<usize, Error> {
         let instances = &self.running.instances;
         let guess = Some(self.likely_next)
@@ -129,6 +133,7 @@ impl World {
     }
 
     /// Finishes the instance's seek, if it has one pending, so that what follows applies after it.
+    #[inline]
     pub(super) fn find_settled(&mut self, id: InstanceId) -> Result<usize, Error> {
         let index = self.find(id)?;
         let instance = &self.running.instances[index];
@@ -223,10 +228,17 @@ impl World {
 
         let planned = |commons: &Commons| commons.plan.bytes() + size_of_val(&commons.events[..]);
         let (mut behind, mut granted) = (Vec::new(), planned(&commons));
-        for index in range {
-            first(&mut instances[index]);
-            if step(&mut instances[index], &mut commons) {
-                behind.push(index);
+        for start in range.clone().step_by(FETCHED_TOGETHER) {
+            let some = start..range.end.min(start + FETCHED_TOGETHER);
+            // Most that are at rest doze, and for them this would only be a second pass.
+            if !instances[start].motion.is_at_rest() {
+                instances[some.clone()].iter().for_each(Instance::fetch);
+            }
+            for index in some {
+                first(&mut instances[index]);
+                if step(&mut instances[index], &mut commons) {
+                    behind.push(index);
+                }
             }
         }
         end_round(instances, &mut commons);

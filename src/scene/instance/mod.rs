@@ -240,6 +240,16 @@ impl Instance {
         self.doze = (calm, calm);
     }
 
+    /// Reads what the next step will. A frame's other work leaves none of it in the cache, and
+    /// while a step waits for each miss in turn, those of many instances overlap here.
+    #[inline]
+    pub fn fetch(&self) {
+        if !self.motion.is_at_rest() {
+            self.motion.own().fetch();
+            self.streams.iter().for_each(|stream| stream.ring.fetch());
+        }
+    }
+
     #[inline]
     pub fn step(&mut self, commons: &mut Commons) {
         let ticks = (self.stepped_to, self.stepped_to + i64::from(self.step_ticks));
