@@ -39,6 +39,8 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_motes"));
         command.current_dir(self.0.path()).args(arguments.split(' '));
+        // Vulkan's validation layers, where they are installed, print among the data on stdout.
+        command.env("WGPU_VALIDATION", "0");
         command
     }
 
