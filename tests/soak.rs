@@ -161,8 +161,8 @@ fn memory_ends_where_it_was_early_on() {
     /// Lists keep the room of their busiest frame. This is under a byte for each frame.
     const SLACK: usize = 64 << 10;
     let mut game = Game::new();
-    let levels: Vec<_> = (0..10).map(|_| game.play_level()).collect();
-    println!("bytes on the heap and on the GPU after each level: {levels:?}");
+    let print = |bytes: &(usize, u64)| println!("bytes on the heap and on the GPU: {bytes:?}");
+    let levels: Vec<_> = (0..10).map(|_| game.play_level()).inspect(print).collect();
     let (early, last) = (levels[1], levels[9]);
     assert!(last.0 <= early.0 + SLACK && last.1 <= early.1 + SLACK as u64);
 }

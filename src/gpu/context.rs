@@ -44,6 +44,7 @@ struct Staging {
     chunks: Vec<wgpu::Buffer>,
     bytes_this_frame: u64,
     oversized_frames: u32,
+    quiet_frames: u32,
 }
 
 struct KeptBindGroup {
@@ -184,7 +185,7 @@ impl Context {
 impl Staging {
     fn new(device: &wgpu::Device) -> Self {
         let belt = StagingBelt::new(device.clone(), STAGING_CHUNK);
-        Self { belt, chunks: Vec::new(), bytes_this_frame: 0, oversized_frames: 0 }
+        Self { belt, chunks: Vec::new(), bytes_this_frame: 0, oversized_frames: 0, quiet_frames: 0 }
     }
 
     fn bytes(&self) -> u64 {
@@ -194,9 +195,12 @@ impl Staging {
     /// A belt never shrinks, and loading a field or prewarming can make it very large.
     fn has_long_been_oversized(&mut self) -> bool {
         const FRAMES_IN_FLIGHT: u64 = 4;
-        let enough =
-            FRAMES_IN_FLIGHT * (std::mem::take(&mut self.bytes_this_frame) + STAGING_CHUNK);
+        let frame = std::mem::take(&mut self.bytes_this_frame);
+        let enough = FRAMES_IN_FLIGHT * (frame + STAGING_CHUNK);
         self.oversized_frames = if self.bytes() > enough { self.oversized_frames + 1 } else { 0 };
-        self.oversized_frames > 16
+        // Only starting afresh tells whether a few chunks are in flight or left from a busy frame.
+        let may_have_spares = frame <= STAGING_CHUNK && self.bytes() > STAGING_CHUNK;
+        self.quiet_frames = if may_have_spares { self.quiet_frames + 1 } else { 0 };
+        self.oversized_frames > 16 || self.quiet_frames > 512
     }
 }

@@ -60,6 +60,9 @@ impl Store {
         encoder: &mut wgpu::CommandEncoder,
         tables: Arc<Tables>,
     ) {
+        // Tables change seldom, so they needn't keep the room of the most that was ever loaded.
+        self.emitters.resize(context, size_of_val(&tables.emitters[..]) as u64);
+        self.words.resize(context, size_of_val(&tables.words[..]) as u64);
         context.upload(encoder, &mut self.emitters, &tables.emitters);
         context.upload(encoder, &mut self.words, &tables.words);
         if !Arc::ptr_eq(&tables.cells, &self.tables.cells) {
