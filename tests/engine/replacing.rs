@@ -44,7 +44,7 @@ fn an_effect_built_in_code_equals_the_same_effect_saved_and_loaded() {
 
 #[test]
 fn an_asset_from_memory_equals_the_file_on_disk() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/presets");
+    let folder = "fixtures/presets";
     let with_field = |file: &str| {
         effect(&format!(
             r#"{{ "shape": {{ "type": "sphere" }},
