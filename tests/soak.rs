@@ -1,15 +1,15 @@
 //! 100,000 frames of random loading, spawning and removal. A program of its own, to count its heap.
 
 #[allow(dead_code, reason = "the engine's tests use the rest")]
-#[path = "engine/dice.rs"]
-mod dice;
+#[path = "engine/support/random.rs"]
+mod random;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use dice::Dice;
 use motes::headless::Device;
 use motes::{Effect, EffectId, Gpu, InstanceId, Options, Scene, Targets, View, wgpu};
+use random::Dice;
 use serde_json::json;
 
 static HEAP_BYTES: AtomicUsize = AtomicUsize::new(0);

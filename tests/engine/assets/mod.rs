@@ -1,0 +1,3 @@
+//! The files that effects name, as people save them.
+
+mod saved_files;

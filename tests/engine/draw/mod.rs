@@ -1,0 +1,13 @@
+//! Geometry, materials and pixels.
+
+mod custom_fragments;
+mod facing;
+mod fog;
+mod half_resolution;
+mod lighting;
+mod meshes;
+mod pixels;
+mod rasterizer;
+mod ribbons;
+mod textures;
+mod trails;

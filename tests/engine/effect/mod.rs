@@ -1,0 +1,8 @@
+//! Reading, checking and saving effects.
+
+mod files;
+mod format_1;
+mod inheritance;
+mod limits;
+mod material_limits;
+mod reference_pages;

@@ -1,0 +1,6 @@
+//! motes inside a host's renderer.
+
+mod depth_and_color;
+mod lost_device;
+mod materials;
+mod passes;

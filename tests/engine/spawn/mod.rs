@@ -1,0 +1,12 @@
+//! Which particles are born, when, where, and with what values.
+
+mod distributions;
+mod emission;
+mod sampling;
+mod schedules;
+mod shapes;
+mod spaces;
+mod sub_emitter_limits;
+mod sub_emitters;
+mod values;
+mod worked_examples;

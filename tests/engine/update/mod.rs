@@ -1,0 +1,14 @@
+//! Forces and collision.
+
+mod analytic_motion;
+mod attraction;
+mod bouncing;
+mod camera_colliders;
+mod collider_shapes;
+mod custom_wgsl;
+mod forces;
+mod offsets;
+mod self_collision;
+mod turbulence;
+mod vector_fields;
+mod zones;

@@ -1,0 +1,8 @@
+//! What a view culls, and the order in which it draws the rest.
+
+mod cameras;
+mod draw_order;
+mod fill_budget;
+mod particle_lights;
+mod sorting;
+mod visibility;
