@@ -27,28 +27,23 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 pub mod effect;
-pub mod field;
-pub mod geometry;
 pub mod headless;
 #[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
 pub mod parity;
 
+mod assets;
 mod backdrop;
 mod error;
-mod file;
 mod gpu;
-mod image;
 mod lighting;
 mod matrix;
 mod program;
 mod reference;
 mod scene;
-mod srgb;
 #[cfg(test)]
 mod testing;
-mod text;
 mod view;
 
 #[cfg(doctest)]
@@ -58,11 +53,12 @@ struct EmbeddingManual;
 /// The version of wgpu that motes is built on.
 pub use wgpu;
 
+pub use self::assets::{Image, field, geometry};
+use self::assets::{image, srgb};
 pub use self::backdrop::Backdrop;
 pub use self::effect::Effect;
 pub use self::error::Error;
 pub use self::gpu::{Gpu, Targets, TargetsId};
-pub use self::image::Image;
 pub use self::lighting::{Fog, Light, Lighting, ParticleLight, Shadow};
 pub use self::matrix::Matrix;
 pub use self::reference::Cpu;

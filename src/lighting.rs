@@ -1,5 +1,6 @@
 //! The light and the air of the host's scene.
 
+use crate::effect::{Color, Preview};
 use crate::{Matrix, View};
 
 /// What [lit](crate::effect::Lit) particles are shaded with. Colours are linear.
@@ -130,4 +131,13 @@ pub struct ParticleLight {
     pub radius: f32,
     /// Linear, and multiplied by its intensity.
     pub color: [f32; 3],
+}
+
+impl Preview {
+    /// Its sun and ambient light, for a view.
+    pub fn lighting(&self) -> Lighting {
+        let rgb = |Color([r, g, b, _]): Color| [r, g, b].map(|x| x as f32);
+        Lighting::new(rgb(self.ambient))
+            .with(Light::directional(self.sun.map(|x| x as f32), rgb(self.sunlight)))
+    }
 }

@@ -6,7 +6,6 @@ use super::setting::Rule;
 pub(crate) const MAX_EFFECT_BYTES: u64 = 1 << 20;
 /// Of all the assets of one effect, as they are kept. Each way of reading a file counts.
 pub(crate) const MAX_ASSET_BYTES: usize = 1 << 30;
-pub(crate) const MAX_IMAGE_BYTES: u64 = 512 << 20;
 /// How deep files may build on each other, and how many of them one effect may draw on.
 pub(super) const MAX_NESTING: usize = 16;
 pub(super) const MAX_PARENT_FILES: usize = 256;

@@ -1,0 +1,45 @@
+//! Reading a mesh, in whichever format its content shows.
+
+use std::path::Path;
+
+use super::limits::MAX_FILE_BYTES;
+use super::{GeometryError, Mesh, gltf, obj};
+use crate::assets::file;
+use crate::assets::text::decode_text;
+
+/// Gives the content of a file that a glTF file names by a relative path, or says why it can't.
+pub(super) type ReadBeside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+impl Mesh {
+    /// Reads an OBJ, `.gltf` or `.glb` file. The buffers that glTF names are found beside it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, GeometryError> {
+        let path = path.as_ref();
+        let read = |path: &Path| file::read(path, MAX_FILE_BYTES).map_err(|e| e.to_string());
+        let folder = path.parent().unwrap_or(path);
+        read(path)
+            .map_err(GeometryError::Unreadable)
+            .and_then(|bytes| {
+                Self::parse_with(&bytes, &|name| read(&folder.join(name.replace('\\', "/"))))
+            })
+            .map_err(|error| GeometryError::InFile { path: path.into(), error: error.into() })
+    }
+
+    /// Reads the content of an OBJ file, or of a `.gltf` or `.glb` file that names no other file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, GeometryError> {
+        Self::parse_with(bytes, &|_| {
+            Err("it is a file of its own; use `Mesh::open` or `Assets`".into())
+        })
+    }
+
+    pub(crate) fn parse_with(bytes: &[u8], beside: ReadBeside) -> Result<Self, GeometryError> {
+        if bytes.starts_with(gltf::BINARY_TAG) {
+            return gltf::read_binary(bytes, beside);
+        }
+        let text = decode_text(bytes);
+        if text.trim_start().starts_with('{') {
+            gltf::read(text.as_bytes(), None, beside)
+        } else {
+            obj::read(&text)
+        }
+    }
+}

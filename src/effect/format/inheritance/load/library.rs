@@ -1,0 +1,128 @@
+//! The files that one effect inherits from: finding them, reading each once, and keeping count.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use crate::assets::file;
+use crate::assets::text::decode_text;
+use crate::effect::format::inheritance::files::for_each_asset;
+use crate::effect::format::inheritance::recipe::Recipe;
+use crate::effect::format::jsonc::Document;
+use crate::effect::limits::{
+    MAX_EFFECT_BYTES, MAX_INHERITED_VALUES, MAX_NESTING, MAX_PARENT_FILES,
+};
+use crate::effect::{Assets, EffectError, Problem, presets};
+
+/// So many bytes of text count as one value.
+const BYTES_A_VALUE: usize = 64;
+
+/// All its names are relative to the effect that is being opened, whichever file gave them.
+pub(super) struct Library<'a> {
+    assets: &'a Assets,
+    /// The files that are being read, each named by the one before.
+    chain: Vec<String>,
+    effects: BTreeMap<String, Arc<Recipe>>,
+    files_read: usize,
+    values: usize,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(assets: &'a Assets) -> Self {
+        Self { assets, chain: Vec::new(), effects: BTreeMap::new(), files_read: 0, values: 0 }
+    }
+
+    /// What the file that is being read means by `name`. A file comes before a preset.
+    pub fn find(&self, name: &str) -> String {
+        let file = self.chain.last().map_or(name.into(), |referrer| file::beside(referrer, name));
+        presets::file_of(name).filter(|_| !self.assets.has(&file)).unwrap_or(file)
+    }
+
+    pub fn is_reading_a_parent(&self) -> bool {
+        !self.chain.is_empty()
+    }
+
+    pub fn on_disk(&self, name: &str) -> Option<PathBuf> {
+        self.assets.on_disk(name)
+    }
+
+    pub fn effect(&mut self, name: &str) -> Result<Arc<Recipe>, EffectError> {
+        if let Some(recipe) = self.effects.get(name) {
+            return Ok(recipe.clone());
+        }
+        let (_, mut recipe) = self.read(name, super::read_effect)?;
+        recipe.files.extend(self.on_disk(name));
+        Ok(self.effects.entry(name.into()).or_insert(recipe.into()).clone())
+    }
+
+    /// An error in the file's content names that file, and its line.
+    pub fn read<T>(
+        &mut self,
+        name: &str,
+        interpret: impl FnOnce(&mut Self, Json) -> Result<T, EffectError>,
+    ) -> Result<T, EffectError> {
+        self.admit(name)?;
+        let bytes = self.assets.file(name, "an effect file", MAX_EFFECT_BYTES)?;
+        let text = decode_text(&bytes);
+        self.chain.push(name.into());
+        let result = Document::parse(&text).and_then(|document| {
+            let mut json = document.to_value()?;
+            self.count(&json)?;
+            self.rebase(name, &mut json)?;
+            interpret(self, json).map_err(|error| document.locate(error))
+        });
+        self.chain.pop();
+        result.map_err(|error| error.found_in(self.on_disk(name).unwrap_or_else(|| name.into())))
+    }
+
+    /// Counts settings that are copied, since a few small files could multiply into gigabytes.
+    pub fn count(&mut self, json: &Json) -> Result<(), EffectError> {
+        self.spend(size_of_json(json))
+    }
+
+    fn spend(&mut self, values: usize) -> Result<(), EffectError> {
+        self.values = self.values.saturating_add(values);
+        if self.values > MAX_INHERITED_VALUES {
+            let cause = format!("an effect may inherit at most {MAX_INHERITED_VALUES} values");
+            return Err(EffectError::new(Problem::OutOfRange, cause));
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, name: &str) -> Result<(), EffectError> {
+        if let Some(start) = self.chain.iter().position(|open| open == name) {
+            let cause = format!("a loop: {} needs {name}", self.chain[start..].join(" needs "));
+            return Err(EffectError::new(Problem::Conflict, cause));
+        }
+        self.files_read += 1;
+        let cause = if self.chain.len() == MAX_NESTING {
+            format!("files may build on each other at most {MAX_NESTING} deep")
+        } else if self.files_read > MAX_PARENT_FILES {
+            format!("an effect may inherit from at most {MAX_PARENT_FILES} files")
+        } else {
+            return Ok(());
+        };
+        Err(EffectError::new(Problem::OutOfRange, cause))
+    }
+
+    /// Keeps the assets that the file `name` names where they were.
+    fn rebase(&mut self, name: &str, json: &mut Json) -> Result<(), EffectError> {
+        let mut assets = 0usize;
+        for_each_asset(json, &mut |_| assets += 1);
+        self.spend(assets.saturating_mul(name.len() / BYTES_A_VALUE))?;
+        for_each_asset(json, &mut |asset| *asset = file::beside(name, asset));
+        Ok(())
+    }
+}
+
+fn size_of_json(json: &Json) -> usize {
+    let of_entry = |(key, value): (&String, _)| key.len() / BYTES_A_VALUE + size_of_json(value);
+    1 + match json {
+        Json::String(text) => text.len() / BYTES_A_VALUE,
+        Json::Array(items) => items.iter().map(size_of_json).sum(),
+        Json::Object(object) => object.iter().map(of_entry).sum(),
+        _ => 0,
+    }
+}

@@ -1,0 +1,127 @@
+//! What an effect or an emitter inherits from.
+//!
+//! Each keeps what it stood for when it was read, so that saving needs no file.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::recipe::Recipe;
+use crate::effect::EffectError;
+use crate::effect::format::schema::{Definitions, any_of};
+use crate::effect::setting::{Rule, Setting};
+
+/// The effect or emitter that another was read on top of. The default is none.
+///
+/// What was inherited is in the settings already. This only decides what saving leaves out, so
+/// setting it to the default makes a file that stands alone.
+#[derive(Clone, Default)]
+pub struct Parent {
+    pub(super) name: Option<String>,
+    pub(super) source: Source,
+}
+
+#[derive(Clone, Default)]
+pub(super) enum Source {
+    /// An emitter of the same effect, if the parent has a name at all.
+    #[default]
+    Sibling,
+    Effect(Arc<Recipe>),
+    /// The emitter at this index of another effect.
+    Emitter(Arc<Recipe>, usize),
+}
+
+impl Parent {
+    /// Another emitter of the same effect.
+    pub fn emitter(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), source: Source::Sibling }
+    }
+
+    /// What the file calls it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub(super) fn sibling(&self) -> Option<&str> {
+        self.name().filter(|_| matches!(self.source, Source::Sibling))
+    }
+
+    pub(super) fn effect(&self) -> Option<&Recipe> {
+        if let Source::Effect(recipe) = &self.source { Some(recipe) } else { None }
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = match &self.source {
+            Source::Sibling => None,
+            Source::Effect(recipe) | Source::Emitter(recipe, _) => Some(&recipe.files),
+        };
+        files.into_iter().flatten()
+    }
+}
+
+impl Setting for Parent {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        String::schema(rule, definitions)
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        Ok(Self { name: Setting::read(json)?, source: Source::Sibling })
+    }
+
+    fn write(&self) -> Json {
+        self.name.write()
+    }
+}
+
+impl PartialEq for Parent {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for Parent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Parent").field(&self.name).finish()
+    }
+}
+
+/// The settings that an effect's emitters were read on top of. The default is none.
+///
+/// Like a [`Parent`], this only decides what saving leaves out.
+#[derive(Clone, Default)]
+pub struct Defaults {
+    /// An object or a file's name, or `null` to drop the parent's defaults.
+    pub(super) written: Option<Json>,
+    pub(super) settings: Option<Arc<Json>>,
+    pub(super) files: BTreeSet<PathBuf>,
+}
+
+impl Setting for Defaults {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let forms = [String::schema(rule, definitions), json!({ "type": ["object", "null"] })];
+        any_of("emitter settings, or a file", forms)
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        Ok(Self { written: Some(super::merge::tidy(json)), ..Self::default() })
+    }
+
+    fn write(&self) -> Json {
+        self.written.clone().unwrap_or_default()
+    }
+}
+
+impl PartialEq for Defaults {
+    fn eq(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
+}
+
+impl fmt::Debug for Defaults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Defaults").field(&self.written).finish()
+    }
+}

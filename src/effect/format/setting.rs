@@ -1,0 +1,367 @@
+//! How one setting is read from JSON, written and checked.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::schema::Definitions;
+use crate::assets::text::excerpt;
+use crate::error::{EffectError, Problem};
+
+pub(crate) trait Setting: Sized {
+    fn read(json: &Json) -> Result<Self, EffectError>;
+
+    fn write(&self) -> Json;
+
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json;
+
+    /// Kept apart from reading, because effects are also built in code.
+    fn check(&self, _rule: &Rule) -> Result<(), EffectError> {
+        Ok(())
+    }
+
+    fn usage(&self) -> Usage {
+        Usage::default()
+    }
+}
+
+/// What all the values in a setting make use of.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    /// Those that are more than a range.
+    pub values: usize,
+    pub keys: usize,
+    pub over_life: bool,
+    pub over_emitter: bool,
+    pub even: bool,
+    pub flicker: bool,
+    pub link: bool,
+}
+
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            values: self.values + other.values,
+            keys: self.keys + other.keys,
+            over_life: self.over_life || other.over_life,
+            over_emitter: self.over_emitter || other.over_emitter,
+            even: self.even || other.even,
+            flicker: self.flicker || other.flicker,
+            link: self.link || other.link,
+        }
+    }
+}
+
+/// What a setting's numbers may be, and how they may vary.
+#[derive(Clone, Copy)]
+pub(crate) struct Rule {
+    pub min: f64,
+    pub max: f64,
+    pub unit: &'static str,
+    pub per_particle: bool,
+    pub over_life: bool,
+    pub is_whole: bool,
+    /// For a text that names a file: the usual extensions.
+    pub extensions: &'static [&'static str],
+}
+
+impl Rule {
+    pub const NONE: Self = Self::new(f64::MIN, f64::MAX, "");
+
+    pub const fn new(min: f64, max: f64, unit: &'static str) -> Self {
+        Self {
+            min,
+            max,
+            unit,
+            per_particle: true,
+            over_life: true,
+            is_whole: false,
+            extensions: &[],
+        }
+    }
+
+    pub const fn file(extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..Self::NONE }
+    }
+
+    /// The range and the unit, if there are any.
+    pub fn limits(&self) -> Option<(Json, &'static str)> {
+        (self.min > f64::MIN).then(|| ([self.min, self.max].write(), self.unit))
+    }
+
+    pub const fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    pub const fn without_unit(self) -> Self {
+        Self { unit: "", ..self }
+    }
+
+    /// For what is used only when a particle is born.
+    pub const fn at_birth(self) -> Self {
+        Self { over_life: false, ..self }
+    }
+
+    /// For what belongs to the emitter and not to any one particle.
+    pub const fn per_emitter(self) -> Self {
+        Self { per_particle: false, ..self.at_birth() }
+    }
+}
+
+impl Setting for f64 {
+    fn schema(rule: &Rule, _: &mut Definitions) -> Json {
+        let mut schema =
+            json!({ "title": "number", "type": if rule.is_whole { "integer" } else { "number" } });
+        if rule.limits().is_some() {
+            (schema["minimum"], schema["maximum"]) = (rule.min.write(), rule.max.write());
+        }
+        schema
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        json.as_f64().ok_or_else(|| expected("a number", json))
+    }
+
+    fn write(&self) -> Json {
+        let whole = *self as i64;
+        if whole as f64 == *self { whole.into() } else { (*self).into() }
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        if rule.is_whole && self.fract() != 0.0 {
+            return Err(expected("a whole number", &self.write()));
+        }
+        if (rule.min..=rule.max).contains(self) {
+            return Ok(());
+        }
+        let Rule { min, max, unit, .. } = rule;
+        let cause = format!("{self:?} is outside the range {min} to {max} {unit}");
+        Err(EffectError::new(Problem::OutOfRange, cause.trim_end()))
+    }
+}
+
+impl Setting for u32 {
+    fn schema(rule: &Rule, _: &mut Definitions) -> Json {
+        let [minimum, maximum] = [rule.min, rule.max].map(|limit| limit as u32);
+        json!({ "title": "whole number", "type": "integer", "minimum": minimum, "maximum": maximum })
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let number = f64::read(json)?;
+        number.check(&Rule::new(0.0, u32::MAX.into(), ""))?;
+        if number.fract() != 0.0 {
+            return Err(expected("a whole number", json));
+        }
+        Ok(number as u32)
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        f64::from(*self).check(rule)
+    }
+}
+
+impl Setting for bool {
+    fn schema(_: &Rule, _: &mut Definitions) -> Json {
+        json!({ "title": "`true` or `false`", "type": "boolean" })
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        json.as_bool().ok_or_else(|| expected("true or false", json))
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+}
+
+impl Setting for String {
+    fn schema(rule: &Rule, _: &mut Definitions) -> Json {
+        match rule.extensions {
+            [] => json!({ "title": "text", "type": "string" }),
+            extensions => json!({ "title": "file", "type": "string", "x-extensions": extensions }),
+        }
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        json.as_str().map(Into::into).ok_or_else(|| expected("a string", json))
+    }
+
+    fn write(&self) -> Json {
+        self.as_str().into()
+    }
+}
+
+impl<T: Setting> Setting for Option<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        T::schema(rule, definitions)
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        (!json.is_null()).then(|| T::read(json)).transpose()
+    }
+
+    fn write(&self) -> Json {
+        self.as_ref().map_or(Json::Null, T::write)
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        self.as_ref().map_or(Ok(()), |setting| setting.check(rule))
+    }
+
+    fn usage(&self) -> Usage {
+        usage_of(self)
+    }
+}
+
+impl<T: Setting> Setting for Vec<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        json!({ "type": "array", "items": T::schema(rule, definitions) })
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let items = json.as_array().ok_or_else(|| expected("a list", json))?;
+        let read = |(index, item)| T::read(item).map_err(|error| error.at(index));
+        items.iter().enumerate().map(read).collect()
+    }
+
+    fn write(&self) -> Json {
+        self.iter().map(T::write).collect()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        check_each(self, rule)
+    }
+
+    fn usage(&self) -> Usage {
+        usage_of(self)
+    }
+}
+
+impl<T: Setting, const N: usize> Setting for [T; N] {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        json!({ "type": "array", "items": T::schema(rule, definitions), "minItems": N, "maxItems": N })
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        let wrong = || expected(&format!("a list of {N}"), json);
+        json.as_array().ok_or_else(wrong)?;
+        Vec::read(json)?.try_into().map_err(|_| wrong())
+    }
+
+    fn write(&self) -> Json {
+        self.iter().map(T::write).collect()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        check_each(self, rule)
+    }
+
+    fn usage(&self) -> Usage {
+        usage_of(self)
+    }
+}
+
+fn check_each<T: Setting>(items: &[T], rule: &Rule) -> Result<(), EffectError> {
+    let mut items = items.iter().enumerate();
+    items.try_for_each(|(index, item)| item.check(rule).map_err(|error| error.at(index)))
+}
+
+fn usage_of<'a, T: Setting + 'a>(items: impl IntoIterator<Item = &'a T>) -> Usage {
+    items.into_iter().fold(Usage::default(), |sum, item| sum + item.usage())
+}
+
+/// Refuses a list under `key` that has more than `most` of `what`.
+pub(crate) fn check_length(
+    key: &str,
+    length: usize,
+    most: usize,
+    what: &str,
+) -> Result<(), EffectError> {
+    if length <= most {
+        return Ok(());
+    }
+    let cause = format!("there may be at most {most} {what}");
+    Err(EffectError::new(Problem::OutOfRange, cause).under(key))
+}
+
+/// A JSON object that has no keys but known ones.
+pub(crate) struct Object<'a>(&'a Map<String, Json>);
+
+impl<'a> Object<'a> {
+    pub fn with_keys(json: &'a Json, known: &[&str]) -> Result<Self, EffectError> {
+        let object = json.as_object().ok_or_else(|| expected("an object", json))?;
+        match object.keys().find(|key| !known.contains(&key.as_str())) {
+            Some(key) => Err(unknown(Problem::UnknownKey, "key", key, known).under(key)),
+            None => Ok(Self(object)),
+        }
+    }
+
+    /// Leaves `setting` as it is if the key is absent.
+    pub fn read_into<T: Setting>(&self, key: &str, setting: &mut T) -> Result<(), EffectError> {
+        if let Some(json) = self.0.get(key) {
+            *setting = T::read(json).map_err(|error| error.under(key))?;
+        }
+        Ok(())
+    }
+}
+
+/// What a word stands for, in either case.
+pub(crate) fn choose<T: Copy>(json: &Json, words: &[(&str, T)]) -> Result<T, EffectError> {
+    let given = String::read(json)?;
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given));
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+        let known: Vec<_> = words.iter().map(|&(word, _)| word).collect();
+        unknown(Problem::OutOfRange, "option", &given, &known)
+    })
+}
+
+/// Splits an object into what its `type` stands for and its other keys.
+pub(crate) fn untag<T: Copy>(json: &Json, types: &[(&str, T)]) -> Result<(T, Json), EffectError> {
+    let object = json.as_object().ok_or_else(|| expected("an object with a `type`", json))?;
+    let mut rest = object.clone();
+    let Some(tag) = rest.shift_remove("type") else {
+        let known: Vec<_> = types.iter().map(|&(word, _)| word).collect();
+        let cause = format!("`type` is missing; expected one of {}", list(&known));
+        return Err(EffectError::new(Problem::Missing, cause));
+    };
+    Ok((choose(&tag, types).map_err(|error| error.under("type"))?, rest.into()))
+}
+
+pub(crate) fn tag(tag: &str, mut settings: Json) -> Json {
+    if let Some(object) = settings.as_object_mut() {
+        object.shift_insert(0, "type".into(), tag.into());
+    }
+    settings
+}
+
+pub(crate) fn expected(wanted: &str, found: &Json) -> EffectError {
+    let found = match found {
+        Json::Array(items) => format!("a list of {}", items.len()),
+        Json::Object(_) => "an object".into(),
+        other => other.to_string(),
+    };
+    EffectError::new(Problem::WrongType, format!("expected {wanted}, found {found}"))
+}
+
+pub(crate) fn unknown(problem: Problem, noun: &str, given: &str, known: &[&str]) -> EffectError {
+    // Comparing takes time by the product of two lengths.
+    let given = excerpt(given);
+    let lower = given.to_lowercase();
+    let distances = known.iter().map(|word| (strsim::osa_distance(&lower, word), word));
+    let hint = match distances.min() {
+        Some((distance, word)) if distance <= word.len().div_ceil(3) => {
+            format!("did you mean `{word}`?")
+        }
+        Some(_) => format!("expected one of {}", list(known)),
+        None => "none is expected here".into(),
+    };
+    EffectError::new(problem, format!("unknown {noun} `{given}`; {hint}"))
+}
+
+fn list(words: &[&str]) -> String {
+    format!("`{}`", words.join("`, `"))
+}

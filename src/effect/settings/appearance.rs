@@ -1,0 +1,132 @@
+//! How an emitter's settings of appearance bear on each other.
+
+use crate::effect::*;
+use crate::error::conflict;
+
+impl Emitter {
+    /// Refuses what the way that it is drawn would have to ignore.
+    pub(super) fn check_look(&self) -> Result<(), EffectError> {
+        let Self { sprite, material, .. } = self;
+        if let Some(model) = &self.mesh {
+            self.check_mesh(model)?;
+        }
+        if let Some(ribbon) = &self.ribbon {
+            self.check_ribbon(ribbon)?;
+        }
+        if material.mask == Mask::Pixel && *sprite != sprite.for_pixel() {
+            return conflict("sprite", "one `pixel` has only `pivot`, `min_pixels` and a `ground`");
+        }
+        if material.mask == Mask::Line && sprite.aspect.constant() != Some(1.0) {
+            return conflict("sprite", "a `line` has no `aspect`; `min_pixels` is its thickness");
+        }
+        if sprite.facing == Some(Facing::Decal)
+            && (material.soft > 0.0 || material.casts_shadows || material.half_resolution)
+        {
+            return conflict(
+                "material",
+                "a decal has no `soft`, `casts_shadows` or `half_resolution`",
+            );
+        }
+        self.check_on_top(material)?;
+        let of_trail = self.trail.as_ref().and_then(|trail| trail.material.as_ref());
+        of_trail.map_or(Ok(()), |own| self.check_on_top(own).map_err(|error| error.under("trail")))
+    }
+
+    fn check_on_top(&self, material: &Material) -> Result<(), EffectError> {
+        if self.visibility.on_top && (material.half_resolution || material.soft > 0.0) {
+            return conflict("material", "what is `on_top` has no `soft` or `half_resolution`");
+        }
+        Ok(())
+    }
+
+    fn check_ribbon(&self, ribbon: &Ribbon) -> Result<(), EffectError> {
+        let Self { sprite, material: Material { mask, flipbook, .. }, .. } = self;
+        let is_drawn = flipbook.variants > 1 || (0.0 < flipbook.flip && flipbook.flip < 1.0);
+        if *sprite != sprite.for_strip() {
+            conflict(
+                "sprite",
+                "a ribbon has only `facing`, `axis`, `axes`, `ground` and `min_pixels`, and is no decal",
+            )
+        } else if sprite.facing == Some(Facing::AcrossVelocity) {
+            conflict("sprite", "a ribbon can't face along itself")
+        } else if *mask == Mask::Pixel {
+            conflict("material", "a ribbon can't be one `pixel`; `line` is that thin")
+        } else if is_drawn && ribbon.mapping == Mapping::PerStream {
+            conflict(
+                "material",
+                "each particle draws its own variant and flip, so these need the mapping `per_particle`",
+            )
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_mesh(&self, model: &Model) -> Result<(), EffectError> {
+        let Material { mask, soft, refraction, half_resolution, .. } = &self.material;
+        if self.ribbon.is_some() {
+            conflict("mesh", "give a `mesh` or a `ribbon`, not both")
+        } else if self.sprite != self.sprite.for_mesh() {
+            conflict(
+                "sprite",
+                "a mesh has only `facing`, `axis`, `axes`, `ground` and `align`, and is no decal",
+            )
+        } else if *mask != Mask::Soft || *soft > 0.0 || refraction.is_some() || *half_resolution {
+            conflict("material", "a mesh has no `mask`, `soft`, `refraction` or `half_resolution`")
+        } else if self.material.lit.as_ref().is_some_and(|lit| lit.curvature.is_some()) {
+            conflict("material", "a mesh has its own normals, and no `curvature`")
+        } else if model.pieces && self.shape != Shape::from(Point::default()) {
+            conflict("shape", "pieces are born where the mesh has them")
+        } else if model.pieces && self.emission.count.is_some_and(|count| !count.is_constant()) {
+            conflict("emission", "a `count` of models in `pieces` can't be a range")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The sub-emitter that lays the points of this one's trail. `name` is this one's.
+    pub(crate) fn trail_emitter(&self, name: &str) -> Option<Self> {
+        let trail = self.trail.as_ref()?;
+        let interval = trail.length / f64::from(trail.segments);
+        let mut material = trail.material.clone().unwrap_or_else(|| self.material.clone());
+        if material.mask == Mask::Pixel {
+            material.mask = Mask::Line;
+        }
+        // A trail has no rotation of its own to face by.
+        let mut sprite = self.sprite.for_strip();
+        if sprite.facing != Some(Facing::Flat) {
+            sprite = Sprite::default().min_pixels(sprite.min_pixels);
+        }
+        let space = trail.space.unwrap_or(self.space);
+        Some(Self {
+            name: format!("{name} (trail)"),
+            enabled: self.enabled,
+            frame: Frame::Effect,
+            space,
+            follow: if space == self.space { self.follow.clone() } else { Follow::default() },
+            emission: Emission::per_second(1.0 / interval).on(Trigger::Life).of(name),
+            // The last segment is cut short at the trail's end, so it needs the point beyond.
+            lifetime: (trail.length + interval).into(),
+            size: Value::from(1.0).over_life(trail.width.clone()),
+            color: Value::from(Color::WHITE).over_life(trail.color.clone()),
+            custom: self.custom.clone(),
+            ribbon: Some(Ribbon::default().to_origin(true).repeats(trail.repeats).mirror(false)),
+            visibility: self.visibility.clone(),
+            sprite,
+            material,
+            ..Self::default()
+        })
+    }
+
+    /// With a birth for each of the `pieces` of its mesh, in its place.
+    pub(crate) fn in_pieces(&self, file: &str, pieces: u32) -> Self {
+        let mut emitter = self.clone();
+        let scale = f64::midpoint(self.size.range[0], self.size.range[1]);
+        emitter.shape = MeshShape::default().file(file).on(MeshPart::Pieces).scale(scale).into();
+        let Emission { rate, count, population, per_metre, on, .. } = &mut emitter.emission;
+        let is_one_for_each_event = on.is_some_and(|on| on != Trigger::Life)
+            && (rate.is_none() && population.is_none() && *per_metre == 0.0);
+        let whole = count.or(is_one_for_each_event.then_some(1.into()));
+        *count = whole.map(|whole| Span(whole.0.map(|count| (count * f64::from(pieces)).min(1e8))));
+        emitter
+    }
+}

@@ -1,0 +1,143 @@
+use crate::effect::limits::{
+    BIRTH_RATE, CAPACITY, COUNT, DENSITY, FRACTION, LENGTH, PERIOD, POPULATION, SECONDS,
+};
+use crate::effect::{EffectError, Span, Value};
+use crate::error::{conflict, missing};
+
+settings! {
+    /// When particles are born. With no `rate`, `count`, `population` or `per_metre`, ten are born
+    /// a second, or one for each event.
+    pub struct Emission checked by Emission::check_schedule {
+        /// Births a second, the first at the start.
+        rate: Option<Value> as Value = None, BIRTH_RATE;
+        /// Births in one cycle or event, spread evenly over `duration`.
+        count: Option<Span> as Span = None, COUNT;
+        /// In place of a `rate`: how many are to be alive at a time, given their mean lifetime.
+        population: Option<Value> as Value = None, POPULATION;
+        /// Births for each metre that the emitter or parent moves, on top of any rate.
+        per_metre: f64 = 0.0, DENSITY;
+        /// How far alpha is lowered to make up for the births that `per_metre` adds to the rate.
+        dilute: f64 = 0.0, FRACTION;
+        /// How long a cycle lasts. Without it, a `rate` has no end and a `count` is born at once.
+        duration: Option<Span> as Span = None, SECONDS;
+        /// The wait before the first cycle, or after the event.
+        delay: Span = Span::default(), SECONDS;
+        /// The time from the start of one cycle to the start of the next. Without it there is one.
+        period: Option<Span> as Span = None, PERIOD;
+        /// The most particles at a time, or for a sub-emitter, of each parent. Each holds its
+        /// place for the longest possible lifetime.
+        max_count: Option<u32> = None, CAPACITY;
+        /// What happens to a birth beyond `max_count`.
+        overflow: Overflow = Overflow::ReplaceOldest;
+        /// No particle dies of age while the camera sees a ball of this radius about the emitter.
+        linger: Option<f64> = None, LENGTH;
+        /// Makes this a sub-emitter: the event in a parent particle's life that gives birth.
+        on: Option<Trigger> = None;
+        /// The name of the emitter whose particles are the parents.
+        of: String = String::new();
+        /// The share of events that have children.
+        chance: Value = 1.0.into(), FRACTION.per_emitter();
+    }
+}
+
+choices! {
+    /// What a full emitter does. Either way, the particle that loses out is counted as lost.
+    pub enum Overflow {
+        /// The oldest particle makes way for the new one.
+        ReplaceOldest = "replace_oldest",
+        /// Nothing is born until there is room, and there is no backlog then.
+        Wait = "wait",
+    }
+}
+
+choices! {
+    /// The event that a sub-emitter's particles come of. They start at its place and time.
+    pub enum Trigger {
+        /// The parent is born.
+        Birth = "birth",
+        /// The parent lives. The schedule runs from its birth until its death, wherever it is.
+        Life = "life",
+        /// The parent strikes a collider. Resting and sliding don't count.
+        Collision = "collision",
+        /// The parent dies of age, on a collider or on arrival.
+        Death = "death",
+    }
+}
+
+impl Emission {
+    /// An emission of so many births a second.
+    pub fn per_second(rate: impl Into<Value>) -> Self {
+        Self::default().rate(rate)
+    }
+
+    /// The `rate`, or the `population` that stands for one.
+    pub(crate) fn flow(&self) -> Option<&Value> {
+        self.rate.as_ref().or(self.population.as_ref())
+    }
+
+    fn check_schedule(&self) -> Result<(), EffectError> {
+        if self.rate.is_some() && self.population.is_some() {
+            return conflict("population", "give `rate` or `population`, not both");
+        }
+        if self.count.is_some() && (self.flow().is_some() || self.per_metre > 0.0) {
+            return conflict("count", "give `count` or a `rate`, `population` or `per_metre`");
+        }
+        if self.dilute > 0.0 && (self.per_metre == 0.0 || self.flow().is_none()) {
+            return conflict("dilute", "this needs both `per_metre` and a `rate` or `population`");
+        }
+        if self.max_count.is_none() && self.overflow != Overflow::default() {
+            return conflict("overflow", "this needs a `max_count`");
+        }
+        match (self.period, self.duration) {
+            (Some(_), None) if self.count.is_none() => {
+                conflict("period", "a rate without a `duration` never ends, so it can't repeat")
+            }
+            (Some(period), Some(duration)) if period.0[0] < duration.0[1] => {
+                conflict("period", "the period runs from start to start: at least the `duration`")
+            }
+            _ => match self.on {
+                Some(trigger) => self.check_sub_emitter(trigger),
+                None if !self.of.is_empty() => missing("`of` needs an `on`"),
+                None if self.chance.constant() != Some(1.0) => {
+                    conflict("chance", "only a sub-emitter has events to take a share of")
+                }
+                None => Ok(()),
+            },
+        }
+    }
+
+    fn check_sub_emitter(&self, trigger: Trigger) -> Result<(), EffectError> {
+        let varies = |span: Option<Span>| span.is_some_and(|span| !span.is_constant());
+        if self.of.is_empty() {
+            missing("`on` needs an `of`: the name of the parent emitter")
+        } else if self.overflow == Overflow::Wait {
+            conflict("overflow", "events can't wait")
+        } else if self.linger.is_some() {
+            conflict("linger", "a sub-emitter has no place of its own to be seen at")
+        } else if varies(self.duration) || varies(self.period) {
+            conflict("duration", "a sub-emitter's `duration` and `period` can't be ranges")
+        } else if self.flow().is_some_and(Value::has_curves) {
+            conflict("rate", "a sub-emitter's rate is steady; give the curve to `chance`")
+        } else if trigger == Trigger::Life {
+            self.check_odometer()
+        } else if self.period.is_some() || self.per_metre > 0.0 {
+            conflict("on", "`period` and `per_metre` need `life`")
+        } else if self.flow().is_some() && self.duration.is_none() {
+            conflict("rate", "after an event, a rate needs a `duration`; or give a `count`")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_odometer(&self) -> Result<(), EffectError> {
+        let is_timed =
+            self.flow().is_some() || self.duration.is_some() || self.delay != Span::default();
+        if self.per_metre > 0.0 && is_timed {
+            conflict("per_metre", "a sub-emitter goes by distance or by time, not by both")
+        } else if self.per_metre > 0.0 && self.max_count.is_none() {
+            conflict("per_metre", "this needs a `max_count`: how many each parent has room for")
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The settings that an author writes, each with its default, limits and help.
+
+mod appearance;
+mod collider;
+mod color;
+mod curve;
+mod custom;
+mod effect;
+mod emission;
+mod emitter;
+mod field_import;
+mod flipbook;
+mod force;
+mod frame;
+mod hierarchy;
+mod launch;
+mod material;
+mod orientation;
+mod palette;
+mod preview;
+mod ribbon;
+mod shape;
+mod span;
+mod sprite;
+mod steering;
+mod value;
+mod vector;
+mod visibility;
+mod zone;
+
+pub use collider::{
+    Ball, Block, Bounds, Capsule, Collider, Collision, DepthBuffer, DistanceField, Heightfield,
+    Loop, Obstacles, Particles, Plane, Spent, ViewEdges,
+};
+pub use curve::{Curve, Key, Tangent};
+pub use custom::{Custom, CustomParticle, CustomPixel, Twin};
+pub use effect::Effect;
+pub use emission::{Emission, Overflow, Trigger};
+pub use emitter::{Emitter, Report};
+pub use flipbook::{Flipbook, Playback};
+pub use force::{Acceleration, Drag, Field, Force, Gravity, Turbulence, Zones};
+pub use frame::{Follow, Frame, Inherit, ShapeTransform, Space};
+pub use launch::{Direction, Launch, Spread};
+pub use material::{Blend, Clip, Lit, Mask, Material, Refraction};
+pub use orientation::{Offset, Order, Orientation, Spin};
+pub use palette::Palette;
+pub use preview::{Ground, Preview, ToneMap};
+pub use ribbon::{History, Mapping, Ribbon, Trail};
+pub use shape::{Cone, Cuboid, Cylinder, Disc, Line, MeshPart, MeshShape, Point, Shape, Sphere};
+pub use span::Span;
+pub use sprite::{Facing, Model, Sprite};
+pub use steering::{Attract, Displace, Drift, Goal, Jitter, Pace, Spiral, Steer, Thrust, Vortex};
+pub use value::{Draw, Value};
+pub use vector::{Axes, Basis, Vector};
+pub use visibility::{Glow, Visibility, VisibleBox};
+pub use zone::{GravityZone, WindZone, Zone};
+
+pub(super) use effect::check_emitter_count;

@@ -1,0 +1,70 @@
+//! How a particle is turned and moved at birth, and how it turns after.
+
+use super::vector::check_direction;
+use crate::effect::limits::{
+    ANGLE, ANGULAR_ACCELERATION, DISTANCE, FRACTION, FREQUENCY, TURN_RATE,
+};
+use crate::effect::{Basis, EffectError, Value, Vector};
+
+settings! {
+    /// How a particle is turned at birth: as the emitter is, then outward if asked, then by `angles`.
+    pub struct Orientation checked by Orientation::check_look {
+        /// About the particle's X, Y and Z.
+        angles: Vector = Vector::default(), ANGLE.at_birth();
+        /// The order of those turns, each about the axis as the turns before have left it.
+        order: Order = Order::Yxz;
+        /// This axis of the particle is turned to point along the shape's outward direction.
+        look_outward: Option<[f64; 3]> = None;
+        /// Drops the emitter's and the instance's rotation, once the offset has been made.
+        upright: bool = false;
+    }
+}
+
+impl Orientation {
+    fn check_look(&self) -> Result<(), EffectError> {
+        let checked = self.look_outward.as_ref().map_or(Ok(()), check_direction);
+        checked.map_err(|error| error.under("look_outward"))
+    }
+}
+
+choices! {
+    /// The order of three turns.
+    pub enum Order {
+        /// Heading, then pitch, then roll.
+        Yxz = "yxz",
+        /// X, then Y, then Z.
+        Xyz = "xyz",
+        /// X, then Z, then Y.
+        Xzy = "xzy",
+        /// Y, then Z, then X.
+        Yzx = "yzx",
+        /// Z, then X, then Y.
+        Zxy = "zxy",
+        /// Z, then Y, then X.
+        Zyx = "zyx",
+    }
+}
+
+settings! {
+    /// Moves a particle at birth, after it has been turned.
+    pub struct Offset {
+        /// How far.
+        value: Vector = Vector::default(), DISTANCE.at_birth();
+        /// Along which axes. Those of the effect include the emitter's `rotation`.
+        axes: Basis = Basis::Particle;
+    }
+}
+
+settings! {
+    /// How a particle turns in flight, about its own axes.
+    pub struct Spin {
+        /// The rate at birth. Its curves over life multiply whatever the rate has become.
+        rate: Vector = Vector::default(), TURN_RATE;
+        /// The share of particles that spin the other way.
+        reverse: f64 = 0.0, FRACTION;
+        /// How the rate changes.
+        acceleration: Vector = Vector::default(), ANGULAR_ACCELERATION;
+        /// How quickly the rate dies away.
+        drag: Value = 0.0.into(), FREQUENCY;
+    }
+}

@@ -1,0 +1,75 @@
+//! Bands through particles: ribbons that join them, and trails behind each.
+
+use crate::effect::limits::{BRIGHTNESS, REPEATS, SEGMENTS, TRAIL_SECONDS};
+use crate::effect::{Color, Curve, EffectError, Material, Space};
+use crate::error::conflict;
+
+settings! {
+    /// Draws an emitter's particles as a band that joins them in order of birth, as wide as their
+    /// `size`. Each pulse has its own, and in a sub-emitter so has each parent.
+    pub struct Ribbon {
+        /// Goes on from the newest particle to the emitter while it emits, or to the parent.
+        to_origin: bool = false;
+        /// How the texture is laid along it.
+        mapping: Mapping = Mapping::PerStream;
+        /// Multiplies how often the texture repeats. Negative turns it round.
+        repeats: f64 = 1.0, REPEATS;
+        /// Every other repeat is mirrored.
+        mirror: bool = true;
+    }
+}
+
+choices! {
+    /// How a texture is laid along a ribbon. Its right side is towards the newest particle.
+    pub enum Mapping {
+        /// Once over the whole length.
+        PerStream = "per_stream",
+        /// Once from each particle to the next, moving with them.
+        PerParticle = "per_particle",
+    }
+}
+
+settings! {
+    /// A band along the way that each particle has come. It ends with the particle's life.
+    pub struct Trail checked by Trail::check_material {
+        /// How far back in time it reaches.
+        length: f64 = 0.5, TRAIL_SECONDS;
+        /// The straight pieces that it is made of.
+        segments: u32 = 8, SEGMENTS;
+        /// Multiplies the particle's size, from 0 at the head to 1 at the end.
+        width: Curve = Curve::default(), BRIGHTNESS;
+        /// Multiplies the particle's colour likewise.
+        color: Curve<Color> = Curve::default();
+        /// Which parts keep the look that the particle had there. The others are as it is now.
+        history: History = History::default();
+        /// Whether it goes with the emitter. Without it, as the particles do.
+        space: Option<Space> = None;
+        /// How its pixels look. Without it, as the particle's.
+        material: Option<Material> = None;
+        /// How often the texture repeats along it. Negative turns it round.
+        repeats: f64 = 1.0, REPEATS;
+        /// Whether the particle itself is drawn too.
+        head: bool = true;
+    }
+}
+
+impl Trail {
+    fn check_material(&self) -> Result<(), EffectError> {
+        if self.material.as_ref().is_some_and(|material| material.mask == super::Mask::Pixel) {
+            return conflict("material", "a trail can't be one `pixel`; `line` is that thin");
+        }
+        Ok(())
+    }
+}
+
+settings! {
+    /// What a trail remembers of its particle.
+    pub struct History {
+        /// Its size.
+        size: bool = false;
+        /// Its red, green and blue.
+        color: bool = false;
+        /// Its alpha.
+        alpha: bool = false;
+    }
+}

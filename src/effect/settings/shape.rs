@@ -1,0 +1,148 @@
+use crate::effect::limits::{ARC, FACTOR, FRACTION, HALF_ANGLE, LENGTH, MESH_FILE};
+use crate::effect::setting::Rule;
+use crate::effect::{Axes, EffectError, Value};
+use crate::error::missing;
+
+const EXTENT: Rule = LENGTH.at_birth();
+const SHARE: Rule = FRACTION.at_birth();
+
+kinds! {
+    /// A volume that births fill evenly. Each also says which way is outward.
+    pub enum Shape {
+        /// One point.
+        Point = "point",
+        /// A ball.
+        Sphere = "sphere",
+        /// A box, an ellipsoid, or something between.
+        Cuboid = "box",
+        /// A cylinder about Y.
+        Cylinder = "cylinder",
+        /// A flat circle about Y.
+        Disc = "disc",
+        /// A cone about Y.
+        Cone = "cone",
+        /// A straight line along X.
+        Line = "line",
+        /// A mesh from a file or from the host.
+        MeshShape = "mesh",
+    }
+}
+
+settings! {
+    /// One point. Outward is any direction, at random.
+    pub struct Point {}
+}
+
+settings! {
+    /// A ball. Outward is away from its centre.
+    pub struct Sphere {
+        /// The outer radius.
+        radius: Value = 1.0.into(), EXTENT;
+        /// The inner radius over the outer: 1 leaves only the surface.
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+        /// How far down from +Y it goes: 90 is a dome.
+        cap: f64 = 180.0, HALF_ANGLE;
+    }
+}
+
+settings! {
+    /// A box. Outward is away from its centre.
+    pub struct Cuboid {
+        /// The full extents.
+        size: Axes<Value> = 1.0.into(), EXTENT;
+        /// The size of the empty box inside, over the whole size.
+        hollow: Value = 0.0.into(), SHARE;
+        /// How much of it is rounded off: 1 makes an ellipsoid.
+        roundness: f64 = 0.0, FRACTION;
+    }
+}
+
+settings! {
+    /// A cylinder about Y. Outward is away from its axis.
+    pub struct Cylinder {
+        /// The outer radius.
+        radius: Value = 1.0.into(), EXTENT;
+        /// The full height.
+        height: Value = 1.0.into(), EXTENT;
+        /// The inner radius over the outer: 1 leaves only the wall.
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+    }
+}
+
+settings! {
+    /// A circle about Y. Outward is away from its axis.
+    pub struct Disc {
+        /// The outer radius.
+        radius: Value = 1.0.into(), EXTENT;
+        /// The thickness.
+        height: Value = 0.0.into(), EXTENT;
+        /// The inner radius over the outer: 1 leaves only the rim.
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+    }
+}
+
+settings! {
+    /// A cone that stands on the origin. Outward is up it, along the lines that meet in its tip.
+    pub struct Cone {
+        /// The radius at the top.
+        radius: Value = 1.0.into(), EXTENT;
+        /// The radius at the origin.
+        base_radius: Value = 0.0.into(), EXTENT;
+        /// From the origin to the top.
+        height: Value = 1.0.into(), EXTENT;
+        /// At each height, the inner radius over the outer: 1 leaves only the wall.
+        hollow: Value = 0.0.into(), SHARE;
+        /// How far round it goes, from +X towards -Z.
+        arc: f64 = 360.0, ARC;
+    }
+}
+
+settings! {
+    /// A line along X, centred on the origin. Outward is at right angles to it, at random.
+    pub struct Line {
+        /// From end to end.
+        length: Value = 1.0.into(), EXTENT;
+        /// The gap in the middle over the length: 1 leaves only the ends.
+        hollow: Value = 0.0.into(), SHARE;
+    }
+}
+
+settings! {
+    /// A mesh. Outward is along its normal, or in its volume, away from its centre.
+    pub struct MeshShape checked by MeshShape::check_file {
+        /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
+        file: String = String::new(), MESH_FILE;
+        /// Where in it particles are born.
+        on: MeshPart = MeshPart::Surface;
+        /// Enlarges it.
+        scale: Value = 1.0.into(), FACTOR.at_birth();
+    }
+}
+
+impl MeshShape {
+    fn check_file(&self) -> Result<(), EffectError> {
+        if self.file.is_empty() { missing("a mesh needs a `file`") } else { Ok(()) }
+    }
+}
+
+choices! {
+    /// Where in a mesh particles are born.
+    pub enum MeshPart {
+        /// Evenly by area.
+        Surface = "surface",
+        /// At each vertex alike.
+        Vertices = "vertices",
+        /// Evenly by length.
+        Edges = "edges",
+        /// Evenly inside it, which needs it to be closed.
+        Volume = "volume",
+        /// At the middle of each piece in turn.
+        Pieces = "pieces",
+    }
+}

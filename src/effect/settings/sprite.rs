@@ -1,0 +1,135 @@
+//! The shape that a particle is drawn as, and which way it faces.
+
+use super::vector::check_direction;
+use crate::effect::limits::{ASPECT, MESH_FILE, PIVOT, PIXELS, REACH, SIGNED_FRACTION, STRETCH};
+use crate::effect::{Basis, Collider, EffectError, Value};
+use crate::error::{conflict, missing};
+
+settings! {
+    /// The rectangle that a particle is drawn on. A mesh, ribbon or trail goes by what it faces.
+    pub struct Sprite checked by Sprite::check_relations {
+        /// Which way it faces. Without it, a mesh is `free` and all else faces the `camera`.
+        facing: Option<Facing> = None;
+        /// What an `upright` one turns about, and a `flat` one faces.
+        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        /// What `axis` is measured in.
+        axes: Basis = Basis::World;
+        /// A `plane` or `heightfield` that a `flat` one is moved onto and lies along.
+        ground: Option<Collider> = None;
+        /// Turns it within its plane, so that its right side leads the way it moves.
+        align: bool = false;
+        /// The particle's whole rotation turns it after facing. Otherwise only that about Z does.
+        tilt: bool = false;
+        /// Its width over its height.
+        aspect: Value = 1.0.into(), ASPECT;
+        /// The point that is at the particle's position: -1 to 1 from left to right, and upwards.
+        pivot: [Value; 2] = [0.0.into(), 0.0.into()], PIVOT;
+        /// Aligns it, and lengthens it by the way that it goes in this time.
+        stretch: Value = 0.0.into(), STRETCH;
+        /// At 1 it stretches only backwards, and at -1 only forwards.
+        stretch_offset: f64 = 0.0, SIGNED_FRACTION;
+        /// It is at least so wide and high on the screen.
+        min_pixels: f64 = 0.0, PIXELS;
+        /// Cuts off the corners, which spares a sixth of the pixels.
+        octagon: bool = false;
+        /// How deep the box is within which a `decal` paints. Without it, as deep as wide.
+        thickness: Option<f64> = None, REACH;
+    }
+}
+
+impl Sprite {
+    fn check_relations(&self) -> Result<(), EffectError> {
+        check_direction(&self.axis).map_err(|error| error.under("axis"))?;
+        let is = |facing| self.facing == Some(facing);
+        let has_axis = (self.axis, self.axes) != ([0.0, 1.0, 0.0], Basis::World);
+        if has_axis && (self.ground.is_some() || !(is(Facing::Upright) || is(Facing::Flat))) {
+            conflict("axis", "this is for the facing `upright`, or `flat` with no `ground`")
+        } else if self.ground.is_some() && !is(Facing::Flat) {
+            conflict("ground", "this needs the facing `flat`")
+        } else if self.ground.as_ref().is_some_and(|ground| !is_ground(ground)) {
+            conflict("ground", "this is a `plane` or a `heightfield`, with no response")
+        } else if self.thickness.is_some() && !is(Facing::Decal) {
+            conflict("thickness", "this needs the facing `decal`")
+        } else if self.stretch_offset != 0.0 && self.stretch.is_zero() {
+            conflict("stretch_offset", "this needs a `stretch`")
+        } else if is(Facing::AcrossVelocity) && (self.align || !self.stretch.is_zero()) {
+            conflict("facing", "this leaves no motion in its plane for `align` or `stretch`")
+        } else if is(Facing::Decal) && (self.octagon || self.tilt) {
+            conflict("facing", "a decal has no `octagon` or `tilt`")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Without what only a rectangle has.
+    pub(super) fn for_mesh(&self) -> Self {
+        Self { align: self.align, ..self.for_strip() }.min_pixels(0.0)
+    }
+
+    /// Without what a single pixel can't show.
+    pub(super) fn for_pixel(&self) -> Self {
+        let Self { facing, ground, pivot, min_pixels, .. } = self.clone();
+        let facing = facing.filter(|&facing| facing == Facing::Camera || ground.is_some());
+        Self { facing, ground, pivot, min_pixels, ..Self::default() }
+    }
+
+    pub(super) fn for_strip(&self) -> Self {
+        let Self { facing, axis, axes, ground, min_pixels, .. } = self.clone();
+        let facing = facing.filter(|&facing| facing != Facing::Decal);
+        Self { facing, axis, axes, ground, min_pixels, ..Self::default() }
+    }
+}
+
+fn is_ground(collider: &Collider) -> bool {
+    let is_inert =
+        collider.response().is_some_and(|r| r.bounce.is_zero() && r.friction.is_zero() && !r.kill);
+    is_inert && matches!(collider, Collider::Plane(_) | Collider::Heightfield(_))
+}
+
+choices! {
+    /// Which way a sprite faces. The particle's rotation about its Z then turns it anticlockwise.
+    pub enum Facing {
+        /// Parallel to the screen.
+        Camera = "camera",
+        /// Towards the camera's position, which holds still when the camera turns.
+        CameraPosition = "camera_position",
+        /// Standing along `axis`, and turned about that to the camera.
+        Upright = "upright",
+        /// In the particle's own X and Y.
+        Free = "free",
+        /// With its width along the velocity, and turned about that to the camera.
+        AlongVelocity = "along_velocity",
+        /// The way that it moves.
+        AcrossVelocity = "across_velocity",
+        /// Along `axis`, or lying on the `ground`.
+        Flat = "flat",
+        /// Painted onto the host's surfaces, down the particle's Y.
+        Decal = "decal",
+    }
+}
+
+settings! {
+    /// A mesh that each particle is drawn as. The particle's `size` scales it.
+    pub struct Model checked by Model::check_file {
+        /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
+        file: String = String::new(), MESH_FILE;
+        /// Puts the middle of its bounds at the particle's position, in place of its origin.
+        centre: bool = false;
+        /// Each particle is one of its pieces, born in its place. A `count` is then of whole models.
+        pieces: bool = false;
+        /// Draws the backs of its triangles too.
+        two_sided: bool = false;
+    }
+}
+
+impl Model {
+    fn check_file(&self) -> Result<(), EffectError> {
+        if self.file.is_empty() {
+            missing("a mesh needs a `file`")
+        } else if self.centre && self.pieces {
+            conflict("centre", "each of the `pieces` is about its own middle already")
+        } else {
+            Ok(())
+        }
+    }
+}

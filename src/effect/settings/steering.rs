@@ -1,0 +1,162 @@
+//! Forces that go by a particle's own course, or that move it without changing its velocity.
+
+use super::vector::check_direction;
+use crate::effect::limits::{
+    ACCELERATION, DISTANCE, FACTOR, FREQUENCY, LENGTH, REACH, SPEED, TURN_RATE, WOBBLE_RATE,
+};
+use crate::effect::{Basis, EffectError, Value, Vector};
+use crate::error::conflict;
+
+settings! {
+    /// An acceleration along the direction of travel.
+    pub struct Thrust {
+        /// Negative brakes, down to a standstill.
+        value: Value = 0.0.into(), ACCELERATION;
+    }
+}
+
+settings! {
+    /// Turns the velocity towards one of the particle's own axes, and keeps its speed.
+    pub struct Steer checked by Steer::check_axis {
+        /// The particle's forward direction.
+        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        /// How quickly the velocity follows. By default, at once.
+        rate: Value = 1e6.into(), FREQUENCY;
+    }
+}
+
+impl Steer {
+    fn check_axis(&self) -> Result<(), EffectError> {
+        check_direction(&self.axis).map_err(|error| error.under("axis"))
+    }
+}
+
+settings! {
+    /// A velocity on top of the particle's own, such as the rise of smoke. Drag doesn't slow it.
+    pub struct Drift {
+        /// How fast.
+        velocity: Vector = Vector::default(), SPEED;
+        /// Along which axes.
+        axes: Basis = Basis::World;
+    }
+}
+
+settings! {
+    /// Holds a particle at an offset from its course. Give it curves over life.
+    pub struct Displace {
+        /// How far.
+        offset: Vector = Vector::default(), DISTANCE;
+        /// Along which axes.
+        axes: Basis = Basis::World;
+    }
+}
+
+settings! {
+    /// Speed over life: multiplies how far a particle's velocity takes it.
+    pub struct Pace {
+        /// 0.5 is half as far.
+        factor: Value = 1.0.into(), FACTOR;
+    }
+}
+
+settings! {
+    /// Each particle wanders about its course, smoothly and in its own way.
+    pub struct Jitter {
+        /// How far, at most, along each axis.
+        distance: Value = 0.1.into(), LENGTH;
+        /// How often it makes for a new place.
+        rate: Value = 10.0.into(), WOBBLE_RATE;
+    }
+}
+
+settings! {
+    /// Each particle circles about its direction of travel.
+    pub struct Spiral {
+        /// Of the circle.
+        radius: Value = 0.1.into(), LENGTH;
+        /// Positive makes a right-handed screw.
+        rate: Value = 360.0.into(), TURN_RATE;
+    }
+}
+
+settings! {
+    /// An acceleration about an axis in the effect's space.
+    pub struct Vortex checked by Vortex::check_axis {
+        /// A point on the axis.
+        position: [f64; 3] = [0.0; 3], DISTANCE;
+        /// Its direction.
+        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        /// Around it: anticlockwise, seen from where it points.
+        strength: Value = 1.0.into(), ACCELERATION;
+        /// Towards it.
+        pull: Value = 0.0.into(), ACCELERATION;
+        /// Along it.
+        lift: Value = 0.0.into(), ACCELERATION;
+        /// It fades to nothing at this distance from the axis. Without it, it is the same everywhere.
+        radius: Option<f64> = None, REACH;
+    }
+}
+
+impl Vortex {
+    fn check_axis(&self) -> Result<(), EffectError> {
+        check_direction(&self.axis).map_err(|error| error.under("axis"))
+    }
+}
+
+settings! {
+    /// Draws particles to a goal, or to a distance from it.
+    pub struct Attract checked by Attract::check_goal {
+        /// The goal.
+        to: Goal = Goal::Point;
+        /// The point, or one end of the line, in the effect's space.
+        position: [f64; 3] = [0.0; 3], DISTANCE;
+        /// The other end of the line.
+        end: Option<[f64; 3]> = None, DISTANCE;
+        /// An acceleration towards the goal. Negative repels.
+        strength: Value = 0.0.into(), ACCELERATION;
+        /// A speed towards the goal, on top of the particle's own velocity.
+        speed: Value = 0.0.into(), SPEED;
+        /// Raises that speed so that each particle gets there as its lifetime ends, at the latest.
+        arrive: bool = false;
+        /// The distance from the goal at which a particle has arrived.
+        radius: f64 = 0.0, LENGTH;
+        /// Carries particles round the goal.
+        orbit: Value = 0.0.into(), TURN_RATE;
+        /// The axis of that, in the effect's space. A line is its own axis.
+        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        /// Particles shrink to nothing over this last part of the way.
+        shrink: f64 = 0.0, LENGTH;
+        /// Particles die on arrival.
+        kill: bool = false;
+    }
+}
+
+impl Attract {
+    fn check_goal(&self) -> Result<(), EffectError> {
+        check_direction(&self.axis).map_err(|error| error.under("axis"))?;
+        let has_position = matches!(self.to, Goal::Point | Goal::Line);
+        if (self.to == Goal::Line) != self.end.is_some() {
+            conflict("end", "a line needs an `end`, and nothing else has one")
+        } else if self.end == Some(self.position) {
+            conflict("end", "the line's ends are the same point")
+        } else if !has_position && self.position != [0.0; 3] {
+            conflict("position", "only a `point` or a `line` has a position")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+choices! {
+    /// What particles are drawn to.
+    pub enum Goal {
+        /// The force's `position`.
+        Point = "point",
+        /// The nearest point between the force's `position` and `end`.
+        Line = "line",
+        /// The emitter's `position`, wherever that is now.
+        Emitter = "emitter",
+        /// The instance's [target](crate::Controls::target).
+        Target = "target",
+    }
+}

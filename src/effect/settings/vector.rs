@@ -1,0 +1,133 @@
+//! Settings that have three components.
+
+use serde_json::Value as Json;
+
+use crate::effect::format::schema::{Definitions, any_of};
+use crate::effect::limits::DISTANCE;
+use crate::effect::setting::{Rule, Setting, Usage};
+use crate::effect::{EffectError, Problem, Value};
+
+/// A [`Value`] for each of X, Y and Z. Converts from three of them, and from three numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vector(pub [Value; 3]);
+
+choices! {
+    /// The axes along which a vector is measured.
+    pub enum Basis {
+        /// The world's, however the instance is turned or scaled.
+        World = "world",
+        /// The effect's, which turn and scale with the instance.
+        Effect = "effect",
+        /// The particle's own, as its `orientation` and `spin` have turned them.
+        Particle = "particle",
+    }
+}
+
+impl Vector {
+    /// The vector, if it is the same for every particle at all times.
+    pub(crate) fn constant(&self) -> Option<[f64; 3]> {
+        let [x, y, z] = &self.0;
+        Some([x.constant()?, y.constant()?, z.constant()?])
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.0.iter().all(Value::is_zero)
+    }
+}
+
+impl Default for Vector {
+    fn default() -> Self {
+        [0.0; 3].into()
+    }
+}
+
+impl<T: Into<Value>> From<[T; 3]> for Vector {
+    fn from(each: [T; 3]) -> Self {
+        Self(each.map(Into::into))
+    }
+}
+
+impl Setting for Vector {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        <[Value; 3]>::schema(rule, definitions)
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        Setting::read(json).map(Self)
+    }
+
+    fn write(&self) -> Json {
+        self.0.write()
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        self.0.check(rule)
+    }
+
+    fn usage(&self) -> Usage {
+        self.0.usage()
+    }
+}
+
+/// One setting for each of X, Y and Z. Converts from a list of three, or from one for all.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axes<T>(pub [T; 3]);
+
+impl<T: Clone> From<T> for Axes<T> {
+    fn from(all: T) -> Self {
+        Self([all.clone(), all.clone(), all])
+    }
+}
+
+impl<T> From<[T; 3]> for Axes<T> {
+    fn from(each: [T; 3]) -> Self {
+        Self(each)
+    }
+}
+
+impl From<f64> for Axes<Value> {
+    fn from(all: f64) -> Self {
+        Value::from(all).into()
+    }
+}
+
+impl From<[f64; 3]> for Axes<Value> {
+    fn from(each: [f64; 3]) -> Self {
+        Self(each.map(Into::into))
+    }
+}
+
+impl<T: Setting + Clone + PartialEq> Setting for Axes<T> {
+    fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
+        let one = T::schema(rule, definitions);
+        let title = format!("{}, or three", one["title"].as_str().unwrap_or("one"));
+        any_of(&title, [one, <[T; 3]>::schema(rule, definitions)])
+    }
+
+    fn read(json: &Json) -> Result<Self, EffectError> {
+        if json.is_array() { Setting::read(json).map(Self) } else { T::read(json).map(Self::from) }
+    }
+
+    fn write(&self) -> Json {
+        let [x, y, z] = &self.0;
+        // A range for all would be read back as a list that is one short.
+        Some(x.write()).filter(|all| x == y && x == z && !all.is_array()).unwrap_or(self.0.write())
+    }
+
+    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+        self.0.check(rule)
+    }
+
+    fn usage(&self) -> Usage {
+        self.0.usage()
+    }
+}
+
+/// Refuses a vector that is to give a direction and has none.
+pub(super) fn check_direction(vector: &[f64; 3]) -> Result<(), EffectError> {
+    vector.check(&Rule { unit: "", ..DISTANCE })?;
+    match glam::DVec3::from(*vector).try_normalize() {
+        Some(_) => Ok(()),
+        None => Err(EffectError::new(Problem::OutOfRange, "a direction can't be zero")),
+    }
+}

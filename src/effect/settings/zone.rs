@@ -1,0 +1,48 @@
+//! Forces that one instance exerts on the particles of others.
+
+use crate::effect::limits::{ACCELERATION, DISTANCE, FACTOR, REACH, SPEED};
+use crate::effect::{Field, Value};
+
+kinds! {
+    /// A force on the particles of other instances that have a `zones` force.
+    pub enum Zone {
+        /// Moving air, which acts through a particle's drag.
+        WindZone = "wind",
+        /// An acceleration.
+        GravityZone = "gravity",
+        /// A vector field.
+        Field = "field",
+    }
+}
+
+settings! {
+    /// Moving air, which acts through a particle's drag.
+    pub struct WindZone {
+        /// The air's velocity, in the effect's axes.
+        velocity: [f64; 3] = [0.0; 3], SPEED;
+        /// Its speed away from `position`. Negative sucks in.
+        outward: f64 = 0.0, SPEED;
+        /// The centre, in the effect's space.
+        position: [f64; 3] = [0.0; 3], DISTANCE;
+        /// It fades to nothing at this distance. Without it, it is the same everywhere.
+        radius: Option<f64> = None, REACH;
+        /// Multiplies it.
+        strength: Value = 1.0.into(), FACTOR.per_emitter();
+    }
+}
+
+settings! {
+    /// An acceleration.
+    pub struct GravityZone {
+        /// In the effect's axes.
+        acceleration: [f64; 3] = [0.0; 3], ACCELERATION;
+        /// The acceleration away from `position`. Negative pulls in.
+        outward: f64 = 0.0, ACCELERATION;
+        /// The centre, in the effect's space.
+        position: [f64; 3] = [0.0; 3], DISTANCE;
+        /// It fades to nothing at this distance. Without it, it is the same everywhere.
+        radius: Option<f64> = None, REACH;
+        /// Multiplies it.
+        strength: Value = 1.0.into(), FACTOR.per_emitter();
+    }
+}

@@ -1,0 +1,86 @@
+//! Every typed error, and the wording of its message.
+
+mod effect;
+mod field;
+mod geometry;
+
+use std::path::PathBuf;
+
+pub use effect::{EffectError, Problem};
+pub use field::{FieldError, FieldErrorKind, ParseOptionError};
+pub use geometry::GeometryError;
+
+pub(crate) use effect::{PathStep, conflict, missing};
+pub(crate) use field::{MAX_CELLS, MAX_CELLS_PER_AXIS, MAX_FIELD_BYTES};
+
+use crate::{EffectId, InstanceId};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An effect, or a file that it names, is at fault.
+    #[error(transparent)]
+    Effect(#[from] EffectError),
+    /// A vector field is at fault.
+    #[error(transparent)]
+    Field(#[from] FieldError),
+    /// A mesh or a grid is at fault.
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+    /// The effect has been unloaded.
+    #[error("{0:?} is not loaded")]
+    StaleEffect(EffectId),
+    /// The instance has been released or removed, or has finished after being fired.
+    #[error("{0:?} no longer exists")]
+    StaleInstance(InstanceId),
+    /// An argument can't be used.
+    #[error("{name}: {cause}")]
+    #[non_exhaustive]
+    Argument {
+        /// What the argument is, such as `transform`.
+        name: &'static str,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The request is beyond a limit of the library or of the device.
+    #[error("{0}")]
+    Limit(String),
+    /// The device lacks something that motes needs.
+    #[error("the device can't run motes: {0}")]
+    Unsupported(String),
+    /// No adapter was found.
+    #[error("no GPU adapter was found: {0}")]
+    NoAdapter(String),
+    /// The device failed, or could not be opened.
+    #[error("the device failed: {0}")]
+    Device(String),
+    /// An image could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Image {
+        /// The image's file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn argument(name: &'static str, cause: impl Into<String>) -> Self {
+        Self::Argument { name, cause: cause.into() }
+    }
+}
+
+/// Refuses a number outside `range`, which NaN always is.
+pub(crate) fn check_range(
+    name: &'static str,
+    numbers: impl IntoIterator<Item = impl Into<f64>>,
+    range: std::ops::RangeInclusive<f64>,
+) -> Result<(), Error> {
+    let outside = numbers.into_iter().map(Into::into).find(|number| !range.contains(number));
+    outside.map_or(Ok(()), |number| {
+        let cause = format!("{number:?} is outside the range {} to {}", range.start(), range.end());
+        Err(Error::argument(name, cause))
+    })
+}
