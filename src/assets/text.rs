@@ -2,9 +2,21 @@
 
 use std::borrow::Cow;
 
-/// Decodes UTF-8, or UTF-16 with a byte order mark. Malformed bytes become U+FFFD.
-pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+use crate::error::EncodingError;
+
+/// Decodes UTF-8, or UTF-16 with a byte order mark, and refuses anything else.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // NUL is valid UTF-8, but no text format allows it.
+    match text.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) {
+        Some(offset) => Err(EncodingError { line: line_at(&text, offset) }),
+        None => Ok(text),
+    }
+}
+
+/// The line that the byte at `offset` is on, counted from 1.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    line_breaks(&text.as_bytes()[..offset.min(text.len())]) + 1
 }
 
 /// Lines end with LF, CRLF or CR.

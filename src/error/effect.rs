@@ -38,6 +38,8 @@ pub enum Problem {
     Asset,
     /// Custom WGSL is not valid, or doesn't define what it must.
     Wgsl,
+    /// The effect's file is neither UTF-8 nor UTF-16 with a byte order mark.
+    Encoding,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -77,6 +77,10 @@ pub enum FieldErrorKind {
     #[error("the file is too large; expected at most {} GiB", MAX_FIELD_BYTES >> 30)]
     FileTooLarge,
 
+    /// The file is not a `.vf`, and is neither UTF-8 nor UTF-16 with a byte order mark.
+    #[error("expected an FGA or .vf file, but {}", super::NOT_UTF8)]
+    Encoding,
+
     /// An FGA file ends inside its header.
     #[error(
         "expected a header of 9 numbers (dimensions, minimum corner, maximum corner), found {found}"

@@ -72,6 +72,21 @@ impl Error {
     }
 }
 
+/// A file is in neither of the encodings that motes reads.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {NOT_UTF8}")]
+pub(crate) struct EncodingError {
+    pub line: usize,
+}
+
+const NOT_UTF8: &str = "the text is not UTF-8, or UTF-16 with a byte order mark; save it as UTF-8";
+
+impl EncodingError {
+    pub fn in_effect(self) -> EffectError {
+        EffectError::new(Problem::Encoding, NOT_UTF8).on_line(self.line)
+    }
+}
+
 /// Refuses a number outside `range`, which NaN always is.
 pub(crate) fn check_range(
     name: &'static str,

@@ -88,7 +88,10 @@ pub(super) struct StoredField {
 
 impl StoredField {
     fn read(bytes: &[u8]) -> Result<Self, FieldError> {
-        if vf::is_vf(bytes) { Ok(vf::read(bytes)?) } else { fga::read(&decode_text(bytes)) }
+        if vf::is_vf(bytes) {
+            return Ok(vf::read(bytes)?);
+        }
+        fga::read(&decode_text(bytes).map_err(|at| FieldErrorKind::Encoding.on_line(at.line))?)
     }
 
     fn import(mut self, options: &ImportOptions) -> Result<Imported, FieldError> {

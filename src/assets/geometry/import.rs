@@ -5,7 +5,6 @@ use std::path::Path;
 use super::limits::MAX_FILE_BYTES;
 use super::{GeometryError, Mesh, gltf, obj};
 use crate::assets::file;
-use crate::assets::text::decode_text;
 
 /// Gives the content of a file that a glTF file names by a relative path, or says why it can't.
 pub(super) type ReadBeside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
@@ -35,7 +34,9 @@ impl Mesh {
         if bytes.starts_with(gltf::BINARY_TAG) {
             return gltf::read_binary(bytes, beside);
         }
-        let text = decode_text(bytes);
+        // Exporters write names and comments in their system's code page. Neither is read, so a
+        // malformed byte there must not refuse the mesh.
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         if text.trim_start().starts_with('{') {
             gltf::read(text.as_bytes(), None, beside)
         } else {

@@ -191,7 +191,8 @@ impl Assets {
     }
 
     pub(crate) fn text(&self, name: &str) -> Result<String, EffectError> {
-        Ok(decode_text(&self.file(name, "text", MAX_TEXT_BYTES)?).into())
+        let bytes = self.file(name, "text", MAX_TEXT_BYTES)?;
+        decode_text(&bytes).map(Into::into).map_err(|error| self.fault(name, error))
     }
 
     fn read<T, E: Display>(

@@ -106,6 +106,8 @@ fn text_is_decoded_and_limited() {
     let mut assets = Assets::default();
     assets.insert("wide.wgsl", *b"\xff\xfef\0n\0");
     assert_eq!(assets.text("wide.wgsl").unwrap(), "fn");
+    assets.insert("latin.wgsl", *b"\n// \xe9");
+    assert_refused(assets.text("latin.wgsl"), "latin.wgsl: line 2: the text is not UTF-8");
     assets.insert("long.wgsl", vec![b' '; (1 << 20) + 1]);
     assert_refused(assets.text("long.wgsl"), "1 MiB");
 }

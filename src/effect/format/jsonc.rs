@@ -7,13 +7,12 @@ use serde_json::{Map, Number, Value as Json};
 
 use super::inheritance::ASSET_KEYS;
 use crate::assets::file;
-use crate::assets::text::line_breaks;
+use crate::assets::text::line_at;
 use crate::effect::limits::MAX_EFFECT_BYTES;
 use crate::error::{EffectError, PathStep, Problem};
 
 const DECIMAL_COMMA: &str = "numbers take a decimal point, not a comma";
 const BACKSLASH: &str = r"a backslash is written `\\`, and a path may have `/` in its place";
-const NOT_UTF8: &str = "the text is not UTF-8; save the file in that encoding";
 
 /// Anything looser could turn a slip, such as a missing comma, into another effect.
 const SYNTAX: ParseOptions = ParseOptions {
@@ -38,7 +37,6 @@ impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, EffectError> {
         file::check_size(text.len() as u64, MAX_EFFECT_BYTES)
             .map_err(|error| EffectError::new(Problem::Unreadable, error.to_string()))?;
-        let text = text.trim_start_matches('\u{feff}');
         let parsed = parse_to_ast(text, &CollectOptions::default(), &SYNTAX).map_err(|error| {
             let offset = error.range().start;
             let cause = format!("{}{}", error.kind(), explain_syntax(text, offset));
@@ -97,8 +95,8 @@ impl<'a> Document<'a> {
                 for property in &object.properties {
                     let key = property.name.as_str();
                     let text = property.value.as_string_lit().map(|string| &*string.value);
-                    if let Some(cause) = text.and_then(|text| garbling(key, text)) {
-                        return Err(fault(Problem::Syntax, cause.into(), &property.value));
+                    if text.is_some_and(|text| has_stray_backslash(key, text)) {
+                        return Err(fault(Problem::Syntax, BACKSLASH.into(), &property.value));
                     }
                     if map.insert(key.into(), self.convert(&property.value)?).is_some() {
                         let cause = format!("the key `{key}` is given twice");
@@ -111,10 +109,6 @@ impl<'a> Document<'a> {
     }
 }
 
-fn line_at(text: &str, offset: usize) -> usize {
-    line_breaks(&text.as_bytes()[..offset.min(text.len())]) + 1
-}
-
 /// The end of the message for a fault at `offset`, which the parser neither quotes nor explains.
 fn explain_syntax(text: &str, offset: usize) -> String {
     let Some((before, after)) = text.split_at_checked(offset) else { return String::new() };
@@ -125,8 +119,6 @@ fn explain_syntax(text: &str, offset: usize) -> String {
         return format!("; {DECIMAL_COMMA}");
     }
     match after.split_whitespace().next() {
-        // UTF-16 without a byte order mark.
-        Some(word) if word.starts_with('\0') => format!("; {NOT_UTF8}"),
         Some(word) if word.starts_with('\\') => format!(" at `{word:.20}`; {BACKSLASH}"),
         Some(word) => format!(" at `{word:.20}`"),
         None => String::new(),
@@ -145,15 +137,10 @@ fn may_have_decimal_comma(list: &Array) -> bool {
     list.elements.windows(2).any(is_tight) && list.elements.windows(2).any(is_spaced)
 }
 
-/// Why a string that is valid JSON can't be what its author typed. Notes may be garbled.
-fn garbling(key: &str, text: &str) -> Option<&'static str> {
+/// Whether a Windows path was read as escapes: `art\fire.png` is valid JSON, with a form feed.
+fn has_stray_backslash(key: &str, text: &str) -> bool {
     let is_path = ASSET_KEYS.contains(&key) || matches!(key, "extends" | "defaults");
-    if !matches!(key, "comment" | "code") && text.contains(char::REPLACEMENT_CHARACTER) {
-        Some(NOT_UTF8)
-    } else {
-        // As in `art\fire.png`, which has a form feed.
-        (is_path && text.contains(char::is_control)).then_some(BACKSLASH)
-    }
+    is_path && text.contains(char::is_control)
 }
 
 /// Lays JSON out as a person would: whatever fits on a line stays on one.

@@ -15,7 +15,6 @@ use serde_json::Value as Json;
 use super::limits::MAX_EFFECT_BYTES;
 use super::{Assets, Effect, EffectError, Problem};
 use crate::assets::file;
-use crate::assets::text::decode_text;
 use setting::Setting;
 
 /// The version of the file format that this release writes, and the newest that it reads.
@@ -27,7 +26,7 @@ impl Effect {
         let path = path.as_ref();
         file::read(path, MAX_EFFECT_BYTES)
             .map_err(|error| EffectError::new(Problem::Unreadable, error.to_string()))
-            .and_then(|bytes| Self::from_json_with(&decode_text(&bytes), Assets::beside(path)))
+            .and_then(|bytes| inheritance::from_bytes(&bytes, Assets::beside(path)))
             .map_err(|error| error.in_file(Some(path)))
     }
 
@@ -38,7 +37,7 @@ impl Effect {
 
     /// The same, finding the files that it inherits from in `assets`, which become the effect's.
     pub fn from_json_with(text: &str, assets: Assets) -> Result<Self, EffectError> {
-        inheritance::from_text(text, assets)
+        inheritance::from_bytes(text.as_bytes(), assets)
     }
 
     /// The text of an effect file: the format's version, and what differs from the defaults and

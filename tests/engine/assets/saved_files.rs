@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use motes::effect::{Color, Problem};
+use motes::field::{FieldErrorKind, VectorField};
 use motes::geometry::Mesh;
 use motes::headless::Headless;
 use motes::{Effect, Image, Options};
@@ -88,20 +89,38 @@ fn what_is_ambiguous_or_garbled_is_refused_with_its_cause() {
         (r#""material": { "texture": "art\smoke.png" }"#, "a backslash is written"),
         (r#""material": { "texture": "art\fire.png" }"#, "a backslash is written"),
         (r#""extends": "art\torch.json#a""#, "a backslash is written"),
-        (&String::from_utf8_lossy(b"\"name\": \"fus\xe9e\""), "not UTF-8"),
-        ("\0\"\0n", "not UTF-8"),
         (r#""shape": { "type": "sphere", "radiu": null }"#, "did you mean `radius`?"),
     ] {
         assert!(refusal(settings).contains(cause), "{}", refusal(settings));
     }
     assert!(!refusal(r#""position": [1,2]"#).contains("decimal"));
-    effect(&String::from_utf8_lossy(b"{ /* \xe9 */ \"comment\": \"fus\xe9e\" }"));
+}
+
+#[test]
+fn another_encoding_is_refused_with_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, child] = ["saved.json", "child.json"].map(|name| folder.path().join(name));
+    fs::write(&child, r#"{ "extends": "saved.json" }"#).unwrap();
+    let latin_1 = CLEAN.chars().map(|c| c as u8).collect();
+    let unmarked_utf16 = CLEAN.replace('é', "e").bytes().flat_map(|byte| [byte, 0]).collect();
+    for (bytes, line) in [(latin_1, 2), (unmarked_utf16, 1)] {
+        fs::write::<_, Vec<u8>>(&path, bytes).unwrap();
+        for error in [&path, &child].map(|file| Effect::open(file).unwrap_err()) {
+            assert_eq!((error.problem(), error.line()), (Problem::Encoding, Some(line)));
+            assert_eq!(error.file(), Some(&*path));
+            assert!(error.to_string().contains("not UTF-8"), "{error}");
+        }
+        let error = VectorField::open(&path, &Default::default()).unwrap_err();
+        assert!(matches!(error.kind(), FieldErrorKind::Encoding), "{error}");
+    }
+    assert!(Effect::from_json("\u{feff}{ \"emitters\": [] }").is_ok());
 }
 
 #[test]
 fn an_obj_file_reads_the_same_however_it_was_saved() {
     let clean = "# A triangle.\nv 0 0 0\nv 1.5 0 0\nv 0 1 0\nf 1 2 3\n";
-    for bytes in as_saved(clean) {
+    let latin_1 = [b"o fus\xe9e\n", clean.as_bytes()].concat();
+    for bytes in as_saved(clean).into_iter().chain([latin_1]) {
         assert_eq!(Mesh::parse(&bytes).unwrap(), Mesh::parse(clean.as_bytes()).unwrap());
     }
     let error = Mesh::parse(clean.replace("1.5", "1,5").as_bytes()).unwrap_err().to_string();

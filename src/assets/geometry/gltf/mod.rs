@@ -14,7 +14,6 @@ use gltf_json::{Accessor, Buffer, Index, Node, buffer::View};
 use super::import::ReadBeside;
 use super::limits::PIECES;
 use super::{GeometryError, Mesh, mesh, polygon};
-use crate::assets::text::decode_text;
 use accessor::Reader;
 
 pub(super) const BINARY_TAG: &[u8] = b"glTF";
@@ -66,7 +65,7 @@ pub(super) fn read(
 /// The files that a `.gltf` or `.glb` file names for its buffers. None, if it is broken.
 pub(crate) fn buffer_files(bytes: &[u8]) -> Vec<String> {
     let chunks = bytes.starts_with(BINARY_TAG).then(|| buffers::split_chunks(bytes).ok());
-    let json = decode_text(chunks.flatten().map_or(bytes, |(json, _)| json));
+    let (json, ..) = encoding_rs::UTF_8.decode(chunks.flatten().map_or(bytes, |(json, _)| json));
     let document: Document = serde_json::from_str(&json).unwrap_or_default();
     let uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
     uris.filter_map(buffers::file_of).map(Into::into).collect()

@@ -18,5 +18,5 @@ pub use quality::Quality;
 pub use tiers::Tiers;
 
 pub(super) use files::ASSET_KEYS;
-pub(super) use load::{from_text, from_value};
+pub(super) use load::{from_bytes, from_value};
 pub(super) use save::to_value;

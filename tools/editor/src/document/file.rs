@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use encoding_rs::UTF_8;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::{Value as Json, json};
@@ -63,24 +64,18 @@ impl Document {
     }
 }
 
-/// Comments and the key `$schema` are ASCII, so UTF-16 only needs its zeros left out.
-fn plain_text(content: &[u8]) -> String {
-    let bytes: Vec<_> = content.iter().copied().filter(|&byte| byte != 0).collect();
-    String::from_utf8_lossy(&bytes).trim_start_matches(['\u{feff}', '\u{fffd}']).into()
-}
-
 fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     std::iter::from_fn(move || scanner.scan().ok()?)
 }
 
 fn has_comments(content: &[u8]) -> bool {
-    tokens(&plain_text(content))
+    tokens(&UTF_8.decode(content).0)
         .any(|it| matches!(it, Token::CommentLine(_) | Token::CommentBlock(_)))
 }
 
 fn schema_in(content: &[u8]) -> Option<String> {
-    let text = plain_text(content);
+    let (text, ..) = UTF_8.decode(content);
     let mut rest =
         tokens(&text).skip_while(|it| !matches!(it, Token::String(key) if key == "$schema"));
     match (rest.nth(1), rest.next()) {

@@ -65,9 +65,9 @@ impl<'a> Library<'a> {
     ) -> Result<T, EffectError> {
         self.admit(name)?;
         let bytes = self.assets.file(name, "an effect file", MAX_EFFECT_BYTES)?;
-        let text = decode_text(&bytes);
         self.chain.push(name.into());
-        let result = Document::parse(&text).and_then(|document| {
+        let result = decode_text(&bytes).map_err(|error| error.in_effect()).and_then(|text| {
+            let document = Document::parse(&text)?;
             let mut json = document.to_value()?;
             self.count(&json)?;
             self.rebase(name, &mut json)?;

@@ -10,6 +10,7 @@ use serde_json::{Map, Value as Json};
 use super::merge::{self, merge};
 use super::parent::{Defaults, Parent, Source};
 use super::recipe::Recipe;
+use crate::assets::text::decode_text;
 use crate::effect::format::check_version;
 use crate::effect::format::jsonc::Document;
 use crate::effect::setting::{Rule, Setting, expected};
@@ -17,8 +18,9 @@ use crate::effect::{Assets, Effect, EffectError, Emitter, Problem};
 use emitters::Listing;
 use library::Library;
 
-pub(in crate::effect) fn from_text(text: &str, assets: Assets) -> Result<Effect, EffectError> {
-    let document = Document::parse(text)?;
+pub(in crate::effect) fn from_bytes(bytes: &[u8], assets: Assets) -> Result<Effect, EffectError> {
+    let text = decode_text(bytes).map_err(|error| error.in_effect())?;
+    let document = Document::parse(&text)?;
     from_value(document.to_value()?, assets).map_err(|error| document.locate(error))
 }
 
