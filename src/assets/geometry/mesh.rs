@@ -85,7 +85,7 @@ impl Mesh {
     }
 
     /// Adds another mesh's pieces. Normals and texture coordinates stay only if both have them.
-    fn append(&mut self, other: Self) -> Result<(), GeometryError> {
+    pub(super) fn append(&mut self, other: Self) -> Result<(), GeometryError> {
         let (vertices, triangles) = (self.positions.len(), self.triangles.len());
         VERTICES.check(vertices + other.positions.len())?;
         TRIANGLES.check(triangles + other.triangles.len())?;

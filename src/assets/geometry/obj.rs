@@ -1,146 +1,155 @@
-//! Wavefront OBJ, read by `tobj`.
+//! Wavefront OBJ: vertices, faces and groups.
 //!
-//! `tobj` overflows on huge indices, reads lines as faces and drops vertices that no face uses, so
-//! it is given a checked copy of the text, line for line.
+//! `tobj` was the alternative. It overflows on huge indices, reads lines as faces and drops the
+//! vertices of a point cloud, and guarding it takes as much code as this reader.
 
-use std::fmt::Write;
+use std::collections::HashMap;
+use std::str::SplitWhitespace;
 
-use super::limits::{PIECES, TRIANGLES, VERTICES};
-use super::{GeometryError, Mesh, mesh, polygon};
+use super::limits::{TRIANGLES, VERTICES};
+use super::{GeometryError, Mesh, polygon};
 use crate::assets::text::numbered_lines;
 
-pub(super) fn read(text: &str) -> Result<Mesh, GeometryError> {
-    let checked = Checked::new(text)?.into_text()?;
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let mut unread = checked.as_bytes();
-    let loaded = tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default()));
-    let (models, _) = loaded.map_err(|error| {
-        let line = checked.lines().count() - unread.iter().filter(|&&byte| byte == b'\n').count();
-        GeometryError::Malformed(format!("line {line}: {error}"))
-    })?;
-    let parts = models.into_iter().map(|model| model.mesh);
-    mesh::join(parts.filter(|part| !part.positions.is_empty()).map(convert))
-}
+const POSITIONS: usize = 0;
+const UVS: usize = 1;
+const NORMALS: usize = 2;
 
-fn convert(part: tobj::Mesh) -> Result<Mesh, GeometryError> {
-    let positions = part.positions.as_chunks().0.to_vec();
-    // The list of corner counts is empty if every face is a triangle.
-    let corner_counts = part.face_arities.iter().copied().chain(std::iter::repeat(3));
-    let (mut triangles, mut indices) = (Vec::new(), part.indices.as_slice());
-    for count in corner_counts {
-        let Some((face, rest)) = indices.split_at_checked(count as usize) else { break };
-        polygon::triangulate(face, &positions, &mut triangles);
-        indices = rest;
-    }
-    let count = positions.len();
-    let mut mesh = Mesh::new(positions, triangles)?;
-    if part.normals.len() == 3 * count {
-        mesh = mesh.with_normals(part.normals.as_chunks().0.to_vec())?;
-    }
-    if part.texcoords.len() == 2 * count {
-        // OBJ counts V from the bottom of an image.
-        let uvs = part.texcoords.as_chunks().0.iter().map(|&[u, v]| [u, 1.0 - v]);
-        mesh = mesh.with_uvs(uvs.collect())?;
-    }
-    Ok(mesh)
-}
+/// A face corner's index into each of the three lists, counted from 0.
+type Corner = [Option<usize>; 3];
 
 #[derive(Default)]
-struct Checked {
-    text: String,
-    /// Positions, texture coordinates and normals so far: the order in which a corner names them.
-    counts: [usize; 3],
-    triangles: usize,
-    groups: usize,
+struct Reader {
+    lists: [Vec<[f32; 3]>; 3],
+    group: Group,
+    /// The groups that are finished, with a piece for each.
+    mesh: Option<Mesh>,
+    line: usize,
 }
 
-impl Checked {
-    fn new(text: &str) -> Result<Self, GeometryError> {
-        let (mut checked, mut statement) = (Self::default(), String::new());
-        for (line, number) in numbered_lines(text) {
-            let line = line.split('#').next().unwrap_or_default().trim_end();
-            statement.push_str(line.trim_end_matches('\\'));
-            statement.push(' ');
-            if !line.ends_with('\\') {
-                checked.add(&statement, number)?;
-                statement.clear();
-            }
-            checked.text.push('\n');
+/// An object or a group. Each distinct corner becomes one vertex.
+#[derive(Default)]
+struct Group {
+    vertex_of: HashMap<Corner, u32>,
+    corners: Vec<Corner>,
+    positions: Vec<[f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+}
+
+pub(super) fn read(text: &str) -> Result<Mesh, GeometryError> {
+    let (mut reader, mut statement) = (Reader::default(), String::new());
+    for (line, number) in numbered_lines(text) {
+        let line = line.split('#').next().unwrap_or_default().trim_end();
+        statement.extend([line.trim_end_matches('\\'), " "]);
+        if !line.ends_with('\\') {
+            reader.line = number;
+            reader.add_statement(statement.split_whitespace())?;
+            statement.clear();
         }
-        Ok(checked)
+    }
+    reader.finish_group()?;
+    let [positions, _, normals] = reader.lists;
+    match reader.mesh {
+        Some(mesh) => Ok(mesh),
+        None if positions.is_empty() => Err(GeometryError::Malformed(
+            "found no vertices; expected an OBJ, glTF or GLB file, with its text in UTF-8".into(),
+        )),
+        None if normals.len() != positions.len() => Mesh::new(positions, Vec::new()),
+        None => Mesh::new(positions, Vec::new())?.with_normals(normals),
+    }
+}
+
+impl Reader {
+    fn add_statement(&mut self, mut words: SplitWhitespace) -> Result<(), GeometryError> {
+        match words.next() {
+            Some("v" | "vt" | "vn") if words.clone().any(|word| word.contains(',')) => {
+                Err(self.fault("numbers take a decimal point, not a comma"))
+            }
+            Some("v") => self.add_vector(POSITIONS, words),
+            // V and W are optional.
+            Some("vt") => self.add_vector(UVS, words.take(2).chain(["0", "0"])),
+            Some("vn") => self.add_vector(NORMALS, words),
+            Some("o" | "g") => self.finish_group(),
+            Some("f") => self.add_face(words),
+            _ => Ok(()),
+        }
     }
 
-    fn add(&mut self, statement: &str, line: usize) -> Result<(), GeometryError> {
-        let mut words = statement.split_whitespace();
-        let fault = |cause| GeometryError::Malformed(format!("line {line}: {cause}"));
-        match words.next() {
-            Some("v" | "vt" | "vn") if statement.contains(',') => {
-                return Err(fault("numbers take a decimal point, not a comma".into()));
+    fn add_vector<'a>(
+        &mut self,
+        list: usize,
+        mut words: impl Iterator<Item = &'a str>,
+    ) -> Result<(), GeometryError> {
+        let mut vector = [0.0; 3];
+        for component in &mut vector {
+            let word = words.next().ok_or_else(|| self.fault("a number is missing"))?;
+            let not_a_number = |_| self.fault(&format!("expected a number, found `{word:.40}`"));
+            *component = word.parse().map_err(not_a_number)?;
+        }
+        self.lists[list].push(vector);
+        VERTICES.check(self.lists[list].len())
+    }
+
+    fn add_face(&mut self, words: SplitWhitespace) -> Result<(), GeometryError> {
+        let mut face = Vec::new();
+        for word in words {
+            let unknown = || self.fault(&format!("`{word:.40}` is not one of the vertices so far"));
+            let (position, corner) = self.corner(word).ok_or_else(unknown)?;
+            let Group { vertex_of, corners, positions, triangles } = &mut self.group;
+            face.push(*vertex_of.entry(corner).or_insert_with(|| {
+                corners.push(corner);
+                positions.push(position);
+                corners.len() as u32 - 1
+            }));
+            VERTICES.check(corners.len())?;
+            TRIANGLES.check(triangles.len() + face.len().saturating_sub(2))?;
+        }
+        if face.len() < 3 {
+            return Err(self.fault("a face needs 3 corners"));
+        }
+        polygon::triangulate(&face, &self.group.positions, &mut self.group.triangles);
+        Ok(())
+    }
+
+    /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`. Indices count from 1, or back from -1.
+    fn corner(&self, word: &str) -> Option<([f32; 3], Corner)> {
+        let mut corner = Corner::default();
+        for (list, index) in word.split('/').enumerate().filter(|(_, index)| !index.is_empty()) {
+            let (count, index) = (self.lists.get(list)?.len(), index.parse::<isize>().ok()?);
+            // Some writers name texture coordinates or normals that they never wrote.
+            let last = if count == 0 { VERTICES.most } else { count };
+            if !(1..=last).contains(&index.unsigned_abs()) {
+                return None;
             }
-            Some("v") => self.add_numbers(0, "v", words.take(3))?,
-            // V is optional.
-            Some("vt") => self.add_numbers(1, "vt", words.chain(["0"]).take(2))?,
-            Some("vn") => self.add_numbers(2, "vn", words.take(3))?,
-            Some("o" | "g") => {
-                self.groups += 1;
-                PIECES.check(self.groups)?;
-                self.text.push('g');
-            }
-            Some("f") => {
-                if let Some(corner) = words.clone().find(|corner| !self.has_corner(corner)) {
-                    return Err(fault(format!("`{corner:.40}` is not one of the vertices so far")));
-                }
-                let triangles = words.count().checked_sub(2).filter(|&count| count > 0);
-                self.triangles +=
-                    triangles.ok_or_else(|| fault("a face needs 3 corners".into()))?;
-                TRIANGLES.check(self.triangles)?;
-                self.text.push_str(statement);
-            }
-            _ => {}
+            corner[list] =
+                if index > 0 { Some(index as usize - 1) } else { count.checked_add_signed(index) };
+        }
+        Some((*self.lists[POSITIONS].get(corner[POSITIONS]?)?, corner))
+    }
+
+    fn finish_group(&mut self) -> Result<(), GeometryError> {
+        let Group { corners, positions, triangles, .. } = std::mem::take(&mut self.group);
+        if corners.is_empty() {
+            return Ok(());
+        }
+        let attribute = |list: usize| -> Option<Vec<_>> {
+            corners.iter().map(|corner| self.lists[list].get(corner[list]?).copied()).collect()
+        };
+        let mut piece = Mesh::new(positions, triangles)?;
+        if let Some(normals) = attribute(NORMALS) {
+            piece = piece.with_normals(normals)?;
+        }
+        if let Some(uvs) = attribute(UVS) {
+            // OBJ counts V from the bottom of an image.
+            piece = piece.with_uvs(uvs.iter().map(|&[u, v, _]| [u, 1.0 - v]).collect())?;
+        }
+        match &mut self.mesh {
+            Some(mesh) => mesh.append(piece)?,
+            None => self.mesh = Some(piece),
         }
         Ok(())
     }
 
-    fn add_numbers<'a>(
-        &mut self,
-        list: usize,
-        keyword: &str,
-        numbers: impl Iterator<Item = &'a str>,
-    ) -> Result<(), GeometryError> {
-        self.counts[list] += 1;
-        self.text.push_str(keyword);
-        self.text.extend(numbers.flat_map(|number| [" ", number]));
-        VERTICES.check(self.counts[list])
-    }
-
-    /// Indices count from 1, or back from -1. All but the position's may be left out.
-    fn has_corner(&self, corner: &str) -> bool {
-        let exists = |index: &str, count| {
-            index.parse().is_ok_and(|index: isize| (1..=count).contains(&index.unsigned_abs()))
-        };
-        corner.split('/').enumerate().all(|(list, index)| match self.counts.get(list) {
-            // Some writers name texture coordinates or normals that they never wrote.
-            Some(0) if list > 0 => index.is_empty() || exists(index, VERTICES.most),
-            Some(&count) => (list > 0 && index.is_empty()) || exists(index, count),
-            None => false,
-        })
-    }
-
-    fn into_text(mut self) -> Result<String, GeometryError> {
-        let [positions, _, normals] = self.counts;
-        if positions == 0 {
-            let cause = "found no vertices; expected an OBJ, glTF or GLB file";
-            return Err(GeometryError::Malformed(cause.into()));
-        }
-        if self.triangles == 0 {
-            for i in 1..=positions {
-                // Writing to a string can't fail.
-                let _ = match normals == positions {
-                    true => writeln!(self.text, "f {i}//{i}"),
-                    false => writeln!(self.text, "f {i}"),
-                };
-            }
-        }
-        Ok(self.text)
+    fn fault(&self, cause: &str) -> GeometryError {
+        GeometryError::Malformed(format!("line {}: {cause}", self.line))
     }
 }

@@ -1,17 +1,24 @@
 //! Cutting a face into triangles that stay inside it, even if it is concave.
 
-use glam::{DVec3, Vec3};
+use earcut::Earcut;
+use earcut::utils3d::project3d_to_2d;
+use glam::DVec2;
 
 /// Clipping ears takes cubic time at worst, so larger faces become fans.
 const MOST_CLIPPED_CORNERS: usize = 256;
 
+/// A face becomes a fan from its first corner wherever that fits, as it does in any convex face.
 pub(super) fn triangulate(face: &[u32], positions: &[[f32; 3]], triangles: &mut Vec<[u32; 3]>) {
+    let (mut flat, mut clipped) = (Vec::new(), Vec::<usize>::new());
     if (4..=MOST_CLIPPED_CORNERS).contains(&face.len()) {
-        let at = |vertex: u32| Vec3::from(positions[vertex as usize]).as_dvec3();
-        let rest = clip_ears(face.to_vec(), at, triangles);
-        triangles.extend(fan(&rest));
-    } else {
-        triangles.extend(fan(face));
+        let points: Vec<_> = face.iter().map(|&i| positions[i as usize].map(f64::from)).collect();
+        if project3d_to_2d(&points, points.len(), &mut flat) && !fan_fits(&flat) {
+            Earcut::new().earcut(flat, &[], &mut clipped);
+        }
+    }
+    match clipped.as_chunks().0 {
+        [] => triangles.extend(fan(face)),
+        ears => triangles.extend(ears.iter().map(|ear| ear.map(|corner| face[corner]))),
     }
 }
 
@@ -19,28 +26,8 @@ pub(super) fn fan(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
     corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]])
 }
 
-/// Returns what is left: a triangle, or a face that crosses itself.
-fn clip_ears(
-    mut face: Vec<u32>,
-    at: impl Fn(u32) -> DVec3,
-    triangles: &mut Vec<[u32; 3]>,
-) -> Vec<u32> {
-    let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a);
-    let normal: DVec3 = fan(&face).map(|triangle| area(triangle.map(&at))).sum();
-    let turn = |corners| area(corners).dot(normal);
-    while face.len() > 3 {
-        let around = |i: usize| [i - 1, i, i + 1].map(|i| face[i % face.len()]);
-        let is_ear = |&i: &usize| {
-            let [a, b, c] = around(i).map(&at);
-            let is_inside = |p| {
-                ![a, b, c].contains(&p)
-                    && [[a, b, p], [b, c, p], [c, a, p]].into_iter().all(|side| turn(side) >= 0.0)
-            };
-            turn([a, b, c]) > 0.0 && !face.iter().any(|&vertex| is_inside(at(vertex)))
-        };
-        let Some(ear) = (1..=face.len()).find(is_ear) else { break };
-        triangles.push(around(ear));
-        face.remove(ear % face.len());
-    }
-    face
+/// Whether no triangle of the fan is folded over. The outline must run anticlockwise.
+fn fan_fits(outline: &[[f64; 2]]) -> bool {
+    let spoke = |corner: [f64; 2]| DVec2::from(corner) - DVec2::from(outline[0]);
+    outline[1..].windows(2).all(|pair| spoke(pair[0]).perp_dot(spoke(pair[1])) > 0.0)
 }

@@ -83,10 +83,19 @@ fn obj_without_faces_is_a_point_cloud() {
 }
 
 #[test]
-fn a_concave_face_is_not_overdrawn() {
-    let ell = b"v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6";
-    let areas = areas_towards_z(&Mesh::parse(ell).unwrap());
-    assert_eq!(areas.iter().map(|area| area.abs()).sum::<f64>(), 3.0);
+fn a_concave_face_is_not_overdrawn_and_keeps_its_winding() {
+    let ell = "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf ";
+    for (corners, sign) in [("1 2 3 4 5 6", 1.0), ("6 5 4 3 2 1", -1.0)] {
+        let areas = areas_towards_z(&Mesh::parse(format!("{ell}{corners}").as_bytes()).unwrap());
+        assert!(areas.iter().all(|area| area * sign >= 0.0), "{areas:?}");
+        assert_eq!(areas.iter().sum::<f64>(), 3.0 * sign);
+    }
+}
+
+#[test]
+fn a_convex_face_is_a_fan() {
+    let house = Mesh::parse(b"v 0 0 0\nv 2 0 0\nv 2 0 2\nv 1 0 3\nv 0 0 2\nf 1 2 3 4 5").unwrap();
+    assert_eq!(house.triangles(), [[0, 1, 2], [0, 2, 3], [0, 3, 4]]);
 }
 
 #[test]
