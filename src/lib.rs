@@ -53,6 +53,9 @@ struct EmbeddingManual;
 /// The version of wgpu that motes is built on.
 pub use wgpu;
 
+/// Shared with the `motes` program. Not part of the API: it may change in any release.
+#[doc(hidden)]
+pub use self::assets::file::AtomicFile;
 pub use self::assets::{Image, field, geometry};
 use self::assets::{image, srgb};
 pub use self::backdrop::Backdrop;

@@ -1,10 +1,11 @@
 //! Pictures in memory and as files.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
+use super::file::AtomicFile;
 use super::{Color, srgb};
 use crate::error::{Error, check_range};
 
@@ -82,8 +83,13 @@ impl Image {
     /// Writes a PNG file, whole or not at all, and makes its folder if need be.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        crate::assets::file::write_whole(path, &self.to_png())
-            .map_err(|error| Error::Image { path: path.into(), cause: error.to_string() })
+        let write = || {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            let mut draft = AtomicFile::new(path)?;
+            draft.file.write_all(&self.to_png())?;
+            draft.publish(true)
+        };
+        write().map_err(|error| Error::Image { path: path.into(), cause: error.to_string() })
     }
 
     pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
