@@ -4,8 +4,6 @@
 
 use glam::{U8Vec3, Vec3};
 
-use super::palette::nearest;
-
 const CACHE_BITS: u32 = 18;
 /// How much the grain of a mixture counts against it, beside the error of its mean.
 const GRAIN: f32 = 0.03;
@@ -66,6 +64,12 @@ impl Dither {
         }
         Mixture { indices: [first as u8, best.1 as u8], share: (best.2 * 64.0).round() as u8 }
     }
+}
+
+fn nearest(colors: &[Vec3], wanted: Vec3) -> usize {
+    // Floats that aren't negative are in the order of their bits.
+    let distance = |&index: &usize| colors[index].distance_squared(wanted).to_bits();
+    (0..colors.len()).min_by_key(distance).unwrap_or(0)
 }
 
 /// A pixel's rank among 8 by 8.

@@ -1,10 +1,14 @@
-//! Choosing a few colours to stand for many: split the widest cluster, then settle by k-means.
+//! Choosing a few colours to stand for many, by Wu's quantiser.
 
-use glam::{DVec3, U8Vec3, Vec3};
+use glam::{DVec3, U8Vec3};
+use quantette::deps::palette::Srgb;
+use quantette::wu::{BinnerU8x3, WuU8x3};
+use quantette::{PaletteCounts, PaletteSize};
 
 /// Six bits of each channel.
 const BINS: usize = 1 << 18;
-const SETTLING_ROUNDS: usize = 4;
+/// The quantiser adds up the weights of all bins in a `u32`.
+const MOST_WEIGHT: f64 = (u32::MAX as usize / BINS) as f64;
 
 pub struct Histogram {
     /// The sum of each bin's colours, and their number.
@@ -12,9 +16,6 @@ pub struct Histogram {
     /// Boyer and Moore's vote: the colour that most pixels have, if one does, and its lead.
     majority: ([u8; 3], u64),
 }
-
-/// A colour and its weight.
-type Shade = (Vec3, f32);
 
 impl Default for Histogram {
     fn default() -> Self {
@@ -38,49 +39,15 @@ impl Histogram {
 
     /// At most so many colours. A plain background is among them exactly, so it needs no dither.
     pub fn palette(&self, most: usize) -> Vec<[u8; 3]> {
-        // By their plain numbers, a large backdrop would take the colours that small sparks need.
-        let shade =
-            |&(sum, count): &(DVec3, f64)| ((sum / count).as_vec3(), count.powf(0.6) as f32);
-        let shades: Vec<Shade> = self.bins.iter().filter(|bin| bin.1 > 0.0).map(shade).collect();
-        let mut colors = split(shades.clone(), most - 1);
-        for _ in 0..SETTLING_ROUNDS {
-            let mut clusters = vec![Vec::new(); colors.len()];
-            shades.iter().for_each(|&shade| clusters[nearest(&colors, shade.0)].push(shade));
-            colors = clusters.iter().filter(|it| !it.is_empty()).map(|it| mean(it)).collect();
-        }
-        let bytes = colors.iter().map(|color| color.round().as_u8vec3().into());
-        [self.majority.0].into_iter().chain(bytes).collect()
+        let entry = |&(sum, count): &(DVec3, f64)| {
+            let mean: [u8; 3] = (sum / count).round().as_u8vec3().into();
+            // By plain counts, a large backdrop would take the colours that small sparks need.
+            (Srgb::from(mean), count.powf(0.6).min(MOST_WEIGHT).round() as u32)
+        };
+        let (colors, weights) = self.bins.iter().filter(|bin| bin.1 > 0.0).map(entry).unzip();
+        let weighted = PaletteCounts::new(colors, weights).expect("the weights fit in a u32");
+        let chosen = WuU8x3::run_palette_counts(&weighted, BinnerU8x3::<64, 64, 64>::new())
+            .map(|wu| wu.palette(PaletteSize::from_usize_clamped(most - 1)));
+        [self.majority.0].into_iter().chain(chosen.into_iter().flatten().map(Into::into)).collect()
     }
-}
-
-pub fn nearest(colors: &[Vec3], wanted: Vec3) -> usize {
-    // Floats that aren't negative are in the order of their bits.
-    let distance = |&index: &usize| colors[index].distance_squared(wanted).to_bits();
-    (0..colors.len()).min_by_key(distance).unwrap_or(0)
-}
-
-fn split(shades: Vec<Shade>, most: usize) -> Vec<Vec3> {
-    let measured = |shades: Vec<Shade>| {
-        let middle = mean(&shades);
-        let spread: Vec3 = shades.iter().map(|it| (it.0 - middle).powf(2.0) * it.1).sum();
-        (spread, middle, shades)
-    };
-    let mut clusters = vec![measured(shades)];
-    while clusters.len() < most {
-        clusters.sort_by(|a, b| a.0.element_sum().total_cmp(&b.0.element_sum()));
-        let Some((spread, middle, shades)) = clusters.last() else { break };
-        let axis = spread.max_position();
-        let (low, high): (Vec<_>, Vec<_>) = shades.iter().partition(|it| it.0[axis] < middle[axis]);
-        if low.is_empty() || high.is_empty() {
-            break;
-        }
-        clusters.pop();
-        clusters.extend([low, high].map(measured));
-    }
-    clusters.into_iter().map(|(_, middle, _)| middle).collect()
-}
-
-fn mean(shades: &[Shade]) -> Vec3 {
-    let weight: f32 = shades.iter().map(|shade| shade.1).sum();
-    shades.iter().map(|shade| shade.0 * shade.1).sum::<Vec3>() / weight
 }
