@@ -31,10 +31,13 @@ pub mod headless;
 #[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
+#[cfg(feature = "importers")]
 pub mod parity;
 
+#[cfg_attr(not(feature = "importers"), allow(dead_code, reason = "the importers use the rest"))]
 mod assets;
 mod backdrop;
+#[cfg_attr(not(feature = "importers"), allow(dead_code, reason = "the importers use the rest"))]
 mod error;
 mod gpu;
 mod lighting;
@@ -55,7 +58,8 @@ pub use wgpu;
 
 /// Shared with the `motes` program. Not part of the API: it may change in any release.
 #[doc(hidden)]
-pub use self::assets::file::AtomicFile;
+#[cfg(feature = "importers")]
+pub use self::assets::AtomicFile;
 pub use self::assets::{Image, field, geometry};
 use self::assets::{image, srgb};
 pub use self::backdrop::Backdrop;

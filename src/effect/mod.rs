@@ -20,8 +20,21 @@ mod format;
 
 mod assets;
 pub(crate) mod limits;
+#[cfg(feature = "presets")]
 mod presets;
 mod settings;
+
+/// Without the built-in effects, every name is a file's.
+#[cfg(not(feature = "presets"))]
+mod presets {
+    pub fn file_of(_: &str) -> Option<String> {
+        None
+    }
+
+    pub fn content_of(_: &str) -> Option<&'static [u8]> {
+        None
+    }
+}
 
 pub use crate::assets::Color;
 pub use crate::error::{EffectError, Problem};

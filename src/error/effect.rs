@@ -40,6 +40,8 @@ pub enum Problem {
     Wgsl,
     /// The effect's file is neither UTF-8 nor UTF-16 with a byte order mark.
     Encoding,
+    /// The effect needs a Cargo feature that this build of motes lacks.
+    Unsupported,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

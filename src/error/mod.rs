@@ -7,11 +7,10 @@ mod geometry;
 use std::path::PathBuf;
 
 pub use effect::{EffectError, Problem};
-pub use field::{FieldError, FieldErrorKind, ParseOptionError};
+pub use field::*;
 pub use geometry::GeometryError;
 
 pub(crate) use effect::{PathStep, conflict, missing};
-pub(crate) use field::{MAX_CELLS, MAX_CELLS_PER_AXIS, MAX_FIELD_BYTES};
 
 use crate::{EffectId, InstanceId};
 

@@ -14,17 +14,15 @@
 
 mod axes;
 mod edge;
-mod fga;
 mod grid;
+#[cfg(feature = "importers")]
 mod import;
 mod options;
 mod sample;
 mod vector_field;
-mod vf;
 
 pub use crate::error::{FieldError, FieldErrorKind, ParseOptionError};
 pub use axes::{AxisMap, StorageOrder};
 pub use edge::Edge;
-pub use import::{FieldWarning, Imported};
-pub use options::ImportOptions;
+pub use options::{FieldWarning, ImportOptions, Imported};
 pub use vector_field::VectorField;

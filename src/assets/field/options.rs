@@ -1,6 +1,8 @@
 //! How to bring a file into our space: right-handed, Y up, metres.
 
-use super::{AxisMap, FieldErrorKind, StorageOrder};
+use std::fmt;
+
+use super::{AxisMap, FieldErrorKind, StorageOrder, VectorField};
 
 const CENTIMETRE: f64 = 0.01;
 
@@ -86,5 +88,38 @@ impl ImportOptions {
             });
         }
         Ok(())
+    }
+}
+
+/// A field that was read, and what its user should be told.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The field, with the import options applied.
+    pub field: VectorField,
+    /// What had to be mended.
+    pub warnings: Vec<FieldWarning>,
+}
+
+/// A fault in a file that the import mended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FieldWarning {
+    /// Vectors with a NaN or infinite component were set to zero.
+    #[non_exhaustive]
+    NonFiniteVectors {
+        /// How many.
+        count: usize,
+    },
+}
+
+impl fmt::Display for FieldWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NonFiniteVectors { count } => {
+                let noun = if *count == 1 { "vector" } else { "vectors" };
+                write!(f, "{count} {noun} held nan or inf and became zero")
+            }
+        }
     }
 }

@@ -3,9 +3,6 @@
 use super::GeometryError;
 use super::limits::{MAX_COORDINATE, SAMPLES};
 
-const VF_TAG: &[u8] = b"VF";
-const VF_DISTANCE_TAG: &[u8] = b"VF_F";
-
 /// A heightfield or a signed distance field: finite samples, X fastest, then Y, then Z.
 #[derive(Clone, PartialEq)]
 pub struct Grid {
@@ -45,36 +42,10 @@ impl Grid {
         Ok(Self { dimensions, min, max, values })
     }
 
-    /// Takes in vector fields too, so that they aren't reported as broken meshes.
-    pub(crate) fn is_vf(bytes: &[u8]) -> bool {
-        bytes.starts_with(VF_TAG)
-    }
-
-    /// Unity's `VF_F` has no bounds. Its voxels are taken for cubes, so that distances hold in
-    /// every direction, in a box around the origin whose longest side is 1.
-    pub(crate) fn from_vf(bytes: &[u8]) -> Result<Self, GeometryError> {
-        let malformed = |cause: &str| GeometryError::Malformed(cause.into());
-        let content = bytes.strip_prefix(VF_DISTANCE_TAG);
-        let content = content.ok_or_else(|| malformed("expected a distance field, tagged VF_F"))?;
-        let (&[x0, x1, y0, y1, z0, z1], data) =
-            content.split_first_chunk().ok_or_else(|| malformed("the file is cut short"))?;
-        let dimensions = [[x0, x1], [y0, y1], [z0, z1]].map(|n| u16::from_le_bytes(n).into());
-        let (expected, found) = (sample_count(dimensions)? * size_of::<f32>(), data.len());
-        if found != expected {
-            return Err(malformed(&format!("expected {expected} bytes of data, found {found}")));
-        }
-        let longest = dimensions.into_iter().fold(1, u32::max) as f32;
-        let max = dimensions.map(|count| (count as f32 - 1.0) / (2.0 * longest));
-        let values = data.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-        Self::distances(dimensions, max.map(|x| -x), max, values)
-    }
-
     pub(crate) fn holds_heights(&self) -> bool {
         self.dimensions[1] == 1
     }
-}
 
-impl Grid {
     /// For heights, `[nx, 1, nz]`.
     pub(crate) fn dimensions(&self) -> [u32; 3] {
         self.dimensions

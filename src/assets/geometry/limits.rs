@@ -2,8 +2,6 @@
 
 use super::GeometryError;
 
-/// For one file, and for all the buffers of a glTF file together.
-pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
 pub(super) const MAX_COORDINATE: f32 = 1e9;
 
 pub(super) const VERTICES: Limit = Limit { what: "vertices", most: 1 << 23 };

@@ -12,19 +12,16 @@
 //! ```
 
 mod bake;
-mod gltf;
 mod grid;
-mod heightmap;
+#[cfg(feature = "importers")]
 mod import;
 mod limits;
 mod mesh;
 mod model;
 mod nearest;
-mod obj;
-mod polygon;
 mod rays;
 mod sites;
-#[cfg(test)]
+#[cfg(all(test, feature = "importers"))]
 mod tests;
 mod volume;
 mod weld;
@@ -33,7 +30,7 @@ pub use crate::error::GeometryError;
 pub use grid::Grid;
 pub use mesh::Mesh;
 
-pub(crate) use gltf::buffer_files;
-pub(crate) use limits::MAX_FILE_BYTES;
+#[cfg(feature = "importers")]
+pub(crate) use import::{MAX_FILE_BYTES, buffer_files};
 pub(crate) use model::ModelFacts;
 pub(crate) use sites::Part;

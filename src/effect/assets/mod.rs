@@ -1,3 +1,8 @@
+#[cfg(feature = "importers")]
+mod import;
+#[cfg(all(test, feature = "importers"))]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io;
@@ -7,10 +12,24 @@ use std::sync::Arc;
 use super::limits::MAX_TEXT_BYTES;
 use super::{EffectError, Problem, presets};
 use crate::assets::field::{ImportOptions, Imported, VectorField};
-use crate::assets::geometry::{self, GeometryError, Grid, Mesh};
-use crate::assets::image::MAX_IMAGE_BYTES;
+use crate::assets::geometry::{Grid, Mesh};
 use crate::assets::text::decode_text;
 use crate::assets::{Image, file};
+
+/// Calls a method of `import.rs`, or names the feature that has it.
+macro_rules! import {
+    ($assets:ident.$method:ident($name:ident $(, $option:ident)?)) => {{
+        #[cfg(feature = "importers")]
+        let imported = $assets.$method($name $(, $option)?);
+        #[cfg(not(feature = "importers"))]
+        let imported = {
+            $(let _ = $option;)?
+            let cause = "reading this file needs the Cargo feature `importers` of motes";
+            Err(EffectError::new(Problem::Unsupported, format!("{}: {cause}", $name)))
+        };
+        imported
+    }};
+}
 
 /// Where the files that an effect names are found: in memory first, then on disk.
 ///
@@ -26,6 +45,7 @@ pub struct Assets {
 #[derive(Clone, PartialEq)]
 enum Asset {
     File(Arc<[u8]>),
+    Field(Arc<VectorField>),
     Mesh(Arc<Mesh>),
     Grid(Arc<Grid>),
     Image(Arc<Image>),
@@ -40,6 +60,12 @@ impl Assets {
     /// Provides a file's content, so that the disk isn't asked for `name`.
     pub fn insert(&mut self, name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) {
         self.in_memory.insert(name.into(), Asset::File(bytes.into()));
+    }
+
+    /// Provides a vector field in place of the file `name`. It is used as it is, whatever the
+    /// effect's `import` says.
+    pub fn insert_field(&mut self, name: impl Into<String>, field: impl Into<Arc<VectorField>>) {
+        self.in_memory.insert(name.into(), Asset::Field(field.into()));
     }
 
     /// Provides a mesh in place of the file `name`.
@@ -67,21 +93,6 @@ impl Assets {
 
     pub(crate) fn effect_file(&self) -> Option<&Path> {
         self.effect_file.as_deref()
-    }
-
-    /// Reads the vector field that an effect calls `name`.
-    pub fn field(&self, name: &str, options: &ImportOptions) -> Result<Imported, EffectError> {
-        match self.held(name) {
-            Some(Asset::File(bytes)) => {
-                VectorField::parse(&bytes, options).map_err(|error| self.fault(name, error))
-            }
-            Some(other) => Err(self.fault(name, other.is_not("a vector field"))),
-            None => {
-                let path = self.plain_file(name).map_err(|error| self.fault(name, error))?;
-                VectorField::open(path, options)
-                    .map_err(|error| EffectError::new(Problem::Asset, error.to_string()))
-            }
-        }
     }
 
     /// Where `name` is looked for, unless it is in memory.
@@ -136,16 +147,22 @@ impl Assets {
         let file = self.on_disk(name).unwrap_or_else(|| name.into());
         EffectError::new(Problem::Asset, format!("{}: {cause}", file.display()))
     }
-}
 
-impl Assets {
+    /// Reads the vector field that an effect calls `name`. `options` apply only to a file.
+    pub fn field(&self, name: &str, options: &ImportOptions) -> Result<Imported, EffectError> {
+        match self.in_memory.get(name) {
+            Some(Asset::Field(field)) => {
+                Ok(Imported { field: VectorField::clone(field), warnings: Vec::new() })
+            }
+            _ => import!(self.import_field(name, options)),
+        }
+    }
+
     /// Reads the mesh that an effect calls `name`.
     pub fn mesh(&self, name: &str) -> Result<Arc<Mesh>, EffectError> {
         match self.in_memory.get(name) {
             Some(Asset::Mesh(mesh)) => Ok(mesh.clone()),
-            _ => self.read(name, "a mesh", geometry::MAX_FILE_BYTES, |bytes| {
-                self.parse_mesh(name, bytes)
-            }),
+            _ => import!(self.import_mesh(name)),
         }
     }
 
@@ -153,23 +170,18 @@ impl Assets {
     pub(crate) fn heights(&self, name: &str) -> Result<Arc<Grid>, EffectError> {
         match self.in_memory.get(name) {
             Some(Asset::Grid(grid)) if grid.holds_heights() => Ok(grid.clone()),
-            _ => self.read(name, "a heightfield", MAX_IMAGE_BYTES, Grid::from_image_file),
+            _ => import!(self.import_heights(name)),
         }
     }
 
     /// An inserted distance field, a `VF_F` file, or a mesh, which is baked at `resolution`.
     pub(crate) fn distances(&self, name: &str, resolution: u32) -> Result<Arc<Grid>, EffectError> {
-        let bake = |mesh: &Mesh| Grid::from_mesh(mesh, resolution);
         match self.in_memory.get(name) {
             Some(Asset::Grid(grid)) if !grid.holds_heights() => Ok(grid.clone()),
-            Some(Asset::Mesh(mesh)) => bake(mesh).map(Arc::new).map_err(|e| self.fault(name, e)),
-            _ => self.read(name, "a distance field or a mesh", geometry::MAX_FILE_BYTES, |bytes| {
-                if Grid::is_vf(bytes) {
-                    Grid::from_vf(bytes)
-                } else {
-                    bake(&self.parse_mesh(name, bytes)?)
-                }
-            }),
+            Some(Asset::Mesh(mesh)) => {
+                Grid::from_mesh(mesh, resolution).map(Arc::new).map_err(|e| self.fault(name, e))
+            }
+            _ => import!(self.import_distances(name, resolution)),
         }
     }
 
@@ -177,41 +189,13 @@ impl Assets {
     pub fn image(&self, name: &str) -> Result<Arc<Image>, EffectError> {
         match self.in_memory.get(name) {
             Some(Asset::Image(image)) => Ok(image.clone()),
-            _ => self.read(name, "an image", MAX_IMAGE_BYTES, Image::from_file_content),
+            _ => import!(self.import_image(name)),
         }
-    }
-
-    /// The names of the files that hold a glTF file's data, if that can be read.
-    pub(super) fn buffers_of(&self, name: &str) -> Vec<String> {
-        // Going by content would mean reading every field and image.
-        let is_gltf = [".gltf", ".glb"].iter().any(|end| name.to_lowercase().ends_with(end));
-        let bytes = is_gltf.then(|| self.bytes(name, "a mesh", geometry::MAX_FILE_BYTES).ok());
-        let buffers = bytes.flatten().map(|bytes| geometry::buffer_files(&bytes));
-        buffers.iter().flatten().map(|buffer| file::beside(name, buffer)).collect()
     }
 
     pub(crate) fn text(&self, name: &str) -> Result<String, EffectError> {
         let bytes = self.file(name, "text", MAX_TEXT_BYTES)?;
         decode_text(&bytes).map(Into::into).map_err(|error| self.fault(name, error))
-    }
-
-    fn read<T, E: Display>(
-        &self,
-        name: &str,
-        wanted: &str,
-        limit: u64,
-        parse: impl FnOnce(&[u8]) -> Result<T, E>,
-    ) -> Result<Arc<T>, EffectError> {
-        parse(&self.file(name, wanted, limit)?)
-            .map(Arc::new)
-            .map_err(|error| self.fault(name, error))
-    }
-
-    fn parse_mesh(&self, name: &str, bytes: &[u8]) -> Result<Mesh, GeometryError> {
-        Mesh::parse_with(bytes, &|buffer| {
-            let buffer = file::beside(name, buffer);
-            self.bytes(&buffer, "a file", geometry::MAX_FILE_BYTES).map(|bytes| bytes.to_vec())
-        })
     }
 }
 
@@ -219,6 +203,7 @@ impl Asset {
     fn is_not(&self, wanted: &str) -> String {
         let found = match self {
             Self::File(_) => "a file",
+            Self::Field(_) => "a vector field",
             Self::Mesh(_) => "a mesh",
             Self::Grid(grid) if grid.holds_heights() => "a heightfield",
             Self::Grid(_) => "a distance field",
@@ -236,6 +221,3 @@ impl std::fmt::Debug for Assets {
             .finish()
     }
 }
-
-#[cfg(test)]
-mod tests;

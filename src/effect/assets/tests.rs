@@ -30,6 +30,13 @@ fn memory_comes_before_the_disk() {
     assert_eq!(assets.mesh("meshes\\cube.obj").unwrap().triangles().len(), 12);
     assets.insert_mesh("meshes/cube.obj", Mesh::new(vec![[0.0; 3]], vec![]).unwrap());
     assert_eq!(assets.mesh("meshes/cube.obj").unwrap().positions(), [[0.0; 3]]);
+
+    let field = VectorField::new([1; 3], [0.0; 3], [1.0; 3], vec![[1.0, 2.0, 3.0]]).unwrap();
+    assets.insert_field("wind", field.clone());
+    assert_eq!(
+        assets.field("wind", &ImportOptions::preset("unreal").unwrap()).unwrap().field,
+        field
+    );
 }
 
 #[test]

@@ -38,8 +38,9 @@ impl Effect {
         files.extend(self.assets.effect_file().map(Into::into));
         let mut names = BTreeSet::new();
         for_each_asset(&mut self.write(), &mut |name| _ = names.insert(name.clone()));
-        let buffers: Vec<_> = names.iter().flat_map(|name| self.assets.buffers_of(name)).collect();
-        files.extend(names.iter().chain(&buffers).filter_map(|name| self.assets.on_disk(name)));
+        #[cfg(feature = "importers")]
+        names.extend(names.clone().iter().flat_map(|name| self.assets.buffers_of(name)));
+        files.extend(names.iter().filter_map(|name| self.assets.on_disk(name)));
         files.into_iter().collect()
     }
 }

@@ -1,13 +1,22 @@
-//! Reading a mesh, in whichever format its content shows.
+//! Reading meshes and grids, in whichever format a file's content shows.
+
+mod gltf;
+mod grids;
+mod obj;
+mod polygon;
 
 use std::path::Path;
 
-use super::limits::MAX_FILE_BYTES;
-use super::{GeometryError, Mesh, gltf, obj};
+use super::{GeometryError, Mesh, limits, mesh};
 use crate::assets::file;
 
+pub(crate) use gltf::buffer_files;
+
+/// For one file, and for all the buffers of a glTF file together.
+pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
+
 /// Gives the content of a file that a glTF file names by a relative path, or says why it can't.
-pub(super) type ReadBeside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+type ReadBeside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 impl Mesh {
     /// Reads an OBJ, `.gltf` or `.glb` file. The buffers that glTF names are found beside it.

@@ -1,7 +1,6 @@
 //! Unity's `.vf`: a tag, three `u16` dimensions, then `f32` components, all little-endian.
 
-use super::import::StoredField;
-use super::{FieldErrorKind, VectorField, grid};
+use super::{FieldErrorKind, StoredField, VectorField, grid};
 
 const VECTOR_TAG: &[u8; 4] = b"VF_V";
 const DISTANCE_TAG: &[u8; 4] = b"VF_F";

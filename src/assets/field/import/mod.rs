@@ -1,50 +1,19 @@
 //! From a file to a field: picks the format, then applies the import options.
 
-use std::fmt;
+mod fga;
+mod vf;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use super::vector_field::is_finite;
-use super::{FieldError, FieldErrorKind, ImportOptions, VectorField, fga, grid, vf};
+use super::{FieldError, FieldErrorKind, FieldWarning, ImportOptions, Imported, VectorField, grid};
 use crate::assets::text::decode_text;
 use crate::error::MAX_FIELD_BYTES;
 
 /// More than any header.
 const HEAD_BYTES: usize = 4096;
-
-/// A field that was read, and what its user should be told.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Imported {
-    /// The field, with the import options applied.
-    pub field: VectorField,
-    /// What had to be mended.
-    pub warnings: Vec<FieldWarning>,
-}
-
-/// A fault in a file that the import mended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FieldWarning {
-    /// Vectors with a NaN or infinite component were set to zero.
-    #[non_exhaustive]
-    NonFiniteVectors {
-        /// How many.
-        count: usize,
-    },
-}
-
-impl fmt::Display for FieldWarning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NonFiniteVectors { count } => {
-                let noun = if *count == 1 { "vector" } else { "vectors" };
-                write!(f, "{count} {noun} held nan or inf and became zero")
-            }
-        }
-    }
-}
 
 impl VectorField {
     /// Reads an FGA or `.vf` file, whatever its name.
@@ -78,7 +47,7 @@ impl VectorField {
 }
 
 /// A field as its file states it. The dimensions are valid and match the number of vectors.
-pub(super) struct StoredField {
+struct StoredField {
     pub dimensions: [u32; 3],
     /// Unchecked, because the options may replace them.
     pub bounds: [[f32; 3]; 2],

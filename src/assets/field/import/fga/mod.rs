@@ -8,8 +8,7 @@ mod tokens;
 
 use std::fmt::Write;
 
-use super::import::StoredField;
-use super::{FieldError, FieldErrorKind, VectorField, grid};
+use super::{FieldError, FieldErrorKind, StoredField, VectorField, grid};
 use tokens::{Token, Tokens};
 
 const HEADER_NUMBERS: usize = 9;

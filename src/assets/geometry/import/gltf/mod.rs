@@ -11,7 +11,7 @@ use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked;
 use gltf_json::{Accessor, Buffer, Index, Node, buffer::View};
 
-use super::import::ReadBeside;
+use super::ReadBeside;
 use super::limits::PIECES;
 use super::{GeometryError, Mesh, mesh, polygon};
 use accessor::Reader;

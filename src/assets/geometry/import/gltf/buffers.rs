@@ -9,8 +9,8 @@ use percent_encoding::percent_decode_str;
 
 use super::malformed;
 use crate::assets::geometry::GeometryError;
-use crate::assets::geometry::import::ReadBeside;
-use crate::assets::geometry::limits::{Limit, MAX_FILE_BYTES};
+use crate::assets::geometry::import::{MAX_FILE_BYTES, ReadBeside};
+use crate::assets::geometry::limits::Limit;
 
 const HEADER_BYTES: usize = 12;
 const BUFFER_BYTES: Limit = Limit { what: "bytes in buffers", most: MAX_FILE_BYTES as usize };
