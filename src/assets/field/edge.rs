@@ -21,20 +21,9 @@ pub enum Edge {
     Tile,
 }
 
-impl Edge {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Zero => "zero",
-            Self::Fade => "fade",
-            Self::Clamp => "clamp",
-            Self::Tile => "tile",
-        }
-    }
-}
-
 impl fmt::Display for Edge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 
@@ -44,7 +33,7 @@ impl FromStr for Edge {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         [Self::Zero, Self::Fade, Self::Clamp, Self::Tile]
             .into_iter()
-            .find(|edge| edge.name().eq_ignore_ascii_case(text.trim()))
+            .find(|edge| edge.to_string().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| ParseOptionError::new("zero, fade, clamp or tile", text))
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Serde's derive was the alternative. It can't say which key is at fault inside an object that is
 //! tagged by `type`, and it would leave defaults, limits and saving in three lists to keep in step.
+//!
+//! The macros are for the files of `settings`, and rely on the imports that those share.
 
 /// A chainable setter. That of an `Option` takes what converts to the type named after `as`.
 macro_rules! setter {
@@ -19,15 +21,16 @@ macro_rules! setter {
     };
 }
 
-/// A struct that is a JSON object. A field is `name: Type = default, RULE;`, the rule optional.
+/// Structs that are JSON objects. A field is `name: Type = default, RULE => check;`, where the rule
+/// and the check are optional. `checked by` names a check of how the fields bear on each other.
 macro_rules! settings {
-    (
+    ($(
         $(#[doc = $doc:literal])*
         pub struct $name:ident $(checked by $check:path)? {
-            $( $(#[doc = $help:literal])* $field:ident: $type:ty $(as $input:ty)? = $default:expr $(, $rule:expr)?; )*
+            $( $(#[doc = $help:literal])* $field:ident: $type:ty $(as $input:ty)? = $default:expr $(, $rule:expr)? $(=> $field_check:path)?; )*
         }
         $(unsaved { $( $(#[doc = $unsaved_help:literal])* $unsaved:ident: $unsaved_type:ty; )* })?
-    ) => {
+    )+) => {$(
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
@@ -47,33 +50,29 @@ macro_rules! settings {
         }
 
         #[allow(unused, reason = "a struct may have no fields")]
-        impl $crate::effect::setting::Setting for $name {
-            fn read(json: &serde_json::Value) -> Result<Self, $crate::effect::EffectError> {
-                use $crate::effect::setting::{Object, Setting};
+        impl Setting for $name {
+            fn read(json: &Json) -> Result<Self, EffectError> {
                 let object = Object::with_keys(json, &[$(stringify!($field)),*])?;
                 let mut settings = Self::default();
                 $( object.read_into(stringify!($field), &mut settings.$field)?; )*
                 Ok(settings)
             }
 
-            fn schema(
-                _: &$crate::effect::setting::Rule,
-                definitions: &mut $crate::effect::format::schema::Definitions,
-            ) -> serde_json::Value {
+            fn schema(_: &Rule, definitions: &mut Definitions) -> Json {
                 definitions.named(stringify!($name), |definitions| {
                     let defaults = Self::default();
                     let properties = vec![$((stringify!($field), {
-                        let rule = &$crate::effect::setting::Rule::NONE;
+                        let rule = &Rule::NONE;
                         $(let rule = &$rule;)?
                         definitions.property(&[$($help),*], &defaults.$field, rule)
                     })),*];
-                    $crate::effect::format::schema::object(&[$($doc),*], properties)
+                    object(&[$($doc),*], properties)
                 })
             }
 
-            fn write(&self) -> serde_json::Value {
+            fn write(&self) -> Json {
                 let defaults = Self::default();
-                let mut object = serde_json::Map::new();
+                let mut object = Map::new();
                 $(
                     if self.$field != defaults.$field {
                         object.insert(stringify!($field).into(), self.$field.write());
@@ -82,24 +81,25 @@ macro_rules! settings {
                 object.into()
             }
 
-            fn check(
-                &self,
-                _: &$crate::effect::setting::Rule,
-            ) -> Result<(), $crate::effect::EffectError> {
+            fn check(&self, _: &Rule) -> Result<(), EffectError> {
                 $(
-                    let rule = &$crate::effect::setting::Rule::NONE;
+                    let rule = &Rule::NONE;
                     $(let rule = &$rule;)?
-                    self.$field.check(rule).map_err(|error| error.under(stringify!($field)))?;
+                    if rule.is_required && self.$field == Self::default().$field {
+                        return missing(concat!("`", stringify!($field), "` is missing"));
+                    }
+                    let checked = self.$field.check(rule) $(.and_then(|()| $field_check(&self.$field)))?;
+                    checked.map_err(|error| error.under(stringify!($field)))?;
                 )*
                 $($check(self)?;)?
                 Ok(())
             }
 
-            fn usage(&self) -> $crate::effect::setting::Usage {
-                $crate::effect::setting::Usage::default() $(+ self.$field.usage())*
+            fn usage(&self) -> Usage {
+                Usage::default() $(+ self.$field.usage())*
             }
         }
-    };
+    )+};
 }
 
 /// An enum of settings structs: a JSON object whose `type` says which.
@@ -130,40 +130,34 @@ macro_rules! kinds {
             }
         )*
 
-        impl $crate::effect::setting::Setting for $name {
-            fn read(json: &serde_json::Value) -> Result<Self, $crate::effect::EffectError> {
-                type Reader = fn(&serde_json::Value) -> Result<$name, $crate::effect::EffectError>;
+        impl Setting for $name {
+            fn read(json: &Json) -> Result<Self, EffectError> {
+                type Reader = fn(&Json) -> Result<$name, EffectError>;
                 let readers: &[(&str, Reader)] = &[$(($tag, |json| $kind::read(json).map(Self::$kind))),*];
-                let (read, settings) = $crate::effect::setting::untag(json, readers)?;
+                let (read, settings) = untag(json, readers)?;
                 read(&settings)
             }
 
-            fn schema(
-                rule: &$crate::effect::setting::Rule,
-                definitions: &mut $crate::effect::format::schema::Definitions,
-            ) -> serde_json::Value {
+            fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
                 definitions.named(stringify!($name), |definitions| {
                     let kinds = [$($kind::schema(rule, definitions)),*];
                     $(definitions.tag(stringify!($kind), $tag);)*
-                    let description = $crate::effect::format::schema::prose(&[$($doc),*]);
-                    serde_json::json!({ "description": description, "oneOf": kinds })
+                    let description = prose(&[$($doc),*]);
+                    json!({ "description": description, "oneOf": kinds })
                 })
             }
 
-            fn write(&self) -> serde_json::Value {
+            fn write(&self) -> Json {
                 match self {
-                    $( Self::$kind(settings) => $crate::effect::setting::tag($tag, settings.write()), )*
+                    $( Self::$kind(settings) => tag($tag, settings.write()), )*
                 }
             }
 
-            fn check(
-                &self,
-                rule: &$crate::effect::setting::Rule,
-            ) -> Result<(), $crate::effect::EffectError> {
+            fn check(&self, rule: &Rule) -> Result<(), EffectError> {
                 match self { $( Self::$kind(settings) => settings.check(rule), )* }
             }
 
-            fn usage(&self) -> $crate::effect::setting::Usage {
+            fn usage(&self) -> Usage {
                 match self { $( Self::$kind(settings) => settings.usage(), )* }
             }
         }
@@ -187,25 +181,22 @@ macro_rules! choices {
             $( $(#[doc = $help])* $choice, )*
         }
 
-        impl $crate::effect::setting::Setting for $name {
-            fn read(json: &serde_json::Value) -> Result<Self, $crate::effect::EffectError> {
+        impl Setting for $name {
+            fn read(json: &Json) -> Result<Self, EffectError> {
                 let words = [($first_word, Self::$first), $(($word, Self::$choice)),*];
-                $crate::effect::setting::choose(json, &words)
+                choose(json, &words)
             }
 
-            fn schema(
-                _: &$crate::effect::setting::Rule,
-                definitions: &mut $crate::effect::format::schema::Definitions,
-            ) -> serde_json::Value {
+            fn schema(_: &Rule, definitions: &mut Definitions) -> Json {
                 definitions.named(stringify!($name), |_| {
                     let options: &[(_, &[_])] = &[($first_word, &[$($first_help),*]), $(($word, &[$($help),*])),*];
-                    let mut schema = $crate::effect::format::schema::words(options);
-                    schema["description"] = $crate::effect::format::schema::prose(&[$($doc),*]).into();
+                    let mut schema = words(options);
+                    schema["description"] = prose(&[$($doc),*]).into();
                     schema
                 })
             }
 
-            fn write(&self) -> serde_json::Value {
+            fn write(&self) -> Json {
                 match self {
                     Self::$first => $first_word.into(),
                     $( Self::$choice => $word.into(), )*

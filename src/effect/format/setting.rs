@@ -61,6 +61,8 @@ pub(crate) struct Rule {
     pub per_particle: bool,
     pub over_life: bool,
     pub is_whole: bool,
+    /// The setting has no usable default, so it must be given.
+    pub is_required: bool,
     /// For a text that names a file: the usual extensions.
     pub extensions: &'static [&'static str],
 }
@@ -76,6 +78,7 @@ impl Rule {
             per_particle: true,
             over_life: true,
             is_whole: false,
+            is_required: false,
             extensions: &[],
         }
     }
@@ -91,6 +94,10 @@ impl Rule {
 
     pub const fn whole(self) -> Self {
         Self { is_whole: true, ..self }
+    }
+
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
     }
 
     pub const fn without_unit(self) -> Self {
@@ -347,7 +354,13 @@ pub(crate) fn expected(wanted: &str, found: &Json) -> EffectError {
     EffectError::new(Problem::WrongType, format!("expected {wanted}, found {found}"))
 }
 
-pub(crate) fn unknown(problem: Problem, noun: &str, given: &str, known: &[&str]) -> EffectError {
+pub(crate) fn unknown(
+    problem: Problem,
+    noun: &str,
+    given: &str,
+    known: &[impl AsRef<str>],
+) -> EffectError {
+    let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
     // Comparing takes time by the product of two lengths.
     let given = excerpt(given);
     let lower = given.to_lowercase();
@@ -356,7 +369,7 @@ pub(crate) fn unknown(problem: Problem, noun: &str, given: &str, known: &[&str])
         Some((distance, word)) if distance <= word.len().div_ceil(3) => {
             format!("did you mean `{word}`?")
         }
-        Some(_) => format!("expected one of {}", list(known)),
+        Some(_) => format!("expected one of {}", list(&known)),
         None => "none is expected here".into(),
     };
     EffectError::new(problem, format!("unknown {noun} `{given}`; {hint}"))

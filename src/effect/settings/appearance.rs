@@ -1,7 +1,6 @@
 //! How an emitter's settings of appearance bear on each other.
 
-use crate::effect::*;
-use crate::error::conflict;
+use super::*;
 
 impl Emitter {
     /// Refuses what the way that it is drawn would have to ignore.

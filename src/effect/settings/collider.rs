@@ -1,12 +1,6 @@
 //! What particles run into, and what happens then.
 
-use super::vector::check_direction;
-use crate::effect::limits::{
-    ANGLE, BOUNCES, DISTANCE, FRACTION, FRICTION, IMAGE_FILE, LENGTH, REACH, RESOLUTION,
-    SHARE_OF_SIZE, SOLID_FILE,
-};
-use crate::effect::{Axes, EffectError, Value};
-use crate::error::{conflict, missing};
+use super::*;
 
 /// What a surface does to a particle that meets it.
 pub(crate) struct Response<'a> {
@@ -79,9 +73,9 @@ kinds! {
 
 surfaces! {
     /// The points where `dot(normal, point) = offset`. It is solid behind.
-    pub struct Plane checked by Plane::check_normal {
+    pub struct Plane {
         /// Points away from the solid side.
-        normal: [f64; 3] = [0.0, 1.0, 0.0];
+        normal: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// The plane's distance from the origin, in lengths of `normal`.
         offset: f64 = 0.0, DISTANCE;
     }
@@ -121,9 +115,9 @@ surfaces! {
     }
 
     /// Ground whose height a grid gives. Beyond the grid it goes on at the height of its edge.
-    pub struct Heightfield checked by Heightfield::check_file {
+    pub struct Heightfield {
         /// A grey image, or the name under which [`Assets`](super::Assets) holds a grid.
-        file: String = String::new(), IMAGE_FILE;
+        file: String = String::new(), IMAGE_FILE.required();
         /// The middle of the grid at height 0.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// The width along X, the height of white or of 1, and the depth along Z.
@@ -131,10 +125,10 @@ surfaces! {
     }
 
     /// Any solid, as a signed distance field.
-    pub struct DistanceField checked by DistanceField::check_file {
+    pub struct DistanceField {
         /// A closed mesh, a Unity `.vf` file, or the name under which [`Assets`](super::Assets)
         /// holds a mesh or a grid.
-        file: String = String::new(), SOLID_FILE;
+        file: String = String::new(), SOLID_FILE.required();
         /// For a mesh: the cells along its longest side.
         resolution: u32 = 48, RESOLUTION;
         /// Where its origin is.
@@ -159,24 +153,6 @@ surfaces! {
     pub struct Obstacles {}
 }
 
-impl Plane {
-    fn check_normal(&self) -> Result<(), EffectError> {
-        check_direction(&self.normal).map_err(|error| error.under("normal"))
-    }
-}
-
-impl Heightfield {
-    fn check_file(&self) -> Result<(), EffectError> {
-        if self.file.is_empty() { missing("a heightfield needs a `file`") } else { Ok(()) }
-    }
-}
-
-impl DistanceField {
-    fn check_file(&self) -> Result<(), EffectError> {
-        if self.file.is_empty() { missing("a distance field needs a `file`") } else { Ok(()) }
-    }
-}
-
 settings! {
     /// A box outside which particles die. That is no collision, and it holds for all particles.
     pub struct Bounds {
@@ -185,9 +161,7 @@ settings! {
         /// The full extents.
         size: Axes<f64> = 10.0.into(), LENGTH;
     }
-}
 
-settings! {
     /// A box about the [camera](crate::Scene::set_camera), in the world's axes. What leaves it on
     /// one side comes in on the other, which makes rain without end.
     pub struct Loop {
@@ -196,9 +170,7 @@ settings! {
         /// The full extents. Nothing loops along an axis whose extent is 0.
         size: Axes<f64> = 10.0.into(), LENGTH;
     }
-}
 
-settings! {
     /// The other particles of the same emitter and instance, as balls of equal density. If
     /// `collision` gives them no radius, they are as large as their sprites.
     pub struct Particles {

@@ -1,11 +1,6 @@
 //! A colour as a setting.
 
-use serde_json::{Value as Json, json};
-
-use crate::effect::format::schema::{Definitions, any_of};
-use crate::effect::limits::{BRIGHTNESS, FRACTION};
-use crate::effect::setting::{Rule, Setting, expected};
-use crate::effect::{Color, EffectError};
+use super::*;
 
 impl Setting for Color {
     fn schema(_: &Rule, definitions: &mut Definitions) -> Json {

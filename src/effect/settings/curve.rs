@@ -1,9 +1,4 @@
-use serde_json::{Value as Json, json};
-
-use crate::effect::format::schema::Definitions;
-use crate::effect::limits::{FRACTION, MAX_KEYS};
-use crate::effect::setting::{Rule, Setting, Usage, expected};
-use crate::effect::{EffectError, Problem};
+use super::*;
 
 /// A number or colour that changes as time goes from 0 to 1.
 ///

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::effect::limits::{FACTOR, MAX_PARAMETERS, WGSL_FILE};
-use crate::effect::setting::check_length;
-use crate::effect::{EffectError, Value};
-use crate::error::{conflict, missing};
+use super::*;
 use crate::reference::random::{CHANNEL_CUSTOM, random};
 
 settings! {

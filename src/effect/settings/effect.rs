@@ -1,6 +1,4 @@
-use crate::effect::limits::{MAX_COLLIDERS, MAX_EMITTERS, MAX_ZONES, PLAY_SPEED};
-use crate::effect::setting::{Setting, check_length};
-use crate::effect::*;
+use super::*;
 
 settings! {
     /// A particle effect: emitters that play together.

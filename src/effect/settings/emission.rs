@@ -1,8 +1,4 @@
-use crate::effect::limits::{
-    BIRTH_RATE, CAPACITY, COUNT, DENSITY, FRACTION, LENGTH, PERIOD, POPULATION, SECONDS,
-};
-use crate::effect::{EffectError, Span, Value};
-use crate::error::{conflict, missing};
+use super::*;
 
 settings! {
     /// When particles are born. With no `rate`, `count`, `population` or `per_metre`, ten are born

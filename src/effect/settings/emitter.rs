@@ -1,10 +1,4 @@
-use crate::effect::limits::{
-    ANGLE, DISTANCE, FACTOR, LENGTH, MAX_COLLIDERS, MAX_FORCES, MAX_FORCES_OF_A_KIND, MAX_SECONDS,
-    MAX_ZONES, SECONDS, SPEED,
-};
-use crate::effect::setting::{Setting, check_length};
-use crate::effect::*;
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// One source of particles, and all that happens to them.
@@ -86,9 +80,7 @@ settings! {
         /// Which events of its particles the host is told of.
         report: Report = Report::default();
     }
-}
 
-settings! {
     /// What goes to [`Scene::take_particle_events`](crate::Scene::take_particle_events).
     pub struct Report {
         /// Each time that a particle strikes a collider.
@@ -115,6 +107,10 @@ impl Emitter {
 
     pub(crate) fn name_at(&self, index: usize) -> String {
         if self.name.is_empty() { format!("emitter{index}") } else { self.name.clone() }
+    }
+
+    pub(in crate::effect) fn names(emitters: &[Self]) -> Vec<String> {
+        emitters.iter().enumerate().map(|(index, emitter)| emitter.name_at(index)).collect()
     }
 
     /// Whether it has a collider that particles can strike.

@@ -3,13 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use serde_json::{Map, Value as Json, json};
-
+use super::*;
 use crate::assets::field::{AxisMap, Edge, ImportOptions, StorageOrder};
-use crate::effect::format::schema::{Definitions, any_of, described, object};
-use crate::effect::limits::{DISTANCE, FACTOR};
-use crate::effect::setting::{Object, Rule, Setting, unknown};
-use crate::effect::{EffectError, Problem};
 
 /// A setting that the field module already parses and prints.
 trait Word: FromStr<Err: Display> + Display {

@@ -1,6 +1,4 @@
-use crate::effect::EffectError;
-use crate::effect::limits::{FRACTION, FRAME_RATE, TILE, TILE_COUNT, TILES_A_SIDE};
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// A texture as a grid of tiles, counted row by row from the top left.

@@ -1,8 +1,5 @@
+use super::*;
 use crate::assets::field::{Edge, ImportOptions};
-use crate::effect::limits::{
-    ACCELERATION, ANGLE, DISTANCE, FACTOR, FIELD_FILE, FRACTION, FREQUENCY, OCTAVES, REACH, SPEED,
-};
-use crate::effect::*;
 
 kinds! {
     /// Something that moves particles in flight.
@@ -48,17 +45,13 @@ settings! {
         /// Along which axes.
         axes: Basis = Basis::World;
     }
-}
 
-settings! {
     /// The scene's gravity: see [`Scene::set_gravity`](crate::Scene::set_gravity).
     pub struct Gravity {
         /// How much of it acts. Negative makes particles rise.
         scale: Value = 1.0.into(), FACTOR;
     }
-}
 
-settings! {
     /// Air resistance: `dv/dt = -rate * (v - wind)`.
     pub struct Drag {
         /// How quickly particles take on the wind's velocity.
@@ -68,17 +61,13 @@ settings! {
         /// How much of the scene's wind is added to `wind`.
         scene_wind: Value = 1.0.into(), FACTOR;
     }
-}
 
-settings! {
     /// The `zones` of all other instances in the scene.
     pub struct Zones {
         /// How much of them acts.
         scale: Value = 1.0.into(), FACTOR;
     }
-}
 
-settings! {
     /// An acceleration by curl noise, which has no sources or sinks. It lies in the effect's space.
     pub struct Turbulence {
         /// The root mean square of the acceleration.
@@ -96,13 +85,11 @@ settings! {
         /// Picks the pattern. Emitters of one instance that share it flow together.
         seed: u32 = 0;
     }
-}
 
-settings! {
     /// A vector field from an FGA or `.vf` file, placed in the effect's space.
-    pub struct Field checked by Field::check_placement {
+    pub struct Field {
         /// The file, or the name under which [`Assets`](super::Assets) holds the field.
-        file: String = String::new(), FIELD_FILE;
+        file: String = String::new(), FIELD_FILE.required();
         /// How the file is read: a preset's name, or the options one by one.
         import: ImportOptions = ImportOptions::default();
         /// The acceleration is this times the field's vector.
@@ -116,20 +103,14 @@ settings! {
         /// Turns grid and vectors about X, then Y, then Z.
         rotation: [f64; 3] = [0.0; 3], ANGLE;
         /// Stretches the grid. Vectors keep their length, and a negative scale mirrors them.
-        scale: Axes<f64> = 1.0.into(), FACTOR;
+        scale: Axes<f64> = 1.0.into(), FACTOR => check_invertible;
     }
 }
 
-impl Field {
-    fn check_placement(&self) -> Result<(), EffectError> {
-        if self.file.is_empty() {
-            return Err(EffectError::new(Problem::Missing, "a field needs a `file`"));
-        }
-        if self.scale.0.iter().any(|scale| scale.abs() < 1e-6) {
-            let cause =
-                "a field's scale must be at least 0.000001 on every axis, or as far below 0";
-            return Err(EffectError::new(Problem::OutOfRange, cause).under("scale"));
-        }
-        Ok(())
+fn check_invertible(scale: &Axes<f64>) -> Result<(), EffectError> {
+    if scale.0.iter().any(|scale| scale.abs() < 1e-6) {
+        let cause = "a field's scale must be at least 0.000001 on every axis, or as far below 0";
+        return Err(EffectError::new(Problem::OutOfRange, cause));
     }
+    Ok(())
 }

@@ -1,7 +1,6 @@
 //! Where an emitter is, and what its particles follow.
 
-use crate::effect::limits::{ANGLE, DISTANCE, FACTOR, SCALE};
-use crate::effect::{Axes, Value};
+use super::*;
 
 choices! {
     /// What an emitter's `position` and `rotation` are measured from.
@@ -39,9 +38,7 @@ settings! {
         /// They spread out from it and grow.
         scale: bool = true;
     }
-}
 
-settings! {
     /// Moves a shape alone: a scale, then a rotation, then a move.
     pub struct ShapeTransform {
         /// The move.
@@ -53,9 +50,7 @@ settings! {
         /// Lets the host [move](crate::Scene::move_shape) the shape apart from the instance.
         movable: bool = false;
     }
-}
 
-settings! {
     /// What a particle takes from its parent particle or, if it has none, from the emitter.
     pub struct Inherit {
         /// The share of its velocity that is added at birth.

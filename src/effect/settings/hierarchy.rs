@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::effect::limits::MAX_GENERATIONS;
-use crate::effect::setting::unknown;
-use crate::effect::{Effect, EffectError, Problem, Trigger};
+use super::*;
 
 impl Effect {
     /// For each emitter, the indices of its parent, of that one's parent, and so on.
     pub(crate) fn ancestors(&self) -> Result<Vec<Vec<usize>>, EffectError> {
-        let names: Vec<_> = self.emitters.iter().zip(0..).map(|(e, i)| e.name_at(i)).collect();
+        let names = Emitter::names(&self.emitters);
         let mut indices = HashMap::new();
         for (index, name) in names.iter().enumerate() {
             if indices.insert(name.as_str(), index).is_some() {
@@ -25,11 +23,8 @@ impl Effect {
             let emission = &self.emitters[index].emission;
             let Some(trigger) = emission.on else { return Ok(None) };
             let Some(&parent) = indices.get(emission.of.as_str()) else {
-                let known: Vec<_> = names.iter().map(String::as_str).collect();
-                return Err(fault(
-                    index,
-                    unknown(Problem::Conflict, "emitter", &emission.of, &known),
-                ));
+                let error = unknown(Problem::Conflict, "emitter", &emission.of, &names);
+                return Err(fault(index, error));
             };
             if trigger == Trigger::Collision && !self.emitters[parent].has_surfaces() {
                 let cause = format!("`{}` has no colliders to strike", emission.of);

@@ -1,15 +1,8 @@
-use serde_json::{Value as Json, json};
-
-use super::vector::check_direction;
-use crate::effect::format::schema::{Definitions, any_of, described, object};
-use crate::effect::limits::{CURVE_FACTOR, FRACTION, HALF_ANGLE, SPEED};
-use crate::effect::setting::{Object, Rule, Setting, Usage, choose};
-use crate::effect::{Basis, Curve, EffectError, Span, Value, Vector};
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// A particle's first velocity: a speed, in a cone about a direction.
-    pub struct Launch checked by Launch::check_fan {
+    pub struct Launch {
         /// The cone's axis.
         direction: Direction = [0.0, 1.0, 0.0].into();
         /// The axes of `direction`, `fan` and `velocity`. Those of the effect include the emitter's
@@ -20,9 +13,9 @@ settings! {
         /// The cone's half-angle, or the least and greatest angle from its axis.
         spread: Spread = 0.0.into(), HALF_ANGLE;
         /// Flattens the cone to a fan about this axis, such as `[0, 0, 1]` in 2D.
-        fan: Option<[f64; 3]> = None;
+        fan: Option<[f64; 3]> = None => check_direction;
         /// The speed at birth. A curve over life acts as a `pace` force.
-        speed: Value = 0.0.into(), SPEED;
+        speed: Value = 0.0.into(), SPEED => check_steady;
         /// Added to the velocity, with a value for each axis.
         velocity: Vector = Vector::default(), SPEED.at_birth();
         /// Whether the instance's scale multiplies the velocity.
@@ -30,14 +23,9 @@ settings! {
     }
 }
 
-impl Launch {
-    fn check_fan(&self) -> Result<(), EffectError> {
-        if self.speed.flicker > 0.0 {
-            let cause = "the speed is drawn once; a `pace` force can flicker";
-            return conflict("speed", cause);
-        }
-        self.fan.as_ref().map_or(Ok(()), check_direction).map_err(|error| error.under("fan"))
-    }
+fn check_steady(speed: &Value) -> Result<(), EffectError> {
+    let cause = "the speed is drawn once; a `pace` force can flicker";
+    if speed.flicker > 0.0 { Err(EffectError::new(Problem::Conflict, cause)) } else { Ok(()) }
 }
 
 /// The axis of a launch cone.

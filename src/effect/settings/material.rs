@@ -1,8 +1,6 @@
 //! What a particle's pixels look like.
 
-use crate::effect::limits::{BRIGHTNESS, DISTANCE, FRACTION, IMAGE_FILE, LENGTH};
-use crate::effect::{EffectError, Flipbook, Value};
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// What a particle's pixels look like.
@@ -106,9 +104,7 @@ settings! {
         /// How much source alpha the edge takes to become solid: 0 is a hard cut.
         width: [f64; 2] = [1.0, 1.0], FRACTION;
     }
-}
 
-settings! {
     /// How a particle takes light, pixel by pixel.
     pub struct Lit checked by Lit::check_metal {
         /// Multiplies the light of directional and point lights.

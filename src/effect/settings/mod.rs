@@ -56,3 +56,14 @@ pub use visibility::{Glow, Visibility, VisibleBox};
 pub use zone::{GravityZone, WindZone, Zone};
 
 pub(super) use effect::check_emitter_count;
+
+// Each file here takes these with `use super::*`.
+use serde_json::{Map, Value as Json, json};
+
+use super::format::schema::{Definitions, any_of, described, object, prose, words};
+use super::limits::*;
+use super::setting::*;
+use super::{Assets, Color, Defaults, Parent, Tiers};
+use crate::error::{EffectError, Problem, conflict, missing};
+use span::out_of_order;
+use vector::check_direction;

@@ -1,29 +1,18 @@
 //! How a particle is turned and moved at birth, and how it turns after.
 
-use super::vector::check_direction;
-use crate::effect::limits::{
-    ANGLE, ANGULAR_ACCELERATION, DISTANCE, FRACTION, FREQUENCY, TURN_RATE,
-};
-use crate::effect::{Basis, EffectError, Value, Vector};
+use super::*;
 
 settings! {
     /// How a particle is turned at birth: as the emitter is, then outward if asked, then by `angles`.
-    pub struct Orientation checked by Orientation::check_look {
+    pub struct Orientation {
         /// About the particle's X, Y and Z.
         angles: Vector = Vector::default(), ANGLE.at_birth();
         /// The order of those turns, each about the axis as the turns before have left it.
         order: Order = Order::Yxz;
         /// This axis of the particle is turned to point along the shape's outward direction.
-        look_outward: Option<[f64; 3]> = None;
+        look_outward: Option<[f64; 3]> = None => check_direction;
         /// Drops the emitter's and the instance's rotation, once the offset has been made.
         upright: bool = false;
-    }
-}
-
-impl Orientation {
-    fn check_look(&self) -> Result<(), EffectError> {
-        let checked = self.look_outward.as_ref().map_or(Ok(()), check_direction);
-        checked.map_err(|error| error.under("look_outward"))
     }
 }
 
@@ -53,9 +42,7 @@ settings! {
         /// Along which axes. Those of the effect include the emitter's `rotation`.
         axes: Basis = Basis::Particle;
     }
-}
 
-settings! {
     /// How a particle turns in flight, about its own axes.
     pub struct Spin {
         /// The rate at birth. Its curves over life multiply whatever the rate has become.

@@ -1,6 +1,4 @@
-use crate::effect::limits::{FRACTION, IMAGE_FILE};
-use crate::effect::{Color, Curve, EffectError, Value};
-use crate::error::{conflict, missing};
+use super::*;
 
 settings! {
     /// Colours to pick from: a gradient or an image.

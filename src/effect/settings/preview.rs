@@ -1,12 +1,8 @@
-use super::vector::check_direction;
-use crate::effect::limits::{
-    DISTANCE, EXPOSURE, FIELD_OF_VIEW, FRACTION, LENGTH, REACH, SECONDS, SPEED,
-};
-use crate::effect::{Color, EffectError};
+use super::*;
 
 settings! {
     /// How tools show an effect unless told otherwise.
-    pub struct Preview checked by Preview::check_sun {
+    pub struct Preview {
         /// Where the camera is. Without it, the camera frames the particles.
         eye: Option<[f64; 3]> = None, DISTANCE;
         /// What the camera looks at.
@@ -20,7 +16,7 @@ settings! {
         /// A floor under the effect.
         ground: Option<Ground> = None;
         /// The way that the sun shines on lit particles.
-        sun: [f64; 3] = [-2.0, -3.0, -2.0], DISTANCE.without_unit();
+        sun: [f64; 3] = [-2.0, -3.0, -2.0], DISTANCE.without_unit() => check_direction;
         /// The sun's colour.
         sunlight: Color = Color([0.9, 0.85, 0.75, 1.0]);
         /// The light on them from all sides.
@@ -34,9 +30,7 @@ settings! {
         /// How light above 1 is brought into the picture's range.
         tone_map: ToneMap = ToneMap::Off;
     }
-}
 
-settings! {
     /// A level floor, seen from above only. It hides what is under it, and is lit by the sun, the
     /// ambient light and the particles that are lights. Only a `depth` collider stops at it.
     pub struct Ground {
@@ -62,11 +56,5 @@ choices! {
         Soft = "soft",
         /// A fit of the ACES film curve: more contrast, and bright colours turn white.
         Aces = "aces",
-    }
-}
-
-impl Preview {
-    fn check_sun(&self) -> Result<(), EffectError> {
-        check_direction(&self.sun).map_err(|error| error.under("sun"))
     }
 }

@@ -1,8 +1,6 @@
 //! Bands through particles: ribbons that join them, and trails behind each.
 
-use crate::effect::limits::{BRIGHTNESS, REPEATS, SEGMENTS, TRAIL_SECONDS};
-use crate::effect::{Color, Curve, EffectError, Material, Space};
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// Draws an emitter's particles as a band that joins them in order of birth, as wide as their
@@ -55,7 +53,7 @@ settings! {
 
 impl Trail {
     fn check_material(&self) -> Result<(), EffectError> {
-        if self.material.as_ref().is_some_and(|material| material.mask == super::Mask::Pixel) {
+        if self.material.as_ref().is_some_and(|material| material.mask == Mask::Pixel) {
             return conflict("material", "a trail can't be one `pixel`; `line` is that thin");
         }
         Ok(())

@@ -1,7 +1,4 @@
-use crate::effect::limits::{ARC, FACTOR, FRACTION, HALF_ANGLE, LENGTH, MESH_FILE};
-use crate::effect::setting::Rule;
-use crate::effect::{Axes, EffectError, Value};
-use crate::error::missing;
+use super::*;
 
 const EXTENT: Rule = LENGTH.at_birth();
 const SHARE: Rule = FRACTION.at_birth();
@@ -31,9 +28,7 @@ kinds! {
 settings! {
     /// One point. Outward is any direction, at random.
     pub struct Point {}
-}
 
-settings! {
     /// A ball. Outward is away from its centre.
     pub struct Sphere {
         /// The outer radius.
@@ -45,9 +40,7 @@ settings! {
         /// How far down from +Y it goes: 90 is a dome.
         cap: f64 = 180.0, HALF_ANGLE;
     }
-}
 
-settings! {
     /// A box. Outward is away from its centre.
     pub struct Cuboid {
         /// The full extents.
@@ -57,9 +50,7 @@ settings! {
         /// How much of it is rounded off: 1 makes an ellipsoid.
         roundness: f64 = 0.0, FRACTION;
     }
-}
 
-settings! {
     /// A cylinder about Y. Outward is away from its axis.
     pub struct Cylinder {
         /// The outer radius.
@@ -71,9 +62,7 @@ settings! {
         /// How far round it goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
     }
-}
 
-settings! {
     /// A circle about Y. Outward is away from its axis.
     pub struct Disc {
         /// The outer radius.
@@ -85,9 +74,7 @@ settings! {
         /// How far round it goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
     }
-}
 
-settings! {
     /// A cone that stands on the origin. Outward is up it, along the lines that meet in its tip.
     pub struct Cone {
         /// The radius at the top.
@@ -101,9 +88,7 @@ settings! {
         /// How far round it goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
     }
-}
 
-settings! {
     /// A line along X, centred on the origin. Outward is at right angles to it, at random.
     pub struct Line {
         /// From end to end.
@@ -111,23 +96,15 @@ settings! {
         /// The gap in the middle over the length: 1 leaves only the ends.
         hollow: Value = 0.0.into(), SHARE;
     }
-}
 
-settings! {
     /// A mesh. Outward is along its normal, or in its volume, away from its centre.
-    pub struct MeshShape checked by MeshShape::check_file {
+    pub struct MeshShape {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
-        file: String = String::new(), MESH_FILE;
+        file: String = String::new(), MESH_FILE.required();
         /// Where in it particles are born.
         on: MeshPart = MeshPart::Surface;
         /// Enlarges it.
         scale: Value = 1.0.into(), FACTOR.at_birth();
-    }
-}
-
-impl MeshShape {
-    fn check_file(&self) -> Result<(), EffectError> {
-        if self.file.is_empty() { missing("a mesh needs a `file`") } else { Ok(()) }
     }
 }
 

@@ -1,8 +1,4 @@
-use serde_json::Value as Json;
-
-use crate::effect::format::schema::{Definitions, any_of};
-use crate::effect::setting::{Rule, Setting};
-use crate::effect::{EffectError, Problem};
+use super::*;
 
 /// A number that each cycle or event draws anew. Converts from a constant and from `[min, max]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,9 +1,6 @@
 //! The shape that a particle is drawn as, and which way it faces.
 
-use super::vector::check_direction;
-use crate::effect::limits::{ASPECT, MESH_FILE, PIVOT, PIXELS, REACH, SIGNED_FRACTION, STRETCH};
-use crate::effect::{Basis, Collider, EffectError, Value};
-use crate::error::{conflict, missing};
+use super::*;
 
 settings! {
     /// The rectangle that a particle is drawn on. A mesh, ribbon or trail goes by what it faces.
@@ -11,7 +8,7 @@ settings! {
         /// Which way it faces. Without it, a mesh is `free` and all else faces the `camera`.
         facing: Option<Facing> = None;
         /// What an `upright` one turns about, and a `flat` one faces.
-        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// What `axis` is measured in.
         axes: Basis = Basis::World;
         /// A `plane` or `heightfield` that a `flat` one is moved onto and lies along.
@@ -39,7 +36,6 @@ settings! {
 
 impl Sprite {
     fn check_relations(&self) -> Result<(), EffectError> {
-        check_direction(&self.axis).map_err(|error| error.under("axis"))?;
         let is = |facing| self.facing == Some(facing);
         let has_axis = (self.axis, self.axes) != ([0.0, 1.0, 0.0], Basis::World);
         if has_axis && (self.ground.is_some() || !(is(Facing::Upright) || is(Facing::Flat))) {
@@ -110,9 +106,9 @@ choices! {
 
 settings! {
     /// A mesh that each particle is drawn as. The particle's `size` scales it.
-    pub struct Model checked by Model::check_file {
+    pub struct Model checked by Model::check_centre {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
-        file: String = String::new(), MESH_FILE;
+        file: String = String::new(), MESH_FILE.required();
         /// Puts the middle of its bounds at the particle's position, in place of its origin.
         centre: bool = false;
         /// Each particle is one of its pieces, born in its place. A `count` is then of whole models.
@@ -123,13 +119,10 @@ settings! {
 }
 
 impl Model {
-    fn check_file(&self) -> Result<(), EffectError> {
-        if self.file.is_empty() {
-            missing("a mesh needs a `file`")
-        } else if self.centre && self.pieces {
-            conflict("centre", "each of the `pieces` is about its own middle already")
-        } else {
-            Ok(())
+    fn check_centre(&self) -> Result<(), EffectError> {
+        if self.centre && self.pieces {
+            return conflict("centre", "each of the `pieces` is about its own middle already");
         }
+        Ok(())
     }
 }

@@ -1,11 +1,6 @@
 //! Forces that go by a particle's own course, or that move it without changing its velocity.
 
-use super::vector::check_direction;
-use crate::effect::limits::{
-    ACCELERATION, DISTANCE, FACTOR, FREQUENCY, LENGTH, REACH, SPEED, TURN_RATE, WOBBLE_RATE,
-};
-use crate::effect::{Basis, EffectError, Value, Vector};
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// An acceleration along the direction of travel.
@@ -13,25 +8,15 @@ settings! {
         /// Negative brakes, down to a standstill.
         value: Value = 0.0.into(), ACCELERATION;
     }
-}
 
-settings! {
     /// Turns the velocity towards one of the particle's own axes, and keeps its speed.
-    pub struct Steer checked by Steer::check_axis {
+    pub struct Steer {
         /// The particle's forward direction.
-        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// How quickly the velocity follows. By default, at once.
         rate: Value = 1e6.into(), FREQUENCY;
     }
-}
 
-impl Steer {
-    fn check_axis(&self) -> Result<(), EffectError> {
-        check_direction(&self.axis).map_err(|error| error.under("axis"))
-    }
-}
-
-settings! {
     /// A velocity on top of the particle's own, such as the rise of smoke. Drag doesn't slow it.
     pub struct Drift {
         /// How fast.
@@ -39,9 +24,7 @@ settings! {
         /// Along which axes.
         axes: Basis = Basis::World;
     }
-}
 
-settings! {
     /// Holds a particle at an offset from its course. Give it curves over life.
     pub struct Displace {
         /// How far.
@@ -49,17 +32,13 @@ settings! {
         /// Along which axes.
         axes: Basis = Basis::World;
     }
-}
 
-settings! {
     /// Speed over life: multiplies how far a particle's velocity takes it.
     pub struct Pace {
         /// 0.5 is half as far.
         factor: Value = 1.0.into(), FACTOR;
     }
-}
 
-settings! {
     /// Each particle wanders about its course, smoothly and in its own way.
     pub struct Jitter {
         /// How far, at most, along each axis.
@@ -67,9 +46,7 @@ settings! {
         /// How often it makes for a new place.
         rate: Value = 10.0.into(), WOBBLE_RATE;
     }
-}
 
-settings! {
     /// Each particle circles about its direction of travel.
     pub struct Spiral {
         /// Of the circle.
@@ -77,15 +54,13 @@ settings! {
         /// Positive makes a right-handed screw.
         rate: Value = 360.0.into(), TURN_RATE;
     }
-}
 
-settings! {
     /// An acceleration about an axis in the effect's space.
-    pub struct Vortex checked by Vortex::check_axis {
+    pub struct Vortex {
         /// A point on the axis.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// Its direction.
-        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// Around it: anticlockwise, seen from where it points.
         strength: Value = 1.0.into(), ACCELERATION;
         /// Towards it.
@@ -95,15 +70,7 @@ settings! {
         /// It fades to nothing at this distance from the axis. Without it, it is the same everywhere.
         radius: Option<f64> = None, REACH;
     }
-}
 
-impl Vortex {
-    fn check_axis(&self) -> Result<(), EffectError> {
-        check_direction(&self.axis).map_err(|error| error.under("axis"))
-    }
-}
-
-settings! {
     /// Draws particles to a goal, or to a distance from it.
     pub struct Attract checked by Attract::check_goal {
         /// The goal.
@@ -123,7 +90,7 @@ settings! {
         /// Carries particles round the goal.
         orbit: Value = 0.0.into(), TURN_RATE;
         /// The axis of that, in the effect's space. A line is its own axis.
-        axis: [f64; 3] = [0.0, 1.0, 0.0];
+        axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// Particles shrink to nothing over this last part of the way.
         shrink: f64 = 0.0, LENGTH;
         /// Particles die on arrival.
@@ -133,7 +100,6 @@ settings! {
 
 impl Attract {
     fn check_goal(&self) -> Result<(), EffectError> {
-        check_direction(&self.axis).map_err(|error| error.under("axis"))?;
         let has_position = matches!(self.to, Goal::Point | Goal::Line);
         if (self.to == Goal::Line) != self.end.is_some() {
             conflict("end", "a line needs an `end`, and nothing else has one")

@@ -1,13 +1,6 @@
 use std::collections::HashMap;
 
-use serde_json::{Map, Value as Json, json};
-
-use super::span::out_of_order;
-use crate::effect::format::schema::{Definitions, any_of, described, object};
-use crate::effect::limits::{CURVE_FACTOR, CYCLE, FLICKER};
-use crate::effect::setting::{Object, Rule, Setting, Usage};
-use crate::effect::{Color, Curve, EffectError, Problem, Span};
-use crate::error::conflict;
+use super::*;
 
 /// A number or colour that may differ between particles and change with time.
 ///

@@ -1,11 +1,6 @@
 //! Settings that have three components.
 
-use serde_json::Value as Json;
-
-use crate::effect::format::schema::{Definitions, any_of};
-use crate::effect::limits::DISTANCE;
-use crate::effect::setting::{Rule, Setting, Usage};
-use crate::effect::{EffectError, Problem, Value};
+use super::*;
 
 /// A [`Value`] for each of X, Y and Z. Converts from three of them, and from three numbers.
 #[derive(Clone, Debug, PartialEq)]
@@ -124,9 +119,12 @@ impl<T: Setting + Clone + PartialEq> Setting for Axes<T> {
 }
 
 /// Refuses a vector that is to give a direction and has none.
-pub(super) fn check_direction(vector: &[f64; 3]) -> Result<(), EffectError> {
-    vector.check(&Rule { unit: "", ..DISTANCE })?;
-    match glam::DVec3::from(*vector).try_normalize() {
+pub(super) fn check_direction<V: Copy + Into<Option<[f64; 3]>>>(
+    vector: &V,
+) -> Result<(), EffectError> {
+    let Some(vector) = (*vector).into() else { return Ok(()) };
+    vector.check(&DISTANCE.without_unit())?;
+    match glam::DVec3::from(vector).try_normalize() {
         Some(_) => Ok(()),
         None => Err(EffectError::new(Problem::OutOfRange, "a direction can't be zero")),
     }

@@ -1,8 +1,6 @@
 //! When and in what order particles are seen, and the light that they give.
 
-use crate::effect::limits::{BRIGHTNESS, DISTANCE, FILL_COST, LENGTH, PIXELS};
-use crate::effect::{Axes, EffectError, Span, Value};
-use crate::error::conflict;
+use super::*;
 
 settings! {
     /// When particles are seen, and in front of what. One number for a fade is a sudden change.
@@ -29,9 +27,7 @@ settings! {
         /// The costliest particles fade first, and at 0 none does.
         fill_cost: f64 = 1.0, FILL_COST;
     }
-}
 
-settings! {
     /// A box in the effect's space, outside which particles aren't drawn.
     pub struct VisibleBox {
         /// Its centre.

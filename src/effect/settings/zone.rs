@@ -1,7 +1,6 @@
 //! Forces that one instance exerts on the particles of others.
 
-use crate::effect::limits::{ACCELERATION, DISTANCE, FACTOR, REACH, SPEED};
-use crate::effect::{Field, Value};
+use super::*;
 
 kinds! {
     /// A force on the particles of other instances that have a `zones` force.
@@ -29,9 +28,7 @@ settings! {
         /// Multiplies it.
         strength: Value = 1.0.into(), FACTOR.per_emitter();
     }
-}
 
-settings! {
     /// An acceleration.
     pub struct GravityZone {
         /// In the effect's axes.

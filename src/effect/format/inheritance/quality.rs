@@ -136,11 +136,9 @@ impl Effect {
             return Err(EffectError::new(Problem::Missing, "expected an object with a `name`"));
         };
         let name = String::read(&name).map_err(|error| error.under("name"))?;
-        let names: Vec<_> = self.emitters.iter().enumerate().map(|(i, it)| it.name_at(i)).collect();
-        let index = names.iter().position(|known| *known == name).ok_or_else(|| {
-            let known: Vec<_> = names.iter().map(String::as_str).collect();
-            unknown(Problem::OutOfRange, "emitter", &name, &known).under("name")
-        })?;
+        let names = Emitter::names(&self.emitters);
+        let unknown = || unknown(Problem::OutOfRange, "emitter", &name, &names).under("name");
+        let index = names.iter().position(|known| *known == name).ok_or_else(unknown)?;
         if std::mem::replace(&mut done[index], true) {
             return conflict("name", &format!("`{name}` is listed twice"));
         }
@@ -156,8 +154,6 @@ fn override_emitter(emitter: &mut Emitter, overrides: &Json) -> Result<(), Effec
 }
 
 fn refuse_keys(overrides: &Json, keys: &[&str]) -> Result<(), EffectError> {
-    keys.iter().find(|key| overrides.get(key).is_some()).map_or(Ok(()), |key| {
-        let cause = format!("`{key}` is the same at every quality");
-        Err(EffectError::new(Problem::Conflict, cause).under(key))
-    })
+    let given = keys.iter().find(|key| overrides.get(key).is_some());
+    given.map_or(Ok(()), |key| conflict(key, &format!("`{key}` is the same at every quality")))
 }

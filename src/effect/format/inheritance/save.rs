@@ -80,7 +80,7 @@ fn changed_emitters(mut recipe: Recipe, emitters: &[Emitter]) -> Vec<Json> {
 
 /// Lets go of parents that loading would refuse, such as a sibling that has since been removed.
 fn sound_lineage(layers: &mut [Layers], emitters: &[Emitter]) -> Lineage {
-    let names: Vec<_> = emitters.iter().enumerate().map(|(i, it)| it.name_at(i)).collect();
+    let names = Emitter::names(emitters);
     let mut lineage = Lineage::of(layers, &names);
     for (index, Layers { extends, .. }) in layers.iter_mut().enumerate() {
         if lineage.is_own_ancestor(index) {

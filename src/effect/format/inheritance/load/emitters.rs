@@ -116,7 +116,7 @@ pub(super) fn read(
 ) -> Result<Vec<Emitter>, EffectError> {
     let named = |layers: &Layers| Emitter::default().name(&layers.name);
     let mut emitters: Vec<_> = recipe.emitters.iter().map(named).collect();
-    let names: Vec<_> = emitters.iter().enumerate().map(|(i, it)| it.name_at(i)).collect();
+    let names = Emitter::names(&emitters);
     let lineage = Lineage::of(&recipe.emitters, &names);
     for (index, layers) in recipe.emitters.iter().enumerate() {
         check_sibling(layers, index, &lineage, &names)
@@ -143,8 +143,7 @@ fn check_sibling(
 ) -> Result<(), EffectError> {
     let Some(sibling) = emitter.extends.sibling() else { return Ok(()) };
     if lineage.0[index].is_none() {
-        let known: Vec<_> = names.iter().map(String::as_str).collect();
-        return Err(unknown(Problem::OutOfRange, "emitter", sibling, &known));
+        return Err(unknown(Problem::OutOfRange, "emitter", sibling, names));
     }
     if lineage.is_own_ancestor(index) {
         let cause = format!("a loop: `{}` inherits from itself, through `{sibling}`", names[index]);
