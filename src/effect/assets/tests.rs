@@ -40,24 +40,6 @@ fn memory_comes_before_the_disk() {
 }
 
 #[test]
-fn a_gltf_buffer_is_found_beside_its_file() {
-    let gltf = r#"{ "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 0 }] }],
-        "accessors": [{ "bufferView": 0, "componentType": 5121, "count": 1, "type": "VEC3" }],
-        "bufferViews": [{ "buffer": 0, "byteLength": 3 }],
-        "buffers": [{ "uri": "a%20dot.bin", "byteLength": 3 }] }"#;
-    let mut assets = Assets::default();
-    assets.insert("models/dot.gltf", gltf.as_bytes());
-    assert_refused(assets.mesh("models/dot.gltf"), "models/dot.gltf: buffer `a dot.bin`");
-    assets.insert("models/a dot.bin", [1, 2, 3]);
-    assert_eq!(assets.mesh("models/dot.gltf").unwrap().positions(), [[1.0, 2.0, 3.0]]);
-
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("dot.gltf"), gltf).unwrap();
-    std::fs::write(folder.path().join("a dot.bin"), [4, 5, 6]).unwrap();
-    assert_eq!(Mesh::open(folder.path().join("dot.gltf")).unwrap().positions(), [[4.0, 5.0, 6.0]]);
-}
-
-#[test]
 fn heights_are_linear_with_columns_along_x() {
     let hills = fixtures().heights("images/hills.png").unwrap();
     assert_eq!(hills.dimensions(), [33, 1, 33]);

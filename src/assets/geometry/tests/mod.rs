@@ -1,4 +1,3 @@
-mod files;
 mod grids;
 mod sites;
 
@@ -18,11 +17,6 @@ fn cubes(cubes: &[([f32; 3], f32)]) -> Mesh {
         Mesh::new(cube.positions().iter().map(place).collect(), cube.triangles().to_vec())
     };
     super::mesh::join(cubes.iter().map(place)).unwrap()
-}
-
-/// By the divergence theorem, so it is negative if the faces look inward.
-fn volume(mesh: &Mesh) -> f64 {
-    mesh.corners().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
 /// The unit sphere. Rounding leaves cracks at its seam and poles, as it does in real files.

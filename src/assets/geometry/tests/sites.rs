@@ -129,3 +129,10 @@ fn the_table_is_limited() {
     let sites = Mesh::new(line, vec![]).unwrap().sites(Part::Vertices);
     assert!(matches!(sites, Err(GeometryError::TooMany { most: 524_288, .. })));
 }
+
+#[test]
+fn each_group_of_an_obj_file_is_a_piece() {
+    let mesh = Mesh::parse(b"v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 2 3\ng\nf 1 2 4").unwrap();
+    let middles: Vec<_> = sites(&mesh, Part::Pieces).iter().map(|site| site.a).collect();
+    assert_eq!(middles, [Vec3::new(1.0, 1.0, 0.0), Vec3::new(1.0, 0.0, 1.0)]);
+}

@@ -1,8 +1,24 @@
+//! Reading OBJ and glTF.
+
 use base64::Engine;
+use glam::{DVec3, Vec3};
+use motes::effect::{Assets, Problem};
+use motes::geometry::{GeometryError, Mesh};
 use serde_json::{Value as Json, json};
 
-use super::{fixture, volume};
-use crate::assets::geometry::{GeometryError, Mesh};
+fn fixture(name: &str) -> Mesh {
+    Mesh::open(format!("fixtures/meshes/{name}")).unwrap()
+}
+
+fn corners(mesh: &Mesh) -> impl Iterator<Item = [DVec3; 3]> {
+    let position = |vertex: u32| Vec3::from(mesh.positions()[vertex as usize]).as_dvec3();
+    mesh.triangles().iter().map(move |triangle| triangle.map(position))
+}
+
+/// By the divergence theorem, so it is negative if the faces look inward.
+fn volume(mesh: &Mesh) -> f64 {
+    corners(mesh).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+}
 
 #[track_caller]
 fn assert_refused(result: Result<Mesh, GeometryError>, words: &str) {
@@ -11,7 +27,7 @@ fn assert_refused(result: Result<Mesh, GeometryError>, words: &str) {
 }
 
 fn areas_towards_z(mesh: &Mesh) -> Vec<f64> {
-    mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect()
+    corners(mesh).map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).collect()
 }
 
 /// The unit square as a strip, then bytes for a fan's indices and for a sparse change.
@@ -67,8 +83,6 @@ fn obj_has_groups_attributes_and_relative_indices() {
         vn 0 0 1\r\no a\r\nf 1/1/1 2/1/1 \\\r\n3/1/1\r\nl 1 2 3\r\ng b\r\nf -3/1/1 -2/1/1 -1/-1/-1";
     let mesh = Mesh::parse(text.as_bytes()).unwrap();
     assert_eq!(areas_towards_z(&mesh), [0.5, 0.5]);
-    let pieces: Vec<_> = mesh.pieces().iter().map(|piece| piece.triangles.clone()).collect();
-    assert_eq!(pieces, [0..1, 1..2]);
     assert_eq!(
         (mesh.uvs().unwrap()[5], mesh.normals().unwrap()[5]),
         ([0.5, 0.75], [0.0, 0.0, 1.0])
@@ -139,7 +153,7 @@ fn nodes_of_the_default_scene_place_their_meshes() {
     assert_eq!((mesh.positions()[3], mesh.positions()[7]), ([12.0, -1.0, 0.0], [9.0, -1.0, 5.0]));
     // Mirrored in X or not, the square faces +Z.
     assert_eq!(areas_towards_z(&mesh), [1.0, 1.0, 0.5, 0.5]);
-    assert_eq!(mesh.pieces()[1].triangles, 2..4);
+    assert!(format!("{mesh:?}").contains("pieces: 2"), "{mesh:?}");
 }
 
 #[test]
@@ -178,4 +192,24 @@ fn no_damage_to_a_file_causes_a_panic() {
             }
         }
     }
+}
+
+#[test]
+fn a_gltf_buffer_is_found_beside_its_file() {
+    let gltf = r#"{ "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 0 }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5121, "count": 1, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 3 }],
+        "buffers": [{ "uri": "a%20dot.bin", "byteLength": 3 }] }"#;
+    let mut assets = Assets::default();
+    assets.insert("models/dot.gltf", gltf.as_bytes());
+    let error = assets.mesh("models/dot.gltf").unwrap_err();
+    assert_eq!(error.problem(), Problem::Asset);
+    assert!(error.to_string().contains("models/dot.gltf: buffer `a dot.bin`"), "{error}");
+    assets.insert("models/a dot.bin", [1, 2, 3]);
+    assert_eq!(assets.mesh("models/dot.gltf").unwrap().positions(), [[1.0, 2.0, 3.0]]);
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("dot.gltf"), gltf).unwrap();
+    std::fs::write(folder.path().join("a dot.bin"), [4, 5, 6]).unwrap();
+    assert_eq!(Mesh::open(folder.path().join("dot.gltf")).unwrap().positions(), [[4.0, 5.0, 6.0]]);
 }
