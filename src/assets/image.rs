@@ -73,8 +73,4 @@ pub(crate) fn premultiply(Color([r, g, b, a]): Color) -> [f32; 4] {
     [r * a, g * a, b * a, a].map(|x| x as f32)
 }
 
-impl std::fmt::Debug for Image {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
-    }
-}
+brief_debug!(Image: size);

@@ -1,5 +1,18 @@
 //! Vector fields, geometry, images and colours, and the files that hold them.
 
+/// A `Debug` that shows only some fields, for a type whose others are too large to print.
+macro_rules! brief_debug {
+    ($name:ident $(<$lifetime:lifetime>)?: $($field:ident),*) => {
+        impl std::fmt::Debug for $name $(<$lifetime>)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let mut fields = f.debug_struct(stringify!($name));
+                fields $(.field(stringify!($field), &self.$field))* .finish_non_exhaustive()
+            }
+        }
+    };
+}
+pub(crate) use brief_debug;
+
 #[cfg(feature = "importers")]
 mod atomic_file;
 mod color;

@@ -138,7 +138,7 @@ pub enum FieldErrorKind {
     },
 
     /// The grid is over the cell limit.
-    #[error("a {} grid is too large; expected at most {MAX_CELLS} cells", Size(.dimensions))]
+    #[error("a {} grid is too large; expected at most {MAX_CELLS} cells", size(.dimensions))]
     #[non_exhaustive]
     TooManyCells {
         /// The dimensions as given.
@@ -146,7 +146,7 @@ pub enum FieldErrorKind {
     },
 
     /// There are more or fewer values than the dimensions call for.
-    #[error("expected {expected} values (3 for each cell of a {} grid), found {found}", Size(.dimensions))]
+    #[error("expected {expected} values (3 for each cell of a {} grid), found {found}", size(.dimensions))]
     #[non_exhaustive]
     WrongCount {
         /// The dimensions as given.
@@ -243,13 +243,8 @@ impl ParseOptionError {
     }
 }
 
-struct Size<'a>(&'a [u32; 3]);
-
-impl fmt::Display for Size<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [x, y, z] = self.0;
-        write!(f, "{x}x{y}x{z}")
-    }
+fn size([x, y, z]: &[u32; 3]) -> String {
+    format!("{x}x{y}x{z}")
 }
 
 fn bounds_fault(min: f32, max: f32) -> &'static str {

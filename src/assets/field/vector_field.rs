@@ -1,6 +1,6 @@
 //! The field itself, valid by construction.
 
-use std::{array, fmt};
+use std::array;
 
 use super::{FieldError, FieldErrorKind, grid};
 
@@ -99,15 +99,7 @@ impl VectorField {
     }
 }
 
-impl fmt::Debug for VectorField {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("VectorField")
-            .field("dimensions", &self.dimensions)
-            .field("min", &self.min)
-            .field("max", &self.max)
-            .finish_non_exhaustive()
-    }
-}
+brief_debug!(VectorField: dimensions, min, max);
 
 pub(super) fn is_finite(vector: &[f32; 3]) -> bool {
     vector.iter().all(|component| component.is_finite())

@@ -85,12 +85,4 @@ fn check_samples(sides: &[u32], dimensions: [u32; 3], values: &[f32]) -> Result<
     }
 }
 
-impl std::fmt::Debug for Grid {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Grid")
-            .field("dimensions", &self.dimensions)
-            .field("min", &self.min)
-            .field("max", &self.max)
-            .finish_non_exhaustive()
-    }
-}
+brief_debug!(Grid: dimensions, min, max);

@@ -14,14 +14,8 @@ pub struct Mesh {
     triangles: Vec<[u32; 3]>,
     normals: Option<Vec<[f32; 3]>>,
     uvs: Option<Vec<[f32; 2]>>,
-    pieces: Vec<Piece>,
-}
-
-/// A part of a [`Mesh`]: one primitive of a glTF node, or an object or group of an OBJ file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Piece {
-    /// Which of the mesh's triangles are its own.
-    pub triangles: Range<usize>,
+    /// The triangles of each piece: a primitive of a glTF node, or an object or group of an OBJ file.
+    pieces: Vec<Range<usize>>,
 }
 
 impl Mesh {
@@ -43,7 +37,7 @@ impl Mesh {
             let cause = format!("a triangle uses vertex {index}, and there are only {count}");
             return Err(GeometryError::Invalid(cause));
         }
-        let whole = (!triangles.is_empty()).then_some(Piece { triangles: 0..triangles.len() });
+        let whole = (!triangles.is_empty()).then_some(0..triangles.len());
         Ok(Self { positions, triangles, normals: None, uvs: None, pieces: Vec::from_iter(whole) })
     }
 
@@ -80,7 +74,7 @@ impl Mesh {
     }
 
     /// The parts that have triangles, in the file's order.
-    pub(crate) fn pieces(&self) -> &[Piece] {
+    pub(crate) fn pieces(&self) -> &[Range<usize>] {
         &self.pieces
     }
 
@@ -94,9 +88,8 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|t| t.map(|i| i + vertices as u32)));
         self.normals = joined(self.normals.take(), other.normals);
         self.uvs = joined(self.uvs.take(), other.uvs);
-        self.pieces.extend(other.pieces.iter().map(|Piece { triangles: own }| Piece {
-            triangles: own.start + triangles..own.end + triangles,
-        }));
+        self.pieces
+            .extend(other.pieces.iter().map(|own| own.start + triangles..own.end + triangles));
         Ok(())
     }
 

@@ -44,11 +44,8 @@ impl Mesh {
                 format!("a particle may have at most {MOST_TRIANGLES} triangles, not {count}");
             return Err(GeometryError::Invalid(cause));
         }
-        let mut pieces: Vec<_> =
-            self.pieces().iter().map(|piece| piece.triangles.clone()).collect();
-        if !in_pieces {
-            pieces = Vec::from_iter(Some(0..count));
-        }
+        let whole = 0..count;
+        let pieces = if in_pieces { self.pieces() } else { std::slice::from_ref(&whole) };
         let mut table = Corners { rows: vec![Vec4::ZERO; pieces.len()], ..Corners::default() };
         let mut areas = DVec2::ZERO;
         for (index, piece) in pieces.iter().enumerate() {

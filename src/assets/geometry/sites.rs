@@ -79,7 +79,7 @@ impl Mesh {
     fn add_pieces(&self, table: &mut Table) -> Result<(), GeometryError> {
         let centre = self.centre();
         self.pieces().iter().try_for_each(|piece| {
-            let middle = self.middle_of(piece.triangles.clone());
+            let middle = self.middle_of(piece.clone());
             table.add([middle, DVec3::ZERO, DVec3::ZERO], middle - centre, 1.0)
         })
     }

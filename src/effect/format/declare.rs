@@ -106,13 +106,13 @@ macro_rules! settings {
 macro_rules! kinds {
     (
         $(#[doc = $doc:literal])*
-        pub enum $name:ident { $( $(#[doc = $help:literal])* $kind:ident = $tag:literal, )* }
+        pub enum $name:ident { $( $kind:ident = $tag:literal, )* }
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "boxes would be in the way of every author")]
-        pub enum $name { $( $(#[doc = $help])* $kind($kind), )* }
+        pub enum $name { $( #[doc = concat!("In a file, the `type` is `", $tag, "`.")] $kind($kind), )* }
 
         impl $name {
             /// Its `type` in a file.

@@ -220,8 +220,26 @@ impl<T: Setting> Setting for Option<T> {
     }
 
     fn usage(&self) -> Usage {
-        usage_of(self)
+        self.as_ref().map(T::usage).unwrap_or_default()
     }
+}
+
+/// The methods that a `Vec` and an array of settings have in common.
+macro_rules! list_methods {
+    () => {
+        fn write(&self) -> Json {
+            self.iter().map(T::write).collect()
+        }
+
+        fn check(&self, rule: &Rule) -> Result<(), EffectError> {
+            let mut items = self.iter().enumerate();
+            items.try_for_each(|(index, item)| item.check(rule).map_err(|error| error.at(index)))
+        }
+
+        fn usage(&self) -> Usage {
+            self.iter().fold(Usage::default(), |sum, item| sum + item.usage())
+        }
+    };
 }
 
 impl<T: Setting> Setting for Vec<T> {
@@ -235,17 +253,7 @@ impl<T: Setting> Setting for Vec<T> {
         items.iter().enumerate().map(read).collect()
     }
 
-    fn write(&self) -> Json {
-        self.iter().map(T::write).collect()
-    }
-
-    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
-        check_each(self, rule)
-    }
-
-    fn usage(&self) -> Usage {
-        usage_of(self)
-    }
+    list_methods!();
 }
 
 impl<T: Setting, const N: usize> Setting for [T; N] {
@@ -259,26 +267,7 @@ impl<T: Setting, const N: usize> Setting for [T; N] {
         Vec::read(json)?.try_into().map_err(|_| wrong())
     }
 
-    fn write(&self) -> Json {
-        self.iter().map(T::write).collect()
-    }
-
-    fn check(&self, rule: &Rule) -> Result<(), EffectError> {
-        check_each(self, rule)
-    }
-
-    fn usage(&self) -> Usage {
-        usage_of(self)
-    }
-}
-
-fn check_each<T: Setting>(items: &[T], rule: &Rule) -> Result<(), EffectError> {
-    let mut items = items.iter().enumerate();
-    items.try_for_each(|(index, item)| item.check(rule).map_err(|error| error.at(index)))
-}
-
-fn usage_of<'a, T: Setting + 'a>(items: impl IntoIterator<Item = &'a T>) -> Usage {
-    items.into_iter().fold(Usage::default(), |sum, item| sum + item.usage())
+    list_methods!();
 }
 
 /// Refuses a list under `key` that has more than `most` of `what`.

@@ -44,29 +44,17 @@ macro_rules! surfaces {
 kinds! {
     /// Something that particles run into. Those with a place have it in the effect's space.
     pub enum Collider {
-        /// A plane, solid behind.
         Plane = "plane",
-        /// A ball.
         Ball = "sphere",
-        /// A box.
         Block = "box",
-        /// A cylinder with round ends.
         Capsule = "capsule",
-        /// Ground whose height a grid gives.
         Heightfield = "heightfield",
-        /// Any solid, as a signed distance field.
         DistanceField = "distance_field",
-        /// The edges of what the camera sees.
         ViewEdges = "view",
-        /// What the camera's depth buffer shows.
         DepthBuffer = "depth",
-        /// The obstacles of every instance in the scene.
         Obstacles = "obstacles",
-        /// A box outside which particles die.
         Bounds = "bounds",
-        /// A box about the camera that particles loop in.
         Loop = "loop",
-        /// The emitter's other particles.
         Particles = "particles",
     }
 }

@@ -128,14 +128,7 @@ impl CustomPixel<'_> {
     }
 }
 
-impl std::fmt::Debug for CustomPixel<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("CustomPixel")
-            .field("uv", &self.uv)
-            .field("color", &self.color)
-            .finish_non_exhaustive()
-    }
-}
+crate::assets::brief_debug!(CustomPixel<'_>: uv, color);
 
 type Fragment = Option<Arc<dyn Fn(CustomPixel) -> [f32; 4] + Send + Sync>>;
 type Function<T> = Option<Arc<dyn Fn(CustomParticle) -> T + Send + Sync>>;

@@ -1,49 +1,33 @@
 //! A field's import options and edge modes, as settings of an effect.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
 use super::*;
 use crate::assets::field::{AxisMap, Edge, ImportOptions, StorageOrder};
 
-/// A setting that the field module already parses and prints.
-trait Word: FromStr<Err: Display> + Display {
-    const TITLE: &str;
-    const PATTERN: &str;
-    const EXAMPLE: &str;
+/// Settings that are one string, which the field module already parses and prints.
+macro_rules! text_settings {
+    ($($name:ty: $title:literal, $pattern:literal;)*) => {$(
+        impl Setting for $name {
+            fn schema(_: &Rule, _: &mut Definitions) -> Json {
+                let example = Self::default().write();
+                json!({ "title": $title, "type": "string", "pattern": $pattern, "examples": [example] })
+            }
+
+            fn read(json: &Json) -> Result<Self, EffectError> {
+                let parsed = String::read(json)?.parse::<Self>();
+                parsed.map_err(|error| EffectError::new(Problem::OutOfRange, error.to_string()))
+            }
+
+            fn write(&self) -> Json {
+                self.to_string().into()
+            }
+        }
+    )*};
 }
 
-impl Word for Edge {
-    const TITLE: &str = "`zero`, `fade`, `clamp` or `tile`";
-    const PATTERN: &str = "^(zero|fade|clamp|tile)$";
-    const EXAMPLE: &str = "zero";
-}
-
-impl Word for StorageOrder {
-    const TITLE: &str = "storage order";
-    const PATTERN: &str = "^[xyz]{3}$";
-    const EXAMPLE: &str = "xyz";
-}
-
-impl Word for AxisMap {
-    const TITLE: &str = "axes";
-    const PATTERN: &str = "^-?[xyz](, *-?[xyz]){2}$";
-    const EXAMPLE: &str = "x,y,z";
-}
-
-impl<T: Word> Setting for T {
-    fn schema(_: &Rule, _: &mut Definitions) -> Json {
-        json!({ "title": T::TITLE, "type": "string", "pattern": T::PATTERN, "examples": [T::EXAMPLE] })
-    }
-
-    fn read(json: &Json) -> Result<Self, EffectError> {
-        let parsed = String::read(json)?.parse();
-        parsed.map_err(|error: T::Err| EffectError::new(Problem::OutOfRange, error.to_string()))
-    }
-
-    fn write(&self) -> Json {
-        self.to_string().into()
-    }
+text_settings! {
+    Edge: "`zero`, `fade`, `clamp` or `tile`", "^(zero|fade|clamp|tile)$";
+    StorageOrder: "storage order", "^[xyz]{3}$";
+    AxisMap: "axes", "^-?[xyz](, *-?[xyz]){2}$";
 }
 
 fn read_preset(json: &Json) -> Result<ImportOptions, EffectError> {

@@ -4,35 +4,20 @@ use crate::assets::field::{Edge, ImportOptions};
 kinds! {
     /// Something that moves particles in flight.
     pub enum Force {
-        /// An acceleration.
         Acceleration = "acceleration",
-        /// The scene's gravity.
         Gravity = "gravity",
-        /// Air resistance.
         Drag = "drag",
-        /// Swirling noise.
         Turbulence = "turbulence",
-        /// A vector field from a file.
         Field = "field",
-        /// Along the direction of travel.
         Thrust = "thrust",
-        /// Towards where the particle points.
         Steer = "steer",
-        /// A velocity on top of the particle's own.
         Drift = "drift",
-        /// An offset from its course.
         Displace = "displace",
-        /// Speed over life.
         Pace = "pace",
-        /// Random wandering.
         Jitter = "jitter",
-        /// Circling about the direction of travel.
         Spiral = "spiral",
-        /// Around an axis.
         Vortex = "vortex",
-        /// To a point, a line, the emitter or the target.
         Attract = "attract",
-        /// What other instances exert.
         Zones = "zones",
     }
 }

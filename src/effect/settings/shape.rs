@@ -6,21 +6,13 @@ const SHARE: Rule = FRACTION.at_birth();
 kinds! {
     /// A volume that births fill evenly. Each also says which way is outward.
     pub enum Shape {
-        /// One point.
         Point = "point",
-        /// A ball.
         Sphere = "sphere",
-        /// A box, an ellipsoid, or something between.
         Cuboid = "box",
-        /// A cylinder about Y.
         Cylinder = "cylinder",
-        /// A flat circle about Y.
         Disc = "disc",
-        /// A cone about Y.
         Cone = "cone",
-        /// A straight line along X.
         Line = "line",
-        /// A mesh from a file or from the host.
         MeshShape = "mesh",
     }
 }

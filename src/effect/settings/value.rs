@@ -39,34 +39,15 @@ choices! {
 }
 
 impl<T> Value<T> {
-    /// Sets [`over_life`](field@Self::over_life).
-    #[must_use]
-    pub fn over_life(self, curve: impl Into<Curve<T>>) -> Self {
-        Self { over_life: curve.into(), ..self }
-    }
-
-    /// Sets [`over_emitter`](field@Self::over_emitter).
-    #[must_use]
-    pub fn over_emitter(self, curve: impl Into<Curve<T>>) -> Self {
-        Self { over_emitter: curve.into(), ..self }
-    }
+    setter!(over_life: Curve<T>);
+    setter!(over_emitter: Curve<T>);
+    setter!(link: String);
+    setter!(flicker: f64);
 
     /// Makes the draw [even](Draw::Even), with this [`cycle`](field@Self::cycle) or 0 for none.
     #[must_use]
     pub fn even(self, cycle: impl Into<Span>) -> Self {
         Self { draw: Draw::Even, cycle: cycle.into(), ..self }
-    }
-
-    /// Sets [`link`](field@Self::link).
-    #[must_use]
-    pub fn link(self, name: impl Into<String>) -> Self {
-        Self { link: name.into(), ..self }
-    }
-
-    /// Sets [`flicker`](field@Self::flicker).
-    #[must_use]
-    pub fn flicker(self, per_second: f64) -> Self {
-        Self { flicker: per_second, ..self }
     }
 
     pub(crate) fn has_curves(&self) -> bool {

@@ -5,11 +5,8 @@ use super::*;
 kinds! {
     /// A force on the particles of other instances that have a `zones` force.
     pub enum Zone {
-        /// Moving air, which acts through a particle's drag.
         WindZone = "wind",
-        /// An acceleration.
         GravityZone = "gravity",
-        /// A vector field.
         Field = "field",
     }
 }

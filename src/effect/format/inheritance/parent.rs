@@ -3,13 +3,13 @@
 //! Each keeps what it stood for when it was read, so that saving needs no file.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
 use super::recipe::Recipe;
+use crate::assets::brief_debug;
 use crate::effect::EffectError;
 use crate::effect::format::schema::{Definitions, any_of};
 use crate::effect::setting::{Rule, Setting};
@@ -82,11 +82,7 @@ impl PartialEq for Parent {
     }
 }
 
-impl fmt::Debug for Parent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Parent").field(&self.name).finish()
-    }
-}
+brief_debug!(Parent: name);
 
 /// The settings that an effect's emitters were read on top of. The default is none.
 ///
@@ -120,8 +116,4 @@ impl PartialEq for Defaults {
     }
 }
 
-impl fmt::Debug for Defaults {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Defaults").field(&self.written).finish()
-    }
-}
+brief_debug!(Defaults: written);
