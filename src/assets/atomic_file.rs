@@ -10,7 +10,8 @@ use tempfile::TempPath;
 pub struct AtomicFile {
     /// Takes the content.
     pub file: File,
-    /// Where the file is and where it goes. `None` for a pipe or a device, which is written directly.
+    /// Where the file is and where it goes. `None` for a pipe or a device, which is written
+    /// directly.
     rename: Option<(TempPath, PathBuf)>,
 }
 

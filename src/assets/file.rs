@@ -21,7 +21,7 @@ pub(crate) fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
     Ok(())
 }
 
-/// The name of what the file `referrer` calls `name`, from where `referrer` itself was named.
+/// Resolves `name` against the folder of `referrer`, the file that mentions it.
 pub(crate) fn beside(referrer: &str, name: &str) -> String {
     let Some((folder, _)) = referrer.rsplit_once(['/', '\\']) else { return name.into() };
     // A colon marks a drive, or the folder of the presets.

@@ -4,9 +4,9 @@ use super::Color;
 use crate::error::{Error, check_range};
 
 /// The longest side of an image, and so of a view, in pixels.
-pub(crate) const MAX_VIEW_SIDE: u32 = 16_384;
+pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
 /// An 8K image fits. As floats, this many pixels take 1 GiB.
-pub(super) const MOST_PIXELS: u64 = 1 << 26;
+pub(super) const MAX_PIXELS: u64 = 1 << 26;
 
 /// A picture in linear light with premultiplied alpha, row by row from the top.
 #[derive(Clone, PartialEq)]
@@ -33,7 +33,7 @@ impl Image {
         &self.pixels
     }
 
-    /// The same, to be changed.
+    /// The pixels, to be changed in place.
     pub fn pixels_mut(&mut self) -> &mut [[f32; 4]] {
         &mut self.pixels
     }
@@ -51,9 +51,9 @@ impl Image {
     }
 
     pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
-        check_range("image size", size, 1.0..=MAX_VIEW_SIDE.into())?;
-        if u64::from(size[0]) * u64::from(size[1]) > MOST_PIXELS {
-            return Err(Error::Limit(format!("an image may have at most {MOST_PIXELS} pixels")));
+        check_range("image size", size, 1.0..=MAX_IMAGE_SIDE.into())?;
+        if u64::from(size[0]) * u64::from(size[1]) > MAX_PIXELS {
+            return Err(Error::Limit(format!("an image may have at most {MAX_PIXELS} pixels")));
         }
         Ok(())
     }

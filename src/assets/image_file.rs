@@ -5,7 +5,7 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
-use super::image::{MOST_PIXELS, premultiply};
+use super::image::{MAX_PIXELS, premultiply};
 use super::{AtomicFile, Color, Image, file, srgb};
 use crate::error::Error;
 
@@ -48,7 +48,7 @@ impl Image {
     }
 
     pub(crate) fn from_file_content(bytes: &[u8]) -> Result<Self, String> {
-        let image = decode(bytes, MOST_PIXELS)?;
+        let image = decode(bytes, MAX_PIXELS)?;
         let size = [image.width(), image.height()];
         if image.color().bytes_per_pixel() == image.color().channel_count() {
             return Ok(Self::from_srgb8(size, image.into_rgba8().pixels().map(|pixel| pixel.0)));
@@ -62,7 +62,7 @@ impl Image {
 }
 
 /// The pixels of a PNG, JPEG or TGA file as they are stored, or why they can't be had.
-pub(crate) fn decode(bytes: &[u8], most_pixels: u64) -> Result<DynamicImage, String> {
+pub(crate) fn decode(bytes: &[u8], max_pixels: u64) -> Result<DynamicImage, String> {
     let signed = [ImageFormat::Png, ImageFormat::Jpeg];
     let format = image::guess_format(bytes).ok().filter(|format| signed.contains(format));
     // TGA has no signature, so it is whatever is left.
@@ -72,8 +72,8 @@ pub(crate) fn decode(bytes: &[u8], most_pixels: u64) -> Result<DynamicImage, Str
         None => "expected a PNG, JPEG or TGA image".into(),
     })?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > most_pixels {
-        return Err(format!("expected at most {most_pixels} pixels, found {width} by {height}"));
+    if u64::from(width) * u64::from(height) > max_pixels {
+        return Err(format!("expected at most {max_pixels} pixels, found {width} by {height}"));
     }
     Image::check_size([width, height]).map_err(|error| error.to_string())?;
     DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())

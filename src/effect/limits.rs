@@ -4,25 +4,25 @@ use super::setting::Rule;
 
 /// Settings take up to 200 times the room of their text while they are read.
 pub(crate) const MAX_EFFECT_BYTES: u64 = 1 << 20;
-/// Of all the assets of one effect, as they are kept. Each way of reading a file counts.
+/// The memory that one effect's loaded assets may take. A file counts once for each way it is read.
 pub(crate) const MAX_ASSET_BYTES: usize = 1 << 30;
-/// How deep files may build on each other, and how many of them one effect may draw on.
+/// How deep files may build on each other, and how many of them one effect may inherit from.
 pub(super) const MAX_NESTING: usize = 16;
 pub(super) const MAX_PARENT_FILES: usize = 256;
 pub(super) const MAX_INHERITED_VALUES: usize = 1 << 20;
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
-/// Of custom WGSL. The compiler recurses along both, on the host's stack.
+/// Custom WGSL is limited in depth and declarations, because naga recurses on the host's stack.
 pub(crate) const MAX_CODE_DEPTH: usize = 128;
 pub(crate) const MAX_DECLARATIONS: usize = 512;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
 pub(crate) const MAX_GENERATIONS: usize = 8;
-/// In one emitter.
+/// This limit and the next three are for one emitter.
 pub(crate) const MAX_FORCES: usize = 24;
 pub(crate) const MAX_COLLIDERS: usize = 16;
 pub(crate) const MAX_ZONES: usize = 4;
 pub(crate) const MAX_PARAMETERS: usize = 4;
-/// For each of turbulence and fields, in one emitter.
+/// An emitter may have this many turbulences, and as many fields.
 pub(crate) const MAX_FORCES_OF_A_KIND: usize = 8;
 pub(crate) const MAX_SECONDS: f64 = 1e7;
 

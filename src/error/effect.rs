@@ -8,9 +8,10 @@ pub struct EffectError {
     cause: String,
     file: Option<PathBuf>,
     line: Option<usize>,
-    /// Innermost first, the order in which it is gathered.
+    /// The innermost step comes first, because callers add theirs as the error propagates.
     path: Vec<PathStep>,
-    /// It lies in a file that the effect inherits from, and the place in that file is final.
+    /// The fault is in a file that the effect inherits from, so callers must not change its
+    /// location.
     in_parent: bool,
 }
 
@@ -82,24 +83,24 @@ impl EffectError {
     }
 
     pub(crate) fn under(self, key: &str) -> Self {
-        self.placed(|error| error.path.push(PathStep::Key(key.into())))
+        self.unless_in_parent(|error| error.path.push(PathStep::Key(key.into())))
     }
 
     pub(crate) fn at(self, index: usize) -> Self {
-        self.placed(|error| error.path.push(PathStep::Index(index)))
+        self.unless_in_parent(|error| error.path.push(PathStep::Index(index)))
     }
 
     pub(crate) fn in_file(self, file: Option<&Path>) -> Self {
-        self.placed(|error| error.file = file.map(Into::into))
+        self.unless_in_parent(|error| error.file = file.map(Into::into))
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
-        self.placed(|error| error.line = Some(line))
+        self.unless_in_parent(|error| error.line = Some(line))
     }
 
-    /// For a fault in a parent's file, which the files that led to it then leave as it is.
-    pub(crate) fn found_in(self, parent: PathBuf) -> Self {
-        self.placed(|error| (error.file, error.in_parent) = (Some(parent), true))
+    /// Fixes the error's location in a parent's file. The files that extend it then add nothing.
+    pub(crate) fn in_parent_file(self, parent: PathBuf) -> Self {
+        self.unless_in_parent(|error| (error.file, error.in_parent) = (Some(parent), true))
     }
 
     /// Takes `emitters[index]` off the start of the path, if it is there.
@@ -113,16 +114,16 @@ impl EffectError {
         }
     }
 
-    pub(crate) fn explained(self, hint: &str) -> Self {
-        self.placed(|error| error.cause = format!("{}; {hint}", error.cause))
+    pub(crate) fn with_hint(self, hint: &str) -> Self {
+        self.unless_in_parent(|error| error.cause = format!("{}; {hint}", error.cause))
     }
 
     /// Moves the path into the message, for a fault that isn't where the file's text is.
-    pub(crate) fn retold(self, context: &str) -> Self {
+    pub(crate) fn with_context(self, context: &str) -> Self {
         Self::new(self.problem, format!("{context}: {self}"))
     }
 
-    fn placed(mut self, place: impl FnOnce(&mut Self)) -> Self {
+    fn unless_in_parent(mut self, place: impl FnOnce(&mut Self)) -> Self {
         if !self.in_parent {
             place(&mut self);
         }

@@ -22,29 +22,30 @@ impl VectorField {
     }
 
     /// Where `position` falls along `axis`, or `None` where the field is zero.
-    fn locate(&self, axis: usize, position: f32, edge: Edge) -> Option<Span> {
+    fn locate(&self, axis: usize, position: f32, edge: Edge) -> Option<AxisLerp> {
         let (min, max) = (self.min()[axis], self.max()[axis]);
         let cells = self.dimensions()[axis];
         let inside = (min..=max).contains(&position);
         let fraction = (position - min) / (max - min);
         match edge {
-            Edge::Zero => inside.then(|| Span::clamped(fraction, cells)),
-            Edge::Fade => inside.then(|| Span::faded(fraction, cells)),
-            Edge::Clamp => (!fraction.is_nan()).then(|| Span::clamped(fraction, cells)),
-            Edge::Tile => fraction.is_finite().then(|| Span::tiled(fraction, cells)),
+            Edge::Zero => inside.then(|| AxisLerp::clamped(fraction, cells)),
+            Edge::Fade => inside.then(|| AxisLerp::faded(fraction, cells)),
+            Edge::Clamp => (!fraction.is_nan()).then(|| AxisLerp::clamped(fraction, cells)),
+            Edge::Tile => fraction.is_finite().then(|| AxisLerp::tiled(fraction, cells)),
         }
     }
 }
 
-/// The two voxels around a point on one axis. Built from the fraction of the way across the bounds.
-struct Span {
+/// The two voxels around a point on one axis. The constructors take the point as a fraction of the
+/// bounds.
+struct AxisLerp {
     low: u32,
     high: u32,
     towards_high: f32,
     weight: f32,
 }
 
-impl Span {
+impl AxisLerp {
     fn clamped(fraction: f32, cells: u32) -> Self {
         let last = cells - 1;
         let coordinate = (fraction * cells as f32 - 0.5).clamp(0.0, last as f32);

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, UVec3};
 
-use super::nearest::Tree;
+use super::bvh::Bvh;
 use super::rays::{Chord, Rays};
 use super::{GeometryError, Grid, Mesh, grid};
 
@@ -31,7 +31,7 @@ impl Grid {
         let lattice = Lattice::around(mesh, resolution)?;
         let mut values = lattice.distances_to(mesh);
         for (value, votes) in values.iter_mut().zip(lattice.votes_for_inside(mesh)?) {
-            // Two axes of three, so that a hole in the mesh leaves no streak.
+            // Two of the three axes must agree, so that a hole in the mesh leaves no streak.
             if votes >= 2 {
                 *value = -*value;
             }
@@ -65,7 +65,7 @@ impl Lattice {
 
     fn distances_to(&self, mesh: &Mesh) -> Vec<f32> {
         let in_cells = |corner: DVec3| ((corner - self.min) / self.cell).as_vec3a();
-        let tree = Tree::new(mesh.corners().map(|corners| corners.map(in_cells)).collect());
+        let tree = Bvh::new(mesh.corners().map(|corners| corners.map(in_cells)).collect());
         let at_least = |cells: f32| cells - SHORTFALL * (cells - EXACT_CELLS).max(0.0);
         let (mut values, mut guess) = (Vec::with_capacity(self.len()), 0);
         for z in 0..self.counts.z {
@@ -80,7 +80,7 @@ impl Lattice {
         values
     }
 
-    /// For each sample, along how many axes a ray finds it inside.
+    /// Counts, for each sample, the axes along which a ray finds it inside the mesh.
     fn votes_for_inside(&self, mesh: &Mesh) -> Result<Vec<u8>, GeometryError> {
         let mut votes = vec![0; self.len()];
         let strides = UVec3::new(1, self.counts.x, self.counts.x * self.counts.y);

@@ -46,7 +46,7 @@ impl Grid {
         self.dimensions[1] == 1
     }
 
-    /// For heights, `[nx, 1, nz]`.
+    /// A heightfield has the dimensions `[nx, 1, nz]`.
     pub(crate) fn dimensions(&self) -> [u32; 3] {
         self.dimensions
     }

@@ -14,7 +14,8 @@ pub struct Mesh {
     triangles: Vec<[u32; 3]>,
     normals: Option<Vec<[f32; 3]>>,
     uvs: Option<Vec<[f32; 2]>>,
-    /// The triangles of each piece: a primitive of a glTF node, or an object or group of an OBJ file.
+    /// The triangles of each piece: a primitive of a glTF node, or an object or group of an OBJ
+    /// file.
     pieces: Vec<Range<usize>>,
 }
 
@@ -93,7 +94,7 @@ impl Mesh {
         Ok(())
     }
 
-    /// In `f64`, where products of coordinates neither overflow nor vanish.
+    /// Widens to `f64`, where products of coordinates neither overflow nor vanish.
     pub(super) fn position(&self, vertex: u32) -> DVec3 {
         Vec3::from(self.positions[vertex as usize]).as_dvec3()
     }

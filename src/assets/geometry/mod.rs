@@ -1,4 +1,5 @@
-//! Meshes that particles are born on or drawn as, and grids of heights or distances that they collide with.
+//! Meshes that particles are born on or drawn as, and grids of heights or distances that they
+//! collide with.
 //!
 //! ```
 //! use motes::geometry::Mesh;
@@ -12,13 +13,13 @@
 //! ```
 
 mod bake;
+mod bvh;
 mod grid;
 #[cfg(feature = "importers")]
 mod import;
 mod limits;
 mod mesh;
 mod model;
-mod nearest;
 mod rays;
 mod sites;
 #[cfg(all(test, feature = "importers"))]

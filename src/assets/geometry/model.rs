@@ -9,7 +9,7 @@ use super::{GeometryError, Mesh};
 /// A row for each piece with its first corner's row and its number of corners, then four rows for
 /// each corner: position and U, normal and V, tangent and its handedness, and the triangle's plane.
 #[derive(Default)]
-pub(crate) struct Corners {
+pub(crate) struct CornerTable {
     pub rows: Vec<Vec4>,
     pub facts: ModelFacts,
 }
@@ -17,40 +17,44 @@ pub(crate) struct Corners {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ModelFacts {
     pub pieces: u32,
-    /// Of the piece that has the most.
+    /// The largest number of corners in any piece.
     pub corners: u32,
     /// How far any corner is from its piece's origin.
     pub reach: f32,
-    /// How long one whole texture is on it, on average.
+    /// The mean length that one repeat of the texture covers on the mesh.
     pub texture_length: f32,
 }
 
-/// As many as the least storage buffer holds.
-const MOST_TRIANGLES: usize = 600_000;
+/// This many triangles fit in a storage buffer within WebGPU's default limits.
+const MAX_TRIANGLES: usize = 600_000;
 
 impl Mesh {
-    /// A piece is always about its own middle.
+    /// With `in_pieces`, each piece is centred on its own bounds, whatever `is_centred` says.
     pub(crate) fn corner_table(
         &self,
         in_pieces: bool,
         is_centred: bool,
-    ) -> Result<Corners, GeometryError> {
+    ) -> Result<CornerTable, GeometryError> {
         let count = self.triangles().len();
         if count == 0 {
             return Err(GeometryError::Empty("triangles"));
         }
-        if count > MOST_TRIANGLES {
+        if count > MAX_TRIANGLES {
             let cause =
-                format!("a particle may have at most {MOST_TRIANGLES} triangles, not {count}");
+                format!("a particle may have at most {MAX_TRIANGLES} triangles, not {count}");
             return Err(GeometryError::Invalid(cause));
         }
         let whole = 0..count;
         let pieces = if in_pieces { self.pieces() } else { std::slice::from_ref(&whole) };
-        let mut table = Corners { rows: vec![Vec4::ZERO; pieces.len()], ..Corners::default() };
+        let mut table =
+            CornerTable { rows: vec![Vec4::ZERO; pieces.len()], ..CornerTable::default() };
         let mut areas = DVec2::ZERO;
         for (index, piece) in pieces.iter().enumerate() {
-            let origin =
-                if in_pieces || is_centred { self.middle_of(piece.clone()) } else { DVec3::ZERO };
+            let origin = if in_pieces || is_centred {
+                self.bounds_centre(piece.clone())
+            } else {
+                DVec3::ZERO
+            };
             let corners = 3 * piece.len() as u32;
             table.rows[index] = Vec4::new(table.rows.len() as f32, corners as f32, 0.0, 0.0);
             table.facts.corners = table.facts.corners.max(corners);
@@ -64,16 +68,16 @@ impl Mesh {
         Ok(table)
     }
 
-    /// Of the box around these triangles.
-    pub(super) fn middle_of(&self, triangles: Range<usize>) -> DVec3 {
+    /// The centre of the box around these triangles.
+    pub(super) fn bounds_centre(&self, triangles: Range<usize>) -> DVec3 {
         let points = self.triangles()[triangles].as_flattened().iter().map(|&i| self.position(i));
         let grow = |[min, max]: [DVec3; 2], point| [min.min(point), max.max(point)];
         let [min, max] = points.fold([DVec3::MAX, DVec3::MIN], grow);
         min.midpoint(max)
     }
 
-    /// Returns twice its area, and twice its area in the texture.
-    fn add_triangle(&self, triangle: usize, origin: DVec3, table: &mut Corners) -> DVec2 {
+    /// Returns twice the triangle's area on the mesh, and twice its area in the texture.
+    fn add_triangle(&self, triangle: usize, origin: DVec3, table: &mut CornerTable) -> DVec2 {
         let vertices = self.triangles()[triangle].map(|vertex| vertex as usize);
         let points @ [a, b, c] = vertices.map(|vertex| self.position(vertex as u32) - origin);
         let uvs = vertices.map(|vertex| self.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex].into()));

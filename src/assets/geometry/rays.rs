@@ -36,7 +36,7 @@ pub(super) struct Cast {
 struct Crossing {
     cell: UVec2,
     depth: f64,
-    /// 1 or -1, by which side of the triangle the ray meets.
+    /// The sign says which side of the triangle the ray meets.
     facing: i32,
 }
 
@@ -51,12 +51,12 @@ impl Rays {
             (a.cell.y, a.cell.x).cmp(&(b.cell.y, b.cell.x)).then(a.depth.total_cmp(&b.depth))
         });
         let rays = || crossings.chunk_by(|a, b| a.cell == b.cell);
-        let sound = || rays().filter(|ray| ray.len() % 2 == 0);
+        let closed = || rays().filter(|ray| ray.len() % 2 == 0);
         // Counting by facing joins bodies that overlap, but only if all faces agree on the outside.
-        let faces_agree = sound().all(|ray| ray.iter().map(|it| it.facing).sum::<i32>() == 0);
+        let faces_agree = closed().all(|ray| ray.iter().map(|it| it.facing).sum::<i32>() == 0);
         let mut chords = Vec::new();
-        sound().for_each(|ray| self.add_chords(ray, faces_agree, &mut chords));
-        Ok(Cast { chords, hits: rays().count(), leaks: rays().count() - sound().count() })
+        closed().for_each(|ray| self.add_chords(ray, faces_agree, &mut chords));
+        Ok(Cast { chords, hits: rays().count(), leaks: rays().count() - closed().count() })
     }
 
     /// The two axes across the rays.
@@ -64,13 +64,13 @@ impl Rays {
         [(self.axis + 1) % 3, (self.axis + 2) % 3]
     }
 
-    /// X and Y in cells, and Z along the rays.
+    /// The result has X and Y in cells, and Z along the rays.
     fn to_grid(&self, point: DVec3) -> DVec3 {
         let [x, y] = self.across().map(|axis| (point[axis] - self.corner[axis]) / self.cell[axis]);
         DVec3::new(x, y, point[self.axis])
     }
 
-    fn place_of(&self, cell: UVec2) -> DVec2 {
+    fn ray_position(&self, cell: UVec2) -> DVec2 {
         if !self.jittered {
             return cell.as_dvec2() + 0.5;
         }
@@ -89,7 +89,7 @@ impl Rays {
         for y in low.y..=high.y {
             for x in low.x..=high.x {
                 let cell = UVec2::new(x, y);
-                let place = self.place_of(cell);
+                let place = self.ray_position(cell);
                 let [p, q, r] = [a, b, c].map(|corner| corner.xy() - place);
                 let facing = side(p, q);
                 if facing != 0 && side(q, r) == facing && side(r, p) == facing {
@@ -104,7 +104,7 @@ impl Rays {
 
     fn add_chords(&self, ray: &[Crossing], faces_agree: bool, chords: &mut Vec<Chord>) {
         let (mut cell, mut point) = ([0; 3], DVec3::ZERO);
-        let place = self.place_of(ray[0].cell);
+        let place = self.ray_position(ray[0].cell);
         for (i, axis) in self.across().into_iter().enumerate() {
             cell[axis] = ray[0].cell[i];
             point[axis] = self.corner[axis] + place[i] * self.cell[axis];

@@ -1,4 +1,4 @@
-//! The table from which births on a mesh are drawn.
+//! The table that births on a mesh are sampled from. A site is one point, edge or triangle of it.
 
 use glam::{DVec3, Vec3, Vec4};
 
@@ -15,14 +15,14 @@ pub(crate) enum Part {
     Pieces,
 }
 
-/// Sites whose weights are not yet shares of the whole.
+/// Collects sites with their running weights, which `finish` normalises.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct SiteTable {
     rows: Vec<Vec4>,
     running_weights: Vec<f64>,
 }
 
-impl Table {
+impl SiteTable {
     /// Leaves out a site of no weight. `outward` may have any length.
     pub fn add(
         &mut self,
@@ -55,7 +55,7 @@ impl Mesh {
     /// (`u` is too). `cumulative` is the share of all births that fall on this site or an earlier
     /// one, and ends at exactly 1.
     pub(crate) fn sites(&self, part: Part) -> Result<Vec<Vec4>, GeometryError> {
-        let mut table = Table::default();
+        let mut table = SiteTable::default();
         let measure = match part {
             Part::Vertices => self.add_vertices(&mut table).map(|()| "vertices"),
             Part::Edges => self.add_edges(&mut table).map(|()| "edges"),
@@ -66,26 +66,26 @@ impl Mesh {
         table.finish().ok_or(GeometryError::Empty(measure))
     }
 
-    fn add_vertices(&self, table: &mut Table) -> Result<(), GeometryError> {
-        let firsts = self.first_at_each_position();
-        let normals = self.welded_normals(&firsts);
-        for (vertex, _) in (0..).zip(&firsts).filter(|(vertex, first)| vertex == *first) {
+    fn add_vertices(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
+        let welded = self.weld_indices();
+        let normals = self.welded_normals(&welded);
+        for (vertex, _) in (0..).zip(&welded).filter(|(vertex, first)| vertex == *first) {
             let site = [self.position(vertex), DVec3::ZERO, DVec3::ZERO];
             table.add(site, normals[vertex as usize], 1.0)?;
         }
         Ok(())
     }
 
-    fn add_pieces(&self, table: &mut Table) -> Result<(), GeometryError> {
+    fn add_pieces(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
         let centre = self.centre();
         self.pieces().iter().try_for_each(|piece| {
-            let middle = self.middle_of(piece.clone());
+            let middle = self.bounds_centre(piece.clone());
             table.add([middle, DVec3::ZERO, DVec3::ZERO], middle - centre, 1.0)
         })
     }
 
-    fn add_edges(&self, table: &mut Table) -> Result<(), GeometryError> {
-        let sides = self.sides();
+    fn add_edges(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
+        let sides = self.sorted_edges();
         let centre = self.centre();
         for shared in sides.chunk_by(|a, b| a.ends == b.ends) {
             let [a, b] = shared[0].ends.map(|vertex| self.position(vertex));
@@ -96,19 +96,19 @@ impl Mesh {
         Ok(())
     }
 
-    fn add_triangles(&self, table: &mut Table) -> Result<(), GeometryError> {
+    fn add_triangles(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
         self.corners().try_for_each(|[a, b, c]| {
             let area = (b - a).cross(c - a);
             table.add([a, b - a, c - a], area, area.length())
         })
     }
 
-    /// At the first vertex of each position: the mean of the given normals, or else of the faces'
-    /// by the angle that each has there, or else the way from the centre.
-    fn welded_normals(&self, firsts: &[u32]) -> Vec<DVec3> {
-        let mut sums = vec![DVec3::ZERO; firsts.len()];
+    /// A welded vertex gets the mean of the mesh's normals, or else the angle-weighted mean of its
+    /// faces' normals. If those cancel, it points away from the centre.
+    fn welded_normals(&self, welded: &[u32]) -> Vec<DVec3> {
+        let mut sums = vec![DVec3::ZERO; welded.len()];
         if let Some(normals) = self.normals() {
-            for (&first, &normal) in firsts.iter().zip(normals) {
+            for (&first, &normal) in welded.iter().zip(normals) {
                 sums[first as usize] += Vec3::from(normal).as_dvec3().normalize_or_zero();
             }
         } else {
@@ -117,7 +117,7 @@ impl Mesh {
                 let (normal, sine) = (area.normalize_or_zero(), area.length());
                 let cosines = [(b - a).dot(c - a), (c - b).dot(a - b), (a - c).dot(b - c)];
                 for (&vertex, cosine) in triangle.iter().zip(cosines) {
-                    sums[firsts[vertex as usize] as usize] += normal * sine.atan2(cosine);
+                    sums[welded[vertex as usize] as usize] += normal * sine.atan2(cosine);
                 }
             }
         }
@@ -136,7 +136,7 @@ impl Mesh {
     }
 }
 
-/// A sum of unit vectors, unless they cancel, as on a sheet with two sides.
+/// Returns `fallback` where the summed normals cancel, as on a sheet with two sides.
 fn sum_or(sum: DVec3, fallback: DVec3) -> DVec3 {
     if sum.length_squared() > 1e-12 { sum } else { fallback }
 }

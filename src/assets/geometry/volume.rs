@@ -6,29 +6,30 @@
 use glam::DVec3;
 
 use super::rays::{Chord, Rays};
-use super::sites::Table;
+use super::sites::SiteTable;
 use super::{GeometryError, Mesh};
 
-const RAYS_A_SIDE: u32 = 64;
+const RAYS_PER_SIDE: u32 = 64;
 /// Cracks and pinholes are forgiven as long as no more than one ray in so many escapes.
 const HITS_PER_LEAK: usize = 100;
 
-pub(super) fn add_chords(mesh: &Mesh, table: &mut Table) -> Result<(), GeometryError> {
+pub(super) fn add_chords(mesh: &Mesh, table: &mut SiteTable) -> Result<(), GeometryError> {
     let [min, max] = mesh.bounds();
-    let (centre, cell) = (min.midpoint(max), (max - min) / f64::from(RAYS_A_SIDE));
+    let (centre, cell) = (min.midpoint(max), (max - min) / f64::from(RAYS_PER_SIDE));
     if cell.min_element() <= 0.0 || mesh.triangles().is_empty() {
         return Err(GeometryError::Empty("volume"));
     }
     for axis in 0..3 {
-        let rays = Rays { axis, corner: min, cell, counts: [RAYS_A_SIDE; 3], jittered: true };
+        let rays = Rays { axis, corner: min, cell, counts: [RAYS_PER_SIDE; 3], jittered: true };
         let cast = rays.cast(mesh)?;
         // A tube without ends leaks no ray: those along it miss it altogether.
-        if cast.leaks * HITS_PER_LEAK > cast.hits || (cast.hits == 0 && has_rim(mesh)) {
+        if cast.leaks * HITS_PER_LEAK > cast.hits || (cast.hits == 0 && has_boundary_edge(mesh)) {
             return Err(GeometryError::NotClosed);
         }
         let cell_area: f64 = rays.across().map(|axis| cell[axis]).iter().product();
         for Chord { ends: [entry, exit], .. } in cast.chords {
-            // Cut level with the centre, or one outward direction would serve both sides of it.
+            // A chord is split at the mesh's centre, so that each half has its own outward
+            // direction.
             let mut cut = entry;
             cut[axis] = centre[axis].max(entry[axis]).min(exit[axis]);
             for [a, b] in [[entry, cut], [cut, exit]] {
@@ -40,6 +41,6 @@ pub(super) fn add_chords(mesh: &Mesh, table: &mut Table) -> Result<(), GeometryE
     Ok(())
 }
 
-fn has_rim(mesh: &Mesh) -> bool {
-    mesh.sides().chunk_by(|a, b| a.ends == b.ends).any(|shared| shared.len() % 2 == 1)
+fn has_boundary_edge(mesh: &Mesh) -> bool {
+    mesh.sorted_edges().chunk_by(|a, b| a.ends == b.ends).any(|shared| shared.len() % 2 == 1)
 }

@@ -14,7 +14,7 @@ type Result<T, E = EffectError> = std::result::Result<T, E>;
 
 impl Assets {
     pub(super) fn import_field(&self, name: &str, options: &ImportOptions) -> Result<Imported> {
-        match self.held(name) {
+        match self.find_in_memory(name) {
             Some(Asset::File(bytes)) => {
                 VectorField::parse(&bytes, options).map_err(|error| self.fault(name, error))
             }

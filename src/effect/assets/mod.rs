@@ -97,7 +97,7 @@ impl Assets {
 
     /// Where `name` is looked for, unless it is in memory.
     pub(super) fn on_disk(&self, name: &str) -> Option<PathBuf> {
-        self.held(name).is_none().then(|| self.path_of(name))
+        self.find_in_memory(name).is_none().then(|| self.path_of(name))
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -114,7 +114,7 @@ impl Assets {
         self.bytes(name, wanted, limit).map_err(|cause| self.fault(name, cause))
     }
 
-    fn held(&self, name: &str) -> Option<Asset> {
+    fn find_in_memory(&self, name: &str) -> Option<Asset> {
         let built_in = || presets::content_of(name).map(|bytes| Asset::File(bytes.into()));
         self.in_memory.get(name).cloned().or_else(built_in)
     }
@@ -135,7 +135,7 @@ impl Assets {
     }
 
     fn bytes(&self, name: &str, wanted: &str, limit: u64) -> Result<Arc<[u8]>, String> {
-        let bytes = match self.held(name) {
+        let bytes = match self.find_in_memory(name) {
             Some(Asset::File(bytes)) => file::check_size(bytes.len() as u64, limit).map(|()| bytes),
             Some(other) => return Err(other.is_not(wanted)),
             None => self.plain_file(name).and_then(|path| file::read(&path, limit)).map(Into::into),

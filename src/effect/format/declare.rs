@@ -5,7 +5,8 @@
 //!
 //! The macros are for the files of `settings`, and rely on the imports that those share.
 
-/// A chainable setter. That of an `Option` takes what converts to the type named after `as`.
+/// A chainable setter. With `as`, it takes anything that converts to that type, such as an
+/// `Option`'s content.
 macro_rules! setter {
     ($field:ident: $type:ty) => {
         setter!($field: $type as $type);

@@ -64,7 +64,7 @@ impl<'a> Document<'a> {
             node = child;
         }
         let error = match list.filter(|_| error.problem() == Problem::WrongType) {
-            Some(list) if may_have_decimal_comma(list) => error.explained(DECIMAL_COMMA),
+            Some(list) if may_have_decimal_comma(list) => error.with_hint(DECIMAL_COMMA),
             _ => error,
         };
         let line = self.line_of(node);

@@ -35,7 +35,8 @@ impl Effect {
         Self::from_json_with(text, Assets::default())
     }
 
-    /// The same, finding the files that it inherits from in `assets`, which become the effect's.
+    /// Reads an effect's text, and finds the files that it inherits from in `assets`. The effect
+    /// keeps `assets`.
     pub fn from_json_with(text: &str, assets: Assets) -> Result<Self, EffectError> {
         inheritance::from_bytes(text.as_bytes(), assets)
     }

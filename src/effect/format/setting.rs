@@ -13,7 +13,7 @@ pub(crate) trait Setting: Sized {
 
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json;
 
-    /// Kept apart from reading, because effects are also built in code.
+    /// Checking is separate from reading, because effects are also built in code.
     fn check(&self, _rule: &Rule) -> Result<(), EffectError> {
         Ok(())
     }
@@ -23,10 +23,10 @@ pub(crate) trait Setting: Sized {
     }
 }
 
-/// What all the values in a setting make use of.
+/// Which features of `Value` occur anywhere in a setting. Shader variants are picked by it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
-    /// Those that are more than a range.
+    /// The number of values that need more than a plain range.
     pub values: usize,
     pub keys: usize,
     pub over_life: bool,
@@ -63,7 +63,7 @@ pub(crate) struct Rule {
     pub is_whole: bool,
     /// The setting has no usable default, so it must be given.
     pub is_required: bool,
-    /// For a text that names a file: the usual extensions.
+    /// The usual extensions, if the setting names a file.
     pub extensions: &'static [&'static str],
 }
 
@@ -104,12 +104,12 @@ impl Rule {
         Self { unit: "", ..self }
     }
 
-    /// For what is used only when a particle is born.
+    /// The setting is read only at birth, so it has no curve over life.
     pub const fn at_birth(self) -> Self {
         Self { over_life: false, ..self }
     }
 
-    /// For what belongs to the emitter and not to any one particle.
+    /// The setting belongs to the emitter, so it has no range for particles to sample.
     pub const fn per_emitter(self) -> Self {
         Self { per_particle: false, ..self.at_birth() }
     }
@@ -305,7 +305,7 @@ impl<'a> Object<'a> {
     }
 }
 
-/// What a word stands for, in either case.
+/// Looks up a string among `words`, ignoring case.
 pub(crate) fn choose<T: Copy>(json: &Json, words: &[(&str, T)]) -> Result<T, EffectError> {
     let given = String::read(json)?;
     let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given));
@@ -350,7 +350,7 @@ pub(crate) fn unknown(
     known: &[impl AsRef<str>],
 ) -> EffectError {
     let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
-    // Comparing takes time by the product of two lengths.
+    // An edit distance costs the product of the two lengths, so a long word is cut.
     let given = excerpt(given);
     let lower = given.to_lowercase();
     let distances = known.iter().map(|word| (strsim::osa_distance(&lower, word), word));

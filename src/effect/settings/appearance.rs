@@ -3,8 +3,8 @@
 use super::*;
 
 impl Emitter {
-    /// Refuses what the way that it is drawn would have to ignore.
-    pub(super) fn check_look(&self) -> Result<(), EffectError> {
+    /// Refuses settings that the emitter's sprite, ribbon or mesh would have to ignore.
+    pub(super) fn check_appearance(&self) -> Result<(), EffectError> {
         let Self { sprite, material, .. } = self;
         if let Some(model) = &self.mesh {
             self.check_mesh(model)?;
@@ -40,8 +40,8 @@ impl Emitter {
 
     fn check_ribbon(&self, ribbon: &Ribbon) -> Result<(), EffectError> {
         let Self { sprite, material: Material { mask, flipbook, .. }, .. } = self;
-        let is_drawn = flipbook.variants > 1 || (0.0 < flipbook.flip && flipbook.flip < 1.0);
-        if *sprite != sprite.for_strip() {
+        let is_per_particle = flipbook.variants > 1 || (0.0 < flipbook.flip && flipbook.flip < 1.0);
+        if *sprite != sprite.for_ribbon() {
             conflict(
                 "sprite",
                 "a ribbon has only `facing`, `axis`, `axes`, `ground` and `min_pixels`, and is no decal",
@@ -50,7 +50,7 @@ impl Emitter {
             conflict("sprite", "a ribbon can't face along itself")
         } else if *mask == Mask::Pixel {
             conflict("material", "a ribbon can't be one `pixel`; `line` is that thin")
-        } else if is_drawn && ribbon.mapping == Mapping::PerStream {
+        } else if is_per_particle && ribbon.mapping == Mapping::PerStream {
             conflict(
                 "material",
                 "each particle draws its own variant and flip, so these need the mapping `per_particle`",
@@ -82,7 +82,7 @@ impl Emitter {
         }
     }
 
-    /// The sub-emitter that lays the points of this one's trail. `name` is this one's.
+    /// The sub-emitter that lays the points of the trail. `name` is this emitter's name.
     pub(crate) fn trail_emitter(&self, name: &str) -> Option<Self> {
         let trail = self.trail.as_ref()?;
         let interval = trail.length / f64::from(trail.segments);
@@ -91,7 +91,7 @@ impl Emitter {
             material.mask = Mask::Line;
         }
         // A trail has no rotation of its own to face by.
-        let mut sprite = self.sprite.for_strip();
+        let mut sprite = self.sprite.for_ribbon();
         if sprite.facing != Some(Facing::Flat) {
             sprite = Sprite::default().min_pixels(sprite.min_pixels);
         }
@@ -116,7 +116,7 @@ impl Emitter {
         })
     }
 
-    /// With a birth for each of the `pieces` of its mesh, in its place.
+    /// A copy of the emitter that gives birth to one particle at each piece of its mesh.
     pub(crate) fn in_pieces(&self, file: &str, pieces: u32) -> Self {
         let mut emitter = self.clone();
         let scale = f64::midpoint(self.size.range[0], self.size.range[1]);

@@ -19,7 +19,8 @@ macro_rules! surfaces {
                     $($own)*
                     /// The share of the speed towards the surface that is kept.
                     bounce: Value = 0.0.into(), FRACTION;
-                    /// Coulomb's coefficient: a particle rests on slopes whose tangent is no greater.
+                    /// Coulomb's coefficient: a particle rests on slopes whose tangent is no
+                    /// greater.
                     friction: Value = 0.0.into(), FRICTION;
                     /// Particles die on touching it.
                     kill: bool = false;
@@ -70,9 +71,9 @@ surfaces! {
 
     /// A ball.
     pub struct Ball {
-        /// Its centre.
+        /// The centre.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// Its radius.
+        /// The radius.
         radius: f64 = 1.0, LENGTH;
         /// Keeps particles in, not out.
         inside: bool = false;
@@ -80,9 +81,9 @@ surfaces! {
 
     /// A box.
     pub struct Block {
-        /// Its centre.
+        /// The centre.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// About X, then Y, then Z.
+        /// The rotation about X, then Y, then Z.
         rotation: [f64; 3] = [0.0; 3], ANGLE;
         /// The full extents.
         size: Axes<f64> = 1.0.into(), LENGTH;
@@ -96,7 +97,7 @@ surfaces! {
         from: [f64; 3] = [0.0, -0.5, 0.0], DISTANCE;
         /// The other end.
         to: [f64; 3] = [0.0, 0.5, 0.0], DISTANCE;
-        /// Its radius.
+        /// The radius.
         radius: f64 = 0.5, LENGTH;
         /// Keeps particles in, not out.
         inside: bool = false;
@@ -119,11 +120,11 @@ surfaces! {
         file: String = String::new(), SOLID_FILE.required();
         /// For a mesh: the cells along its longest side.
         resolution: u32 = 48, RESOLUTION;
-        /// Where its origin is.
+        /// Where the solid's origin is.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// About X, then Y, then Z.
+        /// The rotation about X, then Y, then Z.
         rotation: [f64; 3] = [0.0; 3], ANGLE;
-        /// Enlarges it.
+        /// Scales the shape evenly.
         scale: f64 = 1.0, REACH.without_unit();
     }
 
@@ -144,7 +145,7 @@ surfaces! {
 settings! {
     /// A box outside which particles die. That is no collision, and it holds for all particles.
     pub struct Bounds {
-        /// Its centre.
+        /// The centre.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// The full extents.
         size: Axes<f64> = 10.0.into(), LENGTH;
@@ -153,7 +154,7 @@ settings! {
     /// A box about the [camera](crate::Scene::set_camera), in the world's axes. What leaves it on
     /// one side comes in on the other, which makes rain without end.
     pub struct Loop {
-        /// Its centre, from the camera.
+        /// The centre, relative to the camera.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// The full extents. Nothing loops along an axis whose extent is 0.
         size: Axes<f64> = 10.0.into(), LENGTH;
@@ -168,7 +169,7 @@ settings! {
 }
 
 impl Collider {
-    /// Whether it has a place of its own, so that other instances can run into it.
+    /// An obstacle needs a place of its own, so that other instances can run into it.
     pub(super) fn check_obstacle(&self) -> Result<(), EffectError> {
         let has_place = self.response().is_some()
             && !matches!(self, Self::ViewEdges(_) | Self::DepthBuffer(_) | Self::Obstacles(_));
@@ -181,7 +182,7 @@ settings! {
     pub struct Collision checked by Collision::check_limit {
         /// A particle's radius. At 0, its centre is what stops.
         radius: Value = 0.0.into(), LENGTH;
-        /// The share of its sprite's radius that is added to that.
+        /// The share of the sprite's radius that is added to `radius`.
         size_share: f64 = 0.0, SHARE_OF_SIZE;
         /// The share of particles that collide at all.
         fraction: f64 = 1.0, FRACTION;
@@ -189,7 +190,7 @@ settings! {
         cutoff: Option<f64> = None, LENGTH;
         /// How many times a particle may strike a collider and bounce.
         max_bounces: Option<u32> = None, BOUNCES;
-        /// What it does at the next.
+        /// What a particle does at the first strike after `max_bounces`.
         then: Spent = Spent::Die;
         /// How much of the rolling that touching a surface would give becomes spin. Particles that
         /// tumble also come to lie flat on one of their sides.

@@ -35,7 +35,7 @@ choices! {
 }
 
 impl Curve {
-    /// Its greatest value. No curve overshoots its keys.
+    /// The curve's greatest value. No curve overshoots its keys.
     pub(crate) fn peak(&self) -> f64 {
         self.keys.iter().map(|key| key.value).reduce(f64::max).unwrap_or(1.0)
     }

@@ -12,13 +12,13 @@ settings! {
     pub struct Custom checked by Custom::check_source {
         /// The WGSL itself.
         code: String = String::new();
-        /// A file that holds it.
+        /// A file that holds the WGSL.
         file: String = String::new(), WGSL_FILE;
         /// Up to four numbers, which the code finds in `p.parameters`.
         parameters: Vec<Value> = Vec::new(), FACTOR;
     }
     unsaved {
-        /// What the CPU reference runs in its place.
+        /// What the CPU reference runs in place of the WGSL.
         twin: Twin;
     }
 }
@@ -70,9 +70,10 @@ impl Custom {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CustomParticle {
-    /// In the effect's space, as is the acceleration that `force` returns.
+    /// The position in the effect's space, which is also that of the acceleration that `force`
+    /// returns.
     pub position: [f32; 3],
-    /// In the effect's space.
+    /// The velocity in the effect's space.
     pub velocity: [f32; 3],
     /// Seconds since its birth.
     pub age: f32,
@@ -86,7 +87,7 @@ pub struct CustomParticle {
     pub time: f32,
     /// The [`parameters`](Custom#structfield.parameters), and 0 for those not given.
     pub parameters: [f32; 4],
-    /// What its random numbers come of.
+    /// The seed of the particle's random numbers.
     pub seed: u32,
 }
 
@@ -104,11 +105,11 @@ impl CustomParticle {
 pub struct CustomPixel<'a> {
     /// From (0, 0) at the top left of the sprite or tile to (1, 1).
     pub uv: [f32; 2],
-    /// What it would be without the code, in linear light and not premultiplied.
+    /// The pixel's colour without the code, in linear light and not premultiplied.
     pub color: [f32; 4],
     /// The particle's own colour, without the texture or mask.
     pub tint: [f32; 4],
-    /// In the world.
+    /// The pixel's position in the world.
     pub position: [f32; 3],
     /// Seconds since the particle's birth.
     pub age: f32,
@@ -116,7 +117,7 @@ pub struct CustomPixel<'a> {
     pub life: f32,
     /// The [`parameters`](Custom#structfield.parameters), and 0 for those not given.
     pub parameters: [f32; 4],
-    /// The same for all of a particle, and random from 0 to 1.
+    /// A random number from 0 to 1 that is the same for every pixel of a particle.
     pub random: f32,
     pub(crate) texture: &'a dyn Fn([f32; 2]) -> [f32; 4],
 }

@@ -3,11 +3,12 @@ use super::*;
 settings! {
     /// A particle effect: emitters that play together.
     pub struct Effect checked by Effect::check_emitters {
-        /// The sources of particles. Of two particles at the same depth, the later emitter's is on top.
+        /// The sources of particles. Of two particles at the same depth, the later emitter's is on
+        /// top.
         emitters: Vec<Emitter> = Vec::new();
         /// A note for people.
         comment: String = String::new();
-        /// How fast it plays. An instance's time scale multiplies this.
+        /// How fast the effect plays. An instance's time scale multiplies this.
         speed: f64 = 1.0, PLAY_SPEED;
         /// Solids that each instance adds to the scene, for emitters with an `obstacles` collider.
         obstacles: Vec<Collider> = Vec::new();
@@ -35,8 +36,8 @@ impl Effect {
         self.check_at_every_quality().map_err(|error| error.in_file(self.assets.effect_file()))
     }
 
-    /// Whether its particles depend on the camera that [`Scene::set_camera`](crate::Scene::set_camera)
-    /// gives.
+    /// Whether its particles depend on the camera that
+    /// [`Scene::set_camera`](crate::Scene::set_camera) gives.
     pub fn reads_camera(&self) -> bool {
         self.emitters.iter().any(|emitter| emitter.enabled && emitter.reads_camera())
     }

@@ -115,7 +115,7 @@ impl Emission {
         } else if self.flow().is_some_and(Value::has_curves) {
             conflict("rate", "a sub-emitter's rate is steady; give the curve to `chance`")
         } else if trigger == Trigger::Life {
-            self.check_odometer()
+            self.check_per_metre()
         } else if self.period.is_some() || self.per_metre > 0.0 {
             conflict("on", "`period` and `per_metre` need `life`")
         } else if self.flow().is_some() && self.duration.is_none() {
@@ -125,7 +125,7 @@ impl Emission {
         }
     }
 
-    fn check_odometer(&self) -> Result<(), EffectError> {
+    fn check_per_metre(&self) -> Result<(), EffectError> {
         let is_timed =
             self.flow().is_some() || self.duration.is_some() || self.delay != Span::default();
         if self.per_metre > 0.0 && is_timed {

@@ -2,8 +2,9 @@ use super::*;
 
 settings! {
     /// One source of particles, and all that happens to them.
-    pub struct Emitter checked by Emitter::check_whole {
-        /// Seeds the emitter's random numbers and identifies it. Empty means `emitter` and its index.
+    pub struct Emitter checked by Emitter::check_consistency {
+        /// Seeds the emitter's random numbers and identifies it. Empty means `emitter` and its
+        /// index.
         name: String = String::new();
         /// The emitter that this one starts from: a sibling's name, or `file.json#name`.
         extends: Parent = Parent::default();
@@ -11,7 +12,7 @@ settings! {
         quality: Tiers = Tiers::default();
         /// A note for people.
         comment: String = String::new();
-        /// Whether it takes part. If not, nor do its sub-emitters, and its files aren't read.
+        /// Whether the emitter runs. If not, nor do its sub-emitters, and its files aren't read.
         enabled: bool = true;
         /// What `position` and `rotation` are measured from.
         frame: Frame = Frame::Effect;
@@ -47,7 +48,7 @@ settings! {
         forces: Vec<Force> = Vec::new();
         /// What particles run into.
         colliders: Vec<Collider> = Vec::new();
-        /// How particles meet all of those.
+        /// How particles respond to all the colliders.
         collision: Collision = Collision::default();
         /// Wind and gravity that act on other instances while this emitter emits.
         zones: Vec<Zone> = Vec::new();
@@ -65,9 +66,9 @@ settings! {
         material: Material = Material::default();
         /// The rectangle that a particle is drawn on, and which way it faces.
         sprite: Sprite = Sprite::default();
-        /// Draws a mesh in its place.
+        /// Draws each particle as a mesh, not a sprite.
         mesh: Option<Model> = None;
-        /// Draws a band through all the particles in their place.
+        /// Draws one band through all the particles, not a sprite for each.
         ribbon: Option<Ribbon> = None;
         /// Draws a band behind each particle.
         trail: Option<Trail> = None;
@@ -75,7 +76,8 @@ settings! {
         visibility: Visibility = Visibility::default();
         /// Makes each particle a light for the host's scene.
         light: Option<Glow> = None;
-        /// A number for the host, such as a sound's volume. Events and an instance's status carry it.
+        /// A number for the host, such as a sound's volume. Events and an instance's status carry
+        /// it.
         strength: Value = 1.0.into(), FACTOR.per_emitter();
         /// Which events of its particles the host is told of.
         report: Report = Report::default();
@@ -133,10 +135,10 @@ impl Emitter {
             || self.colliders.iter().any(is_of_camera)
     }
 
-    fn check_whole(&self) -> Result<(), EffectError> {
+    fn check_consistency(&self) -> Result<(), EffectError> {
         self.check_counts()?;
         self.check_relations()?;
-        self.check_look()?;
+        self.check_appearance()?;
         if self.usage().link {
             super::value::check_links(&self.write())?;
         }

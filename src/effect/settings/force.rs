@@ -25,15 +25,15 @@ kinds! {
 settings! {
     /// An acceleration.
     pub struct Acceleration {
-        /// How much.
+        /// The acceleration.
         value: Vector = Vector::default(), ACCELERATION;
-        /// Along which axes.
+        /// The axes that the vector is measured in.
         axes: Basis = Basis::World;
     }
 
     /// The scene's gravity: see [`Scene::set_gravity`](crate::Scene::set_gravity).
     pub struct Gravity {
-        /// How much of it acts. Negative makes particles rise.
+        /// Multiplies the scene's gravity. Negative makes particles rise.
         scale: Value = 1.0.into(), FACTOR;
     }
 
@@ -49,7 +49,7 @@ settings! {
 
     /// The `zones` of all other instances in the scene.
     pub struct Zones {
-        /// How much of them acts.
+        /// Multiplies the zones' forces.
         scale: Value = 1.0.into(), FACTOR;
     }
 

@@ -11,7 +11,8 @@ choices! {
         Camera = "camera",
         /// The camera's position, with the instance's axes.
         CameraPosition = "camera_position",
-        /// The parent particle, with its axes. The shape has the parent's size as its unit of length.
+        /// The parent particle, with its axes. The shape has the parent's size as its unit of
+        /// length.
         Parent = "parent",
         /// The place of a collision, with Y pointing away from the surface.
         Surface = "surface",
@@ -31,21 +32,21 @@ choices! {
 settings! {
     /// Which of an emitter's movements its particles in local space go with.
     pub struct Follow {
-        /// They move as it does.
+        /// Particles move with the emitter.
         position: bool = true;
-        /// They turn about it.
+        /// Particles turn with the emitter.
         rotation: bool = true;
-        /// They spread out from it and grow.
+        /// Particles spread out and grow with the emitter's scale.
         scale: bool = true;
     }
 
     /// Moves a shape alone: a scale, then a rotation, then a move.
     pub struct ShapeTransform {
-        /// The move.
+        /// The translation.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// About X, then Y, then Z.
+        /// The rotation about X, then Y, then Z.
         rotation: [f64; 3] = [0.0; 3], ANGLE;
-        /// For all axes or for each.
+        /// The scale, for all axes or for each.
         scale: Axes<f64> = 1.0.into(), SCALE;
         /// Lets the host [move](crate::Scene::move_shape) the shape apart from the instance.
         movable: bool = false;
@@ -53,7 +54,7 @@ settings! {
 
     /// What a particle takes from its parent particle or, if it has none, from the emitter.
     pub struct Inherit {
-        /// The share of its velocity that is added at birth.
+        /// The share of the parent's or emitter's velocity that is added at birth.
         velocity: Value = 0.0.into(), FACTOR.at_birth();
         /// Multiplies `color` by the parent's at the event.
         color: bool = false;

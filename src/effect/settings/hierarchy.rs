@@ -34,19 +34,19 @@ impl Effect {
         };
         let parents: Vec<_> = (0..names.len()).map(parent_of).collect::<Result<_, _>>()?;
 
-        let line_of = |index: usize| {
-            let line = std::iter::successors(parents[index], |&parent| parents[parent]);
-            let line: Vec<_> = line.take(names.len()).collect();
-            if let Some(&looped) = line.last().filter(|_| line.len() == names.len()) {
+        let ancestors_of = |index: usize| {
+            let chain = std::iter::successors(parents[index], |&parent| parents[parent]);
+            let chain: Vec<_> = chain.take(names.len()).collect();
+            if let Some(&looped) = chain.last().filter(|_| chain.len() == names.len()) {
                 let cause = format!("`{}` is a sub-emitter of itself", names[looped]);
                 Err(fault(looped, EffectError::new(Problem::Conflict, cause)))
-            } else if line.len() > MAX_GENERATIONS {
+            } else if chain.len() > MAX_GENERATIONS {
                 let cause = format!("sub-emitters may be nested {MAX_GENERATIONS} deep");
                 Err(fault(index, EffectError::new(Problem::OutOfRange, cause)))
             } else {
-                Ok(line)
+                Ok(chain)
             }
         };
-        (0..names.len()).map(line_of).collect()
+        (0..names.len()).map(ancestors_of).collect()
     }
 }

@@ -5,11 +5,11 @@ use super::*;
 settings! {
     /// What a particle's pixels look like.
     pub struct Material checked by Material::check_relations {
-        /// How it combines with what is behind it.
+        /// How the particle combines with what is behind it.
         blend: Blend = Blend::Alpha;
         /// With the blend `alpha`: how far it goes towards `additive`.
         additive: Value = 0.0.into(), FRACTION;
-        /// Its outline. A texture takes the place of `soft`, and is cut out by any other.
+        /// The particle's outline. A texture takes the place of `soft`, and is cut out by any other.
         mask: Mask = Mask::Soft;
         /// A PNG, JPEG or TGA file, or the name under which [`Assets`](super::Assets) holds an
         /// image. It multiplies the particle's colour.
@@ -20,19 +20,19 @@ settings! {
         flipbook: Flipbook = Flipbook::default();
         /// How the particle's alpha eats into that of the texture or mask.
         clip: Clip = Clip::default();
-        /// Light of its own, as a multiple of its colour. An unlit particle has 1 besides.
+        /// Emitted light, as a multiple of the particle's colour. An unlit particle has 1 besides.
         emissive: Value = 0.0.into(), BRIGHTNESS;
-        /// Shades it with the [view's lights](crate::View#structfield.lighting).
+        /// Shades the particle with the [view's lights](crate::View#structfield.lighting).
         lit: Option<Lit> = None;
-        /// Whether views with depth-only targets draw it.
+        /// Whether views with depth-only targets draw the particle.
         casts_shadows: bool = false;
-        /// It fades out within this distance of the host's surfaces behind it.
+        /// The particle fades out within this distance of the host's surfaces behind it.
         soft: f64 = 0.0, LENGTH;
-        /// Shows what is behind it, displaced and tinted by its colour.
+        /// Shows what is behind the particle, displaced and tinted by its colour.
         refraction: Option<Refraction> = None;
         /// Whether the [view's fog](crate::View#structfield.fog) acts on it.
         fog: bool = true;
-        /// Draws it at half the resolution, behind the particles that aren't.
+        /// Draws the particles at half the resolution, behind those that aren't.
         half_resolution: bool = false;
     }
 }
@@ -117,9 +117,9 @@ settings! {
         curvature: Option<f64> = None, FRACTION;
         /// An image of normals, with green up, in the texture's tiles.
         normal_map: String = String::new(), IMAGE_FILE;
-        /// Gives it highlights: sharp at 0, broad at 1.
+        /// Adds highlights: sharp at 0, broad at 1.
         roughness: Option<f64> = None, FRACTION;
-        /// At 1 it has only highlights and ambient light, in its own colour.
+        /// At 1 the particle has only highlights and ambient light, in its own colour.
         metallic: f64 = 0.0, FRACTION;
         /// Whether the [view's shadow map](crate::Shadow) darkens it.
         shadowed: bool = true;

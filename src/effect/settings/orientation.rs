@@ -3,9 +3,10 @@
 use super::*;
 
 settings! {
-    /// How a particle is turned at birth: as the emitter is, then outward if asked, then by `angles`.
+    /// How a particle is turned at birth: as the emitter is, then outward if asked, then by
+    /// `angles`.
     pub struct Orientation {
-        /// About the particle's X, Y and Z.
+        /// The angles about the particle's X, Y and Z.
         angles: Vector = Vector::default(), ANGLE.at_birth();
         /// The order of those turns, each about the axis as the turns before have left it.
         order: Order = Order::Yxz;
@@ -37,9 +38,10 @@ choices! {
 settings! {
     /// Moves a particle at birth, after it has been turned.
     pub struct Offset {
-        /// How far.
+        /// The offset.
         value: Vector = Vector::default(), DISTANCE.at_birth();
-        /// Along which axes. Those of the effect include the emitter's `rotation`.
+        /// The axes that the vector is measured in. Those of the effect include the emitter's
+        /// `rotation`.
         axes: Basis = Basis::Particle;
     }
 

@@ -7,7 +7,7 @@ settings! {
         gradient: Curve<Color> = Curve::default();
         /// A PNG, JPEG or TGA file, whose pixels count row by row. A large one is thinned out.
         image: String = String::new(), IMAGE_FILE;
-        /// Where in it a particle's colour is.
+        /// Where in the gradient or image a particle's colour is.
         pick: Value = [0.0, 1.0].into(), FRACTION;
     }
 }

@@ -19,7 +19,7 @@ settings! {
         sun: [f64; 3] = [-2.0, -3.0, -2.0], DISTANCE.without_unit() => check_direction;
         /// The sun's colour.
         sunlight: Color = Color([0.9, 0.85, 0.75, 1.0]);
-        /// The light on them from all sides.
+        /// The light that reaches lit particles from all sides.
         ambient: Color = Color([0.12, 0.15, 0.2, 1.0]);
         /// The scene's wind, which acts through `drag`.
         wind: [f64; 3] = [0.0; 3], SPEED;
@@ -34,9 +34,9 @@ settings! {
     /// A level floor, seen from above only. It hides what is under it, and is lit by the sun, the
     /// ambient light and the particles that are lights. Only a `depth` collider stops at it.
     pub struct Ground {
-        /// Its place along Y.
+        /// The floor's place along Y.
         height: f64 = 0.0, DISTANCE;
-        /// Its colour in white light.
+        /// The floor's colour in white light.
         color: Color = Color::from_srgb8([0x50, 0x50, 0x50, 0xff]);
         /// How far from the origin it has faded into the background. Shadows reach as far.
         radius: f64 = 15.0, REACH;

@@ -30,9 +30,9 @@ choices! {
 settings! {
     /// A band along the way that each particle has come. It ends with the particle's life.
     pub struct Trail checked by Trail::check_material {
-        /// How far back in time it reaches.
+        /// How far back in time the trail reaches.
         length: f64 = 0.5, TRAIL_SECONDS;
-        /// The straight pieces that it is made of.
+        /// The number of straight pieces in a trail.
         segments: u32 = 8, SEGMENTS;
         /// Multiplies the particle's size, from 0 at the head to 1 at the end.
         width: Curve = Curve::default(), BRIGHTNESS;
@@ -40,9 +40,9 @@ settings! {
         color: Curve<Color> = Curve::default();
         /// Which parts keep the look that the particle had there. The others are as it is now.
         history: History = History::default();
-        /// Whether it goes with the emitter. Without it, as the particles do.
+        /// Whether the trail goes with the emitter. By default it does as the particles do.
         space: Option<Space> = None;
-        /// How its pixels look. Without it, as the particle's.
+        /// How the trail's pixels look. By default it has the particle's material.
         material: Option<Material> = None;
         /// How often the texture repeats along it. Negative turns it round.
         repeats: f64 = 1.0, REPEATS;
@@ -63,11 +63,11 @@ impl Trail {
 settings! {
     /// What a trail remembers of its particle.
     pub struct History {
-        /// Its size.
+        /// The particle's size.
         size: bool = false;
-        /// Its red, green and blue.
+        /// The particle's red, green and blue.
         color: bool = false;
-        /// Its alpha.
+        /// The particle's alpha.
         alpha: bool = false;
     }
 }

@@ -27,7 +27,7 @@ settings! {
         radius: Value = 1.0.into(), EXTENT;
         /// The inner radius over the outer: 1 leaves only the surface.
         hollow: Value = 0.0.into(), SHARE;
-        /// How far round it goes, from +X towards -Z.
+        /// How far round the shape goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
         /// How far down from +Y it goes: 90 is a dome.
         cap: f64 = 180.0, HALF_ANGLE;
@@ -51,7 +51,7 @@ settings! {
         height: Value = 1.0.into(), EXTENT;
         /// The inner radius over the outer: 1 leaves only the wall.
         hollow: Value = 0.0.into(), SHARE;
-        /// How far round it goes, from +X towards -Z.
+        /// How far round the shape goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
     }
 
@@ -63,7 +63,7 @@ settings! {
         height: Value = 0.0.into(), EXTENT;
         /// The inner radius over the outer: 1 leaves only the rim.
         hollow: Value = 0.0.into(), SHARE;
-        /// How far round it goes, from +X towards -Z.
+        /// How far round the shape goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
     }
 
@@ -73,17 +73,17 @@ settings! {
         radius: Value = 1.0.into(), EXTENT;
         /// The radius at the origin.
         base_radius: Value = 0.0.into(), EXTENT;
-        /// From the origin to the top.
+        /// The height from the origin to the top.
         height: Value = 1.0.into(), EXTENT;
         /// At each height, the inner radius over the outer: 1 leaves only the wall.
         hollow: Value = 0.0.into(), SHARE;
-        /// How far round it goes, from +X towards -Z.
+        /// How far round the shape goes, from +X towards -Z.
         arc: f64 = 360.0, ARC;
     }
 
     /// A line along X, centred on the origin. Outward is at right angles to it, at random.
     pub struct Line {
-        /// From end to end.
+        /// The length from end to end.
         length: Value = 1.0.into(), EXTENT;
         /// The gap in the middle over the length: 1 leaves only the ends.
         hollow: Value = 0.0.into(), SHARE;
@@ -93,9 +93,9 @@ settings! {
     pub struct MeshShape {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
         file: String = String::new(), MESH_FILE.required();
-        /// Where in it particles are born.
+        /// Where in the mesh particles are born.
         on: MeshPart = MeshPart::Surface;
-        /// Enlarges it.
+        /// Scales the shape evenly.
         scale: Value = 1.0.into(), FACTOR.at_birth();
     }
 }

@@ -5,27 +5,28 @@ use super::*;
 settings! {
     /// The rectangle that a particle is drawn on. A mesh, ribbon or trail goes by what it faces.
     pub struct Sprite checked by Sprite::check_relations {
-        /// Which way it faces. Without it, a mesh is `free` and all else faces the `camera`.
+        /// Which way the sprite faces. By default a mesh is `free` and all else faces the `camera`.
         facing: Option<Facing> = None;
-        /// What an `upright` one turns about, and a `flat` one faces.
+        /// The axis that an `upright` sprite turns about, and that a `flat` sprite faces.
         axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// What `axis` is measured in.
         axes: Basis = Basis::World;
-        /// A `plane` or `heightfield` that a `flat` one is moved onto and lies along.
+        /// A `plane` or `heightfield` that a `flat` sprite is moved onto and lies along.
         ground: Option<Collider> = None;
-        /// Turns it within its plane, so that its right side leads the way it moves.
+        /// Turns the sprite within its plane, so that its right side leads the way it moves.
         align: bool = false;
-        /// The particle's whole rotation turns it after facing. Otherwise only that about Z does.
+        /// The particle's whole rotation turns the sprite after facing. Otherwise only its rotation
+        /// about Z does.
         tilt: bool = false;
-        /// Its width over its height.
+        /// The sprite's width over its height.
         aspect: Value = 1.0.into(), ASPECT;
         /// The point that is at the particle's position: -1 to 1 from left to right, and upwards.
         pivot: [Value; 2] = [0.0.into(), 0.0.into()], PIVOT;
-        /// Aligns it, and lengthens it by the way that it goes in this time.
+        /// Aligns the sprite, and lengthens it by the distance that it travels in this time.
         stretch: Value = 0.0.into(), STRETCH;
         /// At 1 it stretches only backwards, and at -1 only forwards.
         stretch_offset: f64 = 0.0, SIGNED_FRACTION;
-        /// It is at least so wide and high on the screen.
+        /// The least width and height on the screen.
         min_pixels: f64 = 0.0, PIXELS;
         /// Cuts off the corners, which spares a sixth of the pixels.
         octagon: bool = false;
@@ -57,19 +58,19 @@ impl Sprite {
         }
     }
 
-    /// Without what only a rectangle has.
+    /// Keeps only the settings that a mesh uses.
     pub(super) fn for_mesh(&self) -> Self {
-        Self { align: self.align, ..self.for_strip() }.min_pixels(0.0)
+        Self { align: self.align, ..self.for_ribbon() }.min_pixels(0.0)
     }
 
-    /// Without what a single pixel can't show.
+    /// Keeps only the settings that a single pixel can show.
     pub(super) fn for_pixel(&self) -> Self {
         let Self { facing, ground, pivot, min_pixels, .. } = self.clone();
         let facing = facing.filter(|&facing| facing == Facing::Camera || ground.is_some());
         Self { facing, ground, pivot, min_pixels, ..Self::default() }
     }
 
-    pub(super) fn for_strip(&self) -> Self {
+    pub(super) fn for_ribbon(&self) -> Self {
         let Self { facing, axis, axes, ground, min_pixels, .. } = self.clone();
         let facing = facing.filter(|&facing| facing != Facing::Decal);
         Self { facing, axis, axes, ground, min_pixels, ..Self::default() }
@@ -109,11 +110,12 @@ settings! {
     pub struct Model checked by Model::check_centre {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
         file: String = String::new(), MESH_FILE.required();
-        /// Puts the middle of its bounds at the particle's position, in place of its origin.
+        /// Puts the middle of the mesh's bounds at the particle's position, in place of its origin.
         centre: bool = false;
-        /// Each particle is one of its pieces, born in its place. A `count` is then of whole models.
+        /// Each particle is one of the mesh's pieces, born where that piece is. A `count` is then
+        /// of whole models.
         pieces: bool = false;
-        /// Draws the backs of its triangles too.
+        /// Draws the backs of the triangles too.
         two_sided: bool = false;
     }
 }

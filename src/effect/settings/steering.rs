@@ -5,7 +5,7 @@ use super::*;
 settings! {
     /// An acceleration along the direction of travel.
     pub struct Thrust {
-        /// Negative brakes, down to a standstill.
+        /// The acceleration. Negative brakes, down to a standstill.
         value: Value = 0.0.into(), ACCELERATION;
     }
 
@@ -19,39 +19,39 @@ settings! {
 
     /// A velocity on top of the particle's own, such as the rise of smoke. Drag doesn't slow it.
     pub struct Drift {
-        /// How fast.
+        /// The added velocity.
         velocity: Vector = Vector::default(), SPEED;
-        /// Along which axes.
+        /// The axes that the vector is measured in.
         axes: Basis = Basis::World;
     }
 
     /// Holds a particle at an offset from its course. Give it curves over life.
     pub struct Displace {
-        /// How far.
+        /// The offset.
         offset: Vector = Vector::default(), DISTANCE;
-        /// Along which axes.
+        /// The axes that the vector is measured in.
         axes: Basis = Basis::World;
     }
 
     /// Speed over life: multiplies how far a particle's velocity takes it.
     pub struct Pace {
-        /// 0.5 is half as far.
+        /// Multiplies the distance travelled: 0.5 is half as far.
         factor: Value = 1.0.into(), FACTOR;
     }
 
     /// Each particle wanders about its course, smoothly and in its own way.
     pub struct Jitter {
-        /// How far, at most, along each axis.
+        /// The greatest offset along each axis.
         distance: Value = 0.1.into(), LENGTH;
-        /// How often it makes for a new place.
+        /// How often a particle heads for a new place.
         rate: Value = 10.0.into(), WOBBLE_RATE;
     }
 
     /// Each particle circles about its direction of travel.
     pub struct Spiral {
-        /// Of the circle.
+        /// The circle's radius.
         radius: Value = 0.1.into(), LENGTH;
-        /// Positive makes a right-handed screw.
+        /// How fast particles circle. Positive makes a right-handed screw.
         rate: Value = 360.0.into(), TURN_RATE;
     }
 
@@ -59,15 +59,16 @@ settings! {
     pub struct Vortex {
         /// A point on the axis.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// Its direction.
+        /// The axis's direction.
         axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
-        /// Around it: anticlockwise, seen from where it points.
+        /// The acceleration around the axis: anticlockwise, seen from where the axis points.
         strength: Value = 1.0.into(), ACCELERATION;
-        /// Towards it.
+        /// The acceleration towards the axis.
         pull: Value = 0.0.into(), ACCELERATION;
-        /// Along it.
+        /// The acceleration along the axis.
         lift: Value = 0.0.into(), ACCELERATION;
-        /// It fades to nothing at this distance from the axis. Without it, it is the same everywhere.
+        /// The force fades to nothing at this distance from the axis. Without one, it is the same
+        /// everywhere.
         radius: Option<f64> = None, REACH;
     }
 
@@ -89,7 +90,7 @@ settings! {
         radius: f64 = 0.0, LENGTH;
         /// Carries particles round the goal.
         orbit: Value = 0.0.into(), TURN_RATE;
-        /// The axis of that, in the effect's space. A line is its own axis.
+        /// The orbit's axis, in the effect's space. A line is its own axis.
         axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// Particles shrink to nothing over this last part of the way.
         shrink: f64 = 0.0, LENGTH;

@@ -54,7 +54,7 @@ impl<T> Value<T> {
         !(self.over_life.keys.is_empty() && self.over_emitter.keys.is_empty())
     }
 
-    /// Whether a particle draws it in another way than once and at random.
+    /// Whether the value is sampled in some other way than once and at random.
     pub(crate) fn has_draw_rule(&self) -> bool {
         self.draw == Draw::Even || self.flicker > 0.0
     }
@@ -66,7 +66,7 @@ impl<T: Copy + PartialEq> Value<T> {
         (!self.has_curves() && self.range[0] == self.range[1]).then_some(self.range[0])
     }
 
-    fn check_draw(&self, rule: &Rule, has_channels: bool) -> Result<(), EffectError> {
+    fn check_sampling(&self, rule: &Rule, has_channels: bool) -> Result<(), EffectError> {
         self.cycle.check(&CYCLE).map_err(|error| error.under("cycle"))?;
         self.flicker.check(&FLICKER).map_err(|error| error.under("flicker"))?;
         let [shortest, longest] = self.cycle.0;
@@ -90,7 +90,7 @@ impl Value {
         self.range == [0.0; 2]
     }
 
-    /// No particle's value is greater, if it is never negative.
+    /// An upper bound on every particle's value, provided that none is negative.
     pub(crate) fn peak(&self) -> f64 {
         self.range[1] * self.over_life.peak() * self.over_emitter.peak()
     }
@@ -126,7 +126,7 @@ impl From<Color> for Value<Color> {
 trait Quantity: Setting + Copy + PartialEq {
     const ONE: Self;
     const HAS_CHANNELS: bool;
-    /// What the schema calls a value of it, and a curve.
+    /// The schema's names for a value and a curve of this type.
     const TITLE: &str;
     const CURVE: &str;
 
@@ -155,7 +155,7 @@ impl Quantity for Color {
     }
 }
 
-/// That the values in some written settings which share a link also draw in the same way.
+/// Checks that values which share a `link` are also sampled in the same way.
 pub(super) fn check_links(settings: &Json) -> Result<(), EffectError> {
     let (mut rules, mut unvisited) = (HashMap::new(), vec![settings]);
     while let Some(json) = unvisited.pop() {
@@ -277,7 +277,7 @@ impl<T: Quantity> Setting for Value<T> {
             let cause = "this has no effect after a particle's birth, so it can't change over life";
             return Err(EffectError::new(Problem::Conflict, cause).under("over_life"));
         }
-        self.check_draw(rule, T::HAS_CHANNELS)?;
+        self.check_sampling(rule, T::HAS_CHANNELS)?;
         let lowest = if rule.min < 0.0 { -CURVE_FACTOR } else { 0.0 };
         let factors = Rule::new(lowest, CURVE_FACTOR, "");
         self.over_life.check(&factors).map_err(|error| error.under("over_life"))?;

@@ -5,32 +5,33 @@ use super::*;
 settings! {
     /// When particles are seen, and in front of what. One number for a fade is a sudden change.
     pub struct Visibility checked by Visibility::check_relations {
-        /// Draws it so much nearer the camera, where it looks larger.
+        /// Draws a particle this much nearer the camera, where it looks larger.
         towards_camera: f64 = 0.0, DISTANCE;
-        /// Makes up for that, so that only its depth changes.
+        /// Makes up for `towards_camera`, so that only the depth changes.
         keep_size: bool = false;
-        /// Sorts it as if it were so much nearer.
+        /// Sorts a particle as if it were this much nearer.
         sort_bias: f64 = 0.0, DISTANCE;
-        /// Draws it last, and over the host's geometry.
+        /// Draws the particles last, and over the host's geometry.
         on_top: bool = false;
-        /// It fades in between these distances from the camera.
+        /// Particles fade in between these distances from the camera.
         near: Option<Span> as Span = None, LENGTH;
-        /// It fades out between these distances.
+        /// Particles fade out between these distances.
         far: Option<Span> as Span = None, LENGTH;
-        /// It fades in between these widths on the screen.
+        /// Particles fade in between these widths on the screen.
         small: Option<Span> as Span = None, PIXELS;
-        /// It fades out between these widths.
+        /// Particles fade out between these widths.
         large: Option<Span> as Span = None, PIXELS;
-        /// A box outside which particles aren't drawn. While it is out of view, they cost no culling.
+        /// A box outside which particles aren't drawn. While it is out of view, they cost no
+        /// culling.
         bounds: Option<VisibleBox> = None;
-        /// What each of its pixels counts against a [fill budget](crate::View#structfield.fill_budget).
+        /// What each pixel counts against a [fill budget](crate::View#structfield.fill_budget).
         /// The costliest particles fade first, and at 0 none does.
         fill_cost: f64 = 1.0, FILL_COST;
     }
 
     /// A box in the effect's space, outside which particles aren't drawn.
     pub struct VisibleBox {
-        /// Its centre.
+        /// The centre.
         position: [f64; 3] = [0.0; 3], DISTANCE;
         /// The full extents.
         size: Axes<f64> = 10.0.into(), LENGTH;
@@ -52,7 +53,7 @@ settings! {
     pub struct Glow {
         /// How far the light reaches.
         radius: Value = 1.0.into(), LENGTH;
-        /// Multiplies its colour.
+        /// Multiplies the light's colour.
         intensity: Value = 1.0.into(), BRIGHTNESS;
     }
 }

@@ -16,27 +16,27 @@ settings! {
     pub struct WindZone {
         /// The air's velocity, in the effect's axes.
         velocity: [f64; 3] = [0.0; 3], SPEED;
-        /// Its speed away from `position`. Negative sucks in.
+        /// The air's speed away from `position`. Negative sucks in.
         outward: f64 = 0.0, SPEED;
         /// The centre, in the effect's space.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// It fades to nothing at this distance. Without it, it is the same everywhere.
+        /// The force fades to nothing at this distance. Without one, it is the same everywhere.
         radius: Option<f64> = None, REACH;
-        /// Multiplies it.
+        /// Multiplies the zone's force.
         strength: Value = 1.0.into(), FACTOR.per_emitter();
     }
 
     /// An acceleration.
     pub struct GravityZone {
-        /// In the effect's axes.
+        /// The acceleration, in the effect's axes.
         acceleration: [f64; 3] = [0.0; 3], ACCELERATION;
         /// The acceleration away from `position`. Negative pulls in.
         outward: f64 = 0.0, ACCELERATION;
         /// The centre, in the effect's space.
         position: [f64; 3] = [0.0; 3], DISTANCE;
-        /// It fades to nothing at this distance. Without it, it is the same everywhere.
+        /// The force fades to nothing at this distance. Without one, it is the same everywhere.
         radius: Option<f64> = None, REACH;
-        /// Multiplies it.
+        /// Multiplies the zone's force.
         strength: Value = 1.0.into(), FACTOR.per_emitter();
     }
 }

@@ -12,7 +12,7 @@ use super::{FieldError, FieldErrorKind, FieldWarning, ImportOptions, Imported, V
 use crate::assets::text::decode_text;
 use crate::error::MAX_FIELD_BYTES;
 
-/// More than any header.
+/// Any header fits in this many bytes.
 const HEAD_BYTES: usize = 4096;
 
 impl VectorField {
@@ -49,7 +49,7 @@ impl VectorField {
 /// A field as its file states it. The dimensions are valid and match the number of vectors.
 struct StoredField {
     pub dimensions: [u32; 3],
-    /// Unchecked, because the options may replace them.
+    /// The bounds are unchecked, because the options may replace them.
     pub bounds: [[f32; 3]; 2],
     pub bounds_line: Option<usize>,
     pub vectors: Vec<[f32; 3]>,
@@ -123,7 +123,8 @@ fn read_within_limits(path: &Path) -> Result<Vec<u8>, FieldError> {
     Ok(bytes)
 }
 
-/// From the header alone. Any other fault may come only of cutting the file short.
+/// Refuses too large a grid from its header alone. Other errors are ignored, since cutting the
+/// file short may have caused them.
 fn check_cell_count(bytes: &[u8]) -> Result<(), FieldError> {
     match StoredField::read(&bytes[..bytes.len().min(HEAD_BYTES)]) {
         Err(error) if matches!(error.kind(), FieldErrorKind::TooManyCells { .. }) => Err(error),

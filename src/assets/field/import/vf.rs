@@ -7,7 +7,7 @@ const DISTANCE_TAG: &[u8; 4] = b"VF_F";
 const HEADER_BYTES: usize = 10;
 const UNIT_CUBE: [[f32; 3]; 2] = [[-0.5; 3], [0.5; 3]];
 
-/// Takes in the tags that can't be read too, so that they aren't reported as broken FGA.
+/// Unsupported tags match too, so that such files aren't reported as broken FGA.
 pub(super) fn is_vf(bytes: &[u8]) -> bool {
     bytes.starts_with(b"VF")
 }

@@ -7,7 +7,7 @@ use crate::assets::geometry::{GeometryError, Grid};
 const VF_TAG: &[u8] = b"VF";
 const VF_DISTANCE_TAG: &[u8] = b"VF_F";
 /// How far apart a pixel's channels may be: JPEG leaves grey a little tinted.
-const MOST_TINT: u16 = 4 * 257;
+const MAX_TINT: u16 = 4 * 257;
 
 impl Grid {
     /// Black is 0 and white is 1, with no gamma between them.
@@ -15,14 +15,14 @@ impl Grid {
         let image = crate::assets::image_file::decode(bytes, SAMPLES.most as u64);
         let image = image.map_err(GeometryError::Malformed)?.into_rgb16();
         let height = |&image::Rgb([r, g, b]): &image::Rgb<u16>| {
-            (r.abs_diff(g).max(b.abs_diff(g)) <= MOST_TINT).then(|| f32::from(g) / 65_535.0)
+            (r.abs_diff(g).max(b.abs_diff(g)) <= MAX_TINT).then(|| f32::from(g) / 65_535.0)
         };
         let coloured = || GeometryError::Invalid("expected a grey image, found colour".into());
         let values = image.pixels().map(height).collect::<Option<_>>().ok_or_else(coloured)?;
         Self::heights(image.dimensions().into(), values)
     }
 
-    /// Takes in vector fields too, so that they aren't reported as broken meshes.
+    /// Vector fields match too, so that they aren't reported as broken meshes.
     pub(crate) fn is_vf(bytes: &[u8]) -> bool {
         bytes.starts_with(VF_TAG)
     }

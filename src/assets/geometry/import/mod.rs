@@ -12,11 +12,11 @@ use crate::assets::file;
 
 pub(crate) use gltf::buffer_files;
 
-/// For one file, and for all the buffers of a glTF file together.
+/// The limit holds for one file, and for all the buffers of a glTF file together.
 pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// Gives the content of a file that a glTF file names by a relative path, or says why it can't.
-type ReadBeside<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+type BufferLoader<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 impl Mesh {
     /// Reads an OBJ, `.gltf` or `.glb` file. The buffers that glTF names are found beside it.
@@ -39,15 +39,18 @@ impl Mesh {
         })
     }
 
-    pub(crate) fn parse_with(bytes: &[u8], beside: ReadBeside) -> Result<Self, GeometryError> {
+    pub(crate) fn parse_with(
+        bytes: &[u8],
+        load_buffer: BufferLoader,
+    ) -> Result<Self, GeometryError> {
         if bytes.starts_with(gltf::BINARY_TAG) {
-            return gltf::read_binary(bytes, beside);
+            return gltf::read_binary(bytes, load_buffer);
         }
         // Exporters write names and comments in their system's code page. Neither is read, so a
         // malformed byte there must not refuse the mesh.
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         if text.trim_start().starts_with('{') {
-            gltf::read(text.as_bytes(), None, beside)
+            gltf::read(text.as_bytes(), None, load_buffer)
         } else {
             obj::read(&text)
         }

@@ -5,12 +5,12 @@ use earcut::utils3d::project3d_to_2d;
 use glam::DVec2;
 
 /// Clipping ears takes cubic time at worst, so larger faces become fans.
-const MOST_CLIPPED_CORNERS: usize = 256;
+const MAX_CLIPPED_CORNERS: usize = 256;
 
 /// A face becomes a fan from its first corner wherever that fits, as it does in any convex face.
 pub(super) fn triangulate(face: &[u32], positions: &[[f32; 3]], triangles: &mut Vec<[u32; 3]>) {
     let (mut flat, mut clipped) = (Vec::new(), Vec::<usize>::new());
-    if (4..=MOST_CLIPPED_CORNERS).contains(&face.len()) {
+    if (4..=MAX_CLIPPED_CORNERS).contains(&face.len()) {
         let points: Vec<_> = face.iter().map(|&i| positions[i as usize].map(f64::from)).collect();
         if project3d_to_2d(&points, points.len(), &mut flat) && !fan_fits(&flat) {
             Earcut::new().earcut(flat, &[], &mut clipped);

@@ -1,4 +1,4 @@
-//! The least that a file must say on top of what it inherits.
+//! The smallest set of keys that a file needs on top of what it inherits.
 //!
 //! A setting has many spellings, and a default may be given or left out. So whether a key matters
 //! is found by reading the settings without it, not by comparing text.

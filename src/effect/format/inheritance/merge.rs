@@ -79,7 +79,7 @@ pub(super) fn read<T: Setting>(json: &Json) -> Result<T, EffectError> {
     Ok(settings)
 }
 
-/// With nothing else but the `type`s on the way, since reading all again for each null is slow.
+/// Builds JSON with only this null and the `type`s above it, since rereading everything is slow.
 fn only_null_at(path: &[String], json: &Json) -> Json {
     let Some((key, rest)) = path.split_first() else { return Json::Null };
     let tag = json.get("type").map(|tag| ("type", tag.clone()));
@@ -87,12 +87,12 @@ fn only_null_at(path: &[String], json: &Json) -> Json {
 }
 
 fn take_nulls(json: &mut Json, path: &mut Vec<String>, nulls: &mut Vec<Vec<String>>) {
-    /// More than there are settings, so that a misspelt key is among those noted.
-    const MOST_NOTED: usize = 1024;
+    /// This exceeds the number of settings, so any longer list has a misspelt key within it.
+    const MAX_NULLS: usize = 1024;
     let Json::Object(object) = json else { return };
     object.retain(|key, value| {
         path.push(key.clone());
-        if value.is_null() && nulls.len() < MOST_NOTED {
+        if value.is_null() && nulls.len() < MAX_NULLS {
             nulls.push(path.clone());
         } else if key != TIERS {
             take_nulls(value, path, nulls);
@@ -103,11 +103,13 @@ fn take_nulls(json: &mut Json, path: &mut Vec<String>, nulls: &mut Vec<Vec<Strin
 }
 
 /// Writes whole numbers without a point, as saving does, so that equal settings compare equal.
-pub(super) fn tidy(json: &Json) -> Json {
+pub(super) fn normalize_numbers(json: &Json) -> Json {
     match json {
         Json::Number(number) => number.as_f64().map_or_else(|| json.clone(), |x| x.write()),
-        Json::Array(items) => items.iter().map(tidy).collect(),
-        Json::Object(object) => object.iter().map(|(key, json)| (key, tidy(json))).collect(),
+        Json::Array(items) => items.iter().map(normalize_numbers).collect(),
+        Json::Object(object) => {
+            object.iter().map(|(key, json)| (key, normalize_numbers(json))).collect()
+        }
         _ => json.clone(),
     }
 }

@@ -5,11 +5,11 @@
 
 mod differences;
 mod files;
+mod layers;
 mod load;
 mod merge;
 mod parent;
 mod quality;
-mod recipe;
 mod save;
 mod tiers;
 

@@ -1,6 +1,6 @@
 //! What an effect or an emitter inherits from.
 //!
-//! Each keeps what it stood for when it was read, so that saving needs no file.
+//! A parent keeps the settings that it had when it was read, so that saving reads no file.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::recipe::Recipe;
+use super::layers::EffectLayers;
 use crate::assets::brief_debug;
 use crate::effect::EffectError;
 use crate::effect::format::schema::{Definitions, any_of};
@@ -29,9 +29,9 @@ pub(super) enum Source {
     /// An emitter of the same effect, if the parent has a name at all.
     #[default]
     Sibling,
-    Effect(Arc<Recipe>),
+    Effect(Arc<EffectLayers>),
     /// The emitter at this index of another effect.
-    Emitter(Arc<Recipe>, usize),
+    Emitter(Arc<EffectLayers>, usize),
 }
 
 impl Parent {
@@ -40,7 +40,7 @@ impl Parent {
         Self { name: Some(name.into()), source: Source::Sibling }
     }
 
-    /// What the file calls it.
+    /// The parent's name, as the file gives it.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
@@ -49,14 +49,16 @@ impl Parent {
         self.name().filter(|_| matches!(self.source, Source::Sibling))
     }
 
-    pub(super) fn effect(&self) -> Option<&Recipe> {
-        if let Source::Effect(recipe) = &self.source { Some(recipe) } else { None }
+    pub(super) fn effect(&self) -> Option<&EffectLayers> {
+        if let Source::Effect(effect_layers) = &self.source { Some(effect_layers) } else { None }
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
         let files = match &self.source {
             Source::Sibling => None,
-            Source::Effect(recipe) | Source::Emitter(recipe, _) => Some(&recipe.files),
+            Source::Effect(effect_layers) | Source::Emitter(effect_layers, _) => {
+                Some(&effect_layers.files)
+            }
         };
         files.into_iter().flatten()
     }
@@ -102,7 +104,7 @@ impl Setting for Defaults {
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
-        Ok(Self { written: Some(super::merge::tidy(json)), ..Self::default() })
+        Ok(Self { written: Some(super::merge::normalize_numbers(json)), ..Self::default() })
     }
 
     fn write(&self) -> Json {

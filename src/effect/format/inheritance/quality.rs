@@ -70,7 +70,7 @@ impl Effect {
 
     pub(in crate::effect) fn check_at_every_quality(&self) -> Result<(), EffectError> {
         self.check(&Rule::NONE)?;
-        // Between them, these two pass through every tier.
+        // These two qualities together apply every tier.
         for quality in [Quality::Low, Quality::Ultra] {
             if quality.tiers().iter().any(|&tier| self.has_tier(tier)) {
                 self.with_tiers(quality.tiers())?;

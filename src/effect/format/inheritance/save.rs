@@ -6,15 +6,15 @@
 use serde_json::{Map, Value as Json};
 
 use super::differences;
+use super::layers::{EffectLayers, EmitterLayers, SiblingLinks};
 use super::merge::merged;
 use super::parent::{Parent, Source};
-use super::recipe::{Layers, Lineage, Recipe};
 use crate::effect::format::VERSION;
 use crate::effect::setting::Setting;
 use crate::effect::{Effect, Emitter};
 
 pub(in crate::effect) fn to_value(effect: &Effect) -> Json {
-    let recipe = Recipe::inherited(&effect.extends, &effect.defaults);
+    let effect_layers = EffectLayers::inherited(&effect.extends, &effect.defaults);
     let has_parent = effect.extends.effect().is_some();
     let mut file = Map::new();
     file.insert("version".into(), VERSION.into());
@@ -22,9 +22,9 @@ pub(in crate::effect) fn to_value(effect: &Effect) -> Json {
     file.extend(effect.defaults.written.clone().map(|json| ("defaults".into(), json)));
 
     let own = without(effect.write(), &["extends", "defaults", "emitters"]);
-    let settings = differences::between::<Effect>(&recipe.settings, &own);
-    file.extend(arrangement(&recipe, &effect.emitters));
-    let emitters = changed_emitters(recipe, &effect.emitters);
+    let settings = differences::between::<Effect>(&effect_layers.settings, &own);
+    file.extend(omit_and_order(&effect_layers, &effect.emitters));
+    let emitters = changed_emitters(effect_layers, &effect.emitters);
     if !(has_parent && emitters.is_empty()) {
         file.insert("emitters".into(), emitters.into());
     }
@@ -32,8 +32,9 @@ pub(in crate::effect) fn to_value(effect: &Effect) -> Json {
     file.into()
 }
 
-/// `omit` and `order`, where the emitters aren't simply the inherited ones and then the new ones.
-fn arrangement(inherited: &Recipe, emitters: &[Emitter]) -> Map<String, Json> {
+/// Writes `omit` and `order` where the emitters aren't simply the inherited ones and then the new
+/// ones.
+fn omit_and_order(inherited: &EffectLayers, emitters: &[Emitter]) -> Map<String, Json> {
     let names: Vec<_> = emitters.iter().map(|emitter| emitter.name.as_str()).collect();
     let (kept, omitted): (Vec<_>, Vec<_>) =
         inherited.emitters.iter().map(|it| it.name.as_str()).partition(|it| names.contains(it));
@@ -47,26 +48,28 @@ fn arrangement(inherited: &Recipe, emitters: &[Emitter]) -> Map<String, Json> {
     keys
 }
 
-fn changed_emitters(mut recipe: Recipe, emitters: &[Emitter]) -> Vec<Json> {
+fn changed_emitters(mut effect_layers: EffectLayers, emitters: &[Emitter]) -> Vec<Json> {
     let inherited: Vec<_> = emitters
         .iter()
-        .map(|emitter| recipe.position_of(&emitter.name).map(|i| recipe.emitters[i].clone()))
+        .map(|emitter| {
+            effect_layers.position_of(&emitter.name).map(|i| effect_layers.emitters[i].clone())
+        })
         .collect();
-    let layers = |(emitter, inherited): (&Emitter, &Option<Layers>)| Layers {
+    let layers = |(emitter, inherited): (&Emitter, &Option<EmitterLayers>)| EmitterLayers {
         extends: emitter.extends.clone(),
         ..inherited.clone().unwrap_or_default()
     };
-    recipe.emitters = emitters.iter().zip(&inherited).map(layers).collect();
-    let lineage = sound_lineage(&mut recipe.emitters, emitters);
+    effect_layers.emitters = emitters.iter().zip(&inherited).map(layers).collect();
+    let links = valid_links(&mut effect_layers.emitters, emitters);
 
     let mut entries = vec![None; emitters.len()];
-    for index in lineage.parents_first() {
+    for index in links.parents_first() {
         let (emitter, inherited) = (&emitters[index], inherited[index].as_ref());
-        let base = recipe.merge_layers(index, lineage.0[index]);
+        let base = effect_layers.merge_layers(index, links.0[index]);
         let own = without(emitter.write(), &["name", "extends"]);
         let overlay = differences::between::<Emitter>(&base, &own);
-        let layers = &mut recipe.emitters[index];
-        layers.whole = merged(base, &overlay.clone().into()).into();
+        let layers = &mut effect_layers.emitters[index];
+        layers.merged = merged(base, &overlay.clone().into()).into();
 
         let has_new_parent = layers.extends.name() != inherited.and_then(|it| it.extends.name());
         if inherited.is_none() || has_new_parent || !overlay.is_empty() {
@@ -78,19 +81,19 @@ fn changed_emitters(mut recipe: Recipe, emitters: &[Emitter]) -> Vec<Json> {
     entries.into_iter().flatten().collect()
 }
 
-/// Lets go of parents that loading would refuse, such as a sibling that has since been removed.
-fn sound_lineage(layers: &mut [Layers], emitters: &[Emitter]) -> Lineage {
+/// Drops parents that loading would refuse, such as a sibling that has since been removed.
+fn valid_links(layers: &mut [EmitterLayers], emitters: &[Emitter]) -> SiblingLinks {
     let names = Emitter::names(emitters);
-    let mut lineage = Lineage::of(layers, &names);
-    for (index, Layers { extends, .. }) in layers.iter_mut().enumerate() {
-        if lineage.is_own_ancestor(index) {
-            lineage.0[index] = None;
+    let mut links = SiblingLinks::of(layers, &names);
+    for (index, EmitterLayers { extends, .. }) in layers.iter_mut().enumerate() {
+        if links.is_own_ancestor(index) {
+            links.0[index] = None;
         }
-        if lineage.0[index].is_none() && !matches!(extends.source, Source::Emitter(..)) {
+        if links.0[index].is_none() && !matches!(extends.source, Source::Emitter(..)) {
             *extends = Parent::default();
         }
     }
-    lineage
+    links
 }
 
 fn without(mut json: Json, keys: &[&str]) -> Json {

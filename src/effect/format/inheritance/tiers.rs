@@ -35,7 +35,7 @@ impl Tiers {
     fn set(&mut self, tier: Quality, json: &Json) -> Result<(), EffectError> {
         self.0[tier as usize] = match json {
             Json::Null => None,
-            Json::Object(_) => Some(merge::tidy(json).into()),
+            Json::Object(_) => Some(merge::normalize_numbers(json).into()),
             _ => return Err(expected("an object of settings", json)),
         };
         Ok(())

@@ -56,7 +56,7 @@ fn possible_decimal(line: &str) -> Option<String> {
     let is_suspect = match numbers {
         0..=3 => false,
         4..=6 => true,
-        // Perhaps the whole file, where whole dimensions beside real decimal points are normal.
+        // The line may be the whole file, where integer dimensions beside decimal points are normal.
         _ => !line.contains('.'),
     };
     pairs(line).next().filter(|_| is_suspect).map(Pair::quoted)

@@ -52,7 +52,7 @@ fn read_numbers(text: &str) -> Result<StoredField, FieldError> {
 
 fn read_header<'a>(tokens: &mut Tokens<'a>) -> Result<[Token<'a>; HEADER_NUMBERS], FieldError> {
     let header: Vec<Token> = tokens.take(HEADER_NUMBERS).collect();
-    // Some other kind of file is better told so than that it is short.
+    // For another kind of file, "not a number" is a better message than "short header".
     for token in &header {
         token.number()?;
     }

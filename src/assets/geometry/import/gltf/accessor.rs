@@ -63,7 +63,7 @@ impl Reader<'_> {
         Ok(values)
     }
 
-    /// `count` runs of `width` bytes each.
+    /// Yields `count` elements of `width` bytes each.
     fn elements(
         &self,
         index: Index<View>,

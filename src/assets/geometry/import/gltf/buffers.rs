@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 
 use super::malformed;
 use crate::assets::geometry::GeometryError;
-use crate::assets::geometry::import::{MAX_FILE_BYTES, ReadBeside};
+use crate::assets::geometry::import::{BufferLoader, MAX_FILE_BYTES};
 use crate::assets::geometry::limits::Limit;
 
 const HEADER_BYTES: usize = 12;
@@ -35,12 +35,12 @@ fn chunk<'a>(bytes: &'a [u8], kind: &[u8; 4]) -> Option<(&'a [u8], &'a [u8])> {
 pub(super) fn load<'a>(
     buffers: &[Buffer],
     mut binary: Option<&'a [u8]>,
-    beside: ReadBeside,
+    load_buffer: BufferLoader,
 ) -> Result<Vec<Cow<'a, [u8]>>, GeometryError> {
     let mut total = 0;
     let load = |buffer: &Buffer| {
         let bytes = match &buffer.uri {
-            Some(uri) => Cow::Owned(fetch(uri, beside)?),
+            Some(uri) => Cow::Owned(fetch(uri, load_buffer)?),
             None => binary.take().ok_or_else(|| malformed("a buffer's data is missing"))?.into(),
         };
         total += bytes.len();
@@ -54,11 +54,12 @@ pub(super) fn file_of(uri: &str) -> Option<Cow<'_, str>> {
     (!uri.starts_with("data:")).then(|| percent_decode_str(uri).decode_utf8_lossy())
 }
 
-fn fetch(uri: &str, beside: ReadBeside) -> Result<Vec<u8>, GeometryError> {
+fn fetch(uri: &str, load_buffer: BufferLoader) -> Result<Vec<u8>, GeometryError> {
     let Some(name) = file_of(uri) else {
         let text = uri.split_once(";base64,").map(|(_, text)| text.trim_end_matches('='));
         let bytes = text.and_then(|text| STANDARD_NO_PAD.decode(text).ok());
         return bytes.ok_or_else(|| malformed("a buffer's data URI is not base64"));
     };
-    beside(&name).map_err(|cause| GeometryError::Unreadable(format!("buffer `{name}`: {cause}")))
+    load_buffer(&name)
+        .map_err(|cause| GeometryError::Unreadable(format!("buffer `{name}`: {cause}")))
 }

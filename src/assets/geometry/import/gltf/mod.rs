@@ -11,7 +11,7 @@ use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked;
 use gltf_json::{Accessor, Buffer, Index, Node, buffer::View};
 
-use super::ReadBeside;
+use super::BufferLoader;
 use super::limits::PIECES;
 use super::{GeometryError, Mesh, mesh, polygon};
 use accessor::Reader;
@@ -22,7 +22,7 @@ pub(super) const BINARY_TAG: &[u8] = b"glTF";
 const HARMLESS_EXTENSIONS: [&str; 5] =
     ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
 
-/// Only what gives shape, so that a fault in a material or an animation does no harm.
+/// Only geometry is parsed, so that a fault in a material or an animation does no harm.
 #[derive(Default, serde::Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Document {
@@ -42,19 +42,19 @@ struct Scene {
     nodes: Vec<Index<Node>>,
 }
 
-pub(super) fn read_binary(bytes: &[u8], beside: ReadBeside) -> Result<Mesh, GeometryError> {
+pub(super) fn read_binary(bytes: &[u8], load_buffer: BufferLoader) -> Result<Mesh, GeometryError> {
     let (json, binary) = buffers::split_chunks(bytes)?;
-    read(json, binary, beside)
+    read(json, binary, load_buffer)
 }
 
 pub(super) fn read(
     json: &[u8],
     binary: Option<&[u8]>,
-    beside: ReadBeside,
+    load_buffer: BufferLoader,
 ) -> Result<Mesh, GeometryError> {
     let document: Document = serde_json::from_slice(json).map_err(malformed)?;
     document.check_extensions()?;
-    let buffers = buffers::load(&document.buffers, binary, beside)?;
+    let buffers = buffers::load(&document.buffers, binary, load_buffer)?;
     let reader = Reader { document: &document, buffers: &buffers };
     let placed = document.placed_primitives()?.into_iter();
     mesh::join(placed.filter_map(|(primitive, to_scene)| {
@@ -62,7 +62,7 @@ pub(super) fn read(
     }))
 }
 
-/// The files that a `.gltf` or `.glb` file names for its buffers. None, if it is broken.
+/// The files that a `.gltf` or `.glb` file names for its buffers. A broken file names none.
 pub(crate) fn buffer_files(bytes: &[u8]) -> Vec<String> {
     let chunks = bytes.starts_with(BINARY_TAG).then(|| buffers::split_chunks(bytes).ok());
     let (json, ..) = encoding_rs::UTF_8.decode(chunks.flatten().map_or(bytes, |(json, _)| json));
@@ -128,7 +128,7 @@ fn local_transform(node: &Node) -> DMat4 {
     )
 }
 
-/// Nothing, if the primitive has no vertices.
+/// Returns `None` for a primitive that has no vertices.
 fn read_primitive(
     reader: &Reader,
     primitive: &Primitive,
@@ -143,16 +143,17 @@ fn read_primitive(
     let mut triangles = read_triangles(reader, primitive, positions.len())?;
 
     let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(to_scene);
-    // The inverse transpose but for its scale. Unlike that, it exists for a flattened mesh.
-    let mut turn_normal = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    // The cofactor matrix is the inverse transpose up to scale, and exists even for a flattened
+    // mesh.
+    let mut normal_matrix = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
     if x.cross(y).dot(z) < 0.0 {
-        turn_normal = -turn_normal;
+        normal_matrix = -normal_matrix;
         triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
     let positions = transformed(positions, |position| to_scene.transform_point3(position));
     let mut mesh = Mesh::new(positions, triangles)?;
     if let Some(normals) = attribute(Semantic::Normals) {
-        let turn = |normal: DVec3| (turn_normal * normal).normalize_or_zero();
+        let turn = |normal: DVec3| (normal_matrix * normal).normalize_or_zero();
         mesh = mesh.with_normals(transformed(reader.vectors(normals)?, turn))?;
     }
     if let Some(uvs) = attribute(Semantic::TexCoords(0)) {

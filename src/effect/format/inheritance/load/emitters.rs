@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-use super::library::Library;
+use super::loader::Loader;
+use crate::effect::format::inheritance::layers::{EffectLayers, EmitterLayers, SiblingLinks};
 use crate::effect::format::inheritance::merge;
 use crate::effect::format::inheritance::parent::{Parent, Source};
-use crate::effect::format::inheritance::recipe::{Layers, Lineage, Recipe};
 use crate::effect::setting::{Setting, expected, unknown};
 use crate::effect::settings::check_emitter_count;
 use crate::effect::{EffectError, Emitter, Problem};
 
 /// What a file says about its list of emitters.
-pub(super) struct Listing {
+pub(super) struct EmitterList {
     omit: Vec<String>,
     emitters: Vec<Json>,
     order: Vec<String>,
 }
 
 /// Where in the file's own list an emitter is, unless it is only inherited.
-type Place = Option<usize>;
+type ListIndex = Option<usize>;
 
-impl Listing {
+impl EmitterList {
     pub fn take_from(effect: &mut Map<String, Json>) -> Result<Self, EffectError> {
         let mut names = |key| {
             let names = effect.shift_remove(key).map_or(Ok(Vec::new()), |json| Vec::read(&json));
@@ -40,21 +40,22 @@ impl Listing {
 
     pub fn apply(
         self,
-        library: &mut Library,
-        recipe: &mut Recipe,
-    ) -> Result<Vec<Place>, EffectError> {
+        loader: &mut Loader,
+        effect_layers: &mut EffectLayers,
+    ) -> Result<Vec<ListIndex>, EffectError> {
         for (index, name) in self.omit.iter().enumerate() {
-            let found = find(&recipe.emitters, name).map_err(|e| e.at(index).under("omit"))?;
-            recipe.emitters.remove(found);
+            let found =
+                find(&effect_layers.emitters, name).map_err(|e| e.at(index).under("omit"))?;
+            effect_layers.emitters.remove(found);
         }
-        let mut places = vec![None; recipe.emitters.len()];
+        let mut places = vec![None; effect_layers.emitters.len()];
         for (place, json) in self.emitters.into_iter().enumerate() {
-            add(library, recipe, &mut places, place, json)
+            add(loader, effect_layers, &mut places, place, json)
                 .map_err(|error| error.at(place).under("emitters"))?;
         }
         check_emitter_count(places.len())?;
         for (index, name) in self.order.iter().enumerate() {
-            let unplaced = &mut recipe.emitters[index..];
+            let unplaced = &mut effect_layers.emitters[index..];
             let found = find(unplaced, name).map_err(|error| error.at(index).under("order"))?;
             unplaced[..=found].rotate_right(1);
             places[index..][..=found].rotate_right(1);
@@ -64,9 +65,9 @@ impl Listing {
 }
 
 fn add(
-    library: &mut Library,
-    recipe: &mut Recipe,
-    places: &mut Vec<Place>,
+    loader: &mut Loader,
+    effect_layers: &mut EffectLayers,
+    places: &mut Vec<ListIndex>,
     place: usize,
     json: Json,
 ) -> Result<(), EffectError> {
@@ -74,35 +75,35 @@ fn add(
     let name = Option::read(&own.shift_remove("name").unwrap_or_default());
     let name: String = name.map_err(|error| error.under("name"))?.unwrap_or_default();
     // A name that is listed twice makes two emitters, which the effect's check then refuses.
-    let inherited = recipe.position_of(&name).filter(|&index| places[index].is_none());
+    let inherited = effect_layers.position_of(&name).filter(|&index| places[index].is_none());
     let index = inherited.unwrap_or_else(|| {
-        recipe.emitters.push(Layers { name, ..Layers::default() });
+        effect_layers.emitters.push(EmitterLayers { name, ..EmitterLayers::default() });
         places.push(None);
         places.len() - 1
     });
     places[index] = Some(place);
     if let Some(json) = own.shift_remove("extends") {
-        let parent = read_parent(library, &json).map_err(|error| error.under("extends"))?;
-        recipe.files.extend(parent.files().cloned());
-        recipe.emitters[index].extends = parent;
+        let parent = read_parent(loader, &json).map_err(|error| error.under("extends"))?;
+        effect_layers.files.extend(parent.files().cloned());
+        effect_layers.emitters[index].extends = parent;
     }
-    recipe.emitters[index].overlays.push(Arc::new(own.into()));
+    effect_layers.emitters[index].overlays.push(Arc::new(own.into()));
     Ok(())
 }
 
-fn read_parent(library: &mut Library, json: &Json) -> Result<Parent, EffectError> {
+fn read_parent(loader: &mut Loader, json: &Json) -> Result<Parent, EffectError> {
     let parent = Parent::read(json)?;
     let Some((file, emitter)) = parent.name().and_then(|name| name.rsplit_once('#')) else {
         return Ok(parent);
     };
-    let file = library.find(file);
-    let other = library.effect(&file)?;
+    let file = loader.find(file);
+    let other = loader.effect(&file)?;
     let index = find(&other.emitters, emitter)?;
-    let rebased = library.is_reading_a_parent().then(|| format!("{file}#{emitter}"));
+    let rebased = loader.is_reading_a_parent().then(|| format!("{file}#{emitter}"));
     Ok(Parent { name: rebased.or(parent.name), source: Source::Emitter(other, index) })
 }
 
-fn find(emitters: &[Layers], name: &str) -> Result<usize, EffectError> {
+fn find(emitters: &[EmitterLayers], name: &str) -> Result<usize, EffectError> {
     emitters.iter().position(|emitter| emitter.name == name).ok_or_else(|| {
         let known: Vec<_> = emitters.iter().map(|emitter| emitter.name.as_str()).collect();
         unknown(Problem::OutOfRange, "emitter", name, &known)
@@ -111,41 +112,41 @@ fn find(emitters: &[Layers], name: &str) -> Result<usize, EffectError> {
 
 /// Merges each emitter's layers, and reads them.
 pub(super) fn read(
-    library: &mut Library,
-    recipe: &mut Recipe,
+    loader: &mut Loader,
+    effect_layers: &mut EffectLayers,
 ) -> Result<Vec<Emitter>, EffectError> {
-    let named = |layers: &Layers| Emitter::default().name(&layers.name);
-    let mut emitters: Vec<_> = recipe.emitters.iter().map(named).collect();
+    let named = |layers: &EmitterLayers| Emitter::default().name(&layers.name);
+    let mut emitters: Vec<_> = effect_layers.emitters.iter().map(named).collect();
     let names = Emitter::names(&emitters);
-    let lineage = Lineage::of(&recipe.emitters, &names);
-    for (index, layers) in recipe.emitters.iter().enumerate() {
-        check_sibling(layers, index, &lineage, &names)
+    let links = SiblingLinks::of(&effect_layers.emitters, &names);
+    for (index, layers) in effect_layers.emitters.iter().enumerate() {
+        check_sibling(layers, index, &links, &names)
             .map_err(|error| error.under("extends").at(index).under("emitters"))?;
     }
-    for index in lineage.parents_first() {
-        let whole = recipe.merge_layers(index, lineage.0[index]);
-        let layers = &mut recipe.emitters[index];
+    for index in links.parents_first() {
+        let whole = effect_layers.merge_layers(index, links.0[index]);
+        let layers = &mut effect_layers.emitters[index];
         let stands_alone = matches!(layers.overlays.as_slice(), [own] if **own == whole);
-        let counted = if stands_alone { Ok(()) } else { library.count(&whole) };
+        let counted = if stands_alone { Ok(()) } else { loader.count(&whole) };
         let settings = counted.and_then(|()| merge::read(&whole));
         let settings: Emitter = settings.map_err(|error| error.at(index).under("emitters"))?;
         emitters[index] = settings.name(&layers.name).extends(layers.extends.clone());
-        layers.whole = whole.into();
+        layers.merged = whole.into();
     }
     Ok(emitters)
 }
 
 fn check_sibling(
-    emitter: &Layers,
+    emitter: &EmitterLayers,
     index: usize,
-    lineage: &Lineage,
+    links: &SiblingLinks,
     names: &[String],
 ) -> Result<(), EffectError> {
     let Some(sibling) = emitter.extends.sibling() else { return Ok(()) };
-    if lineage.0[index].is_none() {
+    if links.0[index].is_none() {
         return Err(unknown(Problem::OutOfRange, "emitter", sibling, names));
     }
-    if lineage.is_own_ancestor(index) {
+    if links.is_own_ancestor(index) {
         let cause = format!("a loop: `{}` inherits from itself, through `{sibling}`", names[index]);
         return Err(EffectError::new(Problem::Conflict, cause));
     }
@@ -153,13 +154,18 @@ fn check_sibling(
 }
 
 /// Makes an error's path count emitters as the file lists them, so that its line can be found.
-pub(super) fn as_listed(error: EffectError, recipe: &Recipe, places: &[Place]) -> EffectError {
+pub(super) fn as_listed(
+    error: EffectError,
+    effect_layers: &EffectLayers,
+    places: &[ListIndex],
+) -> EffectError {
     match error.split_emitter() {
         (error, Some(index)) => match places[index] {
             Some(place) => error.at(place).under("emitters"),
             None => {
-                let context = format!("in the inherited emitter `{}`", recipe.emitters[index].name);
-                error.retold(&context).under("extends")
+                let context =
+                    format!("in the inherited emitter `{}`", effect_layers.emitters[index].name);
+                error.with_context(&context).under("extends")
             }
         },
         (error, None) => error,

@@ -1,22 +1,22 @@
 //! From an effect's JSON to its settings, with all that it inherits.
 
 mod emitters;
-mod library;
+mod loader;
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
+use super::layers::EffectLayers;
 use super::merge::{self, merge};
 use super::parent::{Defaults, Parent, Source};
-use super::recipe::Recipe;
 use crate::assets::text::decode_text;
 use crate::effect::format::check_version;
 use crate::effect::format::jsonc::Document;
 use crate::effect::setting::{Rule, Setting, expected};
 use crate::effect::{Assets, Effect, EffectError, Emitter, Problem};
-use emitters::Listing;
-use library::Library;
+use emitters::EmitterList;
+use loader::Loader;
 
 pub(in crate::effect) fn from_bytes(bytes: &[u8], assets: Assets) -> Result<Effect, EffectError> {
     let text = decode_text(bytes).map_err(|error| error.in_effect())?;
@@ -25,36 +25,38 @@ pub(in crate::effect) fn from_bytes(bytes: &[u8], assets: Assets) -> Result<Effe
 }
 
 pub(in crate::effect) fn from_value(json: Json, assets: Assets) -> Result<Effect, EffectError> {
-    let (effect, _) = read_effect(&mut Library::new(&assets), json)?;
+    let (effect, _) = read_effect(&mut Loader::new(&assets), json)?;
     Ok(Effect { assets, ..effect })
 }
 
 /// Every file in a chain goes through here, so a fault is found in the file that has it.
-fn read_effect(library: &mut Library, json: Json) -> Result<(Effect, Recipe), EffectError> {
+fn read_effect(loader: &mut Loader, json: Json) -> Result<(Effect, EffectLayers), EffectError> {
     let mut own = without_header(json, "an object with `emitters`")?;
-    let extends = read_parent(library, own.shift_remove("extends").unwrap_or_default())
+    let extends = read_parent(loader, own.shift_remove("extends").unwrap_or_default())
         .map_err(|error| error.under("extends"))?;
-    let defaults = own.shift_remove("defaults").map(|json| read_defaults(library, json));
+    let defaults = own.shift_remove("defaults").map(|json| read_defaults(loader, json));
     let defaults = defaults.transpose().map_err(|e| e.under("defaults"))?.unwrap_or_default();
     let lists_emitters = own.contains_key("emitters");
-    let listing = Listing::take_from(&mut own)?;
+    let listing = EmitterList::take_from(&mut own)?;
 
-    let mut recipe = Recipe::inherited(&extends, &defaults);
-    merge(&mut recipe.settings, &own.into());
-    let effect: Effect = merge::read(&recipe.settings)?;
+    let mut effect_layers = EffectLayers::inherited(&extends, &defaults);
+    merge(&mut effect_layers.settings, &own.into());
+    let effect: Effect = merge::read(&effect_layers.settings)?;
     if !lists_emitters && extends.name.is_none() {
         return Err(EffectError::new(Problem::Missing, "`emitters` is missing"));
     }
-    let places = listing.apply(library, &mut recipe)?;
-    let effect = emitters::read(library, &mut recipe)
+    let places = listing.apply(loader, &mut effect_layers)?;
+    let effect = emitters::read(loader, &mut effect_layers)
         .map(|emitters| Effect { extends, defaults, emitters, ..effect })
         .and_then(|effect| effect.check_at_every_quality().map(|()| effect))
-        .map_err(|error| emitters::as_listed(error, &recipe, &places))?;
+        .map_err(|error| emitters::as_listed(error, &effect_layers, &places))?;
     // A child may leave out or move emitters, which must not change the names that seed them.
-    for (index, (layers, emitter)) in recipe.emitters.iter_mut().zip(&effect.emitters).enumerate() {
+    for (index, (layers, emitter)) in
+        effect_layers.emitters.iter_mut().zip(&effect.emitters).enumerate()
+    {
         layers.name = emitter.name_at(index);
     }
-    Ok((effect, recipe))
+    Ok((effect, effect_layers))
 }
 
 fn without_header(json: Json, wanted: &str) -> Result<Map<String, Json>, EffectError> {
@@ -66,21 +68,21 @@ fn without_header(json: Json, wanted: &str) -> Result<Map<String, Json>, EffectE
     Ok(object)
 }
 
-fn read_parent(library: &mut Library, json: Json) -> Result<Parent, EffectError> {
+fn read_parent(loader: &mut Loader, json: Json) -> Result<Parent, EffectError> {
     let parent = Parent::read(&json)?;
     let Some(name) = parent.name() else { return Ok(parent) };
-    let source = Source::Effect(library.effect(&library.find(name))?);
+    let source = Source::Effect(loader.effect(&loader.find(name))?);
     Ok(Parent { source, ..parent })
 }
 
-fn read_defaults(library: &mut Library, json: Json) -> Result<Defaults, EffectError> {
+fn read_defaults(loader: &mut Loader, json: Json) -> Result<Defaults, EffectError> {
     let mut defaults = Defaults::read(&json)?;
     let settings = match json {
         Json::Null => return Ok(defaults),
         Json::String(name) => {
-            let name = library.find(&name);
-            defaults.files.extend(library.on_disk(&name));
-            library.read(&name, |_, json| checked_defaults(json))?
+            let name = loader.find(&name);
+            defaults.files.extend(loader.on_disk(&name));
+            loader.read(&name, |_, json| checked_defaults(json))?
         }
         json => checked_defaults(json)?,
     };

@@ -1,4 +1,4 @@
-//! The distance from a point to the nearest of many triangles, through a tree of boxes.
+//! The distance from a point to the nearest of many triangles, through a bounding volume hierarchy.
 
 use std::ops::Range;
 
@@ -6,16 +6,16 @@ use glam::Vec3A;
 
 const LEAF_TRIANGLES: usize = 4;
 
-pub(super) struct Tree {
+pub(super) struct Bvh {
     triangles: Vec<Triangle>,
-    /// Depth first, so that a node's first child follows it.
+    /// Nodes are stored depth first, so that a node's first child follows it.
     nodes: Vec<Node>,
 }
 
 struct Node {
     bounds: [Vec3A; 2],
     triangles: Range<usize>,
-    /// Zero for a leaf.
+    /// A leaf has 0 here.
     second_child: usize,
 }
 
@@ -26,16 +26,16 @@ pub(super) struct Nearest {
     pub distance: f32,
 }
 
-impl Tree {
-    /// There must be a triangle.
+impl Bvh {
+    /// `corners` must not be empty.
     pub fn new(mut corners: Vec<[Vec3A; 3]>) -> Self {
         let mut nodes = Vec::new();
         split(&mut corners, 0, &mut nodes);
         Self { triangles: corners.into_iter().map(Triangle::new).collect(), nodes }
     }
 
-    /// Starts from a guess, and takes no notice of what is further than `at_least` of the best
-    /// distance. So `at_least` of the answer's distance is never more than the true distance.
+    /// Starts from the triangle `guess`, and skips nodes beyond `at_least(best distance)`. So
+    /// `at_least(result.distance)` is a lower bound on the true distance.
     pub fn search(&self, point: Vec3A, guess: usize, at_least: impl Fn(f32) -> f32) -> Nearest {
         let distance = self.triangles[guess].distance_squared(point).sqrt();
         let mut nearest = Nearest { triangle: guess, distance };
@@ -89,12 +89,12 @@ fn split(corners: &mut [[Vec3A; 3]], start: usize, nodes: &mut Vec<Node>) {
     }
 }
 
-/// The three sides lie across the lanes of each vector, so that all are measured at once.
+/// The three sides lie in the SIMD lanes of each vector, so that all are measured at once.
 struct Triangle {
     starts: [Vec3A; 3],
     sides: [Vec3A; 3],
     inverse_squares: Vec3A,
-    /// In the triangle's plane, square to each side.
+    /// Each side's inward normal, in the triangle's plane.
     inwards: [Vec3A; 3],
     normal: Vec3A,
 }

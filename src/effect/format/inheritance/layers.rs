@@ -1,6 +1,6 @@
 //! An effect as layers of JSON. Loading and saving merge them in the same way.
 //!
-//! Layers are kept apart until the last file has had its say. That way a child's defaults, and its
+//! Layers are kept apart until the last file is read. That way a child's defaults, and its
 //! changes to one emitter, also reach the inherited emitters that build on them.
 
 use std::collections::BTreeSet;
@@ -13,54 +13,54 @@ use super::merge::{empty, merge, merged};
 use super::parent::{Defaults, Parent, Source};
 
 #[derive(Clone)]
-pub(super) struct Recipe {
+pub(super) struct EffectLayers {
     /// The effect's own settings, without its emitters.
     pub settings: Json,
     pub defaults: Json,
-    pub emitters: Vec<Layers>,
-    /// Those on disk that it was read from.
+    pub emitters: Vec<EmitterLayers>,
+    /// The files on disk that the layers were read from.
     pub files: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Layers {
+pub(super) struct EmitterLayers {
     pub name: String,
     pub extends: Parent,
-    /// What each file says of the emitter, the eldest first.
+    /// Each file's settings for the emitter, from the furthest ancestor on.
     pub overlays: Vec<Arc<Json>>,
-    /// All of it merged, once that has been done.
-    pub whole: Arc<Json>,
+    /// The result of `merge_layers`, once that has run.
+    pub merged: Arc<Json>,
 }
 
-impl Recipe {
+impl EffectLayers {
     /// What an effect starts from, before its own settings and emitters.
     pub fn inherited(parent: &Parent, defaults: &Defaults) -> Self {
-        let mut recipe = parent.effect().cloned().unwrap_or_else(|| Self {
+        let mut effect_layers = parent.effect().cloned().unwrap_or_else(|| Self {
             settings: empty(),
             defaults: empty(),
             emitters: Vec::new(),
             files: BTreeSet::new(),
         });
         if let Some(settings) = &defaults.settings {
-            merge(&mut recipe.defaults, settings);
+            merge(&mut effect_layers.defaults, settings);
         } else if defaults.written.is_some() {
-            recipe.defaults = empty();
+            effect_layers.defaults = empty();
         }
-        recipe.files.extend(defaults.files.iter().cloned());
-        recipe
+        effect_layers.files.extend(defaults.files.iter().cloned());
+        effect_layers
     }
 
     pub fn position_of(&self, name: &str) -> Option<usize> {
         self.emitters.iter().position(|emitter| emitter.name == name)
     }
 
-    /// Defaults, then the emitter's parent, then its overlays. A sibling must be whole already.
+    /// Merges the defaults, the emitter's parent and its overlays. A sibling must be merged first.
     pub fn merge_layers(&self, index: usize, sibling: Option<usize>) -> Json {
         let emitter = &self.emitters[index];
         let start = match (sibling, &emitter.extends.source) {
-            (Some(sibling), _) => Json::clone(&self.emitters[sibling].whole),
+            (Some(sibling), _) => Json::clone(&self.emitters[sibling].merged),
             (_, Source::Emitter(other, index)) => {
-                merged(self.defaults.clone(), &other.emitters[*index].whole)
+                merged(self.defaults.clone(), &other.emitters[*index].merged)
             }
             _ => self.defaults.clone(),
         };
@@ -69,11 +69,11 @@ impl Recipe {
 }
 
 /// For each emitter, the index of the sibling that it extends.
-pub(super) struct Lineage(pub Vec<Option<usize>>);
+pub(super) struct SiblingLinks(pub Vec<Option<usize>>);
 
-impl Lineage {
+impl SiblingLinks {
     /// `names` are those of the emitters, in their order. A name that isn't there makes no link.
-    pub fn of(emitters: &[Layers], names: &[String]) -> Self {
+    pub fn of(emitters: &[EmitterLayers], names: &[String]) -> Self {
         let find = |wanted: &str| names.iter().position(|name| name == wanted);
         Self(emitters.iter().map(|emitter| emitter.extends.sibling().and_then(find)).collect())
     }
