@@ -169,6 +169,16 @@ fn a_sparse_accessor_changes_some_elements() {
 }
 
 #[test]
+fn gltf_integers_may_have_a_point() {
+    let with_points = square_with(|gltf| {
+        gltf["nodes"][0]["mesh"] = json!(0.0);
+        gltf["accessors"][0]["count"] = json!(4.0);
+    });
+    assert_eq!(with_points.unwrap(), square_with(|_| {}).unwrap());
+    assert_refused(square_with(|it| it["accessors"][0]["count"] = json!(3.5)), "3.5");
+}
+
+#[test]
 fn broken_gltf_is_refused() {
     let draco = json!(["KHR_materials_unlit", "KHR_draco_mesh_compression"]);
     assert_refused(square_with(|it| it["extensionsRequired"] = draco), "KHR_draco");

@@ -10,6 +10,7 @@ use glam::{DMat3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked;
 use gltf_json::{Accessor, Buffer, Index, Node, buffer::View};
+use serde_json::Value as Json;
 
 use super::BufferLoader;
 use super::limits::PIECES;
@@ -52,7 +53,7 @@ pub(super) fn read(
     binary: Option<&[u8]>,
     load_buffer: BufferLoader,
 ) -> Result<Mesh, GeometryError> {
-    let document: Document = serde_json::from_slice(json).map_err(malformed)?;
+    let document = Document::parse(json).map_err(malformed)?;
     document.check_extensions()?;
     let buffers = buffers::load(&document.buffers, binary, load_buffer)?;
     let reader = Reader { document: &document, buffers: &buffers };
@@ -66,12 +67,33 @@ pub(super) fn read(
 pub(crate) fn buffer_files(bytes: &[u8]) -> Vec<String> {
     let chunks = bytes.starts_with(BINARY_TAG).then(|| buffers::split_chunks(bytes).ok());
     let (json, ..) = encoding_rs::UTF_8.decode(chunks.flatten().map_or(bytes, |(json, _)| json));
-    let document: Document = serde_json::from_str(&json).unwrap_or_default();
+    let document = Document::parse(json.as_bytes()).unwrap_or_default();
     let uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
     uris.filter_map(buffers::file_of).map(Into::into).collect()
 }
 
+/// glTF lets an integer be written as `1.0`, which serde refuses.
+fn restore_integers(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(restore_integers),
+        Json::Object(object) => object.values_mut().for_each(restore_integers),
+        _ => match json.as_f64() {
+            Some(number) if number == f64::from(number as u32) => *json = (number as u32).into(),
+            _ => {}
+        },
+    }
+}
+
 impl Document {
+    /// The text is read directly first, since that is faster and its errors have a line.
+    fn parse(text: &[u8]) -> serde_json::Result<Self> {
+        serde_json::from_slice(text).or_else(|error| {
+            let mut json = serde_json::from_slice(text)?;
+            restore_integers(&mut json);
+            serde_json::from_value(json).map_err(|_| error)
+        })
+    }
+
     fn check_extensions(&self) -> Result<(), GeometryError> {
         let is_harmless = |name: &str| HARMLESS_EXTENSIONS.iter().any(|it| name.starts_with(it));
         match self.extensions_required.iter().find(|name| !is_harmless(name)) {
