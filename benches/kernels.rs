@@ -56,7 +56,7 @@ fn depth_keys(count: u32) -> Vec<u32> {
     (0..count).map(key).collect()
 }
 
-fn sort(device: &wgpu::Device, count: u32) -> Result<f64> {
+fn sort(device: &Device, count: u32) -> Result<f64> {
     let keys = depth_keys(count);
     let mut sorter = KeySorter::new(device, false);
     let time = median_ms(|| {
@@ -73,7 +73,7 @@ fn sort(device: &wgpu::Device, count: u32) -> Result<f64> {
     Ok(time)
 }
 
-fn pool(device: &wgpu::Device, count: u32) -> wgpu::Buffer {
+fn pool(device: &Device, count: u32) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: u64::from(count) * PARTICLE_BYTES,
@@ -84,7 +84,7 @@ fn pool(device: &wgpu::Device, count: u32) -> wgpu::Buffer {
     })
 }
 
-fn time_commands(device: &wgpu::Device, record: impl Fn(&mut wgpu::CommandEncoder)) -> Result<f64> {
+fn time_commands(device: &Device, record: impl Fn(&mut wgpu::CommandEncoder)) -> Result<f64> {
     median_ms(|| {
         let start = Instant::now();
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -95,7 +95,7 @@ fn time_commands(device: &wgpu::Device, record: impl Fn(&mut wgpu::CommandEncode
     })
 }
 
-fn floor(device: &wgpu::Device, count: u32) -> Result<f64> {
+fn floor(device: &Device, count: u32) -> Result<f64> {
     let groups = count.div_ceil(64);
     let rows = groups.div_ceil(65_535);
     let particles = pool(device, groups.next_multiple_of(rows) * 64);
@@ -121,7 +121,7 @@ fn floor(device: &wgpu::Device, count: u32) -> Result<f64> {
 }
 
 /// The driver's own copy of as many bytes, which shows the memory's bandwidth.
-fn copy(device: &wgpu::Device, count: u32) -> Result<f64> {
+fn copy(device: &Device, count: u32) -> Result<f64> {
     let [from, to] = [(); 2].map(|()| pool(device, count));
     time_commands(device, |encoder| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, None))
 }

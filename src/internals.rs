@@ -4,10 +4,12 @@ use crate::Error;
 use crate::gpu::sort::{SortKind, Sorter};
 use crate::gpu::{Buffer, Context};
 use crate::headless::offscreen::{read_start_of, run};
+use crate::headless::{Device, DeviceWithQueue};
 
 /// Sorts keys on the GPU as a view's are sorted.
 #[allow(missing_debug_implementations)]
 pub struct KeySorter {
+    device: Device,
     context: Context,
     sorter: Sorter,
     order: Buffer,
@@ -17,14 +19,15 @@ pub struct KeySorter {
 
 impl KeySorter {
     /// With the kernels that suit the device, or with those for real GPUs whatever it is.
-    pub fn new(device: &wgpu::Device, force_tiles: bool) -> Self {
+    pub fn new(device: &DeviceWithQueue, force_tiles: bool) -> Self {
         let mut context = Context::new(device);
         let kind = if force_tiles { SortKind::Tiles } else { SortKind::best_for(device) };
         Self {
-            sorter: Sorter::new(&mut context, kind),
+            sorter: Sorter::new(&mut context, kind).expect("the device refused the sort"),
             order: Buffer::storage(&context, "order"),
             unsorted: Buffer::storage(&context, "unsorted keys"),
             slots: 0,
+            device: Device::of(device),
             context,
         }
     }
@@ -35,7 +38,7 @@ impl KeySorter {
         self.slots = keys.len() as u32;
         self.sorter.fit(context, self.slots, true);
         self.order.resize(context, bytes);
-        run(&context.device.clone(), |encoder| {
+        run(&self.device, |encoder| {
             context.upload(encoder, &mut self.unsorted, keys);
             encoder.copy_buffer_to_buffer(&self.unsorted, 0, self.sorter.keys(), 0, bytes);
             context.end_frame(encoder);
@@ -45,7 +48,7 @@ impl KeySorter {
 
     /// Sorts, or only compacts, and waits until the device is idle.
     pub fn sort(&mut self, by_key: bool) -> Result<(), Error> {
-        run(&self.context.device.clone(), |encoder| {
+        run(&self.device, |encoder| {
             self.sorter.record(&mut self.context, encoder, self.slots, by_key, &self.order);
             self.context.end_frame(encoder);
             Ok(())
@@ -54,7 +57,7 @@ impl KeySorter {
 
     /// The indices of the keys, in the order that the last sort gave.
     pub fn order(&self) -> Result<Vec<u32>, Error> {
-        let device = &self.context.device;
+        let device = &self.device;
         let count: Vec<u32> = read_start_of(device, self.sorter.totals(), 1)?;
         read_start_of(device, &self.order, count[0] as usize)
     }

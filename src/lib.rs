@@ -25,26 +25,25 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
+#![cfg_attr(not(feature = "parity"), allow(dead_code, reason = "the other features use the rest"))]
 
 pub mod effect;
+#[cfg(feature = "headless")]
 pub mod headless;
-#[cfg(any(test, feature = "internals"))]
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-#[cfg(feature = "importers")]
+#[cfg(feature = "parity")]
 pub mod parity;
 
-#[cfg_attr(not(feature = "importers"), allow(dead_code, reason = "the importers use the rest"))]
 mod assets;
-mod backdrop;
-#[cfg_attr(not(feature = "importers"), allow(dead_code, reason = "the importers use the rest"))]
+mod compile;
 mod error;
 mod gpu;
-mod lighting;
-mod matrix;
-mod program;
+#[cfg(feature = "reference")]
 mod reference;
 mod scene;
+mod shared;
 #[cfg(test)]
 mod testing;
 mod view;
@@ -53,24 +52,40 @@ mod view;
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingManual;
 
-/// The version of wgpu that motes is built on.
-pub use wgpu;
+// The build script picks the version. Only here can a crate be renamed for all modules.
+macro_rules! versions {
+    ($($version:literal: $wgpu:ident, $naga:ident;)*) => {$(
+        /// The version of wgpu that motes is built on.
+        #[cfg(wgpu = $version)]
+        pub extern crate $wgpu as wgpu;
+        #[cfg(wgpu = $version)]
+        extern crate $naga as naga;
+    )*};
+}
+
+versions! {
+    "29": wgpu29, naga29;
+    "30": wgpu30, naga30;
+    "31": wgpu31, naga31;
+}
 
 /// Shared with the `motes` program. Not part of the API: it may change in any release.
 #[doc(hidden)]
 #[cfg(feature = "importers")]
 pub use self::assets::AtomicFile;
 pub use self::assets::{Image, field, geometry};
-use self::assets::{image, srgb};
-pub use self::backdrop::Backdrop;
 pub use self::effect::Effect;
 pub use self::error::Error;
-pub use self::gpu::{Gpu, Targets, TargetsId};
-pub use self::lighting::{Fog, Light, Lighting, ParticleLight, Shadow};
-pub use self::matrix::Matrix;
+pub use self::gpu::Gpu;
+#[cfg(feature = "reference")]
 pub use self::reference::Cpu;
+pub use self::scene::matrix::Matrix;
 pub use self::scene::{
-    Backend, Census, Controls, EffectId, Event, EventKind, InstanceId, Options, ParticleEvent,
-    ParticleEventKind, ParticleEvents, ParticleId, Population, Scene, Snapshot, Spawn, Status,
+    Backend, Census, Controls, Event, EventKind, Options, ParticleEvent, ParticleEventKind,
+    ParticleEvents, ParticleId, Population, Scene, Snapshot, Spawn, Status,
 };
+pub use self::shared::{EffectId, InstanceId};
+pub use self::view::backdrop::Backdrop;
+pub use self::view::lighting::{Fog, Light, Lighting, ParticleLight, Shadow};
+pub use self::view::targets::{Targets, TargetsId};
 pub use self::view::{Rasterizer, Side, Split, View};

@@ -1,4 +1,4 @@
-//! The library without its importers: `cargo test -p motes --no-default-features --test lean`.
+//! The library without its importers: `cargo test -p motes --no-default-features --features wgpu-31 --test lean`.
 
 #![cfg(not(feature = "importers"))]
 

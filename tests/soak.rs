@@ -54,6 +54,7 @@ impl Game {
             format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
+            #[cfg(wgpu = "31")]
             texture_binding_view_dimension: None,
         });
         let mut scene = Scene::on_gpu(&device, &Targets::new(format), &Options::default()).unwrap();

@@ -19,9 +19,9 @@ pub(crate) const MAX_KEYS: usize = 256;
 pub(crate) const MAX_GENERATIONS: usize = 8;
 /// This limit and the next three are for one emitter.
 pub(crate) const MAX_FORCES: usize = 24;
-pub(crate) const MAX_COLLIDERS: usize = 16;
-pub(crate) const MAX_ZONES: usize = 4;
-pub(crate) const MAX_PARAMETERS: usize = 4;
+pub(crate) const MAX_COLLIDERS: usize = crate::shared::MAX_COLLIDERS as usize;
+pub(crate) const MAX_ZONES: usize = crate::shared::MAX_ZONES as usize;
+pub(crate) const MAX_PARAMETERS: usize = crate::shared::MAX_PARAMETERS as usize;
 /// An emitter may have this many turbulences, and as many fields.
 pub(crate) const MAX_FORCES_OF_A_KIND: usize = 8;
 pub(crate) const MAX_SECONDS: f64 = 1e7;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use wgpu::TextureUsages as Usage;
+use wgpu::{CommandEncoder, TextureUsages as Usage};
 
 use super::{Context, buffer_with};
-use crate::program::Atlas;
-use crate::program::sheet::Sheet;
+use crate::compile::Atlas;
+use crate::compile::sheet::Sheet;
 
 const TEXEL_BYTES: u32 = 8;
 /// Keeps each upload within any device's largest buffer.
@@ -35,12 +35,7 @@ impl AtlasTexture {
     }
 
     /// Sheets that are on the device already are only copied to their new places.
-    pub fn set(
-        &mut self,
-        context: &Context,
-        encoder: &mut wgpu::CommandEncoder,
-        layout: &Arc<Atlas>,
-    ) {
+    pub fn set(&mut self, context: &Context, encoder: &mut CommandEncoder, layout: &Arc<Atlas>) {
         if layout.is_same_as(&self.layout) {
             return;
         }
@@ -61,7 +56,7 @@ impl AtlasTexture {
     fn upload(
         &self,
         context: &Context,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut CommandEncoder,
         sheet: &Sheet,
         origin: UVec2,
     ) {

@@ -1,11 +1,13 @@
 //! A buffer that can change size, and that counts towards the scene's memory while it lives.
 
+use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use wgpu::BufferUsages as Usage;
+use wgpu::{BufferUsages as Usage, CommandEncoder};
 
 use super::Context;
+use super::versions::{can_map, mapped, mapped_mut};
 
 /// Enough for one element of any table, since a binding can't be smaller than that.
 const LEAST_BYTES: u64 = 12_288;
@@ -20,8 +22,9 @@ impl Buffer {
     pub fn new(context: &Context, label: &'static str, usage: Usage, bytes: u64) -> Self {
         let size = bytes.max(LEAST_BYTES);
         context.buffer_bytes.fetch_add(size, Relaxed);
+        let mapped_at_creation = usage.contains(Usage::MAP_WRITE);
         let descriptor =
-            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
         Self {
             raw: context.device.create_buffer(&descriptor),
             label,
@@ -44,6 +47,29 @@ impl Buffer {
             .then(|| std::mem::replace(self, Self::new(context, self.label, self.usage(), bytes)))
     }
 
+    /// Copies parts of it, each an offset and a size. `deliver` gets their bytes one after another,
+    /// whenever the GPU gets to them.
+    pub fn read_later(
+        &self,
+        context: &Context,
+        encoder: &mut CommandEncoder,
+        parts: &[(u64, u64)],
+        deliver: impl FnOnce(&[u8]) + Send + 'static,
+    ) {
+        let bytes = parts.iter().map(|&(_, size)| size).sum();
+        let copy = Self::new(context, "motes read-back", Usage::MAP_READ | Usage::COPY_DST, bytes);
+        parts.iter().fold(0, |at, &(offset, size)| {
+            encoder.copy_buffer_to_buffer(self, offset, &copy, at, size);
+            at + size
+        });
+        encoder.map_buffer_on_submit(&copy.raw.clone(), wgpu::MapMode::Read, .., move |result| {
+            // There is no answer from a lost device.
+            if let Some(mapped) = result.ok().and_then(|()| mapped(Self::deref(&copy).slice(..))) {
+                deliver(&mapped[..bytes as usize]);
+            }
+        });
+    }
+
     /// Makes room for content that varies from frame to frame. The old content may be lost.
     pub fn reserve(&mut self, context: &Context, bytes: u64) {
         if bytes > self.size() || self.size() > 8 * bytes + (1 << 20) {
@@ -53,7 +79,7 @@ impl Buffer {
     }
 }
 
-impl std::ops::Deref for Buffer {
+impl Deref for Buffer {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
@@ -81,7 +107,9 @@ pub(crate) fn buffer_with(
         usage,
         mapped_at_creation: true,
     });
-    if buffer.get_mapped_range_mut(..).map(|mut mapped| mapped.copy_from_slice(content)).is_ok() {
+    if let Some(mut mapped) = can_map(device).then(|| mapped_mut(buffer.slice(..))).flatten() {
+        mapped.copy_from_slice(content);
+        drop(mapped);
         buffer.unmap();
     }
     buffer

@@ -1,90 +1,104 @@
-//! Records a view's culling: cards, then plain sprites with the compute rasteriser, then the fill
-//! budget.
+//! Records a view's culling: primitives, then plain sprites with the compute rasteriser, then the
+//! fill budget.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::bindings::{Resource, buffers};
 use super::buffer::Buffer;
-use super::dress::Dresser;
-use super::kernel::Binding::{Read, Texture, Uniform, Write};
-use super::kernel::{Layout, Resource, begin, buffers, dispatch};
-use super::shaders::Module;
+use super::kernel::{KernelKey, begin};
+use super::shaders::Root;
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
-use crate::program::EmitterProgram;
-use crate::program::features::{FOR_ALL, SHOWN};
-use crate::program::look::ROLE_SPRITE;
-use crate::program::records::{BLEND_ADDITIVE, BLEND_ALPHA};
+use crate::compile::{EmitterProgram, SHOWN, for_all_emitters};
 use crate::scene::DrawList;
+use crate::shared::*;
 
-pub(super) struct Culler {
-    layout: Layout,
-    kernels: HashMap<Kernel, wgpu::ComputePipeline>,
-    dresser: Dresser,
-    fill_layout: Layout,
-    /// `cover_cards`, `weigh`, `ration` and `thin`.
-    fill: Option<[wgpu::ComputePipeline; 4]>,
-    entries: Buffer,
+/// In the order of `DrawList::kernel_for`.
+const BUILDERS: [&str; 2] = ["build_primitives", "build_ribbons"];
+const FILL_BUDGET: [&str; 3] = ["fill_histogram", "fill_cutoff", "fill_fade"];
+
+/// The flags that cost nothing before a primitive is drawn. Every variant has them, so that
+/// materials which differ only in these share their kernels.
+const OF_PIXELS: MaterialFlags = MaterialFlags::READS_DEPTH
+    .union(MaterialFlags::FOG)
+    .union(MaterialFlags::TEXTURE)
+    .union(MaterialFlags::FRAME_BLEND)
+    .union(MaterialFlags::LIGHTING)
+    .union(MaterialFlags::GLOSS)
+    .union(MaterialFlags::NORMAL_MAP)
+    .union(MaterialFlags::SHADOWS)
+    .union(MaterialFlags::OCTAGON)
+    .union(MaterialFlags::ON_TOP)
+    .union(MaterialFlags::TWO_SIDES)
+    .union(MaterialFlags::MIRRORED_TEXTURE);
+
+fn plain(entry: &'static str) -> KernelKey {
+    Root::View.kernel(entry, (OF_PIXELS | MaterialFlags::CUSTOM_FRAGMENT).into())
+}
+
+fn builder(index: usize, flags: MaterialFlags) -> KernelKey {
+    Root::View.kernel(BUILDERS[index], for_all_emitters() | flags | OF_PIXELS)
+}
+
+fn for_sprites(entry: &'static str, is_complex: bool, pass: PassFlags) -> KernelKey {
+    let emitters = if is_complex { for_all_emitters() } else { Variant::default() };
+    Root::View.kernel(entry, emitters | pass | MaterialFlags::FOG)
+}
+
+pub(super) struct CullPass {
+    data: Buffer,
     jobs: Buffer,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Kernel {
-    is_elaborate: bool,
-    task: Task,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Task {
-    Quads,
-    Cover,
-    Splats { has_cover: bool, tests_depth: bool },
-}
-
-impl Culler {
-    pub fn new(context: &mut Context) -> Self {
-        let bindings = &[Uniform, Read, Read, Read, Read, Read, Write, Write, Write, Texture];
-        let for_fill = &[Uniform, Read, Read, Read, Write, Write, Write, Write];
-        Self {
-            layout: Layout::compute(context, "motes cull", bindings),
-            kernels: HashMap::new(),
-            dresser: Dresser::new(context),
-            fill_layout: Layout::compute(context, "motes fill", for_fill),
-            fill: None,
-            entries: Buffer::storage(context, "motes pages to show"),
-            jobs: Buffer::storage(context, "motes draw jobs"),
-        }
+impl CullPass {
+    pub fn new(context: &Context) -> Self {
+        let [data, jobs] =
+            ["motes view data", "motes draw jobs"].map(|it| Buffer::storage(context, it));
+        Self { data, jobs }
     }
 
     /// Makes the kernels that any view of these emitters can need.
-    pub fn get_ready_for(&mut self, context: &mut Context, emitters: &[Arc<EmitterProgram>]) {
+    pub fn get_ready_for(
+        context: &mut Context,
+        emitters: &[Arc<EmitterProgram>],
+    ) -> Result<(), String> {
         let styles = || emitters.iter().map(|emitter| &emitter.style);
         let adds = styles().any(|s| s.role == ROLE_SPRITE && s.material.blend == BLEND_ADDITIVE);
-        let covers = styles().any(|style| style.material.blend == BLEND_ALPHA);
-        let mut tasks = vec![Task::Quads];
-        for has_cover in [false, true].into_iter().filter(|&has| adds && (covers || !has)) {
-            tasks.extend([false, true].map(|tests_depth| Task::Splats { has_cover, tests_depth }));
-            tasks.extend(has_cover.then_some(Task::Cover));
+        let hides = adds && styles().any(|style| style.material.blend == BLEND_ALPHA);
+        let mut passes = vec![PassFlags::empty()];
+        for (is_needed, pass) in
+            [(adds, PassFlags::SPLATS), (hides, PassFlags::SPLATS | PassFlags::OCCLUDERS)]
+        {
+            passes.extend([pass, pass | PassFlags::DEPTH_TEST].into_iter().filter(|_| is_needed));
         }
-        let kinds: BTreeSet<_> = emitters.iter().map(|emitter| emitter.has(SHOWN)).collect();
-        for is_elaborate in kinds {
-            for &task in &tasks {
-                let kernel = Kernel { is_elaborate, task };
-                self.kernels.entry(kernel).or_insert_with(|| kernel.compile(context, &self.layout));
+        let mut wanted: Vec<_> = FILL_BUDGET.map(plain).into();
+        wanted.extend(hides.then(|| plain("mark_primitive_occluders")));
+        let is_complex =
+            |emitter: &Arc<EmitterProgram>| emitter.has(SHOWN) || emitter.has(Attributes::all());
+        for complex in
+            [false, true].into_iter().filter(|&it| emitters.iter().any(|e| is_complex(e) == it))
+        {
+            wanted.extend(passes.iter().map(|&pass| for_sprites("cull", complex, pass)));
+            wanted.extend(
+                hides.then(|| for_sprites("mark_sprite_occluders", complex, PassFlags::empty())),
+            );
+        }
+
+        let mut flags = [None; 2];
+        for style in styles() {
+            let roles = [style.role]
+                .into_iter()
+                .chain(style.has(MaterialFlags::LIGHT).then_some(ROLE_LIGHT));
+            for index in roles.filter_map(DrawList::kernel_for) {
+                *flags[index].get_or_insert(MaterialFlags::empty()) |= style.material.flags;
             }
         }
-        self.dresser.get_ready_for(context, emitters);
-        self.fill.get_or_insert_with(|| {
-            let entries = ["cover_cards", "weigh", "ration", "thin"];
-            entries.map(|entry| self.fill_layout.kernel(context, Module::Fill, entry, &[]))
-        });
-    }
-
-    /// A stream whose effect was replaced may store less than its heir, or more.
-    fn kernel(&self, list: &DrawList, task: Task) -> Option<&wgpu::ComputePipeline> {
-        let get = |is_elaborate| self.kernels.get(&Kernel { is_elaborate, task });
-        get(list.is_elaborate()).or_else(|| get(true))
+        wanted.extend(flags[1].map(|_| plain("merge_ribbons")));
+        wanted.extend(
+            (0..2).filter_map(|index| Some(context.leanest(builder(index, flags[index]?)))),
+        );
+        wanted.into_iter().try_for_each(|key| context.compile(key, None))
     }
 
     pub fn record(
@@ -93,75 +107,47 @@ impl Culler {
         encoder: &mut wgpu::CommandEncoder,
         (store, list): (&Store, &DrawList),
         view: &CheckedView,
-        prepared: &mut PreparedView,
+        prepared: &PreparedView,
         keys: &Buffer,
     ) {
         let pages = list.entries.len() as u32;
         if pages == 0 {
             return;
         }
-        context.upload(encoder, &mut self.entries, &list.entries);
+        context.upload_pass_data(encoder, &mut self.data, (&list.data, &list.entries), (&[], &[]));
         context.upload(encoder, &mut self.jobs, &list.jobs);
         encoder.clear_buffer(&prepared.tally, 0, None);
 
-        let Store { particles, emitters, words, cells, .. } = store;
-        let PreparedView { lens, sprites, cards, tally, splats, .. } = &*prepared;
-        let (entries, jobs) = (&self.entries, &self.jobs);
+        let depth = view.depth_for_splats().filter(|_| prepared.splats);
+        let own = buffers([("pass_data", &self.data), ("draw_jobs", &self.jobs), ("keys", keys)]);
+        let mut resources = [own, store.resources(), prepared.resources()].concat();
+        resources.push(("scene_depth", Resource::Texture(depth.cloned())));
         let mut pass = begin(encoder, "motes cull");
-        if list.cards > 0 {
-            let resources =
-                buffers([lens, entries, emitters, words, particles, jobs, cards, keys, cells]);
-            self.dresser.record(context, &mut pass, list, resources);
-        }
-        let for_fill = |context: &mut Context| {
-            let resources = buffers([lens, entries, emitters, jobs, sprites, cards, keys, tally]);
-            context.bind(&self.fill_layout, resources)
+        let mut run = |key, groups| {
+            context.dispatch(&mut pass, context.leanest(key), (&resources, 0), groups)
         };
-        let has_cover = *splats && list.alpha > 0;
-        if let Some([cover_cards, ..]) = self.fill.as_ref().filter(|_| has_cover && list.cards > 0)
-        {
-            pass.set_bind_group(0, &for_fill(context), &[0]);
-            dispatch(context, &mut pass, cover_cards, pages);
-        }
 
-        let depth = view.depth_for_splats().filter(|_| *splats);
-        let mut resources =
-            buffers([lens, entries, emitters, words, particles, jobs, sprites, keys, tally]);
-        resources.push(Resource::Texture(depth.unwrap_or(&context.no_depth).clone()));
-        pass.set_bind_group(0, &context.bind(&self.layout, resources), &[0]);
-        let task = if *splats {
-            Task::Splats { has_cover, tests_depth: depth.is_some() }
-        } else {
-            Task::Quads
-        };
-        for task in has_cover.then_some(Task::Cover).into_iter().chain([task]) {
-            self.kernel(list, task)
-                .iter()
-                .for_each(|kernel| dispatch(context, &mut pass, kernel, pages));
+        for (index, flags) in list.flags_by_kernel.into_iter().enumerate() {
+            flags.into_iter().for_each(|flags| run(builder(index, flags), pages));
         }
-
-        if let Some([_, weigh, ration, thin]) =
-            self.fill.as_ref().filter(|_| view.camera.lens.fill_budget >= 0.0)
-        {
-            pass.set_bind_group(0, &for_fill(context), &[0]);
-            for (kernel, groups) in [(weigh, pages), (ration, 1), (thin, pages)] {
-                dispatch(context, &mut pass, kernel, groups);
+        if list.flags_by_kernel[1].is_some() {
+            run(plain("merge_ribbons"), pages.div_ceil(MAX_MERGED_SEGMENTS));
+        }
+        let mut flags = PassFlags::empty();
+        flags.set(PassFlags::SPLATS, prepared.splats);
+        flags.set(PassFlags::DEPTH_TEST, depth.is_some());
+        if prepared.splats && list.alpha > 0 {
+            flags |= PassFlags::OCCLUDERS;
+            if list.primitives > 0 {
+                run(plain("mark_primitive_occluders"), pages);
+            }
+            run(for_sprites("mark_sprite_occluders", list.is_complex, PassFlags::empty()), pages);
+        }
+        run(for_sprites("cull", list.is_complex, flags), pages);
+        if view.camera.uniforms.fill_budget >= 0.0 {
+            for (entry, groups) in FILL_BUDGET.into_iter().zip([pages, 1, pages]) {
+                run(plain(entry), groups);
             }
         }
-    }
-}
-
-impl Kernel {
-    fn compile(self, context: &mut Context, layout: &Layout) -> wgpu::ComputePipeline {
-        let features = ("FEATURES", if self.is_elaborate { FOR_ALL } else { 0 });
-        let switches = match self.task {
-            Task::Cover => return layout.kernel(context, Module::Cull, "cover", &[features]),
-            Task::Quads => [false; 3],
-            Task::Splats { has_cover, tests_depth } => [true, has_cover, tests_depth],
-        };
-        let [splats, has_cover, tests_depth] = switches.map(u32::from);
-        let overrides =
-            [features, ("SPLATS", splats), ("HAS_COVER", has_cover), ("TESTS_DEPTH", tests_depth)];
-        layout.kernel(context, Module::Cull, "cull", &overrides)
     }
 }

@@ -2,81 +2,67 @@
 //!
 //! Everything goes through the host's encoder, uploads too. Nothing here submits, polls or waits.
 
-mod arguments;
 mod atlas;
+mod bindings;
 mod buffer;
 mod context;
 mod cull;
 mod draw;
-mod dress;
+mod indirect_args;
 mod kernel;
 mod pipelines;
-pub(crate) mod shaders;
-mod simulate;
+mod readback;
+mod shaders;
 pub(crate) mod sort;
+mod specialize;
+mod step;
 mod store;
 mod support;
-mod survey;
-mod targets;
 #[cfg(test)]
 mod tests;
-mod view;
+mod upload;
+pub(crate) mod versions;
+pub(crate) mod view;
 
-#[cfg(any(test, feature = "internals"))]
+#[cfg(feature = "internals")]
 pub(crate) use buffer::Buffer;
 pub(crate) use buffer::buffer_with;
 pub(crate) use context::Context;
-pub(crate) use kernel::{Binding, Layout, texture};
 pub(crate) use support::catch_errors;
-pub use targets::{Targets, TargetsId};
-pub(crate) use view::{LIGHT_BYTES, MOST_LIGHTS, PreparedView};
+pub(crate) use versions::texture;
+use view::PreparedView;
 
 use std::sync::Arc;
 
-use self::arguments::Arguer;
-use self::cull::Culler;
-use self::draw::{Painter, Stage};
-use self::simulate::Simulator;
+use self::cull::CullPass;
+use self::draw::{DrawPass, Stage};
+use self::readback::ReadbackPass;
 use self::sort::{SortKind, Sorter};
+use self::step::StepPass;
 use self::store::Store;
-use self::survey::Surveyor;
 use self::view::CheckedView;
-use crate::program::records::PAGE_SIZE;
-use crate::program::{EmitterProgram, Variant};
+use crate::compile::EmitterProgram;
 use crate::scene::plan::Work;
 use crate::scene::{DrawList, Engine, TableSizes, World};
-use crate::{Backend, Error, Options, Scene, Side, View};
+use crate::shared::*;
+use crate::{Backend, Error, Options, Scene, Side, Targets, TargetsId, View};
 
-const MOST_VIEWS: usize = 64;
+const MAX_VIEWS: usize = 64;
 
 /// The back end that runs a [`Scene`] on the host's device: see [`Scene::on_gpu`].
 pub struct Gpu {
     pub(crate) context: Context,
     pub(crate) store: Store,
-    simulator: Simulator,
-    surveyor: Surveyor,
-    culler: Culler,
+    step_pass: StepPass,
+    pub(crate) readback: ReadbackPass,
+    cull_pass: CullPass,
     pub(crate) sorter: Sorter,
-    painter: Painter,
-    arguer: Arguer,
+    draw_pass: DrawPass,
     /// The pool's pages, and how many the views' buffers hold. Ribbons and lights list some twice.
     view_pages: (u32, u32),
     pub(crate) views: Vec<PreparedView>,
-    /// Kept for its memory.
+    /// The list is kept between views only so that its memory is used again.
     list: DrawList,
-}
-
-impl Gpu {
-    pub(crate) fn record_inspection(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        list: &DrawList,
-    ) -> wgpu::Buffer {
-        let findings =
-            self.surveyor.record_inspection(&mut self.context, encoder, &self.store, list);
-        self.context.flush_uploads(encoder);
-        findings
-    }
 }
 
 impl Backend for Gpu {}
@@ -91,13 +77,13 @@ impl Engine for Gpu {
         emitter: &EmitterProgram,
         steps: Option<Variant>,
     ) -> Result<(), Error> {
-        self.simulator.get_ready_for(&mut self.context, emitter, steps)
+        StepPass::get_ready_for(&mut self.context, emitter, steps)
     }
 
     fn get_ready_to_draw(&mut self, emitters: &[Arc<EmitterProgram>]) -> Result<(), Error> {
-        let Self { context, culler, painter, .. } = self;
-        catch_errors(&context.device.clone(), || culler.get_ready_for(context, emitters))
-            .and_then(|()| painter.pipelines.get_ready_for(context, emitters))
+        let Self { context, draw_pass, .. } = self;
+        CullPass::get_ready_for(context, emitters)
+            .and_then(|()| draw_pass.pipelines.get_ready_for(context, emitters))
             .map_err(|cause| Error::Device(format!("compiling for drawing: {cause}")))
     }
 }
@@ -121,16 +107,18 @@ impl Scene<Gpu> {
         targets: &Targets,
         options: &Options,
     ) -> Result<Self, Error> {
-        let world = World::new(options, support::most_particles(&context.device))?;
-        let device = context.device.clone();
-        let backend = support::catch_errors(&device, || Gpu {
+        let world = World::new(options, support::max_particles(&context.device))?;
+        for kernel in indirect_args::kernels().into_iter().chain([readback::stats_kernel()]) {
+            context.compile(kernel, None).map_err(Error::Unsupported)?;
+        }
+        let sorter = Sorter::new(&mut context, sort).map_err(Error::Unsupported)?;
+        let backend = catch_errors(&context.device.clone(), || Gpu {
             store: Store::new(&context),
-            simulator: Simulator::new(&mut context),
-            surveyor: Surveyor::new(&mut context),
-            culler: Culler::new(&mut context),
-            sorter: Sorter::new(&mut context, sort),
-            painter: Painter::new(&context),
-            arguer: Arguer::new(&mut context),
+            step_pass: StepPass::new(&context),
+            readback: ReadbackPass::new(&context),
+            cull_pass: CullPass::new(&context),
+            sorter,
+            draw_pass: DrawPass::new(&context),
             view_pages: (0, 0),
             views: Vec::new(),
             list: DrawList::default(),
@@ -143,7 +131,7 @@ impl Scene<Gpu> {
 
     /// Makes the pipelines for other targets, which a view then names in [`View::targets`].
     pub fn add_targets(&mut self, targets: &Targets) -> Result<TargetsId, Error> {
-        let Gpu { context, painter: Painter { pipelines, .. }, .. } = &mut self.backend;
+        let Gpu { context, draw_pass: DrawPass { pipelines, .. }, .. } = &mut self.backend;
         if let Some(index) = pipelines.targets.iter().position(|other| other == targets) {
             return Ok(TargetsId(index));
         }
@@ -182,7 +170,7 @@ impl Scene<Gpu> {
     /// Draws the alpha-blended meshes of the prepared view of that index, which write depth. Call it
     /// in the host's opaque pass, or in any before [`draw`](Self::draw).
     pub fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, view: usize) -> Result<(), Error> {
-        self.backend.painter.draw(pass, self.prepared(view)?, Stage::Opaque, Side::Both);
+        self.backend.draw_pass.draw(pass, self.prepared(view)?, Stage::Opaque, Side::Both);
         Ok(())
     }
 
@@ -201,7 +189,7 @@ impl Scene<Gpu> {
         view: usize,
         side: Side,
     ) -> Result<(), Error> {
-        self.backend.painter.draw(pass, self.prepared(view)?, Stage::Transparent, side);
+        self.backend.draw_pass.draw(pass, self.prepared(view)?, Stage::Transparent, side);
         Ok(())
     }
 
@@ -228,37 +216,38 @@ impl Scene<Gpu> {
     }
 
     pub(crate) fn check_views(&self, views: &[View]) -> Result<Vec<CheckedView>, Error> {
-        if views.len() > MOST_VIEWS {
-            return Err(Error::Limit(format!(
-                "at most {MOST_VIEWS} views can be prepared at once"
-            )));
+        if views.len() > MAX_VIEWS {
+            return Err(Error::Limit(format!("at most {MAX_VIEWS} views can be prepared at once")));
         }
         let check = |view: &View| {
             let unknown = || Error::argument("view", "its targets were added to another scene");
             let targets =
-                self.backend.painter.pipelines.targets.get(view.targets.0).ok_or_else(unknown)?;
+                self.backend.draw_pass.pipelines.targets.get(view.targets.0).ok_or_else(unknown)?;
             CheckedView::new(view, targets, &self.backend.context.device)
         };
         views.iter().map(check).collect()
     }
 
     pub(crate) fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        self.world.settle();
-        let Gpu { context, store, simulator, surveyor, .. } = &mut self.backend;
+        self.world.plan_owed_steps();
+        let Gpu { context, store, step_pass, readback, .. } = &mut self.backend;
         let old_tables = store.tables.clone();
         for work in self.world.plan.work() {
             match work {
                 Work::Resize(pages) => store.resize(context, encoder, pages),
                 Work::Tables(tables) => store.set_tables(context, encoder, tables),
-                Work::Steps(steps) => simulator.record(context, encoder, store, steps),
+                Work::Steps(steps) => step_pass.record(context, encoder, store, steps),
                 Work::Save(saved) => store.save(context, encoder, &saved),
                 Work::Restore(saved) => store.restore(context, encoder, &saved),
-                Work::Census(request) => surveyor.record_census(context, encoder, store, request),
+                Work::Census(request) => readback.record_census(context, encoder, store, request),
             }
         }
         self.world.plan.clear();
         if !Arc::ptr_eq(&old_tables, &store.tables) {
-            simulator.forget_code_but_for(&self.world.emitters().collect::<Vec<_>>());
+            // An editor makes much custom code that is used once.
+            let codes = self.world.emitters().flat_map(|emitter| &emitter.custom);
+            let in_use: Vec<_> = codes.map(|code| code.fingerprint).chain([0]).collect();
+            context.kernels.retain(|key, _| in_use.contains(&key.variant.custom));
         }
     }
 
@@ -268,7 +257,7 @@ impl Scene<Gpu> {
         index: usize,
         view: &mut CheckedView,
     ) {
-        let Gpu { context, store, culler, sorter, painter, views, list, view_pages, .. } =
+        let Gpu { context, store, cull_pass, sorter, draw_pass, views, list, view_pages, .. } =
             &mut self.backend;
         if index == views.len() {
             views.push(PreparedView::new(context));
@@ -280,22 +269,22 @@ impl Scene<Gpu> {
             *view_pages = (store.pages(), store.pages());
         }
         if listed > view_pages.1 {
-            view_pages.1 = listed + (listed / 4).min(view.camera.most_pages.saturating_sub(listed));
+            view_pages.1 = listed + (listed / 4).min(view.camera.max_pages.saturating_sub(listed));
         }
         prepared.fit(context, encoder, view, list, view_pages.1);
         sorter.fit(context, view_pages.1 * PAGE_SIZE, list.needs_order());
-        culler.record(context, encoder, (store, list), view, prepared, sorter.keys());
-        painter.plan(context, encoder, (store, list), view, prepared);
+        cull_pass.record(context, encoder, (store, list), view, prepared, sorter.keys());
+        draw_pass.plan(context, encoder, (store, list), view, prepared);
     }
 
     pub(crate) fn record_sorting(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize) {
-        let Gpu { context, sorter, arguer, painter, views, list, .. } = &mut self.backend;
+        let Gpu { context, sorter, draw_pass, views, list, .. } = &mut self.backend;
         let view = &views[index];
         if view.slots > 0 {
             sorter.record(context, encoder, view.slots, list.needs_order(), &view.order);
         }
-        arguer.record(context, encoder, sorter.totals(), view);
-        painter.record_halved(encoder, view);
+        indirect_args::record(context, encoder, sorter.totals(), view);
+        draw_pass.record_halved(encoder, view);
     }
 }
 

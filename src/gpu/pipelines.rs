@@ -1,24 +1,26 @@
-//! The render pipelines: one for each brush that is loaded, and each set of targets.
+//! The render pipelines: one for each draw key that is loaded, and each set of targets.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use wgpu::{
-    BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, ShaderStages,
-};
+use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction};
 
-use super::kernel::Binding::{self, Filtered, Multisampled, Read, Sampler, Texture, Uniform};
-use super::kernel::Layout;
-use super::shaders::Module;
-use super::{Context, Targets, TargetsId};
-use crate::program::look::*;
-use crate::program::{Brush, CustomCode, EmitterProgram, Layer};
+use super::Context;
+use super::bindings::Layout;
+use super::shaders::Root;
+use crate::compile::{CustomCode, DrawKey, EmitterProgram, Layer};
+use crate::shared::*;
+use crate::{Targets, TargetsId};
 
 pub(super) const HALVED_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
-/// The looks that need more than `shaders/slim.wgsl` passes on.
-const BEYOND_SLIM: u32 =
-    LOOK_LIT | LOOK_REFRACTS | LOOK_DECAL | LOOK_CUSTOM | LOOK_FRAME_BLEND | LOOK_MESH;
+/// The flags that need more than `draw/slim.wesl` passes on.
+const BEYOND_SLIM: MaterialFlags = MaterialFlags::LIGHTING
+    .union(MaterialFlags::REFRACTION)
+    .union(MaterialFlags::DECAL)
+    .union(MaterialFlags::CUSTOM_FRAGMENT)
+    .union(MaterialFlags::FRAME_BLEND)
+    .union(MaterialFlags::MESH);
 
 /// `behind * (source + 1 - source's alpha)`, with alpha left as it is.
 const MULTIPLY: BlendState = BlendState {
@@ -34,68 +36,36 @@ const MULTIPLY: BlendState = BlendState {
     },
 };
 
-/// The last is only for targets with MSAA.
-const FOR_CARDS: [Binding; 15] = [
-    Uniform,
-    Read,
-    Read,
-    Read,
-    Uniform,
-    Read,
-    Read,
-    Read,
-    Read,
-    Filtered,
-    Sampler,
-    Texture,
-    Texture,
-    Texture,
-    Multisampled,
-];
-
 /// A pipeline, whatever its targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Recipe {
+pub(super) enum PipelineKey {
     Sprites { blends_over: bool },
-    Cards { brush: Brush, looks: u32, is_shadow: bool },
+    Primitives { draw_key: DrawKey, flags: MaterialFlags, is_shadow: bool },
     Resolve,
     Upsample,
 }
 
 pub(super) struct Pipelines {
-    pub for_sprites: Layout,
-    pub for_resolve: Layout,
-    /// By whether the targets have MSAA.
-    for_cards: [Layout; 2],
     pub targets: Vec<Targets>,
-    /// In order of loading, so the first that has some looks is the leanest.
-    recipes: Vec<(Recipe, Option<CustomCode>)>,
-    /// Pairs are by whether depth is reversed.
-    made: HashMap<(Recipe, TargetsId), [wgpu::RenderPipeline; 2]>,
+    /// These are in order of loading, so the first that has some flags is the leanest.
+    keys: Vec<(PipelineKey, Option<CustomCode>)>,
+    made: HashMap<(PipelineKey, TargetsId), Pipeline>,
+}
+
+pub(super) struct Pipeline {
+    /// The first is for ordinary depth, and the second for reversed.
+    pub by_depth: [wgpu::RenderPipeline; 2],
+    pub layout: Arc<Layout>,
 }
 
 impl Pipelines {
-    pub fn new(context: &Context) -> Self {
-        let layout = |label, bindings| {
-            Layout::new(&context.device, label, ShaderStages::VERTEX_FRAGMENT, bindings)
-        };
-        Self {
-            for_sprites: layout("motes sprites", &FOR_CARDS[..5]),
-            for_resolve: layout("motes resolve", &FOR_CARDS[..2]),
-            for_cards: [&FOR_CARDS[..14], &FOR_CARDS]
-                .map(|bindings| layout("motes cards", bindings)),
-            targets: Vec::new(),
-            // Making these is also what tries new targets.
-            recipes: vec![(Recipe::Sprites { blends_over: true }, None), (Recipe::Resolve, None)],
-            made: HashMap::new(),
-        }
+    pub fn new() -> Self {
+        // Making these is also what tries new targets.
+        let keys = [PipelineKey::Sprites { blends_over: true }, PipelineKey::Resolve];
+        Self { targets: Vec::new(), keys: keys.map(|key| (key, None)).into(), made: HashMap::new() }
     }
 
-    pub fn for_cards(&self, targets: TargetsId) -> &Layout {
-        &self.for_cards[usize::from(self.targets[targets.0].samples > 1)]
-    }
-
-    /// Keeps nothing of them if the device refuses.
+    /// The targets are not kept if the device refuses them.
     pub fn add_targets(
         &mut self,
         context: &mut Context,
@@ -116,65 +86,59 @@ impl Pipelines {
         for emitter in emitters.iter().filter(|emitter| emitter.style.role != ROLE_NONE) {
             let style = &emitter.style;
             if style.role == ROLE_SPRITE {
-                plain.push(Recipe::Sprites { blends_over: style.brush.blends_over });
+                plain.push(PipelineKey::Sprites { blends_over: style.draw_key.blends_over });
                 continue;
             }
-            plain.extend(style.is_halved.then_some(Recipe::Upsample));
-            let seen =
-                [style.brush].into_iter().chain(style.halved_brush()).map(|brush| (brush, false));
-            for key in seen.chain(style.shadow_brush().map(|brush| (brush, true))) {
-                wanted.entry(key).or_insert((0, emitter)).0 |= style.material.looks;
+            plain.extend(style.is_halved.then_some(PipelineKey::Upsample));
+            let seen = [Some(style.draw_key), style.halved_key()].map(|key| key.zip(Some(false)));
+            for key in seen.into_iter().chain([style.shadow_key().zip(Some(true))]).flatten() {
+                let (flags, _) = wanted.entry(key).or_insert((MaterialFlags::empty(), emitter));
+                *flags |= style.material.flags;
             }
         }
         // An editor makes many fragment functions that are used once.
-        let is_kept = |recipe: &Recipe| match *recipe {
-            Recipe::Cards { brush, is_shadow, .. } => {
-                brush.custom == 0 || wanted.contains_key(&(brush, is_shadow))
+        let is_kept = |key: &PipelineKey| match *key {
+            PipelineKey::Primitives { draw_key, is_shadow, .. } => {
+                draw_key.custom == 0 || wanted.contains_key(&(draw_key, is_shadow))
             }
             _ => true,
         };
-        self.recipes.retain(|(recipe, _)| is_kept(recipe));
-        self.made.retain(|(recipe, _), _| is_kept(recipe));
+        self.keys.retain(|(key, _)| is_kept(key));
+        self.made.retain(|(key, _), _| is_kept(key));
 
-        let known = self.recipes.len();
-        for recipe in plain {
-            if !self.recipes.iter().any(|(other, _)| *other == recipe) {
-                self.recipes.push((recipe, None));
+        let known = self.keys.len();
+        for key in plain {
+            if !self.keys.iter().any(|(other, _)| *other == key) {
+                self.keys.push((key, None));
             }
         }
-        for ((brush, is_shadow), (looks, emitter)) in wanted {
-            if self.recipe_for(brush, looks, is_shadow).is_none() {
-                let custom = emitter.custom.clone().filter(|_| brush.custom != 0);
-                self.recipes.push((Recipe::Cards { brush, looks, is_shadow }, custom));
+        for ((draw_key, is_shadow), (flags, emitter)) in wanted {
+            if self.key_for(draw_key, flags, is_shadow).is_none() {
+                let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
+                self.keys.push((PipelineKey::Primitives { draw_key, flags, is_shadow }, custom));
             }
         }
-        self.make_missing(context).inspect_err(|_| self.recipes.truncate(known))
+        self.make_missing(context).inspect_err(|_| self.keys.truncate(known))
     }
 
-    pub fn recipe_for(&self, wanted: Brush, all: u32, for_shadow: bool) -> Option<Recipe> {
-        self.recipes.iter().map(|&(recipe, _)| recipe).find(|recipe| {
-            matches!(*recipe, Recipe::Cards { brush, looks, is_shadow }
-                if (brush, is_shadow) == (wanted, for_shadow) && all & !looks == 0)
+    pub fn key_for(&self, key: DrawKey, all: MaterialFlags, shadow: bool) -> Option<PipelineKey> {
+        self.keys.iter().map(|&(key, _)| key).find(|known| {
+            matches!(*known, PipelineKey::Primitives { draw_key, flags, is_shadow }
+                if (draw_key, is_shadow) == (key, shadow) && flags.contains(all))
         })
     }
 
-    pub fn get(
-        &self,
-        recipe: Recipe,
-        targets: TargetsId,
-        is_reversed: bool,
-    ) -> Option<wgpu::RenderPipeline> {
-        self.made.get(&(recipe, targets)).map(|pair| pair[usize::from(is_reversed)].clone())
+    pub fn get(&self, key: PipelineKey, targets: TargetsId) -> Option<&Pipeline> {
+        self.made.get(&(key, targets))
     }
 
     fn make_missing(&mut self, context: &mut Context) -> Result<(), String> {
         let ids = (0..self.targets.len()).map(TargetsId);
-        let all = ids.flat_map(|id| {
-            self.recipes.iter().map(move |(recipe, custom)| ((*recipe, id), custom))
-        });
-        let is_missing = |(key @ (recipe, id), _): &((Recipe, TargetsId), _)| {
-            let is_shadow = matches!(recipe, Recipe::Cards { is_shadow: true, .. });
-            is_shadow == self.targets[id.0].color.is_none() && !self.made.contains_key(key)
+        let all =
+            ids.flat_map(|id| self.keys.iter().map(move |(key, custom)| ((*key, id), custom)));
+        let is_missing = |(pair @ (key, id), _): &((PipelineKey, TargetsId), _)| {
+            let is_shadow = matches!(key, PipelineKey::Primitives { is_shadow: true, .. });
+            is_shadow == self.targets[id.0].color.is_none() && !self.made.contains_key(pair)
         };
         let made: Vec<_> = super::catch_errors(&context.device.clone(), || {
             let make =
@@ -188,46 +152,40 @@ impl Pipelines {
     fn make(
         &self,
         context: &mut Context,
-        (recipe, id): (Recipe, TargetsId),
+        (key, id): (PipelineKey, TargetsId),
         custom: Option<&CustomCode>,
-    ) -> [wgpu::RenderPipeline; 2] {
+    ) -> Pipeline {
         let mut targets = self.targets[id.0].clone();
-        let paint = if targets.samples > 1 { Module::PaintMultisampled } else { Module::Paint };
-        let (mut constants, mut blends_over, mut writes_depth) = (Vec::new(), true, false);
-        let (layout, module, entries) = match recipe {
-            Recipe::Resolve => (&self.for_resolve, Module::Resolve, ["cover_viewport", "resolve"]),
-            Recipe::Upsample => (self.for_cards(id), paint, ["cover_viewport", "upsample"]),
-            Recipe::Sprites { blends_over: over } => {
+        let (mut variant, mut blends_over, mut writes_depth) = (Variant::default(), true, false);
+        variant.pass.set(PassFlags::MULTISAMPLING, targets.samples > 1);
+        let entries = match key {
+            PipelineKey::Resolve => ["cover_viewport", "resolve"],
+            PipelineKey::Upsample => ["cover_viewport", "upsample"],
+            PipelineKey::Sprites { blends_over: over } => {
                 blends_over = over;
-                (&self.for_sprites, Module::Draw, ["place_corner", "shade_pixel"])
+                ["plain_corner", "plain_pixel"]
             }
-            Recipe::Cards { brush, looks, is_shadow } => {
-                let is_halved = brush.layer == Layer::Halved;
-                if is_halved {
+            PipelineKey::Primitives { draw_key, flags, is_shadow } => {
+                if draw_key.layer == Layer::Halved {
                     targets = Targets::new(HALVED_FORMAT);
+                    variant.pass |= PassFlags::HALF_RESOLUTION;
                 }
-                (blends_over, writes_depth) =
-                    (brush.blends_over, is_shadow || brush.layer == Layer::Solids);
-                constants = vec![
-                    ("LOOKS", looks.into()),
-                    ("MULTIPLIES", (!blends_over).into()),
-                    ("IS_HALVED", is_halved.into()),
-                ];
-                let corner = if brush.is_mesh { "mesh_corner" } else { "card_corner" };
-                let entries = match brush.layer {
+                (blends_over, variant.material) = (draw_key.blends_over, flags);
+                writes_depth = is_shadow || draw_key.layer == Layer::Solids;
+                variant.pass.set(PassFlags::MULTIPLY, !blends_over);
+                let corner = if draw_key.is_mesh { "mesh_corner" } else { "primitive_corner" };
+                match draw_key.layer {
                     _ if is_shadow => [corner, "shadow_pixel"],
                     Layer::Solids => [corner, "solid_pixel"],
-                    _ if looks & BEYOND_SLIM == 0 => ["slim_corner", "slim_pixel"],
-                    _ => [corner, "card_pixel"],
-                };
-                (self.for_cards(id), paint, entries)
+                    _ if !flags.intersects(BEYOND_SLIM) => ["slim_corner", "slim_pixel"],
+                    _ => [corner, "primitive_pixel"],
+                }
             }
         };
-        let module = &context.module(module, custom);
+        let (ref module, layout) = context.shader(Root::Draw, &entries, variant, custom);
         let blend = if blends_over { BlendState::PREMULTIPLIED_ALPHA_BLENDING } else { MULTIPLY };
         let colors = targets.color_states(blend);
-        let options =
-            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let multisample = wgpu::MultisampleState { count: targets.samples, ..Default::default() };
         let mut make = |compare| {
             context.counts.pipelines += 1;
             context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -236,13 +194,13 @@ impl Pipelines {
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: Some(entries[0]),
-                    compilation_options: options.clone(),
+                    compilation_options: Default::default(),
                     buffers: &[],
                 },
                 fragment: Some(wgpu::FragmentState {
                     module,
                     entry_point: Some(entries[1]),
-                    compilation_options: options.clone(),
+                    compilation_options: Default::default(),
                     targets: &colors,
                 }),
                 primitive: wgpu::PrimitiveState::default(),
@@ -253,18 +211,18 @@ impl Pipelines {
                     stencil: wgpu::StencilState::default(),
                     bias: wgpu::DepthBiasState::default(),
                 }),
-                multisample: wgpu::MultisampleState {
-                    count: targets.samples,
-                    ..Default::default()
-                },
+                multisample,
                 multiview_mask: None,
                 cache: None,
             })
         };
-        if targets.depth.is_none() || matches!(recipe, Recipe::Resolve | Recipe::Upsample) {
+        let is_overlay = matches!(key, PipelineKey::Resolve | PipelineKey::Upsample);
+        let by_depth = if targets.depth.is_none() || is_overlay {
             let always = make(CompareFunction::Always);
-            return [always.clone(), always];
-        }
-        [CompareFunction::LessEqual, CompareFunction::GreaterEqual].map(make)
+            [always.clone(), always]
+        } else {
+            [CompareFunction::LessEqual, CompareFunction::GreaterEqual].map(make)
+        };
+        Pipeline { by_depth, layout }
     }
 }

@@ -1,75 +1,55 @@
-//! Shader modules, each made of several files one after another.
+//! The linked shaders, and the variants that are compiled from them.
 
-#[cfg(test)]
-mod tests;
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use crate::program::CustomCode;
+use super::Context;
+use super::bindings::Layout;
+use super::specialize::specialize;
+use crate::compile::CustomCode;
+use crate::shared::Variant;
 
-macro_rules! modules {
-    ($($module:ident = [$($file:literal),*];)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum Module { $($module),* }
-
-        impl Module {
-            #[cfg(test)]
-            const ALL: &[Self] = &[$(Self::$module),*];
-
-            fn files(self) -> String {
-                match self {
-                    $(Self::$module => [$(include_str!(concat!("../../shaders/", $file, ".wgsl"))),*].concat(),)*
-                }
-            }
-        }
-    };
+/// A file at the top of `shaders`, with all that it imports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Root {
+    Step,
+    View,
+    Sort,
+    Draw,
 }
 
-modules! {
-    // What most modules begin with, and then what kernels that visit particles go on with.
-    Base = ["records", "rows", "look", "math", "random"];
-    Common = ["features", "rotation", "pages", "value", "coast", "mote", "locate"];
-    // All but the reading of multisampled depth.
-    Cards = [
-        "sprite", "screen", "card", "draws", "environment", "quad", "corner", "texture", "host",
-        "lighting", "pixel", "slim", "viewport", "upsample"
-    ];
-
-    Emit = ["store", "custom", "shape", "origin", "birth", "emit"];
-    Spawn = ["store", "visit", "custom", "shape", "origin", "birth", "litter", "spawn"];
-    Simulate = [
-        "store", "visit", "custom", "place", "turbulence", "field", "forces", "attraction", "shifts",
-        "grid", "probe", "sweep", "collide", "crowd", "motion", "simulate"
-    ];
-    Upkeep = ["store", "visit", "settle", "report"];
-    Survey = ["present", "survey"];
-    Inspect = ["present", "inspect"];
-    Cull = ["present", "sprite", "tally", "cover", "cull", "splat"];
-    Dress = [
-        "present", "sprite", "screen", "card", "grid", "dress", "flipbook", "facing", "pose", "strand",
-        "strip", "fuse"
-    ];
-    Fill = ["sprite", "screen", "card", "tally", "cover", "fill"];
-    SortTiles = ["sort", "sort_tiles"];
-    SortRuns = ["sort", "sort_runs"];
-    Arguments = ["sprite", "card", "draws", "environment", "arguments"];
-    Draw = ["records", "math", "sprite", "draws", "quad", "draw"];
-    Resolve = ["records", "math", "sprite", "tally", "viewport", "resolve"];
-    Paint = ["one_sample"];
-    PaintMultisampled = ["many_samples"];
-    Backdrop = ["backdrop"];
-}
-
-impl Module {
-    pub fn source(self, custom: Option<&CustomCode>) -> String {
-        use Module::*;
-        let custom = || custom.map_or_else(CustomCode::idle_source, |code| code.source.clone());
+impl Root {
+    pub(super) fn source(self) -> &'static str {
         match self {
-            Emit | Spawn | Simulate => Base.files() + &Common.files() + &self.files() + &custom(),
-            Upkeep | Survey | Inspect | Cull | Dress => {
-                Base.files() + &Common.files() + &self.files()
-            }
-            Fill | Arguments => Base.files() + &self.files(),
-            Paint | PaintMultisampled => Base.files() + &Cards.files() + &self.files() + &custom(),
-            _ => self.files(),
+            Self::Step => include_str!(concat!(env!("OUT_DIR"), "/step.wgsl")),
+            Self::View => include_str!(concat!(env!("OUT_DIR"), "/view.wgsl")),
+            Self::Sort => include_str!(concat!(env!("OUT_DIR"), "/sort.wgsl")),
+            Self::Draw => include_str!(concat!(env!("OUT_DIR"), "/draw.wgsl")),
         }
+    }
+}
+
+impl Context {
+    /// Compiles one variant of some entry points, and finds the bindings that it has.
+    pub(super) fn shader(
+        &mut self,
+        root: Root,
+        entries: &[&str],
+        variant: Variant,
+        custom: Option<&CustomCode>,
+    ) -> (wgpu::ShaderModule, Arc<Layout>) {
+        let parse = |source| {
+            let module = naga::front::wgsl::parse_str(&(self.edit_source)(source));
+            module.expect("the build checks the shaders, and loading checks custom code")
+        };
+        let whole = match custom {
+            Some(code) => &parse(code.splice_into(root.source())),
+            None => &*self.roots.entry(root).or_insert_with(|| parse(root.source().into())),
+        };
+        let module = specialize(whole, entries, variant);
+        let layout = self.layout_of(&module);
+        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+        let label = Some(&format!("motes {}", entries.join(", "))[..]);
+        (self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }), layout)
     }
 }

@@ -4,28 +4,11 @@
 mod tests;
 
 use super::Context;
+use super::bindings::buffers;
 use super::buffer::Buffer;
-use super::kernel::Binding::{Read, Uniform, Write};
-use super::kernel::{Layout, UNIFORM_STRIDE, begin, buffers, dispatch};
-use super::shaders::Module;
-use crate::program::records::{shared_constants, shared_structs};
-
-shared_constants! {
-    TILE_SIZE = 2048;
-    RUN_GROUP = 8;
-}
-
-shared_structs! {
-    struct SortPass {
-        shift: u32,
-        digit_mask: u32,
-        slots: u32,
-        block_size: u32,
-        blocks: u32,
-        is_first: u32,
-        is_last: u32,
-    }
-}
+use super::kernel::{KernelKey, begin};
+use super::shaders::Root;
+use crate::shared::*;
 
 /// Both kinds give the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +28,14 @@ impl SortKind {
         }
     }
 
+    fn kernels(self) -> [KernelKey; 3] {
+        let entries = match self {
+            Self::Tiles => ["count_tiles", "scan_tiles", "scatter_tiles"],
+            Self::Runs => ["count_runs", "scan_runs", "scatter_runs"],
+        };
+        entries.map(|entry| Root::Sort.kernel(entry, Variant::default()))
+    }
+
     fn digit_bits(self) -> u32 {
         match self {
             Self::Tiles => 8,
@@ -54,7 +45,7 @@ impl SortKind {
 
     /// The size of a block, and how many there are.
     fn blocks(self, slots: u32) -> (u32, u32) {
-        /// Enough to keep a few cores busy.
+        /// This many runs keep a few cores busy.
         const RUNS: u32 = 32;
         /// Mesa 22 silently ends an invocation's loops after 65,535 rounds in all.
         const LONGEST_RUN: u32 = 32_768;
@@ -69,7 +60,7 @@ impl SortKind {
         }
     }
 
-    /// Workgroups for so many blocks, or digits.
+    /// How many workgroups it takes for so many blocks, or digits.
     fn groups(self, items: u32) -> u32 {
         match self {
             Self::Tiles => items,
@@ -80,10 +71,7 @@ impl SortKind {
 
 pub(crate) struct Sorter {
     kind: SortKind,
-    layout: Layout,
-    count: wgpu::ComputePipeline,
-    scan: wgpu::ComputePipeline,
-    scatter: wgpu::ComputePipeline,
+
     passes: Buffer,
     /// The input is in the first. All views share these, as only the order outlives a sort.
     keys: [Buffer; 2],
@@ -93,30 +81,19 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    pub fn new(context: &mut Context, kind: SortKind) -> Self {
-        let layout = Layout::compute(
-            context,
-            "motes sort",
-            &[Uniform, Read, Read, Write, Write, Write, Write],
-        );
-        let module = if kind == SortKind::Tiles { Module::SortTiles } else { Module::SortRuns };
-        let [count, scan, scatter] =
-            ["count", "scan", "scatter"].map(|entry| layout.kernel(context, module, entry, &[]));
+    pub fn new(context: &mut Context, kind: SortKind) -> Result<Self, String> {
+        kind.kernels().into_iter().try_for_each(|key| context.compile(key, None))?;
         let mut totals = Buffer::storage(context, "motes sort totals");
         totals.resize(context, 4 + (4 << SortKind::Runs.digit_bits()));
-        Self {
+        Ok(Self {
             kind,
-            layout,
-            count,
-            scan,
-            scatter,
             passes: Buffer::uniform(context, "motes sort passes"),
             keys: ["motes sort keys", "motes spare sort keys"]
                 .map(|label| Buffer::storage(context, label)),
             spare_indices: Buffer::storage(context, "motes spare sort indices"),
             counts: Buffer::storage(context, "motes sort counts"),
             totals,
-        }
+        })
     }
 
     /// Where the keys are to be put.
@@ -124,7 +101,7 @@ impl Sorter {
         &self.keys[0]
     }
 
-    /// Begins with how many keys were drawn.
+    /// This buffer begins with how many keys were drawn.
     pub fn totals(&self) -> &Buffer {
         &self.totals
     }
@@ -172,23 +149,16 @@ impl Sorter {
             let [indices_out, indices_in] =
                 [0, 1].map(|i| [&self.spare_indices, order][(passes - index + i) as usize % 2]);
             let resources = buffers([
-                &self.passes,
-                keys_in,
-                indices_in,
-                keys_out,
-                indices_out,
-                &self.counts,
-                &self.totals,
+                ("sort", &self.passes),
+                ("keys_in", keys_in),
+                ("indices_in", indices_in),
+                ("keys_out", keys_out),
+                ("indices_out", indices_out),
+                ("counts", &self.counts),
+                ("totals", &self.totals),
             ]);
-            pass.set_bind_group(
-                0,
-                &context.bind(&self.layout, resources),
-                &[index * UNIFORM_STRIDE],
-            );
-            for (kernel, items) in
-                [(&self.count, blocks), (&self.scan, digits), (&self.scatter, blocks)]
-            {
-                dispatch(context, &mut pass, kernel, self.kind.groups(items));
+            for (kernel, items) in self.kind.kernels().into_iter().zip([blocks, digits, blocks]) {
+                context.dispatch(&mut pass, kernel, (&resources, index), self.kind.groups(items));
             }
         }
     }

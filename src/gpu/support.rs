@@ -3,9 +3,8 @@
 use std::task::{Context, Poll, Waker};
 
 use crate::Error;
-use crate::program::records::{PAGE_SIZE, Particle};
-use crate::program::rows::Emitter;
 use crate::scene::TableSizes;
+use crate::shared::*;
 
 pub(super) fn check_device(device: &wgpu::Device) -> Result<(), Error> {
     let limits = device.limits();
@@ -28,7 +27,7 @@ pub(super) fn check_device(device: &wgpu::Device) -> Result<(), Error> {
         max_storage_buffers_per_shader_stage >= 8,
         max_storage_buffer_binding_size >= 128 << 20,
         max_buffer_size >= 128 << 20,
-        max_texture_dimension_2d >= crate::program::MOST_ATLAS_SIDE,
+        max_texture_dimension_2d >= crate::compile::MAX_ATLAS_SIDE,
     }
     Ok(())
 }
@@ -39,14 +38,14 @@ pub(super) fn largest_binding(device: &wgpu::Device) -> u64 {
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min((1 << 31) - 16)
 }
 
-pub(super) fn most_particles(device: &wgpu::Device) -> u32 {
-    (largest_binding(device) / size_of::<Particle>() as u64) as u32 / PAGE_SIZE * PAGE_SIZE
+pub(super) fn max_particles(device: &wgpu::Device) -> u32 {
+    (largest_binding(device) / size_of::<ParticleCore>() as u64) as u32 / PAGE_SIZE * PAGE_SIZE
 }
 
 pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(), Error> {
     let tables = [
-        ("emitters", sizes.emitters, size_of::<Emitter>()),
-        ("words of curves and palettes", sizes.words, size_of::<glam::UVec4>()),
+        ("emitters", sizes.emitters, size_of::<EmitterParams>()),
+        ("words of curves, palettes and forces", sizes.words, size_of::<glam::UVec4>()),
         ("cells of fields, grids and meshes", sizes.cells, size_of::<glam::Vec4>()),
     ];
     for (what, rows, row_bytes) in tables {
@@ -60,8 +59,8 @@ pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(
     Ok(())
 }
 
-/// For what only the driver can say, such as whether it has a sample count. A browser answers too
-/// late for this, and its errors go to the host's handler.
+/// Catches what only the driver can say, such as whether it has a sample count. A browser answers
+/// too late for this, and its errors go to the host's handler.
 pub(crate) fn catch_errors<T>(
     device: &wgpu::Device,
     make: impl FnOnce() -> T,

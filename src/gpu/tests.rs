@@ -37,7 +37,7 @@ fn frame(gpu: &mut Offscreen, seconds: f64, view: &View) -> Cost {
     let backend = &gpu.scene.backend;
     Cost {
         dispatches: backend.context.counts.dispatches - dispatched,
-        draws: backend.painter.draws.swap(0, Relaxed),
+        draws: backend.draw_pass.draws.swap(0, Relaxed),
         slots: backend.views[0].slots,
         plan_bytes,
     }
@@ -114,14 +114,14 @@ fn no_pipeline_is_created_after_loading() {
 
 /// Plain and textured sprites, trails and ribbons, in both main blends.
 fn main_looks() -> String {
-    let looks = [
+    let materials = [
         r#""material": { "blend": "BLEND" }"#,
         r#""material": { "blend": "BLEND", "texture": "fixtures/images/arrow.png" }"#,
         r#""material": { "blend": "BLEND", "texture": "fixtures/images/puffs.png", "lit": {}, "soft": 1 }"#,
         r#""material": { "blend": "BLEND" }, "trail": { "length": 0.05, "segments": 2 }"#,
         r#""material": { "blend": "BLEND" }, "ribbon": {}"#,
     ];
-    let blended = |blend| looks.map(|look| emitter_with(&look.replace("BLEND", blend)));
+    let blended = |blend| materials.map(|json| emitter_with(&json.replace("BLEND", blend)));
     ["alpha", "additive"].map(blended).as_flattened().join(", ")
 }
 
@@ -166,7 +166,7 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
             varied.iter().for_each(|view| _ = frame(&mut gpu, 0.0, view));
             gpu.lights(&away, 4).unwrap();
             gpu.cast_shadows(&away, &mut [1.0; 64 * 64]).unwrap();
-            gpu.scene.backend.painter.draws.store(0, Relaxed);
+            gpu.scene.backend.draw_pass.draws.store(0, Relaxed);
         }
         ids.into_iter().for_each(|id| gpu.scene.remove(id).unwrap());
         (cost.dispatches, cost.draws)
@@ -235,7 +235,7 @@ fn a_pool_that_a_burst_has_left_large_costs_no_more_work() {
     gpu.scene.remove(flash).unwrap();
     gpu.scene.restart(id, None).unwrap();
     assert_eq!(frame(&mut gpu, 0.25, &view()), before);
-    assert!(gpu.scene.backend.store.slots() > 100_000);
+    assert!(gpu.scene.backend.store.pages() * 64 > 100_000);
 }
 
 #[test]

@@ -1,30 +1,28 @@
 //! What each view keeps from `prepare` until it is drawn.
 
-use wgpu::BufferUsages as Usage;
+use wgpu::{BufferUsages as Usage, CommandEncoder};
 
+use super::Context;
+use super::bindings::{Resources, buffers};
 use super::buffer::Buffer;
 use super::draw::Call;
 use super::pipelines::HALVED_FORMAT;
-use super::support::{largest_binding, most_particles};
-use super::{Context, Targets, TargetsId};
-use crate::program::Layer;
-use crate::program::records::PAGE_SIZE;
-use crate::reference::card::Card;
-use crate::reference::sprite::SpritePage;
+use super::support::{largest_binding, max_particles};
+use crate::compile::Layer;
 use crate::scene::DrawList;
-use crate::scene::environment::Environment;
-use crate::scene::lens::Camera;
+use crate::shared::*;
+use crate::view::camera::Camera;
 use crate::view::{check_depth, check_texture};
-use crate::{Error, Rasterizer, View};
+use crate::{Error, Rasterizer, Targets, TargetsId, View};
 
-/// Where the light of the pixels begins in `Tally` of `shaders/tally.wgsl`.
-pub(super) const TALLY_HEAD_BYTES: u64 = 5376;
+/// Where the light of the pixels begins in `Tally` of `view/tally.wesl`.
+const TALLY_HEAD_BYTES: u64 = 4 * (FILL_BUCKETS + OCCLUSION_SIDE * OCCLUSION_SIDE) as u64;
 const BYTES_PER_PIXEL: u64 = 16;
-/// Of the host's list of lights: before the first, and for each.
-pub(crate) const LIGHT_BYTES: [u64; 2] = [16, 32];
-pub(crate) const MOST_LIGHTS: u64 = 1 << 20;
+/// The size of the head of the host's list of lights, and of each light.
+pub(crate) const LIGHT_BYTES: [u64; 2] = [16, size_of::<ListedLight>() as u64];
+pub(crate) const MAX_LISTED_LIGHTS: u64 = 1 << 20;
 
-/// A view that nothing can go wrong with any more.
+/// A view that has been checked against the device and its targets.
 pub(crate) struct CheckedView {
     pub camera: Camera,
     environment: Environment,
@@ -47,8 +45,9 @@ impl CheckedView {
     ) -> Result<Self, Error> {
         let mut camera = Camera::new(view)?;
         let mut environment = Environment::new(&view.lighting, camera.to_view)?;
-        if let Some(format) =
-            targets.color.filter(|format| view.encode_srgb && format.has_srgb_suffix())
+        if let Some(format) = targets
+            .color
+            .filter(|format| view.encode_srgb && *format != format.remove_srgb_suffix())
         {
             let cause =
                 format!("{format:?} encodes sRGB itself, so `encode_srgb` would do it twice");
@@ -68,27 +67,27 @@ impl CheckedView {
         }
         environment.has_color = view.color.is_some().into();
         environment.shadow_slope *= f32::from(shadow_map.is_some());
-        environment.most_lights =
+        environment.list_capacity =
             view.lights.as_ref().map_or(Ok(0), |list| room_in(list, device))?;
 
         let (largest, is_depth_known) =
             (largest_binding(device), targets.depth.is_none() || depth.is_some());
-        camera.lens.casts_shadows = targets.color.is_none().into();
-        camera.lens.is_multisampled = (targets.samples > 1).into();
+        camera.uniforms.casts_shadows = targets.color.is_none().into();
+        camera.uniforms.is_multisampled = (targets.samples > 1).into();
         camera.can_halve &= is_depth_known
             && view
                 .size
                 .iter()
                 .all(|side| side.div_ceil(2) <= device.limits().max_texture_dimension_2d);
-        camera.most_cards = (largest / size_of::<Card>() as u64) as u32;
-        camera.most_pages =
-            (largest / size_of::<SpritePage>() as u64) as u32 - most_particles(device) / PAGE_SIZE;
+        camera.max_primitives = (largest / size_of::<Primitive>() as u64) as u32;
+        camera.max_pages =
+            (largest / size_of::<SpritePage>() as u64) as u32 - max_particles(device) / PAGE_SIZE;
 
         let pixels = u64::from(view.size[0]) * u64::from(view.size[1]);
         let can_splat = targets.samples == 1
             && is_depth_known
             && view.split.is_none()
-            && [camera.lens.depth_row.x, camera.lens.depth_row.y] == [0.0; 2]
+            && [camera.uniforms.depth_row.x, camera.uniforms.depth_row.y] == [0.0; 2]
             && TALLY_HEAD_BYTES + pixels * BYTES_PER_PIXEL <= largest;
         Ok(Self {
             camera,
@@ -160,13 +159,13 @@ fn check_for_gl(
 
 fn room_in(list: &wgpu::Buffer, device: &wgpu::Device) -> Result<u32, Error> {
     let [head, each] = LIGHT_BYTES;
-    let most = (head + MOST_LIGHTS * each).min(largest_binding(device));
+    let most = (head + MAX_LISTED_LIGHTS * each).min(largest_binding(device));
     if !list.usage().contains(Usage::STORAGE) {
         return Err(Error::argument("view's lights", "it doesn't have the usage STORAGE"));
     }
     if !(head + each..=most).contains(&list.size()) || !list.size().is_multiple_of(4) {
         let cause =
-            format!("expected {head} bytes and {each} for each of 1 to {MOST_LIGHTS} lights");
+            format!("expected {head} bytes and {each} for each of 1 to {MAX_LISTED_LIGHTS} lights");
         return Err(Error::argument("view's lights", cause));
     }
     Ok(((list.size() - head) / each) as u32)
@@ -178,16 +177,16 @@ pub(crate) struct PreparedView {
     pub slots: u32,
     pub(super) groups: u32,
     pub(super) left_out: u64,
-    pub(super) lens: Buffer,
+    pub(super) uniforms: Buffer,
     pub(super) environment: Buffer,
     pub sprites: Buffer,
-    pub cards: Buffer,
+    pub primitives: Buffer,
     pub order: Buffer,
     pub(super) tally: Buffer,
     pub(super) draws: Buffer,
-    pub(super) strokes: Buffer,
+    pub(super) draw_uniforms: Buffer,
     pub(super) halved: Option<wgpu::Texture>,
-    /// The host's list, and its room.
+    /// The host's list of lights, and its capacity.
     pub(super) lights: Option<(wgpu::Buffer, u32)>,
     pub(super) calls: Vec<Call>,
 }
@@ -199,10 +198,10 @@ impl PreparedView {
             slots: 0,
             groups: 0,
             left_out: 0,
-            lens: Buffer::uniform(context, "motes lens"),
+            uniforms: Buffer::uniform(context, "motes view"),
             environment: Buffer::storage(context, "motes environment"),
             sprites: Buffer::storage(context, "motes sprites"),
-            cards: Buffer::storage(context, "motes cards"),
+            primitives: Buffer::storage(context, "motes primitives"),
             order: Buffer::storage(context, "motes order"),
             tally: Buffer::storage(context, "motes tally"),
             draws: Buffer::new(
@@ -211,18 +210,31 @@ impl PreparedView {
                 Usage::STORAGE | Usage::INDIRECT | Usage::COPY_DST,
                 0,
             ),
-            strokes: Buffer::uniform(context, "motes strokes"),
+            draw_uniforms: Buffer::uniform(context, "motes draw uniforms"),
             halved: None,
             lights: None,
             calls: Vec::new(),
         }
     }
 
+    pub(super) fn resources(&self) -> Resources {
+        buffers([
+            ("view", &self.uniforms),
+            ("environment", &self.environment),
+            ("sprite_pages", &self.sprites),
+            ("primitives", &self.primitives),
+            ("order", &self.order),
+            ("tally", &self.tally),
+            ("draws", &self.draws),
+            ("draw_uniforms", &self.draw_uniforms),
+        ])
+    }
+
     /// Most buffers follow `pages` and not the list's length, which changes all the time.
     pub(super) fn fit(
         &mut self,
         context: &mut Context,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut CommandEncoder,
         view: &CheckedView,
         list: &DrawList,
         pages: u32,
@@ -230,16 +242,17 @@ impl PreparedView {
         self.splats = view.wants_splats(list, if self.splats { 2 } else { 1 });
         self.slots = list.entries.len() as u32 * PAGE_SIZE;
         (self.groups, self.left_out) = (list.groups.len() as u32, list.left_out);
-        self.lights = view.lights.clone().map(|list| (list, view.environment.most_lights));
+        self.lights = view.lights.clone().map(|list| (list, view.environment.list_capacity));
 
         let pages = u64::from(pages);
         self.sprites.resize(context, pages * size_of::<SpritePage>() as u64);
-        self.cards.reserve(context, u64::from(list.cards) * size_of::<Card>() as u64);
+        self.primitives
+            .reserve(context, u64::from(list.primitives) * size_of::<Primitive>() as u64);
         self.order.resize(context, pages * u64::from(PAGE_SIZE) * 4);
         let lit_pixels = if self.splats { view.pixels } else { 0 };
         self.tally.resize(context, TALLY_HEAD_BYTES + lit_pixels * BYTES_PER_PIXEL);
 
-        let size = (view.camera.lens.viewport / 2.0).ceil().as_uvec2();
+        let size = (view.camera.uniforms.viewport / 2.0).ceil().as_uvec2();
         let kept = self.halved.take().filter(|kept| size == [kept.width(), kept.height()].into());
         self.halved = list.has(Layer::Halved).then(|| {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
@@ -249,8 +262,8 @@ impl PreparedView {
             })
         });
 
-        context.upload(encoder, &mut self.lens, &view.camera.lens.to_bytes());
-        if list.cards > 0 || self.lights.is_some() {
+        context.upload(encoder, &mut self.uniforms, &[view.camera.uniforms]);
+        if list.primitives > 0 || self.lights.is_some() {
             context.upload(encoder, &mut self.environment, &[view.environment]);
         }
     }

@@ -4,10 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::canvas::Canvas;
 use super::offscreen::{read_start_of, run};
+use super::{Device, DeviceWithQueue};
 use crate::effect::Color;
+use crate::gpu::buffer_with;
 use crate::{Error, Gpu, Image, Options, Scene, Targets, View};
 
-/// What a window would have.
+/// Frames are drawn in the format that a window would have.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const STAGES: usize = 4;
 
@@ -15,7 +17,7 @@ const STAGES: usize = 4;
 #[derive(Debug)]
 pub struct Bench {
     scene: Scene<Gpu>,
-    device: wgpu::Device,
+    device: Device,
     view: View,
     canvas: Canvas,
     timestamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
@@ -27,7 +29,7 @@ pub struct Bench {
 pub struct StageTimes {
     /// The host's part of `simulate`: the update, and recording the step.
     pub host: Duration,
-    /// Births and flight.
+    /// Births and motion.
     pub simulate: Duration,
     /// Culling, compaction and sorting.
     pub sort: Duration,
@@ -37,44 +39,16 @@ pub struct StageTimes {
 
 impl Bench {
     /// A bench that draws `view`.
-    pub fn new(device: &wgpu::Device, options: &Options, view: View) -> Result<Self, Error> {
+    pub fn new(device: &DeviceWithQueue, options: &Options, view: View) -> Result<Self, Error> {
+        let device = &Device::of(device);
         // A software adapter's timestamps don't wait for its rasteriser's threads.
         let is_hardware = device.adapter_info().device_type != wgpu::DeviceType::Cpu;
-        Self::with_timestamps(device, options, view, is_hardware)
-    }
-
-    fn with_timestamps(
-        device: &wgpu::Device,
-        options: &Options,
-        view: View,
-        wanted: bool,
-    ) -> Result<Self, Error> {
-        let timestamps = (wanted && device.features().contains(wgpu::Features::TIMESTAMP_QUERY))
-            .then(|| {
-                let (label, count) = (Some("motes timestamps"), 2 * STAGES as u32);
-                let set = device.create_query_set(&wgpu::QuerySetDescriptor {
-                    label,
-                    ty: wgpu::QueryType::Timestamp,
-                    count,
-                });
-                let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-                let size = u64::from(count) * 8;
-                (
-                    set,
-                    device.create_buffer(&wgpu::BufferDescriptor {
-                        label,
-                        size,
-                        usage,
-                        mapped_at_creation: false,
-                    }),
-                )
-            });
         Ok(Self {
             scene: Scene::on_gpu(device, &Targets::new(FORMAT), options)?,
             device: device.clone(),
             canvas: Canvas::new(device, FORMAT, view.size)?,
             view,
-            timestamps,
+            timestamps: is_hardware.then(|| create_timestamps(device)).flatten(),
         })
     }
 
@@ -94,7 +68,7 @@ impl Bench {
         Ok(start.elapsed())
     }
 
-    /// Runs a frame stage by stage: with timestamp queries on a real GPU, and otherwise by the clock.
+    /// Times a frame's stages: with timestamp queries on a real GPU, and otherwise by the clock.
     pub(super) fn time_stages(&mut self) -> Result<StageTimes, Error> {
         let mut views = self.scene.check_views(std::slice::from_ref(&self.view))?;
         let simulate = self.time_stage(0, |bench, encoder| {
@@ -129,7 +103,7 @@ impl Bench {
         self.canvas.read(&self.device)
     }
 
-    /// The host's time for recording the stage, and the time until it was done.
+    /// Returns the host's time for recording the stage, and the time until it was done.
     fn time_stage(
         &mut self,
         stage: u32,
@@ -137,36 +111,30 @@ impl Bench {
     ) -> Result<(Duration, Duration), Error> {
         let start = Instant::now();
         let recording = run(&self.device.clone(), |encoder| {
-            self.stamp(encoder, 2 * stage);
+            self.write_timestamp(encoder, 2 * stage);
             let start = Instant::now();
             record(self, encoder)?;
             let recording = start.elapsed();
-            self.stamp(encoder, 2 * stage + 1);
+            self.write_timestamp(encoder, 2 * stage + 1);
             self.scene.backend.context.flush_uploads(encoder);
             Ok(recording)
         })?;
         Ok((recording, start.elapsed()))
     }
 
-    /// An empty pass, since a timestamp outside one needs a further feature.
-    fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
-        if let Some((query_set, _)) = &self.timestamps {
-            let writes = wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: None,
-                end_of_pass_write_index: Some(index),
-            };
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                label: None,
-                timestamp_writes: Some(writes),
-            });
-        }
+    /// Writes a timestamp from an empty pass, since one outside a pass needs a further feature.
+    fn write_timestamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
+        let Some((query_set, _)) = &self.timestamps else { return };
+        let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(index),
+        });
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
     }
 
     fn read_timestamps(&self) -> Result<Option<[Duration; STAGES]>, Error> {
-        let Some((query_set, buffer)) = &self.timestamps else {
-            return Ok(None);
-        };
+        let Some((query_set, buffer)) = &self.timestamps else { return Ok(None) };
         run(&self.device, |encoder| {
             encoder.resolve_query_set(query_set, 0..2 * STAGES as u32, buffer, 0);
             Ok(())
@@ -177,10 +145,21 @@ impl Bench {
             return Ok(None);
         }
         let period = f64::from(self.device.queue().get_timestamp_period());
-        let length =
-            |[begin, end]: [u64; 2]| Duration::from_nanos(((end - begin) as f64 * period) as u64);
-        Ok(Some(std::array::from_fn(|stage| length(stamps[stage]))))
+        let nanos = |[begin, end]: [u64; 2]| ((end - begin) as f64 * period) as u64;
+        Ok(Some(std::array::from_fn(|stage| Duration::from_nanos(nanos(stamps[stage])))))
     }
+}
+
+/// A query for each end of each stage and a buffer for the results, if the device has timestamps.
+fn create_timestamps(device: &wgpu::Device) -> Option<(wgpu::QuerySet, wgpu::Buffer)> {
+    const LABEL: &str = "motes timestamps";
+    let (ty, count) = (wgpu::QueryType::Timestamp, 2 * STAGES as u32);
+    let queries = wgpu::QuerySetDescriptor { label: Some(LABEL), ty, count };
+    let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+    device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
+        let results = buffer_with(device, LABEL, usage, &[0; size_of::<[[u64; 2]; STAGES]>()]);
+        (device.create_query_set(&queries), results)
+    })
 }
 
 #[cfg(test)]
@@ -192,7 +171,8 @@ mod tests {
     fn timestamps_are_read_where_the_device_has_them() {
         let device = crate::testing::device();
         let view = View::look_at([0.0, 2.0, 8.0], [0.0; 3], 45.0, [64, 64]);
-        let mut bench = Bench::with_timestamps(&device, &Options::default(), view, true).unwrap();
+        let mut bench = Bench::new(&device, &Options::default(), view).unwrap();
+        bench.timestamps = create_timestamps(&device);
         let effect = bench.scene().load(&Effect::preset("sparks").unwrap()).unwrap();
         bench.scene().spawn(effect, [0.0; 3]).unwrap();
         let times = bench.time_stages().unwrap();

@@ -1,10 +1,13 @@
 //! A texture to draw into and read back.
 
-use wgpu::TextureFormat;
+use bytemuck::pod_read_unaligned;
+use half::f16;
+use wgpu::{LoadOp, TextureFormat};
 
+use super::Device;
 use super::offscreen::read_buffer;
+use crate::assets::image::premultiply;
 use crate::effect::Color;
-use crate::image::premultiply;
 use crate::{Error, Gpu, Image, Scene};
 
 #[derive(Debug)]
@@ -13,11 +16,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(
-        device: &wgpu::Device,
-        format: TextureFormat,
-        size: [u32; 2],
-    ) -> Result<Self, Error> {
+    pub fn new(device: &Device, format: TextureFormat, size: [u32; 2]) -> Result<Self, Error> {
         check_size(device, size)?;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         Ok(Self { texture: crate::gpu::texture(device, "motes canvas", size, format, usage, 1) })
@@ -31,75 +30,78 @@ impl Canvas {
         background: Color,
     ) -> Result<(), Error> {
         let [r, g, b, a] = premultiply(background).map(f64::from);
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("motes canvas"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.texture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        });
+        let clear = LoadOp::Clear(wgpu::Color { r, g, b, a });
+        let mut pass = begin_pass(encoder, Some((&self.texture, clear)), None);
         scene.draw_meshes(&mut pass, 0)?;
         scene.draw(&mut pass, 0)
     }
 
-    pub fn read(&self, device: &wgpu::Device) -> Result<Image, Error> {
-        /// Keeps each copy within any device's largest buffer.
+    pub fn read(&self, device: &Device) -> Result<Image, Error> {
+        /// Each copy must fit the largest buffer of any device.
         const BYTES_PER_COPY: u32 = 64 << 20;
         let size @ [width, height] = [self.texture.width(), self.texture.height()];
         let row_bytes = width * self.texture.format().block_copy_size(None).unwrap_or(4);
         let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let mut bytes = Vec::new();
         for top in (0..height).step_by((BYTES_PER_COPY / stride) as usize) {
             let rows = (height - top).min(BYTES_PER_COPY / stride);
-            let padded: Vec<u8> =
-                read_buffer(device, (rows * stride) as usize, |encoder, buffer| {
-                    let source = wgpu::TexelCopyTextureInfo {
-                        origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                        ..self.texture.as_image_copy()
-                    };
-                    let layout = wgpu::TexelCopyBufferLayout {
-                        bytes_per_row: Some(stride),
-                        ..Default::default()
-                    };
-                    let extent = wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 };
-                    encoder.copy_texture_to_buffer(
-                        source,
-                        wgpu::TexelCopyBufferInfo { buffer, layout },
-                        extent,
-                    );
-                })?;
-            padded
-                .chunks(stride as usize)
-                .for_each(|row| bytes.extend_from_slice(&row[..row_bytes as usize]));
+            let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
+            let source = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+            let extent = wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 };
+            let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+                let target = wgpu::TexelCopyBufferInfo { buffer, layout };
+                encoder.copy_texture_to_buffer(source, target, extent);
+            };
+            let padded: Vec<u8> = read_buffer(device, (rows * stride) as usize, copy)?;
+            for row in padded.chunks(stride as usize) {
+                bytes.extend_from_slice(&row[..row_bytes as usize]);
+            }
         }
         Ok(match self.texture.format() {
             TextureFormat::Rgba32Float => {
-                Image::from_pixels(size, bytes.chunks(16).map(bytemuck::pod_read_unaligned))
+                Image::from_pixels(size, bytes.chunks(16).map(pod_read_unaligned))
             }
             TextureFormat::Rgba16Float => {
-                let widen =
-                    |halves: [u16; 4]| halves.map(|bits| half::f16::from_bits(bits).to_f32());
-                Image::from_pixels(
-                    size,
-                    bytes.chunks(8).map(bytemuck::pod_read_unaligned).map(widen),
-                )
+                let widen = |halves: [u16; 4]| halves.map(|bits| f16::from_bits(bits).to_f32());
+                Image::from_pixels(size, bytes.chunks(8).map(pod_read_unaligned).map(widen))
             }
-            _ => Image::from_srgb8(size, bytes.chunks(4).map(bytemuck::pod_read_unaligned)),
+            _ => Image::from_srgb8(size, bytes.chunks(4).map(pod_read_unaligned)),
         })
     }
 }
 
-pub(super) fn check_size(device: &wgpu::Device, size: [u32; 2]) -> Result<(), Error> {
+/// Begins a render pass. Depth is always kept, and colour is loaded as it says.
+pub(super) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color: Option<(&wgpu::Texture, LoadOp<wgpu::Color>)>,
+    depth: Option<&wgpu::Texture>,
+) -> wgpu::RenderPass<'a> {
+    let view_of = |texture: &wgpu::Texture| texture.create_view(&Default::default());
+    let (color, depth) =
+        (color.map(|(texture, load)| (view_of(texture), load)), depth.map(view_of));
+    let store = wgpu::StoreOp::Store;
+    let color_attachments = color.iter().map(|(view, load)| {
+        let ops = wgpu::Operations { load: *load, store };
+        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
+    });
+    let depth_ops = Some(wgpu::Operations { load: LoadOp::Load, store });
+    let attach_depth =
+        |view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("motes canvas"),
+        color_attachments: &color_attachments.collect::<Vec<_>>(),
+        depth_stencil_attachment: depth.as_ref().map(attach_depth),
+        ..Default::default()
+    })
+}
+
+pub(super) fn check_size(device: &Device, size: [u32; 2]) -> Result<(), Error> {
     Image::check_size(size)?;
-    let most = device.limits().max_texture_dimension_2d;
-    if size[0].max(size[1]) > most {
-        return Err(Error::Limit(format!("the device draws at most {most} pixels a side")));
+    let max = device.limits().max_texture_dimension_2d;
+    if size[0].max(size[1]) > max {
+        return Err(Error::Limit(format!("the device draws at most {max} pixels a side")));
     }
     Ok(())
 }

@@ -8,11 +8,31 @@ use crate::Error;
 #[derive(Clone, Debug)]
 pub struct Device {
     device: wgpu::Device,
-    /// A device is of no use once its queue is dropped.
-    _queue: wgpu::Queue,
+    queue: wgpu::Queue,
 }
 
+/// What the constructors here take. Before wgpu 31 a device can't give its queue, so they need both.
+#[cfg(wgpu = "31")]
+pub type DeviceWithQueue = wgpu::Device;
+/// What the constructors here take. Before wgpu 31 a device can't give its queue, so they need both.
+#[cfg(not(wgpu = "31"))]
+pub type DeviceWithQueue = Device;
+
 impl Device {
+    /// Wraps a device that the program has already.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { device: device.clone(), queue: queue.clone() }
+    }
+
+    pub(crate) fn of(device: &DeviceWithQueue) -> Self {
+        Self::new(device, &device.queue())
+    }
+
+    /// The device's queue.
+    pub fn queue(&self) -> wgpu::Queue {
+        self.queue.clone()
+    }
+
     /// Opens a device that can hold as many particles as its adapter allows.
     ///
     /// wgpu's environment variables choose the adapter, such as `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`
@@ -66,7 +86,7 @@ fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Er
     };
     let opened = pollster::block_on(adapter.request_device(&descriptor));
     opened
-        .map(|(device, _queue)| Device { device, _queue })
+        .map(|(device, queue)| Device { device, queue })
         .map_err(|error| Error::Device(error.to_string()))
 }
 

@@ -4,10 +4,10 @@ use glam::Vec3;
 
 use super::Particle;
 
-/// From the front and a little above, so that a flat effect isn't seen edge on.
-const TOWARDS_EYE: Vec3 = Vec3::new(0.0, 0.258_819, 0.965_926);
-/// The share of particles at each edge that may be left out, so that strays don't shrink the rest.
-const STRAYS: f32 = 0.002;
+/// The camera is in front and a little above, so that a flat effect isn't seen edge on.
+const TOWARDS_CAMERA: Vec3 = Vec3::new(0.0, 0.258_819, 0.965_926);
+/// This share of particles at each edge may be left out, so that outliers don't shrink the rest.
+const OUTLIERS: f32 = 0.002;
 const MARGIN: f32 = 1.15;
 
 /// An eye and a target for [`View::look_at`](crate::View::look_at) that frame these particles.
@@ -19,12 +19,10 @@ pub fn frame(
     fov: f32,
     size: [u32; 2],
 ) -> [[f32; 3]; 2] {
-    let sprites = || {
-        let all =
-            particles.iter().map(|particle| (Vec3::from(particle.position), particle.size / 2.0));
-        all.filter(|(position, radius)| position.is_finite() && radius.is_finite())
-    };
-    let axes = [Vec3::X, TOWARDS_EYE.cross(Vec3::X), TOWARDS_EYE];
+    let sprite = |particle: &Particle| (Vec3::from(particle.position), particle.size / 2.0);
+    let is_finite = |(position, radius): &(Vec3, f32)| position.is_finite() && radius.is_finite();
+    let sprites = || particles.iter().map(sprite).filter(is_finite);
+    let axes = [Vec3::X, TOWARDS_CAMERA.cross(Vec3::X), TOWARDS_CAMERA];
     let middle = |axis: Vec3| {
         let reach = |sign: f32| {
             nearly_greatest(sprites().map(|(position, radius)| sign * position.dot(axis) + radius))
@@ -41,7 +39,7 @@ pub fn frame(
     }));
     let least = target.length() * 1e-3;
     let distance = if distance > 1e-6 { distance.max(least) } else { least.max(5.0) };
-    [target + TOWARDS_EYE * distance, target].map(Into::into)
+    [target + TOWARDS_CAMERA * distance, target].map(Into::into)
 }
 
 fn nearly_greatest(numbers: impl Iterator<Item = f32>) -> f32 {
@@ -49,6 +47,6 @@ fn nearly_greatest(numbers: impl Iterator<Item = f32>) -> f32 {
     if numbers.is_empty() {
         return 0.0;
     }
-    let strays = (numbers.len() as f32 * STRAYS) as usize;
-    *numbers.select_nth_unstable_by(strays, |a, b| b.total_cmp(a)).1
+    let outliers = (numbers.len() as f32 * OUTLIERS) as usize;
+    *numbers.select_nth_unstable_by(outliers, |a, b| b.total_cmp(a)).1
 }

@@ -6,7 +6,7 @@ use super::{Bench, StageTimes};
 use crate::error::check_range;
 use crate::{Error, Scene};
 
-/// Lets the driver compile its pipelines, and buffers come to the size that they keep.
+/// These frames let the driver compile its pipelines, and buffers grow to their final size.
 const WARM_UP_FRAMES: u32 = 20;
 
 /// What [`Bench::medians`] found.
@@ -37,15 +37,15 @@ impl Bench {
         for frame in 0..total {
             let start = Instant::now();
             commands(self.scene(), frame)?;
-            let commanding = start.elapsed();
+            let command_time = start.elapsed();
             if frame < WARM_UP_FRAMES {
                 self.time_frame()?;
             } else if frame % 2 == 0 {
-                whole.push(commanding + self.time_frame()?);
+                whole.push(command_time + self.time_frame()?);
             } else {
                 let mut times = self.time_stages()?;
-                times.host += commanding;
-                times.simulate += commanding;
+                times.host += command_time;
+                times.simulate += command_time;
                 staged.push(times);
             }
             progress(f64::from(frame + 1) / f64::from(total));

@@ -23,21 +23,21 @@ mod staging;
 mod stand_in;
 
 pub use bench::{Bench, StageTimes};
-pub use device::Device;
+pub use device::{Device, DeviceWithQueue};
 pub use framing::frame;
 pub use medians::Medians;
 pub use particle::Particle;
 
 use self::offscreen::Offscreen;
+use crate::compile::{to_seconds, to_ticks};
 use crate::effect::Color;
 use crate::error::{Error, check_range};
-use crate::program::look::{LOOK_MESH, LOOK_REFRACTS};
-use crate::program::{to_seconds, to_ticks};
-use crate::reference::inspect::inspect;
+use crate::reference::readback::inspect::inspect;
+use crate::shared::*;
 use crate::{Backdrop, Cpu, Image, Options, ParticleLight, Scene, Side, View};
 
 /// Playing takes time in proportion, so it has a lower limit than seeking.
-const MOST_SECONDS: f64 = 86_400.0;
+const MAX_SECONDS: f64 = 86_400.0;
 
 /// A scene on either back end, whose particles and pictures can be had at any time.
 #[derive(Debug)]
@@ -50,12 +50,12 @@ enum Runner {
 }
 
 impl Headless {
-    /// On a device, such as one from [`Device::open`]. Pictures are drawn to a float target.
-    pub fn on_gpu(device: &wgpu::Device, options: &Options) -> Result<Self, Error> {
+    /// Runs on a device, such as one from [`Device::open`]. Pictures are drawn to a float target.
+    pub fn on_gpu(device: &DeviceWithQueue, options: &Options) -> Result<Self, Error> {
         Ok(Self(Runner::Gpu(Box::new(Offscreen::new(device, options)?))))
     }
 
-    /// On the CPU reference.
+    /// Runs on the CPU reference.
     pub fn on_cpu(options: &Options) -> Result<Self, Error> {
         Ok(Self(Runner::Cpu(Box::new(Scene::on_cpu(options)?))))
     }
@@ -63,12 +63,12 @@ impl Headless {
     /// The scene, to be given commands.
     pub fn scene(&mut self) -> &mut Scene {
         match &mut self.0 {
-            Runner::Gpu(offscreen) => &mut offscreen.scene,
+            Runner::Gpu(gpu) => &mut gpu.scene,
             Runner::Cpu(scene) => &mut **scene,
         }
     }
 
-    /// Lets exactly `seconds` pass, in frames of `1 / fps`. `progress` is told the share that is done.
+    /// Lets exactly `seconds` pass, in frames of `1 / fps`. `progress` is told the share done.
     pub fn play(
         &mut self,
         seconds: f64,
@@ -91,19 +91,17 @@ impl Headless {
     /// Does all the work that is planned, and waits for it. A requested census has then arrived.
     pub fn finish(&mut self) -> Result<(), Error> {
         match &mut self.0 {
-            Runner::Gpu(offscreen) => offscreen.finish(),
-            Runner::Cpu(scene) => {
-                scene.settle();
-                Ok(())
-            }
+            Runner::Gpu(gpu) => gpu.finish()?,
+            Runner::Cpu(scene) => scene.run_owed_steps(),
         }
+        Ok(())
     }
 
     /// The particles that are alive, in order of id.
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
         self.finish()?;
         Ok(match &mut self.0 {
-            Runner::Gpu(offscreen) => offscreen.particles()?,
+            Runner::Gpu(gpu) => gpu.particles()?,
             Runner::Cpu(scene) => {
                 let list = scene.world.list_particles();
                 let stage = scene.backend.stage(&list);
@@ -116,9 +114,7 @@ impl Headless {
     pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
         let backdrop = plain_backdrop(self.scene(), view, background)?;
         match &mut self.0 {
-            Runner::Gpu(offscreen) if backdrop.depth.is_none() => {
-                offscreen.render(view, background)
-            }
+            Runner::Gpu(gpu) if backdrop.depth.is_none() => gpu.render(view, background),
             _ => self.render_over(view, &backdrop),
         }
     }
@@ -127,7 +123,7 @@ impl Headless {
     /// own textures.
     pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
         match &mut self.0 {
-            Runner::Gpu(offscreen) => offscreen.render_over(view, backdrop),
+            Runner::Gpu(gpu) => gpu.render_over(view, backdrop),
             Runner::Cpu(scene) => {
                 let mut picture = backdrop.clone();
                 scene.rasterize(view, Side::Both, &mut picture).map(|()| picture.color)
@@ -138,7 +134,7 @@ impl Headless {
     /// Draws the particles that cast shadows into a depth buffer of the view's size, row by row.
     pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
         match &mut self.0 {
-            Runner::Gpu(offscreen) => offscreen.cast_shadows(view, map),
+            Runner::Gpu(gpu) => gpu.cast_shadows(view, map),
             Runner::Cpu(scene) => scene.cast_shadows(view, map),
         }
     }
@@ -146,33 +142,31 @@ impl Headless {
     /// What [`View::lights`] would be filled with, if it had room for `most`.
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
         match &mut self.0 {
-            Runner::Gpu(offscreen) => offscreen.lights(view, most),
+            Runner::Gpu(gpu) => gpu.lights(view, most),
             Runner::Cpu(scene) => scene.lights(view, most),
         }
     }
 }
 
-/// One colour. It has depth only if there are meshes to write it, or something that refracts them.
+/// A backdrop of one colour. It has depth only if there are meshes or refraction, which need it.
 pub(crate) fn plain_backdrop(
     scene: &Scene,
     view: &View,
     background: Color,
 ) -> Result<Backdrop, Error> {
     let color = Image::new(view.size, background)?;
-    let depth = scene
-        .world
-        .has_looks(LOOK_MESH | LOOK_REFRACTS)
-        .then(|| vec![view.far_depth(); color.pixels().len()]);
+    let has_depth = scene.world.has_material(MaterialFlags::MESH | MaterialFlags::REFRACTION);
+    let depth = has_depth.then(|| vec![view.far_depth(); color.pixels().len()]);
     Ok(Backdrop { depth, ..color.into() })
 }
 
-/// Frame times that add up to `seconds` to the tick, each with the share of the whole that it ends.
+/// Frame times that add up to `seconds` to the tick, each with the share that is done after it.
 pub(crate) fn frames(
     seconds: f64,
     fps: f64,
     longest: f64,
 ) -> Result<impl Iterator<Item = (f64, f64)>, Error> {
-    check_range("time", [seconds], 0.0..=MOST_SECONDS)?;
+    check_range("time", [seconds], 0.0..=MAX_SECONDS)?;
     check_range("frame rate", [fps], 1e-3..=1e4)?;
     // A frame that the scene would cut short is fed in parts, with a tick to spare for rounding.
     let parts = (1.0 / fps / (longest - to_seconds(1))).ceil();

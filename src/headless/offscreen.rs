@@ -4,39 +4,46 @@ use bytemuck::Pod;
 
 use super::particle::{self, Particle};
 use super::stand_in::StandIn;
-
+use super::{Device, DeviceWithQueue};
 use crate::gpu::catch_errors;
-use crate::program::records::PAGE_SIZE;
-use crate::reference::inspect::Inspection;
+use crate::gpu::versions::mapped;
+use crate::reference::view::present::Slot;
 use crate::scene::DrawList;
+use crate::shared::*;
 use crate::{Cpu, Error, Gpu, Options, Scene, Targets};
 
 #[derive(Debug)]
 pub(crate) struct Offscreen {
     pub scene: Scene<Gpu>,
+    device: Device,
     pub(super) format: wgpu::TextureFormat,
     pub(super) stand_in: Option<StandIn>,
 }
 
 impl Offscreen {
-    pub fn new(device: &wgpu::Device, options: &Options) -> Result<Self, Error> {
-        Self::with(|targets| Scene::on_gpu(device, targets, options))
+    pub fn new(device: &DeviceWithQueue, options: &Options) -> Result<Self, Error> {
+        Self::with(device, |targets| Scene::on_gpu(device, targets, options))
     }
 
-    /// Draws to whole floats if the device can blend them. Half floats lose faint layers.
-    pub fn with(make: impl Fn(&Targets) -> Result<Scene<Gpu>, Error>) -> Result<Self, Error> {
+    /// Draws to 32-bit floats if the device can blend them, since half floats lose faint layers.
+    pub fn with(
+        device: &DeviceWithQueue,
+        make: impl Fn(&Targets) -> Result<Scene<Gpu>, Error>,
+    ) -> Result<Self, Error> {
         let on = |format| {
-            make(&Targets::new(format)).map(|scene| Self { scene, format, stand_in: None })
+            let scene = make(&Targets::new(format))?;
+            Ok(Self { scene, device: Device::of(device), format, stand_in: None })
         };
-        on(wgpu::TextureFormat::Rgba32Float).or_else(|_| on(wgpu::TextureFormat::Rgba16Float))
+        on(wgpu::TextureFormat::Rgba32Float)
+            .or_else(|_: Error| on(wgpu::TextureFormat::Rgba16Float))
     }
 
     pub fn has_half_floats(&self) -> bool {
         self.format == wgpu::TextureFormat::Rgba16Float
     }
 
-    pub fn device(&self) -> wgpu::Device {
-        self.scene.backend.context.device.clone()
+    pub fn device(&self) -> Device {
+        self.device.clone()
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
@@ -46,25 +53,23 @@ impl Offscreen {
     /// The pool as it was when work was last submitted, in the form that the reference works on.
     pub fn read_state(&self) -> Result<Cpu, Error> {
         let store = &self.scene.backend.store;
-        Ok(Cpu {
-            pool: self.read(&store.particles, store.slots() as usize)?,
-            tables: store.tables.clone(),
-        })
+        let pool = self.read(&store.pool, (store.pages() * PAGE_WORDS) as usize)?;
+        Ok(Cpu { pool, tables: store.tables.clone() })
     }
 
-    /// Each slot of the list as the GPU shows it.
+    /// Reads each slot of the list as the GPU shows it.
     pub fn inspect(&mut self, list: &DrawList) -> Result<Vec<Inspection>, Error> {
-        let findings =
-            run(&self.device(), |encoder| Ok(self.scene.backend.record_inspection(encoder, list)))?;
-        self.read(&findings, list.entries.len() * PAGE_SIZE as usize)
+        let Gpu { context, store, readback, .. } = &mut self.scene.backend;
+        let buffer =
+            run(&self.device, |it| readback.record_inspection(context, it, (store, list)))?;
+        self.read(&buffer, list.entries.len() * PAGE_SIZE as usize)
     }
 
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
         let list = self.scene.world.list_particles();
         let (state, shown) = (self.read_state()?, self.inspect(&list)?);
-        Ok(particle::list(&state.stage(&list), &self.scene.world, |slot| {
-            shown[slot.listed].if_alive()
-        }))
+        let inspect = |slot: Slot| shown[slot.listed].if_alive();
+        Ok(particle::list(&state.stage(&list), &self.scene.world, inspect))
     }
 
     pub fn read<T: Pod>(&self, buffer: &wgpu::Buffer, count: usize) -> Result<Vec<T>, Error> {
@@ -74,23 +79,22 @@ impl Offscreen {
 
 /// Submits what `record` records, and waits until the device is idle.
 pub(crate) fn run<T>(
-    device: &wgpu::Device,
+    device: &Device,
     record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let submit = || {
         let mut encoder = device.create_command_encoder(&Default::default());
         let result = record(&mut encoder)?;
         device.queue().submit([encoder.finish()]);
-        device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| Error::Device(error.to_string()))?;
+        let idle = device.poll(wgpu::PollType::wait_indefinitely());
+        idle.map_err(|error| Error::Device(error.to_string()))?;
         Ok(result)
     };
     catch_errors(device, submit).map_err(Error::Device)?
 }
 
 pub(crate) fn read_start_of<T: Pod>(
-    device: &wgpu::Device,
+    device: &Device,
     source: &wgpu::Buffer,
     count: usize,
 ) -> Result<Vec<T>, Error> {
@@ -101,7 +105,7 @@ pub(crate) fn read_start_of<T: Pod>(
 
 /// Returns the `count` items that `fill` copies into a buffer.
 pub(super) fn read_buffer<T: Pod>(
-    device: &wgpu::Device,
+    device: &Device,
     count: usize,
     fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
 ) -> Result<Vec<T>, Error> {
@@ -117,11 +121,13 @@ pub(super) fn read_buffer<T: Pod>(
             mapped_at_creation: false,
         });
         fill(encoder, &buffer);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| drop(sender));
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
+            _ = result.map(|()| sender.send(()))
+        });
         Ok(buffer)
     })?;
     // Another thread's poll may be the one that maps it.
-    let _: Result<(), _> = mapping.recv();
-    let mapped = buffer.get_mapped_range(..).map_err(|error| Error::Device(error.to_string()))?;
+    let mapped = mapping.recv().ok().and_then(|()| mapped(buffer.slice(..)));
+    let mapped = mapped.ok_or_else(|| Error::Device("a buffer could not be read back".into()))?;
     Ok(bytemuck::pod_collect_to_vec(&mapped))
 }

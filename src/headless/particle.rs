@@ -1,21 +1,21 @@
 //! Particles as people want to see them: whole, in the world, at the time shown.
 
 use crate::ParticleId;
-use crate::program::to_seconds;
-use crate::reference::inspect::Inspection;
-use crate::reference::present::{Slot, Stage};
+use crate::compile::to_seconds;
+use crate::reference::view::present::{Slot, Stage};
 use crate::scene::World;
 use crate::scene::reports::Owner;
+use crate::shared::*;
 
 /// One live particle.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particle {
-    /// Which particle it is. The same on every back end and in every run.
+    /// Its identity, which is the same on every back end and in every run.
     pub id: ParticleId,
-    /// In world space.
+    /// Its position in world space.
     pub position: [f32; 3],
-    /// In world space.
+    /// Its velocity in world space.
     pub velocity: [f32; 3],
     /// Seconds since its birth.
     pub age: f32,
@@ -25,14 +25,14 @@ pub struct Particle {
     pub size: f32,
     /// Its colour now, as linear RGBA.
     pub color: [f32; 4],
-    /// How it is turned, as a quaternion with the scalar last. It is no turn at all unless the
-    /// emitter has an `orientation`, or something else that needs one.
+    /// Its rotation, as a quaternion with the scalar last. It is the identity unless the emitter
+    /// has an `orientation`, or something else that needs one.
     pub orientation: [f32; 4],
 }
 
 impl ParticleId {
     pub(crate) fn of(stage: &Stage, owners: &[Owner], slot: Slot) -> Self {
-        owners[slot.job].id_of(&stage.job(slot).stream, slot.offset, stage.mote(slot).particle.born)
+        owners[slot.job].id_of(&stage.job(slot).emitter, slot.offset, stage.particle(slot).born)
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) fn list(
             position: (owner.anchor + shown.position.as_dvec3()).as_vec3().into(),
             velocity: shown.velocity.into(),
             age: seconds(shown.age),
-            lifetime: seconds(stage.mote(slot).particle.lifetime),
+            lifetime: seconds(stage.particle(slot).lifetime),
             size: shown.size,
             color: shown.color.into(),
             orientation: shown.orientation.into(),

@@ -1,15 +1,16 @@
 //! Pictures, shadows and lights of an offscreen scene, with a stand-in for the host.
 
-use super::canvas::{Canvas, check_size};
+use super::canvas::{Canvas, begin_pass, check_size};
 use super::offscreen::{Offscreen, run};
-use super::stand_in::{DEPTH_FORMAT, StandIn, begin_pass};
-use crate::backdrop::check_depths;
+use super::stand_in::{DEPTH_FORMAT, StandIn};
 use crate::effect::Color;
-use crate::gpu::{LIGHT_BYTES, MOST_LIGHTS};
+use crate::gpu::view::{LIGHT_BYTES, MAX_LISTED_LIGHTS};
+use crate::shared::ListedLight;
+use crate::view::backdrop::check_depths;
 use crate::{Backdrop, Error, Image, ParticleLight, Targets, View};
 
 impl Offscreen {
-    /// The quick way, for effects that read and write nothing of the host's.
+    /// Draws straight to a canvas. That is enough for effects that use none of the host's textures.
     pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
         let device = self.device();
         let canvas = run(&device, |encoder| {
@@ -21,47 +22,44 @@ impl Offscreen {
         canvas.read(&device)
     }
 
-    /// What shaders read is a second picture and depth buffer, drawn as the first are.
+    /// Shaders can't read their own targets, so they get a second picture and depth buffer to read.
     pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
         backdrop.check(view)?;
         let (device, mut view) = (self.device(), view.clone());
-        let [canvas, behind] = [
-            Canvas::new(&device, self.format, view.size)?,
-            Canvas::new(&device, self.format, view.size)?,
-        ];
-        if let Some(shadow) =
-            view.lighting.shadow.as_ref().filter(|_| backdrop.shadow_map.is_some())
-        {
+        let canvas = Canvas::new(&device, self.format, view.size)?;
+        let behind = Canvas::new(&device, self.format, view.size)?;
+        if let (Some(shadow), Some(_)) = (&view.lighting.shadow, &backdrop.shadow_map) {
             check_size(&device, shadow.size)?;
         }
         let has_depth = backdrop.depth.is_some();
         if has_depth {
-            view.targets =
-                self.scene.add_targets(&Targets::new(self.format).depth(DEPTH_FORMAT))?;
+            let targets = Targets::new(self.format).depth(DEPTH_FORMAT);
+            view.targets = self.scene.add_targets(&targets)?;
         }
         let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
-        let depths =
-            backdrop.depth.clone().unwrap_or_else(|| vec![0.0; backdrop.color.pixels().len()]);
+        let pixels = backdrop.color.pixels();
+        let depths = backdrop.depth.clone().unwrap_or_else(|| vec![0.0; pixels.len()]);
         run(&device, |encoder| {
-            let layers = [&behind, &canvas]
-                .map(|canvas| (&canvas.texture, stand_in.depth_texture(view.size)));
+            let layers =
+                [&behind, &canvas].map(|it| (&it.texture, stand_in.depth_texture(view.size)));
             for (color, depth) in &layers {
-                stand_in.paint(encoder, Some((color, backdrop.color.pixels())), (depth, &depths));
+                stand_in.fill(encoder, Some((color, pixels)), (depth, &depths));
             }
-            (view.color, view.depth) =
-                (Some(behind.texture.clone()), has_depth.then(|| layers[0].1.clone()));
+            view.color = Some(behind.texture.clone());
+            view.depth = has_depth.then(|| layers[0].1.clone());
             if let Some(shadow) = &mut view.lighting.shadow {
                 shadow.origin = [0; 2];
                 shadow.map = backdrop.shadow_map.as_ref().map(|depths| {
                     let map = stand_in.depth_texture(shadow.size);
-                    stand_in.paint(encoder, None, (&map, depths));
+                    stand_in.fill(encoder, None, (&map, depths));
                     map
                 });
             }
             view.origin = [0; 2];
             self.scene.prepare(encoder, std::slice::from_ref(&view))?;
             for ((color, depth), is_final) in layers.iter().zip([false, true]) {
-                let mut pass = begin_pass(encoder, Some(color), has_depth.then_some(depth));
+                let target = Some((*color, wgpu::LoadOp::Load));
+                let mut pass = begin_pass(encoder, target, has_depth.then_some(depth));
                 self.scene.draw_meshes(&mut pass, 0)?;
                 if is_final {
                     self.scene.draw(&mut pass, 0)?;
@@ -79,12 +77,12 @@ impl Offscreen {
             return Err(Error::Limit(format!("the device reads back at most {most} depths")));
         }
         check_depths("shadow map", map, view.size)?;
-        let (device, targets) =
-            (self.device(), self.scene.add_targets(&Targets::depth_only(DEPTH_FORMAT))?);
+        let device = self.device();
+        let targets = self.scene.add_targets(&Targets::depth_only(DEPTH_FORMAT))?;
         let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
         let depth = run(&device, |encoder| {
             let depth = stand_in.depth_texture(view.size);
-            stand_in.paint(encoder, None, (&depth, map));
+            stand_in.fill(encoder, None, (&depth, map));
             self.scene.prepare(encoder, &[View { targets, ..view.clone() }])?;
             self.scene.draw(&mut begin_pass(encoder, None, Some(&depth)), 0)?;
             Ok(depth)
@@ -94,24 +92,19 @@ impl Offscreen {
     }
 
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
-        let most = most.min(MOST_LIGHTS as usize);
+        let most = most.min(MAX_LISTED_LIGHTS as usize);
         let (device, [head, each]) = (self.device(), LIGHT_BYTES.map(|bytes| bytes as usize));
         let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
         let list = stand_in.storage(&vec![0; head + each * most.max(1)]);
         let view = View { lights: Some(list.clone()), ..view.clone() };
         run(&device, |encoder| self.scene.prepare(encoder, &[view]))?;
-        let words: Vec<[f32; 4]> = self.read(&list, 1 + 2 * most)?;
-        let light = |&[[x, y, z, radius], [r, g, b, _]]: &[[f32; 4]; 2]| ParticleLight {
-            position: [x, y, z],
+        let words: Vec<[u32; 4]> = self.read(&list, 1 + 2 * most)?;
+        let (count, listed) = (words[0][0] as usize, bytemuck::cast_slice(&words[1..]));
+        let light = |&ListedLight { position, radius, color, .. }| ParticleLight {
+            position: position.into(),
             radius,
-            color: [r, g, b],
+            color: color.into(),
         };
-        Ok(words[1..]
-            .as_chunks()
-            .0
-            .iter()
-            .take(words[0][0].to_bits() as usize)
-            .map(light)
-            .collect())
+        Ok(listed.iter().take(count).map(light).collect())
     }
 }

@@ -1,31 +1,33 @@
-//! What a host's renderer would do around the particles, from a backdrop's pixels.
+//! Stands in for a host's renderer, by filling its textures with a backdrop's pixels.
 
-use wgpu::{TextureFormat, TextureUsages};
+use bytemuck::cast_slice;
+use wgpu::{BindGroup, BindGroupLayout, BindingResource, TextureFormat, TextureUsages};
 
+use super::Device;
+use super::canvas::begin_pass;
 use super::offscreen::{read_start_of, run};
 use crate::Error;
-use crate::gpu::shaders::Module;
-use crate::gpu::{Binding, Layout, buffer_with, texture};
+use crate::gpu::{buffer_with, texture};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-/// A picture is painted in bands of rows, since a large one doesn't fit a binding.
+/// A picture is filled in bands of rows, since a large one doesn't fit a binding.
 const BAND_PIXELS: u32 = 1 << 18;
 
 #[derive(Debug)]
 pub(super) struct StandIn {
-    device: wgpu::Device,
-    /// With colour, and without.
-    painters: [wgpu::RenderPipeline; 2],
+    device: Device,
+    /// The first pipeline writes colour and depth, and the second only depth.
+    fillers: [wgpu::RenderPipeline; 2],
     reader: wgpu::ComputePipeline,
 }
 
 impl StandIn {
-    pub fn new(device: &wgpu::Device, format: TextureFormat) -> Self {
-        let source = wgpu::ShaderSource::Wgsl(Module::Backdrop.source(None).into());
+    pub fn new(device: &Device, format: TextureFormat) -> Self {
+        let source = wgpu::ShaderSource::Wgsl(include_str!("stand_in.wgsl").into());
         let label = Some("motes backdrop");
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let painter = |entry, targets: &[Option<wgpu::ColorTargetState>]| {
+        let pipeline = |entry, targets: &[Option<wgpu::ColorTargetState>]| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label,
                 layout: None,
@@ -54,52 +56,44 @@ impl StandIn {
                 cache: None,
             })
         };
-        let bindings = &[Binding::Write, Binding::Texture];
-        let layout = Layout::new(device, "motes read depth", wgpu::ShaderStages::COMPUTE, bindings);
         let reader = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
-            layout: Some(&layout.pipeline),
+            layout: None,
             module,
             entry_point: None,
             compilation_options: Default::default(),
             cache: None,
         });
-        let painters = [painter("paint", &[Some(format.into())]), painter("paint_depth", &[])];
-        Self { device: device.clone(), painters, reader }
+        let fillers = [pipeline("paint", &[Some(format.into())]), pipeline("paint_depth", &[])];
+        Self { device: device.clone(), fillers, reader }
     }
 
     pub fn depth_texture(&self, size: [u32; 2]) -> wgpu::Texture {
-        texture(
-            &self.device,
-            "motes depth",
-            size,
-            DEPTH_FORMAT,
-            TextureUsages::RENDER_ATTACHMENT,
-            1,
-        )
+        let usage = TextureUsages::RENDER_ATTACHMENT;
+        texture(&self.device, "motes depth", size, DEPTH_FORMAT, usage, 1)
     }
 
     /// Fills a depth texture, and a colour texture if there is one.
-    pub fn paint(
+    pub fn fill(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         color: Option<(&wgpu::Texture, &[[f32; 4]])>,
         (depth, depths): (&wgpu::Texture, &[f32]),
     ) {
-        let painter = &self.painters[usize::from(color.is_none())];
-        let mut pass = begin_pass(encoder, color.map(|(texture, _)| texture), Some(depth));
-        pass.set_pipeline(painter);
+        let pipeline = &self.fillers[usize::from(color.is_none())];
+        let target = color.map(|(texture, _)| (texture, wgpu::LoadOp::Load));
+        let mut pass = begin_pass(encoder, target, Some(depth));
+        pass.set_pipeline(pipeline);
         let (width, band_rows) = (depth.width(), BAND_PIXELS / depth.width());
         for top in (0..depth.height()).step_by(band_rows as usize) {
             let rows = band_rows.min(depth.height() - top);
             let band = (top * width) as usize..((top + rows) * width) as usize;
             let pixels = color.map_or(&[[0.0; 4]][..], |(_, pixels)| &pixels[band.clone()]);
-            let picture =
-                [bytemuck::bytes_of(&[width, top, 0, 0]), bytemuck::cast_slice(pixels)].concat();
-            let buffers =
-                [&picture, bytemuck::cast_slice(&depths[band])].map(|bytes| self.storage(bytes));
+            let header = [width, top, 0, 0];
+            let picture = [cast_slice::<u32, u8>(&header), cast_slice(pixels)].concat();
+            let buffers = [self.storage(&picture), self.storage(cast_slice(&depths[band]))];
             let resources = buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
-            pass.set_bind_group(0, &self.bind(painter.get_bind_group_layout(0), resources), &[]);
+            pass.set_bind_group(0, &self.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
             pass.set_scissor_rect(0, top, width, rows);
             pass.draw(0..3, 0..1);
         }
@@ -108,16 +102,13 @@ impl StandIn {
     pub fn read_depth(&self, depth: &wgpu::Texture) -> Result<Vec<f32>, Error> {
         let count = depth.width() as usize * depth.height() as usize;
         let copy = run(&self.device, |encoder| {
-            let (copy, view) =
-                (self.storage(&vec![0; 4 * count]), depth.create_view(&Default::default()));
-            let resources = [copy.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
+            let copy = self.storage(&vec![0; 4 * count]);
+            let view = depth.create_view(&Default::default());
+            let resources = [copy.as_entire_binding(), BindingResource::TextureView(&view)];
+            let group = self.bind(&self.reader.get_bind_group_layout(0), resources);
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&self.reader);
-            pass.set_bind_group(
-                0,
-                &self.bind(self.reader.get_bind_group_layout(0), resources),
-                &[],
-            );
+            pass.set_bind_group(0, &group, &[]);
             pass.dispatch_workgroups(depth.width().div_ceil(8), depth.height().div_ceil(8), 1);
             Ok(copy)
         })?;
@@ -129,44 +120,9 @@ impl StandIn {
         buffer_with(&self.device, "motes backdrop", usage, contents)
     }
 
-    fn bind(
-        &self,
-        layout: wgpu::BindGroupLayout,
-        resources: [wgpu::BindingResource; 2],
-    ) -> wgpu::BindGroup {
+    fn bind(&self, layout: &BindGroupLayout, resources: [BindingResource; 2]) -> BindGroup {
         let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
-        let entries: Vec<_> = resources.into_iter().zip(0..).map(entry).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &layout,
-            entries: &entries,
-        })
+        let entries = &resources.into_iter().zip(0..).map(entry).collect::<Vec<_>>();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
-}
-
-/// A pass that goes on with what its attachments hold.
-pub(super) fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    color: Option<&wgpu::Texture>,
-    depth: Option<&wgpu::Texture>,
-) -> wgpu::RenderPass<'a> {
-    let [color, depth] =
-        [color, depth].map(|texture| texture.map(|it| it.create_view(&Default::default())));
-    let store = wgpu::StoreOp::Store;
-    let attachment = |view| {
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store };
-        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
-    };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("motes backdrop"),
-        color_attachments: &color.iter().map(attachment).collect::<Vec<_>>(),
-        depth_stencil_attachment: depth.as_ref().map(|view| {
-            wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Load, store }),
-                stencil_ops: None,
-            }
-        }),
-        ..Default::default()
-    })
 }

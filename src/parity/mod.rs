@@ -27,11 +27,11 @@ pub use report::{Check, Mismatch, Report, Tolerance};
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::headless::{self, Particle};
-use crate::reference::viewing::view_of;
+use crate::reference::draw::drawing::Drawing;
 use crate::scene::DrawList;
-use crate::scene::environment::Environment;
 use crate::scene::plan::Work;
-use crate::{Backdrop, Cpu, Error, Image, Options, Rasterizer, Scene, Side, View};
+use crate::shared::*;
+use crate::{Backdrop, Cpu, Error, Options, Rasterizer, Scene, Side, View};
 
 /// One scene whose every step is done by both back ends.
 ///
@@ -48,20 +48,15 @@ pub struct Parity {
 }
 
 impl Parity {
-    /// With the [`Tolerance`] that suits the device.
-    pub fn new(device: &wgpu::Device, options: &Options) -> Result<Self, Error> {
+    /// Makes an empty scene, with the [`Tolerance`] that suits the device.
+    pub fn new(device: &headless::DeviceWithQueue, options: &Options) -> Result<Self, Error> {
         Ok(Self::around(Offscreen::new(device, options)?))
     }
 
     fn around(gpu: Offscreen) -> Self {
         let tolerance = Tolerance::suited_to(&gpu);
-        Self {
-            gpu,
-            reference: Cpu::default(),
-            last_read: Cpu::default(),
-            tolerance,
-            report: Report::new(),
-        }
+        let (reference, last_read) = Default::default();
+        Self { gpu, reference, last_read, tolerance, report: Report::new() }
     }
 
     /// The scene, to be given commands and updates.
@@ -89,8 +84,8 @@ impl Parity {
         mut progress: impl FnMut(f64),
     ) -> Result<(), Error> {
         self.compare_states()?;
-        for (frame, done) in headless::frames(seconds, fps, self.gpu.scene.world.max_frame_time())?
-        {
+        let max_frame_time = self.gpu.scene.world.max_frame_time();
+        for (frame, done) in headless::frames(seconds, fps, max_frame_time)? {
             if !self.report.passed() {
                 break;
             }
@@ -101,11 +96,11 @@ impl Parity {
         Ok(())
     }
 
-    /// Has both back ends do the work that is planned, and compares every particle twice: with the
+    /// Runs the planned work on both back ends, and compares every particle twice: with the
     /// reference's same steps from the GPU's previous state, and with the reference's own long run.
     pub fn compare_states(&mut self) -> Result<(), Error> {
         let world = &mut self.gpu.scene.world;
-        world.settle();
+        world.plan_owed_steps();
         // While the two agree to the bit, the long run is the single step too. After a restore
         // there is no previous state to step from.
         let is_restored = world.plan.work().any(|work| matches!(work, Work::Restore(_)));
@@ -120,13 +115,13 @@ impl Parity {
         let list = self.gpu.scene.world.list_all();
         let shown = self.gpu.inspect(&list)?;
         let (world, stored) = (&self.gpu.scene.world, self.last_read.stage(&list));
-        let judge = state::Judge { world, stored, shown: &shown, tolerance: &self.tolerance };
+        let checker = state::Checker { world, stored, shown: &shown, tolerance: &self.tolerance };
         if self.report.bit_exact || single_step.is_some() {
             let expected = single_step.as_ref().unwrap_or(&self.reference);
-            judge.compare(&expected.stage(&list), Check::SingleStep, &mut self.report);
+            checker.compare(&expected.stage(&list), Check::SingleStep, &mut self.report);
         }
         if !self.report.bit_exact {
-            judge.compare(&self.reference.stage(&list), Check::LongRun, &mut self.report);
+            checker.compare(&self.reference.stage(&list), Check::LongRun, &mut self.report);
         }
         Ok(())
     }
@@ -139,17 +134,17 @@ impl Parity {
 
     /// Compares a view's sprites, their order and its picture over black, all from the GPU's state.
     ///
-    /// Unless the view asks for quads, the compute rasteriser's picture is compared too. Returns the
-    /// comparison that came out worst, with the reference's picture as the one expected.
+    /// Unless the view asks for quads, the compute rasteriser's picture is compared too. Returns
+    /// the comparison that came out worst, with the reference's picture as the one expected.
     pub fn compare_view(&mut self, view: &View) -> Result<Comparison, Error> {
         let backdrop = headless::plain_backdrop(&self.gpu.scene, view, Color::BLACK)?;
         self.compare_view_with(view, &backdrop, backdrop.depth.is_none())
     }
 
-    /// The same in a scene that is given as pixels.
+    /// Like [`compare_view`](Self::compare_view), but over a backdrop that is given as pixels.
     ///
-    /// Pixels that a last bit can turn into another colour aren't compared: those within 1/64 pixel
-    /// of the edge of a mesh's triangle, of a ribbon's segment, or of where two surfaces cross.
+    /// Pixels where rounding can decide the colour aren't compared: those within 1/64 pixel of the
+    /// edge of a mesh's triangle, of a ribbon's segment, or of where two surfaces cross.
     pub fn compare_view_over(
         &mut self,
         view: &View,
@@ -163,7 +158,7 @@ impl Parity {
         &mut self,
         view: &View,
         backdrop: &Backdrop,
-        is_black: bool,
+        is_plain_black: bool,
     ) -> Result<Comparison, Error> {
         self.compare_states()?;
         let mut camera = self.gpu.scene.check_views(std::slice::from_ref(view))?.remove(0).camera;
@@ -173,30 +168,30 @@ impl Parity {
         // After a mismatch, the pictures are there to show what it looks like.
         let state = if self.report.passed() { &self.last_read } else { &self.reference };
         let (stage, mut expected) = (state.stage(&list), backdrop.clone());
-        let (culled, doubts) =
-            view_of(&stage, &camera, &environment, |view| view.draw(Side::Both, &mut expected));
+        let drawing = Drawing::new(&stage, &camera.uniforms, &environment);
+        let ambiguous = drawing.draw(Side::Both, &mut expected);
         self.report.uncompared.extend(self.gpu.scene.world.without_fragment_twin());
 
         let render = |gpu: &mut Offscreen, rasterizer| {
             let view = View { rasterizer, ..view.clone() };
-            let picture = if is_black {
-                gpu.render(&view, Color::BLACK)
-            } else {
-                gpu.render_over(&view, backdrop)
+            let mut actual = match is_plain_black {
+                true => gpu.render(&view, Color::BLACK)?,
+                false => gpu.render_over(&view, backdrop)?,
             };
-            compare_pictures(gpu, expected.color.clone(), picture?, &doubts)
+            let mut expected = expected.color.clone();
+            // A half float stops growing when what is added is under 1/2048 of it. So on such
+            // targets, light above white isn't compared.
+            if gpu.has_half_floats() {
+                let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
+                pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
+            }
+            Comparison::masked(expected, actual, ambiguous.clone())
         };
         let mut worst = render(&mut self.gpu, Rasterizer::Quads)?;
-        let judge = order::Judge {
-            world: &self.gpu.scene.world,
-            stage: &stage,
-            tolerance: &self.tolerance,
-        };
-        judge.compare(
-            &culled,
-            &order::Drawn::read(&self.gpu, &camera.lens, &list)?,
-            &mut self.report,
-        );
+        let drawn = order::Drawn::read(&self.gpu, &camera.uniforms, &list)?;
+        let (world, tolerance) = (&self.gpu.scene.world, &self.tolerance);
+        let checker = order::Checker { world, stage: &stage, tolerance };
+        checker.compare(&drawing.culled, &drawn, &mut self.report);
         if view.rasterizer != Rasterizer::Quads && list.additive > 0 {
             let other = render(&mut self.gpu, Rasterizer::Compute)?;
             worst = if other.worst_region > worst.worst_region { other } else { worst };
@@ -208,19 +203,4 @@ impl Parity {
         }
         Ok(worst)
     }
-}
-
-/// A half float stops growing when a layer is under 1/2048 of it, so light above white can't be
-/// compared on those.
-fn compare_pictures(
-    gpu: &Offscreen,
-    mut expected: Image,
-    mut actual: Image,
-    doubts: &[bool],
-) -> Result<Comparison, Error> {
-    if gpu.has_half_floats() {
-        let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
-        pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
-    }
-    Comparison::with_doubts(expected, actual, doubts.into())
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use glam::Vec4;
 
 use super::{Check, Mismatch};
-use crate::{Error, Image, srgb};
+use crate::assets::srgb;
+use crate::{Error, Image};
 
 /// A region's side in pixels.
 const REGION: usize = 4;
@@ -21,8 +22,8 @@ pub struct Comparison {
     pub worst_region: f32,
     /// The top left pixel of that region.
     pub at: [u32; 2],
-    /// The pixels that aren't compared. Empty if all are.
-    doubts: Vec<bool>,
+    /// Marks the pixels that aren't compared. It is empty if all are.
+    mask: Vec<bool>,
 }
 
 impl Comparison {
@@ -30,10 +31,8 @@ impl Comparison {
     pub fn new(expected: Image, actual: Image) -> Result<Self, Error> {
         if expected.size() != actual.size() {
             let ([a, b], [c, d]) = (expected.size(), actual.size());
-            return Err(Error::argument(
-                "image",
-                format!("expected {a}x{b} pixels, found {c}x{d}"),
-            ));
+            let problem = format!("expected {a}x{b} pixels, found {c}x{d}");
+            return Err(Error::argument("image", problem));
         }
         let differences: Vec<_> = differences(&expected, &actual).collect();
         let [width, height] = expected.size().map(|side| side as usize);
@@ -48,7 +47,7 @@ impl Comparison {
                 }
             }
         }
-        Ok(Self { expected, actual, worst_region, at, doubts: Vec::new() })
+        Ok(Self { expected, actual, worst_region, at, mask: Vec::new() })
     }
 
     /// The picture that is taken to be right.
@@ -61,45 +60,41 @@ impl Comparison {
         &self.actual
     }
 
-    pub(super) fn with_doubts(
-        expected: Image,
-        actual: Image,
-        doubts: Vec<bool>,
-    ) -> Result<Self, Error> {
-        let judged = settled(&actual, &expected, &doubts);
-        Ok(Self { actual, doubts, ..Self::new(expected, judged)? })
+    /// Compares two pictures, but not their ambiguous pixels.
+    pub(super) fn masked(expected: Image, actual: Image, mask: Vec<bool>) -> Result<Self, Error> {
+        let mut judged = actual.clone();
+        let pixels = judged.pixels_mut().iter_mut().zip(expected.pixels()).zip(&mask);
+        pixels.filter(|&(_, &skip)| skip).for_each(|((actual, expected), _)| *actual = *expected);
+        Ok(Self { actual, mask, ..Self::new(expected, judged)? })
     }
 
-    /// Holds each of the two pictures to the golden PNG at `path`, after rounding it as saving would.
-    /// Pixels that weren't compared here aren't there either.
+    /// Compares each of the two pictures with the golden PNG at `path`, after rounding it as saving
+    /// would. Pixels that were left out of this comparison are left out of those too.
     pub fn to_golden(&self, path: impl AsRef<Path>) -> Result<[Self; 2], Error> {
         let golden = Image::open(path)?;
         let [expected, actual] = [&self.expected, &self.actual].map(|picture| {
             let rounded = Image::from_srgb8(picture.size(), picture.to_srgb8().into_iter());
-            Self::with_doubts(golden.clone(), rounded, self.doubts.clone())
+            Self::masked(golden.clone(), rounded, self.mask.clone())
         });
         Ok([expected?, actual?])
     }
 
-    /// The differences, so amplified that 16 levels show as full brightness.
+    /// A picture of the differences, amplified so that 16 levels show as full brightness.
     pub fn difference(&self) -> Image {
         let amplify = |levels: Vec4| {
             let shown = levels.truncate().max(glam::Vec3::splat(levels.w)) / 16.0;
             shown.map(|x| srgb::decode(x.min(1.0).into()) as f32).extend(1.0).into()
         };
-        Image::from_pixels(
-            self.expected.size(),
-            differences(&self.expected, &self.actual).map(amplify),
-        )
+        let pixels = differences(&self.expected, &self.actual).map(amplify);
+        Image::from_pixels(self.expected.size(), pixels)
     }
 
-    /// Writes `NAME.expected.png`, `NAME.actual.png` and `NAME.difference.png`, and returns the paths.
+    /// Writes `NAME.expected.png`, `NAME.actual.png` and `NAME.difference.png`. Returns the paths.
     pub fn save(&self, directory: impl AsRef<Path>, name: &str) -> Result<[PathBuf; 3], Error> {
         let paths = ["expected", "actual", "difference"]
             .map(|kind| directory.as_ref().join(format!("{name}.{kind}.png")));
-        for (image, path) in
-            [&self.expected, &self.actual, &self.difference()].into_iter().zip(&paths)
-        {
+        let images = [&self.expected, &self.actual, &self.difference()];
+        for (image, path) in images.into_iter().zip(&paths) {
             image.save(path)?;
         }
         Ok(paths)
@@ -115,14 +110,6 @@ impl Comparison {
             actual: format!("{:.2}", self.worst_region),
         }
     }
-}
-
-/// With the other's colour in the pixels that are in doubt.
-fn settled(picture: &Image, other: &Image, doubts: &[bool]) -> Image {
-    let mut settled = picture.clone();
-    let pixels = settled.pixels_mut().iter_mut().zip(other.pixels()).zip(doubts);
-    pixels.filter(|&(_, &is_in_doubt)| is_in_doubt).for_each(|((own, other), _)| *own = *other);
-    settled
 }
 
 fn differences<'a>(a: &'a Image, b: &'a Image) -> impl Iterator<Item = Vec4> + 'a {

@@ -6,27 +6,27 @@ use std::fmt;
 use crate::ParticleId;
 use crate::headless::offscreen::Offscreen;
 
-/// How far the GPU may be from the reference. Ids, counts, ages and lifetimes must be equal, but
+/// How far the GPU may be from the reference. Ids, counts, ages and lifetimes must be equal, except
 /// where floats decide them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
-    /// For positions after any number of steps, as a share of the effect's extent.
+    /// The bound on positions after any number of steps, as a share of the effect's extent.
     pub long_run: f32,
-    /// For positions and velocities after one frame from the same state, as a share of the extent
-    /// and of the greatest speed.
+    /// The bound on positions and velocities after one frame from the same state, as a share of the
+    /// extent and of the greatest speed.
     pub single_step: f32,
     /// The share of particles that may exceed those bounds. On hardware, a last bit can decide on
     /// which side of a field's edge a particle is, or whether it grazes a collider.
     pub strays: f32,
-    /// For times that floats decide, such as a collision's, in ticks of 1/720,000 s.
+    /// The bound on times that floats decide, such as a collision's, in ticks of 1/720,000 s.
     pub ticks: u32,
-    /// For the worst 4×4 pixels of a picture: the mean difference in one channel, in sRGB levels.
+    /// The bound on the mean difference in one channel over any 4×4 pixels, in sRGB levels.
     pub image: f32,
 }
 
 impl Tolerance {
-    /// No strays on a software Vulkan adapter, and more room for pictures where only half floats blend.
+    /// Allows no strays on a software Vulkan adapter, and more error in half-float pictures.
     pub(super) fn suited_to(gpu: &Offscreen) -> Self {
         let adapter = gpu.device().adapter_info();
         // GLSL lets even a software adapter regroup arithmetic.
@@ -109,9 +109,7 @@ impl Report {
             uncompared: BTreeSet::new(),
         }
     }
-}
 
-impl Report {
     /// Whether everything was within the tolerance.
     pub fn passed(&self) -> bool {
         self.mismatch.is_none()
@@ -119,6 +117,16 @@ impl Report {
 
     pub(super) fn note(&mut self, mismatch: impl FnOnce() -> Mismatch) {
         self.mismatch.get_or_insert_with(mismatch);
+    }
+}
+
+/// The reference's value of something, and the GPU's.
+pub(super) type Values<'a> = [&'a dyn fmt::Debug; 2];
+
+impl Mismatch {
+    pub(super) fn new(check: Check, step: u64, attribute: &str, values: Values) -> Self {
+        let [expected, actual] = values.map(|value| format!("{value:?}"));
+        Self { check, step, particle: None, attribute: attribute.into(), expected, actual }
     }
 }
 
@@ -131,7 +139,7 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// Something that rounding can't explain.
+    /// Notes a difference that rounding can't explain.
     pub fn fault(&mut self, mismatch: impl FnOnce() -> Mismatch) {
         if !std::mem::replace(&mut self.is_fatal, true) {
             self.first = Some(mismatch());

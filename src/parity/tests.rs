@@ -4,7 +4,7 @@ use super::*;
 use crate::gpu::Context;
 use crate::gpu::sort::SortKind;
 use crate::testing::device;
-use crate::{Effect, Spawn};
+use crate::{Effect, Image, Spawn};
 
 const SMOKE: &str = r#"{ "emitters": [{
     "name": "smoke",
@@ -16,7 +16,7 @@ const SMOKE: &str = r#"{ "emitters": [{
     "color": [[1, 0, 0, 0.8], [0, 0, 1, 0.8]]
 }] }"#;
 
-/// The edit of `Context::edit_source` that replaces one piece of text wherever it is.
+/// Makes a `Context::edit_source` that replaces a piece of text wherever it is.
 macro_rules! replacing {
     ($old:literal, $new:literal) => {
         |source| source.replace($old, $new)
@@ -25,7 +25,7 @@ macro_rules! replacing {
 
 fn check_with(sort: SortKind, edit_source: fn(String) -> String) -> (Report, Comparison) {
     let device = device();
-    let gpu = Offscreen::with(|targets| {
+    let gpu = Offscreen::with(&device, |targets| {
         let mut context = Context::new(&device);
         context.edit_source = edit_source;
         Scene::with_context(context, sort, targets, &Options::default())
@@ -64,8 +64,8 @@ fn a_flipped_sign_is_caught_in_the_first_step_that_it_acts_in() {
 #[test]
 fn a_drift_too_small_for_one_step_is_caught_in_the_long_run() {
     let mismatch = mismatch_with(replacing!(
-        "position += mote.particle.moved;",
-        "position += mote.particle.moved + vec3f(select(0.0, 3e-5, jobs[job_index].step > 5u), 0.0, 0.0);"
+        "particle.position += particle.moved;",
+        "particle.position += particle.moved + vec3f(select(0.0, 3e-5, job.step > 5u), 0.0, 0.0);"
     ));
     assert_eq!((mismatch.check, mismatch.attribute.as_str()), (Check::LongRun, "position"));
 }

@@ -1,80 +1,101 @@
-//! The CPU twin: files named after the shaders, with the same names and order of operations.
+//! The CPU twin, whose files, names and order of operations are those of the shaders.
 //!
 //! It is written to be read beside the shaders and to give their bits, not to be fast.
 
-mod attraction;
-mod birth;
-pub(crate) mod card;
-mod coast;
-mod collide;
-pub(crate) mod corner;
-pub(crate) mod crowd;
-pub(crate) mod cull;
-mod custom;
-pub(crate) mod draw;
-mod dress;
-mod emit;
-mod facing;
-mod field;
-pub(crate) mod fill;
-mod flipbook;
-mod forces;
-pub(crate) mod fuse;
-mod grid;
-mod host;
-pub(crate) mod inspect;
-mod lighting;
-pub(crate) mod litter;
-mod locate;
-pub(crate) mod math;
-pub(crate) mod mote;
-mod motion;
-mod origin;
-mod pixel;
-mod place;
-mod pose;
-pub(crate) mod present;
-mod probe;
-pub(crate) mod random;
-mod raster;
-mod report;
-mod rotation;
-mod screen;
-mod settle;
-mod shape;
-mod shifts;
-mod simulate;
-pub(crate) mod sort;
-mod spawn;
-pub(crate) mod sprite;
+pub mod common {
+    pub mod analytic;
+    pub mod appearance;
+    pub mod grid;
+    pub mod interpolate;
+    pub mod particle;
+    pub mod rotation;
+    pub mod value;
+}
+pub mod draw {
+    pub mod corner;
+    pub mod drawing;
+    pub mod host;
+    pub mod lighting;
+    pub mod pixel;
+    pub mod raster;
+    pub mod texture;
+    pub mod upsample;
+}
+pub mod readback {
+    pub mod inspect;
+    pub mod report;
+    pub mod stats;
+}
+pub mod spawn {
+    pub mod birth;
+    pub mod custom;
+    pub mod emit;
+    pub mod origin;
+    pub mod schedule;
+    pub mod shape;
+    pub mod sub_emitter;
+}
+pub mod update {
+    pub mod collision {
+        pub mod probe;
+        pub mod response;
+        pub mod self_collision;
+        pub mod sweep;
+        pub mod volumes;
+    }
+    pub mod forces {
+        pub mod attraction;
+        pub mod field;
+        pub mod gather;
+        pub mod list;
+        pub mod offsets;
+        pub mod turbulence;
+        pub mod vortex;
+        pub mod zones;
+    }
+    pub mod job;
+    pub mod motion;
+    pub mod rebase;
+    pub mod simulate;
+}
+pub mod view {
+    pub mod billboard;
+    pub mod build;
+    pub mod cull;
+    pub mod facing;
+    pub mod fill;
+    pub mod flipbook;
+    pub mod present;
+    pub mod primitive;
+    pub mod projection;
+    pub mod ribbon;
+    pub mod ribbon_lod;
+    pub mod ribbon_segment;
+    pub mod screen;
+}
+pub mod sort;
 mod steps;
-mod store;
-mod strand;
-mod strip;
-mod survey;
-mod sweep;
-mod texture;
-mod turbulence;
-mod upsample;
-mod value;
-pub(crate) mod viewing;
+pub mod viewing;
 
 use std::sync::Arc;
 
-use crate::program::Tables;
-use crate::program::records::{PAGE_SIZE, Particle};
+use glam::UVec4;
 
+use self::readback::stats::gather_stats;
+use self::view::present::Stage;
+use crate::compile::Tables;
 use crate::scene::plan::{Plan, Work};
 use crate::scene::{DrawList, Engine, World};
+use crate::shared::*;
 use crate::{Backend, Error, Options, Scene};
 
 /// 3 GiB of particles.
-const MOST_PARTICLES: u32 = 1 << 26;
+const MAX_PARTICLES: u32 = 1 << 26;
 
 /// The back end that runs a [`Scene`] on the CPU, with no adapter: see [`Scene::on_cpu`].
 #[derive(Clone, Default)]
 pub struct Cpu {
-    pub(crate) pool: Vec<Particle>,
+    pub(crate) pool: Vec<UVec4>,
     pub(crate) tables: Arc<Tables>,
 }
 
@@ -92,44 +113,45 @@ impl Engine for Cpu {
 }
 
 impl Cpu {
-    /// A twin that runs beside the GPU leaves it to that to answer the host.
-    pub(crate) fn run(&mut self, plan: &Plan, answers: bool) {
+    /// Carries out a plan. Beside a GPU, `delivers` is false, and the host gets the GPU's
+    /// read-backs.
+    pub(crate) fn run(&mut self, plan: &Plan, delivers: bool) {
         for work in plan.work() {
             match work {
                 Work::Resize(pages) => {
-                    self.pool.resize((pages * PAGE_SIZE) as usize, Particle::default());
+                    self.pool.resize((pages * PAGE_WORDS) as usize, UVec4::ZERO);
                     self.pool.shrink_to_fit();
                 }
                 Work::Tables(tables) => self.tables = tables,
                 Work::Steps(steps) => {
                     let findings = steps::run(&self.tables, steps, &mut self.pool);
-                    if let Some(listeners) = steps.listeners.as_ref().filter(|_| answers) {
+                    if let Some(listeners) = steps.listeners.as_ref().filter(|_| delivers) {
                         listeners.deliver(&findings);
                     }
                 }
-                Work::Census(_) if !answers => {}
+                Work::Census(_) if !delivers => {}
                 Work::Save(saved) => drop(saved.on_cpu.set(self.pool.clone())),
                 Work::Restore(saved) => self.pool = saved.on_cpu.get().cloned().unwrap_or_default(),
                 Work::Census(request) => {
-                    request.deliver(&survey::survey(&self.stage(&request.list), request.owners()));
+                    request.deliver(&gather_stats(&self.stage(&request.list), request.owners()));
                 }
             }
         }
     }
 
-    pub(crate) fn stage<'a>(&'a self, list: &'a DrawList) -> present::Stage<'a> {
-        present::Stage { tables: &self.tables, pool: &self.pool, list }
+    pub(crate) fn stage<'a>(&'a self, list: &'a DrawList) -> Stage<'a> {
+        Stage { tables: &self.tables, pool: &self.pool, list }
     }
 }
 
 impl Scene<Cpu> {
     /// A scene that runs on the CPU reference.
     pub fn on_cpu(options: &Options) -> Result<Self, Error> {
-        Ok(Self { world: World::new(options, MOST_PARTICLES)?, backend: Cpu::default() })
+        Ok(Self { world: World::new(options, MAX_PARTICLES)?, backend: Cpu::default() })
     }
 
-    pub(crate) fn settle(&mut self) {
-        self.world.settle();
+    pub(crate) fn run_owed_steps(&mut self) {
+        self.world.plan_owed_steps();
         self.backend.absorb(&mut self.world.plan);
     }
 }

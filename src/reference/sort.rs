@@ -1,13 +1,13 @@
-//! The twin of `sort.wgsl`: any stable sort gives the same order.
+//! The twin of `sort.wesl`. Any stable sort gives the same order.
 
-use super::sprite::KEY_NOT_DRAWN;
+use crate::shared::*;
 
-/// The indices of the keys that are drawn, in order of key or else as they come.
+/// Returns the indices of the keys that are drawn: sorted if `by_key`, and otherwise as they come.
 pub fn sort(keys: &[u32], by_key: bool) -> Vec<u32> {
-    let mut drawn: Vec<_> =
-        keys.iter().copied().zip(0..).filter(|&(key, _)| key != KEY_NOT_DRAWN).collect();
+    let key = |&index: &u32| keys[index as usize];
+    let mut drawn: Vec<_> = (0..keys.len() as u32).filter(|i| key(i) != KEY_NOT_DRAWN).collect();
     if by_key {
-        drawn.sort_by_key(|&(key, _)| key);
+        drawn.sort_by_key(key);
     }
-    drawn.into_iter().map(|(_, index)| index).collect()
+    drawn
 }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::plan::Work;
-use super::reports::Mailbox;
-use super::{Backend, DrawList, InstanceId, Scene};
-use crate::program::records::shared_structs;
+use super::{Backend, DrawList, ReadbackQueue, Scene, Work};
+use crate::InstanceId;
+use crate::shared::*;
 
 /// The particles of a scene at the time of a [request](Scene::request_census).
 #[derive(Clone, Debug, PartialEq)]
@@ -47,22 +46,13 @@ impl Census {
     }
 }
 
-shared_structs! {
-    /// What the survey kernel finds for one instance: see `shaders/survey.wgsl`.
-    struct Headcount {
-        alive: u32,
-        least: [u32; 3],
-        greatest: [u32; 3],
-    }
-}
-
 pub(crate) struct CensusRequest {
     pub list: DrawList,
     /// The instances that the list's jobs name as owners, with their anchors and losses.
     owners: Vec<(InstanceId, DVec3, u64)>,
     update: u64,
     lost: u64,
-    mailbox: Mailbox,
+    queue: ReadbackQueue,
 }
 
 impl CensusRequest {
@@ -70,10 +60,11 @@ impl CensusRequest {
         self.owners.len()
     }
 
-    pub fn deliver(&self, headcounts: &[Headcount]) {
-        let mut mail = self.mailbox.open();
-        let mut total = Population { lost: self.lost + mail.all_replaced, ..Population::default() };
-        let population = |(&(id, anchor, lost), count): (&(_, DVec3, _), &Headcount)| {
+    pub fn deliver(&self, stats: &[InstanceStats]) {
+        let mut readbacks = self.queue.open();
+        let lost = self.lost + readbacks.all_replaced;
+        let mut total = Population { lost, ..Population::default() };
+        let population = |(&(id, anchor, lost), count): (&(_, DVec3, _), &InstanceStats)| {
             let corner =
                 |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
             let (least, greatest) = (corner(count.least.map(|bits| !bits)), corner(count.greatest));
@@ -85,16 +76,15 @@ impl CensusRequest {
                 }
                 (known, new) => known.or(new),
             };
-            let lost = lost + mail.replaced.get(&id).unwrap_or(&0);
+            let lost = lost + readbacks.replaced.get(&id).unwrap_or(&0);
             (id, Population { alive: count.alive, bounds, lost })
         };
-        let instances = self.owners.iter().zip(headcounts).map(population).collect();
-        let census = Census { update: self.update, total, instances };
-        mail.census = Some(census);
+        let instances = self.owners.iter().zip(stats).map(population).collect();
+        readbacks.census = Some(Census { update: self.update, total, instances });
     }
 }
 
-/// Undoes `ordered` in the survey kernel.
+/// Undoes `ordered` in `shaders/readback/stats.wesl`.
 fn unordered(bits: u32) -> f32 {
     f32::from_bits(if bits >> 31 == 1 { bits & 0x7fff_ffff } else { !bits })
 }
@@ -106,16 +96,14 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// submitted. Nothing waits for it.
     pub fn request_census(&mut self) {
         let world = &mut self.world;
-        world.settle();
+        world.plan_owed_steps();
         let instances = world.running.instances.iter();
         let request = CensusRequest {
             list: world.list_particles(),
-            owners: instances
-                .map(|instance| (instance.id, instance.motion.anchor, instance.lost))
-                .collect(),
+            owners: instances.map(|it| (it.id, it.motion.anchor, it.lost)).collect(),
             update: world.updates,
             lost: world.running.lost,
-            mailbox: world.mailbox.clone(),
+            queue: world.queue.clone(),
         };
         world.plan.push(Work::Census(Arc::new(request)));
         self.backend.absorb(&mut world.plan);
@@ -123,6 +111,6 @@ impl<B: Backend + ?Sized> Scene<B> {
 
     /// The newest census that has arrived.
     pub fn census(&self) -> Option<Census> {
-        self.world.mailbox.open().census.clone()
+        self.world.queue.open().census.clone()
     }
 }

@@ -2,52 +2,46 @@
 
 use glam::{Mat4, Vec4};
 
-use super::instance::{Instance, State, Tenure};
-use super::motion::Motion;
-use super::pose::Pose;
-use super::stream::Stream;
-use super::world::{MOST_SOURCES, World};
-use super::{Backend, Controls, EffectId, InstanceId, MOST_PLAN_BYTES, Scene, Spawn, Status};
-use crate::Matrix;
+use super::instance::{Instance, Ownership, State};
+use super::world::{MAX_SOURCES, World};
+use super::{Backend, Controls, MAX_PLAN_BYTES, Motion, Pose, Scene, Spawn, Status};
+use crate::compile::{to_seconds, to_ticks};
 use crate::effect::limits::MAX_SECONDS;
 use crate::error::{Error, check_range};
-use crate::program::{to_seconds, to_ticks};
-use crate::reference::random::hash;
+use crate::shared::*;
+use crate::{EffectId, InstanceId, Matrix};
 
 /// Limits the jobs of one round, whose table must fit a binding.
-const MOST_INSTANCES: usize = 100_000;
-const MOST_PENDING_BURSTS: usize = 10_000;
-/// About a second of the host's time.
-const MOST_SKIPPING: i64 = 50_000_000;
+const MAX_INSTANCES: usize = 100_000;
+/// Limits the iterations in which a seek skips ahead, to about a second of the host's time.
+const MAX_SKIP_ITERATIONS: i64 = 50_000_000;
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Makes an instance of an effect. It stays until it is released or removed.
     ///
     /// `how` is a [`Spawn`], or just a position or transform.
     pub fn spawn(&mut self, effect: EffectId, how: impl Into<Spawn>) -> Result<InstanceId, Error> {
-        self.world.spawn(effect, &how.into(), Tenure::Kept)
+        self.world.spawn(effect, how.into(), Ownership::Kept)
     }
 
-    /// Makes an instance that removes itself when it has finished. An effect without end is refused.
+    /// Makes an instance that removes itself when it has finished. An endless effect is refused.
     pub fn fire(&mut self, effect: EffectId, how: impl Into<Spawn>) -> Result<InstanceId, Error> {
         let emitters = &self.world.library.get(effect)?.program.emitters;
-        if let Some(emitter) =
-            emitters.iter().find(|emitter| emitter.has_schedule() && emitter.timing.is_endless())
-        {
-            let cause =
-                format!("emitter `{}` never ends; spawn the effect and release it", emitter.name);
+        let mut scheduled = emitters.iter().filter(|emitter| emitter.has_schedule());
+        if let Some(name) = scheduled.find_map(|it| it.timing.is_endless().then_some(&it.name)) {
+            let cause = format!("emitter `{name}` never ends; spawn the effect and release it");
             return Err(Error::argument("effect", cause));
         }
-        self.world.spawn(effect, &how.into(), Tenure::Fired)
+        self.world.spawn(effect, how.into(), Ownership::Fired)
     }
 
     /// Stops an instance and lets go of it. Its particles live out their time, even if it was
     /// paused, and then it reports that it has finished and is removed.
     pub fn release(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_awake(id)?;
+        let index = self.world.find_caught_up(id)?;
         let instance = &mut self.world.running.instances[index];
-        instance.stop(&mut self.world.events[1]);
-        instance.tenure = Tenure::Released;
+        instance.stop(&mut self.world.new_events);
+        instance.ownership = Ownership::Released;
         instance.controls.paused = false;
         if instance.controls.time_scale == 0.0 {
             instance.controls.time_scale = 1.0;
@@ -66,62 +60,49 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// the way there, and those already born stay where they are.
     pub fn move_to(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let index = self.world.find_settled(id)?;
-        let running = &mut self.world.running;
-        let instance = &mut running.instances[index];
-        instance.motion.move_to(pose);
-        if !instance.motion.is_at_rest() {
-            instance.wake(&mut running.pool);
-        }
+        self.world.instance_mut(id)?.motion.move_to(pose);
         Ok(())
     }
 
     /// Moves an instance with nothing born on the way.
     pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let instance = self.world.awake(id)?;
+        let instance = self.world.instance_mut(id)?;
         instance.motion.move_to(pose);
         instance.motion.stand_still();
-        instance.streams.iter_mut().for_each(Stream::break_ribbon);
+        instance.emitters.iter_mut().for_each(|emitter| emitter.break_ribbon());
         Ok(())
     }
 
     /// Starts each emitter that has stopped or run out, from its delay. This fires a one-shot
     /// again, and earlier particles live on.
     pub fn start(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_awake(id)?;
-        self.world.running.instances[index].start(&mut self.world.events[1]);
+        let index = self.world.find_caught_up(id)?;
+        self.world.running.instances[index].start(&mut self.world.new_events);
         Ok(())
     }
 
     /// Ends emission. Particles live out their time.
     pub fn stop(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_awake(id)?;
-        self.world.running.instances[index].stop(&mut self.world.events[1]);
+        let index = self.world.find_caught_up(id)?;
+        self.world.running.instances[index].stop(&mut self.world.new_events);
         Ok(())
     }
 
     /// Removes an instance's particles at once. Emission goes on.
     pub fn clear(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_awake(id)?;
+        let index = self.world.find_caught_up(id)?;
         let running = &mut self.world.running;
         running.instances[index].clear(&mut running.pool);
-        running.instances[index].note_endings(&mut self.world.events[1]);
+        running.instances[index].report_endings(&mut self.world.new_events);
         Ok(())
     }
 
-    /// Has each of an instance's emitters, but for sub-emitters, give birth to `count` particles, whether or not it is
-    /// emitting, at the place that the instance was last given.
+    /// Has each of an instance's emitters, except sub-emitters, give birth to `count` particles at
+    /// the place that the instance was last given, whether or not it is emitting.
     pub fn burst(&mut self, id: InstanceId, count: u32) -> Result<(), Error> {
         check_range("burst count", [count], 0.0..=1e8)?;
-        let instance = self.world.awake(id)?;
-        if instance.bursts.len() >= MOST_PENDING_BURSTS {
-            let cause =
-                format!("an instance takes at most {MOST_PENDING_BURSTS} bursts between steps");
-            return Err(Error::Limit(cause));
-        }
-        instance.burst(count);
-        Ok(())
+        self.world.instance_mut(id)?.burst(count)
     }
 
     /// Clears an instance and plays it from time 0: the same particles again, or with a `seed`,
@@ -153,22 +134,17 @@ impl<B: Backend + ?Sized> Scene<B> {
         id: InstanceId,
         change: impl FnOnce(&mut Controls),
     ) -> Result<(), Error> {
-        let index = self.world.find_settled(id)?;
-        let running = &mut self.world.running;
-        let instance = &mut running.instances[index];
+        let instance = self.world.instance_mut(id)?;
         let mut controls = instance.controls;
         change(&mut controls);
         controls.check()?;
-        if (controls.rate, controls.speed) != (instance.controls.rate, instance.controls.speed) {
-            instance.wake(&mut running.pool);
-        }
         instance.controls = controls;
         Ok(())
     }
 
     /// What the host knows of an instance without asking the GPU.
     pub fn status(&self, id: InstanceId) -> Result<Status, Error> {
-        let instance = &self.world.running.instances[self.world.find(id)?];
+        let instance = self.world.instance(id)?;
         Ok(Status {
             time: to_seconds(instance.clock) / instance.speed,
             emitting: instance.state == State::Emitting,
@@ -204,39 +180,34 @@ fn mix_seed(seed: u64) -> u32 {
 }
 
 impl World {
-    pub(super) fn awake(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
-        let index = self.find_awake(id)?;
+    pub(super) fn instance(&self, id: InstanceId) -> Result<&Instance, Error> {
+        Ok(&self.running.instances[self.find(id)?])
+    }
+
+    pub(super) fn instance_mut(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
+        let index = self.find_caught_up(id)?;
         Ok(&mut self.running.instances[index])
     }
 
-    fn spawn(
-        &mut self,
-        effect: EffectId,
-        how: &Spawn,
-        tenure: Tenure,
-    ) -> Result<InstanceId, Error> {
+    fn spawn(&mut self, effect: EffectId, how: Spawn, own: Ownership) -> Result<InstanceId, Error> {
         let loaded = self.library.get(effect)?;
         let pose = pose_of(how.transform)?;
         how.controls.check()?;
-        if self.running.instances.len() >= MOST_INSTANCES {
-            return Err(Error::Limit(format!("a scene holds at most {MOST_INSTANCES} instances")));
+        if self.running.instances.len() >= MAX_INSTANCES {
+            return Err(Error::Limit(format!("a scene holds at most {MAX_INSTANCES} instances")));
         }
         let sources = loaded.program.emitters.iter().filter(|emitter| emitter.is_source()).count();
-        if sources > 0
-            && sources + self.running.instances.iter().map(Instance::source_count).sum::<usize>()
-                > MOST_SOURCES
-        {
-            let cause = format!(
-                "a scene holds at most {MOST_SOURCES} effects and emitters with obstacles or zones"
-            );
-            return Err(Error::Limit(cause));
+        let others = self.running.instances.iter().map(Instance::source_count);
+        if sources > 0 && sources + others.sum::<usize>() > MAX_SOURCES {
+            let what = "effects and emitters with obstacles or zones";
+            return Err(Error::Limit(format!("a scene holds at most {MAX_SOURCES} {what}")));
         }
         let id = InstanceId(self.next_instance);
         let seed = mix_seed(how.seed.unwrap_or(loaded.spawned));
         let mut instance =
             Instance::new((id, effect), &loaded.program, Motion::new(pose), seed, self.step_ticks);
-        instance.motion.suit(&loaded.program.emitters, self.running.camera.pose);
-        (instance.controls, instance.tenure) = (how.controls, tenure);
+        instance.motion.track_camera(&loaded.program.emitters, self.running.camera.pose);
+        (instance.controls, instance.ownership) = (how.controls, own);
         let clock = self.check_seek("prewarm", &instance, how.prewarm)?;
 
         self.next_instance += 1;
@@ -254,7 +225,7 @@ impl World {
         let seed = seed.map_or(old.seed, mix_seed);
         let mut fresh =
             Instance::new((id, old.effect), program, old.motion.restarted(), seed, self.step_ticks);
-        (fresh.controls, fresh.tenure) = (old.controls, old.tenure);
+        (fresh.controls, fresh.ownership) = (old.controls, old.ownership);
         let clock = self.check_seek("seek time", &fresh, seconds)?;
 
         self.running.instances[index].clear(&mut self.running.pool);
@@ -263,14 +234,14 @@ impl World {
         Ok(())
     }
 
+    /// Returns the clock that a fresh instance has after `seconds`, unless the seek costs too much.
     fn check_seek(&self, name: &'static str, fresh: &Instance, seconds: f64) -> Result<i64, Error> {
         check_range(name, [seconds], 0.0..=MAX_SECONDS)?;
         let clock = to_ticks(seconds * fresh.speed);
-        let (bytes, skipping) = fresh.cost_of_seeking(clock, self.budget_pages.into());
-        if bytes > MOST_PLAN_BYTES as u64 || skipping > MOST_SKIPPING {
-            return Err(Error::Limit(format!(
-                "a {name} of {seconds} s takes too many steps for one frame"
-            )));
+        let (bytes, iterations) = fresh.cost_of_seeking(clock, self.running.pool.budget.into());
+        if bytes > MAX_PLAN_BYTES as u64 || iterations > MAX_SKIP_ITERATIONS {
+            let cause = format!("a {name} of {seconds} s takes too many steps for one frame");
+            return Err(Error::Limit(cause));
         }
         Ok(clock)
     }
@@ -278,7 +249,7 @@ impl World {
     fn begin(&mut self, fresh: &mut Instance, emitting: bool, clock: i64) {
         self.library.assign_rows(fresh);
         if emitting {
-            fresh.start(&mut self.events[1]);
+            fresh.start(&mut self.new_events);
         }
         fresh.seek(clock, &mut self.running.pool);
     }

@@ -1,48 +1,43 @@
-//! The streams that are to be shown, in the order that settles equal depths: by instance, then by
+//! The emitters that are to be shown, in the order that decides equal depths: by instance, then by
 //! emitter, then by birth.
-
-use std::ops::Range;
 
 use glam::Vec3;
 
 use super::camera::Depth;
-use super::instance::Instance;
 use super::reports::Owner;
-use super::stream::Stream;
-use super::world::World;
-use crate::program::features::SHOWN;
-use crate::program::look::{ROLE_NONE, ROLE_SPRITE, ROLE_STRIP};
-use crate::program::records::{self, DrawJob, PageEntry};
-use crate::program::{Brush, CustomCode, Layer};
+use super::{EmitterInstance, Instance, PassData, Serials, World};
+use crate::compile::{CustomCode, DrawKey, Layer, SHOWN};
+use crate::shared::*;
 
 #[derive(Clone, Default)]
 pub(crate) struct DrawList {
     pub entries: Vec<PageEntry>,
+    pub data: PassData,
     pub jobs: Vec<DrawJob>,
-    /// For each job, its stream's index in its instance and its first serial number.
+    /// For each job, its emitter's index in its instance and its first serial number.
     sources: Vec<(usize, u64)>,
-    /// In the order in which they are drawn.
+    /// The draws, in the order in which they are made.
     pub groups: Vec<Group>,
-    pub cards: u32,
-    /// The looks that `pose` and `join` have to make cards of, if any.
-    pub looks_by_kernel: [Option<u32>; 2],
+    pub primitives: u32,
+    /// The material flags that `build_primitives` and `build_ribbons` meet, if they have any work.
+    pub flags_by_kernel: [Option<MaterialFlags>; 2],
     /// Slots that there was no room to draw.
     pub left_out: u64,
     /// Slots in use: those that hide what is behind them, and plain additive sprites.
     pub alpha: u32,
     pub additive: u32,
-    /// Of all its streams.
-    features: u32,
+    /// Whether any of its emitters needs more of the kernels than the plainest does.
+    pub is_complex: bool,
 }
 
 /// One draw.
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
-    pub brush: Brush,
-    /// For meshes: their emitter's row, and its corners.
+    pub draw_key: DrawKey,
+    /// A draw of meshes has their emitter's row, and the corners of its largest piece.
     pub model: Option<(u32, u32)>,
-    /// All that its cards have. `None` if it has only plain sprites.
-    pub looks: Option<u32>,
+    /// The material flags of all its primitives. It is `None` if it has only plain sprites.
+    pub flags: Option<MaterialFlags>,
 }
 
 impl DrawList {
@@ -51,56 +46,46 @@ impl DrawList {
         self.alpha > 0 || self.groups.len() > 1 || self.has(Layer::Lights)
     }
 
-    /// Whether it takes the kernels that have all the features.
-    pub fn is_elaborate(&self) -> bool {
-        self.features & SHOWN != 0
-    }
-
     pub fn has(&self, layer: Layer) -> bool {
-        self.groups.iter().any(|group| group.brush.layer == layer)
+        self.groups.iter().any(|group| group.draw_key.layer == layer)
     }
 
-    /// Which of the kernels that make cards serves a role.
+    /// Which of the kernels that build primitives serves a role.
     pub fn kernel_for(role: u32) -> Option<usize> {
-        (role != ROLE_SPRITE && role != ROLE_NONE).then_some((role == ROLE_STRIP).into())
+        (role != ROLE_SPRITE && role != ROLE_NONE).then_some((role == ROLE_RIBBON).into())
     }
 
-    pub fn looks(&self) -> u32 {
-        self.groups.iter().filter_map(|group| group.looks).fold(0, |all, looks| all | looks)
+    pub fn flags(&self) -> MaterialFlags {
+        self.groups.iter().filter_map(|group| group.flags).collect()
     }
 
-    /// Keeps its memory.
-    pub(super) fn clear(&mut self) {
-        let Self { mut entries, mut jobs, mut sources, .. } = std::mem::take(self);
+    /// Empties the list, and keeps its memory.
+    pub fn clear(&mut self) {
+        let Self { mut entries, mut data, mut jobs, mut sources, .. } = std::mem::take(self);
         entries.clear();
+        data.clear();
         jobs.clear();
         sources.clear();
-        *self = Self { entries, jobs, sources, ..Self::default() };
+        *self = Self { entries, data, jobs, sources, ..Self::default() };
     }
 
-    /// Adds a job that draws nothing yet, for these serial numbers of an instance's stream.
+    /// Adds a job that draws nothing yet, for these serial numbers of an instance's emitter.
     #[inline]
-    pub(super) fn add(
-        &mut self,
-        (owner, instance): (usize, &Instance),
-        index: usize,
-        serials: Range<u64>,
-        origin: Vec3,
-    ) {
-        let stream = &instance.streams[index];
+    pub fn add(&mut self, owner: (usize, &Instance), index: usize, serials: Serials, origin: Vec3) {
+        let (owner, instance) = owner;
+        let (emitter, job) = (&instance.emitters[index], self.jobs.len() as u32);
         self.sources.push((index, serials.start));
-        let slots = stream.ring.list(serials, self.jobs.len() as u32, &mut self.entries);
-        let frame = || instance.motion.frame_of(&stream.program, |track| track.shown());
-        let record = stream.record(instance.stepped_to, &instance.controls, frame);
-        let carry = stream.shown_carry(&instance.motion);
-        self.features |= record.features;
+        let slots = emitter.ring.list(serials, job, &mut self.entries, &mut self.data);
+        let frame = || instance.motion.frame_of(&emitter.program, |track| track.shown());
+        let state = emitter.state_at(instance.stepped_to, instance.controls.size, frame);
+        let carry = emitter.shown_carry(&instance.motion);
+        self.is_complex |= state.features.intersects(SHOWN) || !state.attributes.is_empty();
         self.jobs.push(DrawJob {
-            stream: records::Stream { slots, ..record },
+            emitter: EmitterState { slots, ..state },
             tint: instance.controls.tint.into(),
             origin,
-            lag: stream.born_with.units(instance.stepped_to - instance.clock) as u32,
-            carry: carry.unwrap_or_default().0,
-            turn: carry.unwrap_or_default().1,
+            lag: emitter.born_with.units(instance.stepped_to - instance.clock) as u32,
+            carry: carry.unwrap_or_default(),
             owner: owner as u32,
             is_carried: carry.is_some().into(),
             role: ROLE_NONE,
@@ -110,31 +95,31 @@ impl DrawList {
 }
 
 impl World {
-    /// With the points of trails.
+    /// Lists all particles, the points of trails included.
     pub fn list_all(&self) -> DrawList {
         self.list_where(|_| true)
     }
 
     pub fn list_particles(&self) -> DrawList {
-        self.list_where(|stream| stream.program.trail_ticks.is_none())
+        self.list_where(|emitter| emitter.program.trail_ticks.is_none())
     }
 
-    fn list_where(&self, is_wanted: fn(&Stream) -> bool) -> DrawList {
+    fn list_where(&self, is_wanted: fn(&EmitterInstance) -> bool) -> DrawList {
         let mut list = DrawList::default();
         for (owner, instance) in self.running.instances.iter().enumerate() {
-            for (index, stream) in instance.streams.iter().enumerate() {
-                if !stream.ring.is_empty() && is_wanted(stream) {
-                    list.add((owner, instance), index, stream.ring.stored(), Vec3::ZERO);
+            for (index, emitter) in instance.emitters.iter().enumerate() {
+                if !emitter.ring.is_empty() && is_wanted(emitter) {
+                    list.add((owner, instance), index, emitter.ring.stored(), Vec3::ZERO);
                 }
             }
         }
         list
     }
 
-    /// One for each job of a list that is up to date.
+    /// The owner of each job of a list, which must be up to date.
     pub fn owners(&self, list: &DrawList) -> Vec<Owner> {
-        let owner = |(instance, stream, first): (&Instance, &Stream, u64)| {
-            stream.owner(instance.id, instance.motion.anchor, &(first..first))
+        let owner = |(instance, emitter, first): (&Instance, &EmitterInstance, u64)| {
+            emitter.owner(instance.id, instance.motion.anchor, &(first..first))
         };
         self.listed(list).map(owner).collect()
     }
@@ -142,24 +127,23 @@ impl World {
     /// For each job, whether the reference can't know its particles.
     pub fn without_twin(&self, list: &DrawList) -> Vec<bool> {
         let is_texture = matches!(self.running.camera.depth, Some(Depth::Texture(_)));
-        let lacks = |(_, stream, _): (_, &Stream, _)| {
-            stream.program.lacks_twin || (is_texture && stream.program.reads_depth)
+        let lacks = |(_, emitter, _): (_, &EmitterInstance, _)| {
+            emitter.program.lacks_twin || (is_texture && emitter.program.reads_depth)
         };
         self.listed(list).map(lacks).collect()
     }
 
     /// The emitters whose pixels the reference can't know.
     pub fn without_fragment_twin(&self) -> impl Iterator<Item = String> {
-        let emitters = self.library.emitters(&self.running.instances);
-        let lacking =
-            emitters.filter(|emitter| emitter.custom.iter().any(CustomCode::lacks_fragment_twin));
-        lacking.map(|emitter| emitter.name.to_string())
+        self.emitters()
+            .filter(|emitter| emitter.custom.iter().any(CustomCode::lacks_fragment_twin))
+            .map(|emitter| emitter.name.to_string())
     }
 
-    fn listed(&self, list: &DrawList) -> impl Iterator<Item = (&Instance, &Stream, u64)> {
+    fn listed(&self, list: &DrawList) -> impl Iterator<Item = (&Instance, &EmitterInstance, u64)> {
         list.jobs.iter().zip(&list.sources).map(|(job, &(index, first))| {
             let instance = &self.running.instances[job.owner as usize];
-            (instance, &instance.streams[index], first)
+            (instance, &instance.emitters[index], first)
         })
     }
 }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::library::{Loaded, distinct};
-use super::{Backend, EffectId, Scene, TableSizes};
-use crate::Error;
+use super::world::Running;
+use super::{Backend, Instance, Scene, TableSizes};
+use crate::compile::{Atlas, EmitterProgram, MAX_ATLAS_SIDE, Program};
 use crate::effect::Effect;
-use crate::program::{Atlas, EmitterProgram, MOST_ATLAS_SIDE, Program};
+use crate::{EffectId, Error};
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Checks an effect, reads its assets, and makes the pipelines that it needs.
@@ -17,26 +18,24 @@ impl<B: Backend + ?Sized> Scene<B> {
 
     /// Changes an effect while it plays.
     ///
-    /// New particles follow the new settings. Live ones keep their lifetime, velocity and drawn
+    /// New particles follow the new settings. Live ones keep their lifetime, velocity and sampled
     /// size, and take on the new forces, curves, colour and material. Emitters are matched by name,
     /// and the particles of one that is gone live out their time as they were.
     pub fn replace(&mut self, id: EffectId, effect: &Effect) -> Result<(), Error> {
         let spawned = self.world.library.get(id)?.spawned;
         let program = Arc::new(self.compile(effect)?);
         let world = &mut self.world;
-        world.settle();
-        world.wake_all();
-        for instance in world.running.instances.iter_mut().filter(|instance| instance.effect == id)
-        {
-            instance.replace_program(&program, world.running.camera.pose);
-            for stream in instance.streams.iter().filter(|stream| stream.is_retired) {
-                // Its code has compiled already, with other features.
-                let _ = self.backend.get_ready_for(&stream.program, stream.variant());
+        world.plan_owed_steps();
+        let Running { instances, camera, pool, .. } = &mut world.running;
+        for instance in instances.iter_mut().filter(|instance| instance.effect == id) {
+            instance.replace_program(&program, camera.pose);
+            for emitter in instance.emitters.iter().filter(|emitter| emitter.is_retired) {
+                // An error is no concern, since this code has compiled before with other features.
+                let _ = self.backend.get_ready_for(&emitter.program, emitter.variant());
             }
         }
         world.library.set(id, Loaded { program, spawned });
-        world.running.pool.expected =
-            world.running.instances.iter().map(|i| i.expected_pages()).sum();
+        pool.expected = instances.iter().map(Instance::expected_pages).sum();
         Ok(())
     }
 
@@ -60,15 +59,9 @@ impl<B: Backend + ?Sized> Scene<B> {
         let mut program = Program::new(effect, self.world.step_ticks, library.assets(instances))?;
         admit(&mut self.backend, library.emitters(instances).chain(&program.emitters))?;
         for emitter in program.emitters.iter().filter(|_| !self.backend.runs_wgsl()) {
-            if emitter
-                .custom
-                .as_ref()
-                .is_some_and(|code| code.lacks_twin() || code.lacks_fragment_twin())
-            {
-                let name = &emitter.name;
-                program.warnings.push(format!(
-                    "`{name}` runs without its custom WGSL, which has no twin for the CPU"
-                ));
+            if emitter.custom.iter().any(|code| code.lacks_twin() || code.lacks_fragment_twin()) {
+                let what = "runs without its custom WGSL, which has no twin for the CPU";
+                program.warnings.push(format!("`{}` {what}", emitter.name));
             }
         }
         Ok(program)
@@ -83,14 +76,13 @@ pub(super) fn admit<'a>(
     let emitters = distinct(emitters);
     let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
     if !Atlas::pack(assets.iter()).fits() {
-        let side = MOST_ATLAS_SIDE;
-        let cause =
-            format!("the scene's textures and their mip levels must fit {side} by {side} pixels");
+        let size = format!("{MAX_ATLAS_SIDE} by {MAX_ATLAS_SIDE} pixels");
+        let cause = format!("the scene's textures and their mip levels must fit {size}");
         return Err(Error::Limit(cause));
     }
     backend.check_tables(TableSizes {
         emitters: emitters.len(),
-        words: emitters.iter().map(|emitter| emitter.most_words()).sum(),
+        words: emitters.iter().map(|emitter| emitter.max_words()).sum(),
         cells: assets.iter().map(|asset| asset.cells.len()).sum(),
     })?;
     emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))?;

@@ -1,6 +1,6 @@
 //! What a scene tells the host without asking the GPU.
 
-use super::InstanceId;
+use crate::InstanceId;
 
 /// Something that happened to an instance: see [`Scene::events`](crate::Scene::events).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,7 @@ pub struct Status {
     pub emitting: bool,
     /// Whether it has neither particles nor more to come.
     pub finished: bool,
-    /// The greatest [`strength`](crate::effect::Emitter#structfield.strength) among its emitters now.
+    /// The greatest [`strength`](crate::effect::Emitter#structfield.strength) of its emitters now.
     pub strength: f32,
     /// Particles that a maximum count or the budget has cost it.
     pub lost: u64,

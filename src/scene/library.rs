@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::EffectId;
-use super::instance::Instance;
-use crate::Error;
-use crate::program::{Asset, Atlas, EmitterProgram, Program, Tables, TablesBuilder};
+use super::Instance;
+use crate::compile::{Asset, Atlas, EmitterProgram, Program, Tables, TablesBuilder};
+use crate::{EffectId, Error};
 
 #[derive(Clone)]
 pub(super) struct Loaded {
@@ -20,7 +19,7 @@ pub(super) struct Library {
     effects: BTreeMap<EffectId, Loaded>,
     next_id: u64,
     tables: Arc<Tables>,
-    /// By the address of each emitter's program. `None` when the tables are out of date.
+    /// Each emitter's row, by the address of its program. It is `None` while the tables are stale.
     rows: Option<HashMap<usize, u32>>,
 }
 
@@ -42,16 +41,16 @@ impl Library {
 
     pub fn set(&mut self, id: EffectId, loaded: Loaded) {
         self.effects.insert(id, loaded);
-        self.outdate();
+        self.invalidate();
     }
 
     pub fn remove(&mut self, id: EffectId) -> Result<(), Error> {
         self.effects.remove(&id).ok_or(Error::StaleEffect(id))?;
-        self.outdate();
+        self.invalidate();
         Ok(())
     }
 
-    pub fn outdate(&mut self) {
+    pub fn invalidate(&mut self) {
         self.rows = None;
     }
 
@@ -64,8 +63,8 @@ impl Library {
         &'a self,
         instances: &'a [Instance],
     ) -> impl Iterator<Item = &'a Arc<EmitterProgram>> {
-        let streams = instances.iter().flat_map(|instance| &instance.streams);
-        let retired = streams.filter(|stream| stream.is_retired).map(|stream| &stream.program);
+        let emitters = instances.iter().flat_map(|instance| &instance.emitters);
+        let retired = emitters.filter(|emitter| emitter.is_retired).map(|emitter| &emitter.program);
         self.effects.values().flat_map(|loaded| &loaded.program.emitters).chain(retired)
     }
 
@@ -73,16 +72,16 @@ impl Library {
         distinct(self.emitters(instances).flat_map(|emitter| emitter.assets()))
     }
 
-    /// Gives an instance's streams their rows, unless a rebuild is due that will.
+    /// Gives an instance's emitters their rows, unless a rebuild is due that will.
     pub fn assign_rows(&self, instance: &mut Instance) {
         let Some(rows) = &self.rows else { return };
-        for stream in &mut instance.streams {
-            stream.row = rows[&address(&stream.program)];
+        for emitter in &mut instance.emitters {
+            emitter.row = rows[&address(&emitter.program)];
         }
     }
 
-    /// Returns new tables if the old are out of date. Done on demand, so that loading many effects
-    /// builds them once.
+    /// Returns new tables if the old ones are stale. This is done on demand, so that loading many
+    /// effects builds them once.
     pub fn rebuild(
         &mut self,
         instances: &mut [Instance],
@@ -91,9 +90,8 @@ impl Library {
         if self.rows.is_some() {
             return None;
         }
-        let mut builder =
-            TablesBuilder::new(step_seconds, Atlas::pack(self.assets(instances).iter()));
-        let mut rows = HashMap::new();
+        let atlas = Atlas::pack(self.assets(instances).iter());
+        let (mut builder, mut rows) = (TablesBuilder::new(step_seconds, atlas), HashMap::new());
         for emitter in self.emitters(instances) {
             rows.entry(address(emitter)).or_insert_with(|| builder.add(emitter));
         }

@@ -3,19 +3,19 @@
 //! The host decides in integers who is born when and in which slot, and writes that down as a
 //! plan. A back end does the work for each particle, and never answers back.
 
-mod camera;
+pub(crate) mod camera;
 pub(crate) mod census;
 mod control;
-mod draw_list;
+pub(crate) mod draw_list;
 mod effects;
-pub(crate) mod environment;
+mod emitter;
 mod events;
 mod instance;
-pub(crate) mod lens;
 mod library;
+pub(crate) mod matrix;
 mod motion;
-pub(crate) mod notes;
 mod options;
+pub(crate) mod pass_data;
 pub(crate) mod plan;
 mod pool;
 mod pose;
@@ -24,31 +24,35 @@ mod ring;
 mod schedule;
 mod shapes;
 mod snapshot;
-mod stream;
 #[cfg(test)]
 mod tests;
 mod track;
-mod viewing;
 mod world;
 
-use std::mem::replace;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 pub use census::{Census, Population};
 pub(crate) use draw_list::{DrawList, Group};
+pub(crate) use emitter::EmitterInstance;
 pub use events::{Event, EventKind, Status};
+pub(crate) use instance::Instance;
 pub use options::{Controls, Options, Spawn};
+pub(crate) use pose::Pose;
 pub use reports::{ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId};
+pub(crate) use ring::Serials;
 pub use snapshot::Snapshot;
 pub(crate) use world::World;
 
+use self::{camera::SceneCamera, plan::Work, reports::ReadbackQueue};
+use self::{motion::Motion, pass_data::PassData, plan::Plan, pool::Pool, ring::Ring, track::Track};
+use crate::compile::EmitterProgram;
 use crate::error::{Error, check_range};
-use crate::program::{EmitterProgram, Variant};
+use crate::shared::*;
 
 /// Bounds the memory of steps that are planned but not yet done.
-const MOST_PLAN_BYTES: usize = 1 << 30;
+const MAX_PLAN_BYTES: usize = 1 << 30;
 
 /// Effects, their playing instances, and all their particles.
 ///
@@ -65,21 +69,18 @@ pub struct Scene<B: ?Sized = dyn Backend> {
 #[allow(private_bounds, reason = "the private bound is what seals it")]
 pub trait Backend: Engine + Send + Sync {}
 
+/// What a scene asks of its back end.
 pub(crate) trait Engine {
     fn check_tables(&self, _sizes: TableSizes) -> Result<(), Error> {
         Ok(())
     }
 
     /// Makes the kernels that an emitter needs, with this variant for its steps.
-    fn get_ready_for(
-        &mut self,
-        _emitter: &EmitterProgram,
-        _steps: Option<Variant>,
-    ) -> Result<(), Error> {
+    fn get_ready_for(&mut self, _: &EmitterProgram, _steps: Option<Variant>) -> Result<(), Error> {
         Ok(())
     }
 
-    /// Makes the pipelines that any view of these emitters can need. They are all that the scene has.
+    /// Makes the pipelines that any view can need, given all of the scene's emitters.
     fn get_ready_to_draw(&mut self, _emitters: &[Arc<EmitterProgram>]) -> Result<(), Error> {
         Ok(())
     }
@@ -89,28 +90,15 @@ pub(crate) trait Engine {
     }
 
     /// Lets a back end that needs no encoder do the planned work now.
-    fn absorb(&mut self, _plan: &mut plan::Plan) {}
+    fn absorb(&mut self, _plan: &mut Plan) {}
 }
 
-/// Rows in each of a scene's tables, at most.
+/// Upper bounds on the lengths of the emitter, parameter and grid tables.
 pub(crate) struct TableSizes {
     pub emitters: usize,
     pub words: usize,
     pub cells: usize,
 }
-
-/// An effect that a scene has loaded. That scene never gives it out again.
-///
-/// It means nothing to another scene, which may take it for one of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EffectId(u64);
-
-/// An instance in a scene. That scene never gives it out again, so a stale one can't touch another
-/// instance.
-///
-/// It means nothing to another scene, which may take it for one of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstanceId(pub(crate) u64);
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Passes on a frame's time, up to [`Options::max_frame_time`], and plans the steps now due.
@@ -121,7 +109,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn update(&mut self, seconds: impl Into<f64>) -> Result<(), Error> {
         let seconds = seconds.into();
         check_range("frame time", [seconds], 0.0..=f64::INFINITY)?;
-        if self.world.plan.bytes() > MOST_PLAN_BYTES {
+        if self.world.plan.bytes() > MAX_PLAN_BYTES {
             return Err(Error::Limit("over 1 GiB of steps are waiting for `prepare`".into()));
         }
         self.world.update(seconds);
@@ -131,25 +119,21 @@ impl<B: Backend + ?Sized> Scene<B> {
 
     /// What happened in the last update, and through the commands before it.
     pub fn events(&self) -> &[Event] {
-        &self.world.events[0]
+        &self.world.events
     }
 
     /// Sets the acceleration that [`Gravity`](crate::effect::Gravity) forces scale. It starts as
     /// `[0, -9.81, 0]`.
     pub fn set_gravity(&mut self, acceleration: [f32; 3]) -> Result<(), Error> {
         check_range("gravity", acceleration, -1e6..=1e6)?;
-        if replace(&mut self.world.running.gravity, acceleration.into()) != acceleration.into() {
-            self.world.wake_all();
-        }
+        self.world.running.gravity = acceleration.into();
         Ok(())
     }
 
-    /// Sets the air's velocity, which [`Drag`](crate::effect::Drag) forces scale. It starts as zero.
+    /// Sets the air's velocity, which [`Drag`](crate::effect::Drag) forces scale. It starts as 0.
     pub fn set_wind(&mut self, velocity: [f32; 3]) -> Result<(), Error> {
         check_range("wind", velocity, -1e6..=1e6)?;
-        if replace(&mut self.world.running.wind, velocity.into()) != velocity.into() {
-            self.world.wake_all();
-        }
+        self.world.running.wind = velocity.into();
         Ok(())
     }
 
@@ -162,7 +146,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         for instance in &mut self.world.running.instances {
             instance.motion.shift(offset);
             instance.bursts.iter_mut().for_each(|burst| burst.pose.origin += offset);
-            instance.streams.iter_mut().for_each(|stream| stream.shift(offset));
+            instance.emitters.iter_mut().for_each(|emitter| emitter.shift(offset));
             let target = Vec3::from(instance.controls.target).as_dvec3() + offset;
             instance.controls.target = target.as_vec3().into();
         }

@@ -4,24 +4,23 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec3, Vec4};
 
-use super::pose::Pose;
+use super::Pose;
 use super::track::{Frames, Track};
+use crate::compile::EmitterProgram;
 use crate::effect::Frame;
-use crate::program::EmitterProgram;
-use crate::program::records::{POSE_MOVING, POSE_STILL, POSE_UPRIGHT};
-use crate::reference::math::to_short;
+use crate::shared::*;
 
-/// The anchor moves to the instance when the two are this far apart, so that positions stay precise.
+/// The anchor moves to the instance when the two are this far apart, to keep positions precise.
 const ANCHOR_REACH: f64 = 512.0;
 
-/// What a step of an instance at rest reads is kept apart from the tracks, which are large.
-#[derive(Clone, Debug)]
-pub(super) struct Motion {
+/// The tracks are large, so they are boxed apart from what a step of an instance at rest reads.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Motion {
     /// The point in the world from which the instance's particles are measured.
     pub anchor: DVec3,
-    /// Where it was before the last step.
+    /// Where the anchor was before the last step.
     pub old_anchor: DVec3,
-    /// As a batch has them.
+    /// The fields of these names in a plain `Batch`.
     pub origin: Vec3,
     pub scale_pose: u32,
     /// Whether all the poses are the same and the fields above are up to date.
@@ -30,10 +29,10 @@ pub(super) struct Motion {
     tracks: Box<Tracks>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Tracks {
     own: Track,
-    /// Only if an emitter's place depends on it.
+    /// The camera is only tracked if an emitter's place depends on it.
     camera: Option<Box<Track>>,
     is_anchored_to_camera: bool,
     shapes: Vec<HostShape>,
@@ -41,7 +40,7 @@ struct Tracks {
 
 /// What the host has made of an emitter's shape.
 #[derive(Clone, Debug)]
-pub(super) struct HostShape {
+pub(crate) struct HostShape {
     emitter: Arc<str>,
     pub track: Option<Track>,
     pub sites: Option<Arc<Vec<Vec4>>>,
@@ -57,26 +56,13 @@ impl Tracks {
 
 impl Motion {
     pub fn new(pose: Pose) -> Self {
-        let tracks = Tracks {
-            own: Track::new(pose),
-            camera: None,
-            is_anchored_to_camera: false,
-            shapes: Vec::new(),
-        };
+        let tracks = Box::new(Tracks { own: Track::new(pose), ..Tracks::default() });
         // Close to the origin, positions are the world's own.
         let anchor = if pose.origin.length() > ANCHOR_REACH { pose.origin } else { DVec3::ZERO };
-        Self {
-            anchor,
-            old_anchor: anchor,
-            origin: Vec3::ZERO,
-            scale_pose: 0,
-            is_at_rest: false,
-            frames: Frames::default(),
-            tracks: Box::new(tracks),
-        }
+        Self { anchor, old_anchor: anchor, tracks, ..Self::default() }
     }
 
-    /// As a new one at the same place, with the same shapes.
+    /// A fresh motion at the same place, with the same shapes.
     pub fn restarted(&self) -> Self {
         let mut fresh = Self { tracks: self.tracks.clone(), ..Self::new(self.own().latest) };
         fresh.stand_still();
@@ -84,18 +70,14 @@ impl Motion {
     }
 
     /// Follows the camera if any of these emitters needs that.
-    pub fn suit(&mut self, emitters: &[Arc<EmitterProgram>], camera: Pose) {
+    pub fn track_camera(&mut self, emitters: &[Arc<EmitterProgram>], camera: Pose) {
         let tracks = &mut *self.tracks;
         tracks.is_anchored_to_camera = emitters.iter().any(|emitter| emitter.is_bound_to_camera());
-        if tracks.is_anchored_to_camera || emitters.iter().any(|e| e.settings.camera_offset != 0.0)
-        {
+        let has_offset = emitters.iter().any(|emitter| emitter.settings.camera_offset != 0.0);
+        if tracks.is_anchored_to_camera || has_offset {
             tracks.camera.get_or_insert_with(|| Box::new(Track::new(camera)));
             self.is_at_rest = false;
         }
-    }
-
-    pub fn is_at_rest(&self) -> bool {
-        self.is_at_rest
     }
 
     pub fn own(&self) -> &Track {
@@ -118,7 +100,7 @@ impl Motion {
         }
     }
 
-    /// Puts all where it was last said to be, with no way there.
+    /// Puts each track at its latest pose, with no path that leads there.
     pub fn stand_still(&mut self) {
         if !self.is_at_rest {
             self.tracks.for_each(|track| *track = Track::new(track.latest));
@@ -132,11 +114,11 @@ impl Motion {
     pub fn shape_mut(&mut self, emitter: &Arc<str>) -> &mut HostShape {
         self.is_at_rest = false;
         let shapes = &mut self.tracks.shapes;
-        let index =
-            shapes.iter().position(|shape| shape.emitter == *emitter).unwrap_or_else(|| {
-                shapes.push(HostShape { emitter: emitter.clone(), track: None, sites: None });
-                shapes.len() - 1
-            });
+        let known = shapes.iter().position(|shape| shape.emitter == *emitter);
+        let index = known.unwrap_or_else(|| {
+            shapes.push(HostShape { emitter: emitter.clone(), track: None, sites: None });
+            shapes.len() - 1
+        });
         &mut shapes[index]
     }
 
@@ -154,7 +136,7 @@ impl Motion {
         }
     }
 
-    /// For a clock that was put back.
+    /// Forgets the past frames, since the instance's clock was put back to `now`.
     pub fn set_clock(&mut self, now: i64) {
         self.stand_still();
         self.frames = Frames::at(now);
@@ -171,8 +153,8 @@ impl Motion {
             is_still = is_still && track.is_still();
         });
         let Tracks { own, camera, is_anchored_to_camera, .. } = &*self.tracks;
-        let focus =
-            camera.as_deref().filter(|_| *is_anchored_to_camera).unwrap_or(own).after.origin;
+        let camera = camera.as_deref().filter(|_| *is_anchored_to_camera);
+        let focus = camera.unwrap_or(own).after.origin;
         self.old_anchor = self.anchor;
         if focus.distance_squared(self.anchor) > ANCHOR_REACH * ANCHOR_REACH {
             self.anchor = focus;

@@ -30,7 +30,7 @@ impl Default for Options {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spawn {
-    /// From the effect's space to the world's.
+    /// The transform from the effect's space to the world's.
     pub transform: Matrix,
     /// Picks the random numbers. By default, an effect's instances get 0, 1, 2 and so on.
     pub seed: Option<u64>,

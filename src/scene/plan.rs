@@ -2,41 +2,46 @@
 
 use std::any::Any;
 use std::mem::take;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::camera::Depth;
 use super::census::CensusRequest;
-use super::notes::{Notes, Source};
-use super::reports::{Listener, Listeners, Mailbox, REPORTS_END};
-use super::ring::Ring;
-use crate::program::features::{FEATURE_VIEW, FOR_ALL, STORED};
-use crate::program::records::{Batch, Dispatch, PageEntry, Particle, StepJob};
-use crate::program::{Tables, Variant};
+use super::reports::{Listener, Listeners, ReadbackQueue};
+use super::world::MAX_SOURCES;
+use super::{PassData, Ring, Serials};
+use crate::compile::{Tables, for_all_emitters};
+use crate::shared::*;
 
 /// Steps are cut into pieces of about this many bytes, so that each piece's tables fit a binding.
 const PIECE_BYTES: usize = 16 << 20;
+
+/// The depth of a job's sub-emitter, and its kernel. A round's dispatches run in this order.
+type Order = (usize, Kernel);
 
 #[derive(Clone, Default)]
 pub(crate) struct Plan {
     earlier: Vec<Work>,
     earlier_bytes: usize,
-    /// The last of the work. In most frames it is all, and its memory is used again.
+    /// The open piece, which ends the work. Most frames have no other, so its memory is reused.
     steps: Steps,
     round: Round,
+    /// How many words of scratch self-collision may have in one round.
+    scratch_limit: u32,
+    /// How many bytes the open piece may have before births are lost.
+    birth_limit: usize,
 }
 
 /// What the round that is being planned has so far. Its lists are kept for their memory.
 #[derive(Clone, Default)]
 struct Round {
-    /// In the order in which they run: by how deep their sub-emitters are, then by kernel.
-    lists: Vec<((usize, Kernel), List)>,
-    /// Of all its jobs.
-    features: u32,
-    crowd_words: u32,
+    lists: Vec<(Order, List)>,
+    /// All that its jobs need of the kernels.
+    needs: Variant,
+    scratch_words: u32,
     batches: usize,
 }
 
+/// The work of one dispatch.
 #[derive(Clone, Default)]
 struct List {
     entries: Vec<PageEntry>,
@@ -44,27 +49,27 @@ struct List {
     births: u32,
 }
 
-/// In the order in which they run for the emitters of one depth.
+/// The kernels of a step, in the order in which they run for the emitters of one depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kernel {
-    Settle,
+    Rebase,
     Emit(Variant),
     Spawn(Variant),
     ClearGrid,
     FillGrid,
-    Jostle,
+    SelfCollide,
     Simulate(Variant),
     Report,
 }
 
 impl Kernel {
-    pub const OF_CROWDS: [Self; 3] = [Self::ClearGrid, Self::FillGrid, Self::Jostle];
+    pub const OF_SELF_COLLISION: [Self; 3] = [Self::ClearGrid, Self::FillGrid, Self::SelfCollide];
 
     pub fn variant(self) -> Variant {
         match self {
             Self::Emit(variant) | Self::Spawn(variant) | Self::Simulate(variant) => variant,
-            Self::Settle => Variant { features: STORED, custom: 0 },
-            _ => Variant { features: FOR_ALL, custom: 0 },
+            Self::Rebase => Variant::from(Attributes::all()),
+            _ => for_all_emitters(),
         }
     }
 }
@@ -87,18 +92,18 @@ pub(crate) struct Steps {
     pub entries: Vec<PageEntry>,
     pub jobs: Vec<StepJob>,
     pub batches: Vec<Batch>,
-    pub notes: Notes,
-    /// How much of the scratch crowds need, in words.
-    pub crowd_end: u32,
+    pub data: PassData,
+    /// How much of the scratch self-collision needs, in words.
+    pub scratch_end: u32,
     pub listeners: Option<Listeners>,
-    /// The camera's, if a collider reads it.
+    /// The camera's depth texture, if a collider reads it.
     pub depth: Option<wgpu::Texture>,
 }
 
 /// A copy of the pool, made by whichever back end comes to do the work.
 #[derive(Default)]
 pub(crate) struct SavedPool {
-    pub on_cpu: OnceLock<Vec<Particle>>,
+    pub on_cpu: OnceLock<Vec<glam::UVec4>>,
     pub on_gpu: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
@@ -109,7 +114,8 @@ impl Steps {
             _ => (self.entries.len(), list.entries.len()),
         };
         let (first, count, births) = (first as u32, count as u32, take(&mut list.births));
-        let kernels = if kernel == Kernel::Jostle { &Kernel::OF_CROWDS[..] } else { &[kernel] };
+        let kernels =
+            if kernel == Kernel::SelfCollide { &Kernel::OF_SELF_COLLISION[..] } else { &[kernel] };
         for &kernel in kernels.iter().filter(|_| count > 0) {
             self.dispatches.push((kernel, Dispatch { first, count, births, ..*common }));
         }
@@ -127,15 +133,15 @@ impl Steps {
             + size_of_val(&self.entries[..])
             + size_of_val(&self.jobs[..])
             + size_of_val(&self.batches[..])
-            + size_of_val(self.notes.words())
+            + size_of_val(self.data.words())
     }
 }
 
 impl Round {
-    fn list(&mut self, key: (usize, Kernel)) -> &mut List {
-        let index = self.lists.iter().position(|(other, _)| *other == key).unwrap_or_else(|| {
-            let index = self.lists.partition_point(|(other, _)| *other < key);
-            self.lists.insert(index, (key, List::default()));
+    fn list(&mut self, order: Order) -> &mut List {
+        let index = self.lists.iter().position(|(other, _)| *other == order).unwrap_or_else(|| {
+            let index = self.lists.partition_point(|(other, _)| *other < order);
+            self.lists.insert(index, (order, List::default()));
             index
         });
         &mut self.lists[index].1
@@ -143,7 +149,15 @@ impl Round {
 }
 
 impl Plan {
-    /// In the order in which it is to be done.
+    /// A binding holds a pool of `max_particles`. The limits leave room in one for the other work.
+    pub(super) fn new(max_particles: u32) -> Self {
+        let pool_words = max_particles * (size_of::<ParticleCore>() as u32 / 4);
+        let scratch_limit = pool_words.saturating_sub(REPORTS_END + (1 << 20));
+        let birth_limit = max_particles as usize * size_of::<ParticleCore>() / 16 * 7;
+        Self { scratch_limit, birth_limit, ..Self::default() }
+    }
+
+    /// The work, in the order in which it is to be done.
     pub fn work(&self) -> impl Iterator<Item = Work<&Steps>> {
         let earlier = self.earlier.iter().map(|work| match work {
             Work::Resize(pages) => Work::Resize(*pages),
@@ -159,23 +173,23 @@ impl Plan {
     pub fn clear(&mut self) {
         self.earlier.clear();
         self.earlier_bytes = 0;
-        let Steps { dispatches, entries, jobs, batches, notes, crowd_end, listeners, depth } =
+        let Steps { dispatches, entries, jobs, batches, data, scratch_end, listeners, depth } =
             &mut self.steps;
         dispatches.clear();
         entries.clear();
         jobs.clear();
         batches.clear();
-        notes.clear();
-        (*crowd_end, *listeners, *depth) = (0, None, None);
+        data.clear();
+        (*scratch_end, *listeners, *depth) = (0, None, None);
     }
 
     pub fn bytes(&self) -> usize {
         self.earlier_bytes + self.steps.bytes()
     }
 
-    /// Of the piece that the round is being added to, which can't be cut before the round ends.
-    pub(super) fn open_bytes(&self) -> usize {
-        self.steps.bytes() + self.round.batches * size_of::<Batch>()
+    /// The open piece must fit a binding, and can't be cut before the round ends.
+    pub(super) fn has_room_for_births(&self) -> bool {
+        self.steps.bytes() + self.round.batches * size_of::<Batch>() <= self.birth_limit
     }
 
     pub(super) fn push(&mut self, work: Work) {
@@ -198,95 +212,81 @@ impl Plan {
         }
     }
 
-    /// Between rounds. Steps that read different textures can't share their bindings.
+    /// Call this between rounds. Steps that read different textures can't share their bindings.
     pub(super) fn expect_depth(&mut self, depth: Option<&Depth>) {
-        if matches!((depth, &self.steps.depth), (Some(Depth::Texture(new)), Some(old)) if new != old)
-        {
+        let Some(Depth::Texture(new)) = depth else { return };
+        if self.steps.depth.as_ref().is_some_and(|old| old != new) {
             self.close_steps();
         }
     }
 
-    pub(super) fn notes(&mut self) -> &mut Notes {
-        &mut self.steps.notes
+    pub(super) fn data(&mut self) -> &mut PassData {
+        &mut self.steps.data
     }
 
     /// Adds a job for these of a ring's particles, and returns its index.
-    pub(super) fn add_job(
-        &mut self,
-        key: (usize, Kernel),
-        (ring, serials): (&Ring, Range<u64>),
-        mut job: StepJob,
-    ) -> u32 {
-        let index = self.steps.jobs.len() as u32;
-        self.round.features |= job.stream.features;
-        job.stream.slots = ring.list(serials, index, &mut self.round.list(key).entries);
+    pub fn add_job(&mut self, at: Order, ring: &Ring, serials: Serials, mut job: StepJob) -> u32 {
+        let (index, entries) = (self.steps.jobs.len() as u32, &mut self.round.list(at).entries);
+        job.emitter.slots = ring.list(serials, index, entries, &mut self.steps.data);
+        self.round.needs = self.round.needs | at.1.variant();
         self.steps.jobs.push(job);
         index
     }
 
     /// Adds a job that no kernel is run for, so that children can find their parents.
-    pub(super) fn add_parents(&mut self, ring: &Ring, mut job: StepJob) -> u32 {
-        let index = self.steps.jobs.len() as u32;
-        job.stream.slots = ring.list(ring.stored(), index, &mut self.steps.entries);
-        self.steps.jobs.push(job);
-        index
+    pub fn add_parents(&mut self, ring: &Ring, mut job: StepJob) -> u32 {
+        let Steps { jobs, entries, data, .. } = &mut self.steps;
+        job.emitter.slots = ring.list(ring.stored(), jobs.len() as u32, entries, data);
+        jobs.push(job);
+        jobs.len() as u32 - 1
     }
 
     /// Adds the births of these serial numbers.
-    pub(super) fn add_batch(
-        &mut self,
-        variant: Variant,
-        ring: &Ring,
-        serials: Range<u64>,
-        batch: Batch,
-    ) {
+    pub fn add_batch(&mut self, variant: Variant, ring: &Ring, serials: Serials, batch: Batch) {
         self.round.batches += 1;
         let list = self.round.list((0, Kernel::Emit(variant)));
         let (first_birth, first_serial) = (list.births, serials.start as u32);
         list.births += (serials.end - serials.start) as u32;
-        let first_entry = ring.list(serials, 0, &mut self.steps.entries).first_entry;
+        let first_entry =
+            ring.list(serials, 0, &mut self.steps.entries, &mut self.steps.data).first_entry;
         list.batches.push(Batch { first_birth, first_entry, first_serial, ..batch });
     }
 
-    /// Returns where they are in the scratch.
-    pub(super) fn reserve_for_crowd(&mut self, words: u32) -> u32 {
-        let first = REPORTS_END + self.round.crowd_words;
-        self.round.crowd_words += words;
-        self.steps.crowd_end = self.steps.crowd_end.max(first + words);
-        first
+    /// Returns where the words begin in the scratch, or `None` if they would pass its limit.
+    pub(super) fn reserve_scratch(&mut self, words: u64) -> Option<u32> {
+        let first = self.round.scratch_words;
+        let total = u64::from(first) + words;
+        self.round.scratch_words = total.try_into().ok().filter(|&it| it <= self.scratch_limit)?;
+        self.steps.scratch_end = self.steps.scratch_end.max(REPORTS_END + self.round.scratch_words);
+        Some(REPORTS_END + first)
     }
 
-    pub(super) fn crowd_words(&self) -> u32 {
-        self.round.crowd_words
+    pub(super) fn listen(&mut self, job: u32, listener: Listener, queue: &ReadbackQueue) {
+        let empty = || Listeners { jobs: Default::default(), queue: queue.clone() };
+        self.steps.listeners.get_or_insert_with(empty).jobs.insert(job, listener);
     }
 
-    pub(super) fn listen(&mut self, job: u32, listener: Listener, mailbox: &Mailbox) {
-        let none = || Listeners { jobs: Default::default(), mailbox: mailbox.clone() };
-        self.steps.listeners.get_or_insert_with(none).jobs.insert(job, listener);
-    }
-
-    /// Whether a job of this round has any of these features.
-    pub(super) fn has(&self, features: u32) -> bool {
-        self.round.features & features != 0
-    }
-
+    /// Turns the round's lists into dispatches. The sources are only read if a job reacts to them.
     pub(super) fn end_round(
         &mut self,
         mut common: Dispatch,
-        sources: &[Source],
+        sources: impl Iterator<Item = Source>,
         depth: Option<&Depth>,
     ) {
-        common.first_source = self.steps.notes.extend(sources);
+        let needs = self.round.needs;
+        let reads_sources = needs.has(Variant::from(Features::OBSTACLES) | ForceKinds::ZONES);
+        let sources: Vec<_> = sources.take(if reads_sources { MAX_SOURCES } else { 0 }).collect();
+        common.first_source = self.steps.data.extend(&sources);
         common.sources = sources.len() as u32;
-        match depth.filter(|_| self.has(FEATURE_VIEW)) {
-            Some(Depth::Pixels(pixels)) => common.eye.pixels = self.steps.notes.share(pixels),
+        match depth.filter(|_| needs.has(Features::VIEW_COLLIDERS)) {
+            Some(Depth::Pixels(pixels)) => common.camera.pixels = self.steps.data.share(pixels),
             Some(Depth::Texture(texture)) => self.steps.depth = Some(texture.clone()),
             None => {}
         }
         for ((_, kernel), list) in &mut self.round.lists {
             self.steps.add(*kernel, list, &common);
         }
-        (self.round.features, self.round.crowd_words, self.round.batches) = (0, 0, 0);
+        (self.round.needs, self.round.scratch_words, self.round.batches) = Default::default();
         if self.steps.bytes() > PIECE_BYTES {
             self.close_steps();
         }

@@ -6,21 +6,21 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-#[derive(Clone, Debug)]
-pub(super) struct Pool {
-    /// Lowest first, so that the top of the pool drains and can be given back.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pool {
+    /// The lowest page goes first, so that the top of the pool drains and can be given back.
     free: BinaryHeap<Reverse<u32>>,
     capacity: u32,
-    budget: u32,
+    pub budget: u32,
     /// About how many pages the present instances will come to need.
     pub expected: u64,
     /// The most pages in use since the last trim.
-    busiest: u32,
+    peak: u32,
 }
 
 impl Pool {
     pub fn new(budget: u32) -> Self {
-        Self { free: BinaryHeap::new(), capacity: 0, budget, expected: 0, busiest: 0 }
+        Self { budget, ..Self::default() }
     }
 
     pub fn capacity(&self) -> u32 {
@@ -31,22 +31,17 @@ impl Pool {
         self.capacity - self.free.len() as u32
     }
 
-    /// Whether under half of the budget is in use.
-    pub fn has_plenty(&self) -> bool {
-        self.used() < self.budget / 2
-    }
-
     /// Returns how many of `count` pages can be taken, which is fewer when the budget is spent.
     pub fn make_room(&mut self, count: u64) -> u64 {
         let needed = u64::from(self.used()).saturating_add(count).min(self.budget.into());
         if needed > u64::from(self.capacity) {
             self.grow(needed);
         }
-        self.busiest = self.busiest.max(needed as u32);
+        self.peak = self.peak.max(needed as u32);
         count.min(self.free.len() as u64)
     }
 
-    /// One of those that there is room for.
+    /// Takes one of the pages that `make_room` has promised.
     pub fn take(&mut self) -> u32 {
         self.free.pop().expect("room was made for it").0
     }
@@ -68,7 +63,7 @@ impl Pool {
     /// highest page in use.
     pub fn trim(&mut self, top: u32) {
         let expected = self.expected.min(self.capacity.into()) as u32;
-        let wanted = top.max(expected).max(self.busiest);
+        let wanted = top.max(expected).max(self.peak);
         if wanted <= self.capacity / 2 {
             self.free.retain(|&Reverse(page)| page < wanted);
             self.free.shrink_to_fit();
@@ -78,6 +73,6 @@ impl Pool {
     }
 
     pub fn forget_peak(&mut self) {
-        self.busiest = self.used();
+        self.peak = self.used();
     }
 }

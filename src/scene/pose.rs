@@ -2,11 +2,12 @@
 
 use glam::{DMat3, DMat4, DQuat, DVec3, Vec4};
 
+use super::matrix::sprite_scale;
 use crate::effect::Follow;
-use crate::matrix::sprite_scale;
-use crate::program::records::Affine;
+use crate::shared::*;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// An affine transform. The default is the identity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pose {
     pub linear: DMat3,
     pub origin: DVec3,
@@ -28,8 +29,8 @@ impl Pose {
         sprite_scale(self.linear) as f32
     }
 
-    /// As `pose_between` in the shader, but `t` may go beyond 1.
-    pub fn blend(&self, other: &Self, t: f64) -> Self {
+    /// Interpolates as `pose_between` does in the shaders, but `t` may go beyond 1.
+    pub fn lerp(&self, other: &Self, t: f64) -> Self {
         let origin = self.origin + (other.origin - self.origin) * t;
         if self.linear == other.linear {
             return Self { origin, ..*other };
@@ -42,7 +43,7 @@ impl Pose {
         Self { linear: DMat3::from_cols(x, y, z), origin }
     }
 
-    /// As the kernels take it.
+    /// The transform as the kernels take it, measured from an anchor.
     pub fn place(&self, anchor: DVec3) -> Affine {
         Affine::new(self.linear.as_mat3(), (self.origin - anchor).as_vec3())
     }
@@ -51,31 +52,31 @@ impl Pose {
         Affine::inverse(self.linear.as_mat3(), (self.origin - anchor).as_vec3())
     }
 
-    /// What is left without scale, shear and mirroring. Y keeps its direction.
-    fn rotation(&self) -> DMat3 {
+    /// The axes without scale, shear and mirroring. Y keeps its direction.
+    fn basis(&self) -> DMat3 {
         let DMat3 { x_axis, y_axis, z_axis } = self.linear;
         let y = y_axis.try_normalize().or(z_axis.cross(x_axis).try_normalize()).unwrap_or(DVec3::Y);
-        let x =
-            x_axis.reject_from_normalized(y).try_normalize().or(y.cross(z_axis).try_normalize());
+        let x = x_axis.reject_from_normalized(y).try_normalize();
+        let x = x.or(y.cross(z_axis).try_normalize());
         let x = x.unwrap_or(DQuat::from_rotation_arc(DVec3::Y, y) * DVec3::X);
         DMat3::from_cols(x, y, x.cross(y))
     }
 
-    pub fn turn(&self) -> Vec4 {
-        DQuat::from_mat3(&self.rotation()).as_quat().into()
+    /// The rotation as a quaternion.
+    pub fn rotation(&self) -> Vec4 {
+        DQuat::from_mat3(&self.basis()).as_quat().into()
     }
 
-    /// Whether particles that are scaled with it could be scaled back.
+    /// Whether particles that are scaled with the pose could be scaled back.
     pub fn is_regular(&self) -> bool {
-        let longest =
-            self.linear.to_cols_array().into_iter().fold(0.0, |most, x| x.abs().max(most));
+        let longest = self.linear.to_cols_array().map(f64::abs).into_iter().fold(0.0, f64::max);
         longest > 1e-4 && self.linear.determinant().abs() > 1e-4 * longest.powi(3)
     }
 }
 
 /// How particles in local space are moved when their emitter goes from one pose to another.
 #[derive(Clone, Copy)]
-pub(super) struct Carry {
+pub(crate) struct Carry {
     linear: DMat3,
     from: DVec3,
     to: DVec3,
@@ -94,7 +95,7 @@ impl Carry {
             carry.to = new.origin;
         }
         if old.linear != new.linear {
-            let (was, is) = (old.rotation(), new.rotation());
+            let (was, is) = (old.basis(), new.basis());
             let axes = if follow.rotation { is } else { was };
             carry.rotation = axes * was.transpose();
             carry.linear = match follow.scale {
@@ -109,16 +110,33 @@ impl Carry {
         self.from == self.to && self.linear.abs_diff_eq(DMat3::IDENTITY, 1e-12)
     }
 
-    pub fn of(&self, pose: &Pose) -> Pose {
+    pub fn apply(&self, pose: &Pose) -> Pose {
         Pose {
             linear: self.linear * pose.linear,
             origin: self.linear * (pose.origin - self.from) + self.to,
         }
     }
 
-    /// For positions from one anchor that are to be from another, and for orientations.
-    pub fn place(&self, old_anchor: DVec3, anchor: DVec3) -> (Affine, Vec4) {
-        let moved = self.of(&Pose { origin: old_anchor, ..Pose::IDENTITY });
-        (moved.place(anchor), DQuat::from_mat3(&self.rotation).as_quat().into())
+    /// The carry as the kernels take it. It also takes positions from one anchor to another.
+    pub fn place(&self, old_anchor: DVec3, anchor: DVec3) -> Rebase {
+        let moved = self.apply(&Pose { origin: old_anchor, ..Pose::IDENTITY });
+        let rotation = DQuat::from_mat3(&self.rotation).as_quat().into();
+        Rebase { transform: moved.place(anchor), rotation }
     }
+}
+
+impl EffectSpace {
+    pub(super) fn new(before: &Pose, after: &Pose, anchor: DVec3) -> Self {
+        let to_effect = after.inverse_place(anchor);
+        // A pose that grows from a scale of 0 has no inverse to take a speed from.
+        let has_moved = before != after && before.is_regular();
+        let was_to_effect = if has_moved { before.inverse_place(anchor) } else { to_effect };
+        Self { to_world: after.place(anchor), to_effect, was_to_effect }
+    }
+}
+
+/// Two floats that add up to an anchor, the larger first.
+pub(super) fn split_anchor(anchor: DVec3) -> [glam::Vec3; 2] {
+    let high = anchor.as_vec3();
+    [high, (anchor - high.as_dvec3()).as_vec3()]
 }

@@ -1,26 +1,18 @@
-//! What comes back from the steps, some frames late: particles' events, and children that were lost.
+//! What comes back from the steps, some frames late: particles' events, and lost children.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::{Backend, Census, InstanceId, Scene};
-use crate::program::records::{Stream, shared_constants};
-use crate::program::rows::REPORT_DEATH;
-use crate::program::to_seconds;
-use crate::reference::mote::{generation, unpack_normal};
+use super::{Backend, Census, Scene};
+use crate::InstanceId;
+use crate::compile::to_seconds;
+use crate::shared::*;
 
-shared_constants! {
-    MOST_REPORTS = 4096;
-    REPORT_WORDS = (size_of::<Report>() / 4) as u32;
-    FIRST_REPORT = 4;
-}
-/// Where the reports end in the scratch.
-pub(crate) const REPORTS_END: u32 = FIRST_REPORT + MOST_REPORTS * REPORT_WORDS;
-/// For a host that never takes them.
-const MOST_WAITING: usize = 1 << 16;
+/// Limits the events that pile up for a host that never takes them.
+const MAX_WAITING: usize = 1 << 16;
 
 /// A particle's identity. It prints as instance, emitter and serial number: `0/sparks/0000000042`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,25 +76,10 @@ pub struct ParticleEvents {
     pub missed: u64,
 }
 
-/// As `report.wgsl` writes it.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct Report {
-    pub position: Vec3,
-    pub job: u32,
-    pub velocity: Vec3,
-    pub offset: u32,
-    pub kind: u32,
-    /// Age units before the end of the step.
-    pub lag: u32,
-    pub born: u32,
-    pub normal: u32,
-}
-
 /// What a back end has found in some steps.
 #[derive(Default)]
 pub(crate) struct Findings {
-    /// Of reports, including those that there was no room for.
+    /// The number of reports, including those that there was no room for.
     pub count: u32,
     pub reports: Vec<Report>,
     /// For each job, the live children that it replaced.
@@ -121,21 +98,22 @@ pub(crate) struct Owner {
 }
 
 impl Owner {
-    pub fn id_of(&self, stream: &Stream, offset: u32, born: u32) -> ParticleId {
+    pub fn id_of(&self, emitter: &EmitterState, offset: u32, born: u32) -> ParticleId {
         ParticleId {
             instance: self.instance,
             emitter: self.emitter.clone(),
             serial: self.first_serial + u64::from(offset),
-            generation: generation(stream, born),
+            generation: emitter.generation(born),
         }
     }
 }
 
+/// What it takes to turn one job's reports into events.
 #[derive(Clone)]
 pub(crate) struct Listener {
     pub owner: Owner,
-    pub stream: Stream,
-    /// The end of the step, and the ticks of its instance in a second of the host's.
+    pub emitter: EmitterState,
+    /// The end of the step, and how fast the effect plays.
     pub tick: i64,
     pub speed: f64,
 }
@@ -144,35 +122,34 @@ pub(crate) struct Listener {
 #[derive(Clone)]
 pub(crate) struct Listeners {
     pub jobs: BTreeMap<u32, Listener>,
-    pub mailbox: Mailbox,
+    pub queue: ReadbackQueue,
 }
 
 impl Listeners {
     pub fn deliver(&self, findings: &Findings) {
-        let mut events: Vec<_> =
-            findings.reports.iter().filter_map(|report| self.event(report)).collect();
+        let mut events: Vec<_> = findings.reports.iter().filter_map(|it| self.event(it)).collect();
         events.sort_by(|a, b| {
             let is_death = |event: &ParticleEvent| event.kind == ParticleEventKind::Death;
             (a.particle.instance.cmp(&b.particle.instance).then(a.time.total_cmp(&b.time)))
                 .then_with(|| (&a.particle, is_death(a)).cmp(&(&b.particle, is_death(b))))
         });
-        let mut mail = self.mailbox.open();
-        events.truncate(MOST_WAITING - mail.particles.events.len());
-        mail.particles.missed += u64::from(findings.count) - events.len() as u64;
-        mail.particles.events.append(&mut events);
-        for (&job, listener) in
-            self.jobs.iter().filter(|&(&job, _)| findings.losses[job as usize] > 0)
-        {
+        let mut readbacks = self.queue.open();
+        events.truncate(MAX_WAITING - readbacks.particles.events.len());
+        readbacks.particles.missed += u64::from(findings.count) - events.len() as u64;
+        readbacks.particles.events.append(&mut events);
+        for (&job, listener) in &self.jobs {
             let lost = u64::from(findings.losses[job as usize]);
-            *mail.replaced.entry(listener.owner.instance).or_default() += lost;
-            mail.all_replaced += lost;
+            if lost > 0 {
+                *readbacks.replaced.entry(listener.owner.instance).or_default() += lost;
+                readbacks.all_replaced += lost;
+            }
         }
     }
 
     fn event(&self, report: &Report) -> Option<ParticleEvent> {
-        let Listener { owner, stream, tick, speed } = self.jobs.get(&report.job)?;
+        let Listener { owner, emitter, tick, speed } = self.jobs.get(&report.job)?;
         Some(ParticleEvent {
-            particle: owner.id_of(stream, report.offset, report.born),
+            particle: owner.id_of(emitter, report.offset, report.born),
             kind: match report.kind {
                 REPORT_DEATH => ParticleEventKind::Death,
                 _ => ParticleEventKind::Collision { normal: unpack_normal(report.normal).into() },
@@ -186,19 +163,19 @@ impl Listeners {
 
 /// Where read-backs are left for the host, by whichever thread they arrive on.
 #[derive(Clone, Default)]
-pub(crate) struct Mailbox(Arc<Mutex<Mail>>);
+pub(crate) struct ReadbackQueue(Arc<Mutex<Readbacks>>);
 
 #[derive(Default)]
-pub(super) struct Mail {
+pub(super) struct Readbacks {
     pub census: Option<Census>,
     particles: ParticleEvents,
-    /// Children that had to make way while they lived: of each instance, and of all.
+    /// How many live children were replaced by newer ones, in each instance and in all.
     pub replaced: BTreeMap<InstanceId, u64>,
     pub all_replaced: u64,
 }
 
-impl Mailbox {
-    pub(super) fn open(&self) -> MutexGuard<'_, Mail> {
+impl ReadbackQueue {
+    pub(super) fn open(&self) -> MutexGuard<'_, Readbacks> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -213,6 +190,6 @@ impl<B: Backend + ?Sized> Scene<B> {
     ///
     /// On the GPU they arrive some frames after their steps are submitted. Nothing waits for them.
     pub fn take_particle_events(&mut self) -> ParticleEvents {
-        std::mem::take(&mut self.world.mailbox.open().particles)
+        std::mem::take(&mut self.world.queue.open().particles)
     }
 }

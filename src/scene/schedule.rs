@@ -1,45 +1,45 @@
-//! When one emitter of one instance gives birth. All in integers, so births don't drift, and it
-//! makes no difference how time is cut into intervals.
+//! When one emitter of one instance gives birth. It is all in integers, so births don't drift,
+//! and it makes no difference how time is cut into intervals.
 
-use crate::program::{Flow, TICKS_PER_SECOND, Timing};
-use crate::reference::random::random_bits;
+use crate::compile::{Flow, TICKS_PER_SECOND, Timing};
+use crate::shared::*;
 
 /// Rates are counted in millionths of a birth a second.
 const RATE_SCALE: f64 = 1e6;
-const MOST_BIRTHS: f64 = 1e9;
+const MAX_BIRTHS: f64 = 1e9;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     /// When the running cycle began, or the next begins. `None` once there is no more to come.
     cycle_start: Option<i64>,
     is_running: bool,
-    /// The running cycle's. Its count has the instance's rate multiplier as it was at the start.
+    /// The running cycle's length, and its count under the rate multiplier that it began with.
     duration: Option<i64>,
     count: u64,
-    /// Its births so far.
+    /// The running cycle's births so far.
     born: u64,
     /// The credit still to be earned before the next birth.
     debt: u64,
     /// How far through its duration the latest cycle has come.
     pub phase: f64,
-    /// Bursts since it was last stopped, which even draws step through. In a stream each birth is one.
+    /// The bursts since the last stop, for even sampling. Under a rate, each birth is a burst.
     bursts: u32,
-    /// The stream's key, and how many numbers it has drawn with it.
+    /// The emitter instance's random key, and how many numbers have been sampled with it.
     key: u32,
-    draws: u32,
+    samples: u32,
 }
 
 /// What the instance adds to the emitter's own rate.
 #[derive(Clone, Copy)]
-pub(super) struct Drive {
+pub(crate) struct Drive {
     pub multiplier: f64,
-    /// The emitter's, in metres a second.
+    /// The emitter's speed, in metres a second.
     pub speed: f64,
 }
 
 /// Evenly spaced births. Each tick earns `gain` of credit and each birth costs `cost`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Births {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Births {
     pub count: u64,
     from: i64,
     debt: u64,
@@ -51,17 +51,17 @@ pub(super) struct Births {
 }
 
 /// The burst that the first of some births belongs to.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Siblings {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Siblings {
     pub burst: u32,
     pub size: u32,
-    /// How many of it came before.
+    /// How many of the burst's particles came before.
     pub earlier: u32,
     /// The share of the births that there would be if the emitter stood still.
     pub unmoved: f32,
 }
 
-pub(super) enum Happening {
+pub(crate) enum Happening {
     CycleStart,
     Births(Births),
 }
@@ -92,11 +92,10 @@ impl Births {
 
     pub fn tick_of(&self, birth: u64) -> i64 {
         let credit = u128::from(self.debt) + u128::from(birth) * u128::from(self.cost);
-        self.from
-            + u64::try_from(credit).map_or_else(
-                |_| credit.div_ceil(self.gain.into()) as i64,
-                |credit| credit.div_ceil(self.gain) as i64,
-            )
+        match u64::try_from(credit) {
+            Ok(credit) => self.from + credit.div_ceil(self.gain) as i64,
+            Err(_) => self.from + credit.div_ceil(self.gain.into()) as i64,
+        }
     }
 }
 
@@ -106,7 +105,7 @@ impl Schedule {
     }
 
     pub fn start(&mut self, timing: &Timing, tick: i64) {
-        (self.cycle_start, self.is_running) = (Some(tick + self.draw(timing.delay)), false);
+        (self.cycle_start, self.is_running) = (Some(tick + self.sample(timing.delay)), false);
         self.phase = 0.0;
     }
 
@@ -118,39 +117,26 @@ impl Schedule {
         self.cycle_start.is_some()
     }
 
-    /// Whether it is within a cycle.
+    /// Whether the emitter is within a cycle.
     pub fn is_running(&self) -> bool {
         self.is_running
     }
 
-    /// Whether no cycle begins or ends up to that tick.
-    pub fn is_uneventful_until(&self, tick: i64) -> bool {
-        let length = if self.is_running { self.duration } else { Some(0) };
-        self.cycle_start.zip(length).is_none_or(|(start, length)| start + length > tick)
-    }
-
-    fn draw(&mut self, [least, most]: [i64; 2]) -> i64 {
-        if least == most {
-            return least;
+    fn sample(&mut self, [min, max]: [i64; 2]) -> i64 {
+        if min == max {
+            return min;
         }
-        self.draws = self.draws.wrapping_add(1);
-        let bits = random_bits(!self.key, self.draws);
-        least + ((i128::from(most - least + 1) * i128::from(bits)) >> 32) as i64
+        self.samples = self.samples.wrapping_add(1);
+        let bits = random_bits(!self.key, self.samples);
+        min + ((i128::from(max - min + 1) * i128::from(bits)) >> 32) as i64
     }
 
-    /// Births that the host has asked for.
+    /// Returns the births of a burst that the host has asked for.
     pub fn burst(&mut self, count: u32, tick: i64) -> Births {
         let siblings = Siblings { burst: self.bursts, size: count, earlier: 0, unmoved: 1.0 };
         self.bursts = self.bursts.wrapping_add(1);
-        Births {
-            count: count.into(),
-            from: tick,
-            debt: 0,
-            gain: 1,
-            cost: 0,
-            phase: (self.phase, 0.0),
-            siblings,
-        }
+        let phase = (self.phase, 0.0);
+        Births { count: count.into(), from: tick, gain: 1, phase, siblings, ..Births::default() }
     }
 
     /// Reports what happens after `from`, up to and including `to`.
@@ -177,15 +163,15 @@ impl Schedule {
             }
             self.is_running = false;
             self.bursts = self.bursts.wrapping_add(matches!(timing.flow, Flow::Count(_)).into());
-            self.cycle_start = timing.period.map(|period| start + self.draw(period));
+            self.cycle_start = timing.period.map(|period| start + self.sample(period));
         }
     }
 
     fn begin_cycle(&mut self, timing: &Timing, multiplier: f64) {
         (self.is_running, self.debt, self.born, self.phase) = (true, 0, 0, 0.0);
-        self.duration = timing.duration.map(|duration| self.draw(duration));
+        self.duration = timing.duration.map(|duration| self.sample(duration));
         if let Flow::Count(count) = timing.flow {
-            self.count = (self.draw(count) as f64 * multiplier).round().min(MOST_BIRTHS) as u64;
+            self.count = (self.sample(count) as f64 * multiplier).round().min(MAX_BIRTHS) as u64;
         }
     }
 
@@ -206,19 +192,12 @@ impl Schedule {
                 if rate > steady {
                     siblings.unmoved = (steady / rate) as f32;
                 }
-                let gain = ((rate * drive.multiplier).min(MOST_BIRTHS) * RATE_SCALE + 0.5) as i64;
+                let gain = ((rate * drive.multiplier).min(MAX_BIRTHS) * RATE_SCALE + 0.5) as i64;
                 (gain as u64, TICKS_PER_SECOND as u64 * RATE_SCALE as u64)
             }
         };
-        let mut births = Births {
-            count: 0,
-            from,
-            debt: self.debt,
-            gain,
-            cost,
-            phase: (phase, per_tick),
-            siblings,
-        };
+        let (debt, phase) = (self.debt, (phase, per_tick));
+        let mut births = Births { count: 0, from, debt, gain, cost, phase, siblings };
         if gain == 0 || cost == 0 {
             return Births { count: gain, ..births };
         }

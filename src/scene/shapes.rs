@@ -3,23 +3,20 @@
 use std::sync::Arc;
 
 use super::control::pose_of;
-use super::instance::Instance;
-use super::track::Track;
-use super::{Backend, InstanceId, Scene};
+use super::{Backend, Instance, Scene, Track};
+use crate::compile::{EmitterProgram, part_of};
 use crate::effect::Shape;
 use crate::geometry::Mesh;
-use crate::program::{EmitterProgram, part_of};
-use crate::{Error, Matrix};
+use crate::{Error, InstanceId, Matrix};
 
-/// Of all the meshes that the host has set, since they are uploaded with the steps.
-const MOST_SITES: usize = 1 << 19;
+/// Limits the sites of all the host's meshes, since they are uploaded with the steps.
+const MAX_SITES: usize = 1 << 19;
 
 fn emitter_named(instance: &Instance, name: &str) -> Result<Arc<EmitterProgram>, Error> {
-    let mut emitters =
-        instance.current().map(|stream| &stream.program).filter(|e| e.index.is_some());
-    let missing =
-        || Error::argument("emitter", format!("the effect has no enabled emitter `{name}`"));
-    emitters.find(|emitter| *emitter.name == *name).cloned().ok_or_else(missing)
+    let mut programs = instance.current().map(|emitter| &emitter.program);
+    let found = programs.find(|program| program.index.is_some() && *program.name == *name);
+    let cause = || format!("the effect has no enabled emitter `{name}`");
+    found.cloned().ok_or_else(|| Error::argument("emitter", cause()))
 }
 
 impl<B: Backend + ?Sized> Scene<B> {
@@ -34,39 +31,37 @@ impl<B: Backend + ?Sized> Scene<B> {
         transform: impl Into<Matrix>,
     ) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let instance = self.world.awake(id)?;
+        let instance = self.world.instance_mut(id)?;
         let program = emitter_named(instance, emitter)?;
         if !program.settings.shape_transform.movable {
             let cause = format!("`{emitter}` doesn't have `movable` in its `shape_transform`");
             return Err(Error::argument("emitter", cause));
         }
-        instance.motion.shape_mut(&program.name).track.get_or_insert(Track::new(pose)).latest =
-            pose;
+        let shape = instance.motion.shape_mut(&program.name);
+        shape.track.get_or_insert(Track::new(pose)).latest = pose;
         Ok(())
     }
 
     /// Gives an emitter whose shape is a mesh another one, in this instance alone. Call it each
     /// frame for a mesh that animates: it takes time in proportion to the mesh.
     pub fn set_mesh(&mut self, id: InstanceId, emitter: &str, mesh: &Mesh) -> Result<(), Error> {
-        let program = emitter_named(&self.world.running.instances[self.world.find(id)?], emitter)?;
+        let program = emitter_named(self.world.instance(id)?, emitter)?;
         let Shape::MeshShape(shape) = &program.settings.shape else {
-            return Err(Error::argument(
-                "emitter",
-                format!("the shape of `{emitter}` is not a mesh"),
-            ));
+            let cause = format!("the shape of `{emitter}` is not a mesh");
+            return Err(Error::argument("emitter", cause));
         };
         let sites = mesh.sites(part_of(shape.on))?;
         let others = self.world.running.instances.iter().flat_map(|instance| {
             let is_other = move |name: &&Arc<str>| instance.id != id || ***name != *emitter;
-            let names = instance.current().map(|stream| &stream.program.name).filter(is_other);
+            let names = instance.current().map(|emitter| &emitter.program.name).filter(is_other);
             names.filter_map(|name| Some(instance.motion.shape(name)?.sites.as_ref()?.len()))
         });
-        if (others.sum::<usize>() + sites.len()) / 4 > MOST_SITES {
+        if (others.sum::<usize>() + sites.len()) / 4 > MAX_SITES {
             return Err(Error::Limit(format!(
-                "the meshes set in a scene may have {MOST_SITES} vertices, edges or triangles in all"
+                "the meshes set in a scene may have {MAX_SITES} vertices, edges or triangles in all"
             )));
         }
-        self.world.awake(id)?.motion.shape_mut(&program.name).sites = Some(Arc::new(sites));
+        self.world.instance_mut(id)?.motion.shape_mut(&program.name).sites = Some(Arc::new(sites));
         Ok(())
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::effects::admit;
 use super::library::Loaded;
 use super::plan::{SavedPool, Work};
-use super::reports::Mailbox;
 use super::world::Running;
-use super::{Backend, EffectId, Scene};
-use crate::Error;
+use super::{Backend, ReadbackQueue, Scene};
+use crate::{EffectId, Error};
 
 /// A scene's instances and particles at one moment: see [`Scene::snapshot`].
 ///
@@ -18,8 +18,8 @@ pub struct Snapshot {
     running: Running,
     effects: BTreeMap<EffectId, Loaded>,
     pool: Arc<SavedPool>,
-    /// Tells which scene it came from.
-    mailbox: Mailbox,
+    /// The queue tells which scene the snapshot came from.
+    queue: ReadbackQueue,
 }
 
 impl std::fmt::Debug for Snapshot {
@@ -33,16 +33,12 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Keeps the running state, for replays and rollback. Nothing is read back from the GPU.
     pub fn snapshot(&mut self) -> Snapshot {
         let world = &mut self.world;
-        world.settle();
+        world.plan_owed_steps();
         let pool = Arc::new(SavedPool::default());
         world.plan.push(Work::Save(pool.clone()));
         self.backend.absorb(&mut world.plan);
-        Snapshot {
-            running: world.running.clone(),
-            effects: world.library.effects().clone(),
-            pool,
-            mailbox: world.mailbox.clone(),
-        }
+        let (running, effects) = (world.running.clone(), world.library.effects().clone());
+        Snapshot { running, effects, pool, queue: world.queue.clone() }
     }
 
     /// Goes back to a snapshot of this scene. The same commands then give the same bits again.
@@ -51,22 +47,19 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// are as they were then, and any loaded since stay.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let world = &mut self.world;
-        if !snapshot.mailbox.is(&world.mailbox) {
+        if !snapshot.queue.is(&world.queue) {
             return Err(Error::argument("snapshot", "it was taken of another scene"));
         }
         let mut effects = world.library.effects().clone();
         effects.extend(snapshot.effects.clone());
         let loaded = effects.values().flat_map(|loaded| &loaded.program.emitters);
-        let streams = snapshot.running.instances.iter().flat_map(|instance| &instance.streams);
-        super::effects::admit(
-            &mut self.backend,
-            loaded.chain(streams.map(|stream| &stream.program)),
-        )?;
+        let emitters = snapshot.running.instances.iter().flat_map(|instance| &instance.emitters);
+        admit(&mut self.backend, loaded.chain(emitters.map(|emitter| &emitter.program)))?;
 
         world.running = snapshot.running.clone();
         effects.into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));
-        world.library.outdate();
-        world.events[1].clear();
+        world.library.invalidate();
+        world.new_events.clear();
         world.plan.push(Work::Restore(snapshot.pool.clone()));
         Ok(())
     }

@@ -1,10 +1,10 @@
-//! The bounds on a plan, which no back end is asked to carry out.
+//! Tests of the limits on a plan's size. No back end carries these plans out.
 
 use super::World;
 use crate::{Cpu, Effect, InstanceId, Options, Scene};
 
-fn playing(json: &str, most_particles: u32) -> (Scene<Cpu>, InstanceId) {
-    let world = World::new(&Options::default(), most_particles).unwrap();
+fn playing(json: &str, max_particles: u32) -> (Scene<Cpu>, InstanceId) {
+    let world = World::new(&Options::default(), max_particles).unwrap();
     let mut scene = Scene { world, backend: Cpu::default() };
     let effect = scene.load(&Effect::from_json(json).unwrap()).unwrap();
     let id = scene.spawn(effect, [0.0; 3]).unwrap();
@@ -31,7 +31,7 @@ fn births_whose_tables_would_not_fit_a_binding_are_lost() {
     let emitters = format!(r#"{{ "emitters": [{}] }}"#, ["{}"; 60].join(","));
     let (mut scene, id) = playing(&emitters, PARTICLES);
     (0..1000).for_each(|_| scene.burst(id, 1).unwrap());
-    scene.world.settle();
+    scene.world.plan_owed_steps();
     assert!(scene.world.plan.bytes() <= 48 * PARTICLES as usize);
     assert!((1..60_000).contains(&scene.status(id).unwrap().lost));
 }

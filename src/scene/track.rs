@@ -2,16 +2,16 @@
 
 use glam::DVec3;
 
-use super::pose::Pose;
+use super::Pose;
 
-/// Limits how far a movement seen over a very short frame is carried on.
-const MOST_EXTRAPOLATION: f64 = 32.0;
+/// Limits how far a movement seen over a very short frame is extrapolated.
+const MAX_EXTRAPOLATION: f64 = 32.0;
 
 /// An instance's clock at the last frame that ran a step, at the last frame, and now.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Frames {
+pub(crate) struct Frames {
     times: [i64; 3],
-    /// Which of those before was kept as the oldest.
+    /// Which of the previous frame's `times` was kept as the oldest.
     oldest: usize,
     pub has_stepped: bool,
 }
@@ -27,12 +27,12 @@ impl Frames {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Track {
-    /// At the times of the [`Frames`]. It may be moved between frames, to `latest`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Track {
+    /// The poses at the times of the [`Frames`]. A move between frames only sets `latest`.
     poses: [Pose; 3],
     pub latest: Pose,
-    /// At the start and the end of the last step.
+    /// The poses at the start and the end of the last step.
     pub before: Pose,
     pub after: Pose,
 }
@@ -42,32 +42,21 @@ impl Track {
         Self { poses: [pose; 3], latest: pose, before: pose, after: pose }
     }
 
-    /// At the time shown.
+    /// The pose at the time shown.
     pub fn shown(&self) -> &Pose {
         &self.poses[2]
     }
 
-    /// Brings it into the cache.
-    #[inline]
-    pub fn fetch(&self) {
-        for pose in self.poses.iter().chain([&self.latest, &self.before, &self.after]) {
-            std::hint::black_box((pose.linear.x_axis.x, pose.origin.x));
-        }
-    }
-
     pub fn shift(&mut self, offset: DVec3) {
-        let poses =
-            self.poses.iter_mut().chain([&mut self.latest, &mut self.before, &mut self.after]);
-        poses.for_each(|pose| pose.origin += offset);
+        let others = [&mut self.latest, &mut self.before, &mut self.after];
+        self.poses.iter_mut().chain(others).for_each(|pose| pose.origin += offset);
     }
 
     pub fn begin_frame(&mut self, frames: &Frames) {
-        self.poses[0] = self.poses[frames.oldest];
-        self.poses[1] = self.poses[2];
-        self.poses[2] = self.latest;
+        self.poses = [self.poses[frames.oldest], self.poses[2], self.latest];
     }
 
-    /// Steps run up to one step ahead of the clock, and for that part the movement is carried on.
+    /// Steps run up to one step ahead of the clock, and for that part the motion is extrapolated.
     pub fn step_to(&mut self, tick: i64, Frames { times, .. }: &Frames) {
         let from = if tick > times[2] { 0 } else { 1 };
         let span = times[2] - times[from];
@@ -76,7 +65,7 @@ impl Track {
             self.poses[2]
         } else {
             let t = (tick - times[from]) as f64 / span as f64;
-            self.poses[from].blend(&self.poses[2], t.clamp(0.0, MOST_EXTRAPOLATION))
+            self.poses[from].lerp(&self.poses[2], t.clamp(0.0, MAX_EXTRAPOLATION))
         };
     }
 

@@ -200,7 +200,7 @@ settings! {
 
 impl Collision {
     /// The share of a sprite's width that is added to `radius` between particles.
-    pub(crate) fn crowd_share(&self) -> f64 {
+    pub(crate) fn self_collision_share(&self) -> f64 {
         if self.radius.is_zero() && self.size_share == 0.0 { 0.5 } else { self.size_share / 2.0 }
     }
 

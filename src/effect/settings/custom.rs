@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::reference::random::{CHANNEL_CUSTOM, random};
+use crate::shared::{CHANNEL_CUSTOM, random};
 
 settings! {
     /// WGSL that defines any of `fn force(p: Particle) -> vec3f`,

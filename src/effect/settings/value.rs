@@ -55,7 +55,7 @@ impl<T> Value<T> {
     }
 
     /// Whether the value is sampled in some other way than once and at random.
-    pub(crate) fn has_draw_rule(&self) -> bool {
+    pub(crate) fn has_sampling_rule(&self) -> bool {
         self.draw == Draw::Even || self.flicker > 0.0
     }
 }
@@ -286,7 +286,7 @@ impl<T: Quantity> Setting for Value<T> {
 
     fn usage(&self) -> Usage {
         let own = Usage {
-            values: usize::from(self.has_curves() || self.has_draw_rule()),
+            values: usize::from(self.has_curves() || self.has_sampling_rule()),
             over_life: !self.over_life.keys.is_empty(),
             over_emitter: !self.over_emitter.keys.is_empty(),
             even: self.draw == Draw::Even,

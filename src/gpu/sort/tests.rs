@@ -1,8 +1,7 @@
 //! Both kinds of sort against the standard library's, whatever the adapter.
 
-use super::{RUN_GROUP, TILE_SIZE};
 use crate::internals::KeySorter;
-use crate::reference::random::hash;
+use crate::shared::*;
 use crate::testing::device;
 
 const LEFT_OUT: u32 = u32::MAX;
@@ -45,7 +44,7 @@ fn the_sort_is_right_around_every_tile_size() {
 
 #[test]
 fn the_sort_is_right_at_the_full_capacity_of_default_limits() {
-    let keys = random_keys(crate::gpu::support::most_particles(&device()));
+    let keys = random_keys(crate::gpu::support::max_particles(&device()));
     with_both_kinds(|sorter| check(sorter, &keys, true));
 }
 

@@ -1,68 +1,58 @@
-//! Going on under new settings.
+//! Replacing the effect of an instance while it plays.
 
 use std::mem::take;
 
 use super::{Instance, State};
-use crate::program::{Flow, Program, Timing};
-use crate::scene::pose::Pose;
-use crate::scene::ring::Ring;
-use crate::scene::stream::{BirthSettings, Link, Stream};
+use crate::compile::{Flow, Program, Timing};
+use crate::scene::emitter::{BirthSettings, EmitterInstance, ParentSlots};
+use crate::scene::{Pose, Ring};
 
 impl Instance {
     /// Emitters are matched by name. Particles whose birth settings or emitter are gone stay in a
-    /// stream of their own until they die.
+    /// retired emitter until they die.
     pub fn replace_program(&mut self, program: &Program, camera: Pose) {
         let now = self.stepped_to.max(0);
-        let (mut streams, mut current): (Vec<_>, Vec<_>) =
-            take(&mut self.streams).into_iter().partition(|stream| stream.is_retired);
-        let (mut renewed, mut links) = (Vec::new(), Vec::new());
-        for emitter in &program.emitters {
-            let mut stream = Stream::new(emitter.clone(), self.seed, self.step_ticks);
-            let (mut must_start, mut link) = (self.state == State::Emitting, None);
-            if let Some(at) = current.iter().position(|old| old.program.name == emitter.name) {
-                let mut old = current.swap_remove(at);
-                let is_spent = !old.schedule.is_active() && !emitter.timing.is_endless();
-                let goes_on = old.has_schedule() && emitter.has_schedule();
-                must_start &=
-                    !(goes_on && (is_spent || is_same_cycle(&old.program.timing, &emitter.timing)));
+        let (mut emitters, mut current): (Vec<_>, Vec<_>) =
+            take(&mut self.emitters).into_iter().partition(|emitter| emitter.is_retired);
+        let mut renewed = Vec::new();
+        for heir in &program.emitters {
+            let mut emitter = EmitterInstance::new(heir.clone(), self.seed, self.step_ticks);
+            emitter.link = None;
+            let mut must_start = self.state == State::Emitting;
+            if let Some(at) = current.iter().position(|old| old.program.name == heir.name) {
+                let old = current.swap_remove(at);
+                let is_spent = !old.schedule.is_active() && !heir.timing.is_endless();
+                let goes_on = old.has_schedule() && heir.has_schedule();
+                let has_same_cycle = is_same_cycle(&old.program.timing, &heir.timing);
+                must_start &= !(goes_on && (is_spent || has_same_cycle));
                 if goes_on {
-                    stream.schedule = old.schedule.clone();
+                    emitter.schedule = old.schedule.clone();
                 }
-                let has_same_parent =
-                    old.program.settings.emission.of == emitter.settings.emission.of;
-                if has_same_parent && old.born_with == BirthSettings::of(emitter, self.step_ticks) {
-                    link = old.link.take();
-                    stream.take_over(old);
+                let has_same_parent = old.program.settings.emission.of == heir.settings.emission.of;
+                if has_same_parent && old.born_with == BirthSettings::of(heir, self.step_ticks) {
+                    emitter.take_over(old);
                 } else {
-                    stream.ring = Ring::new(emitter.features, old.ring.stored().end);
-                    streams.push(old);
+                    emitter.ring = Ring::new(heir.needs.attributes, old.ring.stored().end);
+                    emitters.push(old);
                 }
             }
             if must_start {
-                stream.start(now);
+                emitter.start(now);
             }
-            renewed.push(stream);
-            links.push(link);
+            renewed.push(emitter);
         }
-        for (index, link) in links.into_iter().enumerate() {
-            if let Some(brood) = &program.emitters[index].brood {
-                let joining =
-                    || Box::new(Link::joining(&renewed[brood.parent].ring, &renewed[index].ring));
-                let mut link = link.unwrap_or_else(joining);
-                link.stop_waiting();
-                renewed[index].link = Some(link);
-            }
+        for (index, heir) in program.emitters.iter().enumerate() {
+            let Some(layout) = &heir.sub_emitter else { continue };
+            let joining = ParentSlots::joining(&renewed[layout.parent].ring, &renewed[index].ring);
+            renewed[index].link.get_or_insert_with(|| Box::new(joining)).stop_waiting();
         }
-        streams.append(&mut current);
-        for old in &mut streams {
-            old.retire(
-                program.emitters.iter().find(|emitter| emitter.name == old.program.name),
-                now,
-            );
+        emitters.append(&mut current);
+        for old in &mut emitters {
+            old.retire(program.emitters.iter().find(|heir| heir.name == old.program.name), now);
         }
-        streams.append(&mut renewed);
-        (self.streams, self.speed, self.nesting) = (streams, program.speed, program.nesting());
-        self.motion.suit(&program.emitters, camera);
+        emitters.append(&mut renewed);
+        (self.emitters, self.speed, self.nesting) = (emitters, program.speed, program.nesting());
+        self.motion.track_camera(&program.emitters, camera);
         self.keep_fired_finite();
     }
 }

@@ -67,7 +67,7 @@ fn a_faulty_fragment_function_is_refused_with_its_authors_line() {
         ("fn fragment(p: Pixel) -> vec4f {\n  return sample(p);\n}", "line 2"),
         ("fn fragment(p: Pixel) -> vec3f { return p.position; }", "fn fragment(p: Pixel) -> vec4f"),
         ("fn fragment(p: Pixel) -> vec4f { return dpdx(p.color); }", "derivatives"),
-        ("fn fragment(p: Pixel) -> vec4f { return vec4f(lens.forward); }", "lens"),
+        ("fn fragment(p: Pixel) -> vec4f { return vec4f(view.forward); }", "view"),
     ];
     let mut scene = Scene::on_cpu(&Options::default()).unwrap();
     for (code, hint) in faults {

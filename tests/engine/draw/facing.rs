@@ -15,7 +15,7 @@ fn oblique_view() -> View {
     View::look_at(EYE.into(), [0.0; 3], 60.0, [160, 160])
 }
 
-fn card(settings: &str) -> String {
+fn billboard(settings: &str) -> String {
     one(&format!(r#""size": 4, "material": {{ "texture": "quarters" }}, {settings}"#))
 }
 
@@ -61,7 +61,7 @@ fn each_facing_has_its_axes() {
         (r#""facing": "flat", "align": true"#, 0, (level, Vec3::Y.cross(level))),
     ];
     let at = |sprite: &str, velocity: &str, angles: &str| {
-        card(&format!(
+        billboard(&format!(
             r#""position": {place}, "sprite": {{ {sprite} }}, "launch": {{ "velocity": {velocity} }},
             "orientation": {{ "angles": {angles} }}"#
         ))
@@ -89,7 +89,7 @@ fn each_facing_has_its_axes() {
 fn what_turns_to_the_camera_reads_the_right_way_in_any_view() {
     let eye = Vec3::Z * 10.0;
     let view = rh::view::look_at_mat4(eye, Vec3::ZERO, Vec3::Y);
-    let lens = rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0);
+    let projection = rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0);
     let left_handed = (
         lh::view::look_at_mat4(-eye, Vec3::ZERO, Vec3::Y),
         lh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0),
@@ -98,11 +98,11 @@ fn what_turns_to_the_camera_reads_the_right_way_in_any_view() {
     let mirror = Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0));
     // With the world's directions that are right and up on the screen.
     let views = [
-        ((view, lens), Vec3::X, Vec3::Y),
+        ((view, projection), Vec3::X, Vec3::Y),
         (left_handed, Vec3::X, Vec3::Y),
         ((view, y_down), Vec3::X, Vec3::NEG_Y),
-        ((view * mirror, lens), Vec3::NEG_X, Vec3::Y),
-        ((view, mirror * lens), Vec3::NEG_X, Vec3::Y),
+        ((view * mirror, projection), Vec3::NEG_X, Vec3::Y),
+        ((view, mirror * projection), Vec3::NEG_X, Vec3::Y),
     ];
     in_studio(|studio| {
         for ((view, projection), right, up) in views {
@@ -129,7 +129,11 @@ fn what_turns_to_the_camera_reads_the_right_way_in_any_view() {
                 (r#""sprite": { "facing": "free" }"#.into(), 2.0 * Vec3::X, 2.0 * Vec3::Y),
             ];
             for (settings, right, up) in cases {
-                studio.shoot(&card(&settings), 0.0, &view).assert_quarters(Vec3::ZERO, right, up);
+                studio.shoot(&billboard(&settings), 0.0, &view).assert_quarters(
+                    Vec3::ZERO,
+                    right,
+                    up,
+                );
             }
         }
     });
@@ -137,28 +141,34 @@ fn what_turns_to_the_camera_reads_the_right_way_in_any_view() {
 
 #[test]
 fn an_instance_turns_and_scales_its_sprites() {
-    let turn = Quat::from_rotation_y(0.5) * Quat::from_rotation_x(0.3);
-    let pose = Mat4::from_scale_rotation_translation(Vec3::splat(1.25), turn, Vec3::X);
+    let rotation = Quat::from_rotation_y(0.5) * Quat::from_rotation_x(0.3);
+    let pose = Mat4::from_scale_rotation_translation(Vec3::splat(1.25), rotation, Vec3::X);
     let cases = [
         (r#""sprite": {}"#, axes(EYE, Vec3::Y)),
-        // An even draw gives it the record that holds a rotation, which mustn't make it roll.
+        // Even sampling makes it store an attribute, which mustn't make it roll.
         (
             r#""growth": { "value": [0, 1], "draw": "even" }, "rotation": [0, 0, 40]"#,
             axes(EYE, Vec3::Y),
         ),
-        (r#""sprite": { "facing": "free" }"#, (turn * Vec3::X, turn * Vec3::Y)),
-        (r#""sprite": { "facing": "free" }, "space": "local""#, (turn * Vec3::X, turn * Vec3::Y)),
+        (r#""sprite": { "facing": "free" }"#, (rotation * Vec3::X, rotation * Vec3::Y)),
+        (
+            r#""sprite": { "facing": "free" }, "space": "local""#,
+            (rotation * Vec3::X, rotation * Vec3::Y),
+        ),
         (r#""sprite": { "facing": "flat" }"#, (Vec3::X, Vec3::NEG_Z)),
-        (r#""sprite": { "facing": "flat", "axes": "effect" }"#, axes(turn * Vec3::Y, Vec3::NEG_Z)),
+        (
+            r#""sprite": { "facing": "flat", "axes": "effect" }"#,
+            axes(rotation * Vec3::Y, Vec3::NEG_Z),
+        ),
         (
             r#""sprite": { "facing": "flat", "ground": { "type": "plane" } }"#,
-            axes(turn * Vec3::Y, Vec3::NEG_Z),
+            axes(rotation * Vec3::Y, Vec3::NEG_Z),
         ),
     ];
     in_studio(|studio| {
         for (settings, (right, up)) in cases {
             println!("{settings}");
-            studio.start(&textured(&card(settings)), matrix(pose));
+            studio.start(&textured(&billboard(settings)), matrix(pose));
             studio.after(0.0, &oblique_view()).assert_quarters(Vec3::X, 2.5 * right, 2.5 * up);
         }
     });

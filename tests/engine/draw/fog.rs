@@ -1,4 +1,4 @@
-//! The host's fog, on sprites and on cards.
+//! The host's fog, on sprites and on billboards.
 
 use glam::Vec3;
 use motes::{Fog, Rasterizer, View};
@@ -54,7 +54,7 @@ fn fog_tints_what_covers_and_hides_what_adds_or_multiplies_unless_it_opts_out() 
                 }
             }
 
-            // Cards and sprites also agree where blending is in encoded values.
+            // Billboards and sprites also agree where blending is in encoded values.
             view.encode_srgb = true;
             let image = headless.render_over(&view, &backdrop).unwrap();
             for x in [8, 72, 136] {

@@ -10,7 +10,12 @@ const ALBEDO: Vec3 = Vec3::new(1.0, 0.5, 0.25);
 
 /// 12 pixels from its middle, a ball's normal leans by 0.6.
 fn lit(settings: &str) -> String {
-    one([0.0; 3], 40.0, ALBEDO.extend(1.0).into(), &card(&format!(r#""lit": {{ {settings} }}"#)))
+    one(
+        [0.0; 3],
+        40.0,
+        ALBEDO.extend(1.0).into(),
+        &billboard(&format!(r#""lit": {{ {settings} }}"#)),
+    )
 }
 
 fn sun(direction: [f32; 3]) -> Lighting {
@@ -104,7 +109,7 @@ fn lit_particles_take_ambient_directional_and_point_light_and_shadows() {
 
 #[test]
 fn casters_cover_a_shadow_map_in_proportion_to_their_alpha() {
-    let casts = card(r#""casts_shadows": true"#);
+    let casts = billboard(r#""casts_shadows": true"#);
     let caster = |alpha| one([0.0; 3], 24.0, [1.0, 1.0, 1.0, alpha], &casts);
     let on_top =
         one([0.0; 3], 24.0, [1.0; 4], &format!(r#"{casts}, "visibility": {{ "on_top": true }}"#));
@@ -115,7 +120,7 @@ fn casters_cover_a_shadow_map_in_proportion_to_their_alpha() {
         &format!(r#"{CUBE}, "material": {{ "casts_shadows": true }}"#),
     );
     let others =
-        ["\"material\": {}", &card(""), CUBE].map(|more| one([0.0; 3], 24.0, [1.0; 4], more));
+        ["\"material\": {}", &billboard(""), CUBE].map(|more| one([0.0; 3], 24.0, [1.0; 4], more));
     on_both(|player| {
         compile(player, &[&on_top]);
         for view in [flat_view([32, 32]), reversed(&flat_view([32, 32]))] {

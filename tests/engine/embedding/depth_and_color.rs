@@ -32,15 +32,15 @@ fn every_projection() -> impl Iterator<Item = View> {
 /// It paints down -Z.
 fn decal(z: f32, size: f32, color: [f32; 4], thickness: f32) -> String {
     let sprite = format!(r#""sprite": {{ "facing": "decal", "thickness": {thickness} }}"#);
-    let more = format!(r#"{sprite}, "orientation": {{ "angles": [90, 0, 0] }}, {}"#, card(""));
+    let more = format!(r#"{sprite}, "orientation": {{ "angles": [90, 0, 0] }}, {}"#, billboard(""));
     one([0.0, 0.0, z], size, color, &more)
 }
 
 #[test]
 fn soft_edges_and_decals_follow_the_hosts_depth_alike_in_every_projection() {
-    let soft = one([0.0; 3], 64.0, WHITE, &card(r#""soft": 8"#));
+    let soft = one([0.0; 3], 64.0, WHITE, &billboard(r#""soft": 8"#));
     on_both(|player| {
-        // The wall comes through the card in the middle, and is 8 behind it 16 pixels on.
+        // The wall comes through the billboard in the middle, and is 8 behind it 16 pixels on.
         let view = flat_view([48, 4]);
         let slope = walls(&view, |x, _| (-0.5 * x, [0.0; 3]));
         let image = shot(player, &[&soft], &view, &slope);
@@ -59,8 +59,13 @@ fn soft_edges_and_decals_follow_the_hosts_depth_alike_in_every_projection() {
         }
 
         let emitters = [
-            one([0.0; 3], 7.0, [1.0, 0.0, 0.0, 1.0], &card(r#""soft": 2, "blend": "additive""#)),
-            one([0.0; 3], 7.0, [0.0, 1.0, 0.0, 1.0], &card(r#""blend": "additive""#)),
+            one(
+                [0.0; 3],
+                7.0,
+                [1.0, 0.0, 0.0, 1.0],
+                &billboard(r#""soft": 2, "blend": "additive""#),
+            ),
+            one([0.0; 3], 7.0, [0.0, 1.0, 0.0, 1.0], &billboard(r#""blend": "additive""#)),
             decal(-0.5, 3.0, [0.0, 0.0, 1.0, 1.0], 1.0),
         ];
         showing(player, &staged(&emitters), |headless| {
@@ -86,12 +91,12 @@ fn soft_particles_fade_against_multisampled_depth() {
     let format = TextureFormat::Depth24PlusStencil8;
     let mut host = Host::new(Targets::new(TextureFormat::Rgba16Float).depth(format).samples(4));
     let emitters = [
-        one([0.0; 3], 64.0, [1.0, 0.0, 0.0, 1.0], &card(r#""soft": 8, "blend": "additive""#)),
+        one([0.0; 3], 64.0, [1.0, 0.0, 0.0, 1.0], &billboard(r#""soft": 8, "blend": "additive""#)),
         one(
             [0.0; 3],
             64.0,
             [0.0, 1.0, 0.0, 1.0],
-            &card(r#""soft": 4, "blend": "additive", "half_resolution": true"#),
+            &billboard(r#""soft": 4, "blend": "additive", "half_resolution": true"#),
         ),
     ];
     host.start(&staged(&emitters), [0.0; 3]);
@@ -124,7 +129,12 @@ fn soft_particles_fade_against_multisampled_depth() {
 #[test]
 fn refraction_displaces_what_is_behind_and_takes_nothing_from_in_front() {
     let lens = |color, more: &str| {
-        one([0.0; 3], 40.0, color, &card(&format!(r#""refraction": {{ "strength": 10, {more} }}"#)))
+        one(
+            [0.0; 3],
+            40.0,
+            color,
+            &billboard(&format!(r#""refraction": {{ "strength": 10, {more} }}"#)),
+        )
     };
     let emitters = [
         lens(WHITE, ""),

@@ -1,4 +1,4 @@
-//! Cards in a host's own passes: splits, several views, viewports, limits and bad views.
+//! Billboards in a host's own passes: splits, several views, viewports, limits and bad views.
 
 use motes::wgpu::{self, TextureFormat, TextureUsages};
 use motes::{Error, Fog, Light, Lighting, Shadow, Side, Split, Targets, View};
@@ -18,7 +18,7 @@ fn with(mut view: View, change: impl FnOnce(&mut View)) -> View {
 #[test]
 fn each_view_has_its_own_light_fog_split_and_part_of_the_depth() {
     let mut host = Host::new(Targets::new(COLOR).depth(DEPTH));
-    let smoke = card(r#""soft": 8, "lit": {}, "half_resolution": true"#);
+    let smoke = billboard(r#""soft": 8, "lit": {}, "half_resolution": true"#);
     host.start(&staged(&[one([0.0; 3], 64.0, [1.0; 4], &smoke)]), [0.0; 3]);
     host.scene.update(0.05).unwrap();
 
@@ -61,7 +61,7 @@ fn each_view_has_its_own_light_fog_split_and_part_of_the_depth() {
     host.draw(&canvas, &view, &walls);
     assert_near([8, 9].map(|x| rgb(&canvas.read(0), x, 8)[0]), [1.0, 0.0], CLOSE);
 
-    // A split cuts a card pixel by pixel.
+    // A split cuts a billboard pixel by pixel.
     let split = Split::Plane { normal: [1.0, 0.0, 1.0], offset: 1.0 };
     for (side, expected) in [(Side::Far, [1.0, 0.0]), (Side::Near, [0.0, 1.0])] {
         host.submit(|scene, encoder| {
@@ -76,8 +76,8 @@ fn each_view_has_its_own_light_fog_split_and_part_of_the_depth() {
 fn the_hosts_picture_and_shadow_map_are_read_from_their_origins() {
     let mut host = Host::new(Targets::new(COLOR).depth(DEPTH));
     let emitters = [
-        one([0.0, 4.0, 0.0], 8.0, [1.0; 4], &card(r#""refraction": { "strength": 0 }"#)),
-        one([0.0, -4.0, 0.0], 8.0, [1.0; 4], &card(r#""lit": { "curvature": 0 }"#)),
+        one([0.0, 4.0, 0.0], 8.0, [1.0; 4], &billboard(r#""refraction": { "strength": 0 }"#)),
+        one([0.0, -4.0, 0.0], 8.0, [1.0; 4], &billboard(r#""lit": { "curvature": 0 }"#)),
     ];
     host.start(&staged(&emitters), [0.0; 3]);
     host.scene.update(0.05).unwrap();
@@ -117,6 +117,7 @@ fn the_hosts_picture_and_shadow_map_are_read_from_their_origins() {
         format: DEPTH,
         usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
+        #[cfg(wgpu = "31")]
         texture_binding_view_dimension: None,
     });
     view.lighting.shadow.as_mut().unwrap().map = Some(cascades);
@@ -128,15 +129,18 @@ fn the_hosts_picture_and_shadow_map_are_read_from_their_origins() {
 }
 
 #[test]
-fn cards_beyond_one_binding_are_left_out_and_counted() {
+fn billboards_beyond_one_binding_are_left_out_and_counted() {
     const ROOM: u64 = 1 << 20;
     let mut host = Host::new(Targets::new(COLOR));
-    let cards = |count| {
-        effect(&format!(r#"{{ "emission": {{ "count": {count} }}, "size": 9, {} }}"#, card("")))
+    let billboards = |count| {
+        effect(&format!(
+            r#"{{ "emission": {{ "count": {count} }}, "size": 9, {} }}"#,
+            billboard("")
+        ))
     };
-    // Each stream may waste two pages.
+    // Each emitter instance may waste two pages.
     for (count, x, expected) in [(100, 0.0, 0..=0), (ROOM + 900, 99.0, 1000..=1256)] {
-        host.start(&cards(count), [x, 0.0, 0.0]);
+        host.start(&billboards(count), [x, 0.0, 0.0]);
         host.scene.update(0.02).unwrap();
         assert!(rgb(&host.render(&flat_view([4, 4])), 2, 2)[0] > 0.9);
         assert!(

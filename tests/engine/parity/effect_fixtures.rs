@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use motes::headless::Device;
 use motes::parity::{Comparison, Parity};
 use motes::{Effect, Options, View, wgpu};
 
@@ -29,7 +30,7 @@ pub fn play(parity: &mut Parity, effect: &Effect, seconds: f64, fps: f64, size: 
     view
 }
 
-pub fn assert_agreement(device: &wgpu::Device, parity: &Parity, name: &str) {
+pub fn assert_agreement(device: &Device, parity: &Parity, name: &str) {
     let report = parity.report();
     assert!(report.passed() && report.particles > 0, "{name}: {report}");
     let adapter = device.adapter_info();
@@ -48,7 +49,7 @@ pub fn assert_golden(parity: &mut Parity, pictures: &Comparison, file: &Path) {
     }
 }
 
-fn check_fixture(device: &wgpu::Device, name: &str, effect: &Effect) {
+fn check_fixture(device: &Device, name: &str, effect: &Effect) {
     let mut parity = Parity::new(device, &Options::default()).unwrap();
     let view = play(&mut parity, effect, 4.0, 60.0, FIXTURE_SIZE);
     let pictures = parity.compare_view(&view).unwrap();
@@ -76,7 +77,7 @@ fn a_device_with_no_optional_feature_passes_too() {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let (device, _queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
     let effect = Effect::open(fixtures().join("effects/blending.json")).unwrap();
-    check_fixture(&device, "blending", &effect);
+    check_fixture(&Device::new(&device, &queue), "blending", &effect);
 }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use motes::effect::Quality;
+use motes::headless::Device;
 use motes::headless::Headless;
 use motes::parity::Parity;
-use motes::{Backdrop, Effect, Image, Options, View, wgpu};
+use motes::{Backdrop, Effect, Image, Options, View};
 
 use super::effect_fixtures::{assert_agreement, assert_golden, play};
 use crate::support::ray_cast::traced;
@@ -35,7 +36,7 @@ fn backdrop(effect: &Effect, view: &View) -> Backdrop {
     })
 }
 
-fn check(device: &wgpu::Device, parity: &mut Parity, name: &str, effect: &Effect, size: [u32; 2]) {
+fn check(device: &Device, parity: &mut Parity, name: &str, effect: &Effect, size: [u32; 2]) {
     let empty = parity.scene().snapshot();
     let view = play(parity, effect, effect.preview.time.expect(name), FPS, size);
     let backdrop = backdrop(effect, &view);
@@ -76,7 +77,7 @@ fn each_passes_parity_and_matches_its_golden_image() {
     let names: Vec<_> = Effect::preset_names().filter(|&name| name != "vortex").collect();
     let device = device();
     let mut parity = Parity::new(&device, &Options::default()).unwrap();
-    // Pipelines that have the looks of all are compiled once, in place of a set for each.
+    // Pipelines that have the material flags of all presets are compiled once, not for each.
     parity.scene().load(&all_in_one(&names)).unwrap();
     for name in names {
         let quality = if ["galaxy", "snow"].contains(&name) { Quality::Low } else { Quality::High };

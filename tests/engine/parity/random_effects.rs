@@ -3,6 +3,7 @@
 //! `MOTES_SEEDS=100..200` runs other seeds.
 
 use motes::effect::{Custom, CustomParticle};
+use motes::headless::Device;
 use motes::parity::Parity;
 use motes::{Effect, InstanceId, Options, Scene, View, wgpu};
 use serde_json::{Value as Json, json};
@@ -243,10 +244,10 @@ fn custom() -> Custom {
 /// Sways and swells an instance, and shows the camera a slope.
 fn stir(scene: &mut Scene, id: InstanceId, frame: u16) -> View {
     let time = f32::from(frame) / 40.0;
-    let turn = glam::Quat::from_rotation_z(time) * glam::Quat::from_rotation_y(time);
+    let rotation = glam::Quat::from_rotation_z(time) * glam::Quat::from_rotation_y(time);
     let pose = glam::Mat4::from_scale_rotation_translation(
         glam::Vec3::splat(1.0 + time / 4.0),
-        turn,
+        rotation,
         glam::Vec3::X * time,
     );
     scene.move_to(id, pose.to_cols_array()).unwrap();
@@ -258,7 +259,7 @@ fn stir(scene: &mut Scene, id: InstanceId, frame: u16) -> View {
     view
 }
 
-fn check(device: &wgpu::Device, seed: u64) -> Result<u64, String> {
+fn check(device: &Device, seed: u64) -> Result<u64, String> {
     let effect = Dice::new(seed).effect();
     let mut parity = Parity::new(device, &Options::default()).unwrap();
     let id = parity.scene().load(&effect).unwrap();

@@ -2,8 +2,9 @@
 //!
 //! `MOTES_SEEDS=100..200` runs other seeds.
 
+use motes::headless::Device;
 use motes::parity::Parity;
-use motes::{Effect, Fog, Light, Options, View, wgpu};
+use motes::{Effect, Fog, Light, Options, View};
 use serde_json::{Value as Json, json};
 
 use crate::support::device;
@@ -101,7 +102,7 @@ fn effect(dice: &mut Dice) -> Effect {
         .emitters(valid.flatten().take(4).flat_map(|effect| effect.emitters).collect::<Vec<_>>())
 }
 
-fn check(device: &wgpu::Device, seed: u64) -> Result<(), String> {
+fn check(device: &Device, seed: u64) -> Result<(), String> {
     let dice = &mut Dice::new(seed);
     let effect = effect(dice);
     let mut view =
@@ -115,8 +116,8 @@ fn check(device: &wgpu::Device, seed: u64) -> Result<(), String> {
     let id = parity.scene().load(&effect).unwrap();
     let instance = parity.scene().spawn(id, [0.0; 3]).unwrap();
     for frame in 0..9u8 {
-        let turn = glam::Mat4::from_rotation_y(f32::from(frame) / 10.0);
-        parity.scene().move_to(instance, turn.to_cols_array()).unwrap();
+        let rotation = glam::Mat4::from_rotation_y(f32::from(frame) / 10.0);
+        parity.scene().move_to(instance, rotation.to_cols_array()).unwrap();
         parity.play(0.093, 10.0, |_| {}).unwrap();
     }
     let pictures = parity.compare_view_over(&view, &floor_and_pillar(&view)).unwrap();

@@ -37,8 +37,8 @@ impl Script<'_> {
             [[1.0; 3], [1.0; 3], [2.0, 1.0, 0.5], [1.0, -1.0, 1.0], [1.0, 0.0, 1.0], [0.0; 3]];
         let (scale, reach) =
             (self.dice.pick(&scales).into(), self.dice.pick(&[2.0, 2.0, self.far()]));
-        let turn = Quat::from_scaled_axis(self.vector(2.0));
-        glam::Mat4::from_scale_rotation_translation(scale, turn, self.vector(reach))
+        let rotation = Quat::from_scaled_axis(self.vector(2.0));
+        glam::Mat4::from_scale_rotation_translation(scale, rotation, self.vector(reach))
             .to_cols_array()
             .into()
     }

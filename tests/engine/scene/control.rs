@@ -6,7 +6,7 @@ use motes::{Effect, Error, InstanceId, Scene, Spawn};
 use crate::support::host::{IDLE_FORCE, lit_pixels, square};
 use crate::support::{Player, STEP, assert_near, effect, flat_view, on_both, position};
 
-fn stream() -> Effect {
+fn continuous() -> Effect {
     effect(r#"{ "emission": { "rate": 60 }, "lifetime": 10, "launch": { "speed": 1 } }"#)
 }
 
@@ -24,8 +24,9 @@ fn two_hundred_impacts_in_one_frame_each_keep_their_transform_and_tint() {
     on_both(|player| {
         let impact = player.scene().load(&impact).unwrap();
         let fire = |n: u8| {
-            let (turn, place) = (Quat::from_rotation_z(n.into()), Vec3::X * f32::from(n));
-            let mut how = Spawn::from(Mat4::from_rotation_translation(turn, place).to_cols_array());
+            let (rotation, place) = (Quat::from_rotation_z(n.into()), Vec3::X * f32::from(n));
+            let mut how =
+                Spawn::from(Mat4::from_rotation_translation(rotation, place).to_cols_array());
             how.controls.tint = [n.into(), 0.5, 0.25, 1.0];
             player.scene().fire(impact, how).unwrap()
         };
@@ -85,7 +86,7 @@ fn births_equal_the_integral_of_a_changing_rate() {
 #[test]
 fn resuming_after_a_stop_brings_no_backlog() {
     on_both(|player| {
-        let id = player.start(&stream());
+        let id = player.start(&continuous());
         player.play(1.0);
         player.scene().stop(id).unwrap();
         player.play(3.0);
@@ -99,7 +100,7 @@ fn resuming_after_a_stop_brings_no_backlog() {
 #[test]
 fn starting_an_instance_that_is_emitting_changes_nothing() {
     on_both(|player| {
-        let id = player.start(&stream());
+        let id = player.start(&continuous());
         for _ in 0..60 {
             player.scene().start(id).unwrap();
             player.scene().update(STEP).unwrap();
@@ -111,7 +112,7 @@ fn starting_an_instance_that_is_emitting_changes_nothing() {
 #[test]
 fn a_paused_instance_stands_still_and_leaves_no_streak_when_moved() {
     on_both(|player| {
-        let id = player.start(&stream());
+        let id = player.start(&continuous());
         player.play(0.5);
         let before = player.particles();
         player.scene().adjust(id, |controls| controls.paused = true).unwrap();
@@ -145,7 +146,7 @@ fn a_hidden_instance_plays_but_is_not_drawn() {
 #[test]
 fn clearing_removes_one_instances_particles_and_its_emission_goes_on() {
     on_both(|player| {
-        let [cleared, other] = [0; 2].map(|_| player.start(&stream()));
+        let [cleared, other] = [0; 2].map(|_| player.start(&continuous()));
         player.play(1.0);
         player.scene().clear(cleared).unwrap();
         assert_eq!(places(player, cleared), []);
@@ -203,7 +204,7 @@ fn each_instance_has_a_time_scale_of_its_own() {
         let ids = [0.5, 1.0, 3.0].map(|scale| {
             let mut how = Spawn::default();
             how.controls.time_scale = scale;
-            player.start_as(&stream(), how)
+            player.start_as(&continuous(), how)
         });
         player.play(1.0);
         assert_eq!(ids.map(|id| places(player, id).len()), [31, 61, 181]);
@@ -214,7 +215,7 @@ fn each_instance_has_a_time_scale_of_its_own() {
 #[test]
 fn tint_and_size_apply_to_all_particles_and_speed_to_new_ones() {
     on_both(|player| {
-        let id = player.start(&stream());
+        let id = player.start(&continuous());
         player.play(0.5);
         let change = |controls: &mut motes::Controls| {
             (controls.tint, controls.size, controls.speed) = ([2.0, 1.0, 0.0, 0.5], 3.0, -4.0);
@@ -361,7 +362,7 @@ fn a_stale_handle_gives_an_error_and_touches_no_other_instance() {
         for result in [
             scene.spawn(unloaded, [0.0; 3]).map(drop),
             scene.fire(unloaded, [0.0; 3]).map(drop),
-            scene.replace(unloaded, &stream()),
+            scene.replace(unloaded, &continuous()),
             scene.warnings(unloaded).map(drop),
             scene.unload(unloaded),
         ] {

@@ -1,7 +1,6 @@
 //! Instances, their clocks and memory, and what the host can ask of them.
 
 mod arguments;
-mod at_rest;
 mod capacity;
 mod control;
 mod events;

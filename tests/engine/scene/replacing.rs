@@ -65,7 +65,7 @@ fn an_asset_from_memory_equals_the_file_on_disk() {
 fn new_particles_use_new_settings_and_live_ones_its_forces_and_colours() {
     on_both(|player| {
         let forces = [("", ""), ("", IDLE_FORCE), (IDLE_FORCE, ""), (IDLE_FORCE, IDLE_FORCE)];
-        // Another size leaves the live particles in a stream of their own.
+        // Another size leaves the live particles in an emitter instance of their own.
         let cases = forces.into_iter().flat_map(|forces| [(forces, 1.0), (forces, 2.0)]);
         for ((old_force, new_force), new_size) in cases {
             let id = play_for_a_second(

@@ -31,8 +31,8 @@ fn assert_follows(player: &mut Player, effect: &Effect, transform: Mat4, size: f
 
 #[test]
 fn turning_the_instance_turns_every_shapes_positions_and_velocities_once() {
-    let turn = Quat::from_axis_angle(Vec3::new(1.0, 2.0, 3.0).normalize(), 1.0);
-    let transform = Mat4::from_rotation_translation(turn, Vec3::new(4.0, 5.0, 6.0));
+    let rotation = Quat::from_axis_angle(Vec3::new(1.0, 2.0, 3.0).normalize(), 1.0);
+    let transform = Mat4::from_rotation_translation(rotation, Vec3::new(4.0, 5.0, 6.0));
     let mesh = r#"mesh", "file": "fixtures/meshes/cube.obj"#;
     let shapes = ["point", "sphere", "box", "cylinder", "disc", "cone", "line", mesh];
     let emitters = shapes.map(|shape| {

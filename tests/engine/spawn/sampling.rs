@@ -1,4 +1,4 @@
-//! The ways to draw from a range: linked, flickering, by channel, and from a palette.
+//! The ways to sample a range: linked, flickering, by channel, and from a palette.
 
 use motes::Image;
 use motes::effect::Color;
@@ -7,7 +7,7 @@ use crate::support::births::*;
 use crate::support::*;
 
 #[test]
-fn linked_values_share_one_draw_at_birth_and_in_flight() {
+fn linked_values_share_one_sample_at_birth_and_in_flight() {
     let linked = effect(
         r#"{ "emission": { "count": 2000 }, "lifetime": { "value": [1, 2], "link": "heft" },
              "size": { "value": [10, 20], "link": "heft" }, "launch": { "speed": { "value": [0, 1], "link": "heft" } },
@@ -27,7 +27,7 @@ fn linked_values_share_one_draw_at_birth_and_in_flight() {
 }
 
 #[test]
-fn linked_values_that_draw_in_different_ways_are_refused() {
+fn linked_values_that_are_sampled_in_different_ways_are_refused() {
     let error = refusal(
         r#"{ "size": { "value": [1, 2], "link": "a", "draw": "even" }, "lifetime": { "value": [1, 2], "link": "a" } }"#,
     );
@@ -35,7 +35,7 @@ fn linked_values_that_draw_in_different_ways_are_refused() {
 }
 
 #[test]
-fn even_draws_hold_in_flight_and_over_a_burst_that_takes_time() {
+fn even_sampling_holds_in_flight_and_over_a_burst_that_takes_time() {
     let even = effect(
         r#"{ "emission": { "count": 100, "duration": 0.25 }, "lifetime": { "value": [1, 2], "draw": "even" },
              "size": { "value": [0, 100], "draw": "even" },
@@ -55,7 +55,7 @@ fn even_draws_hold_in_flight_and_over_a_burst_that_takes_time() {
 }
 
 #[test]
-fn a_flickering_value_draws_again_at_its_rate_and_each_particle_on_its_own_beat() {
+fn a_flickering_value_is_sampled_again_at_its_rate_and_each_particle_on_its_own_beat() {
     on_both(|player| {
         player.start(&burst(2000, r#""size": { "value": [0, 1], "flicker": 5 }"#));
         player.play(0.0);

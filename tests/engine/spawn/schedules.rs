@@ -1,4 +1,4 @@
-//! Schedules that are drawn at random, go by distance, linger, or are switched off.
+//! Schedules that are sampled at random, go by distance, linger, or are switched off.
 
 use motes::effect::Quality;
 use motes::{Effect, Options, Spawn, View};
@@ -6,7 +6,7 @@ use motes::{Effect, Options, Spawn, View};
 use crate::support::*;
 
 #[test]
-fn each_cycle_draws_its_count_duration_and_period_and_each_instance_its_delay() {
+fn each_cycle_samples_its_count_duration_and_period_and_each_instance_its_delay() {
     let pulses = effect(
         r#"{ "emission": { "count": [2, 5], "duration": [0.001, 0.002], "period": [0.01, 0.02] }, "lifetime": 99 }"#,
     );

@@ -91,9 +91,9 @@ fn local_particles_are_as_if_painted_on_an_emitter_at_any_pose_and_frame_rate() 
             let [still, moved] = [(); 2].map(|()| player.start(&spray));
             let scales = [vec3(1.0, -1.0, 1.0), vec3(2.0, 1.0, 0.5), Vec3::ZERO, Vec3::ONE];
             for (frame, scale) in scales.iter().flat_map(|&scale| [scale; 5]).enumerate() {
-                let turn = Quat::from_rotation_z(frame as f32 * 0.1);
+                let rotation = Quat::from_rotation_z(frame as f32 * 0.1);
                 let pose =
-                    Mat4::from_scale_rotation_translation(scale, turn, Vec3::X * frame as f32);
+                    Mat4::from_scale_rotation_translation(scale, rotation, Vec3::X * frame as f32);
                 player.scene().move_to(moved, pose.to_cols_array()).unwrap();
                 player.scene().update(1.0 / fps).unwrap();
                 let particles = player.particles();

@@ -115,7 +115,7 @@ fn children_wait_for_their_delay_and_duration_at_the_place_of_their_event() {
 }
 
 #[test]
-fn each_event_draws_its_count_its_delay_and_its_chance() {
+fn each_event_samples_its_count_its_delay_and_its_chance() {
     let scattered = |emission: &str| {
         effect(&format!(
             r#"{{ "name": "parent", "emission": {{ "count": 2000 }}, "lifetime": 0.05, "shape": {{ "type": "box" }} }},
@@ -125,25 +125,25 @@ fn each_event_draws_its_count_its_delay_and_its_chance() {
     on_both(|player| {
         let all =
             player.run(&scattered(r#""count": [1, 3], "chance": 0.75, "delay": [0, 0.1]"#), 0.2);
-        let litters: Vec<_> = all.chunk_by(|a, b| a.position == b.position).collect();
+        let groups: Vec<_> = all.chunk_by(|a, b| a.position == b.position).collect();
         for size in 1..=3 {
-            assert_share(litters.iter().filter(|litter| litter.len() == size).count(), 2000, 0.25);
+            assert_share(groups.iter().filter(|group| group.len() == size).count(), 2000, 0.25);
         }
-        assert_uniform(litters.iter().map(|litter| (0.15 - litter[0].age) * 10.0));
+        assert_uniform(groups.iter().map(|group| (0.15 - group[0].age) * 10.0));
     });
 }
 
 #[test]
-fn a_count_drawn_for_a_parents_life_is_spread_over_the_whole_duration() {
+fn a_count_sampled_for_a_parents_life_is_spread_over_the_whole_duration() {
     let effect = effect(
         r#"{ "name": "parent", "emission": { "count": 20 }, "shape": { "type": "box" } },
            { "name": "child", "emission": { "on": "life", "of": "parent", "count": [2, 9], "duration": 0.5 } }"#,
     );
     on_both(|player| {
         let all = named(&player.run(&effect, 0.6), "child");
-        for litter in all.chunk_by(|a, b| a.position == b.position) {
-            for (child, n) in litter.iter().zip(0..) {
-                assert_near([0.6 - child.age], [0.5 * n as f32 / litter.len() as f32], 1e-4);
+        for group in all.chunk_by(|a, b| a.position == b.position) {
+            for (child, n) in group.iter().zip(0..) {
+                assert_near([0.6 - child.age], [0.5 * n as f32 / group.len() as f32], 1e-4);
             }
         }
     });

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn ranges_are_drawn_evenly_and_independently() {
+fn ranges_are_sampled_evenly_and_independently() {
     let effect = effect(
         r#"{ "emission": { "count": 20000 }, "lifetime": [1, 3], "size": [2, 6], "launch": { "speed": [1, 2] } }"#,
     );

@@ -8,7 +8,7 @@ use motes::{Effect, Gpu, Image, InstanceId, Options, Scene, Spawn, Targets, View
 
 use crate::support::{device, effect};
 
-/// A force that does nothing, but has its emitter's particles stepped instead of coasting.
+/// A force that does nothing, but makes its emitter take steps instead of moving analytically.
 pub const IDLE_FORCE: &str = r#"{ "type": "turbulence", "strength": 0 }"#;
 
 /// One square sprite that stays where it is born.
@@ -79,7 +79,7 @@ impl Host {
     }
 }
 
-fn submit(device: &wgpu::Device, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+fn submit(device: &Device, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
     let mut encoder = device.create_command_encoder(&Default::default());
     record(&mut encoder);
     device.queue().submit([encoder.finish()]);
@@ -87,7 +87,7 @@ fn submit(device: &wgpu::Device, record: impl FnOnce(&mut wgpu::CommandEncoder))
 }
 
 pub fn texture(
-    device: &wgpu::Device,
+    device: &Device,
     format: TextureFormat,
     [width, height]: [u32; 2],
     sample_count: u32,
@@ -102,13 +102,14 @@ pub fn texture(
         format,
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
+        #[cfg(wgpu = "31")]
         texture_binding_view_dimension: None,
     })
 }
 
 /// The attachments of a pass.
 pub struct Canvas {
-    device: wgpu::Device,
+    device: Device,
     colors: Vec<Option<wgpu::Texture>>,
     /// Resolved into the first colour.
     multisampled: Option<wgpu::Texture>,
@@ -116,7 +117,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(device: &wgpu::Device, targets: &Targets, size: [u32; 2]) -> Self {
+    pub fn new(device: &Device, targets: &Targets, size: [u32; 2]) -> Self {
         let make = |format, samples, usage| texture(device, format, size, samples, usage);
         let formats = [targets.color].into_iter().chain(targets.other_colors.clone());
         let has_msaa = targets.samples > 1;
@@ -201,7 +202,9 @@ impl Canvas {
             encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
         });
 
-        let bytes = buffer.get_mapped_range(..).unwrap();
+        let bytes = buffer.get_mapped_range(..);
+        #[cfg(not(wgpu = "29"))]
+        let bytes = bytes.unwrap();
         let texels = bytes
             .chunks(stride as usize)
             .flat_map(|row| row.chunks(texel_bytes as usize).take(texture.width() as usize));

@@ -21,8 +21,8 @@ pub fn one(position: [f32; 3], size: f32, color: [f32; 4], more: &str) -> String
     )
 }
 
-/// The setting for a solid card, with more of its material.
-pub fn card(material: &str) -> String {
+/// The setting for a solid billboard, with more of its material.
+pub fn billboard(material: &str) -> String {
     format!(r#""material": {{ "mask": "rectangle", {material} }}"#)
 }
 

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::support::*;
 
-/// A force of no strength, which makes an emitter take steps instead of coasting.
+/// A force of no strength, which makes an emitter take steps instead of moving analytically.
 const STEPPED: &str = r#", { "type": "turbulence", "strength": 0 }"#;
 
 fn check_flight(forces: &str, tolerance: f32, expected: impl Fn(f64) -> [DVec3; 2]) {

@@ -241,8 +241,8 @@ fn colliders_are_turned_and_stretched_with_their_instance() {
     let effect = against(&start, r#""type": "sphere""#);
     on_both(|player| {
         for scale in [Vec3::new(2.0, 1.0, 0.5), Vec3::new(-3.0, 1.0, 1.0), Vec3::ZERO] {
-            let turn = Quat::from_rotation_z(90f32.to_radians());
-            let pose = Mat4::from_scale_rotation_translation(scale, turn, Vec3::Z);
+            let rotation = Quat::from_rotation_z(90f32.to_radians());
+            let pose = Mat4::from_scale_rotation_translation(scale, rotation, Vec3::Z);
             let film = player.film(&effect, pose.to_cols_array(), 1, 2.0);
             assert_near(film[0][0].position, [0.0, scale.x, 1.0], 1e-4);
         }

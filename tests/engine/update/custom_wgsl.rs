@@ -79,18 +79,18 @@ fn an_initialiser_sets_a_particles_first_state_and_knows_the_time_of_its_birth()
 #[test]
 fn an_authors_names_may_be_the_engines_or_those_of_fields() {
     let code = "
-        struct Mote { x: f32, size: f32 }
+        struct Dispatch { x: f32, size: f32 }
         const size = 2.0;
         const x = 3.0;
         var<private> emitters: f32 = 1.0;
-        fn hash(m: Mote) -> f32 { return m.x * m.size; }
+        fn hash(m: Dispatch) -> f32 { return m.x * m.size; }
         fn color(time: f32) -> vec4f { return vec4f(time); }
         fn initialize(p: Particle) -> Particle {
             var q = p;
             let user_hash = emitters;
             q.size = size;
             q.color = color(0.5);
-            q.position.x = hash(Mote(x, size)) + user_hash;
+            q.position.x = hash(Dispatch(x, size)) + user_hash;
             return q;
         }";
     let effect = with_code(r#""emission": { "count": 1 }"#, code, |custom| {

@@ -36,9 +36,11 @@ fn wind_gravity_and_field_zones_turn_with_their_instance_anywhere_in_the_world()
     on_both(|player| {
         for place in [Vec3::ZERO, Vec3::new(1e6, 0.0, -1e6)] {
             for (zone, expected) in &cases {
-                let turn = Quat::from_rotation_z(90f32.to_radians());
-                let source = player
-                    .start_as(zone, Mat4::from_rotation_translation(turn, place).to_cols_array());
+                let rotation = Quat::from_rotation_z(90f32.to_radians());
+                let source = player.start_as(
+                    zone,
+                    Mat4::from_rotation_translation(rotation, place).to_cols_array(),
+                );
                 let film = player.film(&vane(0.5), (place + Vec3::Z * 2.0).to_array(), 1, 0.1);
                 assert_near(velocity(&film[0][0]) * 2e4, *expected, 5e-3);
                 player.scene().remove(source).unwrap();

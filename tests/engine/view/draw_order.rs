@@ -12,14 +12,14 @@ fn the_draws_come_in_their_documented_order_whatever_their_depths() {
     let decal = r#""sprite": { "facing": "decal", "thickness": 99 }, "orientation": { "angles": [90, 0, 0] }"#;
     let custom = r#""custom": { "code": "fn fragment(p: Pixel) -> vec4f { return p.color; }" }"#;
     let layers = [
-        format!("{decal}, {}", card("")),
-        card(r#""refraction": { "strength": 0 }"#),
-        card(r#""blend": "multiply""#),
+        format!("{decal}, {}", billboard("")),
+        billboard(r#""refraction": { "strength": 0 }"#),
+        billboard(r#""blend": "multiply""#),
         format!(r#"{CUBE}, "material": {{ "blend": "additive" }}"#),
-        format!("{custom}, {}", card("")),
-        card(r#""half_resolution": true"#),
-        card(""),
-        format!(r#""visibility": {{ "on_top": true }}, {}"#, card("")),
+        format!("{custom}, {}", billboard("")),
+        billboard(r#""half_resolution": true"#),
+        billboard(""),
+        format!(r#""visibility": {{ "on_top": true }}, {}"#, billboard("")),
     ];
     // The first is the nearest and the last emitter, and the last is behind the wall.
     let emitter = |(n, more): (usize, &String)| {
@@ -45,7 +45,7 @@ fn the_draws_come_in_their_documented_order_whatever_their_depths() {
 }
 
 #[test]
-fn the_compute_rasteriser_never_shines_through_cards_or_meshes() {
+fn the_compute_rasteriser_never_shines_through_billboards_or_meshes() {
     let spark = |x, z| {
         one(
             [x, 0.0, z],
@@ -55,11 +55,11 @@ fn the_compute_rasteriser_never_shines_through_cards_or_meshes() {
         )
     };
     let shade = |x, z, alpha, more: &str| one([x, 0.0, z], 12.0, [0.0, 0.0, 0.0, alpha], more);
-    let biased = |bias| format!(r#""visibility": {{ "sort_bias": {bias} }}, {}"#, card(""));
+    let biased = |bias| format!(r#""visibility": {{ "sort_bias": {bias} }}, {}"#, billboard(""));
     // Each has a spark at z = 0, and how much of that is seen.
     let cases = [
-        (5.0, 0.75, card(""), 0.25),
-        (-5.0, 0.75, card(""), 1.0),
+        (5.0, 0.75, billboard(""), 0.25),
+        (-5.0, 0.75, billboard(""), 1.0),
         (-5.0, 0.75, biased(9), 0.25),
         (5.0, 0.75, biased(-9), 1.0),
         (9.0, 1.0, CUBE.into(), 0.0),

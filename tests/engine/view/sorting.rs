@@ -52,19 +52,19 @@ fn cut_to_half(x: f32) -> f32 {
 
 #[test]
 fn at_the_same_depth_the_later_emitter_and_the_later_instance_are_on_top() {
-    let card = |color| {
+    let square = |color| {
         format!(
             r#"{{ "emission": {{ "rate": 200 }}, "lifetime": [0.05, 0.3], "size": 8, "color": {color},
         "material": {{ "mask": "square" }} }}"#
         )
     };
     on_both(|player| {
-        player.start(&effect(&[card("[1, 0, 0]"), card("[0, 1, 0]")].join(",")));
+        player.start(&effect(&[square("[1, 0, 0]"), square("[0, 1, 0]")].join(",")));
         for _ in 0..40 {
             player.play(STEP);
             assert_eq!(pixel(&player.render(&flat_view([8, 8])), 4, 4), [0.0, 1.0, 0.0, 1.0]);
         }
-        player.start(&effect(&card("[0, 0, 1]")));
+        player.start(&effect(&square("[0, 0, 1]")));
         assert_eq!(pixel(&player.render(&flat_view([8, 8])), 4, 4), [0.0, 0.0, 1.0, 1.0]);
     });
 }

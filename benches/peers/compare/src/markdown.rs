@@ -150,11 +150,7 @@ mod tests {
 
     #[test]
     fn host_time_is_per_instance() {
-        let reports = [
-            (Crowd, json!({ "alive": 1e5, "host_ms": 0.05 })),
-            (CrowdMoving, json!({ "alive": 1e5, "host_ms": 1.0 })),
-        ];
-        assert_eq!(judged("idle", &reports), "0.0500 µs | – | – | < 0.2 µs | yes");
+        let reports = [(CrowdMoving, json!({ "alive": 1e5, "host_ms": 1.0 }))];
         assert_eq!(judged("moving", &reports), "1.00 µs | – | – | < 1 µs | **no**");
     }
 

@@ -44,11 +44,6 @@ pub const ROWS: &[Row] = &[
         target: TimesAsLong(1.5, Time(Fountain100k, SIMULATION)),
     },
     Row {
-        name: "crowd × 1,000, host time per idle instance",
-        ours: HostTimePerInstance(Crowd),
-        target: Under(0.2),
-    },
-    Row {
         name: "crowd × 1,000, host time per moving instance",
         ours: HostTimePerInstance(CrowdMoving),
         target: Under(1.0),

@@ -1,0 +1,49 @@
+// A particle's size and colour.
+
+import package::shared::particle::{STORES_HISTORY, STORES_TINT, ParticleState};
+import package::shared::step::EmitterState;
+import package::shared::variant::uses_appearance;
+import package::common::bindings::{emitter_params, param_table};
+import package::common::packing::{floats, from_short, unpack_color};
+import package::common::random::random;
+import package::common::value::{Moment, accumulate, evaluate, follow, follow_ramp, sample_bits, sample_fraction};
+
+fn size_at(emitter: EmitterState, particle: ParticleState, moment: Moment) -> f32 {
+    let params = &emitter_params[emitter.row];
+    let curves = follow(params.size_curves.over_life, moment.life) * follow(params.size_curves.over_emitter, moment.phase);
+    var size = (emitter.size + emitter.size_span * sample_fraction(params.size_sampling, moment)) * curves;
+    if uses_appearance(emitter.features) {
+        size = max(size + accumulate(params.growth, moment), 0.0);
+    }
+    if STORES_HISTORY {
+        size *= from_short(particle.history.shrink);
+    }
+    return (size * from_short(particle.size_phase >> 16u)) * emitter.scale;
+}
+
+fn pick_color(row: u32, moment: Moment) -> vec4f {
+    let params = &emitter_params[row];
+    let pick = saturate(evaluate(params.pick, moment));
+    if params.swatches == 0u {
+        return follow_ramp(params.gradient, pick);
+    }
+    return floats(param_table[params.first_swatch + min(u32(pick * f32(params.swatches)), params.swatches - 1u)]);
+}
+
+fn color_at(emitter: EmitterState, particle: ParticleState, moment: Moment) -> vec4f {
+    let params = &emitter_params[emitter.row];
+    var place = vec4f(sample_fraction(params.color_sampling, moment));
+    if uses_appearance(emitter.features) && params.has_channels != 0u {
+        let bits = sample_bits(params.color_sampling, moment);
+        place = vec4f(place.r, random(bits, 1u), random(bits, 2u), random(bits, 3u));
+    }
+    let ramps = follow_ramp(params.color_curves.over_life, moment.life) * follow_ramp(params.color_curves.over_emitter, moment.phase);
+    var color = (params.color + params.color_span * place) * ramps;
+    if uses_appearance(emitter.features) {
+        color *= pick_color(emitter.row, moment);
+    }
+    if STORES_TINT {
+        color *= unpack_color(particle.tint);
+    }
+    return color;
+}

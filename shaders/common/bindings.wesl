@@ -1,0 +1,17 @@
+// The buffers that all stages share. A word is 16 bytes.
+//
+// Bindings have no numbers here. The host numbers those that a variant uses, and binds them by name.
+
+import package::shared::emitter::EmitterParams;
+
+// One row for each emitter that is loaded.
+var<storage> emitter_params: array<EmitterParams>;
+// Curves, sampling rules, palettes and forces, which the rows point into.
+var<storage> param_table: array<vec4u>;
+// Vector fields, collision grids and meshes.
+var<storage> grid_data: array<vec4u>;
+// What the host wrote for this pass. It begins with `Sections`.
+var<storage> pass_data: array<vec4u>;
+
+@if(step) var<storage, read_write> pool: array<vec4u>;
+@if(!step) var<storage> pool: array<vec4u>;

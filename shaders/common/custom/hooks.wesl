@@ -1,0 +1,20 @@
+// The default hooks, which change nothing. An author's function of the same name replaces one.
+
+import package::common::custom::prelude::{user_Particle, user_Pixel};
+
+fn user_force(particle: user_Particle) -> vec3f {
+    return vec3f(0.0);
+}
+
+fn user_initialize(particle: user_Particle) -> user_Particle {
+    return particle;
+}
+
+fn user_fragment(pixel: user_Pixel) -> vec4f {
+    return pixel.color;
+}
+
+// Only a fragment function has a texture.
+@if(!draw) fn motes_sample(uv: vec2f) -> vec4f {
+    return vec4f(1.0);
+}

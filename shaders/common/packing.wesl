@@ -1,0 +1,46 @@
+// Packing floats, colours and normals into fewer bits.
+
+import package::common::math::{UP, integers, normalize_or};
+
+fn floats(word: vec4u) -> vec4f {
+    return bitcast<vec4f>(word);
+}
+
+// A short float has 16 bits and no sign: 5 of exponent and 11 of mantissa, from 2^-16 to 65520.
+// `pack2x16float` won't do, since it rounds as the driver likes and needs a capability.
+const SHORT_BIAS = 111u << 23u;
+
+fn to_short(x: f32) -> u32 {
+    let bits = bitcast<u32>(clamp(x, 1.5258789e-5, 65520.0));
+    return (bits - SHORT_BIAS + 0x800u) >> 12u;
+}
+
+fn from_short(short: u32) -> f32 {
+    return select(bitcast<f32>((short << 12u) + SHORT_BIAS), 0.0, short == 0u);
+}
+
+fn pack_pair(a: f32, b: f32) -> u32 {
+    return to_short(a) | (to_short(b) << 16u);
+}
+
+fn unpack_pair(pair: u32) -> vec2f {
+    return vec2f(from_short(pair & 0xffffu), from_short(pair >> 16u));
+}
+
+fn pack_color(color: vec4f) -> vec2u {
+    return vec2u(pack_pair(color.r, color.g), pack_pair(color.b, color.a));
+}
+
+fn unpack_color(pairs: vec2u) -> vec4f {
+    return vec4f(unpack_pair(pairs.x), unpack_pair(pairs.y));
+}
+
+// Each axis gets ten bits.
+fn pack_normal(normal: vec3f) -> u32 {
+    let steps = bitcast<vec3u>(integers(floor(normal * 511.0 + 511.5)));
+    return steps.x | (steps.y << 10u) | (steps.z << 20u);
+}
+
+fn unpack_normal(bits: u32) -> vec3f {
+    return normalize_or(vec3f(vec3u(bits, bits >> 10u, bits >> 20u) & vec3u(1023u)) - 511.0, UP);
+}

@@ -1,0 +1,53 @@
+// Loading and storing a particle, and working out its identity, lifespan and moment.
+
+import package::shared::particle::{PAGE_SIZE, ParticleCore, ParticleState, core_of, load_attributes, new_particle,
+    pack_particle_core, store_attributes, unpack_particle_core};
+import package::shared::step::{EmitterState, PageEntry};
+import package::shared::variant::uses_slot_reuse;
+import package::common::bindings::pool;
+import package::common::pages::pool_address;
+import package::common::random::{hash, identify};
+import package::common::value::Moment;
+
+// A slot that is reused tells its particles apart by the step of their birth.
+fn identity_of(emitter: EmitterState, offset: u32, born: u32) -> u32 {
+    var key = emitter.key;
+    if uses_slot_reuse(emitter.features) {
+        key = hash(key + born / emitter.clock.step);
+    }
+    return identify(key, emitter.slots.first_serial + offset);
+}
+
+fn load_particle(emitter: EmitterState, entry: PageEntry, offset: u32) -> ParticleState {
+    let lane = offset % PAGE_SIZE;
+    let at = pool_address(entry.page, 0u, lane);
+    let core = unpack_particle_core(pool[at], pool[at + PAGE_SIZE], pool[at + 2u * PAGE_SIZE]);
+    return load_attributes(new_particle(core, identity_of(emitter, offset, core.born)), entry, lane);
+}
+
+@if(step) fn store_particle(entry: PageEntry, lane: u32, particle: ParticleState) {
+    let at = pool_address(entry.page, 0u, lane);
+    let words = pack_particle_core(core_of(particle));
+    pool[at] = words[0];
+    pool[at + PAGE_SIZE] = words[1];
+    pool[at + 2u * PAGE_SIZE] = words[2];
+    store_attributes(particle, entry, lane);
+}
+
+fn newborn(born: u32, lifetime: u32, identity: u32) -> ParticleState {
+    return new_particle(ParticleCore(vec3f(0.0), born, vec3f(0.0), lifetime, vec3f(0.0), 0u), identity);
+}
+
+// The age at which a particle dies. One that has outlived the extra lifetime doesn't get it, or it
+// would die anew in each step as that grows.
+fn lifespan(emitter: EmitterState, particle: ParticleState) -> u32 {
+    let extended = particle.lifetime + emitter.extra_lifetime;
+    let is_spared = emitter.clock.now - particle.born < extended;
+    return min(select(particle.lifetime, extended, is_spared), particle.history.death);
+}
+
+fn moment_at(emitter: EmitterState, particle: ParticleState, age: u32) -> Moment {
+    let lifetime = f32(max(particle.lifetime, 1u));
+    let phase = f32(particle.size_phase & 0xffffu) * 1.5259022e-5;
+    return Moment(particle.identity, f32(age) * (1.0 / lifetime), phase, lifetime * emitter.clock.unit_seconds, particle.rank);
+}

@@ -1,0 +1,85 @@
+// What every draw reads, and the shaders of plain sprites. Colour is premultiplied, so an additive
+// sprite is an alpha one that hides nothing, and both go in one draw.
+
+import package::shared::draw::{QUADS_PER_INSTANCE, DrawUniforms};
+import package::shared::material::{BLEND_ADDITIVE, MASK_CIRCLE, MASK_SOFT, MASK_SQUARE};
+import package::shared::particle::PAGE_SIZE;
+import package::common::packing::unpack_color;
+import package::view::bindings::{draws, order, sprite_pages, view};
+import package::view::projection::{mask_at, plane_at, project, snap};
+
+var<uniform> draw_uniforms: DrawUniforms;
+
+const ONE_TRIANGLE_PIXELS = 6.0;
+
+struct SpriteCorner {
+    @builtin(position) position: vec4f,
+    // xy: the position in the sprite, from -1 to 1. z: a circle's radius in pixels, or 0 for a soft
+    // dot and -1 for a square. w: the distance from the split, positive on the side that is drawn.
+    @location(0) geometry: vec4f,
+    @location(1) @interpolate(flat, either) color: vec4f,
+}
+
+// The slot of the draw's n-th sprite. The last instance's spare quads get the last sprite's slot.
+fn nth_drawn(n: u32) -> u32 {
+    return order[draws[draw_uniforms.group].first_sprite + min(n, draws[draw_uniforms.group].sprites - 1u)];
+}
+
+fn sprite_corner(n: u32, is_far_edge: vec2<bool>, allows_triangle: bool) -> SpriteCorner {
+    let index = nth_drawn(n);
+    let page = &sprite_pages[index / PAGE_SIZE];
+    let sprite = page.sprites[index % PAGE_SIZE];
+    let centre = vec3f(sprite.x, sprite.y, sprite.z);
+    let footprint = project(centre, sprite.radius);
+
+    // Quads that are spare, or wholly on the other side, get no area.
+    let reach = (abs(view.split.x) + abs(view.split.y)) * sprite.radius;
+    let is_drawn = n < draws[draw_uniforms.group].sprites && plane_at(view.split, centre) * draw_uniforms.side + reach >= 0.0;
+    let mask = page.head.material.mask;
+    let low = snap(footprint.centre - footprint.radius);
+    let size = snap(footprint.centre + footprint.radius) - low;
+
+    // A small sprite costs by its triangles, not its pixels, so it gets one triangle of twice its
+    // size. That needs a mask that is empty outside it, and edges that MSAA doesn't smooth.
+    let is_small = all(size < vec2f(ONE_TRIANGLE_PIXELS)) && all(low + 2.0 * size < view.viewport);
+    let is_triangle = allows_triangle && is_small && (mask == MASK_SOFT || (mask == MASK_SQUARE && view.is_multisampled == 0u));
+    let steps = select(vec2f(is_far_edge), 2.0 * vec2f(vec2(is_far_edge.x, is_far_edge.y && !is_far_edge.x)), is_triangle) * f32(is_drawn);
+    let pixel = low + size * steps;
+    let place = (pixel - footprint.centre) / footprint.radius;
+    let in_view = centre + vec3f(place * sign(view.pixel_scale) * sprite.radius, 0.0);
+    let depth = plane_at(view.depth_row, in_view) * footprint.inverse_w;
+
+    var color = unpack_color(vec2u(sprite.red_green, sprite.blue_alpha));
+    color = vec4f(color.rgb * color.a, select(color.a, 0.0, page.head.material.blend == BLEND_ADDITIVE));
+    return SpriteCorner(
+        vec4f((pixel / view.viewport - 0.5) * vec2f(2.0, -2.0), depth, 1.0),
+        vec4f(
+            select(place, (steps + steps - 1.0) * f32(is_triangle), mask == MASK_SQUARE),
+            select(-f32(mask == MASK_SQUARE), footprint.radius.y, mask == MASK_CIRCLE),
+            plane_at(view.split, in_view) * draw_uniforms.side,
+        ),
+        color,
+    );
+}
+
+// What lies exactly on the split belongs to the near side.
+fn is_on_side(distance: f32) -> bool {
+    return distance > 0.0 || (distance == 0.0 && draw_uniforms.side >= 0.0);
+}
+
+fn sprite_pixel(geometry: vec4f, color: vec4f) -> vec4f {
+    let mask = select(select(MASK_SOFT, MASK_SQUARE, geometry.z < 0.0), MASK_CIRCLE, geometry.z > 0.0);
+    let is_inside = mask != MASK_SQUARE || max(geometry.x, geometry.y) < 1.0;
+    return color * select(0.0, mask_at(mask, geometry.xy, geometry.z), is_inside && is_on_side(geometry.w));
+}
+
+// These two entry points serve a draw that has only plain sprites.
+@vertex
+fn plain_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> SpriteCorner {
+    return sprite_corner(instance * QUADS_PER_INSTANCE + vertex / 4u, (vec2u(vertex) & vec2u(1u, 2u)) != vec2u(0u), true);
+}
+
+@fragment
+fn plain_pixel(corner: SpriteCorner) -> @location(0) vec4f {
+    return sprite_pixel(corner.geometry, corner.color);
+}

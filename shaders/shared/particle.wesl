@@ -1,0 +1,112 @@
+// Generated from `src/shared/layout/particle.rs` by `tools/generate`.
+import package::common::bindings::{pool};
+import package::common::pages::{attribute_address};
+import package::shared::step::{PageEntry};
+
+// The pool is divided into pages. A page has a column for each word of its slots, so that
+// neighbouring invocations read neighbouring memory.
+// The slots in a page, and the invocations in a workgroup that visits particles.
+const PAGE_SIZE = 64u;
+const PAGE_COLUMNS = 3u;
+// Stands for an age that is never reached, or an index of nothing.
+const NEVER = 0xffffffffu;
+// The number 1 as a short float: see `to_short`.
+const SHORT_ONE = 0x8000u;
+
+// What every particle stores. Most other things about it follow from its identity.
+//
+// This is its state at the end of the last step, or of its life. In analytic motion it is the
+// state at its birth or at the last rebase, whichever is later.
+struct ParticleCore {
+    // From the instance's anchor, in the world's axes.
+    position: vec3f,
+    // The time of birth on the emitter's `Clock`, in whose units `lifetime` is too.
+    born: u32,
+    velocity: vec3f,
+    lifetime: u32,
+    // How far the last step moved it.
+    moved: vec3f,
+    // High half: a factor on its size, as a short float. Low half: the emitter's phase at birth.
+    size_phase: u32,
+}
+const PARTICLE_CORE_WORDS = 3u;
+fn pack_particle_core(value: ParticleCore) -> array<vec4u, 3> { return array(vec4u(bitcast<u32>(value.position.x), bitcast<u32>(value.position.y), bitcast<u32>(value.position.z), value.born), vec4u(bitcast<u32>(value.velocity.x), bitcast<u32>(value.velocity.y), bitcast<u32>(value.velocity.z), value.lifetime), vec4u(bitcast<u32>(value.moved.x), bitcast<u32>(value.moved.y), bitcast<u32>(value.moved.z), value.size_phase)); }
+fn unpack_particle_core(w0: vec4u, w1: vec4u, w2: vec4u) -> ParticleCore { return ParticleCore(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w, bitcast<vec3f>(w2.xyz), w2.w); }
+
+// A particle's place in its burst, which even sampling needs. Fractions have 32 bits.
+struct BurstRank {
+    // The fraction of the burst up to and including this particle.
+    first: u32,
+    // One over the size of the burst. It is `NEVER` in continuous emission.
+    share: u32,
+    // How many bursts came before.
+    burst: u32,
+}
+
+// A particle's latest impact on a collider.
+struct Impact {
+    position: vec3f,
+    age: u32,
+    // The velocity just after the impact.
+    rebound: vec3f,
+    // The surface's normal: see `pack_normal`.
+    normal: u32,
+}
+
+// What colliders, kill volumes and attractors have done to a particle.
+struct History {
+    // The age at which it was killed. Its lifetime stays as it was, since curves run over that.
+    death: u32,
+    impacts: u32,
+    // The factor by which it has shrunk near a goal, as a short float.
+    shrink: u32,
+}
+
+// A particle as the kernels work on it. An attribute is stored only by emitters that use it,
+// and has its default in all others.
+struct ParticleState {
+    // These are the fields of `ParticleCore`.
+    position: vec3f, born: u32, velocity: vec3f, lifetime: u32, moved: vec3f, size_phase: u32,
+    identity: u32,
+    // A quaternion in the world's axes.
+    orientation: vec4f,
+    // Turns a second about its own axes, before the curves over life.
+    spin: vec3f,
+    // A factor on its colour, as four short floats.
+    tint: vec2u,
+    rank: BurstRank,
+    impact: Impact,
+    history: History,
+    // The metres that it has gone since its birth, before and after the last step.
+    travelled: vec2f,
+}
+alias Attributes = u32;
+override STORES_ORIENTATION: bool; fn stores_orientation(attributes: Attributes) -> bool { return STORES_ORIENTATION && (attributes & 0x1u) != 0u; }
+override STORES_SPIN: bool; fn stores_spin(attributes: Attributes) -> bool { return STORES_SPIN && (attributes & 0x2u) != 0u; }
+override STORES_TINT: bool; fn stores_tint(attributes: Attributes) -> bool { return STORES_TINT && (attributes & 0x4u) != 0u; }
+override STORES_RANK: bool; fn stores_rank(attributes: Attributes) -> bool { return STORES_RANK && (attributes & 0x8u) != 0u; }
+override STORES_IMPACT: bool; fn stores_impact(attributes: Attributes) -> bool { return STORES_IMPACT && (attributes & 0x30u) != 0u; }
+override STORES_HISTORY: bool; fn stores_history(attributes: Attributes) -> bool { return STORES_HISTORY && (attributes & 0x40u) != 0u; }
+override STORES_TRAVELLED: bool; fn stores_travelled(attributes: Attributes) -> bool { return STORES_TRAVELLED && (attributes & 0x80u) != 0u; }
+fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u), vec2f(0.0, 0.0)); }
+fn core_of(particle: ParticleState) -> ParticleCore { return ParticleCore(particle.position, particle.born, particle.velocity, particle.lifetime, particle.moved, particle.size_phase); }
+fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> ParticleState {
+    var particle = bare;
+    if stores_orientation(entry.attributes) { let w0 = pool[attribute_address(entry, 0u, lane)]; particle.orientation = bitcast<vec4f>(w0.xyzw); }
+    if stores_spin(entry.attributes) { let w0 = pool[attribute_address(entry, 1u, lane)]; particle.spin = bitcast<vec3f>(w0.xyz); }
+    if stores_tint(entry.attributes) { let w0 = pool[attribute_address(entry, 2u, lane)]; particle.tint = w0.xy; }
+    if stores_rank(entry.attributes) { let w0 = pool[attribute_address(entry, 3u, lane)]; particle.rank = BurstRank(w0.x, w0.y, w0.z); }
+    if stores_impact(entry.attributes) { let w0 = pool[attribute_address(entry, 4u, lane)]; let w1 = pool[attribute_address(entry, 5u, lane)]; particle.impact = Impact(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w); }
+    if stores_history(entry.attributes) { let w0 = pool[attribute_address(entry, 6u, lane)]; particle.history = History(w0.x, w0.y, w0.z); }
+    if stores_travelled(entry.attributes) { let w0 = pool[attribute_address(entry, 7u, lane)]; particle.travelled = bitcast<vec2f>(w0.xy); }
+    return particle;
+}
+@if(step) fn store_attributes(particle: ParticleState, entry: PageEntry, lane: u32) {
+    if stores_orientation(entry.attributes) { pool[attribute_address(entry, 0u, lane)] = vec4u(bitcast<u32>(particle.orientation.x), bitcast<u32>(particle.orientation.y), bitcast<u32>(particle.orientation.z), bitcast<u32>(particle.orientation.w)); }
+    if stores_spin(entry.attributes) { pool[attribute_address(entry, 1u, lane)] = vec4u(bitcast<u32>(particle.spin.x), bitcast<u32>(particle.spin.y), bitcast<u32>(particle.spin.z), 0u); }
+    if stores_tint(entry.attributes) { pool[attribute_address(entry, 2u, lane)] = vec4u(particle.tint.x, particle.tint.y, 0u, 0u); }
+    if stores_rank(entry.attributes) { pool[attribute_address(entry, 3u, lane)] = vec4u(particle.rank.first, particle.rank.share, particle.rank.burst, 0u); }
+    if stores_impact(entry.attributes) { pool[attribute_address(entry, 4u, lane)] = vec4u(bitcast<u32>(particle.impact.position.x), bitcast<u32>(particle.impact.position.y), bitcast<u32>(particle.impact.position.z), particle.impact.age); pool[attribute_address(entry, 5u, lane)] = vec4u(bitcast<u32>(particle.impact.rebound.x), bitcast<u32>(particle.impact.rebound.y), bitcast<u32>(particle.impact.rebound.z), particle.impact.normal); }
+    if stores_history(entry.attributes) { pool[attribute_address(entry, 6u, lane)] = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, 0u); }
+    if stores_travelled(entry.attributes) { pool[attribute_address(entry, 7u, lane)] = vec4u(bitcast<u32>(particle.travelled.x), bitcast<u32>(particle.travelled.y), 0u, 0u); }
+}

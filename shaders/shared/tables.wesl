@@ -1,0 +1,147 @@
+// Generated from `src/shared/layout/tables.rs` by `tools/generate`.
+import package::common::bindings::{grid_data, param_table, pass_data};
+
+// Every random number is a hash of a particle's identity and a channel. A channel's number is
+// part of what a seed means, so none may change. Values have their channels in their `Scalar`.
+const CHANNEL_LIFETIME = 1u;
+const CHANNEL_SIZE = 2u;
+const CHANNEL_COLOR = 3u;
+const CHANNEL_SPEED = 4u;
+const CHANNEL_SHAPE_A = 5u;
+const CHANNEL_SHAPE_B = 6u;
+const CHANNEL_SHAPE_C = 7u;
+const CHANNEL_SHAPE_FACE = 8u;
+const CHANNEL_CONE_TILT = 9u;
+const CHANNEL_CONE_TURN = 10u;
+const CHANNEL_SIDE = 11u;
+const CHANNEL_DITHER = 12u;
+const CHANNEL_SHAPE_KEEP = 13u;
+const CHANNEL_REVERSE = 14u;
+const CHANNEL_COLLIDES = 15u;
+const CHANNEL_CHILD_COUNT = 16u;
+const CHANNEL_CHILD_DELAY = 17u;
+const CHANNEL_CHANCE = 18u;
+const CHANNEL_VARIANT = 19u;
+const CHANNEL_FLIP = 20u;
+// An author's WGSL has the channels from this one on.
+const CHANNEL_CUSTOM = 0x10000u;
+
+// The columns of a transform.
+struct Affine {
+    x: vec3f,
+    y: vec3f,
+    z: vec3f,
+    origin: vec3f,
+}
+const AFFINE_WORDS = 4u;
+fn load_affine(at: u32) -> Affine { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; return Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)); }
+
+// A setting that is sampled from a range for each particle, and multiplied by curves.
+struct Scalar {
+    least: f32,
+    span: f32,
+    channel: u32,
+    // Where its `Variation` is in the parameter table. The one at 0 changes nothing.
+    variation: u32,
+}
+
+struct Vector {
+    x: Scalar,
+    y: Scalar,
+    z: Scalar,
+}
+
+// A run of pieces in the parameter table, and the times of its first and last key.
+struct Curve {
+    first: u32,
+    count: u32,
+    start: f32,
+    end: f32,
+}
+
+struct Curves {
+    over_life: Curve,
+    over_emitter: Curve,
+}
+
+// How a value is sampled from its range. All zeros means once, and at random.
+struct SamplingRule {
+    // Whether the particles of a burst are spread evenly over the range.
+    is_even: u32,
+    // The least and greatest number of bursts in an even sweep. Negative ones sweep backwards.
+    cycle: array<i32, 2>,
+    // How many times a second it is sampled anew.
+    flicker: f32,
+}
+
+struct Variation {
+    curves: Curves,
+    rule: SamplingRule,
+}
+const VARIATION_WORDS = 3u;
+fn load_variation(at: u32) -> Variation { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; return Variation(Curves(Curve(w0.x, w0.y, bitcast<f32>(w0.z), bitcast<f32>(w0.w)), Curve(w1.x, w1.y, bitcast<f32>(w1.z), bitcast<f32>(w1.w))), SamplingRule(w2.x, array<i32, 2>(bitcast<i32>(w2.y), bitcast<i32>(w2.z)), bitcast<f32>(w2.w))); }
+
+// One cubic piece of a curve of numbers.
+struct CurvePiece {
+    // For the powers 0 to 3 of the time since `start`.
+    coefficients: vec4f,
+    start: f32,
+    // The area under the curve before `start`.
+    area: f32,
+}
+const CURVE_PIECE_WORDS = 2u;
+fn load_curve_piece(at: u32) -> CurvePiece { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; return CurvePiece(bitcast<vec4f>(w0.xyzw), bitcast<f32>(w1.x), bitcast<f32>(w1.y)); }
+
+// One piece of a colour ramp. Its `RampBend` follows it.
+struct RampPiece {
+    value: vec4f,
+    slope: vec4f,
+    start: f32,
+    // Most pieces are straight, and their bend needn't be loaded.
+    is_curved: u32,
+}
+const RAMP_PIECE_WORDS = 3u;
+fn load_ramp_piece(at: u32) -> RampPiece { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; return RampPiece(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw), bitcast<f32>(w2.x), w2.y); }
+
+struct RampBend {
+    quadratic: vec4f,
+    cubic: vec4f,
+}
+const RAMP_BEND_WORDS = 2u;
+fn load_ramp_bend(at: u32) -> RampBend { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; return RampBend(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)); }
+
+// A vertex, edge or triangle of a mesh, on which particles are born.
+struct Site {
+    corner: vec3f,
+    // The share of births that fall on this site and those before it.
+    cumulative_share: f32,
+    // The edges from `corner`. A vertex has neither, and an edge has only the first.
+    u: vec3f,
+    v: vec3f,
+    outward: vec3f,
+}
+const SITE_WORDS = 4u;
+fn pack_site(value: Site) -> array<vec4u, 4> { return array(vec4u(bitcast<u32>(value.corner.x), bitcast<u32>(value.corner.y), bitcast<u32>(value.corner.z), bitcast<u32>(value.cumulative_share)), vec4u(bitcast<u32>(value.u.x), bitcast<u32>(value.u.y), bitcast<u32>(value.u.z), 0u), vec4u(bitcast<u32>(value.v.x), bitcast<u32>(value.v.y), bitcast<u32>(value.v.z), 0u), vec4u(bitcast<u32>(value.outward.x), bitcast<u32>(value.outward.y), bitcast<u32>(value.outward.z), 0u)); }
+fn unpack_site(w0: vec4u, w1: vec4u, w2: vec4u, w3: vec4u) -> Site { return Site(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)); }
+
+// One piece of a mesh that is drawn. Its numbers are whole, but stored as floats.
+struct MeshPiece {
+    // Where its vertices are, in words from the mesh's first piece.
+    first_word: f32,
+    vertices: f32,
+}
+const MESH_PIECE_WORDS = 1u;
+fn load_mesh_piece(at: u32) -> MeshPiece { let w0 = grid_data[at + 0u]; return MeshPiece(bitcast<f32>(w0.x), bitcast<f32>(w0.y)); }
+
+struct MeshVertex {
+    position: vec3f,
+    u: f32,
+    normal: vec3f,
+    v: f32,
+    tangent: vec3f,
+    handedness: f32,
+    // The plane of its triangle.
+    plane: vec4f,
+}
+const MESH_VERTEX_WORDS = 4u;
+fn load_mesh_vertex(at: u32) -> MeshVertex { let w0 = grid_data[at + 0u]; let w1 = grid_data[at + 1u]; let w2 = grid_data[at + 2u]; let w3 = grid_data[at + 3u]; return MeshVertex(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec4f>(w3.xyzw)); }

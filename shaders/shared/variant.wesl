@@ -1,0 +1,50 @@
+// Generated from `src/shared/layout/variant.rs` by `tools/generate`.
+
+// What an emitter needs of the kernels, apart from its forces and attributes.
+alias Features = vec2u;
+// Values that are sampled evenly, or that flicker.
+override FEATURE_SAMPLING_RULES: bool; fn uses_sampling_rules(flags: Features) -> bool { return FEATURE_SAMPLING_RULES && (flags[0] & 0x1u) != 0u; }
+// Curves over life on values other than size and colour, which always have theirs.
+override FEATURE_LIFE_CURVES: bool; fn uses_life_curves(flags: Features) -> bool { return FEATURE_LIFE_CURVES && (flags[0] & 0x2u) != 0u; }
+// Likewise for curves over the emitter's duration.
+override FEATURE_EMITTER_CURVES: bool; fn uses_emitter_curves(flags: Features) -> bool { return FEATURE_EMITTER_CURVES && (flags[0] & 0x4u) != 0u; }
+// Growth, a palette, a colour that is sampled by channel, or emissive light.
+override FEATURE_APPEARANCE: bool; fn uses_appearance(flags: Features) -> bool { return FEATURE_APPEARANCE && (flags[0] & 0x8u) != 0u; }
+// A sub-emitter whose slots each hold one child after another.
+override FEATURE_SLOT_REUSE: bool; fn uses_slot_reuse(flags: Features) -> bool { return FEATURE_SLOT_REUSE && (flags[0] & 0x10u) != 0u; }
+override FEATURE_SPIN: bool; fn uses_spin(flags: Features) -> bool { return FEATURE_SPIN && (flags[0] & 0x20u) != 0u; }
+// Something moves the particles besides their velocity.
+override FEATURE_OFFSETS: bool; fn uses_offsets(flags: Features) -> bool { return FEATURE_OFFSETS && (flags[0] & 0x40u) != 0u; }
+override FEATURE_LOCAL_SPACE: bool; fn uses_local_space(flags: Features) -> bool { return FEATURE_LOCAL_SPACE && (flags[0] & 0x80u) != 0u; }
+// Births that need more than a shape and a cone, and so have `Surroundings`.
+override FEATURE_COMPLEX_BIRTH: bool; fn uses_complex_birth(flags: Features) -> bool { return FEATURE_COMPLEX_BIRTH && (flags[0] & 0x100u) != 0u; }
+override FEATURE_MESH_SHAPE: bool; fn uses_mesh_shape(flags: Features) -> bool { return FEATURE_MESH_SHAPE && (flags[0] & 0x200u) != 0u; }
+override FEATURE_CUSTOM_BIRTH: bool; fn uses_custom_birth(flags: Features) -> bool { return FEATURE_CUSTOM_BIRTH && (flags[0] & 0x400u) != 0u; }
+override FEATURE_CUSTOM_FORCE: bool; fn uses_custom_force(flags: Features) -> bool { return FEATURE_CUSTOM_FORCE && (flags[0] & 0x800u) != 0u; }
+// The particles move with their parents.
+override FEATURE_PARENT_MOTION: bool; fn uses_parent_motion(flags: Features) -> bool { return FEATURE_PARENT_MOTION && (flags[0] & 0x1000u) != 0u; }
+// Planes, balls, boxes and capsules.
+override FEATURE_SOLID_COLLIDERS: bool; fn uses_solid_colliders(flags: Features) -> bool { return FEATURE_SOLID_COLLIDERS && (flags[0] & 0x2000u) != 0u; }
+// Heightfields and distance fields.
+override FEATURE_GRID_COLLIDERS: bool; fn uses_grid_colliders(flags: Features) -> bool { return FEATURE_GRID_COLLIDERS && (flags[0] & 0x4000u) != 0u; }
+// The view's edges, or its depth.
+override FEATURE_VIEW_COLLIDERS: bool; fn uses_view_colliders(flags: Features) -> bool { return FEATURE_VIEW_COLLIDERS && (flags[0] & 0x8000u) != 0u; }
+// The colliders of other instances.
+override FEATURE_OBSTACLES: bool; fn uses_obstacles(flags: Features) -> bool { return FEATURE_OBSTACLES && (flags[0] & 0x10000u) != 0u; }
+override FEATURE_SELF_COLLISION: bool; fn uses_self_collision(flags: Features) -> bool { return FEATURE_SELF_COLLISION && (flags[0] & 0x20000u) != 0u; }
+// A box that particles die outside of, or wrap around in.
+override FEATURE_VOLUMES: bool; fn uses_volumes(flags: Features) -> bool { return FEATURE_VOLUMES && (flags[0] & 0x40000u) != 0u; }
+
+// What a pass needs of its shaders, whatever the emitters.
+alias PassFlags = u32;
+// Culling rasterises small additive sprites, and doesn't leave them for the quads.
+override PASS_SPLATS: bool; fn pass_has_splats(flags: PassFlags) -> bool { return PASS_SPLATS && (flags & 0x1u) != 0u; }
+// There are alpha sprites, so the occlusion grid has been filled.
+override PASS_OCCLUDERS: bool; fn pass_has_occluders(flags: PassFlags) -> bool { return PASS_OCCLUDERS && (flags & 0x2u) != 0u; }
+// Splats must stay in front of the host's depth buffer.
+override PASS_DEPTH_TEST: bool; fn pass_has_depth_test(flags: PassFlags) -> bool { return PASS_DEPTH_TEST && (flags & 0x4u) != 0u; }
+// The draw multiplies what is behind it.
+override PASS_MULTIPLY: bool; fn pass_has_multiply(flags: PassFlags) -> bool { return PASS_MULTIPLY && (flags & 0x8u) != 0u; }
+override PASS_HALF_RESOLUTION: bool; fn pass_has_half_resolution(flags: PassFlags) -> bool { return PASS_HALF_RESOLUTION && (flags & 0x10u) != 0u; }
+// The targets have MSAA, so the host's depth may have too.
+override PASS_MULTISAMPLING: bool; fn pass_has_multisampling(flags: PassFlags) -> bool { return PASS_MULTISAMPLING && (flags & 0x20u) != 0u; }

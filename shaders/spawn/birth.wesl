@@ -1,0 +1,185 @@
+// A particle's first state: a point in the shape, then its orientation, its offset and its launch.
+
+import package::shared::emitter::{AIM_AWAY, AIM_BOTH, AIM_INWARD, AIM_TARGET, AIM_VECTOR, AXES_EFFECT, AXES_PARTICLE,
+    AXES_WORLD};
+import package::shared::particle::ParticleState;
+import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE, Affine};
+import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_CUSTOM_BIRTH};
+import package::common::bindings::emitter_params;
+import package::common::interpolate::spins_backwards;
+import package::common::math::{UP, align, circle, cross3, dot3, lerp3, multiply_high, normalize_or, side_of,
+    transform_point, transform_vector, upright};
+import package::common::packing::{pack_color, to_short};
+import package::common::particle::newborn;
+import package::common::random::random;
+import package::common::rotation::{NO_ROTATION, axes_of, axis_angle, compose, conjugate, rotate, rotation_between};
+import package::common::value::{Moment, at_birth, over_emitter, sample_bits, vector_at_birth};
+import package::spawn::custom::custom_initialize;
+import package::spawn::origin::Origin;
+import package::spawn::shape::{sample_shape, tilted};
+
+// The tick of the `n`-th of evenly spaced births. It is a 32.32 fixed-point sum, rounded up.
+fn birth_tick(first: vec2u, interval: vec2u, n: u32) -> u32 {
+    let fraction = first.x + interval.x * n;
+    let carry = u32(fraction < first.x);
+    return first.y + interval.y * n + multiply_high(interval.x, n) + carry + u32(fraction != 0u);
+}
+
+// This works in integers, so that no rounding decides who is alive. `share` is in 1.31 fixed point.
+fn sample_lifetime(row: u32, moment: Moment, share: u32) -> u32 {
+    let birth = &emitter_params[row].birth;
+    let extra = multiply_high(birth.lifetime_span, sample_bits(birth.life, moment));
+    return multiply_high((birth.lifetime + extra) << 1u, share);
+}
+
+fn euler_rotation(row: u32, moment: Moment) -> vec4f {
+    let angles = vector_at_birth(emitter_params[row].birth.angles, moment);
+    var rotation = NO_ROTATION;
+    for (var i = 0u; i < 3u; i++) {
+        let axis = vec3f(vec3u((emitter_params[row].birth.order >> (2u * i)) & 3u) == vec3u(0u, 1u, 2u));
+        rotation = compose(rotation, axis_angle(axis, dot3(angles, axis)));
+    }
+    return rotation;
+}
+
+// `outward` is in the world's axes, and `base` is the rotation that the particle starts from.
+fn orient(row: u32, base: vec4f, outward: vec3f, own: vec4f) -> vec4f {
+    let axis = emitter_params[row].birth.outward_axis;
+    var rotation = base;
+    if any(axis != vec3f(0.0)) {
+        rotation = compose(base, rotation_between(axis, rotate(conjugate(base), outward)));
+    }
+    return compose(rotation, own);
+}
+
+// The effect's axes without their scale. Unlike `origin.rotation`, they may be mirrored.
+fn unscaled_axes(origin: Origin) -> Affine {
+    let pose = origin.pose;
+    let rotated = axes_of(origin.rotation, 1.0, vec3f(0.0));
+    return Affine(normalize_or(pose.x, rotated.x), normalize_or(pose.y, rotated.y), normalize_or(pose.z, rotated.z), vec3f(0.0));
+}
+
+// Takes a vector from the world's, the effect's or the particle's axes to the anchor's space.
+fn along_axes(row: u32, origin: Origin, orientation: vec4f, axes: u32, v: vec3f, is_scaled: bool) -> vec3f {
+    var rotated = v;
+    if axes == AXES_PARTICLE {
+        rotated = rotate(orientation, v);
+    } else if axes == AXES_EFFECT {
+        rotated = rotate(emitter_params[row].birth.rotation, v);
+        if is_scaled {
+            return transform_vector(origin.pose, rotated);
+        }
+        rotated = transform_vector(unscaled_axes(origin), rotated);
+    }
+    return rotated * select(1.0, origin.scale, is_scaled);
+}
+
+// One minus the cosine of an angle.
+fn versine_at(turns: f32) -> f32 {
+    let sine = circle(min(turns, 0.5) * 0.5).y;
+    return (sine + sine) * sine;
+}
+
+// A direction in the launch cone or fan about `axis`.
+fn spread_about(row: u32, axis: vec3f, fan: vec3f, moment: Moment) -> vec3f {
+    let launch = &emitter_params[row].birth.launch;
+    let tilt = random(moment.identity, CHANNEL_CONE_TILT);
+    let azimuth = random(moment.identity, CHANNEL_CONE_TURN);
+    var versine = launch.versine + launch.versine_span * tilt;
+    if FEATURE_COMPLEX_BIRTH {
+        let angles = launch.angles * over_emitter(launch.widening, moment);
+        if any(launch.fan != vec3f(0.0)) {
+            let around = circle(min(angles.x + (angles.y - angles.x) * tilt, 0.5));
+            let side = normalize_or(cross3(fan, axis), side_of(axis));
+            return axis * around.x + side * select(around.y, -around.y, azimuth < 0.5);
+        }
+        if launch.widening.variation != 0u {
+            let narrow = versine_at(angles.x);
+            versine = narrow + (versine_at(angles.y) - narrow) * tilt;
+        }
+    }
+    return align(tilted(versine, azimuth), axis);
+}
+
+// The direction of launch, scaled as the instance is along it. `outward` is in the effect's space.
+fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: vec3f, moment: Moment) -> vec3f {
+    let launch = &emitter_params[row].birth.launch;
+    let is_inward = launch.aim == AIM_INWARD || (launch.aim == AIM_BOTH && random(moment.identity, CHANNEL_SIDE) < 0.5);
+    var axis = select(select(outward, -outward, is_inward), launch.direction, launch.aim == AIM_VECTOR);
+    var fan = launch.fan;
+    var axes = origin.pose;
+
+    // Only a plain cone can be worked out in the effect's space. The rest need the world's axes.
+    if FEATURE_COMPLEX_BIRTH && (launch.aim >= AIM_TARGET || launch.axes != AXES_EFFECT
+        || launch.towards_camera > 0.0 || launch.is_scaled == 0u || origin.is_shape_moved) {
+        let position = particle.position;
+        var basis = unscaled_axes(origin);
+        if launch.axes != AXES_EFFECT {
+            basis = axes_of(select(NO_ROTATION, particle.orientation, launch.axes == AXES_PARTICLE), 1.0, vec3f(0.0));
+        }
+        fan = transform_vector(basis, fan);
+        if launch.aim == AIM_VECTOR {
+            axis = transform_vector(basis, axis);
+        } else if launch.aim == AIM_TARGET {
+            axis = origin.target_point - position;
+        } else if launch.aim == AIM_AWAY {
+            axis = position - transform_point(origin.pose, emitter_params[row].birth.position);
+        } else {
+            axis = transform_vector(origin.shape_pose, axis);
+        }
+        axis = normalize_or(axis, UP);
+        axis = normalize_or(lerp3(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
+        axes = upright(select(1.0, origin.scale, launch.is_scaled != 0u), vec3f(0.0));
+    }
+    return transform_vector(axes, spread_about(row, axis, fan, moment));
+}
+
+fn initial_spin(row: u32, moment: Moment) -> vec3f {
+    let spin = vector_at_birth(emitter_params[row].spin.rate, moment);
+    return select(spin, -spin, spins_backwards(row, moment.identity));
+}
+
+// `lifetime` and `born` are in the emitter's age units.
+fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32) -> ParticleState {
+    let birth = &emitter_params[row].birth;
+    var particle = newborn(born, lifetime, moment.identity);
+
+    let sampled = sample_shape(row, origin.sites, moment);
+    particle.position = transform_point(origin.shape_pose, transform_point(birth.shape.to_effect, sampled.position));
+    let outward = normalize_or(transform_vector(birth.shape.to_effect, sampled.outward), sampled.outward);
+
+    if FEATURE_COMPLEX_BIRTH {
+        let own = euler_rotation(row, moment);
+        let facing = normalize_or(transform_vector(origin.shape_pose, outward), UP);
+        let orientation = orient(row, compose(origin.rotation, birth.rotation), facing, own);
+        let offset = vector_at_birth(birth.offset, moment);
+        particle.position += along_axes(row, origin, orientation, birth.offset_axes, offset, birth.offset_axes != AXES_WORLD);
+        particle.orientation = orientation;
+        if birth.is_upright != 0u {
+            particle.orientation = orient(row, NO_ROTATION, facing, own);
+        }
+        particle.spin = initial_spin(row, moment);
+        particle.rank = moment.rank;
+    }
+
+    let launch = &birth.launch;
+    let speed = at_birth(launch.speed, moment);
+    particle.velocity = launch_direction(row, origin, particle, outward, moment) * (speed * origin.speed);
+    if FEATURE_COMPLEX_BIRTH {
+        let added = vector_at_birth(launch.velocity, moment) * origin.speed;
+        particle.velocity += along_axes(row, origin, particle.orientation, launch.axes, added, launch.is_scaled != 0u);
+        particle.velocity += origin.velocity * at_birth(launch.inherited, moment);
+    }
+
+    var size = origin.size;
+    var tint = origin.tint;
+    if FEATURE_CUSTOM_BIRTH {
+        let changed = custom_initialize(row, origin.pose, origin.time, particle, moment);
+        particle = changed.particle;
+        size *= changed.size;
+        tint *= changed.tint;
+    }
+    particle.size_phase = (to_short(size) << 16u) | u32(moment.phase * 65535.0 + 0.5);
+    particle.tint = pack_color(tint);
+    return particle;
+}

@@ -1,0 +1,77 @@
+// The births of one step, with an invocation for each. They are packed across emitters, so a
+// thousand instances with one birth each cost the same as one instance with a thousand.
+
+import package::shared::particle::{NEVER, PAGE_SIZE, BurstRank, ParticleState};
+import package::shared::step::{BATCH_WORDS, POSE_MOVING, POSE_PAIR_WORDS, POSE_STILL, Batch, load_batch, load_sections,
+    load_surroundings};
+import package::shared::tables::load_affine;
+import package::shared::variant::FEATURE_COMPLEX_BIRTH;
+import package::common::bindings::emitter_params;
+import package::common::math::upright;
+import package::common::packing::from_short;
+import package::common::pages::{Invocation, group_index, page_entry};
+import package::common::particle::store_particle;
+import package::common::random::identify;
+import package::common::value::Moment;
+import package::spawn::birth::{birth_tick, give_birth, sample_lifetime};
+import package::spawn::origin::{origin_at, pose_between};
+import package::update::job::dispatch;
+
+fn batch_at(index: u32) -> Batch {
+    return load_batch(load_sections(0u).batches + index * BATCH_WORDS);
+}
+
+fn find_batch(birth: u32) -> Batch {
+    var first = dispatch.first;
+    for (var count = dispatch.count; count > 1u; count -= count / 2u) {
+        let middle = first + count / 2u;
+        first = select(first, middle, batch_at(middle).first_birth <= birth);
+    }
+    return batch_at(first);
+}
+
+// In continuous emission each birth is a burst of its own.
+fn rank_in(batch: Batch, n: u32) -> BurstRank {
+    if !FEATURE_COMPLEX_BIRTH {
+        return BurstRank(NEVER, NEVER, 0u);
+    }
+    let rank = load_surroundings(batch.data + POSE_PAIR_WORDS).rank;
+    if rank.share == NEVER {
+        return BurstRank(NEVER, NEVER, rank.burst + n);
+    }
+    return BurstRank(rank.first + rank.share * n, rank.share, rank.burst);
+}
+
+fn nth_birth(batch: Batch, n: u32) -> ParticleState {
+    let tick = birth_tick(batch.first_time, batch.interval, n);
+    let t = f32(tick) * (1.0 / f32(dispatch.step_ticks));
+
+    var pose = upright(1.0, batch.origin);
+    if (batch.scale_pose & 0xffffu) == POSE_MOVING {
+        pose = pose_between(batch.data, t);
+    } else if (batch.scale_pose & 0xffffu) == POSE_STILL {
+        pose = load_affine(batch.data);
+    }
+    var origin = origin_at(batch.row, pose, batch.data, t);
+    origin.time -= f32(dispatch.step_ticks - tick) * (1.0 / 720000.0);
+    origin.speed = batch.speed;
+    origin.size = from_short(batch.scale_pose >> 16u);
+
+    let phase = saturate(batch.phase + batch.phase_step * f32(n));
+    let moment = Moment(identify(batch.key, batch.first_serial + n), 0.0, phase, 0.0, rank_in(batch, n));
+    let age_unit = emitter_params[batch.row].birth.age_unit;
+    let lifetime = sample_lifetime(batch.row, moment, batch.life_factor + batch.life_factor_step * n);
+    return give_birth(batch.row, origin, moment, batch.now - (dispatch.step_ticks - tick) / age_unit, lifetime);
+}
+
+@compute @workgroup_size(PAGE_SIZE)
+fn emit(invocation: Invocation) {
+    let birth = group_index(invocation) * PAGE_SIZE + invocation.lane;
+    if birth >= dispatch.births {
+        return;
+    }
+    let batch = find_batch(birth);
+    let n = birth - batch.first_birth;
+    let offset = batch.first_serial % PAGE_SIZE + n;
+    store_particle(page_entry(batch.first_entry + offset / PAGE_SIZE), offset % PAGE_SIZE, nth_birth(batch, n));
+}

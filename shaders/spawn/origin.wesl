@@ -1,0 +1,69 @@
+// The place that a particle is born from, at the moment of its birth.
+
+import package::shared::step::{POSE_PAIR_WORDS, load_pose_pair, load_surroundings};
+import package::shared::tables::Affine;
+import package::shared::variant::FEATURE_COMPLEX_BIRTH;
+import package::common::bindings::emitter_params;
+import package::common::math::{lerp3, magnitude, normalize_or};
+import package::common::rotation::{NO_ROTATION, nlerp};
+import package::spawn::shape::Sites;
+
+struct Origin {
+    // The transform from the effect's space to the anchor's, and its rotation and scale alone.
+    pose: Affine,
+    rotation: vec4f,
+    scale: f32,
+    // The shape's transform, which differs from `pose` if `is_shape_moved`.
+    shape_pose: Affine,
+    is_shape_moved: bool,
+    sites: Sites,
+    velocity: vec3f,
+    target_point: vec3f,
+    camera: vec3f,
+    time: f32,
+    // Factors on the particle's speed, size and colour.
+    speed: f32,
+    size: f32,
+    tint: vec4f,
+}
+
+// Interpolates an axis without letting it shrink as it rotates.
+fn lerp_axis(a: vec3f, b: vec3f, t: f32) -> vec3f {
+    let before = magnitude(a);
+    return normalize_or(lerp3(a, b, t), vec3f(0.0)) * (before + (magnitude(b) - before) * t);
+}
+
+fn pose_between(at: u32, t: f32) -> Affine {
+    let a = load_pose_pair(at).start;
+    let b = load_pose_pair(at).end;
+    return Affine(lerp_axis(a.x, b.x, t), lerp_axis(a.y, b.y, t), lerp_axis(a.z, b.z, t), lerp3(a.origin, b.origin, t));
+}
+
+// `t` is how far through the step the birth is.
+fn origin_at(row: u32, pose: Affine, at: u32, t: f32) -> Origin {
+    var origin: Origin;
+    origin.pose = pose;
+    origin.shape_pose = pose;
+    origin.rotation = NO_ROTATION;
+    origin.tint = vec4f(1.0);
+    origin.sites = Sites(emitter_params[row].birth.shape.first_site, emitter_params[row].birth.shape.sites, false);
+    if !FEATURE_COMPLEX_BIRTH {
+        return origin;
+    }
+    let given = load_surroundings(at + POSE_PAIR_WORDS);
+    origin.target_point = given.target_point;
+    origin.tint.a = given.alpha;
+    origin.camera = given.camera;
+    origin.time = given.time;
+    origin.velocity = given.velocity;
+    origin.scale = given.scale;
+    origin.rotation = nlerp(given.rotations[0], given.rotations[1], t);
+    if given.sites != 0u {
+        origin.sites = Sites(given.first_site, given.sites, true);
+    }
+    origin.is_shape_moved = given.shape_poses != 0u;
+    if origin.is_shape_moved {
+        origin.shape_pose = pose_between(given.shape_poses, t);
+    }
+    return origin;
+}

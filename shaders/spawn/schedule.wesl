@@ -1,0 +1,125 @@
+// Which child, if any, a sub-emitter's slot is to have in this step.
+//
+// Each parent owns a group of slots, so a child's slot needs no counting and is the same on every
+// adapter. A parent that has children repeatedly cycles through its group.
+
+import package::shared::emitter::{ON_COLLISION, ON_DEATH, SubEmitterSchedule};
+import package::shared::particle::{NEVER, BurstRank, ParticleState};
+import package::shared::step::EmitterState;
+import package::shared::tables::{CHANNEL_CHILD_COUNT, CHANNEL_CHILD_DELAY};
+import package::common::interpolate::{is_recent, leg_of};
+import package::common::math::multiply_high;
+import package::common::particle::{lifespan, moment_at};
+import package::common::random::{fraction_of, hash, random_bits};
+import package::spawn::birth::birth_tick;
+
+struct DueBirth {
+    is_due: bool,
+    // The parent's age at the event, and the child's wait after it in its own age units.
+    age: u32,
+    wait: u32,
+    phase: f32,
+    rank: BurstRank,
+    // A seed that is unique to the event.
+    seed: u32,
+}
+
+fn share_of(count: u32) -> u32 {
+    return NEVER / max(count, 1u);
+}
+
+fn sample_count(schedule: SubEmitterSchedule, seed: u32) -> u32 {
+    return schedule.count + multiply_high(schedule.count_span + 1u, random_bits(seed, CHANNEL_CHILD_COUNT));
+}
+
+fn sample_delay(schedule: SubEmitterSchedule, seed: u32) -> u32 {
+    return schedule.delay + multiply_high(schedule.delay_span, random_bits(seed, CHANNEL_CHILD_DELAY));
+}
+
+// The child of a parent's birth, collision or death. `place` is the slot's index in its group.
+fn due_of_event(schedule: SubEmitterSchedule, emitter: EmitterState, parent: ParticleState, serial: u32, key: u32, place: u32) -> DueBirth {
+    var age = 0u;
+    var number = 0u;
+    var has_happened = true;
+    if schedule.trigger == ON_DEATH {
+        age = lifespan(emitter, parent);
+    } else if schedule.trigger == ON_COLLISION {
+        age = parent.impact.age;
+        number = parent.history.impacts - 1u;
+        has_happened = parent.history.impacts != 0u;
+    }
+    let max_count = max(schedule.count + schedule.count_span, 1u);
+    let member = place % max_count;
+    let seed = hash((parent.identity ^ key) + number);
+    let count = sample_count(schedule, seed);
+    let share = share_of(count);
+    let is_due = has_happened && is_recent(emitter, parent, age) && member < count && number % (schedule.slots_per_parent / max_count) == place / max_count;
+
+    let wait = sample_delay(schedule, seed) + multiply_high(schedule.duration, member * share);
+    let phase = select(moment_at(emitter, parent, age).life, fraction_of(member * share), schedule.duration != 0u);
+    let burst = select(serial, number, schedule.trigger == ON_COLLISION);
+    return DueBirth(is_due, age, wait, phase, BurstRank((member + 1u) * share, share, burst), seed);
+}
+
+// How many births a schedule has had up to and including the time `elapsed`.
+fn births_by(schedule: SubEmitterSchedule, count: u32, elapsed: u32) -> u32 {
+    let cycles = select(0u, elapsed / max(schedule.period, 1u), schedule.period != 0u);
+    let within = elapsed - cycles * schedule.period;
+    // The rate is a fraction of 64 bits.
+    let low = within * schedule.rate.y;
+    let paced = multiply_high(within, schedule.rate.y) + u32(low + multiply_high(within, schedule.rate.x) < low) + 1u;
+    return cycles * count + select(min(paced, count), count, schedule.duration == 0u);
+}
+
+// If the count is random, the stored rate is that of one birth a cycle, and this scales it.
+fn paced_for(stored: SubEmitterSchedule, count: u32) -> SubEmitterSchedule {
+    var schedule = stored;
+    if stored.count_span != 0u {
+        let parts = max(count, 1u);
+        schedule.rate = vec2u(stored.rate.x * parts, stored.rate.y * parts + multiply_high(stored.rate.x, parts));
+        schedule.interval = vec2u(stored.duration % parts * share_of(parts), stored.duration / parts);
+    }
+    return schedule;
+}
+
+fn due_in_life(stored: SubEmitterSchedule, emitter: EmitterState, parent: ParticleState, key: u32, place: u32) -> DueBirth {
+    let leg = leg_of(emitter, parent);
+    let end = lifespan(emitter, parent);
+    let is_newborn = emitter.clock.now - parent.born < emitter.clock.step;
+    let last_age = min(leg.y, end - 1u);
+    let count = sample_count(stored, parent.identity ^ key);
+    let schedule = paced_for(stored, count);
+    let delay = sample_delay(schedule, parent.identity ^ key);
+
+    // How many children the parent had before this step, and has after it.
+    var births = vec2u(0u);
+    if schedule.per_metre > 0.0 {
+        births = vec2u(min(parent.travelled * schedule.per_metre, vec2f(1e9))) + 1u;
+    } else {
+        births.x = select(0u, births_by(schedule, count, leg.x - delay), leg.x >= delay);
+        births.y = select(0u, births_by(schedule, count, last_age - delay), last_age >= delay);
+    }
+    births.x = select(births.x, 0u, is_newborn);
+    // The number of the latest child that belongs in this slot.
+    let number = births.y - 1u - (births.y - 1u - place) % schedule.slots_per_parent;
+    let is_due = leg.x < end && births.y > place && number >= births.x;
+
+    let cycle = number / max(count, 1u);
+    let member = number - cycle * count;
+    var age = delay + cycle * schedule.period + birth_tick(vec2u(0u), schedule.interval, member);
+    if schedule.per_metre > 0.0 {
+        let metres = parent.travelled;
+        let share = (f32(number) * (1.0 / schedule.per_metre) - metres.x) * (1.0 / max(metres.y - metres.x, 1e-20));
+        age = leg.x + u32(f32(leg.y - leg.x) * saturate(share) + 0.5);
+    }
+    age = min(max(age, leg.x + u32(!is_newborn)), last_age);
+
+    let share = share_of(count);
+    let has_cycle = schedule.duration != 0u && schedule.duration != NEVER;
+    let phase = select(moment_at(emitter, parent, age).life, fraction_of(member * share), has_cycle);
+    var rank = BurstRank((member + 1u) * share, share, cycle);
+    if schedule.duration == NEVER {
+        rank = BurstRank(NEVER, NEVER, number);
+    }
+    return DueBirth(is_due, age, 0u, phase, rank, hash((parent.identity ^ key) + number));
+}

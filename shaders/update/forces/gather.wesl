@@ -1,0 +1,89 @@
+// The forces that change a particle's velocity. Every one is of the form
+// dv/dt = acceleration - drag * v, and so is their sum.
+
+import package::shared::forces::{FORCE_FIELD, FORCE_TURBULENCE, FORCE_ZONES, is_acceleration, is_attract, is_drag,
+    is_field, is_gravity, is_steer, is_thrust, is_turbulence, is_vortex, is_zones, load_attract_force, load_drag_force,
+    load_field_force, load_scalar_force, load_steer_force, load_turbulence_force, load_vector_force, load_vortex_force};
+import package::shared::particle::ParticleState;
+import package::shared::step::LinearForce;
+import package::shared::variant::FEATURE_CUSTOM_FORCE;
+import package::common::bindings::emitter_params;
+import package::common::custom::hooks::user_force;
+import package::common::math::{decay_over, lerp3, magnitude, normalize_or, sane, transform_point, transform_vector};
+import package::common::rotation::rotate;
+import package::common::value::{Moment, evaluate, evaluate_vector};
+import package::spawn::custom::custom_particle;
+import package::update::forces::attraction::attract_force;
+import package::update::forces::field::field_force;
+import package::update::forces::list::{force_at, force_count, vector_in_world};
+import package::update::forces::turbulence::sample_turbulence;
+import package::update::forces::vortex::vortex_force;
+import package::update::forces::zones::zone_forces;
+import package::update::job::{dispatch, effect_space, job};
+
+// `position` and `moment` are halfway through a flight of `seconds`.
+fn gather_forces(particle: ParticleState, position: vec3f, moment: Moment, seconds: f32) -> LinearForce {
+    let params = &emitter_params[job.emitter.row];
+    let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
+    var sum = LinearForce(params.acceleration + of_scene, params.drag);
+    var zones = 0.0;
+    // Turbulence, vector fields and custom code are added up in the effect's space.
+    let space = effect_space();
+    let point = transform_point(space.to_effect, position);
+    var flow = LinearForce(vec3f(0.0), 0.0);
+
+    for (var i = 0u; i < force_count(); i++) {
+        let force = force_at(i);
+        if is_acceleration(force.kind) {
+            sum.acceleration += vector_in_world(load_vector_force(force.at), particle.orientation, moment);
+        } else if is_gravity(force.kind) {
+            sum.acceleration += dispatch.gravity * evaluate(load_scalar_force(force.at).amount, moment);
+        } else if is_drag(force.kind) {
+            let drag = load_drag_force(force.at);
+            let rate = evaluate(drag.rate, moment);
+            sum.acceleration += (evaluate_vector(drag.wind, moment) + dispatch.wind * evaluate(drag.scene_wind, moment)) * rate;
+            sum.drag += rate;
+        } else if is_thrust(force.kind) {
+            let to_standstill = magnitude(particle.velocity) * (1.0 / max(seconds, 1e-9));
+            let thrust = max(evaluate(load_scalar_force(force.at).amount, moment), -to_standstill);
+            sum.acceleration += normalize_or(particle.velocity, vec3f(0.0)) * thrust;
+        } else if is_vortex(force.kind) {
+            sum.acceleration += vortex_force(load_vortex_force(force.at), position, moment);
+        } else if is_attract(force.kind) {
+            sum.acceleration += attract_force(load_attract_force(force.at), position, moment);
+        } else if is_zones(force.kind) {
+            zones += evaluate(load_scalar_force(force.at).amount, moment);
+        } else if is_turbulence(force.kind) {
+            let noise = load_turbulence_force(force.at);
+            flow.acceleration += sample_turbulence(noise, point, job.step, job.noise_seed) * evaluate(noise.strength, moment);
+        } else if is_field(force.kind) {
+            let added = field_force(load_field_force(force.at), point, moment);
+            flow = LinearForce(flow.acceleration + added.acceleration, flow.drag + added.drag);
+        }
+    }
+    if FORCE_ZONES {
+        let added = zone_forces(position, sum.drag, moment);
+        sum = LinearForce(sum.acceleration + added.acceleration * zones, sum.drag + added.drag * abs(zones));
+    }
+    if FEATURE_CUSTOM_FORCE {
+        flow.acceleration += sane(user_force(custom_particle(job.emitter.row, space.to_effect, position, particle.velocity, job.time, moment)));
+    }
+    if FORCE_TURBULENCE || FORCE_FIELD || FEATURE_CUSTOM_FORCE {
+        sum = LinearForce(sum.acceleration + transform_vector(space.to_world, flow.acceleration), sum.drag + flow.drag);
+    }
+    return sum;
+}
+
+// The particle's velocity, steered towards the direction that it faces.
+fn steered(particle: ParticleState, moment: Moment, seconds: f32) -> vec3f {
+    var velocity = particle.velocity;
+    for (var i = 0u; i < force_count(); i++) {
+        if is_steer(force_at(i).kind) {
+            let steer = load_steer_force(force_at(i).at);
+            let forward = rotate(particle.orientation, steer.forward);
+            let kept = decay_over(evaluate(steer.rate, moment) * seconds).kept;
+            velocity = normalize_or(lerp3(forward, normalize_or(velocity, forward), kept), forward) * magnitude(velocity);
+        }
+    }
+    return velocity;
+}

@@ -1,0 +1,50 @@
+// The job of an invocation in a step, and the spaces that it works in.
+
+import package::shared::step::{SOURCE_WORDS, STEP_JOB_WORDS, Dispatch, EffectSpace, PageEntry, Source, StepJob,
+    load_effect_space, load_sections, load_source, load_step_job};
+import package::common::math::transform_vector;
+import package::common::pages::{Invocation, group_index, is_in_use, page_entry, slot_offset};
+
+var<uniform> dispatch: Dispatch;
+// The reports for the host come first, then the grids of self-collision. From the end backwards
+// there is a count of lost particles for each job.
+var<storage, read_write> scratch: array<atomic<u32>>;
+
+// The invocation's job, which `visit` sets.
+var<private> job: StepJob;
+
+fn job_at(index: u32) -> StepJob {
+    return load_step_job(load_sections(0u).jobs + index * STEP_JOB_WORDS);
+}
+
+struct Visit {
+    // Whether the invocation has a slot that is in use.
+    is_active: bool,
+    entry: PageEntry,
+    offset: u32,
+}
+
+// Finds the invocation's slot among the pages that its dispatch lists.
+fn visit(invocation: Invocation) -> Visit {
+    let index = group_index(invocation);
+    let entry = page_entry(dispatch.first + min(index, dispatch.count - 1u));
+    job = job_at(entry.job);
+    let offset = slot_offset(job.emitter.slots, index, invocation.lane);
+    return Visit(index < dispatch.count && is_in_use(job.emitter.slots, offset), entry, offset);
+}
+
+fn effect_space() -> EffectSpace {
+    return load_effect_space(job.data);
+}
+
+// Another instance's zones or obstacles, measured from this job's anchor.
+fn source_at(index: u32) -> Source {
+    var source = load_source(dispatch.first_source + index * SOURCE_WORDS);
+    // Each anchor is the sum of two floats, since both may be far from the origin yet close.
+    let high = source.anchor_high - job.anchor_high;
+    let offset = high + source.anchor_low - job.anchor_low;
+    source.space.to_world.origin += offset;
+    source.space.to_effect.origin -= transform_vector(source.space.to_effect, offset);
+    source.space.was_to_effect.origin -= transform_vector(source.space.was_to_effect, offset);
+    return source;
+}

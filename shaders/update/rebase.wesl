@@ -1,0 +1,31 @@
+// Brings stored states up to the start of a step in which the force of analytic motion changes. It
+// also carries them along when their anchor moves, or their emitter in local space.
+
+import package::shared::particle::PAGE_SIZE;
+import package::shared::step::load_rebase;
+import package::common::analytic::analytic_flight;
+import package::common::math::{transform_point, transform_vector};
+import package::common::pages::Invocation;
+import package::common::particle::{load_particle, store_particle};
+import package::common::rotation::{compose, normalize_rotation};
+import package::update::job::{job, visit};
+
+@compute @workgroup_size(PAGE_SIZE)
+fn rebase(invocation: Invocation) {
+    let here = visit(invocation);
+    if !here.is_active {
+        return;
+    }
+    let emitter = job.emitter;
+    var particle = load_particle(emitter, here.entry, here.offset);
+    // A child may be waiting for its birth.
+    let age = emitter.clock.now - particle.born;
+    let elapsed = select(min(age, emitter.clock.since_rebase), 0u, age >= 0x80000000u);
+    let flown = analytic_flight(emitter.force, particle.velocity, f32(elapsed) * emitter.clock.unit_seconds);
+
+    let carry = load_rebase(job.data);
+    particle.position = transform_point(carry.transform, particle.position + flown.moved);
+    particle.velocity = transform_vector(carry.transform, flown.velocity);
+    particle.orientation = normalize_rotation(compose(carry.rotation, particle.orientation));
+    store_particle(here.entry, invocation.lane, particle);
+}

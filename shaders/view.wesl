@@ -1,0 +1,11 @@
+// The kernels that read particles as they are shown, for a view's draws and for the host.
+
+import package::view::billboard::build_primitives;
+import package::view::ribbon_segment::build_ribbons;
+import package::view::ribbon_lod::merge_ribbons;
+import package::view::splat::mark_sprite_occluders;
+import package::view::cull::cull;
+import package::view::fill::{mark_primitive_occluders, fill_histogram, fill_cutoff, fill_fade};
+import package::view::indirect_args::{write_indirect_args, list_lights};
+import package::readback::stats::gather_stats;
+import package::readback::inspect::inspect;

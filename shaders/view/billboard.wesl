@@ -1,0 +1,152 @@
+// Builds a primitive for each particle that is a shaped sprite, a decal, a mesh or a light.
+
+import package::shared::material::{FACING_DECAL, FACING_FREE, MASK_LINE, MASK_PIXEL, MATERIAL_LIGHT, MATERIAL_MESH,
+    ROLE_LIGHT, ROLE_MESH, ROLE_NONE, ROLE_RIBBON, ROLE_SPRITE, has_alignment, has_shaping};
+import package::shared::particle::PAGE_SIZE;
+import package::shared::tables::Affine;
+import package::shared::view::{KEY_NOT_DRAWN, Primitive};
+import package::common::bindings::emitter_params;
+import package::common::math::normalize_or;
+import package::common::packing::{from_short, to_short};
+import package::common::pages::{Invocation, entry_count, group_index, page_entry};
+import package::common::rotation::NO_ROTATION;
+import package::common::value::{Moment, evaluate, round_robin};
+import package::view::bindings::view;
+import package::view::build::{Placed, at_least_a_pixel, density_for, hairline, new_primitive, no_primitive,
+    pack_for_drawing, place_in_view, safe_w, store_primitive, with_key};
+import package::view::facing::{facing_axes, rolled, rotated, velocity_in_plane};
+import package::view::flipbook::flip_of;
+import package::view::present::{ShownParticle, draw_jobs, present, present_color, present_orientation};
+import package::view::projection::sort_key;
+import package::view::screen::{is_in_view, scaled_pixel, screen_right, screen_up, unproject};
+
+// The distance on the screen from a parallelogram's centre to each edge, in pixels times w.
+fn densities(job_index: u32, primitive: Primitive, w: f32) -> vec2f {
+    let pixel = clamp(scaled_pixel(primitive.a) / w, -view.viewport, 2.0 * view.viewport);
+    let depth_slope = view.pixel_shift - pixel * view.w_row.x;
+    let x = view.pixel_scale * primitive.b.xy + depth_slope * primitive.b.z;
+    let y = view.pixel_scale * primitive.c.xy + depth_slope * primitive.c.z;
+    let apart = abs(x.x * y.y - x.y * y.x) / max(vec2f(length(y), length(x)), vec2f(1e-20));
+    return max(apart * draw_jobs[job_index].resolution, vec2f(0.5 * w));
+}
+
+// `in_plane` is the particle's velocity within the billboard's plane.
+fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, axes: Affine, in_plane: vec3f) -> Primitive {
+    let material = emitter_params[blank.row].material;
+    let render = &emitter_params[blank.row].render;
+    let w = safe_w(placed.centre, select(placed.radius, 0.0, material.mask == MASK_PIXEL));
+    let pixel = w / density_for(job_index);
+    var half = vec2f(placed.radius);
+    var pivot = vec2f(0.0);
+    var stretch = 0.0;
+    if has_shaping(material.flags) {
+        half.y /= max(evaluate(render.aspect, moment), 1e-6);
+        pivot = vec2f(evaluate(render.pivot_x, moment), evaluate(render.pivot_y, moment));
+        stretch = 0.5 * max(evaluate(render.stretch, moment), 0.0) * length(in_plane) * placed.scale;
+    }
+    var width = at_least_a_pixel(blank.row, half.x / pixel);
+    var height = at_least_a_pixel(blank.row, half.y / pixel);
+    height = select(height, hairline(blank.row), material.mask >= MASK_LINE);
+    width = select(width, hairline(blank.row), material.mask == MASK_PIXEL);
+
+    var primitive = blank;
+    let direction = normalize_or(in_plane, vec3f(0.0));
+    primitive.a = placed.centre - axes.x * (half.x * pivot.x) - axes.y * (half.y * pivot.y) - direction * (stretch * render.stretch_offset);
+    primitive.b = axes.x * (width.x * pixel);
+    primitive.c = axes.y * (height.x * pixel);
+    if material.mask == MASK_PIXEL {
+        primitive.a = unproject(floor(scaled_pixel(primitive.a) / w + 1e-3) + 0.5, primitive.a.z);
+        primitive.b = screen_right() * (0.5 * max(render.min_pixels, 1.0) * w / abs(view.pixel_scale.x));
+        primitive.c = screen_up() * (height.x * pixel);
+    } else if stretch > 0.0 {
+        let reach = vec2f(dot(primitive.b, direction), dot(primitive.c, direction));
+        let extent = max(length(reach), 1e-20);
+        primitive.b += direction * (reach.x / extent * stretch);
+        primitive.c += direction * (reach.y / extent * stretch);
+        width.y = (width.y * extent + stretch) / (extent + stretch);
+    }
+    primitive.b *= flip_of(primitive.row, moment.identity);
+    primitive.d = axes.z * select(1.0, select(placed.radius, render.thickness * view.size_scale, render.thickness > 0.0), render.facing == FACING_DECAL);
+    primitive.density = densities(job_index, primitive, w);
+    primitive.fades = to_short(placed.fade * width.y * height.y) * 0x10001u;
+    return primitive;
+}
+
+fn build_mesh(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, axes: Affine) -> Primitive {
+    let render = &emitter_params[blank.row].render;
+    let scale = 2.0 * placed.radius;
+    var primitive = blank;
+    primitive.a = placed.centre;
+    primitive.b = axes.x * (scale * flip_of(blank.row, moment.identity));
+    primitive.c = axes.y * scale;
+    // A particle's rotation keeps its instance's X and Y, so a mirrored instance reverses Z.
+    let pose = draw_jobs[job_index].pose;
+    let is_mirrored = render.facing == FACING_FREE && dot(cross(pose.x, pose.y), pose.z) < 0.0;
+    primitive.d = axes.z * select(scale, -scale, is_mirrored);
+    primitive.density = vec2f(placed.radius * render.texture_length * density_for(job_index));
+    primitive.along = vec2f(f32(round_robin(moment.rank, render.pieces)), render.thickness);
+    primitive.fades = select(0u, to_short(placed.fade) * 0x10001u, scale > 0.0);
+    return primitive;
+}
+
+// Lights are sorted by how bright they look from the camera, the brightest first.
+fn build_light(job_index: u32, shown: ShownParticle, color: vec4f) -> Primitive {
+    let job = &draw_jobs[job_index];
+    let render = &emitter_params[job.emitter.row].render;
+    var primitive: Primitive;
+    primitive.a = view.to_view * shown.position + job.origin;
+    primitive.b = color.rgb * (saturate(color.a) * max(evaluate(render.light_intensity, shown.moment), 0.0));
+    primitive.c.x = evaluate(render.light_radius, shown.moment) * from_short(shown.particle.size_phase >> 16u) * job.emitter.scale;
+    let radius = primitive.c.x * 2.0 * view.size_scale;
+    let brightness = max(primitive.b.r, max(primitive.b.g, primitive.b.b));
+    let weight = brightness * radius * radius / (radius * radius + dot(primitive.a, primitive.a));
+    let is_seen = brightness > 0.0 && radius > 1e-12 && is_in_view(vec4f(primitive.a, radius));
+    primitive.key = select(KEY_NOT_DRAWN, sort_key(job.group, weight * view.forward), is_seen);
+    return primitive;
+}
+
+fn build_primitive(job_index: u32, shown: ShownParticle) -> Primitive {
+    let emitter = draw_jobs[job_index].emitter;
+    let role = draw_jobs[job_index].role;
+    let color = max(present_color(job_index, shown), vec4f(0.0));
+    if MATERIAL_LIGHT && role == ROLE_LIGHT {
+        return build_light(job_index, shown, color);
+    }
+    let flags = emitter_params[emitter.row].material.flags;
+    let facing = emitter_params[emitter.row].render.facing;
+    let rotation = present_orientation(job_index, shown);
+    let placed = place_in_view(job_index, shown.position, rotation, shown.size);
+    let velocity = view.to_view * shown.velocity;
+
+    var axes = facing_axes(facing, placed, velocity, rotation);
+    var in_plane = vec3f(0.0);
+    if has_alignment(flags) {
+        in_plane = velocity_in_plane(facing, axes, placed.centre, velocity);
+        let direction = normalize_or(in_plane, axes.x);
+        axes = rolled(axes, vec2f(dot(direction, axes.x), dot(direction, axes.y)));
+    }
+    axes = rotated(flags, facing, axes, select(NO_ROTATION, rotation, emitter_params[emitter.row].render.is_rotated != 0u));
+
+    var primitive = new_primitive(emitter.row, shown.moment, f32(shown.age) * emitter.clock.unit_seconds);
+    primitive.colors = pack_for_drawing(color).xyxy;
+    if MATERIAL_MESH && role == ROLE_MESH {
+        return with_key(job_index, build_mesh(job_index, primitive, shown.moment, placed, axes));
+    }
+    return with_key(job_index, build_billboard(job_index, primitive, shown.moment, placed, axes, in_plane));
+}
+
+@compute @workgroup_size(PAGE_SIZE)
+fn build_primitives(invocation: Invocation) {
+    let lane = invocation.lane;
+    let index = min(group_index(invocation), entry_count() - 1u);
+    let job_index = page_entry(index).job;
+    let role = draw_jobs[job_index].role;
+    if group_index(invocation) == index && role != ROLE_SPRITE && role != ROLE_RIBBON && role != ROLE_NONE {
+        var primitive = no_primitive();
+        let shown = present(index, lane);
+        if shown.is_alive {
+            primitive = build_primitive(job_index, shown);
+        }
+        store_primitive(index, lane, primitive);
+    }
+}

@@ -1,0 +1,111 @@
+// Turns the plain particles that a view sees into sprites, and gives each slot a sort key.
+
+import package::shared::material::{BLEND_ADDITIVE, BLEND_ALPHA, MASK_SQUARE, ROLE_NONE, ROLE_SPRITE, Material, has_fog};
+import package::shared::particle::PAGE_SIZE;
+import package::shared::tables::Affine;
+import package::shared::variant::{PASS_SPLATS, uses_appearance};
+import package::shared::view::{FOG_NONE, KEY_NOT_DRAWN, PageHead, Sprite};
+import package::common::bindings::emitter_params;
+import package::common::math::transform_point;
+import package::common::packing::pack_pair;
+import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
+import package::common::value::evaluate;
+import package::view::bindings::{keys, sprite_pages, view};
+import package::view::present::{ShownParticle, draw_jobs, present, present_color};
+import package::view::projection::{Footprint, encode_srgb, fog_visibility, plane_at, project, sort_key};
+import package::view::splat::{can_splat, splat};
+
+struct ProjectedSprite {
+    is_seen: bool,
+    centre: vec3f,
+    radius: f32,
+    footprint: Footprint,
+    // The factor on alpha that makes up for enlarging it.
+    fade: f32,
+}
+
+fn project_sprite(job_index: u32, shown: ShownParticle, mask: u32) -> ProjectedSprite {
+    let axes = Affine(view.to_view[0], view.to_view[1], view.to_view[2], draw_jobs[job_index].origin);
+    var seen: ProjectedSprite;
+    seen.centre = transform_point(axes, shown.position);
+    seen.radius = shown.size * view.size_scale;
+    seen.fade = 1.0;
+
+    // A round sprite that falls between pixels would twinkle. It is spread over two instead.
+    let natural = project(seen.centre, seen.radius);
+    let pixels = min(natural.radius.x, natural.radius.y);
+    if mask != MASK_SQUARE && pixels < 1.0 {
+        seen.radius *= 1.0 / pixels;
+        seen.fade = pixels * pixels;
+    }
+    seen.footprint = project(seen.centre, seen.radius);
+
+    let centre = seen.footprint.centre;
+    let radius = seen.footprint.radius;
+    let on_screen = all(centre + radius > vec2f(0.0)) && all(centre - radius < view.viewport);
+    // A mirror's oblique near plane can cut through a sprite.
+    let depth = plane_at(view.depth_row, seen.centre) * natural.inverse_w;
+    let tilt = (abs(view.depth_row.x) + abs(view.depth_row.y)) * (seen.radius * natural.inverse_w);
+    let in_range = depth + tilt >= 0.0 && depth - tilt <= 1.0;
+    seen.is_seen = shown.is_alive && pixels > 1e-6 && pixels < 1e12 && on_screen && in_range;
+    return seen;
+}
+
+fn sprite_color(job_index: u32, shown: ShownParticle, seen: ProjectedSprite) -> vec4f {
+    let params = &emitter_params[draw_jobs[job_index].emitter.row];
+    var color = present_color(job_index, shown);
+    if uses_appearance(draw_jobs[job_index].emitter.features) {
+        color = vec4f(color.rgb * (1.0 + max(evaluate(params.render.emissive, shown.moment), 0.0)), color.a);
+    }
+    color = clamp(color, vec4f(0.0), vec4f(vec3f(65520.0), 1.0));
+    if view.fog != FOG_NONE {
+        let visibility = select(1.0, fog_visibility(seen.centre), has_fog(params.material.flags));
+        let tinted = vec4f(mix(view.fog_color, color.rgb, visibility), color.a);
+        color = select(vec4f(color.rgb, color.a * visibility), tinted, params.material.blend == BLEND_ALPHA);
+    }
+    if view.encodes_srgb != 0u {
+        color = vec4f(encode_srgb(color.rgb), color.a);
+    }
+    return vec4f(color.rgb, color.a * seen.fade);
+}
+
+// Returns the slot's sort key.
+fn cull_sprite(index: u32, lane: u32, material: Material) -> u32 {
+    let job_index = page_entry(index).job;
+    var key = KEY_NOT_DRAWN;
+    let shown = present(index, lane);
+    let seen = project_sprite(job_index, shown, material.mask);
+    if seen.is_seen {
+        let color = sprite_color(job_index, shown, seen);
+        if PASS_SPLATS && material.blend == BLEND_ADDITIVE && can_splat(seen) {
+            splat(seen, color, material.mask, shown.moment.identity);
+        } else if color.a > 0.0 {
+            let at = seen.centre;
+            sprite_pages[index].sprites[lane] =
+                Sprite(at.x, at.y, at.z, seen.radius, pack_pair(color.r, color.g), pack_pair(color.b, color.a));
+            key = sort_key(draw_jobs[job_index].group, at.z);
+        }
+    }
+    return key;
+}
+
+@compute @workgroup_size(PAGE_SIZE)
+fn cull(invocation: Invocation) {
+    let lane = invocation.lane;
+    let index = group_index(invocation);
+    if index >= entry_count() {
+        return;
+    }
+    let job = &draw_jobs[page_entry(index).job];
+    let material = emitter_params[job.emitter.row].material;
+    if lane == 0u {
+        let first_primitive = job.first_primitive + slot_offset(job.emitter.slots, index, 0u);
+        sprite_pages[index].head = PageHead(material, job.role, job.group, first_primitive);
+    }
+    // The kernels that build primitives have already written the keys of their slots.
+    if job.role == ROLE_SPRITE {
+        keys[index * PAGE_SIZE + lane] = cull_sprite(index, lane, material);
+    } else if job.role == ROLE_NONE {
+        keys[index * PAGE_SIZE + lane] = KEY_NOT_DRAWN;
+    }
+}

@@ -1,0 +1,77 @@
+// Gives a particle's state at the time shown, which is up to a step before the last step's end.
+
+import package::shared::particle::{ParticleState, stores_orientation};
+import package::shared::step::PageEntry;
+import package::shared::variant::FEATURE_LOCAL_SPACE;
+import package::shared::view::DrawJob;
+import package::common::appearance::{color_at, size_at};
+import package::common::interpolate::{locate, orientation_at};
+import package::common::math::{transform_point, transform_vector};
+import package::common::pages::{is_in_use, page_entry, slot_offset};
+import package::common::particle::{load_particle, moment_at};
+import package::common::rotation::compose;
+import package::common::value::Moment;
+
+var<storage> draw_jobs: array<DrawJob>;
+
+struct ShownParticle {
+    is_alive: bool,
+    // The position counts from the instance's anchor.
+    position: vec3f,
+    velocity: vec3f,
+    age: u32,
+    size: f32,
+    particle: ParticleState,
+    moment: Moment,
+}
+
+// For a particle not yet born this wraps around, to beyond any lifetime.
+fn shown_age(job_index: u32, particle: ParticleState) -> u32 {
+    return draw_jobs[job_index].emitter.clock.now - draw_jobs[job_index].lag - particle.born;
+}
+
+fn shown_lifespan(job_index: u32, particle: ParticleState) -> u32 {
+    let extra_lifetime = draw_jobs[job_index].emitter.extra_lifetime;
+    return min(particle.lifetime + (extra_lifetime - min(extra_lifetime, draw_jobs[job_index].lag)), particle.history.death);
+}
+
+// `index` is the page's place in the list of entries.
+fn present(index: u32, lane: u32) -> ShownParticle {
+    let job_index = page_entry(index).job;
+    return present_in(job_index, page_entry(index), slot_offset(draw_jobs[job_index].emitter.slots, index, lane));
+}
+
+// The job is passed apart from the entry, so a workgroup reads it once even if its pages differ.
+fn present_in(job_index: u32, entry: PageEntry, offset: u32) -> ShownParticle {
+    let job = &draw_jobs[job_index];
+    let emitter = job.emitter;
+
+    var shown: ShownParticle;
+    shown.particle = load_particle(emitter, entry, offset);
+    shown.age = shown_age(job_index, shown.particle);
+    shown.is_alive = is_in_use(emitter.slots, offset) && shown.age < shown_lifespan(job_index, shown.particle);
+
+    let since_stored = locate(emitter, shown.particle, shown.age);
+    shown.position = shown.particle.position + since_stored.moved;
+    shown.velocity = since_stored.velocity;
+    if FEATURE_LOCAL_SPACE && job.is_carried != 0u {
+        shown.position = transform_point(job.carry.transform, shown.position);
+        shown.velocity = transform_vector(job.carry.transform, shown.velocity);
+    }
+    shown.moment = moment_at(emitter, shown.particle, shown.age);
+    shown.size = size_at(emitter, shown.particle, shown.moment);
+    return shown;
+}
+
+fn present_color(job_index: u32, shown: ShownParticle) -> vec4f {
+    return color_at(draw_jobs[job_index].emitter, shown.particle, shown.moment) * draw_jobs[job_index].tint;
+}
+
+fn present_orientation(job_index: u32, shown: ShownParticle) -> vec4f {
+    let job = &draw_jobs[job_index];
+    let orientation = orientation_at(job.emitter, shown.particle, shown.age);
+    if stores_orientation(job.emitter.attributes) && job.is_carried != 0u {
+        return compose(job.carry.rotation, orientation);
+    }
+    return orientation;
+}

@@ -1,0 +1,117 @@
+// The compute rasteriser. Tiny triangles are the slowest thing that a rasteriser does, and addition
+// needs no order, so small additive sprites are added up here and laid over the quads afterwards.
+// That is right only for sprites with no alpha sprite in front, which the occlusion grid tells.
+
+import package::shared::material::{BLEND_ALPHA, ROLE_SPRITE};
+import package::shared::particle::PAGE_SIZE;
+import package::shared::tables::CHANNEL_DITHER;
+import package::shared::variant::{PASS_DEPTH_TEST, PASS_OCCLUDERS};
+import package::shared::view::OCCLUSION_SIDE;
+import package::common::bindings::emitter_params;
+import package::common::math::{integers, naturals};
+import package::common::pages::{Invocation, entry_count, group_index, page_entry};
+import package::common::random::random;
+import package::view::bindings::{scene_depth, view};
+import package::view::cull::{ProjectedSprite, project_sprite};
+import package::view::occlusion::{GridRect, cells_between, mark_occluder};
+import package::view::present::{draw_jobs, present};
+import package::view::projection::{Footprint, depth_key, mask_at, plane_at, snap};
+import package::view::tally::{LIGHT_FULL, LIGHT_SCALE, tally};
+
+// Beyond this radius in pixels, a quad is quicker.
+const SPLAT_RADIUS = 4.0;
+
+fn pixels_under(footprint: Footprint) -> GridRect {
+    return GridRect(
+        naturals(snap(footprint.centre - footprint.radius) + 0.5),
+        naturals(snap(footprint.centre + footprint.radius) + 0.5),
+    );
+}
+
+fn cells_under(footprint: Footprint) -> GridRect {
+    return cells_between(footprint.centre - footprint.radius, footprint.centre + footprint.radius);
+}
+
+@compute @workgroup_size(PAGE_SIZE)
+fn mark_sprite_occluders(invocation: Invocation) {
+    let lane = invocation.lane;
+    let index = group_index(invocation);
+    if index >= entry_count() {
+        return;
+    }
+    let job_index = page_entry(index).job;
+    let material = emitter_params[draw_jobs[job_index].emitter.row].material;
+    if material.blend != BLEND_ALPHA || draw_jobs[job_index].role != ROLE_SPRITE {
+        return;
+    }
+    let seen = project_sprite(job_index, present(index, lane), material.mask);
+    if seen.is_seen {
+        mark_occluder(cells_under(seen.footprint), depth_key(seen.centre.z));
+    }
+}
+
+fn can_splat(seen: ProjectedSprite) -> bool {
+    if any(seen.footprint.radius > vec2f(SPLAT_RADIUS)) {
+        return false;
+    }
+    var nearest = 0u;
+    if PASS_OCCLUDERS {
+        let cells = cells_under(seen.footprint);
+        for (var y = cells.low.y; y < cells.high.y; y++) {
+            for (var x = cells.low.x; x < cells.high.x; x++) {
+                nearest = max(nearest, atomicLoad(&tally.occluders[y * OCCLUSION_SIDE + x]));
+            }
+        }
+    }
+    return depth_key(seen.centre.z) > nearest;
+}
+
+fn is_in_front(pixel: vec2u, depth: f32) -> bool {
+    let scene = textureLoad(scene_depth, view.origin + pixel, 0).x;
+    return select(depth <= scene, depth >= scene, view.is_reversed != 0u);
+}
+
+// An atomic add whose result is unused is much quicker, so only a random few sprites check for
+// pixels that are filling up: one for each 2^22 of light. A pixel is full at 2^30 and wraps at
+// 2^32, and the chance that none of the 768 checks due in between comes is e^-768. A pixel that is
+// seen full also ends up full, so the picture doesn't depend on which sprite saw it.
+const LIGHT_PER_CHECK = 4194304.0;
+
+fn add_light(at: u32, light: vec3f, checks_overflow: bool) {
+    if !checks_overflow {
+        let amount = bitcast<vec3u>(integers(floor(light)));
+        atomicAdd(&tally.light[at], amount.r);
+        atomicAdd(&tally.light[at + 1u], amount.g);
+        atomicAdd(&tally.light[at + 2u], amount.b);
+        return;
+    }
+    let amount = vec3u(min(light, vec3f(f32(LIGHT_FULL))));
+    for (var channel = 0u; channel < 3u; channel++) {
+        if atomicAdd(&tally.light[at + channel], amount[channel]) >= LIGHT_FULL - amount[channel] {
+            atomicOr(&tally.light[at + 3u], 1u << channel);
+        }
+    }
+}
+
+fn splat(seen: ProjectedSprite, color: vec4f, mask: u32, identity: u32) {
+    let footprint = seen.footprint;
+    let light = color.rgb * (color.a * LIGHT_SCALE);
+    // Rounding up or down at random lets light that is too faint for one step still add up.
+    let dither = random(identity, CHANNEL_DITHER);
+    let checks_overflow = dither * LIGHT_PER_CHECK < max(light.r, max(light.g, light.b));
+    let depth = plane_at(view.depth_row, seen.centre) * footprint.inverse_w;
+    let inverse_radius = 1.0 / footprint.radius;
+    let area = pixels_under(footprint);
+    let width = naturals(view.viewport).x;
+
+    // With nested loops, a tall sprite and a wide one in one subgroup would both cost a square.
+    var pixel = area.low;
+    for (var left = (area.high.x - area.low.x) * (area.high.y - area.low.y); left > 0u; left--) {
+        let place = (vec2f(pixel) + 0.5 - footprint.centre) * inverse_radius;
+        let coverage = mask_at(mask, place, footprint.radius.y);
+        if coverage > 0.0 && (!PASS_DEPTH_TEST || is_in_front(pixel, depth)) {
+            add_light((pixel.y * width + pixel.x) * 4u, light * coverage + dither, checks_overflow);
+        }
+        pixel = select(vec2u(pixel.x + 1u, pixel.y), vec2u(area.low.x, pixel.y + 1u), pixel.x + 1u == area.high.x);
+    }
+}

@@ -1,0 +1,244 @@
+//! The files that an effect names, read into the cells that the kernels sample.
+
+use std::sync::Arc;
+
+use glam::{UVec2, UVec3, Vec3, Vec4};
+
+use super::sheet::{Sheet, TextureKind};
+use crate::effect::limits::MAX_ASSET_BYTES;
+use crate::effect::{
+    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Shape, Zone,
+};
+use crate::field::ImportOptions;
+use crate::geometry::{Grid, ModelFacts, Part};
+
+/// A palette is stored in the parameter table, which must stay small.
+const MAX_SWATCHES: usize = 16_384;
+
+/// A vector field, a grid with four samples a cell, the sites or vertices of a mesh, a palette's
+/// colours, or a texture.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Asset {
+    pub cells: Vec<Vec4>,
+    pub size: UVec3,
+    pub min: Vec3,
+    pub max: Vec3,
+    /// The greatest difference between neighbouring samples of a grid.
+    pub steepest: f32,
+    pub model: ModelFacts,
+    pub sheet: Sheet,
+}
+
+/// Which file an asset is, and how it is read.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Source {
+    Field(String, ImportOptions),
+    Heights(String),
+    Distances(String, u32),
+    Sites(String, MeshPart),
+    Palette(String),
+    /// A mesh to draw, with whether it is split into pieces and whether it is centred.
+    Model(String, bool, bool),
+    Sheet(String, UVec2, TextureKind),
+}
+
+impl Source {
+    pub fn of_field(field: &crate::effect::Field) -> Self {
+        Self::Field(field.file.clone(), field.import.clone())
+    }
+
+    pub fn of_model(model: &Model) -> Self {
+        Self::Model(model.file.clone(), model.pieces, model.centre)
+    }
+
+    /// The texture and the normal map, each with its path in the material, innermost key first.
+    pub fn of_material(material: &Material) -> [Option<(Self, &'static [&'static str])>; 2] {
+        let tiles = UVec2::new(material.flipbook.columns, material.flipbook.rows);
+        let sheet = |file: &String, kind, keys: &'static [&'static str]| {
+            (!file.is_empty()).then(|| (Self::Sheet(file.clone(), tiles, kind), keys))
+        };
+        let kind = if material.red_as_alpha { TextureKind::RedAsAlpha } else { TextureKind::Color };
+        let normals = |file, keys| sheet(file, TextureKind::Normals, keys);
+        let normal_map = match (&material.lit, &material.refraction) {
+            (Some(lit), _) => normals(&lit.normal_map, &["normal_map", "lit"]),
+            (_, Some(refraction)) => normals(&refraction.normal_map, &["normal_map", "refraction"]),
+            _ => None,
+        };
+        [sheet(&material.texture, kind, &["texture"]), normal_map]
+    }
+
+    pub fn of_collider(collider: &Collider) -> Option<Self> {
+        match collider {
+            Collider::Heightfield(grid) => Some(Self::Heights(grid.file.clone())),
+            Collider::DistanceField(sdf) => Some(Self::Distances(sdf.file.clone(), sdf.resolution)),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn part_of(part: MeshPart) -> Part {
+    match part {
+        MeshPart::Surface => Part::Surface,
+        MeshPart::Vertices => Part::Vertices,
+        MeshPart::Edges => Part::Edges,
+        MeshPart::Volume => Part::Volume,
+        MeshPart::Pieces => Part::Pieces,
+    }
+}
+
+pub(super) type AssetList = Vec<(Source, Arc<Asset>)>;
+
+/// Reads each of an effect's assets once, however often it is named.
+pub(super) struct Reader<'a> {
+    pub files: &'a Assets,
+    /// The assets that the scene has already. An equal one is shared, not kept twice.
+    pub loaded: Vec<Arc<Asset>>,
+    pub read: AssetList,
+    /// How many more bytes the effect's assets may take.
+    pub room: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Reader<'_> {
+    /// `list` is the key of the emitter's colliders in the effect file, for error messages.
+    pub fn assets_of(&mut self, emitter: &Emitter, list: &str) -> Result<AssetList, EffectError> {
+        let mut assets = Vec::new();
+        // An error is reported at `setting[index]` and then `keys`, which are innermost first.
+        let mut add = |source, setting, index: Option<usize>, keys: &[&str]| {
+            let asset = self.get(&source).map_err(|error| {
+                let error = keys.iter().copied().fold(error, EffectError::under);
+                index.into_iter().fold(error, EffectError::at).under(setting)
+            });
+            asset.map(|asset| assets.push((source, asset)))
+        };
+        for (index, force) in emitter.forces.iter().enumerate() {
+            if let Force::Field(field) = force {
+                add(Source::of_field(field), "forces", Some(index), &["file"])?;
+            }
+        }
+        for (index, zone) in emitter.zones.iter().enumerate() {
+            if let Zone::Field(field) = zone {
+                add(Source::of_field(field), "zones", Some(index), &["file"])?;
+            }
+        }
+        for (index, collider) in emitter.colliders.iter().enumerate() {
+            if let Some(grid) = Source::of_collider(collider) {
+                add(grid, list, Some(index), &["file"])?;
+            }
+        }
+        if let Shape::MeshShape(mesh) = &emitter.shape {
+            add(Source::Sites(mesh.file.clone(), mesh.on), "shape", None, &["file"])?;
+        }
+        if let Some(palette) = emitter.palette.as_ref().filter(|it| !it.image.is_empty()) {
+            add(Source::Palette(palette.image.clone()), "palette", None, &["image"])?;
+        }
+        for (sheet, keys) in Source::of_material(&emitter.material).into_iter().flatten() {
+            add(sheet, "material", None, keys)?;
+        }
+        if let Some(grid) = emitter.sprite.ground.as_ref().and_then(Source::of_collider) {
+            add(grid, "sprite", None, &["file", "ground"])?;
+        }
+        if let Some(model) = &emitter.mesh {
+            add(Source::of_model(model), "mesh", None, &["file"])?;
+        }
+        Ok(assets)
+    }
+
+    pub fn get(&mut self, source: &Source) -> Result<Arc<Asset>, EffectError> {
+        if let Some((_, asset)) = self.read.iter().find(|(known, _)| known == source) {
+            return Ok(asset.clone());
+        }
+        let asset = self.read_file(source)?;
+        let bytes = size_of_val(&asset.cells[..]) + size_of_val(&asset.sheet.texels[..]);
+        self.room = self.room.checked_sub(bytes).ok_or_else(|| {
+            let max = MAX_ASSET_BYTES >> 30;
+            let cause = format!("an effect's assets may take at most {max} GiB of memory in all");
+            EffectError::new(Problem::Asset, cause)
+        })?;
+        let equal = self.loaded.iter().find(|known| ***known == asset).cloned();
+        let asset = equal.unwrap_or_else(|| Arc::new(asset));
+        self.read.push((source.clone(), asset.clone()));
+        Ok(asset)
+    }
+
+    fn read_file(&mut self, source: &Source) -> Result<Asset, EffectError> {
+        let fault = |file, error| EffectError::new(Problem::Asset, format!("{file}: {error}"));
+        Ok(match source {
+            Source::Field(file, options) => {
+                let imported = self.files.field(file, options)?;
+                let warnings = imported.warnings.iter();
+                self.warnings.extend(warnings.map(|warning| format!("{file}: {warning}")));
+                let field = imported.field;
+                Asset {
+                    cells: field.vectors().iter().map(|&v| Vec3::from(v).extend(0.0)).collect(),
+                    size: field.dimensions().into(),
+                    min: field.min().into(),
+                    max: field.max().into(),
+                    ..Asset::default()
+                }
+            }
+            Source::Heights(file) => Asset::of_grid(&*self.files.heights(file)?),
+            Source::Distances(file, cells) => Asset::of_grid(&*self.files.distances(file, *cells)?),
+            Source::Sites(file, part) => {
+                let sites = self.files.mesh(file)?.sites(part_of(*part));
+                Asset { cells: sites.map_err(|error| fault(file, error))?, ..Asset::default() }
+            }
+            Source::Model(file, in_pieces, is_centred) => {
+                let table = self.files.mesh(file)?.corner_table(*in_pieces, *is_centred);
+                let table = table.map_err(|error| fault(file, error))?;
+                Asset { cells: table.rows, model: table.facts, ..Asset::default() }
+            }
+            Source::Sheet(file, tiles, kind) => {
+                let sheet = Sheet::new(&*self.files.image(file)?, *tiles, *kind);
+                Asset { sheet, ..Asset::default() }
+            }
+            Source::Palette(file) => {
+                let image = self.files.image(file)?;
+                let pixels = image.pixels();
+                let count = pixels.len().min(MAX_SWATCHES);
+                let swatch = |index: usize| {
+                    let at = index as u64 * pixels.len() as u64 / count as u64;
+                    let pixel = Vec4::from(pixels[at as usize]);
+                    (pixel / pixel.w.max(1e-9)).with_w(pixel.w)
+                };
+                Asset { cells: (0..count).map(swatch).collect(), ..Asset::default() }
+            }
+        })
+    }
+}
+
+impl Asset {
+    fn of_grid(grid: &Grid) -> Self {
+        let (values, size) = (grid.values(), UVec3::from(grid.dimensions()));
+        let rows = values.chunks(size.x as usize);
+        let across = rows.flat_map(|row| row.windows(2).map(|pair| pair[1] - pair[0]));
+        let down = values.iter().zip(&values[size.x as usize..]).map(|(near, far)| far - near);
+        let cell = |four: &[f32]| Vec4::from_array(std::array::from_fn(|i| four[i % four.len()]));
+        Self {
+            cells: values.chunks(4).map(cell).collect(),
+            size,
+            min: grid.min().into(),
+            max: grid.max().into(),
+            steepest: across.chain(down).map(f32::abs).fold(0.0, f32::max),
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_reading_a_file_counts_once_against_the_limit() {
+        let mut files = Assets::default();
+        files.insert("a", &b"2,1,1, 0,0,0, 1,1,1, 1,2,3, 4,5,6"[..]);
+        let mut reader =
+            Reader { files: &files, loaded: vec![], read: vec![], room: 64, warnings: vec![] };
+        let results = [1.0, 2.0, 1.0, 3.0].map(|vector_scale| {
+            let options = ImportOptions { vector_scale, ..Default::default() };
+            reader.get(&Source::Field("a".into(), options)).is_ok()
+        });
+        assert_eq!(results, [true, true, true, false]);
+    }
+}

@@ -1,0 +1,156 @@
+//! An effect lowered to what the back ends and the scene read: flat tables and times in ticks.
+
+mod assets;
+mod atlas;
+mod compiler;
+mod custom;
+mod lower;
+mod needs;
+pub(crate) mod sheet;
+mod spline;
+mod steady;
+mod style;
+mod sub_emitter;
+mod tables;
+mod timing;
+
+use std::sync::Arc;
+
+pub(crate) use assets::{Asset, part_of};
+pub(crate) use atlas::{Atlas, MAX_ATLAS_SIDE};
+pub(crate) use custom::CustomCode;
+pub(crate) use needs::{SHOWN, for_all_emitters};
+pub(crate) use spline::Spline;
+pub(crate) use steady::Steady;
+pub(crate) use style::{DrawKey, Layer, Style};
+pub(crate) use sub_emitter::SubEmitterLayout;
+pub(crate) use tables::{Tables, TablesBuilder};
+pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, to_ticks};
+
+use self::assets::{AssetList, Source};
+use crate::effect::setting::Setting;
+use crate::effect::{Emitter, Frame};
+use crate::shared::*;
+
+/// Particles linger for a day at most, so that their ages still fit 31 bits.
+const LINGER_LIMIT: i64 = 86_400 * TICKS_PER_SECOND;
+
+/// A checked effect with its assets read.
+pub(crate) struct Program {
+    /// The enabled emitters, and then the effect's scenery if it has any.
+    pub emitters: Vec<Arc<EmitterProgram>>,
+    pub speed: f64,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) struct EmitterProgram {
+    pub name: Arc<str>,
+    /// The emitter's index in the effect. The scenery (the effect's own obstacles and zones) has
+    /// none.
+    pub index: Option<usize>,
+    /// The random seed. It comes from the name, so that adding an emitter disturbs no other.
+    pub key: u32,
+    pub settings: Emitter,
+    assets: AssetList,
+    pub custom: Option<CustomCode>,
+    /// Every switch that the emitter needs, in any kernel.
+    pub needs: Variant,
+    pub births: Variant,
+    /// The variant of `simulate`. It is `None` if all forces are steady, so that motion is
+    /// analytic.
+    pub steps: Option<Variant>,
+    pub steady: Steady,
+    pub timing: Timing,
+    pub lifetimes: Lifetimes,
+    pub strength: Spline,
+    pub style: Style,
+    /// The number of vertices in the largest piece of its mesh.
+    pub corners: u32,
+    /// If its particles are the points of a trail, the length of that trail.
+    pub trail_ticks: Option<i64>,
+    pub sub_emitter: Option<SubEmitterLayout>,
+    /// The age unit of its parent, or its own if it has no parent.
+    pub parent_unit: u32,
+    /// Ticks from the birth of its first ancestor until its own particles are dead.
+    pub horizon: i64,
+    /// An estimate of the most slots that an instance of it takes.
+    pub expected_slots: u64,
+    /// Whether it or an ancestor has custom code that the reference can't run.
+    pub lacks_twin: bool,
+    /// Whether it or an ancestor collides with the depth buffer.
+    pub reads_depth: bool,
+    /// The largest radius of a particle in self-collision, at an instance scale of 1.
+    pub largest_radius: f64,
+    // Every step of every instance reads the next three, so they are cached here.
+    /// Whether its births need to know nothing but the instance's pose.
+    pub is_plain: bool,
+    pub has_step_jobs: bool,
+    pub linger: Option<f64>,
+}
+
+pub(crate) fn name_key(name: &str) -> u32 {
+    name.bytes().fold(1, |key, byte| hash(key ^ u32::from(byte)).wrapping_add(1))
+}
+
+impl Program {
+    /// The number of levels of sub-emitters.
+    pub fn nesting(&self) -> usize {
+        let layouts = self.emitters.iter().flat_map(|emitter| &emitter.sub_emitter);
+        layouts.map(|layout| layout.depth).max().unwrap_or(0)
+    }
+}
+
+impl EmitterProgram {
+    /// Whether the host decides its births: it is neither a sub-emitter nor scenery.
+    pub fn has_schedule(&self) -> bool {
+        self.sub_emitter.is_none() && self.index.is_some()
+    }
+
+    pub fn has(&self, switches: impl Into<Variant>) -> bool {
+        self.needs.has(switches)
+    }
+
+    /// Whether a particle's fate can depend on particles that were born long before it.
+    pub fn has_memory(&self) -> bool {
+        self.has(Features::SELF_COLLISION) || self.linger.is_some()
+    }
+
+    pub fn is_reported(&self) -> bool {
+        self.settings.report != Default::default()
+    }
+
+    pub fn linger_limit(&self) -> i64 {
+        self.linger.map_or(0, |_| LINGER_LIMIT)
+    }
+
+    pub fn is_bound_to_camera(&self) -> bool {
+        matches!(self.settings.frame, Frame::Camera | Frame::CameraPosition)
+    }
+
+    /// Whether it has zones or obstacles, which act on other instances.
+    pub fn is_source(&self) -> bool {
+        self.index.is_none() || !self.settings.zones.is_empty()
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = &Arc<Asset>> {
+        self.assets.iter().map(|(_, asset)| asset)
+    }
+
+    /// An upper bound on the words that it takes in the parameter table.
+    pub fn max_words(&self) -> usize {
+        let usage = self.settings.usage();
+        let is_palette = |(source, _): &&(Source, _)| matches!(source, Source::Palette(_));
+        let swatches = self.assets.iter().filter(is_palette).map(|(_, asset)| asset.cells.len());
+        let keys = usage.keys * word_count::<(RampPiece, RampBend)>() as usize;
+        let values = usage.values * word_count::<Variation>() as usize;
+        let forces = self.settings.forces.len() + self.settings.zones.len() + 1;
+        let force_words = word_count::<(Force, FieldForce)>() as usize;
+        // A few values are lowered twice.
+        2 * (keys + values) + forces * force_words + swatches.sum::<usize>()
+    }
+
+    fn asset(&self, source: &Source) -> Arc<Asset> {
+        let found = self.assets.iter().find(|(known, _)| known == source);
+        found.map(|(_, asset)| asset.clone()).expect("every asset is read with its emitter")
+    }
+}

@@ -1,0 +1,158 @@
+//! What an emitter needs of the kernels, which are compiled without the rest.
+
+use std::ops::BitOr;
+
+use super::custom::CustomCode;
+use crate::effect::setting::{Setting, Usage};
+use crate::effect::{
+    Basis, Collider, Direction, Draw, Emitter, Facing, Frame, Orientation, Shape, Space, Sprite,
+};
+use crate::shared::*;
+
+/// The features that evaluating an existing particle may need, besides its attributes.
+pub(crate) const SHOWN: Features = Features::SLOT_REUSE
+    .union(Features::SAMPLING_RULES)
+    .union(Features::APPEARANCE)
+    .union(Features::SPIN)
+    .union(Features::OFFSETS)
+    .union(Features::LOCAL_SPACE);
+const CURVES: Features = Features::LIFE_CURVES.union(Features::EMITTER_CURVES);
+/// The features that the values of other effects' zones and obstacles may need.
+pub(super) const OF_OTHERS: Features = CURVES.union(Features::SAMPLING_RULES);
+const AT_BIRTH: Features =
+    Features::COMPLEX_BIRTH.union(Features::MESH_SHAPE).union(Features::CUSTOM_BIRTH);
+/// The attributes that a complex birth sets. Steps set the others.
+const SET_AT_BIRTH: Attributes =
+    Attributes::ORIENTATION.union(Attributes::SPIN).union(Attributes::TINT).union(Attributes::RANK);
+
+/// The variant of a kernel that serves all emitters at once.
+pub(crate) fn for_all_emitters() -> Variant {
+    Variant::from(SHOWN | CURVES) | Attributes::all()
+}
+
+fn with_code(variant: Variant, custom: Option<&CustomCode>) -> Variant {
+    let custom = custom.filter(|_| variant.has(Features::CUSTOM_BIRTH | Features::CUSTOM_FORCE));
+    Variant { custom: custom.map_or(0, |code| code.fingerprint), ..variant }
+}
+
+/// The variant of the birth kernel. A sub-emitter's must also evaluate the `parent`'s particles.
+pub(super) fn for_births(
+    emitter: &Emitter,
+    needs: Variant,
+    parent: Option<Variant>,
+    custom: Option<&CustomCode>,
+) -> Variant {
+    let own =
+        needs & (AT_BIRTH | Features::SLOT_REUSE | Features::PARENT_MOTION) | needs.attributes;
+    let Emitter { lifetime, shape, orientation, offset, launch, inherit, spin, .. } = emitter;
+    let usage = lifetime.usage() + shape.usage() + orientation.usage() + offset.usage();
+    let usage = usage + launch.usage() + inherit.usage() + spin.rate.usage();
+    let usage = usage + emitter.emission.chance.usage();
+    let of_values = for_values(Usage { over_life: false, flicker: false, ..usage })
+        | for_values(emitter.custom.usage());
+    let mut of_parent = parent.unwrap_or_default() & for_all_emitters();
+    of_parent.features -= Features::LOCAL_SPACE;
+    with_code(own | of_values | of_parent, custom)
+}
+
+/// The variant of `simulate`. It is `None` if all forces are steady, so that motion is analytic.
+pub(super) fn for_steps(mut needs: Variant, custom: Option<&CustomCode>) -> Option<Variant> {
+    needs.features -= AT_BIRTH | Features::LOCAL_SPACE;
+    let analytic = Variant::from(OF_OTHERS | Features::SLOT_REUSE | Features::APPEARANCE);
+    (!(analytic | SET_AT_BIRTH).covers(needs)).then(|| with_code(needs, custom))
+}
+
+pub(super) fn when(is_used: bool, switches: impl Into<Variant>) -> Variant {
+    if is_used { switches.into() } else { Variant::default() }
+}
+
+/// Every switch that an emitter needs. `children` are its sub-emitters.
+pub(super) fn of(emitter: &Emitter, children: &[&Emitter], custom: Option<&CustomCode>) -> Variant {
+    let for_child = |child: &&Emitter| {
+        when(child.frame == Frame::Parent, Attributes::ORIENTATION)
+            | when(child.emission.per_metre > 0.0, Attributes::TRAVELLED)
+    };
+    let of_custom = custom.map_or(Variant::default(), |code| {
+        when(code.initializes, Features::CUSTOM_BIRTH)
+            | when(code.initializes, Attributes::TINT | Attributes::ORIENTATION)
+            | when(code.has_force, Features::CUSTOM_FORCE)
+    });
+    let own = of_values(emitter) | of_birth(emitter) | of_motion(emitter) | of_drawing(emitter);
+    let needs = children.iter().map(for_child).fold(own | of_custom, Variant::bitor);
+    needs | when(needs.has(SET_AT_BIRTH), Features::COMPLEX_BIRTH)
+}
+
+fn for_values(usage: Usage) -> Variant {
+    when(usage.even || usage.flicker, Features::SAMPLING_RULES)
+        | when(usage.over_life, Features::LIFE_CURVES)
+        | when(usage.over_emitter, Features::EMITTER_CURVES)
+}
+
+fn of_values(emitter: &Emitter) -> Variant {
+    let Emitter { size, growth, color, palette, spin, custom, .. } = emitter;
+    let appearance = size.usage() + color.usage();
+    let motion = emitter.forces.usage() + emitter.colliders.usage() + emitter.collision.usage();
+    let others = motion + spin.usage() + growth.usage() + palette.usage() + custom.usage();
+    let others = others + super::style::usage(emitter);
+    let has_appearance = !growth.is_zero() || palette.is_some() || color.draw == Draw::Channels;
+    for_values(others)
+        | when(appearance.even || appearance.flicker, Features::SAMPLING_RULES)
+        | when(emitter.usage().even, Features::COMPLEX_BIRTH)
+        | when(appearance.even || others.even, Attributes::RANK)
+        | when(has_appearance, Features::APPEARANCE)
+}
+
+fn of_drawing(emitter: &Emitter) -> Variant {
+    let Sprite { facing, axes, tilt, .. } = emitter.sprite;
+    let has_own_axes = matches!(facing, Some(Facing::Free | Facing::Decal))
+        || (tilt || axes == Basis::Particle || emitter.mesh.is_some());
+    when(has_own_axes, Attributes::ORIENTATION)
+        | when(emitter.mesh.as_ref().is_some_and(|mesh| mesh.pieces), Attributes::RANK)
+        | when(!emitter.material.emissive.is_zero(), Features::APPEARANCE)
+}
+
+fn of_birth(emitter: &Emitter) -> Variant {
+    let Emitter { launch, inherit, .. } = emitter;
+    let is_tinted = inherit.color || emitter.emission.dilute > 0.0;
+    let is_simple_cone = !matches!(launch.direction, Direction::Target | Direction::Away)
+        && launch.spread.over_emitter.keys.is_empty()
+        && (launch.axes, launch.towards_camera, launch.fan) == (Basis::Effect, 0.0, None)
+        && launch.scaled;
+    let has_velocity = !(launch.velocity.is_zero() && inherit.velocity.is_zero());
+    let has_own_axes = matches!(emitter.frame, Frame::Parent | Frame::Surface);
+    let is_moved = !emitter.offset.value.is_zero() || emitter.shape_transform.movable;
+    let is_on_mesh = matches!(emitter.shape, Shape::MeshShape(_));
+    when(emitter.orientation != Orientation::default(), Attributes::ORIENTATION)
+        | when(is_tinted, Attributes::TINT)
+        | when(!is_simple_cone || has_velocity || has_own_axes || is_moved, Features::COMPLEX_BIRTH)
+        | when(is_on_mesh, Features::MESH_SHAPE | Features::COMPLEX_BIRTH)
+}
+
+fn of_motion(emitter: &Emitter) -> Variant {
+    let Emitter { spin, collision, .. } = emitter;
+    let spins = !(spin.rate.is_zero() && spin.acceleration.is_zero()) || collision.tumble > 0.0;
+    let pace = Variant::from(ForceKinds::PACE) | Features::OFFSETS | Features::LIFE_CURVES;
+    let forces = emitter.forces.iter().map(super::lower::forces::needs_of);
+    forces.chain(emitter.colliders.iter().map(of_collider)).fold(Variant::default(), Variant::bitor)
+        | when(spins, Variant::from(Features::SPIN) | Attributes::SPIN | Attributes::ORIENTATION)
+        | when(emitter.space == Space::Local, Features::LOCAL_SPACE)
+        | when(emitter.inherit.motion, Features::PARENT_MOTION | Features::OFFSETS)
+        | when(!emitter.launch.speed.over_life.keys.is_empty(), pace)
+}
+
+fn of_collider(collider: &Collider) -> Variant {
+    let own = match collider {
+        Collider::Plane(_) | Collider::Ball(_) | Collider::Block(_) | Collider::Capsule(_) => {
+            Features::SOLID_COLLIDERS
+        }
+        Collider::Heightfield(_) | Collider::DistanceField(_) => Features::GRID_COLLIDERS,
+        Collider::ViewEdges(_) | Collider::DepthBuffer(_) => Features::VIEW_COLLIDERS,
+        Collider::Obstacles(_) => {
+            Features::OBSTACLES | Features::SOLID_COLLIDERS | Features::GRID_COLLIDERS | OF_OTHERS
+        }
+        Collider::Bounds(_) => return Variant::from(Features::VOLUMES) | Attributes::HISTORY,
+        Collider::Loop(_) => return Features::VOLUMES.into(),
+        Collider::Particles(_) => return Features::SELF_COLLISION.into(),
+    };
+    Variant::from(own) | Attributes::HISTORY | Attributes::IMPACT
+}

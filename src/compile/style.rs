@@ -1,0 +1,200 @@
+//! Which draw an emitter's particles go into, and what that needs of the shaders.
+
+use super::CustomCode;
+use crate::effect::setting::{Setting, Usage};
+use crate::effect::{Blend, Clip, Emitter, Facing, Flipbook, Mapping, Mask, Sprite, Visibility};
+use crate::shared::*;
+
+/// The draws of a view, in the order that they come in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Layer {
+    /// Meshes that write depth.
+    Solids,
+    Decals,
+    Refraction,
+    Multiply,
+    /// Meshes that add or multiply.
+    Meshes,
+    Custom,
+    Halved,
+    Main,
+    OnTop,
+    /// Lights aren't drawn, but they are sorted like the rest.
+    Lights,
+}
+
+/// Emitters with equal keys can be drawn by one pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct DrawKey {
+    pub layer: Layer,
+    pub is_mesh: bool,
+    /// The fingerprint of the custom fragment function, or 0.
+    pub custom: u64,
+    pub blends_over: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    pub role: u32,
+    pub material: Material,
+    /// The key for drawing at full resolution.
+    pub draw_key: DrawKey,
+    pub is_halved: bool,
+    pub casts_shadows: bool,
+}
+
+impl Style {
+    /// If `emitter` lays a trail, `trail_of` is the emitter whose particles it follows.
+    pub(super) fn new(
+        emitter: &Emitter,
+        trail_of: Option<&Emitter>,
+        custom: Option<&CustomCode>,
+    ) -> Self {
+        let material = &emitter.material;
+        let custom = custom.filter(|code| code.has_fragment).map_or(0, |code| code.fingerprint);
+        let flags = of_material(emitter)
+            | of_geometry(emitter)
+            | trail_of.map_or(NONE, of_trail)
+            | when(custom != 0, MaterialFlags::CUSTOM_FRAGMENT);
+        let role = match emitter {
+            Emitter { trail: Some(trail), .. } if !trail.head => ROLE_NONE,
+            Emitter { mesh: Some(_), .. } => ROLE_MESH,
+            Emitter { ribbon: Some(_), .. } => ROLE_RIBBON,
+            _ if flags.intersects(MaterialFlags::DECAL) => ROLE_DECAL,
+            _ if is_plain(emitter, flags) => ROLE_SPRITE,
+            _ => ROLE_BILLBOARD,
+        };
+        let (is_mesh, blends_over) = (role == ROLE_MESH, material.blend != Blend::Multiply);
+        let layer = match material.blend {
+            _ if emitter.visibility.on_top => Layer::OnTop,
+            Blend::Alpha if is_mesh => Layer::Solids,
+            _ if is_mesh => Layer::Meshes,
+            _ if role == ROLE_DECAL => Layer::Decals,
+            _ if material.refraction.is_some() => Layer::Refraction,
+            Blend::Multiply => Layer::Multiply,
+            _ if custom != 0 => Layer::Custom,
+            _ => Layer::Main,
+        };
+        let blend = match material.blend {
+            Blend::Alpha => BLEND_ALPHA,
+            Blend::Additive => BLEND_ADDITIVE,
+            Blend::Multiply => BLEND_MULTIPLY,
+        };
+        let mask = match material.mask {
+            Mask::Soft if material.texture.is_empty() && !is_mesh => MASK_SOFT,
+            Mask::Circle => MASK_CIRCLE,
+            Mask::Soft | Mask::Square | Mask::Rectangle => MASK_SQUARE,
+            Mask::Line => MASK_LINE,
+            Mask::Pixel => MASK_PIXEL,
+        };
+        Self {
+            role,
+            material: Material { blend, mask, flags },
+            draw_key: DrawKey { layer, is_mesh, custom, blends_over },
+            is_halved: material.half_resolution,
+            casts_shadows: material.casts_shadows && role != ROLE_NONE,
+        }
+    }
+
+    pub fn has(&self, flags: MaterialFlags) -> bool {
+        self.material.flags.intersects(flags)
+    }
+
+    pub fn halved_key(&self) -> Option<DrawKey> {
+        self.is_halved.then_some(DrawKey { layer: Layer::Halved, ..self.draw_key })
+    }
+
+    /// Depth needs no order, so only the geometry and the fragment function tell casters apart.
+    pub fn shadow_key(&self) -> Option<DrawKey> {
+        let key = DrawKey { layer: Layer::Main, blends_over: true, ..self.draw_key };
+        self.casts_shadows.then_some(key)
+    }
+}
+
+/// Whether its particles are squares that face the camera, which take a fifth of a primitive's
+/// memory.
+fn is_plain(emitter: &Emitter, flags: MaterialFlags) -> bool {
+    let Emitter { material, visibility, orientation, spin, .. } = emitter;
+    let is_rotated =
+        !(orientation.angles.is_zero() && spin.rate.is_zero() && spin.acceleration.is_zero());
+    let has_plain_mask = match material.mask {
+        Mask::Soft | Mask::Circle => true,
+        Mask::Square => !is_rotated && emitter.collision.tumble == 0.0,
+        Mask::Rectangle | Mask::Line | Mask::Pixel => false,
+    };
+    has_plain_mask
+        && (MaterialFlags::FOG | MaterialFlags::GLOW | MaterialFlags::LIGHT).contains(flags)
+        && material.additive.is_zero()
+        && !(material.casts_shadows || material.half_resolution)
+        && emitter.sprite == Sprite::default()
+        && *visibility == Visibility::default().fill_cost(visibility.fill_cost)
+}
+
+const NONE: MaterialFlags = MaterialFlags::empty();
+
+fn when(is_used: bool, flags: MaterialFlags) -> MaterialFlags {
+    if is_used { flags } else { NONE }
+}
+
+fn of_material(emitter: &Emitter) -> MaterialFlags {
+    let material = &emitter.material;
+    let of_light = material.lit.as_ref().map_or(NONE, |lit| {
+        MaterialFlags::LIGHTING
+            | when(lit.roughness.is_some(), MaterialFlags::GLOSS)
+            | when(!lit.normal_map.is_empty(), MaterialFlags::NORMAL_MAP)
+            | when(lit.shadowed, MaterialFlags::SHADOWS)
+    });
+    let of_refraction = material.refraction.as_ref().map_or(NONE, |refraction| {
+        MaterialFlags::REFRACTION
+            | when(!refraction.normal_map.is_empty(), MaterialFlags::NORMAL_MAP)
+    });
+    of_light
+        | of_refraction
+        | when(material.fog, MaterialFlags::FOG)
+        | when(!material.texture.is_empty(), MaterialFlags::TEXTURE)
+        | when(material.flipbook != Flipbook::default(), MaterialFlags::FLIPBOOK)
+        | when(material.flipbook.blend, MaterialFlags::FRAME_BLEND)
+        | when(material.clip != Clip::default(), MaterialFlags::CLIP)
+        | when(material.soft > 0.0, MaterialFlags::SOFT_EDGES)
+        | when(!(material.emissive.is_zero() && material.additive.is_zero()), MaterialFlags::GLOW)
+        | when(emitter.light.is_some(), MaterialFlags::LIGHT)
+}
+
+fn of_geometry(emitter: &Emitter) -> MaterialFlags {
+    let Emitter { sprite, visibility, .. } = emitter;
+    let is_shaped = sprite.aspect.constant() != Some(1.0)
+        || !sprite.pivot.iter().chain([&sprite.stretch]).all(|value| value.is_zero());
+    let of_ribbon = emitter.ribbon.as_ref().map_or(NONE, |ribbon| {
+        MaterialFlags::RIBBON
+            | when(ribbon.mirror, MaterialFlags::MIRRORED_TEXTURE)
+            | when(ribbon.mapping == Mapping::PerStream, MaterialFlags::STRETCHED_TEXTURE)
+    });
+    let of_mesh = emitter.mesh.as_ref().map_or(NONE, |model| {
+        MaterialFlags::MESH | MaterialFlags::TILT | when(model.two_sided, MaterialFlags::TWO_SIDES)
+    });
+    of_ribbon
+        | of_mesh
+        | when(sprite.facing == Some(Facing::Decal), MaterialFlags::DECAL)
+        | when(sprite.octagon, MaterialFlags::OCTAGON)
+        | when(sprite.align || !sprite.stretch.is_zero(), MaterialFlags::ALIGNMENT)
+        | when(sprite.tilt, MaterialFlags::TILT)
+        | when(is_shaped, MaterialFlags::SHAPING)
+        | when(sprite.ground.is_some(), MaterialFlags::GROUND)
+        | when(visibility.on_top, MaterialFlags::ON_TOP)
+        | when(visibility.keep_size, MaterialFlags::KEEP_SIZE)
+        | when(visibility.bounds.is_some(), MaterialFlags::BOUNDS)
+}
+
+fn of_trail(head: &Emitter) -> MaterialFlags {
+    let history = head.trail.as_ref().map(|trail| trail.history.clone()).unwrap_or_default();
+    MaterialFlags::TRAIL
+        | when(history.size, MaterialFlags::PAST_SIZE)
+        | when(history.color, MaterialFlags::PAST_COLOR)
+        | when(history.alpha, MaterialFlags::PAST_ALPHA)
+}
+
+/// The usage of all the values that are read when the emitter is drawn.
+pub(super) fn usage(emitter: &Emitter) -> Usage {
+    let Emitter { material, sprite, light, trail, .. } = emitter;
+    material.usage() + sprite.usage() + light.usage() + trail.usage()
+}

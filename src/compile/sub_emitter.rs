@@ -1,0 +1,190 @@
+//! How many slots a sub-emitter keeps for each parent, from when, and for how long.
+
+use glam::UVec2;
+
+use super::{EmitterProgram, Flow, Timing, to_seconds, to_ticks};
+use crate::effect::{Collider, EffectError, Emitter, Force, Problem, Spent, Trigger};
+use crate::shared::*;
+
+/// The most slots that may descend from one particle. With more, serial numbers could overflow.
+const MAX_DESCENDANTS: u64 = 1 << 24;
+/// A parent has room for the children of this many collisions, unless `max_count` is set.
+const COLLISIONS_KEPT: u64 = 4;
+
+pub(crate) struct SubEmitterLayout {
+    /// The parent's index among the program's emitters.
+    pub parent: usize,
+    /// The number of its ancestors.
+    pub depth: usize,
+    pub trigger: Trigger,
+    pub slots_per_parent: u64,
+    /// How many slots it has for each particle of its first ancestor.
+    pub descendants: u64,
+    /// Whether a slot holds one child after another. It does whenever its parent's slot does.
+    pub reuses_slots: bool,
+    /// Whether a slot that is used again may still hold a live child.
+    pub can_lose: bool,
+    /// Ticks from a parent's getting its slot until it can have children.
+    pub earliest: i64,
+    /// Ticks from an event until all its children are dead.
+    pub lasts: i64,
+}
+
+/// Ticks from a particle's birth until it and all its descendants are dead. `children` are its
+/// sub-emitters, each with that same time.
+pub(super) fn lineage_ticks<'a>(
+    emitter: &Emitter,
+    children: impl Iterator<Item = (&'a Emitter, i64)>,
+    step_ticks: u32,
+) -> i64 {
+    let life = life_of(emitter, step_ticks);
+    let end = |(child, lineage): (&Emitter, i64)| match child.emission.on {
+        Some(Trigger::Life) => life + lineage,
+        Some(Trigger::Birth) => wait_of(&Timing::new(child)) + lineage,
+        _ => life + wait_of(&Timing::new(child)) + lineage,
+    };
+    children.map(end).fold(life, i64::max)
+}
+
+/// The longest life in ticks, with a margin for rounding and for being shown up to a step late.
+fn life_of(emitter: &Emitter, step_ticks: u32) -> i64 {
+    to_ticks(emitter.lifetime.peak()) + 2 * i64::from(step_ticks)
+}
+
+/// Ticks from an event until its last child is born.
+fn wait_of(timing: &Timing) -> i64 {
+    timing.delay[1] + timing.duration.map_or(0, |[_, longest]| longest)
+}
+
+impl SubEmitterLayout {
+    /// A child's slot is kept until its `lineage` is over, since its descendants' slots go with it.
+    pub(super) fn new(
+        (child, lineage): (&Emitter, i64),
+        trigger: Trigger,
+        (index, parent): (usize, &EmitterProgram),
+        step_ticks: u32,
+    ) -> Result<Self, EffectError> {
+        let timing = Timing::new(child);
+        let limit = timing.max_count.unwrap_or(u64::MAX);
+        let per_event = births_per_cycle(&timing).min(limit).max(1);
+        let (group, possible) = match trigger {
+            Trigger::Birth | Trigger::Death => (per_event, per_event),
+            Trigger::Collision => {
+                let possible = max_impacts(&parent.settings);
+                let kept = timing.max_count.map_or(COLLISIONS_KEPT, |most| most / per_event);
+                (per_event * kept.min(possible).max(1), per_event.saturating_mul(possible))
+            }
+            Trigger::Life if child.emission.per_metre > 0.0 => (limit, u64::MAX),
+            Trigger::Life => {
+                let longest = parent.lifetimes.longest + parent.linger_limit();
+                let possible = timing.births_within(longest);
+                (timing.peak(lineage).min(possible).max(1), possible)
+            }
+        };
+        let above = parent.sub_emitter.as_ref();
+        let descendants = group.saturating_mul(above.map_or(1, |above| above.descendants));
+        if descendants > MAX_DESCENDANTS {
+            let cause =
+                format!("one particle may have at most {MAX_DESCENDANTS} descendants at a time");
+            return Err(EffectError::new(Problem::OutOfRange, cause));
+        }
+        let wait = if trigger == Trigger::Life { 0 } else { wait_of(&timing) };
+        let is_capped = timing.max_count.is_some() || trigger == Trigger::Collision;
+        let dies_of_age = trigger == Trigger::Death && !can_be_killed(&parent.settings);
+        Ok(Self {
+            parent: index,
+            depth: above.map_or(1, |above| above.depth + 1),
+            trigger,
+            slots_per_parent: group,
+            descendants,
+            reuses_slots: group < possible || above.is_some_and(|above| above.reuses_slots),
+            can_lose: (is_capped && group < possible) || above.is_some_and(|above| above.can_lose),
+            earliest: if dies_of_age { shortest_life(parent) } else { 0 },
+            lasts: life_of(child, step_ticks) + wait,
+        })
+    }
+
+    /// The timing part of the schedule. `unit` is the number of ticks that its times count in.
+    pub(super) fn schedule(&self, timing: &Timing, unit: u32) -> SubEmitterSchedule {
+        let units = |ticks: i64| (ticks / i64::from(unit)).min(i32::MAX.into()) as u32;
+        let halves = |whole: u64| UVec2::new(whole as u32, (whole >> 32) as u32);
+        let is_life = self.trigger == Trigger::Life;
+        let limit = if is_life { u32::MAX.into() } else { timing.max_count.unwrap_or(u64::MAX) };
+        let most = births_per_cycle(timing).min(limit);
+        let (least, per_tick, per_metre) = match (&timing.flow, timing.duration) {
+            (&Flow::Count([least, most]), Some([ticks, _])) => {
+                // A random count scales the rate in the shader, so the rate here is for one birth.
+                let paced = if least == most { most } else { 1 };
+                (least as u64, paced as f64 / ticks.max(1) as f64, 0.0)
+            }
+            (&Flow::Rate { per_second, per_metre, .. }, _) => {
+                (most, per_second * to_seconds(1), per_metre)
+            }
+            (Flow::Count(_), None) => (most, 0.0, 0.0),
+        };
+        // The rate is rounded up, so that a birth on a whole unit stays on it.
+        let per_unit = (per_tick * f64::from(unit)).min(1.0) * (1.0 + 1e-14);
+        let shortest = if is_life && least < most { most + 1 } else { 1 };
+        let duration = timing.duration.map(|[ticks, _]| units(ticks));
+        let is_at_once = duration.is_some_and(|duration| u64::from(duration) < shortest);
+        SubEmitterSchedule {
+            rate: halves((per_unit * 2f64.powi(64)).ceil() as u64),
+            interval: halves(if is_at_once { 0 } else { (2f64.powi(32) / per_unit) as u64 }),
+            trigger: match self.trigger {
+                Trigger::Birth => ON_BIRTH,
+                Trigger::Life => ON_LIFE,
+                Trigger::Collision => ON_COLLISION,
+                Trigger::Death => ON_DEATH,
+            },
+            slots_per_parent: self.slots_per_parent as u32,
+            count: least.min(most) as u32,
+            count_span: (most - least.min(most)) as u32,
+            delay: units(timing.delay[0]),
+            delay_span: units(timing.delay[1] - timing.delay[0]),
+            duration: if is_at_once { 0 } else { duration.unwrap_or(u32::MAX) },
+            period: timing.period.map_or(0, |[ticks, _]| units(ticks).max(1)),
+            per_metre: per_metre as f32,
+            ..SubEmitterSchedule::default()
+        }
+    }
+}
+
+/// The most births in one cycle.
+fn births_per_cycle(timing: &Timing) -> u64 {
+    match (&timing.flow, timing.duration) {
+        (&Flow::Count([_, most]), _) => most as u64,
+        (Flow::Rate { per_second, .. }, Some([ticks, _])) => {
+            (per_second * to_seconds(ticks) - 1e-9).ceil() as u64
+        }
+        (&Flow::Rate { per_second, per_metre, .. }, None) if per_second + per_metre > 0.0 => {
+            u64::MAX
+        }
+        (Flow::Rate { .. }, None) => 0,
+    }
+}
+
+fn max_impacts(parent: &Emitter) -> u64 {
+    if parent.colliders.iter().filter_map(Collider::response).all(|response| response.kill) {
+        return 1;
+    }
+    let last = u64::from(parent.collision.then != Spent::Pass);
+    parent.collision.max_bounces.map_or(u64::MAX, |bounces| u64::from(bounces) + last)
+}
+
+fn can_be_killed(parent: &Emitter) -> bool {
+    let kills = |collider: &Collider| {
+        matches!(collider, Collider::Bounds(_) | Collider::Obstacles(_))
+            || collider.response().is_some_and(|response| response.kill)
+    };
+    parent.colliders.iter().any(kills)
+        || parent.collision.max_bounces.is_some()
+        || parent.forces.iter().any(|force| matches!(force, Force::Attract(goal) if goal.kill))
+        || parent.custom.is_some()
+}
+
+fn shortest_life(parent: &EmitterProgram) -> i64 {
+    let lifetime = &parent.settings.lifetime;
+    let lowest = lifetime.over_emitter.keys.iter().map(|key| key.value).reduce(f64::min);
+    let rounding = 2 * i64::from(parent.lifetimes.unit);
+    (to_ticks(lifetime.range[0] * lowest.unwrap_or(1.0) * 0.999) - rounding).max(0)
+}

@@ -1,0 +1,133 @@
+//! An emitter's times, in integers.
+
+use super::Spline;
+use crate::effect::{Emitter, Overflow, Span, Trigger, Value};
+
+/// Milliseconds, and the frames of every common display and step rate, are whole numbers of these.
+pub(crate) const TICKS_PER_SECOND: i64 = 720_000;
+
+pub(crate) fn to_ticks(seconds: f64) -> i64 {
+    (seconds * TICKS_PER_SECOND as f64).round() as i64
+}
+
+pub(crate) fn to_seconds(ticks: i64) -> f64 {
+    ticks as f64 / TICKS_PER_SECOND as f64
+}
+
+const DEFAULT_RATE: f64 = 10.0;
+
+/// When an emitter gives birth. Each pair is a range, from which every cycle takes a sample.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Timing {
+    pub flow: Flow,
+    pub delay: [i64; 2],
+    /// This is `None` for a cycle without end.
+    pub duration: Option<[i64; 2]>,
+    pub period: Option<[i64; 2]>,
+    pub max_count: Option<u64>,
+    pub overflow: Overflow,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Flow {
+    Rate { per_second: f64, curve: Spline, per_metre: f64 },
+    Count([i64; 2]),
+}
+
+impl Timing {
+    pub fn new(emitter: &Emitter) -> Self {
+        let emission = &emitter.emission;
+        let ticks = |span: Span| span.0.map(to_ticks);
+        let is_unset = emission.flow().is_none() && emission.per_metre == 0.0;
+        let is_event = emission.on.is_some_and(|trigger| trigger != Trigger::Life);
+        let count = emission.count.or((is_unset && is_event).then_some(1.into()));
+
+        let flow = count.map(|count| Flow::Count(count.0.map(|n| n as i64))).unwrap_or_else(|| {
+            let [shortest, longest] = emitter.lifetime.range;
+            let per_second = match (&emission.rate, &emission.population) {
+                (Some(rate), _) => rate.range[0],
+                (_, Some(alive)) if longest > 0.0 => alive.range[0] / shortest.midpoint(longest),
+                _ if is_unset => DEFAULT_RATE,
+                _ => 0.0,
+            };
+            let curve = emission.flow().map(|flow| Spline::new(&flow.over_emitter));
+            let curve = curve.unwrap_or_default();
+            Flow::Rate { per_second, curve, per_metre: emission.per_metre }
+        });
+        Self {
+            flow,
+            delay: ticks(emission.delay),
+            duration: emission.duration.map(ticks).or(count.map(|_| [0; 2])),
+            period: emission.period.map(ticks),
+            max_count: emission.max_count.map(u64::from),
+            overflow: emission.overflow,
+        }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.duration.is_none() || self.period.is_some()
+    }
+
+    /// An estimate of the most births that fall within `window` ticks.
+    pub fn births_within(&self, window: i64) -> u64 {
+        let per_cycle = match (&self.flow, self.duration) {
+            (Flow::Rate { per_second, .. }, duration) => {
+                per_second * to_seconds(duration.map_or(window, |[_, longest]| longest.min(window)))
+            }
+            (&Flow::Count([_, most]), Some([shortest, _])) if shortest > window => {
+                most as f64 * window as f64 / shortest as f64
+            }
+            (&Flow::Count([_, most]), _) => most as f64,
+        };
+        let cycles = self.period.map_or(1.0, |[period, _]| (window as f64 / period as f64).ceil());
+        (per_cycle.ceil() * cycles) as u64
+    }
+
+    pub fn peak(&self, window: i64) -> u64 {
+        self.births_within(window).min(self.max_count.unwrap_or(u64::MAX))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Lifetimes {
+    /// The ticks in an age unit. It is 1, unless a life would then be too long for 31 bits.
+    pub unit: u32,
+    /// The shortest lifetime in age units, at the curve's highest point.
+    pub least: u32,
+    pub span: u32,
+    /// Ticks after which a particle is surely dead.
+    pub longest: i64,
+    curve: Spline,
+    pub curve_peak: f64,
+}
+
+impl Lifetimes {
+    /// A slot may be kept for `wait` ticks beyond a lifetime, and such ages must fit too.
+    pub fn new(lifetime: &Value, wait: i64, step_ticks: u32) -> Self {
+        const MAX_UNITS: i64 = (1 << 31) - (1 << 21);
+        let curve_peak = lifetime.over_emitter.peak();
+        let [least, most] = lifetime.range.map(|seconds| to_ticks(seconds * curve_peak));
+        let fits = |unit: &u32| {
+            step_ticks.is_multiple_of(*unit) && (most + wait) / i64::from(*unit) < MAX_UNITS
+        };
+        let unit = (1..step_ticks).find(fits).unwrap_or(step_ticks);
+        let units = |ticks: i64| (ticks / i64::from(unit)).min(MAX_UNITS) as u32;
+        Self {
+            unit,
+            least: units(least),
+            span: units(most) - units(least),
+            longest: most + 2 * i64::from(unit - 1),
+            curve: Spline::new(&lifetime.over_emitter),
+            curve_peak,
+        }
+    }
+
+    /// The share of the full lifetime that a birth at `phase` gets, in 1.31 fixed point.
+    pub fn factor(&self, phase: f64) -> u32 {
+        const ONE: u32 = 1 << 31;
+        if self.curve.is_empty() {
+            return ONE;
+        }
+        ((self.curve.at(phase) / self.curve_peak * f64::from(ONE)).round() as u32).min(ONE)
+    }
+}

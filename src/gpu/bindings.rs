@@ -1,0 +1,180 @@
+//! Bind groups. Their layouts are read from the shaders, and resources are matched by name.
+
+use std::sync::Arc;
+
+use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
+
+use super::Context;
+use super::buffer::Buffer;
+use super::versions::texture;
+
+/// A uniform buffer holds values this far apart, of which a dispatch or a draw picks one.
+pub(super) const UNIFORM_STRIDE: u32 = 256;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Resource {
+    Buffer(wgpu::Buffer),
+    /// Where there is none, the shader gets one that it doesn't read.
+    Texture(Option<wgpu::Texture>),
+    Sampler(wgpu::Sampler),
+}
+
+/// Resources by the names that the shaders have for them. Each shader takes those that it needs.
+pub(super) type Resources = Vec<(&'static str, Resource)>;
+
+pub(super) fn buffers<const N: usize>(named: [(&'static str, &Buffer); N]) -> Resources {
+    named.map(|(name, buffer)| (name, Resource::Buffer(wgpu::Buffer::clone(buffer)))).into()
+}
+
+pub(super) struct Layout {
+    pub pipeline: wgpu::PipelineLayout,
+    group: wgpu::BindGroupLayout,
+    /// In the order of their numbers.
+    bindings: Vec<(String, BindingType)>,
+    stages: ShaderStages,
+}
+
+impl Layout {
+    /// The dynamic offsets that pick the `index`-th value of its uniform buffer, if it has one.
+    pub fn offsets(&self, index: u32) -> Option<u32> {
+        let is_dynamic = |ty: &BindingType| ty.has_dynamic_offset();
+        self.bindings.iter().any(|(_, ty)| is_dynamic(ty)).then_some(index * UNIFORM_STRIDE)
+    }
+}
+
+pub(super) struct KeptBindGroup {
+    layout: Arc<Layout>,
+    resources: Vec<Resource>,
+    group: wgpu::BindGroup,
+    pub idle_frames: u32,
+}
+
+fn binding_of(
+    module: &naga::Module,
+    variable: &naga::GlobalVariable,
+) -> Option<(String, BindingType)> {
+    let name = variable.binding.and(variable.name.clone())?;
+    let buffer = |ty, has_dynamic_offset| BindingType::Buffer {
+        ty,
+        has_dynamic_offset,
+        min_binding_size: None,
+    };
+    let ty = match (variable.space, &module.types[variable.ty].inner) {
+        // A view has only one value of its own.
+        (naga::AddressSpace::Uniform, _) => buffer(BufferBindingType::Uniform, name != "view"),
+        (naga::AddressSpace::Storage { access }, _) => {
+            let read_only = !access.contains(naga::StorageAccess::STORE);
+            buffer(BufferBindingType::Storage { read_only }, false)
+        }
+        // All but the atlas are read texel by texel, so they may be depth textures.
+        (_, naga::TypeInner::Image { class, .. }) => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: name == "atlas" },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: class.is_multisampled(),
+        },
+        _ => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+    };
+    Some((name, ty))
+}
+
+impl Context {
+    /// Shaders with the same bindings get the same layout, and so share bind groups.
+    pub(super) fn layout_of(&mut self, module: &naga::Module) -> Arc<Layout> {
+        let variables = module.global_variables.iter();
+        let bindings: Vec<_> = variables.filter_map(|(_, it)| binding_of(module, it)).collect();
+        let is_compute =
+            module.entry_points.iter().any(|it| it.stage == naga::ShaderStage::Compute);
+        let stages = if is_compute { ShaderStages::COMPUTE } else { ShaderStages::VERTEX_FRAGMENT };
+        if let Some(known) =
+            self.layouts.iter().find(|it| (it.stages, &it.bindings) == (stages, &bindings))
+        {
+            return known.clone();
+        }
+        let entry = |(&(_, ty), binding)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: stages,
+            ty,
+            count: None,
+        };
+        let (label, entries) =
+            (Some("motes"), &bindings.iter().zip(0..).map(entry).collect::<Vec<_>>());
+        let group = self
+            .device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries });
+        let pipeline = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&group)],
+            immediate_size: 0,
+        });
+        let layout = Arc::new(Layout { pipeline, group, bindings, stages });
+        self.layouts.push(layout.clone());
+        layout
+    }
+
+    /// Bind groups are kept from frame to frame, since few resources ever change.
+    pub(super) fn bind(&mut self, layout: &Arc<Layout>, offered: &Resources) -> wgpu::BindGroup {
+        let named = |(name, _): &(String, _)| {
+            let found = offered.iter().find(|(other, _)| other == name);
+            &found.unwrap_or_else(|| panic!("nothing is bound to the shader's `{name}`")).1
+        };
+        let wanted: Vec<_> = layout.bindings.iter().map(named).collect();
+        let is_same = |kept: &&mut KeptBindGroup| {
+            Arc::ptr_eq(&kept.layout, layout) && kept.resources.iter().eq(wanted.iter().copied())
+        };
+        if let Some(kept) = self.bind_groups.iter_mut().find(is_same) {
+            kept.idle_frames = 0;
+            return kept.group.clone();
+        }
+        let resources: Vec<_> = wanted.into_iter().cloned().collect();
+        let group = self.make_bind_group(layout, &resources);
+        let layout = layout.clone();
+        self.bind_groups.push(KeptBindGroup { layout, resources, group, idle_frames: 0 });
+        self.bind_groups[self.bind_groups.len() - 1].group.clone()
+    }
+
+    fn make_bind_group(&self, layout: &Layout, resources: &[Resource]) -> wgpu::BindGroup {
+        let views = vec![std::cell::OnceCell::new(); resources.len()];
+        let entry = |index: usize| {
+            let resource = match (&resources[index], layout.bindings[index].1) {
+                (
+                    Resource::Buffer(buffer),
+                    BindingType::Buffer { ty: BufferBindingType::Uniform, .. },
+                ) => {
+                    let size = wgpu::BufferSize::new(UNIFORM_STRIDE.into());
+                    BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
+                }
+                (Resource::Buffer(buffer), _) => buffer.as_entire_binding(),
+                (Resource::Texture(texture), ty) => {
+                    let texture = texture.as_ref().unwrap_or_else(|| self.placeholder(ty));
+                    BindingResource::TextureView(
+                        views[index].get_or_init(|| first_layer_of(texture)),
+                    )
+                }
+                (Resource::Sampler(sampler), _) => BindingResource::Sampler(sampler),
+            };
+            wgpu::BindGroupEntry { binding: index as u32, resource }
+        };
+        let entries = &(0..resources.len()).map(entry).collect::<Vec<_>>();
+        let (label, layout) = (Some("motes"), &layout.group);
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries })
+    }
+
+    fn placeholder(&self, ty: BindingType) -> &wgpu::Texture {
+        let samples = if let BindingType::Texture { multisampled: true, .. } = ty { 4 } else { 1 };
+        let format = wgpu::TextureFormat::Depth16Unorm;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let make = || texture(&self.device, "motes placeholder", [1, 1], format, usage, samples);
+        self.placeholders[usize::from(samples > 1)].get_or_init(make)
+    }
+}
+
+fn first_layer_of(texture: &wgpu::Texture) -> wgpu::TextureView {
+    let is_depth = texture.format().has_depth_aspect();
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2),
+        aspect: if is_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
+        array_layer_count: Some(1),
+        mip_level_count: Some(1),
+        ..Default::default()
+    })
+}

@@ -1,0 +1,85 @@
+//! Records the kernels that look at particles for the host: the census, and the inspection.
+
+use std::sync::Arc;
+
+use super::Context;
+use super::bindings::buffers;
+use super::buffer::Buffer;
+use super::kernel::{KernelKey, begin};
+use super::shaders::Root;
+use super::store::Store;
+use crate::Error;
+use crate::compile::for_all_emitters;
+use crate::scene::DrawList;
+use crate::scene::census::CensusRequest;
+use crate::shared::*;
+
+const PAGES_PER_GROUP: u32 = 64;
+
+pub(super) fn stats_kernel() -> KernelKey {
+    Root::View.kernel("gather_stats", for_all_emitters())
+}
+
+pub(crate) struct ReadbackPass {
+    data: Buffer,
+    jobs: Buffer,
+    results: Buffer,
+}
+
+impl ReadbackPass {
+    pub fn new(context: &Context) -> Self {
+        let labels = ["motes read-back data", "motes read-back jobs", "motes results"];
+        let [data, jobs, results] = labels.map(|label| Buffer::storage(context, label));
+        Self { data, jobs, results }
+    }
+
+    /// Runs a kernel over the list, with `bytes` of cleared results to be written.
+    fn record(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        (store, list): (&Store, &DrawList),
+        (kernel, groups): (KernelKey, u32),
+        bytes: usize,
+    ) {
+        context.upload_pass_data(encoder, &mut self.data, (&list.data, &list.entries), (&[], &[]));
+        context.upload(encoder, &mut self.jobs, &list.jobs);
+        self.results.reserve(context, bytes as u64);
+        encoder.clear_buffer(&self.results, 0, None);
+        let inputs = buffers([("pass_data", &self.data), ("draw_jobs", &self.jobs)]);
+        let outputs = buffers(["stats", "inspections"].map(|name| (name, &self.results)));
+        let resources = [inputs, outputs, store.resources()].concat();
+        context.dispatch(&mut begin(encoder, "motes read-back"), kernel, (&resources, 0), groups);
+    }
+
+    /// Returns the buffer that will hold an inspection for each slot of the list. Only tools and
+    /// tests inspect, so the kernel is made when it is first needed.
+    pub fn record_inspection(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        (store, list): (&Store, &DrawList),
+    ) -> Result<wgpu::Buffer, Error> {
+        let (kernel, pages) =
+            (Root::View.kernel("inspect", for_all_emitters()), list.entries.len());
+        context.compile(kernel, None).map_err(Error::Device)?;
+        let bytes = pages * PAGE_SIZE as usize * size_of::<Inspection>();
+        self.record(context, encoder, (store, list), (kernel, pages as u32), bytes);
+        context.flush_uploads(encoder);
+        Ok(self.results.clone())
+    }
+
+    pub fn record_census(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        store: &Store,
+        request: Arc<CensusRequest>,
+    ) {
+        let bytes = request.owners() * size_of::<InstanceStats>();
+        let groups = (request.list.entries.len() as u32).div_ceil(PAGES_PER_GROUP);
+        self.record(context, encoder, (store, &request.list), (stats_kernel(), groups), bytes);
+        let deliver = move |bytes: &[u8]| request.deliver(&bytemuck::pod_collect_to_vec(bytes));
+        self.results.read_later(context, encoder, &[(0, bytes as u64)], deliver);
+    }
+}

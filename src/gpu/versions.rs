@@ -1,0 +1,64 @@
+//! All that differs between the supported versions of wgpu.
+
+use wgpu::{BufferSlice, BufferView, BufferViewMut};
+
+/// Only wgpu 31 can get from a device to its queue.
+pub(crate) fn queue_of(_device: &wgpu::Device) -> Option<wgpu::Queue> {
+    #[cfg(wgpu = "31")]
+    return Some(_device.queue());
+    #[cfg(not(wgpu = "31"))]
+    None
+}
+
+/// The bytes of a slice whose mapping has succeeded, unless the device was lost since.
+pub(crate) fn mapped(slice: BufferSlice) -> Option<BufferView> {
+    #[cfg(wgpu = "29")]
+    return Some(slice.get_mapped_range());
+    #[cfg(not(wgpu = "29"))]
+    slice.get_mapped_range().ok()
+}
+
+/// Likewise for writing. Ask [`can_map`] first.
+pub(super) fn mapped_mut(slice: BufferSlice) -> Option<BufferViewMut> {
+    #[cfg(wgpu = "29")]
+    return Some(slice.get_mapped_range_mut());
+    #[cfg(not(wgpu = "29"))]
+    slice.get_mapped_range_mut().ok()
+}
+
+/// wgpu 29 panics where later versions refuse to map a lost device's buffer. It has no way to ask
+/// whether a device is lost, but then it answers a request for a mapping at once.
+pub(super) fn can_map(device: &wgpu::Device) -> bool {
+    if cfg!(not(wgpu = "29")) {
+        return true;
+    }
+    let (usage, (sender, answer)) = (wgpu::BufferUsages::MAP_WRITE, std::sync::mpsc::channel());
+    let descriptor =
+        wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
+    let probe = device.create_buffer(&descriptor);
+    let ask = || probe.map_async(wgpu::MapMode::Write, .., move |result| _ = sender.send(result));
+    super::catch_errors(device, ask).is_ok() && !matches!(answer.try_recv(), Ok(Err(_)))
+}
+
+/// Makes a texture that shaders can read, whatever its other `usage`.
+pub(crate) fn texture(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+    sample_count: u32,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        #[cfg(wgpu = "31")]
+        texture_binding_view_dimension: None,
+    })
+}

@@ -1,0 +1,53 @@
+//! The twin of `common/appearance.wesl`.
+
+use glam::Vec4;
+
+use super::value::Moment;
+use crate::compile::Tables;
+use crate::shared::*;
+
+impl Tables {
+    pub fn size_at(&self, emitter: &EmitterState, particle: &ParticleState, moment: Moment) -> f32 {
+        let params = self.params_of(emitter);
+        let fraction = self.sample_fraction(params.size_sampling, moment);
+        let Curves { over_life, over_emitter } = params.size_curves;
+        let curves = self.follow(over_life, moment.life) * self.follow(over_emitter, moment.phase);
+        let mut size = (emitter.size + emitter.size_span * fraction) * curves;
+        if emitter.features.intersects(Features::APPEARANCE) {
+            size = (size + self.accumulate(params.growth, moment)).max(0.0);
+        }
+        size *= from_short(particle.history.shrink);
+        (size * from_short(particle.size_phase >> 16)) * emitter.scale
+    }
+
+    fn pick_color(&self, params: &EmitterParams, moment: Moment) -> Vec4 {
+        let pick = saturate(self.evaluate(params.pick, moment));
+        if params.swatches == 0 {
+            return self.follow_ramp(params.gradient, pick);
+        }
+        let swatch = ((pick * params.swatches as f32) as u32).min(params.swatches - 1);
+        self.read(params.first_swatch + swatch)
+    }
+
+    pub fn color_at(
+        &self,
+        emitter: &EmitterState,
+        particle: &ParticleState,
+        moment: Moment,
+    ) -> Vec4 {
+        let params = self.params_of(emitter);
+        let mut place = Vec4::splat(self.sample_fraction(params.color_sampling, moment));
+        if params.has_channels != 0 {
+            let bits = self.sample_bits(params.color_sampling, moment);
+            place = Vec4::new(place.x, random(bits, 1), random(bits, 2), random(bits, 3));
+        }
+        let Curves { over_life, over_emitter } = params.color_curves;
+        let ramps =
+            self.follow_ramp(over_life, moment.life) * self.follow_ramp(over_emitter, moment.phase);
+        let mut color = (params.color + params.color_span * place) * ramps;
+        if emitter.features.intersects(Features::APPEARANCE) {
+            color *= self.pick_color(params, moment);
+        }
+        color * unpack_color(particle.tint)
+    }
+}

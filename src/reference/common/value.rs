@@ -1,0 +1,142 @@
+//! The twin of `common/value.wesl`.
+
+use glam::{Vec3, Vec4};
+
+use crate::compile::Tables;
+use crate::shared::*;
+
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    pub identity: u32,
+    pub life: f32,
+    pub phase: f32,
+    pub lifetime: f32,
+    pub rank: BurstRank,
+}
+
+fn sweep_bits(rank: BurstRank, cycle: [i32; 2], channel: u32) -> u32 {
+    if cycle[0] == 0 {
+        return if rank.share == NEVER { 0x8000_0000 } else { rank.first };
+    }
+    let [a, b] = cycle.map(i32::unsigned_abs);
+    let (pair, shortest) = (a + b, a.min(b));
+    let bits = random_bits(rank.burst / pair, channel);
+    let mut length = shortest + multiply_high(pair - 2 * shortest + 1, bits);
+    let mut place = rank.burst % pair;
+    if place >= length {
+        (place, length) = (place - length, pair - length);
+    }
+    let shift = place * (rank.share / length);
+    if cycle[0] < 0 { rank.first.wrapping_sub(shift) } else { rank.first.wrapping_add(shift) }
+}
+
+pub fn round_robin(rank: BurstRank, count: u32) -> u32 {
+    let place = (rank.first / rank.share.max(1)).wrapping_sub(1);
+    (if rank.share == NEVER { rank.burst } else { place }) % count
+}
+
+fn cubic(c: Vec4, x: f32) -> f32 {
+    c.x + x * (c.y + x * (c.z + x * c.w))
+}
+
+impl Tables {
+    /// A record of the parameter table.
+    pub fn read<T: bytemuck::Pod>(&self, at: u32) -> T {
+        load_record(&self.param_table, at)
+    }
+
+    pub fn follow_ramp(&self, ramp: Curve, time: f32) -> Vec4 {
+        let t = time.clamp(ramp.start, ramp.end);
+        let words = word_count::<(RampPiece, RampBend)>();
+        let mut places = (0..ramp.count).rev().map(|i| ramp.first + i * words);
+        places.find(|&at| t - self.read::<RampPiece>(at).start >= 0.0).map_or(Vec4::ONE, |at| {
+            let RampPiece { value, mut slope, start, is_curved, .. } = self.read(at);
+            let x = t - start;
+            if is_curved != 0 {
+                let bend: RampBend = self.read(at + word_count::<RampPiece>());
+                slope += x * (bend.quadratic + x * bend.cubic);
+            }
+            value + x * slope
+        })
+    }
+
+    /// The piece that holds at the time `t`, and how far into it that is.
+    fn piece(&self, curve: Curve, t: f32) -> Option<(CurvePiece, f32)> {
+        let places = (0..curve.count).rev().map(|i| curve.first + i * word_count::<CurvePiece>());
+        let pieces = places.map(|at| self.read::<CurvePiece>(at));
+        pieces.map(|piece| (piece, t - piece.start)).find(|&(_, x)| x >= 0.0)
+    }
+
+    pub fn follow(&self, curve: Curve, time: f32) -> f32 {
+        let piece = self.piece(curve, time.clamp(curve.start, curve.end));
+        piece.map_or(1.0, |(piece, x)| cubic(piece.coefficients, x))
+    }
+
+    fn area_under(&self, curve: Curve, time: f32) -> f32 {
+        let t = time.clamp(curve.start, curve.end);
+        self.piece(curve, t).map_or(time, |(CurvePiece { coefficients: c, area, .. }, x)| {
+            let within = x * cubic(c * Vec4::new(1.0, 0.5, 0.33333334, 0.25), x);
+            area + within + (time - t) * cubic(c, x)
+        })
+    }
+
+    fn variation(&self, value: Scalar) -> Variation {
+        self.read(value.variation)
+    }
+
+    pub fn sample_bits(&self, value: Scalar, moment: Moment) -> u32 {
+        let rule = self.variation(value).rule;
+        if rule.is_even != 0 {
+            return sweep_bits(moment.rank, rule.cycle, value.channel);
+        }
+        let bits = random_bits(moment.identity, value.channel);
+        if rule.flicker == 0.0 {
+            return bits;
+        }
+        let flickers = (moment.life * moment.lifetime) * rule.flicker + fraction_of(bits);
+        hash(bits.wrapping_add(flickers.min(1e9) as u32))
+    }
+
+    pub fn sample_fraction(&self, value: Scalar, moment: Moment) -> f32 {
+        let bits = self.sample_bits(value, moment);
+        ((bits >> 8) + (bits >> 7 & self.variation(value).rule.is_even)) as f32 * 5.9604645e-8
+    }
+
+    fn sample_range(&self, value: Scalar, moment: Moment) -> f32 {
+        value.least + value.span * self.sample_fraction(value, moment)
+    }
+
+    pub fn over_life(&self, value: Scalar, moment: Moment) -> f32 {
+        self.follow(self.variation(value).curves.over_life, moment.life)
+    }
+
+    pub fn over_emitter(&self, value: Scalar, moment: Moment) -> f32 {
+        self.follow(self.variation(value).curves.over_emitter, moment.phase)
+    }
+
+    pub fn at_birth(&self, value: Scalar, moment: Moment) -> f32 {
+        self.sample_range(value, moment) * self.over_emitter(value, moment)
+    }
+
+    pub fn evaluate(&self, value: Scalar, moment: Moment) -> f32 {
+        self.at_birth(value, moment) * self.over_life(value, moment)
+    }
+
+    pub fn accumulate(&self, rate: Scalar, moment: Moment) -> f32 {
+        let lives = self.area_under(self.variation(rate).curves.over_life, moment.life);
+        self.at_birth(rate, moment) * (lives * moment.lifetime)
+    }
+
+    pub fn vector_at_birth(&self, vector: &Vector, moment: Moment) -> Vec3 {
+        each(vector, |value| self.at_birth(value, moment))
+    }
+
+    pub fn evaluate_vector(&self, vector: &Vector, moment: Moment) -> Vec3 {
+        each(vector, |value| self.evaluate(value, moment))
+    }
+}
+
+/// Works out each of a vector's three values.
+pub fn each(vector: &Vector, of: impl Fn(Scalar) -> f32) -> Vec3 {
+    Vec3::new(of(vector.x), of(vector.y), of(vector.z))
+}

@@ -1,0 +1,163 @@
+//! The twin of `draw/corner.wesl`.
+
+use glam::{DVec3, Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::pixel::Shading;
+use crate::reference::view::projection::plane_at;
+use crate::shared::*;
+
+/// The values that are interpolated across a primitive.
+#[derive(Clone, Copy, Default)]
+pub struct Corner {
+    pub offset: Vec2,
+    pub half: Vec2,
+    pub reach: Vec2,
+    pub along: f32,
+    pub fade: f32,
+    pub color: Vec4,
+    pub in_view: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub normal: Vec3,
+    /// Its pixel times w, its depth times w, and w.
+    pub clip: Vec4,
+}
+
+pub struct Triangle {
+    pub corners: [Corner; 3],
+    /// Whether the edge opposite each corner is hard, so that the picture jumps there.
+    pub is_hard: [bool; 3],
+}
+
+impl Corner {
+    pub fn mix(corners: &[Self; 3], weights: DVec3) -> Self {
+        let ([a, b, c], weights) = (corners, weights.as_vec3());
+        macro_rules! mixed {
+            ($($field:ident),*) => {
+                Self { $($field: a.$field + (b.$field - a.$field) * weights.y + (c.$field - a.$field) * weights.z),* }
+            };
+        }
+        mixed!(offset, half, reach, along, fade, color, in_view, right, up, normal, clip)
+    }
+}
+
+impl Shading<'_> {
+    fn plain_corner(&self) -> Corner {
+        let (color, fade) = (self.primitive.colors()[0], unpack_pair(self.primitive.fades).x);
+        Corner { color, fade, half: Vec2::ONE, ..Corner::default() }
+    }
+
+    fn on_screen(&self, corner: Corner, scaled: Vec2, depth: f32, w: f32) -> Corner {
+        let is_in_front = self.ignores_depth() && self.view.casts_shadows == 0;
+        let depth = if is_in_front { w * self.view.is_reversed as f32 } else { depth };
+        Corner { clip: scaled.extend(depth).extend(w), ..corner }
+    }
+
+    fn placed_at(&self, corner: Corner, in_view: Vec3, behind: f32) -> Corner {
+        let view = self.view;
+        let moved = in_view - view.towards_camera(in_view) * (behind * view.casts_shadows as f32);
+        let (depth, w) = (plane_at(view.depth_row, moved), view.w_at(moved));
+        self.on_screen(Corner { in_view, ..corner }, view.scaled_pixel(moved), depth, w)
+    }
+
+    fn rectangle_corner(&self, towards: Vec2) -> Corner {
+        let Primitive { a, b, c, d, density, .. } = *self.primitive;
+        let w = self.view.w_at(a + b * towards.x + c * towards.y);
+        let reach = 1.0 + (0.5 * w / density).clamp(Vec2::ZERO, Vec2::ONE);
+        let offset = towards * reach;
+        let [right, up] = [b, c].map(|axis| normalize_or(axis, Vec3::ZERO));
+        let along = 0.5 + 0.5 * offset.x;
+        let corner = Corner { offset, reach, along, right, up, normal: d, ..self.plain_corner() };
+        let behind =
+            if self.render.facing <= FACING_UPRIGHT { b.length().min(c.length()) } else { 0.0 };
+        self.placed_at(corner, a + b * offset.x + c * offset.y, behind)
+    }
+
+    fn ribbon_corner(&self, towards: Vec2) -> Corner {
+        let (primitive, end) = (self.primitive, usize::from(towards.x > 0.0));
+        let (centre, side) = [(primitive.a, primitive.b), (primitive.c, primitive.d)][end];
+        let (chord, to_camera) = (primitive.c - primitive.a, self.view.towards_camera(centre));
+        let across = normalize_or(to_camera.cross(chord), Vec3::ZERO);
+        let half = side.dot(across).abs().max(0.01 * side.length()).max(1e-20);
+        let pixel = self.view.w_at(centre) / primitive.density.y;
+        let seen = to_camera.cross(side).length().max(1e-20);
+        let grown = 1.0 + (0.75 * pixel / seen).clamp(0.0, 1.0);
+        let reach = (half + 0.5 * pixel).max(half).min(half * grown);
+        let [right, up] = [chord, side].map(|axis| normalize_or(axis, Vec3::ZERO));
+        let corner = Corner {
+            offset: Vec2::new(0.0, towards.y * half * grown),
+            half: Vec2::new(1.0, half),
+            reach: Vec2::new(1e12, reach),
+            along: primitive.along[end],
+            fade: unpack_pair(primitive.fades)[end],
+            color: primitive.colors()[end],
+            right,
+            up,
+            normal: self.view.cross(right, up),
+            ..Corner::default()
+        };
+        self.placed_at(corner, centre + side * (towards.y * grown), side.length())
+    }
+
+    fn decal_corner(&self, towards: Vec2) -> Corner {
+        let Primitive { a, b, c, d, .. } = *self.primitive;
+        let [right, up, normal] = [b, c, d].map(|axis| axis / axis.length_squared());
+        let [low, high] = self.view.screen_bounds(self.primitive.bounding_sphere(ROLE_DECAL));
+        let corner = Corner { in_view: a, right, up, normal, ..self.plain_corner() };
+        self.on_screen(corner, Vec2::select(towards.cmpgt(Vec2::ZERO), high, low), 0.0, 1.0)
+    }
+
+    /// Corner `n` of the eight around the outline.
+    fn primitive_corner(&self, n: usize) -> Corner {
+        let mut towards =
+            [Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE][n / 2];
+        if self.has(MaterialFlags::OCTAGON) {
+            towards[usize::from((n + 1) % 4 >= 2)] *= 0.41421357;
+        }
+        match self.head.role {
+            ROLE_RIBBON => self.ribbon_corner(towards),
+            ROLE_DECAL => self.decal_corner(towards),
+            _ => self.rectangle_corner(towards),
+        }
+    }
+
+    fn mesh_triangle(&self, vertices: [MeshVertex; 3]) -> Option<Triangle> {
+        let (Primitive { a, b, c, d, .. }, plane) = (*self.primitive, vertices[0].plane);
+        let axes = Mat3::from_cols(b, c, d);
+        let face = axes * plane.xyz();
+        let frontness = face.dot(self.view.towards_camera(axes * (plane.xyz() * -plane.w) + a));
+        let flip = if frontness < 0.0 { -1.0 } else { 1.0 };
+        let corner = |MeshVertex { position, u, normal, v, tangent, handedness, .. }| {
+            let corner = Corner {
+                offset: Vec2::new(0.0, 1.0 - 2.0 * v),
+                reach: Vec2::splat(1e12),
+                along: u,
+                normal: normalize_or(axes * normal, face) * flip,
+                right: normalize_or(axes * tangent, Vec3::ZERO),
+                up: normalize_or(axes * normal.cross(tangent), Vec3::ZERO) * handedness,
+                ..self.plain_corner()
+            };
+            self.placed_at(corner, axes * position + a, 0.0)
+        };
+        let is_drawn = frontness > 0.0 || self.has(MaterialFlags::TWO_SIDES);
+        is_drawn.then(|| Triangle { corners: vertices.map(corner), is_hard: [true; 3] })
+    }
+
+    pub fn for_each_triangle(&self, mut draw: impl FnMut(&Triangle)) {
+        if self.head.role == ROLE_MESH {
+            let data = &self.tables.grid_data[self.render.first_piece as usize..];
+            let piece: MeshPiece = load_record(data, self.primitive.along.x as u32);
+            let at = |index| piece.first_word as u32 + index * word_count::<[MeshVertex; 3]>();
+            return (0..piece.vertices as u32 / 3)
+                .filter_map(|index| self.mesh_triangle(load_record(data, at(index))))
+                .for_each(|triangle| draw(&triangle));
+        }
+        let corners: [_; 8] = std::array::from_fn(|n| self.primitive_corner(n));
+        let count = if self.has(MaterialFlags::OCTAGON) { 6 } else { 2 };
+        let is_ribbon = self.head.role == ROLE_RIBBON;
+        for (index, triangle) in OCTAGON.iter().enumerate().take(count) {
+            let is_hard = [is_ribbon && index == 0, false, is_ribbon && index == 1];
+            draw(&Triangle { corners: triangle.map(|n| corners[usize::from(n)]), is_hard });
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The twin of `draw/lighting.wesl`.
+
+use glam::{FloatExt, Vec2, Vec3};
+
+use super::host::Host;
+use super::pixel::Shading;
+use crate::reference::view::projection::plane_at;
+use crate::shared::*;
+
+impl Host<'_> {
+    fn shadow_visibility(&self, map: &[f32], point: Vec3) -> f32 {
+        let (size, slope) = (self.environment.shadow_size, self.environment.shadow_slope);
+        let [x, y, depth, w] = self.environment.to_shadow.map(|row| plane_at(row, point));
+        let (at, depth) = (Vec2::new(x, y) / w.max(1e-12), saturate(depth / w.max(1e-12)));
+        if w <= 0.0 || at.abs().max_element() >= 1e6 {
+            return 1.0;
+        }
+        let passed = |tap: u8| {
+            let texel = (at - 2.0).floor() + Vec2::new((tap % 5).into(), (tap / 5).into());
+            let weight = (2.5 - (texel + 0.5 - at).abs()).map(saturate).element_product();
+            if texel != texel.clamp(Vec2::ZERO, size - 1.0) {
+                return weight;
+            }
+            let nearest = map[texel.y as usize * size.x as usize + texel.x as usize];
+            saturate((nearest - depth) * slope + 2.0) * weight
+        };
+        (0..25).map(passed).sum::<f32>() / 16.0
+    }
+
+    fn ambient_on(&self, normal: Vec3, backlight: f32) -> Vec3 {
+        let world = normalize_or(transform_vector(&self.environment.to_world, normal), Vec3::Y);
+        let from_side = |side: usize| {
+            let towards = (world[side / 2] * [1.0, -1.0][side % 2]).max(0.0);
+            let weight = (towards * towards).lerp(1.0 / 6.0, backlight);
+            self.environment.ambient[side].truncate() * weight
+        };
+        (0..6).map(from_side).sum()
+    }
+}
+
+fn ggx_specular(normal: Vec3, light: Vec3, to_camera: Vec3, f0: Vec3, roughness: f32) -> Vec3 {
+    let halfway = normalize_or(light + to_camera, normal);
+    let cosines = Vec2::new(normal.dot(light), normal.dot(to_camera)).map(saturate);
+    let alpha = (roughness * roughness).max(0.01);
+    let spread = alpha / (alpha * alpha).lerp(1.0, normal.cross(halfway).length_squared());
+    let unmasked = cosines.lerp(Vec2::ONE, 0.5 * alpha).element_product();
+    let fresnel = f0.lerp(Vec3::ONE, (1.0 - saturate(halfway.dot(to_camera))).powi(5));
+    fresnel * (spread * spread * cosines.x * 0.25 / unmasked)
+}
+
+impl Shading<'_> {
+    pub fn lit_color(&self, point: Vec3, normal: Vec3, albedo: Vec3) -> Vec3 {
+        let Self { host, render, view, .. } = *self;
+        let map = host.shadow_map.filter(|_| self.has(MaterialFlags::SHADOWS));
+        let shadow = map.map_or(1.0, |map| host.shadow_visibility(map, point));
+        let (mut diffuse, mut specular) = (Vec3::ZERO, Vec3::ZERO);
+        for host_light in host.environment.lights() {
+            let HostLight { position: mut light, reach, mut color, is_shadowed } = *host_light;
+            color *= if is_shadowed != 0 { shadow } else { 1.0 };
+            if reach > 0.0 {
+                let metres = (light - point) / view.metre();
+                let window = saturate(1.0 - (metres.length_squared() / (reach * reach)).powi(2));
+                light = normalize_or(metres, normal);
+                color *= window * window / (metres.length_squared() + 0.01);
+            }
+            diffuse += color * saturate(normal.dot(light)).lerp(1.0, render.backlight);
+            if self.has(MaterialFlags::GLOSS) {
+                let f0 = Vec3::splat(0.04).lerp(albedo, render.metallic);
+                let to_camera = view.towards_camera(point);
+                specular += color * ggx_specular(normal, light, to_camera, f0, render.roughness);
+            }
+        }
+        albedo * host.ambient_on(normal, render.backlight) * render.ambient
+            + (albedo * diffuse * (1.0 - render.metallic) + specular) * render.diffuse
+    }
+}

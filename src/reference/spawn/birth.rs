@@ -1,0 +1,171 @@
+//! The twin of `spawn/birth.wesl`.
+
+use glam::{Mat3, UVec2, Vec3, Vec4};
+
+use super::{origin::Origin, shape::tilted};
+use crate::reference::common::{interpolate::spins_backwards, rotation::*, value::Moment};
+use crate::reference::update::job::Bindings;
+use crate::shared::*;
+
+/// A 64-bit number from its halves, the low one first.
+pub fn join_halves(halves: UVec2) -> u64 {
+    u64::from(halves.y) << 32 | u64::from(halves.x)
+}
+
+pub fn birth_tick(first: UVec2, interval: UVec2, n: u32) -> u32 {
+    let since_first = join_halves(interval).wrapping_mul(n.into());
+    join_halves(first).wrapping_add(since_first).div_ceil(1 << 32) as u32
+}
+
+fn unscaled_axes(Origin { pose, rotation, .. }: &Origin) -> Affine {
+    let rotated = axes_of(*rotation, 1.0, Vec3::ZERO);
+    let [x, y, z] = [(pose.x, rotated.x), (pose.y, rotated.y), (pose.z, rotated.z)]
+        .map(|(axis, rotated)| normalize_or(axis.truncate(), rotated.truncate()));
+    Affine::new(Mat3::from_cols(x, y, z), Vec3::ZERO)
+}
+
+fn versine_at(turns: f32) -> f32 {
+    let sine = circle(turns.min(0.5) * 0.5).y;
+    (sine + sine) * sine
+}
+
+/// What every part of one particle's birth depends on.
+pub struct Spawner<'a> {
+    pub bindings: Bindings<'a>,
+    pub row: u32,
+    pub birth: &'a Birth,
+    pub origin: &'a Origin,
+    pub moment: Moment,
+}
+
+impl Spawner<'_> {
+    pub fn sample_lifetime(&self, share: u32) -> u32 {
+        let bits = self.bindings.tables.sample_bits(self.birth.life, self.moment);
+        let extra = multiply_high(self.birth.lifetime_span, bits);
+        multiply_high((self.birth.lifetime + extra) << 1, share)
+    }
+
+    fn euler_rotation(&self) -> Vec4 {
+        let angles = self.bindings.tables.vector_at_birth(&self.birth.angles, self.moment);
+        let axes = [0, 2, 4].map(|shift| (self.birth.order >> shift & 3) as usize);
+        let rotations = axes.map(|axis| axis_angle(Vec3::AXES[axis], angles[axis]));
+        rotations.into_iter().fold(NO_ROTATION, compose)
+    }
+
+    fn orient(&self, base: Vec4, outward: Vec3, own: Vec4) -> Vec4 {
+        let (axis, mut rotation) = (self.birth.outward_axis, base);
+        if axis != Vec3::ZERO {
+            rotation = compose(base, rotation_between(axis, rotate(conjugate(base), outward)));
+        }
+        compose(rotation, own)
+    }
+
+    fn along_axes(&self, orientation: Vec4, axes: u32, v: Vec3, is_scaled: bool) -> Vec3 {
+        let (origin, in_effect) = (self.origin, rotate(self.birth.rotation, v));
+        let rotated = match axes {
+            AXES_PARTICLE => rotate(orientation, v),
+            AXES_EFFECT if is_scaled => return transform_vector(&origin.pose, in_effect),
+            AXES_EFFECT => transform_vector(&unscaled_axes(origin), in_effect),
+            _ => v,
+        };
+        if is_scaled { rotated * origin.scale } else { rotated }
+    }
+
+    fn spread_about(&self, axis: Vec3, fan: Vec3) -> Vec3 {
+        let (launch, moment) = (&self.birth.launch, self.moment);
+        let tilt = random(moment.identity, CHANNEL_CONE_TILT);
+        let azimuth = random(moment.identity, CHANNEL_CONE_TURN);
+        let mut versine = launch.versine + launch.versine_span * tilt;
+        let angles = launch.angles * self.bindings.tables.over_emitter(launch.widening, moment);
+        if launch.fan != Vec3::ZERO {
+            let around = circle((angles.x + (angles.y - angles.x) * tilt).min(0.5));
+            let side = normalize_or(cross3(fan, axis), side_of(axis));
+            return axis * around.x + side * if azimuth < 0.5 { -around.y } else { around.y };
+        }
+        if launch.widening.variation != 0 {
+            let narrow = versine_at(angles.x);
+            versine = narrow + (versine_at(angles.y) - narrow) * tilt;
+        }
+        align(tilted(versine, azimuth), axis)
+    }
+
+    fn launch_direction(&self, particle: &ParticleState, outward: Vec3) -> Vec3 {
+        let (launch, origin, position) = (&self.birth.launch, self.origin, particle.position);
+        let axis = match launch.aim {
+            AIM_VECTOR => launch.direction,
+            AIM_INWARD => -outward,
+            AIM_BOTH if random(self.moment.identity, CHANNEL_SIDE) < 0.5 => -outward,
+            _ => outward,
+        };
+        let is_aimed_in_world = launch.aim >= AIM_TARGET || launch.towards_camera != 0.0;
+        let has_effect_axes = launch.axes == AXES_EFFECT && launch.is_scaled != 0;
+        if has_effect_axes && !is_aimed_in_world && !origin.is_shape_moved {
+            return transform_vector(&origin.pose, self.spread_about(axis, launch.fan));
+        }
+        let basis = match launch.axes {
+            AXES_EFFECT => unscaled_axes(origin),
+            AXES_PARTICLE => axes_of(particle.orientation, 1.0, Vec3::ZERO),
+            _ => axes_of(NO_ROTATION, 1.0, Vec3::ZERO),
+        };
+        let axis = match launch.aim {
+            AIM_VECTOR => transform_vector(&basis, axis),
+            AIM_TARGET => origin.target_point - position,
+            AIM_AWAY => position - transform_point(&origin.pose, self.birth.position),
+            _ => transform_vector(&origin.shape_pose, axis),
+        };
+        let axis = normalize_or(axis, Vec3::Y);
+        let to_camera = normalize_or(origin.camera - position, axis);
+        let axis = normalize_or(lerp3(axis, to_camera, launch.towards_camera), axis);
+        let scale = if launch.is_scaled != 0 { origin.scale } else { 1.0 };
+        self.spread_about(axis, transform_vector(&basis, launch.fan)) * scale
+    }
+
+    fn initial_spin(&self) -> Vec3 {
+        let params = &self.bindings.tables.emitter_params[self.row as usize];
+        let spin = self.bindings.tables.vector_at_birth(&params.spin.rate, self.moment);
+        if spins_backwards(params, self.moment.identity) { -spin } else { spin }
+    }
+
+    pub fn give_birth(&self, born: u32, lifetime: u32) -> ParticleState {
+        let Self { bindings, birth, origin, moment, .. } = *self;
+        let (tables, launch, to_effect) = (bindings.tables, &birth.launch, &birth.shape.to_effect);
+        let mut particle = ParticleState::newborn(born, lifetime, moment.identity);
+
+        let sampled = bindings.sample_shape(&birth.shape, origin.sites, moment);
+        let in_effect = transform_point(to_effect, sampled.position);
+        particle.position = transform_point(&origin.shape_pose, in_effect);
+        let outward = normalize_or(transform_vector(to_effect, sampled.outward), sampled.outward);
+
+        if bindings.has(Features::COMPLEX_BIRTH) {
+            let own = self.euler_rotation();
+            let facing = normalize_or(transform_vector(&origin.shape_pose, outward), Vec3::Y);
+            let orientation = self.orient(compose(origin.rotation, birth.rotation), facing, own);
+            let (offset, axes) = (tables.vector_at_birth(&birth.offset, moment), birth.offset_axes);
+            particle.position += self.along_axes(orientation, axes, offset, axes != AXES_WORLD);
+            particle.orientation = orientation;
+            if birth.is_upright != 0 {
+                particle.orientation = self.orient(NO_ROTATION, facing, own);
+            }
+            particle.spin = self.initial_spin();
+            particle.rank = moment.rank;
+        }
+
+        let speed = tables.at_birth(launch.speed, moment);
+        particle.velocity = self.launch_direction(&particle, outward) * (speed * origin.speed);
+        if bindings.has(Features::COMPLEX_BIRTH) {
+            let added = tables.vector_at_birth(&launch.velocity, moment) * origin.speed;
+            let (orientation, is_scaled) = (particle.orientation, launch.is_scaled != 0);
+            particle.velocity += self.along_axes(orientation, launch.axes, added, is_scaled);
+            particle.velocity += origin.velocity * tables.at_birth(launch.inherited, moment);
+        }
+
+        let (mut size, mut tint) = (origin.size, origin.tint);
+        if bindings.has(Features::CUSTOM_BIRTH) {
+            let (size_factor, tint_factor) = self.custom_initialize(&mut particle);
+            (size, tint) = (size * size_factor, tint * tint_factor);
+        }
+        particle.size_phase = to_short(size) << 16 | (moment.phase * 65535.0 + 0.5) as u32;
+        particle.tint = pack_color(tint);
+        particle
+    }
+}

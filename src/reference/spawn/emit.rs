@@ -1,0 +1,55 @@
+//! The twin of `spawn/emit.wesl`.
+
+use glam::Mat3;
+
+use super::birth::{Spawner, birth_tick};
+use crate::reference::common::{particle::Pool, value::Moment};
+use crate::reference::update::job::Bindings;
+use crate::shared::*;
+
+impl Bindings<'_> {
+    fn rank_in(&self, batch: &Batch, n: u32) -> BurstRank {
+        let Some(surroundings) = self.surroundings(batch.data) else { return BurstRank::SINGLE };
+        let rank = surroundings.rank;
+        match rank.share {
+            NEVER => BurstRank { burst: rank.burst.wrapping_add(n), ..BurstRank::SINGLE },
+            share => BurstRank { first: rank.first.wrapping_add(share.wrapping_mul(n)), ..rank },
+        }
+    }
+
+    fn nth_birth(&self, batch: &Batch, n: u32) -> ParticleState {
+        let birth = &self.tables.emitter_params[batch.row as usize].birth;
+        let tick = birth_tick(batch.first_time, batch.interval, n);
+        let t = tick as f32 * (1.0 / self.dispatch.step_ticks as f32);
+        let lag = self.dispatch.step_ticks.wrapping_sub(tick);
+
+        let pose = match batch.scale_pose & 0xffff {
+            POSE_MOVING => self.pose_between(batch.data, t),
+            POSE_STILL => self.read::<Affine>(batch.data),
+            _ => Affine::new(Mat3::IDENTITY, batch.origin),
+        };
+        let mut origin = self.origin_at(&birth.shape, pose, batch.data, t);
+        origin.time -= lag as f32 * (1.0 / 720000.0);
+        (origin.speed, origin.size) = (batch.speed, from_short(batch.scale_pose >> 16));
+
+        let identity = identify(batch.key, batch.first_serial.wrapping_add(n));
+        let phase = saturate(batch.phase + batch.phase_step * n as f32);
+        let moment = Moment { identity, phase, rank: self.rank_in(batch, n), ..Moment::default() };
+        let spawner = Spawner { bindings: *self, row: batch.row, birth, origin: &origin, moment };
+        let share = batch.life_factor.wrapping_add(batch.life_factor_step.wrapping_mul(n));
+        let born = batch.now.wrapping_sub(lag / birth.age_unit);
+        spawner.give_birth(born, spawner.sample_lifetime(share))
+    }
+
+    pub fn emit(&self, pool: &mut Pool) {
+        let Dispatch { first, count, births, .. } = *self.dispatch;
+        let batches = &self.steps.batches[first as usize..][..count as usize];
+        let ends = batches.iter().skip(1).map(|next| next.first_birth).chain([births]);
+        for (batch, end) in batches.iter().zip(ends) {
+            for n in 0..end - batch.first_birth {
+                let here = self.slot_at(batch.first_entry, batch.first_serial % PAGE_SIZE + n);
+                self.store_particle(pool, here, self.nth_birth(batch, n));
+            }
+        }
+    }
+}

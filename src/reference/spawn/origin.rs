@@ -1,0 +1,64 @@
+//! The twin of `spawn/origin.wesl`.
+
+use glam::{Vec3, Vec4};
+
+use super::shape::Sites;
+use crate::reference::common::rotation::{NO_ROTATION, nlerp};
+use crate::reference::update::job::Bindings;
+use crate::shared::*;
+
+#[derive(Default)]
+pub struct Origin {
+    pub pose: Affine,
+    pub rotation: Vec4,
+    pub scale: f32,
+    pub shape_pose: Affine,
+    pub is_shape_moved: bool,
+    pub sites: Sites,
+    pub velocity: Vec3,
+    pub target_point: Vec3,
+    pub camera: Vec3,
+    pub time: f32,
+    pub speed: f32,
+    pub size: f32,
+    pub tint: Vec4,
+}
+
+fn lerp_axis(a: Vec3, b: Vec3, t: f32) -> Vec3 {
+    let before = magnitude(a);
+    normalize_or(lerp3(a, b, t), Vec3::ZERO) * (before + (magnitude(b) - before) * t)
+}
+
+impl Bindings<'_> {
+    pub fn pose_between(&self, at: u32, t: f32) -> Affine {
+        let PosePair { start: a, end: b } = self.read(at);
+        let axis = |a: Vec4, b: Vec4| lerp_axis(a.truncate(), b.truncate(), t).extend(0.0);
+        let origin = lerp3(a.origin.truncate(), b.origin.truncate(), t).extend(0.0);
+        Affine { x: axis(a.x, b.x), y: axis(a.y, b.y), z: axis(a.z, b.z), origin }
+    }
+
+    /// Only complex births have surroundings.
+    pub fn surroundings(&self, at: u32) -> Option<Surroundings> {
+        self.has(Features::COMPLEX_BIRTH).then(|| self.read(at + word_count::<PosePair>()))
+    }
+
+    pub fn origin_at(&self, shape: &Shape, pose: Affine, at: u32, t: f32) -> Origin {
+        let sites = Sites { first: shape.first_site, count: shape.sites, are_from_host: false };
+        let mut origin = Origin { pose, shape_pose: pose, sites, ..Origin::default() };
+        (origin.rotation, origin.tint) = (NO_ROTATION, Vec4::ONE);
+        let Some(given) = self.surroundings(at) else { return origin };
+
+        let Surroundings { target_point, camera, time, velocity, scale, .. } = given;
+        origin.tint.w = given.alpha;
+        origin.rotation = nlerp(given.rotations[0], given.rotations[1], t);
+        if given.sites != 0 {
+            origin.sites =
+                Sites { first: given.first_site, count: given.sites, are_from_host: true };
+        }
+        origin.is_shape_moved = given.shape_poses != 0;
+        if origin.is_shape_moved {
+            origin.shape_pose = self.pose_between(given.shape_poses, t);
+        }
+        Origin { target_point, camera, time, velocity, scale, ..origin }
+    }
+}

@@ -1,0 +1,34 @@
+//! The twin of `update/forces/zones.wesl`.
+
+use glam::Vec3;
+
+use super::list::falloff;
+use crate::reference::{common::value::Moment, update::job::Job};
+use crate::shared::*;
+
+impl Job<'_> {
+    pub fn zone_forces(&self, position: Vec3, air_drag: f32, moment: Moment) -> LinearForce {
+        let mut sum = LinearForce::default();
+        let sources = (0..self.dispatch.sources).map(|index| self.source_at(index));
+        for source in sources.filter(|source| source.owner != self.job.owner) {
+            let params = &self.tables.emitter_params[source.row as usize];
+            let point = transform_point(&source.space.to_effect, position);
+            let moment = Moment { phase: source.phase, ..moment };
+            for zone in &params.zones[..params.zone_count as usize] {
+                let force = if zone.kind == ZONE_FIELD {
+                    self.tables.field_force(&self.tables.read(zone.field), point, moment)
+                } else {
+                    let away = point - zone.point;
+                    let fade = falloff(magnitude(away), zone.inverse_radius);
+                    let strength = self.tables.evaluate(zone.strength, moment) * fade;
+                    let vector = zone.vector + normalize_or(away, Vec3::ZERO) * zone.outward;
+                    let gain = if zone.kind == ZONE_WIND { strength * air_drag } else { strength };
+                    LinearForce { acceleration: vector * gain, drag: 0.0 }
+                };
+                sum.acceleration += transform_vector(&source.space.to_world, force.acceleration);
+                sum.drag += force.drag;
+            }
+        }
+        sum
+    }
+}

@@ -1,0 +1,111 @@
+//! The twin of `view/present.wesl`.
+
+use glam::{Vec3, Vec4};
+
+use crate::compile::Tables;
+use crate::reference::common::particle::Pool;
+use crate::reference::common::rotation::compose;
+use crate::reference::common::value::Moment;
+use crate::scene::DrawList;
+use crate::shared::*;
+
+/// What a view's kernels have bound: the tables, the pool and the list of draw jobs.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub tables: &'a Tables,
+    pub pool: &'a Pool,
+    pub list: &'a DrawList,
+}
+
+/// A slot of one of the list's jobs.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    /// Its index among all the listed pages.
+    pub listed: usize,
+    pub job: usize,
+    pub offset: u32,
+}
+
+pub struct ShownParticle {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub age: u32,
+    pub size: f32,
+    pub particle: ParticleState,
+    pub moment: Moment,
+}
+
+fn age_if_alive(job: &DrawJob, particle: &ParticleState) -> Option<u32> {
+    let age = particle.age(&job.emitter).wrapping_sub(job.lag);
+    let extra_lifetime = job.emitter.extra_lifetime.saturating_sub(job.lag);
+    let lifespan = particle.lifetime.wrapping_add(extra_lifetime).min(particle.history.death);
+    (age < lifespan).then_some(age)
+}
+
+impl Stage<'_> {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.list.entries.iter().zip(0..).flat_map(|(entry, index)| {
+            let job = entry.job as usize;
+            let lanes = self.list.jobs[job].emitter.slots.lanes_in_use(index);
+            let first = (index * PAGE_SIZE) as usize;
+            lanes.map(move |(lane, offset)| Slot { listed: first + lane as usize, job, offset })
+        })
+    }
+
+    pub fn job(&self, slot: Slot) -> &DrawJob {
+        &self.list.jobs[slot.job]
+    }
+
+    pub fn params(&self, slot: Slot) -> &EmitterParams {
+        self.tables.params_of(&self.job(slot).emitter)
+    }
+
+    pub fn particle(&self, slot: Slot) -> ParticleState {
+        let entry = self.list.entries[slot.listed / PAGE_SIZE as usize];
+        ParticleState::load(self.pool, &self.list.data, &self.job(slot).emitter, entry, slot.offset)
+    }
+
+    pub fn slot_at(&self, job: usize, offset: u32) -> Slot {
+        let first = self.list.jobs[job].emitter.slots.first_entry * PAGE_SIZE;
+        Slot { listed: first as usize + offset as usize, job, offset }
+    }
+
+    pub fn shown_age(&self, slot: Slot) -> u32 {
+        self.particle(slot).age(&self.job(slot).emitter).wrapping_sub(self.job(slot).lag)
+    }
+
+    /// Returns `None` unless the slot's particle is alive at the time shown.
+    pub fn age_at(&self, slot: Slot) -> Option<u32> {
+        let job = self.job(slot);
+        let is_in_use = (job.emitter.slots.begin..job.emitter.slots.end).contains(&slot.offset);
+        is_in_use.then(|| age_if_alive(job, &self.particle(slot)))?
+    }
+
+    pub fn present(&self, slot: Slot) -> Option<ShownParticle> {
+        let (job, particle) = (self.job(slot), self.particle(slot));
+        let (emitter, age) = (&job.emitter, age_if_alive(job, &particle)?);
+        let since_stored = particle.locate(emitter, age);
+        let mut position = particle.position + since_stored.moved;
+        let mut velocity = since_stored.velocity;
+        if job.is_carried != 0 {
+            position = transform_point(&job.carry.transform, position);
+            velocity = transform_vector(&job.carry.transform, velocity);
+        }
+        let moment = particle.moment_at(emitter, age);
+        let size = self.tables.size_at(emitter, &particle, moment);
+        Some(ShownParticle { position, velocity, age, size, particle, moment })
+    }
+
+    pub fn present_color(&self, slot: Slot, shown: &ShownParticle) -> Vec4 {
+        let job = self.job(slot);
+        self.tables.color_at(&job.emitter, &shown.particle, shown.moment) * job.tint
+    }
+
+    pub fn present_orientation(&self, slot: Slot, shown: &ShownParticle) -> Vec4 {
+        let job = self.job(slot);
+        let orientation = self.tables.orientation_at(&job.emitter, &shown.particle, shown.age);
+        let is_carried =
+            job.emitter.attributes.intersects(Attributes::ORIENTATION) && job.is_carried != 0;
+        if is_carried { compose(job.carry.rotation, orientation) } else { orientation }
+    }
+}

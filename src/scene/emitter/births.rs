@@ -1,0 +1,248 @@
+//! Births that the host decides: who is born when, in which slot, and from where.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use glam::UVec2;
+
+use super::{EmitterInstance, Step};
+use crate::compile::{Flow, to_seconds};
+use crate::effect::{Frame, Overflow};
+use crate::scene::pose::{Carry, Pose};
+use crate::scene::schedule::{Births, Drive, Happening, Siblings};
+use crate::scene::{Event, EventKind, Pool, Serials};
+use crate::shared::*;
+
+/// Particles that the host asked for, from where the instance was then.
+#[derive(Clone)]
+pub(crate) struct Burst {
+    pub count: u32,
+    pub pose: Pose,
+}
+
+/// Births that have been given slots, though later ones of the same step may yet replace them.
+pub(crate) struct Admitted {
+    births: Births,
+    serials: Serials,
+    /// How many of the first births have been replaced already. `serials` leaves them out.
+    skipped: u64,
+    /// Which of the step's bursts they are, if any.
+    burst: Option<usize>,
+}
+
+impl EmitterInstance {
+    pub(super) fn emit(&mut self, step: &mut Step, carry: Option<&Carry>) {
+        self.admit_births(step);
+        let mut all = std::mem::take(&mut step.context.admitted);
+        for mut admitted in all.drain(..) {
+            admitted.skipped = self.ring.stored().start.saturating_sub(admitted.serials.start);
+            admitted.serials.start += admitted.skipped;
+            if !admitted.serials.is_empty() {
+                let batch = match self.program.is_plain && admitted.burst.is_none() {
+                    true => self.plain_batch(&admitted, step),
+                    false => self.complex_batch(&admitted, step, carry),
+                };
+                let plan = &mut step.context.plan;
+                plan.add_batch(self.program.births, &self.ring, admitted.serials, batch);
+            }
+        }
+        step.context.admitted = all;
+    }
+
+    /// The speed of the emitter's own position in this step, in metres a second.
+    fn speed(&self, step: &Step) -> f64 {
+        let (program, motion) = (&self.program, step.motion);
+        let place = |when| motion.frame_of(program, when).point(program.settings.position);
+        place(|track| &track.after).distance(place(|track| &track.before)) / step.seconds()
+    }
+
+    /// Gives slots to the step's births, and reports the cycles that begin in it.
+    fn admit_births(&mut self, step: &mut Step) {
+        let speed = if self.program.is_plain { 0.0 } else { self.speed(step) };
+        let drive = Drive { multiplier: step.controls.rate.into(), speed };
+        let expiry_tick = step.end - self.extra_lifetime_at(step.end);
+        let (has_room, mut cycles) = (step.context.plan.has_room_for_births(), 0);
+        let Self { program, schedule, ring, .. } = self;
+        let (next, mut breaks) = (Cell::new(ring.stored().end), Vec::new());
+        let (timing, is_ribbon) = (&program.timing, program.style.has(MaterialFlags::RIBBON));
+        let mut break_ribbon = || breaks.extend(is_ribbon.then_some(next.get()));
+        let mut admit = |births: Births, burst| {
+            if !has_room {
+                step.lost += births.count;
+                return;
+            }
+            let (serials, lost) = ring.admit(births.count, timing, expiry_tick, step.context.pool);
+            step.lost += lost;
+            next.set(serials.end);
+            if let Some(last) = (serials.end - serials.start).checked_sub(1) {
+                ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
+                step.context.admitted.push(Admitted { births, serials, skipped: 0, burst });
+            }
+        };
+        for (index, burst) in step.bursts.iter().enumerate() {
+            break_ribbon();
+            admit(schedule.burst(burst.count, (step.start + 1).max(0)), Some(index));
+            break_ribbon();
+        }
+        schedule.advance(timing, (step.start, step.end), drive, |happening| match happening {
+            Happening::CycleStart => {
+                cycles += 1;
+                break_ribbon();
+            }
+            Happening::Births(births) => admit(births, None),
+        });
+        breaks.into_iter().for_each(|serial| self.break_ribbon_at(serial));
+        if cycles > 0 && !step.is_quiet {
+            let kind = EventKind::Pulse { emitter: self.program.index.unwrap_or(0) };
+            let event = Event { instance: step.instance, kind, strength: self.strength_at(0.0) };
+            step.context.events.extend(std::iter::repeat_n(event, cycles));
+        }
+    }
+
+    /// Fills in all of a batch but its `data`, which an upright and still instance doesn't need.
+    fn batch(&self, admitted: &Admitted, step: &Step) -> Batch {
+        let &Admitted { ref births, ref serials, skipped, .. } = admitted;
+        let halves = |fixed: u64| UVec2::new(fixed as u32, (fixed >> 32) as u32);
+        let (first_time, interval) = births.times_since(step.start);
+        let gaps = serials.end - serials.start - 1;
+        let phase = births.phase_of(skipped);
+        let lifetimes = &self.program.lifetimes;
+        let life_factor = lifetimes.factor(phase);
+        let mut batch = Batch {
+            origin: step.motion.origin,
+            scale_pose: step.motion.scale_pose,
+            first_time: halves(first_time + interval * skipped),
+            interval: halves(interval),
+            row: self.row,
+            key: self.key,
+            now: self.born_with.units(step.end) as u32,
+            speed: step.controls.speed,
+            life_factor,
+            phase: phase as f32,
+            ..Batch::default()
+        };
+        let last_phase = births.phase_of(skipped + gaps);
+        if last_phase != phase {
+            let change = i64::from(lifetimes.factor(last_phase)) - i64::from(life_factor);
+            batch.life_factor_step = (change / gaps as i64) as u32;
+            batch.phase_step = ((last_phase - phase) / gaps as f64) as f32;
+        }
+        batch
+    }
+
+    /// A batch whose births need nothing but the instance's pose.
+    fn plain_batch(&self, admitted: &Admitted, step: &mut Step) -> Batch {
+        let mut batch = self.batch(admitted, step);
+        let (motion, kind) = (step.motion, batch.scale_pose & 0xffff);
+        if kind != POSE_UPRIGHT {
+            batch.data = step.context.plan.data().push(&motion.own().after.place(motion.anchor));
+        }
+        if kind == POSE_MOVING {
+            step.context.plan.data().push(&motion.own().before.place(motion.anchor));
+        }
+        batch
+    }
+
+    fn complex_batch(&self, admitted: &Admitted, step: &mut Step, carry: Option<&Carry>) -> Batch {
+        let settings = &self.program.settings;
+        let moving = self.birth_poses(step.motion, carry);
+        let is_at_instance =
+            settings.frame == Frame::Effect && settings.camera_offset == 0.0 && self.held.is_none();
+        let poses = match admitted.burst {
+            Some(index) if is_at_instance => [step.bursts[index].pose; 2],
+            Some(_) => [moving[1]; 2],
+            None => moving,
+        };
+        let kind = if poses[0] == poses[1] { POSE_STILL } else { POSE_MOVING };
+        let scale_pose = to_short(self.size_at_birth(&poses[1])) << 16 | kind;
+
+        let Siblings { burst, size, earlier, unmoved } = admitted.births.siblings;
+        let (share, skipped) = (share_of(size), admitted.skipped as u32);
+        let rank = match size {
+            1 => BurstRank { first: share, share, burst: burst.wrapping_add(skipped) },
+            _ => BurstRank { first: (earlier + skipped + 1).wrapping_mul(share), share, burst },
+        };
+        let [before, after] = moving.map(|pose| pose.point(settings.position));
+        let alpha = 1.0 - settings.emission.dilute as f32 * (1.0 - unmoved);
+        let velocity = ((after - before) / step.seconds()).as_vec3();
+        let own = Surroundings { alpha, velocity, rank, ..Surroundings::default() };
+        let data = self.push_births(&poses, own, step);
+        Batch { scale_pose, data, ..self.batch(admitted, step) }
+    }
+
+    pub(super) fn size_at_birth(&self, pose: &Pose) -> f32 {
+        if self.born_with.follows_scale { 1.0 } else { pose.scale() }
+    }
+
+    /// Adds the poses at the start and the end of the step to the pass's data, and returns where.
+    /// Complex births also get their surroundings, of which the caller has filled in `own`.
+    pub(super) fn push_births(&self, poses: &[Pose; 2], own: Surroundings, step: &mut Step) -> u32 {
+        let ([before, after], anchor) = (poses, step.motion.anchor);
+        let camera = step.anchored(step.context.camera.pose.origin);
+        let (target_point, data) = (step.target_point(), step.context.plan.data());
+        let shape = step.motion.shape(&self.program.name);
+        let sites = shape.and_then(|shape| shape.sites.as_ref());
+        let (first_site, sites) = sites
+            .map_or((0, 0), |sites| (data.share(sites), sites.len() as u32 / word_count::<Site>()));
+        let pair = |a: &Pose, b: &Pose| PosePair { start: a.place(anchor), end: b.place(anchor) };
+        if !self.program.has(Features::COMPLEX_BIRTH) {
+            return data.push(&pair(before, after));
+        }
+        let track = shape.and_then(|shape| shape.track.as_ref());
+        let track = track.filter(|_| self.program.settings.shape_transform.movable);
+        let shape_poses = track.map_or(0, |track| data.push(&pair(&track.before, &track.after)));
+        let first = data.push(&pair(before, after));
+        let [start, end] = [before.rotation(), after.rotation()];
+        data.push(&Surroundings {
+            target_point,
+            camera,
+            time: to_seconds(step.end) as f32,
+            scale: after.scale(),
+            // A rotation has two quaternions, and this picks the one that is nearer to `end`.
+            rotations: [start * start.dot(end).signum(), end],
+            first_site,
+            sites,
+            shape_poses,
+            ..own
+        });
+        first
+    }
+
+    /// Whether what happens in a stretch of time depends on how it is cut into steps.
+    fn needs_each_step(&self) -> bool {
+        let timing = &self.program.timing;
+        timing.overflow == Overflow::Wait
+            || matches!(&timing.flow, Flow::Rate { curve, .. } if !curve.is_empty())
+    }
+
+    /// About how many iterations [`skip`](Self::skip) would take.
+    pub fn cost_of_skipping(&self, ticks: i64, step_ticks: u32) -> i64 {
+        let cycles = self.program.timing.period.map_or(0, |[period, _]| ticks / period);
+        let steps = if self.needs_each_step() { ticks / i64::from(step_ticks) } else { 0 };
+        if self.has_schedule() { cycles + steps } else { 0 }
+    }
+
+    /// Goes through whole steps whose particles will all be dead before any is shown.
+    pub fn skip(&mut self, ticks: Range<i64>, step_ticks: u32, rate: f32, pool: &mut Pool) {
+        let Range { start: mut from, end: until } = ticks;
+        let stride = if self.needs_each_step() { step_ticks.into() } else { until - from };
+        let drive = Drive { multiplier: rate.into(), speed: 0.0 };
+        let Self { program, schedule, ring, .. } = self;
+        while from < until && schedule.is_active() {
+            let to = from + stride;
+            ring.expire(from, pool);
+            schedule.advance(&program.timing, (from, to), drive, |happening| {
+                let Happening::Births(births) = happening else { return };
+                let admitted = ring.admit_unstored(births.count, &program.timing, to);
+                let Some(last) = admitted.checked_sub(1) else { return };
+                // Only an emitter that waits is affected by who is still alive.
+                if program.timing.overflow == Overflow::Wait {
+                    ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
+                } else {
+                    ring.clear(pool);
+                }
+            });
+            from = to;
+        }
+    }
+}

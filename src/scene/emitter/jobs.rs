@@ -1,0 +1,87 @@
+//! The jobs that move an emitter's particles and report on them.
+
+use super::{EmitterInstance, Step};
+use crate::compile::to_seconds;
+use crate::scene::Serials;
+use crate::scene::plan::Kernel;
+use crate::scene::pose::{Carry, split_anchor};
+use crate::scene::reports::Listener;
+use crate::shared::*;
+
+impl EmitterInstance {
+    /// A job that has only the emitter's state at `tick`.
+    pub(super) fn job_at(&self, tick: i64, step: &Step) -> StepJob {
+        let frame = || step.motion.frame_of(&self.program, |track| &track.after);
+        StepJob { emitter: self.state_at(tick, step.controls.size, frame), ..StepJob::default() }
+    }
+
+    /// Brings the stored particles up to date if the force of their analytic motion has changed,
+    /// their anchor has moved, or they are carried.
+    pub(super) fn rebase(&mut self, step: &mut Step, carry: Option<&Carry>) {
+        let (program, motion) = (&self.program, step.motion);
+        let force = || program.steady.linear_force(step.context.gravity, step.context.wind);
+        let wanted = program.steps.is_none().then(force);
+        let is_moved = carry.is_some() || motion.old_anchor != motion.anchor;
+        if wanted == self.analytic.map(|(force, _)| force) && !is_moved {
+            return;
+        }
+        if !self.ring.is_empty() && (self.analytic.is_some() || is_moved) {
+            let carry = carry.copied().unwrap_or(Carry::none(motion.anchor));
+            let rebase = carry.place(motion.old_anchor, motion.anchor);
+            let data = step.context.plan.data().push(&rebase);
+            let job = StepJob { data, ..self.job_at(step.start, step) };
+            step.context.plan.add_job((0, Kernel::Rebase), &self.ring, self.ring.stored(), job);
+        }
+        self.analytic = wanted.map(|force| (force, step.start));
+    }
+
+    pub(super) fn simulate(&self, step: &mut Step) {
+        let depth = self.layout().map_or(0, |layout| layout.depth);
+        let (mut job, all) = (self.job_at(step.end, step), || self.ring.stored());
+        if let Some(variant) = self.variant() {
+            self.add_surroundings(&mut job, step);
+            if self.program.has(Features::SELF_COLLISION) && self.reserve_grid(&mut job, step) {
+                step.context.plan.add_job((depth, Kernel::SelfCollide), &self.ring, all(), job);
+            }
+            step.context.plan.add_job((depth, Kernel::Simulate(variant)), &self.ring, all(), job);
+        }
+        if self.program.is_reported() && !step.is_quiet {
+            let index = step.context.plan.add_job((depth, Kernel::Report), &self.ring, all(), job);
+            self.listen(index, job.emitter, &all(), step);
+        }
+    }
+
+    /// Asks for what the back end finds in the job with the index `job`.
+    pub(super) fn listen(&self, job: u32, emitter: EmitterState, of: &Serials, step: &mut Step) {
+        let owner = self.owner(step.instance, step.motion.anchor, of);
+        let listener = Listener { owner, emitter, tick: step.end, speed: step.speed };
+        step.context.plan.listen(job, listener, step.context.queue);
+    }
+
+    fn add_surroundings(&self, job: &mut StepJob, step: &mut Step) {
+        let (own, anchor) = (step.motion.own(), step.motion.anchor);
+        let (camera, data) = (&step.context.camera.to_world, step.context.plan.data());
+        job.data = data.push(&EffectSpace::new(&own.before, &own.after, anchor));
+        if self.program.has(Features::VIEW_COLLIDERS) {
+            // The view's edges push particles along, but don't fling them when the camera cuts.
+            data.push(&EffectSpace::new(camera, camera, anchor));
+        }
+        let frame = step.motion.frame_of(&self.program, |track| &track.after);
+        job.home = step.anchored(frame.point(self.program.settings.position));
+        job.target_point = step.target_point();
+        job.camera = step.anchored(camera.origin);
+        [job.anchor_high, job.anchor_low] = split_anchor(anchor);
+        (job.noise_seed, job.step, job.owner) = (step.seed, step.index, step.instance.0 as u32);
+        (job.scale, job.time) = (own.after.scale(), to_seconds(step.end) as f32);
+    }
+
+    /// Returns false if the scratch is full. The particles then pass through each other.
+    fn reserve_grid(&self, job: &mut StepJob, step: &mut Step) -> bool {
+        let words = self.ring.stored().count() as u64 * u64::from(SCRATCH_PER_SLOT);
+        let Some(scratch) = step.context.plan.reserve_scratch(words) else { return false };
+        let born_scale = if self.born_with.follows_scale { 1.0 } else { job.scale };
+        let widest = 2.0 * self.program.largest_radius as f32 * born_scale * job.emitter.scale;
+        (job.scratch, job.inverse_cell) = (scratch, widest.max(1e-6).recip());
+        true
+    }
+}

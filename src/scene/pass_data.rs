@@ -1,0 +1,64 @@
+//! The records that only some jobs, batches and pages have, which those point into.
+//!
+//! Keeping them apart leaves the records of a plain, still instance small.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use glam::{UVec4, Vec4};
+
+use crate::shared::*;
+
+#[derive(Clone)]
+pub(crate) struct PassData {
+    /// The first words are kept for the `Sections`, which are known only at the upload.
+    words: Vec<UVec4>,
+    /// The long runs that have been added, and where each begins.
+    shared: Vec<(Arc<Vec<Vec4>>, u32)>,
+}
+
+impl Default for PassData {
+    fn default() -> Self {
+        Self { words: vec![UVec4::ZERO; word_count::<Sections>() as usize], shared: Vec::new() }
+    }
+}
+
+impl PassData {
+    pub fn words(&self) -> &[UVec4] {
+        &self.words
+    }
+
+    /// Returns where the record begins, as the other ways to add do.
+    pub fn push(&mut self, record: &impl Pod) -> u32 {
+        push_record(&mut self.words, record)
+    }
+
+    pub fn extend(&mut self, records: &[impl Pod]) -> u32 {
+        let at = self.words.len() as u32;
+        self.words.extend_from_slice(bytemuck::cast_slice(records));
+        at
+    }
+
+    /// Packs four numbers into each word.
+    pub fn push_numbers<'a>(&mut self, numbers: impl ExactSizeIterator<Item = &'a u32>) -> u32 {
+        let at = self.words.len();
+        self.words.resize(at + numbers.len().div_ceil(4), UVec4::ZERO);
+        numbers.enumerate().for_each(|(index, &n)| self.words[at + index / 4][index % 4] = n);
+        at as u32
+    }
+
+    /// Adds a run unless it is here already.
+    pub fn share(&mut self, run: &Arc<Vec<Vec4>>) -> u32 {
+        if let Some(&(_, at)) = self.shared.iter().find(|(known, _)| Arc::ptr_eq(known, run)) {
+            return at;
+        }
+        let at = self.extend(run);
+        self.shared.push((run.clone(), at));
+        at
+    }
+
+    pub fn clear(&mut self) {
+        self.words.truncate(word_count::<Sections>() as usize);
+        self.shared.clear();
+    }
+}

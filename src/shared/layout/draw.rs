@@ -1,0 +1,70 @@
+//! What a view's draws read.
+
+use super::*;
+
+layouts! {
+    const {
+        /// An instance of a draw is a run of this many quads. An index buffer for every quad would
+        /// be as large as the sprites, and instances of one quad leave most of a GPU idle. Longer
+        /// runs gain a GPU nothing, and cost a software adapter a third more.
+        QUADS_PER_INSTANCE = 128,
+        MAX_LIGHTS = 64,
+    }
+
+    /// The indirect arguments of one draw group, which is a run of the sorted order. A mesh has no
+    /// indices, and its draw reads the first four fields as its own arguments.
+    struct Draw {
+        index_count: u32,
+        instance_count: u32,
+        first_index: u32,
+        base_vertex: u32,
+        first_instance: u32,
+        /// The part of the order that is drawn.
+        first_sprite: u32,
+        sprites: u32,
+        /// The host writes how many indices each sprite takes, and how many sprites make an instance.
+        corners: u32,
+        run: u32,
+    }
+
+    struct DrawUniforms {
+        /// Which side of the view's split is drawn: 1 for the near, -1 for the far, 0 for both.
+        side: f32,
+        group: u32,
+    }
+
+    /// One of the host's lights, in view space.
+    struct HostLight {
+        /// For a directional light, the direction towards it.
+        position: Vec3,
+        /// In metres. It is 0 for a directional light.
+        reach: f32,
+        color: Vec3,
+        is_shadowed: u32,
+    }
+
+    /// The host's scene around a view, in view space.
+    struct Environment {
+        to_world: Affine,
+        /// The rows that give a shadow map's texel, its depth and its w.
+        to_shadow: [Vec4; 4],
+        ambient: [Vec4; 6],
+        shadow_size: Vec2,
+        shadow_origin: UVec2,
+        /// One over the bias, negative for reversed depth. It is 0 if there is no map.
+        shadow_slope: f32,
+        light_count: u32,
+        /// The samples of the host's depth, or 0 if there is none to read.
+        depth_samples: u32,
+        has_color: u32,
+        /// How many lights the host's list of particle lights has room for.
+        list_capacity: u32,
+        _padding: [u32; 3],
+        lights: [HostLight; MAX_LIGHTS as usize],
+    }
+}
+
+/// The two triangles of a rectangle, then the four that make it an octagon. The first two overlap
+/// in a twisted ribbon segment, so they are in the order that a quad has them.
+pub const OCTAGON: [[u16; 3]; 6] =
+    [[0, 4, 6], [0, 2, 4], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]];

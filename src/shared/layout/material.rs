@@ -1,0 +1,170 @@
+//! How an emitter is drawn.
+
+use super::*;
+
+layouts! {
+    /// What the slots of a draw job become.
+    const {
+        /// A square that faces the camera, which needs no `Primitive`.
+        ROLE_SPRITE = 0,
+        ROLE_BILLBOARD = 1,
+        ROLE_RIBBON = 2,
+        ROLE_MESH = 3,
+        ROLE_DECAL = 4,
+        ROLE_LIGHT = 5,
+        ROLE_NONE = 6,
+    }
+
+    const {
+        BLEND_ALPHA = 0,
+        BLEND_ADDITIVE = 1,
+        BLEND_MULTIPLY = 2,
+        MASK_SOFT = 0,
+        MASK_CIRCLE = 1,
+        MASK_SQUARE = 2,
+        MASK_LINE = 3,
+        MASK_PIXEL = 4,
+        FACING_CAMERA = 0,
+        FACING_CAMERA_POSITION = 1,
+        FACING_UPRIGHT = 2,
+        FACING_FREE = 3,
+        FACING_ALONG = 4,
+        FACING_ACROSS = 5,
+        FACING_FLAT = 6,
+        FACING_DECAL = 7,
+        PLAYBACK_ONCE = 0,
+        PLAYBACK_LOOP = 1,
+        PLAYBACK_MIRROR = 2,
+    }
+
+    /// What drawing an emitter takes. A shader is compiled with the flags of all that it draws.
+    flags MaterialFlags u64 MATERIAL has {
+        FOG,
+        TEXTURE,
+        FLIPBOOK,
+        FRAME_BLEND,
+        CLIP,
+        SOFT_EDGES,
+        LIGHTING,
+        GLOSS,
+        NORMAL_MAP,
+        SHADOWS,
+        REFRACTION,
+        DECAL,
+        OCTAGON,
+        CUSTOM_FRAGMENT,
+        ON_TOP,
+        TWO_SIDES,
+        RIBBON,
+        MIRRORED_TEXTURE,
+        /// The texture spans the whole ribbon, not each segment.
+        STRETCHED_TEXTURE,
+        TRAIL,
+        /// A trail keeps the size, colour or alpha that its particle had at each point.
+        PAST_SIZE,
+        PAST_COLOR,
+        PAST_ALPHA,
+        /// The sprite is rolled to the way that it moves.
+        ALIGNMENT,
+        /// The particle's whole rotation acts on the sprite, not only its roll.
+        TILT,
+        /// An aspect, a pivot or a stretch.
+        SHAPING,
+        KEEP_SIZE,
+        GROUND,
+        BOUNDS,
+        /// The material is emissive, or partly additive.
+        GLOW,
+        /// The particles are lights too.
+        LIGHT,
+        MESH,
+    }
+
+    struct Material {
+        flags: MaterialFlags,
+        blend: u32,
+        mask: u32,
+    }
+
+    /// Where a sheet is in the atlas, and the size of each of its tiles.
+    struct AtlasRect {
+        origin: UVec2,
+        tile: UVec2,
+    }
+
+    struct RenderParams {
+        texture: AtlasRect,
+        /// The normal map of a lit or a refracting material.
+        normals: AtlasRect,
+        aspect: Scalar,
+        pivot_x: Scalar,
+        pivot_y: Scalar,
+        stretch: Scalar,
+        additive: Scalar,
+        emissive: Scalar,
+        light_radius: Scalar,
+        light_intensity: Scalar,
+        ground: Collider,
+
+        axis: Vec3,
+        facing: u32,
+        bounds: Vec3,
+        axes: u32,
+        bounds_extent: Vec3,
+        /// A decal's depth, or how far a mesh reaches from its origin.
+        thickness: f32,
+
+        /// The slope and offset of each fade, by distance or by size in pixels.
+        near: Vec2,
+        far: Vec2,
+        small: Vec2,
+        large: Vec2,
+        /// The slope and offset of each part of the clip, by the particle's alpha.
+        clip_scale: Vec2,
+        clip_min: Vec2,
+        clip_width: Vec2,
+
+        tiles: UVec2,
+        first_tile: u32,
+        variants: u32,
+        frames: u32,
+        playback: u32,
+        /// It is negative if the animation takes the particle's life.
+        frame_rate: f32,
+        flip: f32,
+
+        stretch_offset: f32,
+        min_pixels: f32,
+        towards_camera: f32,
+        sort_bias: f32,
+        fill_cost: f32,
+        softness: f32,
+        refraction: f32,
+
+        diffuse: f32,
+        ambient: f32,
+        backlight: f32,
+        curvature: f32,
+        roughness: f32,
+        metallic: f32,
+
+        /// Where a mesh's pieces are in the grid data.
+        first_piece: u32,
+        pieces: u32,
+        /// The length on the mesh that one whole texture covers.
+        texture_length: f32,
+
+        repeats: f32,
+        /// In age units: a trail's length, and the longest time between two points that are joined.
+        trail_length: u32,
+        longest_gap: u32,
+        /// Whether the particle's own rotation acts after its facing.
+        is_rotated: u32,
+        _padding: [u32; 2],
+    }
+}
+
+impl MaterialFlags {
+    /// The flags that read the host's depth.
+    pub const READS_DEPTH: Self = Self::SOFT_EDGES.union(Self::DECAL).union(Self::REFRACTION);
+}

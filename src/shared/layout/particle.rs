@@ -1,0 +1,115 @@
+//! What the pool stores of a particle.
+
+use super::*;
+
+layouts! {
+    /// The pool is divided into pages. A page has a column for each word of its slots, so that
+    /// neighbouring invocations read neighbouring memory.
+    const {
+        /// The slots in a page, and the invocations in a workgroup that visits particles.
+        PAGE_SIZE = 64,
+        PAGE_COLUMNS = word_count::<ParticleCore>(),
+        /// Stands for an age that is never reached, or an index of nothing.
+        NEVER = u32::MAX,
+        /// The number 1 as a short float: see `to_short`.
+        SHORT_ONE = 0x8000,
+    }
+
+    /// What every particle stores. Most other things about it follow from its identity.
+    ///
+    /// This is its state at the end of the last step, or of its life. In analytic motion it is the
+    /// state at its birth or at the last rebase, whichever is later.
+    struct ParticleCore packed {
+        /// From the instance's anchor, in the world's axes.
+        position: Vec3,
+        /// The time of birth on the emitter's `Clock`, in whose units `lifetime` is too.
+        born: u32,
+        velocity: Vec3,
+        lifetime: u32,
+        /// How far the last step moved it.
+        moved: Vec3,
+        /// High half: a factor on its size, as a short float. Low half: the emitter's phase at birth.
+        size_phase: u32,
+    }
+
+    /// A particle's place in its burst, which even sampling needs. Fractions have 32 bits.
+    struct BurstRank {
+        /// The fraction of the burst up to and including this particle.
+        first: u32,
+        /// One over the size of the burst. It is `NEVER` in continuous emission.
+        share: u32,
+        /// How many bursts came before.
+        burst: u32,
+    }
+
+    /// A particle's latest impact on a collider.
+    struct Impact {
+        position: Vec3,
+        age: u32,
+        /// The velocity just after the impact.
+        rebound: Vec3,
+        /// The surface's normal: see `pack_normal`.
+        normal: u32,
+    }
+
+    /// What colliders, kill volumes and attractors have done to a particle.
+    struct History {
+        /// The age at which it was killed. Its lifetime stays as it was, since curves run over that.
+        death: u32,
+        impacts: u32,
+        /// The factor by which it has shrunk near a goal, as a short float.
+        shrink: u32,
+    }
+
+    /// A particle as the kernels work on it. An attribute is stored only by emitters that use it,
+    /// and has its default in all others.
+    attributes {
+        /// A quaternion in the world's axes.
+        ORIENTATION orientation: Vec4 = Vec4::W,
+        /// Turns a second about its own axes, before the curves over life.
+        SPIN spin: Vec3 = Vec3::ZERO,
+        /// A factor on its colour, as four short floats.
+        TINT tint: UVec2 = UVec2::splat(SHORT_ONE << 16 | SHORT_ONE),
+        RANK rank: BurstRank = BurstRank::SINGLE,
+        IMPACT impact: Impact = Impact::default(),
+        HISTORY history: History = History { death: NEVER, impacts: 0, shrink: SHORT_ONE },
+        /// The metres that it has gone since its birth, before and after the last step.
+        TRAVELLED travelled: Vec2 = Vec2::ZERO,
+    }
+}
+
+/// The size of a page of the pool.
+pub const PAGE_WORDS: u32 = PAGE_COLUMNS * PAGE_SIZE;
+
+impl BurstRank {
+    /// The rank of a particle that belongs to no burst.
+    pub const SINGLE: Self = Self { first: NEVER, share: NEVER, burst: 0 };
+}
+
+impl Attributes {
+    /// Where the word of the set's bit `bit` is: which of its pages, and which column of that.
+    pub fn place_of(self, bit: u32) -> (u32, u32) {
+        let column = (self.bits() & ((1 << bit) - 1)).count_ones();
+        (column / PAGE_COLUMNS, column % PAGE_COLUMNS)
+    }
+
+    /// How many pages these attributes take for each page of particles.
+    pub fn pages(self) -> u32 {
+        self.bits().count_ones().div_ceil(PAGE_COLUMNS)
+    }
+}
+
+/// Lets the reference write `particle.position`, as the shaders do.
+impl std::ops::Deref for ParticleState {
+    type Target = ParticleCore;
+
+    fn deref(&self) -> &ParticleCore {
+        &self.core
+    }
+}
+
+impl std::ops::DerefMut for ParticleState {
+    fn deref_mut(&mut self) -> &mut ParticleCore {
+        &mut self.core
+    }
+}

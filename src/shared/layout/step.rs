@@ -1,0 +1,274 @@
+//! What the host writes for the kernels of a step. Points are measured from the instance's anchor.
+
+use super::*;
+
+layouts! {
+    /// The first word of a pass's data. Loose records follow it, and then these tables.
+    struct Sections in pass_data {
+        entries: u32,
+        entry_count: u32,
+        jobs: u32,
+        batches: u32,
+    }
+
+    /// A page of particles, which is one workgroup's work.
+    struct PageEntry in pass_data {
+        page: u32,
+        job: u32,
+        attributes: Attributes,
+        /// Where the numbers of the attributes' pages are in the pass's data, four to a word.
+        attribute_pages: u32,
+    }
+
+    /// The slots that a job covers. Offsets count from the first slot of its first page.
+    struct Slots {
+        first_entry: u32,
+        /// The low half of the serial number at offset 0.
+        first_serial: u32,
+        begin: u32,
+        end: u32,
+    }
+
+    /// A force of the form `dv/dt = acceleration - drag * v`, under which motion has a closed form.
+    struct LinearForce {
+        acceleration: Vec3,
+        drag: f32,
+    }
+
+    /// An emitter's time in age units, which are ticks unless its particles live very long.
+    struct Clock {
+        /// It is left to overflow, since only differences within a lifetime are taken.
+        now: u32,
+        /// The length of a step.
+        step: u32,
+        unit_seconds: f32,
+        /// In analytic motion, the time since the last rebase.
+        since_rebase: u32,
+    }
+
+    /// What it takes to find and work out the particles of one emitter of one instance.
+    struct EmitterState {
+        slots: Slots,
+        clock: Clock,
+        /// In analytic motion, the only force on the particles.
+        force: LinearForce,
+        features: Features,
+        /// The index of its `EmitterParams`.
+        row: u32,
+        /// Seeds the particles' identities.
+        key: u32,
+        is_analytic: u32,
+        size: f32,
+        size_span: f32,
+        /// Multiplies the size of every particle.
+        scale: f32,
+        /// How long the emitter has been lingering, which is added to every lifetime.
+        extra_lifetime: u32,
+        attributes: Attributes,
+        _padding: [u32; 2],
+    }
+
+    /// How a sub-emitter's slots belong to their parents, each of which owns a group of them.
+    struct ParentLink {
+        /// The index of the parents' job.
+        parent: u32,
+        /// The offset of the parent of offset 0, which may have wrapped around.
+        first_parent: u32,
+        /// The place of offset 0 in its group.
+        first_in_group: u32,
+        /// The first offset that is new in this step.
+        first_new: u32,
+        /// Factors on the children's speed, on their size, and on a size that they inherit.
+        speed: f32,
+        size: f32,
+        size_per_parent: f32,
+        /// The ticks in the parents' age unit.
+        parent_unit: u32,
+    }
+
+    /// One emitter instance's part in one kernel of a step.
+    struct StepJob in pass_data {
+        emitter: EmitterState,
+        link: ParentLink,
+        /// The emitter's position.
+        home: Vec3,
+        /// Where its record is in the pass's data: a `Rebase`, a `PosePair` for births, or else an
+        /// `EffectSpace`, which the camera's follows if particles collide with the view. A job of
+        /// parents has `NEVER`, or the `Affine` that undoes this step's move of their local space.
+        data: u32,
+        target_point: Vec3,
+        noise_seed: u32,
+        camera: Vec3,
+        step: u32,
+        /// The anchor is the sum of `anchor_high` and `anchor_low`.
+        anchor_high: Vec3,
+        /// The low half of the instance's id.
+        owner: u32,
+        anchor_low: Vec3,
+        /// The instance's scale.
+        scale: f32,
+        /// For self-collision: where its grid is in the scratch, and one over a cell's width.
+        scratch: u32,
+        inverse_cell: f32,
+        /// The instance's clock in seconds.
+        time: f32,
+        _padding: u32,
+    }
+
+    /// How much of its pose a batch has in the pass's data: none, an `Affine` or a `PosePair`.
+    const {
+        POSE_UPRIGHT = 0,
+        POSE_STILL = 1,
+        POSE_MOVING = 2,
+    }
+
+    /// Evenly spaced births within a step.
+    struct Batch in pass_data {
+        /// The position of an instance that is upright and still.
+        origin: Vec3,
+        /// Where its pose is in the pass's data.
+        data: u32,
+        /// Ticks from the start of the step, in 32.32 fixed point with the fraction first.
+        first_time: UVec2,
+        interval: UVec2,
+        /// How many births the dispatch has before this batch's.
+        first_birth: u32,
+        /// The page of the first birth, and the low half of its serial number.
+        first_entry: u32,
+        first_serial: u32,
+        /// High half: the factor on the particles' size, as a short float. Low half: one of `POSE_`.
+        scale_pose: u32,
+        row: u32,
+        key: u32,
+        /// The emitter's clock at the end of the step.
+        now: u32,
+        speed: f32,
+        /// The factor on lifetimes in 1.31 fixed point, and its change from one birth to the next.
+        life_factor: u32,
+        life_factor_step: u32,
+        phase: f32,
+        phase_step: f32,
+    }
+
+    /// How stored particles are moved when their anchor moves, or their emitter in local space.
+    struct Rebase in pass_data {
+        transform: Affine,
+        rotation: Vec4,
+    }
+
+    /// A pose at the end of the step, and at its start.
+    struct PosePair in pass_data {
+        end: Affine,
+        start: Affine,
+    }
+
+    /// What complex births know of their instance. It follows their `PosePair`.
+    struct Surroundings in pass_data {
+        /// The emitter's rotation at the start of the step and at its end.
+        rotations: [Vec4; 2],
+        target_point: Vec3,
+        alpha: f32,
+        camera: Vec3,
+        time: f32,
+        /// The emitter's velocity and scale.
+        velocity: Vec3,
+        scale: f32,
+        /// The rank of the first birth.
+        rank: BurstRank,
+        /// Where the shape's own `PosePair` is, or 0 if the host doesn't move it.
+        shape_poses: u32,
+        /// Where the sites of a mesh from the host are. There is no such mesh if `sites` is 0.
+        first_site: u32,
+        sites: u32,
+        _padding: [u32; 2],
+    }
+
+    /// The transforms between an effect's space and its anchor's.
+    struct EffectSpace in pass_data {
+        /// These two hold at the end of the step.
+        to_world: Affine,
+        to_effect: Affine,
+        /// This holds at its start.
+        was_to_effect: Affine,
+    }
+
+    /// An emitter with zones, or an effect's own zones and obstacles, as other instances meet it.
+    struct Source in pass_data {
+        space: EffectSpace,
+        /// Its anchor is the sum of `anchor_high` and `anchor_low`.
+        anchor_high: Vec3,
+        row: u32,
+        anchor_low: Vec3,
+        phase: f32,
+        owner: u32,
+        /// Whether it is an effect's own, whose colliders are obstacles.
+        is_scenery: u32,
+        _padding: [u32; 2],
+    }
+
+    /// Self-collision has two buckets in the scratch for each slot, and then the slot's change in
+    /// velocity and in position.
+    const {
+        BUCKET_SIZE = 4,
+        SCRATCH_PER_SLOT = 2 * BUCKET_SIZE + 6,
+    }
+
+    const {
+        DEPTH_NONE = 0,
+        DEPTH_TEXTURE = 1,
+        DEPTH_PIXELS = 2,
+    }
+
+    /// The camera that particles collide with. `ViewUniforms` explains the projection's fields.
+    struct CollisionCamera {
+        /// Planes in view space that face into the view.
+        edges: [Vec4; 4],
+        pixel_scale: Vec2,
+        pixel_shift: Vec2,
+        pixel_offset: Vec2,
+        viewport: Vec2,
+        /// The coefficients of z and of 1.
+        depth_row: Vec2,
+        w_row: Vec2,
+        origin: UVec2,
+        /// One of `DEPTH_`. For `DEPTH_PIXELS`, `pixels` is where they are in the pass's data.
+        depth: u32,
+        pixels: u32,
+        /// The depth of a pixel that shows nothing.
+        far_depth: f32,
+        is_set: u32,
+        _padding: [u32; 2],
+    }
+
+    /// What one kernel does in one step.
+    struct Dispatch {
+        gravity: Vec3,
+        /// With `count`, the range of page entries or of batches.
+        first: u32,
+        wind: Vec3,
+        count: u32,
+        /// The births of all the batches.
+        births: u32,
+        step_ticks: u32,
+        /// Where the scene's `Source`s are in the pass's data.
+        first_source: u32,
+        sources: u32,
+        camera: CollisionCamera,
+    }
+}
+
+impl Slots {
+    /// The lanes of the list's page `entry` that are in use, each with its offset.
+    pub fn lanes_in_use(self, entry: u32) -> impl Iterator<Item = (u32, u32)> {
+        let first = (entry - self.first_entry) * PAGE_SIZE;
+        (self.begin.max(first)..self.end.min(first + PAGE_SIZE))
+            .map(move |offset| (offset - first, offset))
+    }
+}
+
+impl EmitterState {
+    /// The step of a particle's birth, if that is part of its identity.
+    pub fn generation(&self, born: u32) -> Option<u32> {
+        self.features.contains(Features::SLOT_REUSE).then(|| born / self.clock.step)
+    }
+}

@@ -1,0 +1,14 @@
+//! What the host, the shaders and the reference all have: layouts, hashes and exact arithmetic.
+
+// Only the build script describes the layouts.
+macro_rules! describe {
+    ($($layouts:tt)*) => {};
+}
+
+mod ids;
+mod layout;
+mod math;
+mod packing;
+mod random;
+
+pub use self::{ids::*, layout::*, math::*, packing::*, random::*};

@@ -1,0 +1,57 @@
+//! The twin of `common/packing.wesl`, and reading and writing records in buffers of words.
+
+use bytemuck::Pod;
+use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+
+use super::{integers, normalize_or, word_count};
+
+const SHORT_BIAS: u32 = 111 << 23;
+
+/// A 16-bit float without a sign: 5 bits of exponent and 11 of mantissa, from 2^-16 to 65520.
+pub fn to_short(x: f32) -> u32 {
+    let bounded = if x.is_nan() { 0.0 } else { x }.clamp(1.5258789e-5, 65520.0);
+    (bounded.to_bits() - SHORT_BIAS + 0x800) >> 12
+}
+
+pub fn from_short(short: u32) -> f32 {
+    if short == 0 { 0.0 } else { f32::from_bits((short << 12) + SHORT_BIAS) }
+}
+
+pub fn pack_pair(a: f32, b: f32) -> u32 {
+    to_short(a) | to_short(b) << 16
+}
+
+pub fn unpack_pair(pair: u32) -> Vec2 {
+    Vec2::new(from_short(pair & 0xffff), from_short(pair >> 16))
+}
+
+pub fn pack_color(color: Vec4) -> UVec2 {
+    UVec2::new(pack_pair(color.x, color.y), pack_pair(color.z, color.w))
+}
+
+pub fn unpack_color(pairs: UVec2) -> Vec4 {
+    (unpack_pair(pairs.x), unpack_pair(pairs.y)).into()
+}
+
+pub fn pack_normal(normal: Vec3) -> u32 {
+    let steps = integers((normal * 511.0 + 511.5).floor()).as_uvec3();
+    steps.x | steps.y << 10 | steps.z << 20
+}
+
+pub fn unpack_normal(bits: u32) -> Vec3 {
+    normalize_or((UVec3::new(bits, bits >> 10, bits >> 20) & 1023).as_vec3() - 511.0, Vec3::Y)
+}
+
+/// The record that starts at the word `at`.
+pub fn load_record<T: Pod>(words: &[impl Pod], at: u32) -> T {
+    bytemuck::pod_read_unaligned(&bytemuck::cast_slice(&words[at as usize..])[..size_of::<T>()])
+}
+
+/// Appends a record, padded to whole words, and returns where it starts.
+pub fn push_record<T: Pod>(words: &mut Vec<UVec4>, record: &T) -> u32 {
+    let at = words.len();
+    words.resize(at + word_count::<T>() as usize, UVec4::ZERO);
+    let bytes = bytemuck::bytes_of(record);
+    bytemuck::cast_slice_mut(&mut words[at..])[..bytes.len()].copy_from_slice(bytes);
+    at as u32
+}

@@ -1,0 +1,148 @@
+//! A view checked, and reduced to what the kernels need.
+
+use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::lighting::Falloff;
+use crate::assets::image::MAX_IMAGE_SIDE;
+use crate::error::{Error, check_range};
+use crate::scene::matrix::sprite_scale;
+use crate::shared::*;
+use crate::{Fog, Split, View};
+
+impl ViewUniforms {
+    /// The planes through the viewport's edges, in view space. They face inwards, unnormalised.
+    pub fn edge_planes(&self) -> [Vec4; 4] {
+        let w = Vec4::new(0.0, 0.0, self.w_row.x, self.w_row.y);
+        let [x, y] = [0, 1].map(|axis| {
+            let along = (Vec3::AXES[axis] * self.pixel_scale[axis]).with_z(self.pixel_shift[axis]);
+            along.extend(self.pixel_offset[axis])
+        });
+        [x, w * self.viewport.x - x, y, w * self.viewport.y - y]
+    }
+
+    /// `ball` is a centre and a radius in view space.
+    pub fn is_in_view(&self, ball: Vec4) -> bool {
+        let w = Vec4::new(0.0, 0.0, self.w_row.x, self.w_row.y);
+        self.edge_planes().into_iter().chain([self.depth_row, w - self.depth_row]).all(|plane| {
+            dot3(plane.xyz(), ball.xyz()) + plane.w + ball.w * plane.xyz().length() >= 0.0
+        })
+    }
+
+    fn add_fog(&mut self, fog: &Fog) -> Result<(), Error> {
+        check_range("fog's colour", fog.color, 0.0..=65_504.0)?;
+        self.fog_color = fog.color.into();
+        (self.fog, self.fog_start, self.fog_density) = match fog.falloff {
+            Falloff::Linear([start, end]) => {
+                check_range("fog's start", [start], 0.0..=1e12)?;
+                check_range("fog's end", [end], start.into()..=1e12)?;
+                (FOG_LINEAR, start, (end - start).max(1e-6).recip())
+            }
+            Falloff::Exponential(density) => (FOG_EXPONENTIAL, 0.0, density),
+            Falloff::Squared(density) => (FOG_SQUARED, 0.0, density),
+        };
+        check_range("fog's density", [self.fog_density], 0.0..=1e7)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Camera {
+    pub uniforms: ViewUniforms,
+    pub to_view: DMat4,
+    pub layers: u32,
+    pub wants_lights: bool,
+    /// Whether anything may be drawn at half resolution.
+    pub can_halve: bool,
+    /// What the back end has room for.
+    pub max_primitives: u32,
+    pub max_pages: u32,
+}
+
+impl Camera {
+    pub fn new(view: &View) -> Result<Self, Error> {
+        check_range("view size", view.size, 1.0..=MAX_IMAGE_SIDE.into())?;
+        let to_view = view.view.checked_affine("view matrix")?;
+        let linear = DMat3::from_mat4(to_view);
+        if linear.determinant().abs() < 1e-30 {
+            return Err(Error::argument("view matrix", "it has no inverse"));
+        }
+        let [x, y, z, w] = rows_of(view.projection.checked("projection")?)?;
+        let is_perspective = w.z != 0.0;
+        let depth_slope = if view.reversed_z { -z.z } else { z.z };
+        let forward = if is_perspective { w.z } else { depth_slope }.signum();
+
+        let half = UVec2::from(view.size).as_dvec2() / 2.0;
+        let to_pixels = |x: f64, y: f64, w: f64| (DVec2::new(w + x, w - y) * half).as_vec2();
+        let split = match view.split {
+            Some(split) => split.plane(to_view, forward, is_perspective)?,
+            None => DVec4::W,
+        };
+        check_range("fill budget", view.fill_budget, 0.0..=1e6)?;
+        let to_area = |screens: f32| screens * 4.0 * half.element_product() as f32;
+        let mut uniforms = ViewUniforms {
+            to_view: linear.as_mat3().into(),
+            pixel_scale: to_pixels(x.x, y.y, 0.0),
+            pixel_shift: to_pixels(x.z, y.z, w.z),
+            pixel_offset: to_pixels(x.w, y.w, w.w),
+            viewport: UVec2::from(view.size).as_vec2(),
+            depth_row: z.as_vec4(),
+            split: split.as_vec4(),
+            w_row: Vec2::new(w.z as f32, w.w as f32),
+            origin: view.origin.into(),
+            size_scale: (sprite_scale(linear) / 2.0) as f32,
+            forward: forward as f32,
+            is_reversed: view.reversed_z.into(),
+            encodes_srgb: view.encode_srgb.into(),
+            fill_budget: view.fill_budget.map_or(-1.0, to_area),
+            ..ViewUniforms::default()
+        };
+        view.fog.iter().try_for_each(|fog| uniforms.add_fog(fog))?;
+        Ok(Self {
+            uniforms,
+            to_view,
+            layers: view.layers,
+            wants_lights: view.lights.is_some(),
+            can_halve: view.split.is_none(),
+            max_primitives: 1 << 24,
+            max_pages: 1 << 24,
+        })
+    }
+}
+
+/// Refuses a projection under which sprites are not rectangles on the screen. No usual one is such.
+fn rows_of(projection: DMat4) -> Result<[DVec4; 4], Error> {
+    let rows @ [x, y, _, w] = [0, 1, 2, 3].map(|row| projection.row(row));
+    if projection.determinant() == 0.0 {
+        return Err(Error::argument("projection", "it has no inverse"));
+    }
+    let stray = x.y.abs() + y.x.abs() + w.x.abs() + w.y.abs();
+    if stray > 1e-5 * x.x.abs().min(y.y.abs()) {
+        let cause = "it turns or shears the picture; put any rotation in the view matrix";
+        return Err(Error::argument("projection", cause));
+    }
+    Ok(rows)
+}
+
+impl Split {
+    /// The plane in view space, which is positive on the camera's side.
+    fn plane(self, to_view: DMat4, forward: f64, is_perspective: bool) -> Result<DVec4, Error> {
+        match self {
+            Split::Depth(depth) => {
+                check_range("split depth", [depth], -1e12..=1e12)?;
+                Ok(DVec4::new(0.0, 0.0, -forward, depth.into()))
+            }
+            Split::Plane { normal, offset } => {
+                check_range("split plane", normal.into_iter().chain([offset]), -1e12..=1e12)?;
+                let in_world = DVec3::from(Vec3::from(normal)).extend((-offset).into());
+                let plane = to_view.inverse().transpose() * in_world;
+                let length = plane.truncate().length();
+                if length < 1e-30 {
+                    return Err(Error::argument("split plane", "its normal is zero"));
+                }
+                // An orthographic camera is infinitely far back.
+                let at_camera =
+                    if is_perspective || plane.z == 0.0 { plane.w } else { -forward * plane.z };
+                Ok(plane * (at_camera.signum() / length))
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What one camera is to draw, in which role and in which of its draws.
+
+use glam::{DVec3, Vec3};
+
+use super::camera::Camera;
+use crate::compile::{DrawKey, Layer};
+use crate::scene::{DrawList, EmitterInstance, Group, Instance, Serials, World};
+use crate::shared::*;
+
+const LIGHTS: DrawKey =
+    DrawKey { layer: Layer::Lights, is_mesh: false, custom: 0, blends_over: true };
+
+impl World {
+    /// Fills `list` with what a camera may see, and records the draw groups in its uniforms.
+    pub fn list_for(&self, camera: &mut Camera, list: &mut DrawList) {
+        self.fill(camera, list);
+        // The half-resolution picture is drawn before the meshes that would hide it.
+        if list.has(Layer::Halved) && list.has(Layer::Solids) {
+            camera.can_halve = false;
+            self.fill(camera, list);
+        }
+        sort_groups(list);
+        let (uniforms, groups) = (&mut camera.uniforms, list.groups.len() as u32);
+        uniforms.group_bits = groups.next_power_of_two().ilog2();
+        uniforms.light_group = groups - u32::from(list.has(Layer::Lights));
+    }
+
+    /// Whether anything that is loaded has any of these flags.
+    pub fn has_material(&self, flags: MaterialFlags) -> bool {
+        self.emitters().any(|emitter| emitter.style.has(flags))
+    }
+
+    fn fill(&self, camera: &Camera, list: &mut DrawList) {
+        list.clear();
+        for (owner, instance) in self.running.instances.iter().enumerate() {
+            if instance.controls.hidden || instance.controls.layers & camera.layers == 0 {
+                continue;
+            }
+            let origin = camera.to_view.transform_point3(instance.motion.anchor).as_vec3();
+            for (index, emitter) in instance.emitters.iter().enumerate() {
+                if !emitter.ring.is_empty() {
+                    Lister { camera, list, owner, instance, origin, index, emitter }.add_emitter();
+                }
+            }
+        }
+    }
+}
+
+/// Groups are numbered as they are met, until this puts them in order.
+fn sort_groups(list: &mut DrawList) {
+    let key = |group: &Group| (group.draw_key, group.model);
+    if list.groups.len() > 1 && !list.groups.is_sorted_by_key(key) {
+        let unsorted = list.groups.clone();
+        list.groups.sort_by_key(key);
+        for job in &mut list.jobs {
+            let own = key(&unsorted[job.group as usize]);
+            job.group = list.groups.partition_point(|group| key(group) < own) as u32;
+        }
+    }
+}
+
+/// Adds one emitter of one instance to a view's list.
+struct Lister<'a> {
+    camera: &'a Camera,
+    list: &'a mut DrawList,
+    owner: usize,
+    instance: &'a Instance,
+    origin: Vec3,
+    index: usize,
+    emitter: &'a EmitterInstance,
+}
+
+impl Lister<'_> {
+    fn add_emitter(&mut self) {
+        let (style, stored) = (&self.emitter.program.style, self.emitter.ring.stored());
+        if self.camera.wants_lights && style.has(MaterialFlags::LIGHT) {
+            self.add_primitives(stored.clone(), ROLE_LIGHT, LIGHTS);
+        }
+        let draw_key = match self.camera.uniforms.casts_shadows {
+            0 => style.halved_key().filter(|_| self.camera.can_halve).or(Some(style.draw_key)),
+            _ => style.shadow_key(),
+        };
+        let Some(draw_key) = draw_key.filter(|_| self.may_see()) else { return };
+        match style.role {
+            ROLE_NONE => {}
+            ROLE_SPRITE => self.add(stored, ROLE_SPRITE, draw_key),
+            ROLE_RIBBON => self.add_ribbons(draw_key),
+            role => _ = self.add_primitives(stored, role, draw_key),
+        }
+    }
+
+    fn may_see(&self) -> bool {
+        let (program, to_view) = (&self.emitter.program, &self.camera.to_view);
+        if !program.style.has(MaterialFlags::BOUNDS) {
+            return true;
+        }
+        let Some(bounds) = &program.settings.visibility.bounds else { return true };
+        let pose = self.instance.motion.own().shown();
+        let in_view = |vector| to_view.transform_vector3(pose.linear * vector).length();
+        let half = DVec3::from(bounds.size.0) / 2.0;
+        let corners = [half, half.with_x(-half.x), half.with_y(-half.y), half.with_z(-half.z)];
+        let radius = corners.map(in_view).into_iter().fold(0.0, f64::max);
+        let centre = to_view.transform_point3(pose.point(bounds.position));
+        self.camera.uniforms.is_in_view(centre.extend(radius).as_vec4())
+    }
+
+    fn add_ribbons(&mut self, draw_key: DrawKey) {
+        let (emitter, slots_per_parent) = (self.emitter, self.emitter.born_with.slots_per_parent());
+        let is_tied = emitter.program.settings.ribbon.iter().any(|ribbon| ribbon.to_origin);
+        if slots_per_parent == 0 {
+            for (serials, is_open) in emitter.ribbons() {
+                if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
+                    job.is_tied = (is_tied && is_open).into();
+                }
+            }
+            return;
+        }
+        let parent = self.instance.parent_of(emitter).filter(|(_, parent)| !parent.ring.is_empty());
+        // The parents' pages are listed a second time, and take the same room as primitives do.
+        let fits = |serials: Serials| serials.end - serials.start <= self.room();
+        let parent = parent.filter(|(_, parent)| fits(parent.ring.stored()));
+        let parent_job = parent.map_or(NEVER, |(index, parent)| {
+            self.list.add((self.owner, self.instance), index, parent.ring.stored(), self.origin);
+            self.list.jobs.len() as u32 - 1
+        });
+        let serials = self.fitting(emitter.ring.stored());
+        let (first_parent, first_in_group) =
+            emitter.parent_link(&serials, parent.map(|(_, parent)| &parent.ring));
+        if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
+            (job.first_parent, job.first_in_group) = (first_parent, first_in_group);
+            (job.parent, job.slots_per_parent) = (parent_job, slots_per_parent);
+            job.is_tied = is_tied.into();
+        }
+    }
+
+    /// How many more slots can become primitives.
+    fn room(&self) -> u64 {
+        let spare_pages = self.camera.max_pages.saturating_sub(self.list.entries.len() as u32);
+        let spare_primitives = self.camera.max_primitives.saturating_sub(self.list.primitives);
+        let pages = spare_pages.min(spare_primitives / PAGE_SIZE);
+        u64::from(pages.saturating_sub(1)) * u64::from(PAGE_SIZE)
+    }
+
+    /// Keeps the newest serial numbers that there is room for, and counts the rest as left out.
+    fn fitting(&mut self, serials: Serials) -> Serials {
+        let start = serials.start.max(serials.end.saturating_sub(self.room()));
+        self.list.left_out += start - serials.start;
+        start..serials.end
+    }
+
+    fn add_primitives(&mut self, wanted: Serials, role: u32, key: DrawKey) -> Option<&mut DrawJob> {
+        let serials = Some(self.fitting(wanted)).filter(|serials| !serials.is_empty())?;
+        let (first_primitive, first_entry) = (self.list.primitives, self.list.entries.len());
+        let (motion, program) = (&self.instance.motion, &self.emitter.program);
+        self.add(serials, role, key);
+        self.list.primitives += (self.list.entries.len() - first_entry) as u32 * PAGE_SIZE;
+
+        let job = self.list.jobs.last_mut()?;
+        let of_kernel = &mut self.list.flags_by_kernel[DrawList::kernel_for(role)?];
+        for flags in [&mut self.list.groups[job.group as usize].flags, of_kernel] {
+            *flags.get_or_insert_default() |= program.style.material.flags;
+        }
+        let home = motion.frame_of(program, |track| track.shown()).point(program.settings.position);
+        job.first_primitive = first_primitive;
+        job.pose = motion.own().shown().place(motion.anchor);
+        job.home = (home - motion.anchor).as_vec3();
+        job.resolution = if key.layer == Layer::Halved { 0.5 } else { 1.0 };
+        Some(job)
+    }
+
+    #[inline]
+    fn add(&mut self, serials: Serials, role: u32, draw_key: DrawKey) {
+        let (emitter, list) = (self.emitter, &mut *self.list);
+        let slots = (serials.end - serials.start) as u32;
+        match (role, emitter.program.style.material.blend) {
+            (ROLE_LIGHT, _) => {}
+            (_, BLEND_ALPHA) => list.alpha += slots,
+            (ROLE_SPRITE, BLEND_ADDITIVE) => list.additive += slots,
+            _ => {}
+        }
+        let model = draw_key.is_mesh.then_some((emitter.row, emitter.program.corners));
+        let known = list.groups.iter().position(|it| (it.draw_key, it.model) == (draw_key, model));
+        let group = known.unwrap_or_else(|| {
+            list.groups.push(Group { draw_key, model, flags: None });
+            list.groups.len() - 1
+        });
+        list.add((self.owner, self.instance), self.index, serials, self.origin);
+        if let Some(job) = list.jobs.last_mut() {
+            (job.role, job.group) = (role, group as u32);
+        }
+    }
+}

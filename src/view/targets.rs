@@ -1,0 +1,87 @@
+//! The attachments that particles are drawn into.
+
+use wgpu::{BlendState, ColorTargetState, ColorWrites};
+use wgpu::{TextureFormat, TextureFormatFeatureFlags, TextureSampleType, TextureUsages};
+
+use crate::Error;
+
+/// The attachments of the render passes that particles are drawn into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Targets {
+    /// The first colour attachment, which gets the particles. It must be blendable. Without
+    /// one, views draw the depth of the particles that cast shadows.
+    pub color: Option<TextureFormat>,
+    /// Further colour attachments, which are left untouched.
+    pub other_colors: Vec<Option<TextureFormat>>,
+    /// The depth attachment, if there is one. It may be read-only, except for meshes and shadows.
+    pub depth: Option<TextureFormat>,
+    /// The samples in a pixel, which is 1 for no MSAA.
+    pub samples: u32,
+}
+
+/// Targets that a scene has pipelines for. The default is those that it was made with.
+///
+/// Any other means nothing to another scene, which may take it for one of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TargetsId(pub(crate) usize);
+
+impl Targets {
+    /// One colour attachment, with no depth and no MSAA.
+    pub fn new(color: TextureFormat) -> Self {
+        Self { color: Some(color), other_colors: Vec::new(), depth: None, samples: 1 }
+    }
+
+    /// A shadow map.
+    pub fn depth_only(depth: TextureFormat) -> Self {
+        Self { color: None, other_colors: Vec::new(), depth: Some(depth), samples: 1 }
+    }
+
+    /// Sets [`depth`](field@Self::depth).
+    #[must_use]
+    pub fn depth(self, format: TextureFormat) -> Self {
+        Self { depth: Some(format), ..self }
+    }
+
+    /// Sets [`samples`](field@Self::samples).
+    #[must_use]
+    pub fn samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+
+    pub(crate) fn color_states(&self, blend: BlendState) -> Vec<Option<ColorTargetState>> {
+        let state = |format, blend, write_mask| ColorTargetState { format, blend, write_mask };
+        let drawn = |format| state(format, Some(blend), ColorWrites::ALL);
+        let untouched = |format| state(format, None, ColorWrites::empty());
+        let others = self.other_colors.iter().map(|format| format.map(untouched));
+        self.color.iter().map(|&format| Some(drawn(format))).chain(others).collect()
+    }
+
+    pub(crate) fn check(&self, device: &wgpu::Device) -> Result<(), Error> {
+        let refuse = |cause: String| Err(Error::argument("targets", cause));
+        if let Some(depth) = self.depth.filter(|format| !format.has_depth_aspect()) {
+            return refuse(format!("{depth:?} is not a depth format"));
+        }
+        let Some(format) = self.color.or(self.depth.filter(|_| self.other_colors.is_empty()))
+        else {
+            return refuse("without `color`, they have a `depth` and no `other_colors`".into());
+        };
+        let features = device.features();
+        let abilities = format.guaranteed_format_features(features);
+        let is_float =
+            matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
+        let is_blendable = abilities.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT)
+            && abilities.flags.contains(TextureFormatFeatureFlags::BLENDABLE);
+        // With this feature only the adapter knows, and it is asked when the pipelines are made.
+        let adapter_decides =
+            features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+        if self.color.is_some() && !(is_float && (is_blendable || adapter_decides)) {
+            return refuse(format!("this device can't blend into {format:?}"));
+        }
+        let has_samples = abilities.flags.sample_count_supported(self.samples);
+        if !(has_samples || adapter_decides && self.samples.is_power_of_two()) {
+            return refuse(format!("this device has no {format:?} with {} samples", self.samples));
+        }
+        Ok(())
+    }
+}
