@@ -4,7 +4,7 @@ import package::shared::emitter::{AIM_AWAY, AIM_BOTH, AIM_INWARD, AIM_TARGET, AI
     AXES_WORLD};
 import package::shared::particle::ParticleState;
 import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE, Affine};
-import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_CUSTOM_BIRTH};
+import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::spins_backwards;
 import package::common::math::{UP, align, circle, cross3, dot3, lerp3, multiply_high, normalize_or, side_of,
@@ -86,7 +86,7 @@ fn spread_about(row: u32, axis: vec3f, fan: vec3f, moment: Moment) -> vec3f {
     let tilt = random(moment.identity, CHANNEL_CONE_TILT);
     let azimuth = random(moment.identity, CHANNEL_CONE_TURN);
     var versine = launch.versine + launch.versine_span * tilt;
-    if FEATURE_COMPLEX_BIRTH {
+    if FEATURE_COMPLEX_LAUNCH {
         let angles = launch.angles * over_emitter(launch.widening, moment);
         if any(launch.fan != vec3f(0.0)) {
             let around = circle(min(angles.x + (angles.y - angles.x) * tilt, 0.5));
@@ -110,7 +110,7 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: 
     var axes = origin.pose;
 
     // Only a plain cone can be worked out in the effect's space. The rest need the world's axes.
-    if FEATURE_COMPLEX_BIRTH && (launch.aim >= AIM_TARGET || launch.axes != AXES_EFFECT
+    if FEATURE_COMPLEX_LAUNCH && (launch.aim >= AIM_TARGET || launch.axes != AXES_EFFECT
         || launch.towards_camera > 0.0 || launch.is_scaled == 0u || origin.is_shape_moved) {
         let position = particle.position;
         var basis = unscaled_axes(origin);

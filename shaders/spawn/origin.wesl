@@ -2,7 +2,7 @@
 
 import package::shared::step::{POSE_PAIR_WORDS, load_pose_pair, load_surroundings};
 import package::shared::tables::Affine;
-import package::shared::variant::FEATURE_COMPLEX_BIRTH;
+import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_MOVABLE_SHAPE};
 import package::common::bindings::emitter_params;
 import package::common::math::{lerp3, magnitude, normalize_or};
 import package::common::rotation::{NO_ROTATION, nlerp};
@@ -61,8 +61,8 @@ fn origin_at(row: u32, pose: Affine, at: u32, t: f32) -> Origin {
     if given.sites != 0u {
         origin.sites = Sites(given.first_site, given.sites, true);
     }
-    origin.is_shape_moved = given.shape_poses != 0u;
-    if origin.is_shape_moved {
+    if FEATURE_MOVABLE_SHAPE && given.shape_poses != 0u {
+        origin.is_shape_moved = true;
         origin.shape_pose = pose_between(given.shape_poses, t);
     }
     return origin;

@@ -1,9 +1,9 @@
 // Where in its emitter's shape a particle is born.
 
-import package::shared::emitter::{SHAPE_BOX, SHAPE_CONE, SHAPE_LINE, SHAPE_PIECES, SHAPE_POINT, SHAPE_SPHERE};
+import package::shared::emitter::{SHAPE_BOX, SHAPE_LINE, SHAPE_PIECES, SHAPE_POINT, SHAPE_SPHERE};
 import package::shared::tables::{CHANNEL_SHAPE_A, CHANNEL_SHAPE_B, CHANNEL_SHAPE_C, CHANNEL_SHAPE_FACE,
     CHANNEL_SHAPE_KEEP, SITE_WORDS, Site, unpack_site};
-import package::shared::variant::FEATURE_MESH_SHAPE;
+import package::shared::variant::{FEATURE_CONE_SHAPE, FEATURE_MESH_SHAPE, FEATURE_ROUNDED_SHAPE};
 import package::common::bindings::{emitter_params, grid_data, pass_data};
 import package::common::math::{UP, circle, cube_root, dot3, magnitude, multiply_high, normalize_or};
 import package::common::random::{hash, random, random_bits};
@@ -46,6 +46,9 @@ fn rounding_at(point: vec3f, roundness: f32) -> f32 {
 fn on_rounded_cube(first_identity: u32, roundness: f32) -> vec3f {
     var identity = first_identity;
     var point = on_cube(identity);
+    if !FEATURE_ROUNDED_SHAPE {
+        return point;
+    }
     for (var attempt = 0u; roundness > 0.0; attempt++) {
         let scale = rounding_at(point, roundness);
         if attempt == 24u || random(identity, CHANNEL_SHAPE_KEEP) < (scale * scale) * scale {
@@ -133,7 +136,7 @@ fn sample_shape(row: u32, sites: Sites, moment: Moment) -> ShapeSample {
         return ShapeSample(vec3f(select(share.x, -share.x, a < 0.5) * extent.x, 0.0, 0.0), vec3f(0.0, around));
     }
     let across = around * sqrt(share.y);
-    if shape.kind == SHAPE_CONE {
+    if FEATURE_CONE_SHAPE {
         return in_cone(extent, a, across);
     }
     return ShapeSample(vec3f(across.x, a + a - 1.0, across.y) * extent.xyx, vec3f(around.x, 0.0, around.y));

@@ -19,8 +19,13 @@ pub(crate) const SHOWN: Features = Features::SLOT_REUSE
 const CURVES: Features = Features::LIFE_CURVES.union(Features::EMITTER_CURVES);
 /// The features that the values of other effects' zones and obstacles may need.
 pub(super) const OF_OTHERS: Features = CURVES.union(Features::SAMPLING_RULES);
-const AT_BIRTH: Features =
-    Features::COMPLEX_BIRTH.union(Features::MESH_SHAPE).union(Features::CUSTOM_BIRTH);
+const AT_BIRTH: Features = Features::COMPLEX_BIRTH
+    .union(Features::COMPLEX_LAUNCH)
+    .union(Features::MOVABLE_SHAPE)
+    .union(Features::ROUNDED_SHAPE)
+    .union(Features::CONE_SHAPE)
+    .union(Features::MESH_SHAPE)
+    .union(Features::CUSTOM_BIRTH);
 /// The attributes that a complex birth sets. Steps set the others.
 const SET_AT_BIRTH: Attributes =
     Attributes::ORIENTATION.union(Attributes::SPIN).union(Attributes::TINT).union(Attributes::RANK);
@@ -119,13 +124,21 @@ fn of_birth(emitter: &Emitter) -> Variant {
         && (launch.axes, launch.towards_camera, launch.fan) == (Basis::Effect, 0.0, None)
         && launch.scaled;
     let has_velocity = !(launch.velocity.is_zero() && inherit.velocity.is_zero());
-    let has_own_axes = matches!(emitter.frame, Frame::Parent | Frame::Surface);
-    let is_moved = !emitter.offset.value.is_zero() || emitter.shape_transform.movable;
-    let is_on_mesh = matches!(emitter.shape, Shape::MeshShape(_));
+    let is_on_surface = emitter.frame == Frame::Surface;
+    let is_offset = !emitter.offset.value.is_zero();
+    let of_shape = match &emitter.shape {
+        Shape::Cuboid(cuboid) if cuboid.roundness > 0.0 => Features::ROUNDED_SHAPE,
+        Shape::Cone(_) => Features::CONE_SHAPE,
+        Shape::MeshShape(_) => Features::MESH_SHAPE | Features::COMPLEX_BIRTH,
+        _ => Features::empty(),
+    };
+    let complex_launch = Features::COMPLEX_LAUNCH | Features::COMPLEX_BIRTH;
     when(emitter.orientation != Orientation::default(), Attributes::ORIENTATION)
         | when(is_tinted, Attributes::TINT)
-        | when(!is_simple_cone || has_velocity || has_own_axes || is_moved, Features::COMPLEX_BIRTH)
-        | when(is_on_mesh, Features::MESH_SHAPE | Features::COMPLEX_BIRTH)
+        | when(has_velocity || is_on_surface || is_offset, Features::COMPLEX_BIRTH)
+        | when(!is_simple_cone || emitter.frame == Frame::Parent, complex_launch)
+        | when(emitter.shape_transform.movable, complex_launch | Features::MOVABLE_SHAPE)
+        | of_shape
 }
 
 fn of_motion(emitter: &Emitter) -> Variant {

@@ -22,6 +22,12 @@ layouts! {
         LOCAL_SPACE,
         /// Births that need more than a shape and a cone, and so have `Surroundings`.
         COMPLEX_BIRTH,
+        /// A launch that is more than a cone about an axis of the effect.
+        COMPLEX_LAUNCH,
+        /// A shape that the host can place apart from its instance.
+        MOVABLE_SHAPE,
+        ROUNDED_SHAPE,
+        CONE_SHAPE,
         MESH_SHAPE,
         CUSTOM_BIRTH,
         CUSTOM_FORCE,
