@@ -82,7 +82,10 @@ fn the_files_use_every_setting_and_every_word() {
     files().iter().for_each(|path| add_used(&schema, "Effect", &schema, &json_in(path), &mut used));
     assert!(declared.len() > 400, "{declared:?}");
     let unused: Vec<_> = declared.difference(&used).collect();
-    assert!(unused.is_empty(), "add a file to {FOLDER} that uses {unused:?}");
+    assert!(
+        unused.is_empty(),
+        "add a file to {FOLDER} that uses {unused:?}, and run tools/generate"
+    );
 }
 
 #[test]

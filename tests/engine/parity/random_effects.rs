@@ -51,6 +51,11 @@ impl Dice {
     }
 
     fn force(&mut self) -> Json {
+        let options = self.each_force();
+        self.pick(&options)
+    }
+
+    fn each_force(&mut self) -> Vec<Json> {
         let (amount, vector, axes) =
             (self.value(0.1, 2.0), self.vector(2.0, Self::value), self.axes());
         let mut attract = json!({
@@ -60,7 +65,7 @@ impl Dice {
         attract = self.some_of(0.5, attract);
         (attract["type"], attract["to"]) =
             ("attract".into(), self.pick(&["point", "emitter", "target"]).into());
-        let options = [
+        vec![
             json!({ "type": "acceleration", "value": vector, "axes": axes }),
             json!({ "type": "gravity", "scale": amount }),
             json!({ "type": "drag", "rate": amount, "wind": vector, "scene_wind": [0, 1] }),
@@ -80,8 +85,7 @@ impl Dice {
             json!({ "type": "attract", "to": "line", "end": [1, 2, 0], "speed": amount, "orbit": 90 }),
             json!({ "type": "zones", "scale": amount }),
             attract,
-        ];
-        self.pick(&options)
+        ]
     }
 
     fn solid(&mut self) -> Json {
@@ -259,10 +263,9 @@ fn stir(scene: &mut Scene, id: InstanceId, frame: u16) -> View {
     view
 }
 
-fn check(device: &Device, seed: u64) -> Result<u64, String> {
-    let effect = Dice::new(seed).effect();
+fn check(device: &Device, effect: &Effect, seed: u64) -> Result<u64, String> {
     let mut parity = Parity::new(device, &Options::default()).unwrap();
-    let id = parity.scene().load(&effect).unwrap();
+    let id = parity.scene().load(effect).unwrap();
     let [stirred, still] =
         [[0.0; 3], [-1.0, 0.0, 0.0]].map(|place| parity.scene().spawn(id, place).unwrap());
     parity.scene().adjust(still, |controls| controls.target = [1.0, 1.0, 0.0]).unwrap();
@@ -276,7 +279,7 @@ fn check(device: &Device, seed: u64) -> Result<u64, String> {
 
     let mut are_finite = parity.particles().unwrap().iter().all(is_finite);
     parity.scene().unload(id).unwrap();
-    are_finite &= play_script(&mut parity, std::slice::from_ref(&effect), seed, 30);
+    are_finite &= play_script(&mut parity, std::slice::from_ref(effect), seed, 30);
     let (report, adapter) = (parity.report(), device.adapter_info());
     let must_be_exact =
         adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend == wgpu::Backend::Vulkan;
@@ -304,8 +307,23 @@ fn random_effects_survive_saving() {
 #[test]
 fn random_effects_pass_parity_under_random_commands() {
     let device = device();
-    let results: Vec<_> = seeds(SEEDS).map(|seed| check(&device, seed)).collect();
+    let results: Vec<_> =
+        seeds(SEEDS).map(|seed| check(&device, &Dice::new(seed).effect(), seed)).collect();
     let failures: Vec<_> = results.iter().filter_map(|result| result.clone().err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(results.iter().flatten().sum::<u64>() > 50 * results.len() as u64);
+}
+
+#[test]
+fn every_kind_of_force_passes_parity() {
+    let (seed, schema) = (1000, serde_json::from_str::<Json>(&Effect::json_schema()).unwrap());
+    let forces = Dice::new(seed).each_force();
+    for kind in schema["$defs"]["Force"]["oneOf"].as_array().unwrap() {
+        let settings = schema.pointer(&kind["$ref"].as_str().unwrap()[1..]).unwrap();
+        let name = &settings["properties"]["type"]["const"];
+        assert!(forces.iter().any(|force| force["type"] == *name), "add {name} to `each_force`");
+    }
+    let json = json!({ "emitters": [{ "emission": { "rate": 100 }, "forces": forces }] });
+    let effect = Effect::from_json(&json.to_string()).unwrap();
+    assert!(check(&device(), &effect, seed).unwrap() > 50);
 }
