@@ -124,8 +124,7 @@ fn of_birth(emitter: &Emitter) -> Variant {
         && (launch.axes, launch.towards_camera, launch.fan) == (Basis::Effect, 0.0, None)
         && launch.scaled;
     let has_velocity = !(launch.velocity.is_zero() && inherit.velocity.is_zero());
-    let is_on_surface = emitter.frame == Frame::Surface;
-    let is_offset = !emitter.offset.value.is_zero();
+    let is_moved = !emitter.offset.value.is_zero() || emitter.frame == Frame::Surface;
     let of_shape = match &emitter.shape {
         Shape::Cuboid(cuboid) if cuboid.roundness > 0.0 => Features::ROUNDED_SHAPE,
         Shape::Cone(_) => Features::CONE_SHAPE,
@@ -135,7 +134,7 @@ fn of_birth(emitter: &Emitter) -> Variant {
     let complex_launch = Features::COMPLEX_LAUNCH | Features::COMPLEX_BIRTH;
     when(emitter.orientation != Orientation::default(), Attributes::ORIENTATION)
         | when(is_tinted, Attributes::TINT)
-        | when(has_velocity || is_on_surface || is_offset, Features::COMPLEX_BIRTH)
+        | when(has_velocity || is_moved, Features::COMPLEX_BIRTH)
         | when(!is_simple_cone || emitter.frame == Frame::Parent, complex_launch)
         | when(emitter.shape_transform.movable, complex_launch | Features::MOVABLE_SHAPE)
         | of_shape

@@ -232,17 +232,16 @@ impl Scene<Gpu> {
         self.world.plan_owed_steps();
         let Gpu { context, store, step_pass, readback, .. } = &mut self.backend;
         let old_tables = store.tables.clone();
-        for work in self.world.plan.work() {
+        for work in self.world.plan.take() {
             match work {
                 Work::Resize(pages) => store.resize(context, encoder, pages),
                 Work::Tables(tables) => store.set_tables(context, encoder, tables),
-                Work::Steps(steps) => step_pass.record(context, encoder, store, steps),
+                Work::Steps(steps) => step_pass.record(context, encoder, store, &steps),
                 Work::Save(saved) => store.save(context, encoder, &saved),
                 Work::Restore(saved) => store.restore(context, encoder, &saved),
                 Work::Census(request) => readback.record_census(context, encoder, store, request),
             }
         }
-        self.world.plan.clear();
         if !Arc::ptr_eq(&old_tables, &store.tables) {
             // An editor makes much custom code that is used once.
             let codes = self.world.emitters().flat_map(|emitter| &emitter.custom);

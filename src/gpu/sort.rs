@@ -71,7 +71,6 @@ impl SortKind {
 
 pub(crate) struct Sorter {
     kind: SortKind,
-
     passes: Buffer,
     /// The input is in the first. All views share these, as only the order outlives a sort.
     keys: [Buffer; 2],

@@ -78,7 +78,6 @@ impl Folder<'_> {
             Expression::Unary { op: UnaryOperator::LogicalNot, expr } => {
                 Some(!self.value_of(expr)?)
             }
-
             _ => None,
         }
     }

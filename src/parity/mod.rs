@@ -103,11 +103,11 @@ impl Parity {
         world.plan_owed_steps();
         // While the two agree to the bit, the long run is the single step too. After a restore
         // there is no previous state to step from.
-        let is_restored = world.plan.work().any(|work| matches!(work, Work::Restore(_)));
+        let is_restored = world.plan.work().iter().any(|work| matches!(work, Work::Restore(_)));
         let mut single_step =
             (!self.report.bit_exact && !is_restored).then(|| std::mem::take(&mut self.last_read));
         for twin in [&mut self.reference].into_iter().chain(&mut single_step) {
-            twin.run(&world.plan, false);
+            twin.run(world.plan.work(), false);
         }
         self.gpu.finish()?;
         self.last_read = self.gpu.read_state()?;

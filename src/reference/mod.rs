@@ -107,22 +107,21 @@ impl Engine for Cpu {
     }
 
     fn absorb(&mut self, plan: &mut Plan) {
-        self.run(plan, true);
-        plan.clear();
+        self.run(&plan.take(), true);
     }
 }
 
 impl Cpu {
     /// Carries out a plan. Beside a GPU, `delivers` is false, and the host gets the GPU's
     /// read-backs.
-    pub(crate) fn run(&mut self, plan: &Plan, delivers: bool) {
-        for work in plan.work() {
+    pub(crate) fn run(&mut self, work: &[Work], delivers: bool) {
+        for work in work {
             match work {
                 Work::Resize(pages) => {
                     self.pool.resize((pages * PAGE_WORDS) as usize, UVec4::ZERO);
                     self.pool.shrink_to_fit();
                 }
-                Work::Tables(tables) => self.tables = tables,
+                Work::Tables(tables) => self.tables = tables.clone(),
                 Work::Steps(steps) => {
                     let findings = steps::run(&self.tables, steps, &mut self.pool);
                     if let Some(listeners) = steps.listeners.as_ref().filter(|_| delivers) {

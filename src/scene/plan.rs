@@ -18,11 +18,11 @@ const PIECE_BYTES: usize = 16 << 20;
 /// The depth of a job's sub-emitter, and its kernel. A round's dispatches run in this order.
 type Order = (usize, Kernel);
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Plan {
     earlier: Vec<Work>,
     earlier_bytes: usize,
-    /// The open piece, which ends the work. Most frames have no other, so its memory is reused.
+    /// The open piece, which ends the work.
     steps: Steps,
     round: Round,
     /// How many words of scratch self-collision may have in one round.
@@ -32,7 +32,7 @@ pub(crate) struct Plan {
 }
 
 /// What the round that is being planned has so far. Its lists are kept for their memory.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Round {
     lists: Vec<(Order, List)>,
     /// All that its jobs need of the kernels.
@@ -42,7 +42,7 @@ struct Round {
 }
 
 /// The work of one dispatch.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct List {
     entries: Vec<PageEntry>,
     batches: Vec<Batch>,
@@ -74,19 +74,18 @@ impl Kernel {
     }
 }
 
-#[derive(Clone)]
-pub(crate) enum Work<S = Box<Steps>> {
+pub(crate) enum Work {
     /// Give the pool this many pages, and keep what is in them.
     Resize(u32),
     Tables(Arc<Tables>),
-    Steps(S),
+    Steps(Box<Steps>),
     Save(Arc<SavedPool>),
     Restore(Arc<SavedPool>),
     Census(Arc<CensusRequest>),
 }
 
 /// Rounds of steps. In each round, every instance that is behind its clock takes one step.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Steps {
     pub dispatches: Vec<(Kernel, Dispatch)>,
     pub entries: Vec<PageEntry>,
@@ -120,9 +119,6 @@ impl Steps {
             self.dispatches.push((kernel, Dispatch { first, count, births, ..*common }));
         }
         self.entries.append(&mut list.entries);
-        if self.batches.is_empty() && !list.batches.is_empty() {
-            std::mem::swap(&mut self.batches, &mut list.batches);
-        }
         self.batches.append(&mut list.batches);
     }
 
@@ -158,29 +154,16 @@ impl Plan {
     }
 
     /// The work, in the order in which it is to be done.
-    pub fn work(&self) -> impl Iterator<Item = Work<&Steps>> {
-        let earlier = self.earlier.iter().map(|work| match work {
-            Work::Resize(pages) => Work::Resize(*pages),
-            Work::Tables(tables) => Work::Tables(tables.clone()),
-            Work::Steps(steps) => Work::Steps(&**steps),
-            Work::Save(saved) => Work::Save(saved.clone()),
-            Work::Restore(saved) => Work::Restore(saved.clone()),
-            Work::Census(request) => Work::Census(request.clone()),
-        });
-        earlier.chain((!self.steps.dispatches.is_empty()).then_some(Work::Steps(&self.steps)))
+    pub fn work(&mut self) -> &[Work] {
+        self.close_steps();
+        &self.earlier
     }
 
-    pub fn clear(&mut self) {
-        self.earlier.clear();
-        self.earlier_bytes = 0;
-        let Steps { dispatches, entries, jobs, batches, data, scratch_end, listeners, depth } =
-            &mut self.steps;
-        dispatches.clear();
-        entries.clear();
-        jobs.clear();
-        batches.clear();
-        data.clear();
-        (*scratch_end, *listeners, *depth) = (0, None, None);
+    /// Takes the work, and leaves the plan empty.
+    pub fn take(&mut self) -> Vec<Work> {
+        self.close_steps();
+        (self.steps, self.earlier_bytes) = Default::default();
+        take(&mut self.earlier)
     }
 
     pub fn bytes(&self) -> usize {

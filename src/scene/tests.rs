@@ -20,7 +20,7 @@ fn a_fast_flood_loses_time_instead_of_planning_gigabytes() {
     let (bytes, time) = (scene.world.plan.bytes(), scene.status(id).unwrap().time);
     assert!(bytes >> 20 < 140 && (0.001..0.01).contains(&time), "{bytes} bytes for {time} s");
 
-    scene.world.plan.clear();
+    scene.world.plan.take();
     scene.world.update(0.001);
     assert!((scene.status(id).unwrap().time - time - 0.001).abs() < 1e-9);
 }
