@@ -1,7 +1,7 @@
 //! Builds a vector field in code and writes it as FGA. This is the field of the `vortex` preset:
 //!
 //! ```sh
-//! cargo run --example vortex_field > fixtures/presets/vortex.fga
+//! cargo run --example vortex_field > fixtures/presets/whirlwind.fga
 //! ```
 
 use motes::field::{FieldError, VectorField};

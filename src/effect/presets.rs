@@ -1,5 +1,7 @@
 //! The effects that are built in.
 
+use std::sync::Arc;
+
 use super::{Assets, Effect};
 
 struct Preset {
@@ -18,20 +20,30 @@ macro_rules! preset {
     };
 }
 
+/// No asset is named as a preset is, since that is the name that people give to its outputs.
 const PRESETS: &[Preset] = &[
-    preset!("fire", "flame.png", "glow.png", "smoke.png"),
-    preset!("smoke", "smoke.png", "smoke-normals.png"),
-    preset!("explosion", "fireball.png", "glow.png", "rock.obj", "smoke.png", "smoke-normals.png"),
+    preset!("fire", "flame.png", "glow.png", "puffs.png"),
+    preset!("smoke", "puffs.png", "puffs-normals.png"),
+    preset!("explosion", "fireball.png", "glow.png", "rock.obj", "puffs.png", "puffs-normals.png"),
     preset!("sparks", "glint.png"),
     preset!("fireworks", "glow.png"),
-    preset!("confetti", "confetti.png"),
+    preset!("confetti", "paper-shapes.png"),
     preset!("rain", "ripple.png", "splash.png"),
     preset!("snow", "snowflakes.png"),
-    preset!("leaves", "leaves.png"),
+    preset!("leaves", "leaf-shapes.png"),
     preset!("magic", "glint.png", "runes.png", "wisps.png"),
     preset!("portal", "wisps.png"),
-    preset!("galaxy", "glow.png", "smoke.png"),
-    preset!("vortex", "vortex.fga"),
+    preset!("galaxy", "glow.png", "puffs.png"),
+    preset!("vortex", "whirlwind.fga"),
+];
+
+/// Assets' former and present names. Saved effects and programs may use either.
+const RENAMED: &[(&str, &str)] = &[
+    ("confetti.png", "paper-shapes.png"),
+    ("leaves.png", "leaf-shapes.png"),
+    ("smoke-normals.png", "puffs-normals.png"),
+    ("smoke.png", "puffs.png"),
+    ("vortex.fga", "whirlwind.fga"),
 ];
 
 /// The folder in which the presets' files seem to be, for the effects that extend them.
@@ -49,6 +61,7 @@ pub(super) fn file_of(name: &str) -> Option<String> {
 /// The content of a preset's file, or of one of its assets.
 pub(super) fn content_of(file: &str) -> Option<&'static [u8]> {
     let name = file.strip_prefix(FOLDER)?;
+    let name = RENAMED.iter().find(|names| names.0 == name).map_or(name, |names| names.1);
     let effect = name.strip_suffix(".json").and_then(find).map(|preset| preset.json.as_bytes());
     let mut assets = PRESETS.iter().flat_map(|preset| preset.assets);
     effect.or_else(|| assets.find(|asset| asset.0 == name).map(|asset| asset.1))
@@ -60,7 +73,9 @@ impl Effect {
         let preset = find(name)?;
         let mut assets = Assets::default();
         for &(name, bytes) in preset.assets {
-            assets.insert(name, bytes);
+            let bytes = Arc::<[u8]>::from(bytes);
+            let former = RENAMED.iter().find(|names| names.1 == name).map(|names| names.0);
+            former.into_iter().chain([name]).for_each(|name| assets.insert(name, bytes.clone()));
         }
         Self::from_json_with(preset.json, assets).ok()
     }

@@ -51,9 +51,11 @@ fn an_asset_from_memory_equals_the_file_on_disk() {
                   "forces": [{{ "type": "field", "file": "{file}", "edge": "tile" }}] }}"#
         ))
     };
-    let (mut on_disk, mut in_memory) = (with_field("vortex.fga"), with_field("packed.fga"));
+    let (mut on_disk, mut in_memory) = (with_field("whirlwind.fga"), with_field("packed.fga"));
     on_disk.assets.set_directory(folder);
-    in_memory.assets.insert("packed.fga", std::fs::read(format!("{folder}/vortex.fga")).unwrap());
+    in_memory
+        .assets
+        .insert("packed.fga", std::fs::read(format!("{folder}/whirlwind.fga")).unwrap());
     on_both(|player| {
         let expected = outcome(player, &on_disk);
         assert_ne!(outcome(player, &effect(r#"{ "shape": { "type": "sphere" } }"#)), expected);

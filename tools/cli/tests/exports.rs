@@ -283,9 +283,9 @@ fn new_writes_a_preset_as_it_was_written_and_it_looks_the_same() {
 #[test]
 fn new_overwrites_nothing() {
     let folder = Folder::new();
-    folder.write("vortex.fga", "mine");
-    assert!(text(&folder.run("new vortex .", 1).stderr).contains("vortex.fga exists"));
-    assert_eq!(folder.names(""), ["ball.json", "vortex.fga"]);
+    folder.write("whirlwind.fga", "mine");
+    assert!(text(&folder.run("new vortex .", 1).stderr).contains("whirlwind.fga exists"));
+    assert_eq!(folder.names(""), ["ball.json", "whirlwind.fga"]);
     folder.run("new sparks -o .", 0);
     folder.run("new sparks -o .", 1);
     assert!(text(&folder.run("new spraks", 1).stderr).contains("sparks"));

@@ -25,17 +25,17 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/preset
 fn assets() -> Vec<(&'static str, Vec<u8>)> {
     let [smoke, smoke_normals] = cloud::smoke();
     vec![
-        ("confetti.png", confetti::shapes()),
         ("fireball.png", cloud::fireball()),
         ("flame.png", flame::flame()),
         ("glint.png", glows::glint()),
         ("glow.png", glows::glow()),
-        ("leaves.png", leaves::leaves()),
+        ("leaf-shapes.png", leaves::leaves()),
+        ("paper-shapes.png", confetti::shapes()),
+        ("puffs.png", smoke),
+        ("puffs-normals.png", smoke_normals),
         ("ripple.png", water::ripple()),
         ("rock.obj", rock::rock().into_bytes()),
         ("runes.png", runes::circle()),
-        ("smoke.png", smoke),
-        ("smoke-normals.png", smoke_normals),
         ("snowflakes.png", snowflakes::snowflakes()),
         ("splash.png", water::splash()),
         ("wisps.png", glows::wisps()),
