@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
 use super::image::{MAX_PIXELS, premultiply};
@@ -12,7 +13,7 @@ use crate::error::Error;
 pub(crate) const MAX_IMAGE_BYTES: u64 = 512 << 20;
 
 impl Image {
-    /// Reads a PNG, JPEG or TGA file as sRGB.
+    /// Reads a PNG, JPEG or TGA file as sRGB, turned as its EXIF data says.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         file::read(path, MAX_IMAGE_BYTES)
@@ -61,13 +62,13 @@ impl Image {
     }
 }
 
-/// The pixels of a PNG, JPEG or TGA file as they are stored, or why they can't be had.
+/// The pixels of a PNG, JPEG or TGA file, turned as its EXIF data says, or why they can't be had.
 pub(crate) fn decode(bytes: &[u8], max_pixels: u64) -> Result<DynamicImage, String> {
     let signed = [ImageFormat::Png, ImageFormat::Jpeg];
     let format = image::guess_format(bytes).ok().filter(|format| signed.contains(format));
     // TGA has no signature, so it is whatever is left.
     let reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
-    let decoder = reader.into_decoder().map_err(|error| match format {
+    let mut decoder = reader.into_decoder().map_err(|error| match format {
         Some(_) => error.to_string(),
         None => "expected a PNG, JPEG or TGA image".into(),
     })?;
@@ -76,5 +77,9 @@ pub(crate) fn decode(bytes: &[u8], max_pixels: u64) -> Result<DynamicImage, Stri
         return Err(format!("expected at most {max_pixels} pixels, found {width} by {height}"));
     }
     Image::check_size([width, height]).map_err(|error| error.to_string())?;
-    DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())
+    // Viewers show a picture whose EXIF data is broken as it is stored.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
+    image.apply_orientation(orientation);
+    Ok(image)
 }

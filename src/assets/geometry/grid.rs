@@ -1,7 +1,7 @@
 //! Numbers on a regular grid.
 
 use super::GeometryError;
-use super::limits::{MAX_COORDINATE, SAMPLES};
+use super::limits::{HEIGHTS, MAX_COORDINATE, SAMPLES};
 
 /// A heightfield or a signed distance field: finite samples, X fastest, then Y, then Z.
 #[derive(Clone, PartialEq)]
@@ -67,7 +67,8 @@ impl Grid {
 
 pub(super) fn sample_count(dimensions: [u32; 3]) -> Result<usize, GeometryError> {
     let count = dimensions.into_iter().fold(1, |count: usize, n| count.saturating_mul(n as usize));
-    SAMPLES.check(count).map(|()| count)
+    let limit = if dimensions[1] == 1 { HEIGHTS } else { SAMPLES };
+    limit.check(count).map(|()| count)
 }
 
 fn check_samples(sides: &[u32], dimensions: [u32; 3], values: &[f32]) -> Result<(), GeometryError> {

@@ -9,6 +9,8 @@ pub(super) const TRIANGLES: Limit = Limit { what: "triangles", most: 1 << 23 };
 pub(super) const PIECES: Limit = Limit { what: "pieces", most: 1 << 16 };
 pub(super) const SITES: Limit = Limit { what: "places of birth", most: 1 << 19 };
 pub(super) const SAMPLES: Limit = Limit { what: "samples", most: 1 << 24 };
+/// This many fill a storage buffer within WebGPU's default limits.
+pub(super) const HEIGHTS: Limit = Limit { what: "heights", most: 1 << 25 };
 pub(super) const CROSSINGS: Limit = Limit { what: "layers of surface", most: 1 << 23 };
 
 #[derive(Clone, Copy)]

@@ -64,12 +64,12 @@ impl Mesh {
         &self.triangles
     }
 
-    /// Each vertex's normal, if they were given.
+    /// Each vertex's normal, if any were given. It is zero in a piece that has none.
     pub fn normals(&self) -> Option<&[[f32; 3]]> {
         self.normals.as_deref()
     }
 
-    /// Each vertex's texture coordinates, if they were given.
+    /// Each vertex's texture coordinates, if any were given. They are zero in a piece that has none.
     pub fn uvs(&self) -> Option<&[[f32; 2]]> {
         self.uvs.as_deref()
     }
@@ -79,16 +79,18 @@ impl Mesh {
         &self.pieces
     }
 
-    /// Adds another mesh's pieces. Normals and texture coordinates stay only if both have them.
+    /// Adds another mesh's pieces. Where only one has normals or texture coordinates, the other's
+    /// are zero.
     pub(super) fn append(&mut self, other: Self) -> Result<(), GeometryError> {
         let (vertices, triangles) = (self.positions.len(), self.triangles.len());
         VERTICES.check(vertices + other.positions.len())?;
         TRIANGLES.check(triangles + other.triangles.len())?;
         PIECES.check(self.pieces.len() + other.pieces.len())?;
+        let counts = [vertices, other.positions.len()];
         self.positions.extend(other.positions);
         self.triangles.extend(other.triangles.iter().map(|t| t.map(|i| i + vertices as u32)));
-        self.normals = joined(self.normals.take(), other.normals);
-        self.uvs = joined(self.uvs.take(), other.uvs);
+        self.normals = joined(self.normals.take(), other.normals, counts);
+        self.uvs = joined(self.uvs.take(), other.uvs, counts);
         self.pieces
             .extend(other.pieces.iter().map(|own| own.start + triangles..own.end + triangles));
         Ok(())
@@ -126,19 +128,16 @@ impl Mesh {
     }
 }
 
-fn joined<T>(first: Option<Vec<T>>, second: Option<Vec<T>>) -> Option<Vec<T>> {
-    let mut both = first?;
-    both.extend(second?);
+fn joined<T: Copy + Default>(
+    first: Option<Vec<T>>,
+    second: Option<Vec<T>>,
+    counts: [usize; 2],
+) -> Option<Vec<T>> {
+    first.as_ref().or(second.as_ref())?;
+    let zeros = |count| vec![T::default(); count];
+    let mut both = first.unwrap_or_else(|| zeros(counts[0]));
+    both.extend(second.unwrap_or_else(|| zeros(counts[1])));
     Some(both)
-}
-
-/// One mesh of all the parts.
-pub(super) fn join(
-    mut parts: impl Iterator<Item = Result<Mesh, GeometryError>>,
-) -> Result<Mesh, GeometryError> {
-    let mut whole = parts.next().ok_or(GeometryError::Empty("vertices"))??;
-    parts.try_for_each(|part| whole.append(part?))?;
-    Ok(whole)
 }
 
 impl std::fmt::Debug for Mesh {

@@ -107,17 +107,19 @@ impl Mesh {
     /// faces' normals. If those cancel, it points away from the centre.
     fn welded_normals(&self, welded: &[u32]) -> Vec<DVec3> {
         let mut sums = vec![DVec3::ZERO; welded.len()];
-        if let Some(normals) = self.normals() {
-            for (&first, &normal) in welded.iter().zip(normals) {
-                sums[first as usize] += Vec3::from(normal).as_dvec3().normalize_or_zero();
-            }
-        } else {
-            for (triangle, [a, b, c]) in self.triangles().iter().zip(self.corners()) {
-                let area = (b - a).cross(c - a);
-                let (normal, sine) = (area.normalize_or_zero(), area.length());
-                let cosines = [(b - a).dot(c - a), (c - b).dot(a - b), (a - c).dot(b - c)];
-                for (&vertex, cosine) in triangle.iter().zip(cosines) {
-                    sums[welded[vertex as usize] as usize] += normal * sine.atan2(cosine);
+        let mut is_given = vec![false; welded.len()];
+        for (&first, &normal) in welded.iter().zip(self.normals().unwrap_or_default()) {
+            sums[first as usize] += Vec3::from(normal).as_dvec3().normalize_or_zero();
+            is_given[first as usize] |= normal != [0.0; 3];
+        }
+        for (triangle, [a, b, c]) in self.triangles().iter().zip(self.corners()) {
+            let area = (b - a).cross(c - a);
+            let (normal, sine) = (area.normalize_or_zero(), area.length());
+            let cosines = [(b - a).dot(c - a), (c - b).dot(a - b), (a - c).dot(b - c)];
+            for (&vertex, cosine) in triangle.iter().zip(cosines) {
+                let first = welded[vertex as usize] as usize;
+                if !is_given[first] {
+                    sums[first] += normal * sine.atan2(cosine);
                 }
             }
         }

@@ -72,6 +72,36 @@ fn images_are_told_by_content_and_decoded_from_srgb() {
     assert!((assets.image("deep").unwrap().pixels()[0][0] - 100.0 / 65_535.0 / 12.92).abs() < 1e-9);
 }
 
+/// A JPEG whose EXIF data has this orientation and nothing else.
+fn with_orientation(jpeg: &[u8], orientation: u8) -> Vec<u8> {
+    let segment = b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+    [&jpeg[..2], segment, &[orientation, 0, 0, 0, 0, 0, 0], &jpeg[2..]].concat()
+}
+
+#[test]
+fn images_are_turned_as_their_exif_says() {
+    let stored = ImageBuffer::from_fn(32, 16, |x, y| Luma([255 * u8::from(x < 8 && y < 8)]));
+    let jpeg = encoded(stored, ImageFormat::Jpeg);
+    // Where the stored top left corner is shown. There is no orientation 9.
+    let corners = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0], [1, 0], [1, 1], [0, 1], [0, 0]];
+    let mut assets = Assets::default();
+    for (orientation, [x, y]) in (1..).zip(corners) {
+        assets.insert("photo", with_orientation(&jpeg, orientation));
+        let [width, height] = if (5..=8).contains(&orientation) { [16, 32] } else { [32, 16] };
+        let corner = (y * (height - 1) * width + x * (width - 1)) as usize;
+        let (image, heights) = (assets.image("photo").unwrap(), assets.heights("photo").unwrap());
+        assert_eq!(image.size(), [width, height], "{orientation}");
+        assert!(image.pixels()[corner][0] > 0.9 && heights.values()[corner] > 0.9, "{orientation}");
+    }
+}
+
+#[test]
+fn too_many_heights_are_refused_by_the_header() {
+    let mut assets = Assets::default();
+    assets.insert("vast.tga", *b"\0\0\x03\0\0\0\0\0\0\0\0\0\x01\x20\x01\x20\x08\0");
+    assert_refused(assets.heights("vast.tga"), "at most 33554432 pixels, found 8193 by 8193");
+}
+
 #[test]
 fn distances_come_from_meshes_and_vf_files() {
     let mut assets = fixtures();

@@ -1,6 +1,6 @@
 //! A grey image as a heightfield, and Unity's `.vf` as a distance field.
 
-use super::limits::SAMPLES;
+use super::limits::HEIGHTS;
 use crate::assets::geometry::grid::sample_count;
 use crate::assets::geometry::{GeometryError, Grid};
 
@@ -12,7 +12,7 @@ const MAX_TINT: u16 = 4 * 257;
 impl Grid {
     /// Black is 0 and white is 1, with no gamma between them.
     pub(crate) fn from_image_file(bytes: &[u8]) -> Result<Self, GeometryError> {
-        let image = crate::assets::image_file::decode(bytes, SAMPLES.most as u64);
+        let image = crate::assets::image_file::decode(bytes, HEIGHTS.most as u64);
         let image = image.map_err(GeometryError::Malformed)?.into_rgb16();
         let height = |&image::Rgb([r, g, b]): &image::Rgb<u16>| {
             (r.abs_diff(g).max(b.abs_diff(g)) <= MAX_TINT).then(|| f32::from(g) / 65_535.0)

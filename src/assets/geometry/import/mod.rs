@@ -7,7 +7,7 @@ mod polygon;
 
 use std::path::Path;
 
-use super::{GeometryError, Mesh, limits, mesh};
+use super::{GeometryError, Mesh, limits};
 use crate::assets::file;
 
 pub(crate) use gltf::buffer_files;

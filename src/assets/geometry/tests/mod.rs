@@ -16,7 +16,10 @@ fn cubes(cubes: &[([f32; 3], f32)]) -> Mesh {
         let place = |&corner: &[f32; 3]| (Vec3::from(centre) + half * Vec3::from(corner)).into();
         Mesh::new(cube.positions().iter().map(place).collect(), cube.triangles().to_vec())
     };
-    super::mesh::join(cubes.iter().map(place)).unwrap()
+    let mut parts = cubes.iter().map(place).map(Result::unwrap);
+    let mut whole = parts.next().unwrap();
+    parts.for_each(|part| whole.append(part).unwrap());
+    whole
 }
 
 /// The unit sphere. Rounding leaves cracks at its seam and poles, as it does in real files.

@@ -46,6 +46,17 @@ fn a_cube_has_eight_corners_that_point_along_its_diagonals() {
 }
 
 #[test]
+fn a_piece_without_normals_points_as_its_faces_do() {
+    let text = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 0 0\nv 6 0 0\nv 5 1 0\nvn 0 1 0\n\
+        f 1//1 2//1 3//1\ng bare\nf 4 5 6";
+    let corners = sites(&Mesh::parse(text).unwrap(), Part::Vertices);
+    assert_eq!(corners.len(), 6);
+    for Site { a, outward, .. } in corners {
+        assert_eq!(outward, if a.x < 3.0 { Vec3::Y } else { Vec3::Z });
+    }
+}
+
+#[test]
 fn a_point_cloud_points_away_from_its_centre_and_has_nothing_else() {
     let cloud =
         Mesh::new(vec![[1.0, 0.0, 0.0], [5.0, 0.0, 0.0], [1.0, -0.0, 0.0]], vec![]).unwrap();

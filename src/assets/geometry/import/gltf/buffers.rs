@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use gltf_json::Buffer;
 use percent_encoding::percent_decode_str;
 
-use super::malformed;
+use super::document::Buffer;
+use super::{malformed, wrong_version};
 use crate::assets::geometry::GeometryError;
 use crate::assets::geometry::import::{BufferLoader, MAX_FILE_BYTES};
 use crate::assets::geometry::limits::Limit;
@@ -20,7 +20,7 @@ pub(super) fn split_chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Geome
     let cut_short = || malformed("the file is cut short");
     let (header, rest) = bytes.split_first_chunk::<HEADER_BYTES>().ok_or_else(cut_short)?;
     if header[4..8] != 2u32.to_le_bytes() {
-        return Err(GeometryError::Unsupported("only version 2 of glTF is read".into()));
+        return Err(wrong_version());
     }
     let (json, rest) = chunk(rest, b"JSON").ok_or_else(cut_short)?;
     Ok((json, chunk(rest, b"BIN\0").map(|(binary, _)| binary)))
