@@ -3,6 +3,7 @@
 
 import package::shared::particle::PAGE_SIZE;
 import package::shared::readback::InstanceStats;
+import package::common::bindings::emitter_params;
 import package::common::pages::{entry_count, page_entry};
 import package::view::present::{draw_jobs, present};
 
@@ -19,6 +20,8 @@ fn gather_stats(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= entry_count() {
         return;
     }
+    let render = &emitter_params[draw_jobs[page_entry(id.x).job].emitter.row].render;
+    let reach = select(0.5, render.thickness, render.pieces > 0u);
     var alive = 0u;
     var least = vec3u(0u);
     var greatest = vec3u(0u);
@@ -26,8 +29,8 @@ fn gather_stats(@builtin(global_invocation_id) id: vec3u) {
         let shown = present(id.x, lane);
         if shown.is_alive {
             alive++;
-            least = max(least, ~ordered_bits(shown.position - 0.5 * shown.size));
-            greatest = max(greatest, ordered_bits(shown.position + 0.5 * shown.size));
+            least = max(least, ~ordered_bits(shown.position - reach * shown.size));
+            greatest = max(greatest, ordered_bits(shown.position + reach * shown.size));
         }
     }
     let count = &stats[draw_jobs[page_entry(id.x).job].owner];

@@ -28,6 +28,8 @@ pub struct Particle {
     /// Its rotation, as a quaternion with the scalar last. It is the identity unless the emitter
     /// has an `orientation`, or something else that needs one.
     pub orientation: [f32; 4],
+    /// How far its mesh reaches from its position, if it is drawn as one.
+    pub(super) mesh_radius: Option<f32>,
 }
 
 impl ParticleId {
@@ -45,6 +47,7 @@ pub(super) fn list(
     let describe = |slot: Slot| {
         let (shown, owner) = (inspect(slot)?, &owners[slot.job]);
         let seconds = |units: u32| to_seconds(i64::from(units) * i64::from(owner.age_unit)) as f32;
+        let render = &stage.params(slot).render;
         Some(Particle {
             id: ParticleId::of(stage, &owners, slot),
             position: (owner.anchor + shown.position.as_dvec3()).as_vec3().into(),
@@ -54,6 +57,7 @@ pub(super) fn list(
             size: shown.size,
             color: shown.color.into(),
             orientation: shown.orientation.into(),
+            mesh_radius: (render.pieces > 0).then_some(shown.size * render.thickness),
         })
     };
     let mut particles: Vec<_> = stage.slots().filter_map(describe).collect();

@@ -23,6 +23,7 @@ pub struct Population {
     /// How many are alive, hidden or not.
     pub alive: u32,
     /// The least and greatest corner of the box in the world that holds them, with their size.
+    /// A mesh counts as the ball that holds it however it is turned.
     pub bounds: Option<[[f32; 3]; 2]>,
     /// How many a maximum count or the budget has cost so far, and children that had to make way.
     pub lost: u64,

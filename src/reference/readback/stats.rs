@@ -13,7 +13,9 @@ fn ordered_bits(point: Vec3) -> UVec3 {
 pub fn gather_stats(stage: &Stage, owners: usize) -> Vec<InstanceStats> {
     let mut stats = vec![InstanceStats::default(); owners];
     for (slot, shown) in stage.slots().filter_map(|slot| Some((slot, stage.present(slot)?))) {
-        let (count, radius) = (&mut stats[stage.job(slot).owner as usize], 0.5 * shown.size);
+        let render = &stage.params(slot).render;
+        let reach = if render.pieces > 0 { render.thickness } else { 0.5 };
+        let (count, radius) = (&mut stats[stage.job(slot).owner as usize], reach * shown.size);
         count.alive += 1;
         count.least = (!ordered_bits(shown.position - radius)).max(count.least.into()).into();
         count.greatest = ordered_bits(shown.position + radius).max(count.greatest.into()).into();

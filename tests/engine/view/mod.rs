@@ -3,6 +3,7 @@
 mod cameras;
 mod draw_order;
 mod fill_budget;
+mod framing;
 mod particle_lights;
 mod sorting;
 mod visibility;

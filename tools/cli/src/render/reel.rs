@@ -106,7 +106,9 @@ impl Run {
         self.visit::<Error>(&self.span.sample(MOMENTS), "framing", |_, headless| {
             let particles = headless.particles()?;
             let step = particles.len().div_ceil(PARTICLES_A_MOMENT).max(1);
-            all.extend(particles.into_iter().step_by(step));
+            // Every emitter is sampled, since its only particle may be a large mesh.
+            let emitters = particles.chunk_by(|a, b| a.id.emitter == b.id.emitter);
+            all.extend(emitters.flat_map(|own| own.iter().step_by(step)).cloned());
             Ok(())
         })?;
         Ok(all)
