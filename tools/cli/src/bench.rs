@@ -10,6 +10,7 @@ use motes_preview::{time_of_full_flow, write_whole};
 use serde::Serialize;
 
 use crate::camera::Camera;
+use crate::inputs::Inputs;
 use crate::{Result, output, progress, source};
 
 #[derive(Args)]
@@ -52,7 +53,12 @@ struct Figures {
 
 impl Bench {
     pub fn run(self) -> Result {
-        let effect = self.source.open(&self.effect)?;
+        let mut inputs = Inputs::default();
+        let effect = self.source.open(&self.effect, &mut inputs)?;
+        if let Some(path) = &self.picture {
+            inputs.check_output(path, "the picture")?;
+            output::check_writable(path)?;
+        }
         let (device, options) = (headless::Device::open()?, Options::default());
         let view = self.camera.view(&effect, || self.particles_to_frame(&device, &effect))?;
         let mut bench = headless::Bench::new(&device, &options, view)?;

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use motes::parity::{Comparison, Parity};
-use motes::{Effect, Options, headless, wgpu};
+use motes::{Effect, Image, Options, headless, wgpu};
+use motes_preview::write_whole;
 
 use self::verdict::{Golden, Verdict};
 use crate::camera::Camera;
+use crate::inputs::Inputs;
 use crate::playback::seeded;
 use crate::{Result, arguments, output, progress, source};
 
@@ -53,8 +55,9 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result {
         crate::playback::check_time(self.time)?;
-        let effects: Vec<_> =
-            self.effects.iter().map(|path| self.source.open(path)).collect::<Result<_>>()?;
+        let mut inputs = Inputs::default();
+        let effects = self.effects.iter().map(|path| self.source.open(path, &mut inputs));
+        let effects: Vec<_> = effects.collect::<Result<_>>()?;
         let mut names = HashSet::new();
         if let Some(twice) =
             self.effects.iter().find(|path| self.golden.is_some() && !names.insert(name_of(path)))
@@ -63,6 +66,7 @@ impl Check {
                 format!("two effects would share the golden image {}.png", name_of(twice)).into()
             );
         }
+        self.check_outputs(inputs)?;
         let device = headless::Device::open()?;
         output::report(&format!("checking on {device}"));
 
@@ -92,6 +96,37 @@ impl Check {
         Ok(())
     }
 
+    /// Any effect may fail, so the names of all failures' images must be free.
+    fn check_outputs(&self, mut inputs: Inputs) -> Result {
+        let goldens = || {
+            self.effects.iter().filter_map(|path| Some((path, self.golden_file(&name_of(path))?)))
+        };
+        if self.bless {
+            goldens().try_for_each(|(_, file)| inputs.check_output(&file, "the golden image"))?;
+        }
+        for (effect, file) in goldens() {
+            inputs.add(&file, format!("the golden image of {}", effect.display()));
+        }
+        let mut images = self.effects.iter().flat_map(|path| self.failure_files(&name_of(path)));
+        images.try_for_each(|file| inputs.check_output(&file, "a failure's image"))
+    }
+
+    fn golden_file(&self, name: &str) -> Option<PathBuf> {
+        self.golden.as_ref().map(|directory| directory.join(format!("{name}.png")))
+    }
+
+    fn failure_files(&self, name: &str) -> [PathBuf; 3] {
+        ["expected", "actual", "difference"]
+            .map(|kind| self.failures.join(format!("{name}.{kind}.png")))
+    }
+
+    fn save_failure(&self, pictures: &Comparison, name: &str) -> Result<[PathBuf; 3]> {
+        let files = self.failure_files(name);
+        let images = [pictures.expected(), pictures.actual(), &pictures.difference()];
+        images.into_iter().zip(&files).try_for_each(|(image, file)| save(image, file))?;
+        Ok(files)
+    }
+
     fn check(&self, device: &wgpu::Device, path: &Path, effect: &Effect) -> Result<Verdict> {
         let name = name_of(path);
         let mut parity = Parity::new(device, &Options::default())?;
@@ -101,9 +136,8 @@ impl Check {
         let pictures = self.play(&mut parity, effect, &name)?;
         let mut verdict = Verdict::new(path, parity.report().clone());
         if !verdict.passed() {
-            verdict.images.extend(pictures.save(&self.failures, &name)?);
-        } else if let Some(directory) = &self.golden {
-            let file = directory.join(format!("{name}.png"));
+            verdict.images.extend(self.save_failure(&pictures, &name)?);
+        } else if let Some(file) = self.golden_file(&name) {
             if verdict.report.particles == 0 {
                 output::report(&format!(
                     "warning: {name} has no particles at {} s; try --time",
@@ -152,7 +186,7 @@ impl Check {
     ) -> Result<Golden> {
         if self.bless {
             // The reference's picture, which doesn't depend on the adapter's blending.
-            pictures.expected().save(&file)?;
+            save(pictures.expected(), &file)?;
             return Ok(Golden::Blessed(file));
         }
         let worst = match pictures.to_golden(&file) {
@@ -163,9 +197,15 @@ impl Check {
         if worst.worst_region <= tolerance {
             return Ok(Golden::Matches(file));
         }
-        images.extend(worst.save(&self.failures, name)?);
+        images.extend(self.save_failure(&worst, name)?);
         Ok(Golden::Differs { file, levels: worst.worst_region, at: worst.at })
     }
+}
+
+/// Unlike `Image::save`, this leaves nothing behind when it is interrupted.
+fn save(image: &Image, file: &Path) -> Result {
+    output::make_folder_of(file)?;
+    Ok(write_whole(file, &image.to_png())?)
 }
 
 fn name_of(effect: &Path) -> String {

@@ -18,6 +18,7 @@ use motes::field::{AxisMap, Edge, FieldError, ImportOptions, StorageOrder, Vecto
 use motes_preview::write_whole;
 use serde::Serialize;
 
+use crate::inputs::Inputs;
 use crate::{arguments, output};
 
 const BOUNDS_FORM: &str = "x0,y0,z0,x1,y1,z1";
@@ -80,6 +81,7 @@ pub fn run(command: FieldCommand) -> Result<(), Box<dyn Error>> {
         }
         FieldCommand::Convert { source, out, output } => {
             let target = out.or(output).ok_or("expected a file to write")?;
+            source.check_output(target.path())?;
             target.write(&source.open()?)?;
         }
         FieldCommand::Preview(command) => command.run()?,
@@ -98,6 +100,13 @@ pub struct Source {
 }
 
 impl Source {
+    fn check_output(&self, path: &Path) -> crate::Result {
+        let mut inputs = Inputs::default();
+        inputs.add(&self.file, "the field to read");
+        inputs.check_output(path, "the output")?;
+        Ok(output::check_writable(path)?)
+    }
+
     fn open(&self) -> Result<VectorField, FieldError> {
         let imported = VectorField::open(&self.file, &self.import.options())?;
         for warning in &imported.warnings {
@@ -157,6 +166,11 @@ impl Target {
             Some(extension) if extension.eq_ignore_ascii_case("vf") => Ok(Self::Vf(path)),
             _ => Err("expected a name that ends in .fga or .vf"),
         }
+    }
+
+    fn path(&self) -> &Path {
+        let (Self::Fga(path) | Self::Vf(path)) = self;
+        path
     }
 
     fn write(&self, field: &VectorField) -> std::io::Result<()> {

@@ -7,6 +7,7 @@ use motes::headless::{self, Headless};
 use motes::{Effect, Error, InstanceId, Options, Spawn};
 
 use crate::camera::Camera;
+use crate::inputs::Inputs;
 use crate::{Result, arguments, output, progress, source};
 
 #[derive(Args)]
@@ -41,8 +42,8 @@ enum Backend {
 }
 
 impl Playback {
-    pub fn open(&self) -> Result<Effect> {
-        let mut effect = self.source.open(&self.effect)?;
+    pub fn open(&self, inputs: &mut Inputs) -> Result<Effect> {
+        let mut effect = self.source.open(&self.effect, inputs)?;
         effect.preview.wind = self.wind.map_or(effect.preview.wind, |wind| wind.map(f64::from));
         Ok(effect)
     }

@@ -7,7 +7,7 @@ use clap::Args;
 use motes::Effect;
 use motes_preview::Draft;
 
-use crate::{Result, output};
+use crate::{Result, inputs, output};
 
 pub fn names() -> String {
     Effect::preset_names().collect::<Vec<_>>().join(", ")
@@ -42,10 +42,11 @@ impl New {
         for (index, (name, bytes)) in files.iter().enumerate() {
             let path = folder.join(name);
             let is_asset = index > 0;
+            let place = inputs::resolve(&path);
             // Presets share assets, and may share a folder.
-            match path.symlink_metadata() {
+            match place.symlink_metadata() {
                 Err(_) => wanted.push((path, *bytes)),
-                Ok(_) if is_asset && holds(&path, bytes) => {}
+                Ok(_) if is_asset && holds(&place, bytes) => {}
                 Ok(_) => {
                     return Err(format!("{} exists, so nothing was written", path.display()).into());
                 }

@@ -25,6 +25,7 @@ use self::reel::Reel;
 use self::sequence::Pattern;
 use self::sheet::Sheet;
 use self::span::Timing;
+use crate::inputs::Inputs;
 use crate::playback::Playback;
 use crate::{Result, arguments, output};
 
@@ -60,7 +61,8 @@ enum Format {
 impl Render {
     pub fn run(mut self) -> Result {
         let format = self.format()?;
-        let mut effect = self.playback.open()?;
+        let mut inputs = Inputs::default();
+        let mut effect = self.playback.open(&mut inputs)?;
         if matches!(format, Format::Sheet(_)) {
             sheet::clear_the_stage(&mut effect.preview);
         }
@@ -68,6 +70,7 @@ impl Render {
         // What is too large is refused before the wait, not after it.
         Image::new(self.playback.camera.size(), Color::BLACK)?;
         if !matches!(format, Format::Sequence(_)) {
+            inputs.check_output(&self.output, "the output")?;
             output::check_writable(&self.output)?;
         }
 
@@ -81,7 +84,7 @@ impl Render {
             }
             Format::Sequence(pattern) => {
                 let span = span(None)?;
-                pattern.make_room()?;
+                pattern.make_room(span.frames, &inputs)?;
                 pattern.write(Reel::new(playback, &effect, span)?)
             }
             Format::Gif => {
@@ -91,6 +94,7 @@ impl Render {
             }
             Format::Apng => apng::write(output, Reel::new(playback, &effect, span(None)?)?),
             Format::Sheet(sheet) => {
+                sheet::check_companions(output, &inputs)?;
                 sheet.write(output, Reel::new(playback, &effect, span(Some(sheet.frames()))?)?)
             }
         }

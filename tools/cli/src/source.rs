@@ -6,6 +6,7 @@ use clap::Args;
 use motes::effect::Quality;
 use motes::{Effect, EffectId, Scene};
 
+use crate::inputs::Inputs;
 use crate::{Result, output, presets};
 
 #[derive(Args)]
@@ -17,8 +18,17 @@ pub struct Source {
 
 impl Source {
     /// The tier is applied here, not by the scene, so that the default time and camera follow it.
-    pub fn open(&self, name: &Path) -> Result<Effect> {
-        Ok(open(name)?.at_quality(self.quality)?)
+    /// The files that the effect reads at any tier are added to `inputs`.
+    pub fn open(&self, name: &Path, inputs: &mut Inputs) -> Result<Effect> {
+        let effect = open(name)?;
+        for file in effect.files() {
+            if file == name {
+                inputs.add(&file, "the effect");
+            } else {
+                inputs.add(&file, format!("an input of the effect {}", name.display()));
+            }
+        }
+        Ok(effect.at_quality(self.quality)?)
     }
 }
 

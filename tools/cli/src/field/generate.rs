@@ -70,8 +70,7 @@ pub struct CurlNoise {
 impl Generate {
     pub fn run(self) -> Result {
         let (Self::Vortex(Vortex { grid, .. }) | Self::CurlNoise(CurlNoise { grid, .. })) = &self;
-        let (Target::Fga(path) | Target::Vf(path)) = &grid.output;
-        output::check_writable(path)?;
+        output::check_writable(grid.output.path())?;
         // The library's own check of the bounds, before they are worked with.
         let [min, max] = grid.corners();
         VectorField::new([1; 3], min, max, vec![[0.0; 3]])?;

@@ -9,7 +9,7 @@ use motes_preview::write_whole;
 use super::canvas::{Area, Canvas, INK};
 use super::speed_scale::SpeedScale;
 use super::{Source, slices, streamlines};
-use crate::{Result, arguments, output};
+use crate::{Result, arguments};
 
 const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 
@@ -53,7 +53,7 @@ impl Preview {
             let (least, most) = SIDES.into_inner();
             return Err(format!("the picture must be {least} to {most} pixels a side").into());
         }
-        output::check_writable(&self.output)?;
+        self.source.check_output(&self.output)?;
         let (field, mut canvas) = (self.source.open()?, Canvas::new(self.size)?);
         let scale = SpeedScale::of(&field);
         let em = canvas.em;

@@ -1,5 +1,7 @@
 //! The effect that plays a sheet.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use glam::Vec3;
@@ -7,6 +9,12 @@ use motes::Effect;
 use motes::effect::{Blend, Emission, Emitter, Flipbook, Material, Playback, Preview, Sprite};
 
 use super::reel::Reel;
+use crate::Result;
+
+/// A player's `comment`. The checksum of the rest of the file follows it.
+const NOTE: &str = "Rendering the sheet again replaces this file, unless it is edited. Checksum: ";
+/// No player is written that is nearly as long.
+const MOST_BYTES: u64 = 1 << 16;
 
 /// One sprite of the effect. A later one is drawn on top.
 pub struct Layer {
@@ -45,6 +53,36 @@ pub fn player(layers: &[Layer], [columns, rows]: [u32; 2], reel: &Reel) -> Effec
     };
     let preview = Preview::default().eye(eye).target(target).fov(short(camera.fov.into()));
     Effect::default().emitters(layers.iter().map(emitter).collect::<Vec<_>>()).preview(preview)
+}
+
+/// The player's file, with the checksum by which [`check_unedited`] knows it.
+pub fn to_json(player: Effect) -> String {
+    let text = player.comment(NOTE).to_json();
+    text.replacen(NOTE, &format!("{NOTE}{}", checksum(&text)), 1)
+}
+
+/// Refuses a file at `path` that is not as [`to_json`] wrote it, since it holds someone's work.
+pub fn check_unedited(path: &Path) -> Result {
+    let is_unedited = || {
+        let mut text = String::new();
+        File::open(path).ok()?.take(MOST_BYTES).read_to_string(&mut text).ok()?;
+        let (before, rest) = text.split_once(NOTE)?;
+        let (sum, after) = rest.split_at(rest.find('"')?);
+        Some(sum == checksum(&[before, NOTE, after].concat()))
+    };
+    if !path.is_file() || is_unedited() == Some(true) {
+        return Ok(());
+    }
+    let path = path.display();
+    Err(format!(
+        "the sheet's player would replace {path}, which is an edited effect, or has no checksum to show that it isn't; rename or remove it"
+    )
+    .into())
+}
+
+/// Git may change line endings, which is no edit.
+fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.replace('\r', "").as_bytes()))
 }
 
 /// Without the digits that a single float doesn't have.

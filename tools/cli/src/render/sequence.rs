@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use motes_preview::write_whole;
 
 use super::reel::Reel;
+use crate::inputs::Inputs;
 use crate::{Result, output};
 
 /// A file name in which a run of two or more `#` stands for the frame's number.
@@ -28,7 +29,8 @@ impl Pattern {
         })
     }
 
-    pub fn make_room(&self) -> Result {
+    pub fn make_room(&self, frames: u32, inputs: &Inputs) -> Result {
+        (0..frames).try_for_each(|frame| inputs.check_output(&self.path(frame), "the frame"))?;
         output::make_folder_of(&self.path(0))?;
         Ok(output::check_writable(&self.path(0))?)
     }

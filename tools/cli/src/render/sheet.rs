@@ -12,13 +12,16 @@ use motes::Image;
 use motes::effect::{Blend, Color, Preview};
 use motes_preview::Draft;
 
-use super::player::{Layer, player};
+use super::player::{self, Layer, player};
 use super::reel::Reel;
+use crate::inputs::Inputs;
 use crate::{Result, output};
 
 /// motes scales a larger texture down.
 const MOST_SIDE: u32 = 4096;
 const MOST_TILES_A_SIDE: u32 = 256;
+const MATTE: &str = "matte.png";
+const PLAYER: &str = "player.json";
 
 #[derive(Clone, Copy)]
 pub struct Sheet {
@@ -36,6 +39,14 @@ pub fn clear_the_stage(preview: &mut Preview) {
     preview.background = Color([0.0; 4]);
     preview.bloom = 0.0;
     preview.ground.iter_mut().for_each(|ground| ground.color.0[3] = 0.0);
+}
+
+/// Refuses to lose a file to the matte or the player. Only rendering shows whether there will be a
+/// matte, so its name must be free either way.
+pub fn check_companions(sheet: &Path, inputs: &Inputs) -> Result {
+    inputs.check_output(&beside(sheet, MATTE), "the sheet's matte")?;
+    inputs.check_output(&beside(sheet, PLAYER), "the sheet's player")?;
+    player::check_unedited(&beside(sheet, PLAYER))
 }
 
 impl Sheet {
@@ -76,15 +87,17 @@ impl Sheet {
         let blend = if adds { Blend::Additive } else { Blend::Alpha };
         let mut layers = vec![Layer::new("sheet", path, blend, self.brightest)];
         if adds && covers {
-            let matte = beside(path, "matte.png");
+            let matte = beside(path, MATTE);
             layers.insert(0, Layer::new("matte", &matte, Blend::Alpha, 1.0));
             let texels: Vec<_> = cover.iter().map(|&cover| [0, 0, 0, cover]).collect();
             files.push((matte, self.png(&texels)?));
         }
-        let effect = beside(path, "player.json");
+        let effect = beside(path, PLAYER);
         let player = player(&layers, self.grid, &reel);
         player.validate().map_err(|error| format!("no effect could play this sheet: {error}"))?;
-        files.push((effect.clone(), player.to_json().into_bytes()));
+        files.push((effect.clone(), player::to_json(player).into_bytes()));
+        // It may have been edited during the wait.
+        player::check_unedited(&effect)?;
 
         let mut drafts = Vec::new();
         for (path, bytes) in &files {
