@@ -1,10 +1,21 @@
-//! The sort by itself, for tests and benchmarks. Not part of the API.
+//! Parts that tests and benchmarks reach into. Not part of the API.
 
 use crate::Error;
 use crate::gpu::sort::{SortKind, Sorter};
 use crate::gpu::{Buffer, Context};
+#[cfg(feature = "parity")]
+use crate::headless::offscreen::Offscreen;
 use crate::headless::offscreen::{read_start_of, run};
 use crate::headless::{Device, DeviceWithQueue};
+
+/// Takes a device whose bindings are below the default limits, on which they are quick to fill.
+#[cfg(feature = "parity")]
+pub fn parity_within(device: &DeviceWithQueue) -> Result<crate::parity::Parity, Error> {
+    let (sort, options) = (SortKind::best_for(device), &Default::default());
+    let scene =
+        |targets: &_| crate::Scene::with_context(Context::new(device), sort, targets, options);
+    Ok(crate::parity::Parity::around(Offscreen::with(device, scene)?))
+}
 
 /// Sorts keys on the GPU as a view's are sorted.
 #[allow(missing_debug_implementations)]

@@ -81,7 +81,7 @@ pub use self::gpu::Gpu;
 pub use self::reference::Cpu;
 pub use self::scene::matrix::Matrix;
 pub use self::scene::{
-    Backend, Census, Controls, Event, EventKind, Options, ParticleEvent, ParticleEventKind,
+    Backend, Census, Controls, Event, EventKind, Losses, Options, ParticleEvent, ParticleEventKind,
     ParticleEvents, ParticleId, Population, Scene, Snapshot, Spawn, Status,
 };
 pub use self::shared::{EffectId, InstanceId};

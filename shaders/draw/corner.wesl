@@ -15,7 +15,8 @@ import package::common::bindings::emitter_params;
 import package::common::math::{normalize_or, transform_point, transform_vector};
 import package::common::packing::{from_short, unpack_color, unpack_pair};
 import package::draw::sprite::{draw_uniforms, nth_drawn, sprite_corner};
-import package::view::bindings::{draws, primitives, sprite_pages, view};
+import package::view::banks::primitive_at;
+import package::view::bindings::{draws, sprite_pages, view};
 import package::view::primitive::bounding_sphere;
 import package::view::projection::plane_at;
 import package::view::screen::{scaled_pixel, screen_bounds, screen_cross, towards_camera, w_at};
@@ -151,7 +152,7 @@ fn nth_corner(vertex: u32, instance: u32) -> Corner {
         corner.offset_and_half = plain.geometry;
         corner.color = plain.color;
     } else if n < draws[draw_uniforms.group].sprites {
-        let primitive = primitives[head.first_primitive + index % PAGE_SIZE];
+        let primitive = primitive_at(head.first_primitive + index % PAGE_SIZE);
         if MATERIAL_RIBBON && head.role == ROLE_RIBBON {
             corner = ribbon_corner(primitive, head, towards);
         } else if MATERIAL_DECAL && head.role == ROLE_DECAL {
@@ -175,7 +176,7 @@ fn primitive_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index)
 fn mesh_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
     let index = nth_drawn(instance);
     let head = sprite_pages[index / PAGE_SIZE].head;
-    let primitive = primitives[head.first_primitive + index % PAGE_SIZE];
+    let primitive = primitive_at(head.first_primitive + index % PAGE_SIZE);
     let first_piece = emitter_params[primitive.row].render.first_piece;
     let piece = load_mesh_piece(first_piece + u32(primitive.along.x) * MESH_PIECE_WORDS);
     let count = u32(piece.vertices);

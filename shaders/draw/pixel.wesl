@@ -7,6 +7,7 @@ import package::shared::tables::{CHANNEL_CUSTOM, CHANNEL_DITHER};
 import package::shared::variant::{PASS_HALF_RESOLUTION, PASS_MULTIPLY};
 import package::shared::view::FOG_NONE;
 import package::common::bindings::emitter_params;
+import package::common::custom::budget::has_overrun;
 import package::common::custom::hooks::user_fragment;
 import package::common::custom::prelude::user_Pixel;
 import package::common::math::{normalize_or, sane, transform_point};
@@ -116,7 +117,9 @@ fn surface_at(corner: Corner) -> Surface {
         let world = transform_point(environment.to_world, surface.point);
         let random_value = random(corner.ids.y, CHANNEL_CUSTOM);
         let own = user_fragment(user_Pixel(surface.uv, surface.color, corner.color, world, corner.life_blend_age.z, corner.life_blend_age.x, corner.parameters, random_value));
-        surface.color = max(vec4f(sane(own.rgb), sane(own.aaa).x), vec4f(0.0));
+        if !has_overrun(row) {
+            surface.color = max(vec4f(sane(own.rgb), sane(own.aaa).x), vec4f(0.0));
+        }
     }
     surface.color.a = saturate(surface.color.a);
     return surface;

@@ -6,6 +6,8 @@ import package::shared::tables::{Affine, Scalar, Vector, Curve, Curves};
 const MAX_COLLIDERS = 16u;
 const MAX_ZONES = 4u;
 const MAX_PARAMETERS = 4u;
+// For custom code, in one invocation. Mesa 22 silently ends all loops after 65,535.
+const MAX_LOOP_ROUNDS = 16384u;
 
 const AXES_WORLD = 0u;
 const AXES_EFFECT = 1u;

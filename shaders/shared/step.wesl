@@ -4,15 +4,17 @@ import package::shared::particle::{BurstRank, Attributes};
 import package::shared::tables::{Affine};
 import package::shared::variant::{Features};
 
-// The first word of a pass's data. Loose records follow it, and then these tables.
+// The head of a pass's data. Loose records follow it, and then these tables.
 struct Sections {
     entries: u32,
     entry_count: u32,
     jobs: u32,
     batches: u32,
+    // It is 0 if the host has dropped the work before these steps, which then do nothing.
+    has_baton: u32,
 }
-const SECTIONS_WORDS = 1u;
-fn load_sections(at: u32) -> Sections { let w0 = pass_data[at + 0u]; return Sections(w0.x, w0.y, w0.z, w0.w); }
+const SECTIONS_WORDS = 2u;
+fn load_sections(at: u32) -> Sections { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; return Sections(w0.x, w0.y, w0.z, w0.w, w1.x); }
 
 // A page of particles, which is one workgroup's work.
 struct PageEntry {

@@ -34,6 +34,8 @@ struct ViewUniforms {
     group_bits: u32,
     light_group: u32,
     casts_shadows: u32,
+    // The first primitive of the bank that a kernel is run for.
+    first_primitive: u32,
     fog_color: vec3f,
     fog: u32,
     fog_start: f32,
@@ -136,6 +138,9 @@ struct Primitive {
 
 // The most segments of a ribbon that are merged into one.
 const MAX_MERGED_SEGMENTS = 8u;
+// A view's primitives lie in up to this many buffers, called banks. That is enough for one
+// to each particle of a full pool.
+const MAX_BANKS = 3u;
 // The occlusion grid has this many cells along each side of the viewport.
 const OCCLUSION_SIDE = 32u;
 // The fill budget's histogram has eight buckets to each doubling of the cost, from 1/16.

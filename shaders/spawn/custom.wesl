@@ -4,6 +4,7 @@ import package::shared::emitter::MAX_PARAMETERS;
 import package::shared::particle::ParticleState;
 import package::shared::tables::Affine;
 import package::common::bindings::emitter_params;
+import package::common::custom::budget::has_overrun;
 import package::common::custom::hooks::user_initialize;
 import package::common::custom::prelude::user_Particle;
 import package::common::math::{invert, sane, transform_point, transform_vector};
@@ -38,7 +39,11 @@ fn custom_initialize(row: u32, pose: Affine, time: f32, born: ParticleState, fir
     let units_per_second = 720000.0 * (1.0 / f32(emitter_params[row].birth.age_unit));
     var moment = first_moment;
     moment.lifetime = f32(born.lifetime) * (1.0 / units_per_second);
-    let changed = user_initialize(custom_particle(row, invert(pose), born.position, born.velocity, time, moment));
+    let given = custom_particle(row, invert(pose), born.position, born.velocity, time, moment);
+    let changed = user_initialize(given);
+    if has_overrun(row) {
+        return Initialized(born, 1.0, vec4f(1.0));
+    }
 
     var particle = born;
     particle.position = transform_point(pose, sane(changed.position));

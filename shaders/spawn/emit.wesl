@@ -15,7 +15,7 @@ import package::common::random::identify;
 import package::common::value::Moment;
 import package::spawn::birth::{birth_tick, give_birth, sample_lifetime};
 import package::spawn::origin::{origin_at, pose_between};
-import package::update::job::dispatch;
+import package::update::job::{dispatch, has_baton};
 
 fn batch_at(index: u32) -> Batch {
     return load_batch(load_sections(0u).batches + index * BATCH_WORDS);
@@ -67,7 +67,7 @@ fn nth_birth(batch: Batch, n: u32) -> ParticleState {
 @compute @workgroup_size(PAGE_SIZE)
 fn emit(invocation: Invocation) {
     let birth = group_index(invocation) * PAGE_SIZE + invocation.lane;
-    if birth >= dispatch.births {
+    if birth >= dispatch.births || !has_baton() {
         return;
     }
     let batch = find_batch(birth);

@@ -17,6 +17,10 @@ fn job_at(index: u32) -> StepJob {
     return load_step_job(load_sections(0u).jobs + index * STEP_JOB_WORDS);
 }
 
+fn has_baton() -> bool {
+    return load_sections(0u).has_baton != 0u;
+}
+
 struct Visit {
     // Whether the invocation has a slot that is in use.
     is_active: bool,
@@ -30,7 +34,7 @@ fn visit(invocation: Invocation) -> Visit {
     let entry = page_entry(dispatch.first + min(index, dispatch.count - 1u));
     job = job_at(entry.job);
     let offset = slot_offset(job.emitter.slots, index, invocation.lane);
-    return Visit(index < dispatch.count && is_in_use(job.emitter.slots, offset), entry, offset);
+    return Visit(has_baton() && index < dispatch.count && is_in_use(job.emitter.slots, offset), entry, offset);
 }
 
 fn effect_space() -> EffectSpace {

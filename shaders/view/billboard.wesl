@@ -11,9 +11,10 @@ import package::common::packing::{from_short, to_short};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::common::rotation::NO_ROTATION;
 import package::common::value::{Moment, evaluate, round_robin};
+import package::view::banks::is_in_bank;
 import package::view::bindings::view;
 import package::view::build::{Placed, at_least_a_pixel, density_for, hairline, new_primitive, no_primitive,
-    pack_for_drawing, place_in_view, safe_w, store_primitive, with_key};
+    pack_for_drawing, place_in_view, primitive_index, safe_w, store_primitive, with_key};
 import package::view::facing::{facing_axes, rolled, rotated, velocity_in_plane};
 import package::view::flipbook::flip_of;
 import package::view::present::{ShownParticle, draw_jobs, present, present_color, present_orientation};
@@ -141,7 +142,7 @@ fn build_primitives(invocation: Invocation) {
     let index = min(group_index(invocation), entry_count() - 1u);
     let job_index = page_entry(index).job;
     let role = draw_jobs[job_index].role;
-    if group_index(invocation) == index && role != ROLE_SPRITE && role != ROLE_RIBBON && role != ROLE_NONE {
+    if group_index(invocation) == index && role != ROLE_SPRITE && role != ROLE_RIBBON && role != ROLE_NONE && is_in_bank(primitive_index(index, lane)) {
         var primitive = no_primitive();
         let shown = present(index, lane);
         if shown.is_alive {

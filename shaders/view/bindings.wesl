@@ -1,7 +1,7 @@
 // The buffers that a view's kernels write and its draws read.
 
 import package::shared::draw::{Draw, Environment};
-import package::shared::view::{Primitive, SpritePage, ViewUniforms};
+import package::shared::view::{SpritePage, ViewUniforms};
 
 var<uniform> view: ViewUniforms;
 var<storage> environment: Environment;
@@ -14,8 +14,6 @@ var scene_depth: texture_2d<f32>;
 var<storage> order: array<u32>;
 
 @if(view) var<storage, read_write> sprite_pages: array<SpritePage>;
-@if(view) var<storage, read_write> primitives: array<Primitive>;
 @if(view) var<storage, read_write> draws: array<Draw>;
 @if(draw) var<storage> sprite_pages: array<SpritePage>;
-@if(draw) var<storage> primitives: array<Primitive>;
 @if(draw) var<storage> draws: array<Draw>;

@@ -2,8 +2,8 @@
 // material, and giving it a sort key.
 
 import package::shared::emitter::{AXES_EFFECT, AXES_PARTICLE, COLLIDER_PLANE, Collider};
-import package::shared::material::{MASK_SQUARE, has_bounds, has_clip, has_custom_fragment, has_flipbook, has_glow,
-    has_ground, has_keep_size, has_texture};
+import package::shared::material::{MASK_SQUARE, ROLE_SPRITE, has_bounds, has_clip, has_custom_fragment, has_flipbook,
+    has_glow, has_ground, has_keep_size, has_texture};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::view::{KEY_NOT_DRAWN, Primitive};
 import package::common::analytic::Flight;
@@ -11,10 +11,11 @@ import package::common::bindings::emitter_params;
 import package::common::grid::ground_under;
 import package::common::math::{UP, invert, transform_gradient, transform_point, transform_vector};
 import package::common::packing::{pack_color, pack_pair};
-import package::common::pages::{page_entry, slot_offset};
+import package::common::pages::page_entry;
 import package::common::rotation::rotate;
 import package::common::value::{Moment, evaluate};
-import package::view::bindings::{keys, primitives, view};
+import package::view::banks::{place_in_bank, primitives};
+import package::view::bindings::{keys, view};
 import package::view::flipbook::{Frame, frame_at};
 import package::view::present::draw_jobs;
 import package::view::primitive::bounding_sphere;
@@ -145,11 +146,16 @@ fn with_key(job_index: u32, unsorted: Primitive) -> Primitive {
     return primitive;
 }
 
-fn store_primitive(index: u32, lane: u32, primitive: Primitive) {
+// The index among the view's primitives of a listed slot. Plain sprites go with the first bank.
+fn primitive_index(index: u32, lane: u32) -> u32 {
     let job = &draw_jobs[page_entry(index).job];
+    return select(job.first_primitive + (index - job.emitter.slots.first_entry) * PAGE_SIZE + lane, 0u, job.role == ROLE_SPRITE);
+}
+
+fn store_primitive(index: u32, lane: u32, primitive: Primitive) {
     keys[index * PAGE_SIZE + lane] = primitive.key;
     if primitive.key != KEY_NOT_DRAWN {
-        primitives[job.first_primitive + slot_offset(job.emitter.slots, index, lane)] = primitive;
+        primitives[place_in_bank(primitive_index(index, lane))] = primitive;
     }
 }
 

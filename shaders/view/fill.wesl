@@ -13,7 +13,9 @@ import package::common::bindings::emitter_params;
 import package::common::packing::{from_short, pack_pair, to_short, unpack_pair};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::common::random::random;
-import package::view::bindings::{keys, primitives, sprite_pages, view};
+import package::view::banks::{is_in_bank, place_in_bank, primitives};
+import package::view::bindings::{keys, sprite_pages, view};
+import package::view::build::primitive_index;
 import package::view::occlusion::{cells_between, mark_occluder};
 import package::view::present::draw_jobs;
 import package::view::primitive::bounding_sphere;
@@ -25,11 +27,6 @@ import package::view::tally::tally;
 const FREE_PIXELS = 64.0;
 // Particles fade over this last share of the budget.
 const FADING_SHARE = 0.25;
-
-fn primitive_index(index: u32, lane: u32) -> u32 {
-    let job = &draw_jobs[page_entry(index).job];
-    return job.first_primitive + (index - job.emitter.slots.first_entry) * PAGE_SIZE + lane;
-}
 
 fn area_of(corners: vec4f) -> f32 {
     return (corners.z - corners.x) * (corners.w - corners.y);
@@ -54,15 +51,16 @@ fn cost_bucket(index: u32, lane: u32) -> u32 {
         let seen = project(vec3f(sprite.x, sprite.y, sprite.z), sprite.radius);
         pixels = area_of(clamp(vec4f(seen.centre - seen.radius, seen.centre + seen.radius), vec4f(0.0), view.viewport.xyxy));
     } else if job.role != ROLE_LIGHT {
-        pixels = pixels_of_primitive(primitives[primitive_index(index, lane)], job.role);
+        pixels = pixels_of_primitive(primitives[place_in_bank(primitive_index(index, lane))], job.role);
     }
     let cost = pixels * emitter_params[job.emitter.row].render.fill_cost;
     let bucket = clamp(bitcast<u32>(cost) >> 20u, FIRST_BUCKET, FIRST_BUCKET + FILL_BUCKETS - 1u) - FIRST_BUCKET;
     return select(FILL_BUCKETS, bucket, pixels > FREE_PIXELS && cost > 0.0);
 }
 
+// Whether a slot is drawn, and goes with the bank that is bound.
 fn is_drawn(index: u32, lane: u32) -> bool {
-    return index < entry_count() && keys[min(index, entry_count() - 1u) * PAGE_SIZE + lane] != KEY_NOT_DRAWN;
+    return index < entry_count() && keys[index * PAGE_SIZE + lane] != KEY_NOT_DRAWN && is_in_bank(primitive_index(index, lane));
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -72,7 +70,7 @@ fn mark_primitive_occluders(invocation: Invocation) {
     let job = &draw_jobs[page_entry(min(index, entry_count() - 1u)).job];
     let hides = job.role != ROLE_SPRITE && job.role < ROLE_LIGHT && emitter_params[job.emitter.row].material.blend == BLEND_ALPHA;
     if hides && is_drawn(index, lane) {
-        let primitive = primitives[primitive_index(index, lane)];
+        let primitive = primitives[place_in_bank(primitive_index(index, lane))];
         let sphere = bounding_sphere(primitive, job.role);
         let bias = emitter_params[primitive.row].render.sort_bias * 2.0 * view.size_scale;
         let corners = screen_bounds(sphere);
@@ -131,7 +129,7 @@ fn fill_fade(invocation: Invocation) {
         let pair = &sprite_pages[index].sprites[lane].blue_alpha;
         *pair = (*pair & 0xffffu) | (to_short(from_short(*pair >> 16u) * fade) << 16u);
     } else if fade < 1.0 {
-        let fades = unpack_pair(primitives[primitive_index(index, lane)].fades) * fade;
-        primitives[primitive_index(index, lane)].fades = pack_pair(fades.x, fades.y);
+        let fades = unpack_pair(primitives[place_in_bank(primitive_index(index, lane))].fades) * fade;
+        primitives[place_in_bank(primitive_index(index, lane))].fades = pack_pair(fades.x, fades.y);
     }
 }

@@ -3,7 +3,8 @@
 import package::shared::particle::PAGE_SIZE;
 import package::shared::readback::ListedLight;
 import package::common::math::transform_point;
-import package::view::bindings::{draws, environment, order, primitives, sprite_pages, view};
+import package::view::banks::{is_in_bank, place_in_bank, primitives};
+import package::view::bindings::{draws, environment, order, sprite_pages, view};
 
 var<storage> sorted_count: u32;
 var<storage, read_write> light_list: ListedLights;
@@ -44,7 +45,11 @@ fn list_lights(@builtin(global_invocation_id) id: vec3u) {
     }
     if id.x < count {
         let index = order[draw.first_sprite + id.x];
-        let primitive = primitives[sprite_pages[index / PAGE_SIZE].head.first_primitive + index % PAGE_SIZE];
-        light_list.lights[id.x] = ListedLight(transform_point(environment.to_world, primitive.a), primitive.c.x, primitive.b);
+        let at = sprite_pages[index / PAGE_SIZE].head.first_primitive + index % PAGE_SIZE;
+        if is_in_bank(at) {
+            let primitive = primitives[place_in_bank(at)];
+            light_list.lights[id.x] = ListedLight(transform_point(environment.to_world, primitive.a), primitive.c.x, primitive.b);
+        }
+
     }
 }

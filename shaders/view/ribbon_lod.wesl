@@ -6,8 +6,10 @@ import package::shared::particle::PAGE_SIZE;
 import package::shared::view::{KEY_NOT_DRAWN, MAX_MERGED_SEGMENTS, Primitive};
 import package::common::bindings::emitter_params;
 import package::common::packing::{unpack_color, unpack_pair};
-import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
-import package::view::bindings::{keys, primitives};
+import package::common::pages::{Invocation, entry_count, group_index, page_entry};
+import package::view::banks::{is_in_bank, place_in_bank, primitives};
+import package::view::bindings::keys;
+import package::view::build::primitive_index;
 import package::view::present::draw_jobs;
 import package::view::screen::w_at;
 
@@ -92,10 +94,13 @@ fn merge_ribbons(invocation: Invocation) {
     if job.role != ROLE_RIBBON || (has_custom_fragment(emitter_params[job.emitter.row].material.flags) || has_frame_blend(emitter_params[job.emitter.row].material.flags)) {
         return;
     }
-    let primitive = job.first_primitive + slot_offset(job.emitter.slots, index, slot % PAGE_SIZE);
+    let primitive = primitive_index(index, slot % PAGE_SIZE);
+    if !is_in_bank(primitive) {
+        return;
+    }
     for (var count = MAX_MERGED_SEGMENTS; count > 1u; count /= 2u) {
         for (var start = 0u; start < MAX_MERGED_SEGMENTS; start += count) {
-            merge_run(slot + start, primitive + start, count);
+            merge_run(slot + start, place_in_bank(primitive) + start, count);
         }
     }
 }

@@ -15,9 +15,10 @@ import package::common::pages::{Invocation, entry_count, group_index, page_entry
 import package::common::particle::moment_at;
 import package::common::rotation::{NO_ROTATION, rotate};
 import package::common::value::{follow, follow_ramp};
+import package::view::banks::is_in_bank;
 import package::view::bindings::view;
 import package::view::build::{at_least_a_pixel, density_for, hairline, new_primitive, no_primitive, pack_for_drawing,
-    place_in_view, safe_w, store_primitive, with_key};
+    place_in_view, primitive_index, safe_w, store_primitive, with_key};
 import package::view::flipbook::flip_of;
 import package::view::present::{draw_jobs, present_in, present_orientation, shown_age};
 import package::view::ribbon::{ORIGIN, Ribbon, age_at, ages_of, neighbour, particle_at, ribbon_of};
@@ -195,7 +196,7 @@ fn build_ribbons(invocation: Invocation) {
     let lane = invocation.lane;
     let index = min(group_index(invocation), entry_count() - 1u);
     let job_index = page_entry(index).job;
-    if group_index(invocation) == index && draw_jobs[job_index].role == ROLE_RIBBON {
+    if group_index(invocation) == index && draw_jobs[job_index].role == ROLE_RIBBON && is_in_bank(primitive_index(index, lane)) {
         let offset = slot_offset(draw_jobs[job_index].emitter.slots, index, lane);
         var primitive = no_primitive();
         if age_at(job_index, offset) != NEVER {

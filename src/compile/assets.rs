@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, UVec3, Vec3, Vec4};
 
-use super::sheet::{Sheet, TextureKind};
+use super::sheet::{MAX_SIDE, Sheet, TextureKind};
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
     Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Shape, Zone,
@@ -189,8 +189,12 @@ impl Reader<'_> {
                 Asset { cells: table.rows, model: table.facts, ..Asset::default() }
             }
             Source::Sheet(file, tiles, kind) => {
-                let sheet = Sheet::new(&*self.files.image(file)?, *tiles, *kind);
-                Asset { sheet, ..Asset::default() }
+                let image = self.files.image(file)?;
+                if image.size().iter().any(|&side| side > MAX_SIDE) {
+                    self.warnings
+                        .push(format!("{file}: it is scaled down to {MAX_SIDE} pixels a side"));
+                }
+                Asset { sheet: Sheet::new(&image, *tiles, *kind), ..Asset::default() }
             }
             Source::Palette(file) => {
                 let image = self.files.image(file)?;

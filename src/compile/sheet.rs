@@ -10,7 +10,7 @@ use crate::Image;
 use crate::assets::srgb;
 
 /// A larger texture is scaled down to this.
-const MAX_SIDE: u32 = 4096;
+pub(super) const MAX_SIDE: u32 = 4096;
 
 /// What a texture's pixels stand for.
 #[derive(Clone, Copy, PartialEq)]

@@ -24,6 +24,8 @@ pub(crate) struct SubEmitterLayout {
     pub reuses_slots: bool,
     /// Whether a slot that is used again may still hold a live child.
     pub can_lose: bool,
+    /// Whether only a `max_count`, its own or an ancestor's, can be the cause of that.
+    pub is_capped: bool,
     /// Ticks from a parent's getting its slot until it can have children.
     pub earliest: i64,
     /// Ticks from an event until all its children are dead.
@@ -89,7 +91,8 @@ impl SubEmitterLayout {
             return Err(EffectError::new(Problem::OutOfRange, cause));
         }
         let wait = if trigger == Trigger::Life { 0 } else { wait_of(&timing) };
-        let is_capped = timing.max_count.is_some() || trigger == Trigger::Collision;
+        let can_lose =
+            (timing.max_count.is_some() || trigger == Trigger::Collision) && group < possible;
         let dies_of_age = trigger == Trigger::Death && !can_be_killed(&parent.settings);
         Ok(Self {
             parent: index,
@@ -98,7 +101,9 @@ impl SubEmitterLayout {
             slots_per_parent: group,
             descendants,
             reuses_slots: group < possible || above.is_some_and(|above| above.reuses_slots),
-            can_lose: (is_capped && group < possible) || above.is_some_and(|above| above.can_lose),
+            can_lose: can_lose || above.is_some_and(|above| above.can_lose),
+            is_capped: (!can_lose || timing.max_count.is_some())
+                && above.is_none_or(|above| above.is_capped),
             earliest: if dies_of_age { shortest_life(parent) } else { 0 },
             lasts: life_of(child, step_ticks) + wait,
         })

@@ -1,6 +1,7 @@
 //! The tables of every emitter in a scene.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use bytemuck::Pod;
 use glam::{UVec4, Vec4};
@@ -15,6 +16,8 @@ pub(crate) struct Tables {
     pub emitter_params: Vec<EmitterParams>,
     /// For each emitter, what the reference runs for its custom code.
     pub twins: Vec<Twin>,
+    /// The rows whose custom code has loops, each with its `overrun`.
+    pub overruns: Vec<(usize, Arc<AtomicU32>)>,
     pub atlas: Arc<Atlas>,
     pub param_table: Vec<UVec4>,
     /// This is shared with the previous tables while the assets are the same, so edits copy none of
@@ -42,6 +45,8 @@ impl TablesBuilder {
         let emitter = lower::params(program, self);
         self.tables.emitter_params.push(emitter);
         let twin = program.custom.as_ref().map(|code| code.twin.clone());
+        let overrun = program.custom.as_ref().and_then(|code| code.overrun.clone());
+        self.tables.overruns.extend(overrun.map(|line| (self.tables.twins.len(), line)));
         self.tables.twins.push(twin.unwrap_or_default());
         self.tables.emitter_params.len() as u32 - 1
     }

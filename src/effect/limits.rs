@@ -14,6 +14,9 @@ pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
 /// Custom WGSL is limited in depth and declarations, because naga recurses on the host's stack.
 pub(crate) const MAX_CODE_DEPTH: usize = 128;
 pub(crate) const MAX_DECLARATIONS: usize = 512;
+/// An invocation's local memory, and the code's size as a driver compiles it.
+pub(crate) const MAX_CODE_BYTES: u64 = 16 << 10;
+pub(crate) const MAX_INLINED_SIZE: u64 = 1 << 16;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
 pub(crate) const MAX_GENERATIONS: usize = 8;

@@ -12,7 +12,7 @@ pub use geometry::GeometryError;
 
 pub(crate) use effect::{PathStep, conflict, missing};
 
-use crate::{EffectId, InstanceId};
+use crate::shared::{EffectId, InstanceId, SceneTag};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +68,17 @@ pub enum Error {
 impl Error {
     pub(crate) fn argument(name: &'static str, cause: impl Into<String>) -> Self {
         Self::Argument { name, cause: cause.into() }
+    }
+}
+
+impl SceneTag {
+    /// Refuses a handle, which is called `name`, unless it is from this scene.
+    pub(crate) fn check(self, name: &'static str, handle: Self) -> Result<(), Error> {
+        if self.is(handle) {
+            Ok(())
+        } else {
+            Err(Error::argument(name, "it belongs to another scene"))
+        }
     }
 }
 

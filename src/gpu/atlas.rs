@@ -13,6 +13,7 @@ const TEXEL_BYTES: u32 = 8;
 /// Keeps each upload within any device's largest buffer.
 const BYTES_PER_COPY: u32 = 32 << 20;
 
+#[derive(Clone)]
 pub(super) struct AtlasTexture {
     pub texture: wgpu::Texture,
     pub sampler: wgpu::Sampler,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
 
 use super::Context;
@@ -14,9 +15,15 @@ pub(super) const UNIFORM_STRIDE: u32 = 256;
 #[derive(Clone, PartialEq)]
 pub(super) enum Resource {
     Buffer(wgpu::Buffer),
-    /// Where there is none, the shader gets one that it doesn't read.
-    Texture(Option<wgpu::Texture>),
+    /// A texture and a layer of it. Where there is none, the shader gets one that it doesn't read.
+    Texture(Option<(wgpu::Texture, u32)>),
     Sampler(wgpu::Sampler),
+}
+
+impl Resource {
+    pub fn first_layer(texture: Option<&wgpu::Texture>) -> Self {
+        Self::Texture(texture.map(|texture| (texture.clone(), 0)))
+    }
 }
 
 /// Resources by the names that the shaders have for them. Each shader takes those that it needs.
@@ -26,19 +33,21 @@ pub(super) fn buffers<const N: usize>(named: [(&'static str, &Buffer); N]) -> Re
     named.map(|(name, buffer)| (name, Resource::Buffer(wgpu::Buffer::clone(buffer)))).into()
 }
 
+/// A name, a type, and the stages that use it. The limits on bindings are for each stage.
+type Binding = (String, BindingType, ShaderStages);
+
 pub(super) struct Layout {
     pub pipeline: wgpu::PipelineLayout,
     group: wgpu::BindGroupLayout,
     /// In the order of their numbers.
-    bindings: Vec<(String, BindingType)>,
-    stages: ShaderStages,
+    bindings: Vec<Binding>,
 }
 
 impl Layout {
     /// The dynamic offsets that pick the `index`-th value of its uniform buffer, if it has one.
     pub fn offsets(&self, index: u32) -> Option<u32> {
         let is_dynamic = |ty: &BindingType| ty.has_dynamic_offset();
-        self.bindings.iter().any(|(_, ty)| is_dynamic(ty)).then_some(index * UNIFORM_STRIDE)
+        self.bindings.iter().any(|(_, ty, _)| is_dynamic(ty)).then_some(index * UNIFORM_STRIDE)
     }
 }
 
@@ -80,19 +89,26 @@ fn binding_of(
 impl Context {
     /// Shaders with the same bindings get the same layout, and so share bind groups.
     pub(super) fn layout_of(&mut self, module: &naga::Module) -> Arc<Layout> {
-        let variables = module.global_variables.iter();
-        let bindings: Vec<_> = variables.filter_map(|(_, it)| binding_of(module, it)).collect();
-        let is_compute =
-            module.entry_points.iter().any(|it| it.stage == naga::ShaderStage::Compute);
-        let stages = if is_compute { ShaderStages::COMPUTE } else { ShaderStages::VERTEX_FRAGMENT };
-        if let Some(known) =
-            self.layouts.iter().find(|it| (it.stages, &it.bindings) == (stages, &bindings))
-        {
+        let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module);
+        let info = info.expect("the build checks the shaders, and loading checks custom code");
+        let binding = |(handle, variable): (naga::Handle<naga::GlobalVariable>, _)| {
+            let stage_of = |(index, entry): (usize, &naga::EntryPoint)| match entry.stage {
+                _ if info.get_entry_point(index)[handle].is_empty() => ShaderStages::NONE,
+                naga::ShaderStage::Vertex => ShaderStages::VERTEX,
+                naga::ShaderStage::Fragment => ShaderStages::FRAGMENT,
+                _ => ShaderStages::COMPUTE,
+            };
+            let (name, ty) = binding_of(module, variable)?;
+            let stages = module.entry_points.iter().enumerate().map(stage_of);
+            Some((name, ty, stages.fold(ShaderStages::NONE, ShaderStages::union)))
+        };
+        let bindings: Vec<Binding> = module.global_variables.iter().filter_map(binding).collect();
+        if let Some(known) = self.layouts.iter().find(|layout| layout.bindings == bindings) {
             return known.clone();
         }
-        let entry = |(&(_, ty), binding)| wgpu::BindGroupLayoutEntry {
+        let entry = |(&(_, ty, visibility), binding)| wgpu::BindGroupLayoutEntry {
             binding,
-            visibility: stages,
+            visibility,
             ty,
             count: None,
         };
@@ -106,14 +122,14 @@ impl Context {
             bind_group_layouts: &[Some(&group)],
             immediate_size: 0,
         });
-        let layout = Arc::new(Layout { pipeline, group, bindings, stages });
+        let layout = Arc::new(Layout { pipeline, group, bindings });
         self.layouts.push(layout.clone());
         layout
     }
 
     /// Bind groups are kept from frame to frame, since few resources ever change.
     pub(super) fn bind(&mut self, layout: &Arc<Layout>, offered: &Resources) -> wgpu::BindGroup {
-        let named = |(name, _): &(String, _)| {
+        let named = |(name, ..): &Binding| {
             let found = offered.iter().find(|(other, _)| other == name);
             &found.unwrap_or_else(|| panic!("nothing is bound to the shader's `{name}`")).1
         };
@@ -145,10 +161,11 @@ impl Context {
                 }
                 (Resource::Buffer(buffer), _) => buffer.as_entire_binding(),
                 (Resource::Texture(texture), ty) => {
-                    let texture = texture.as_ref().unwrap_or_else(|| self.placeholder(ty));
-                    BindingResource::TextureView(
-                        views[index].get_or_init(|| first_layer_of(texture)),
-                    )
+                    let view = || match texture {
+                        Some((texture, layer)) => view_of(texture, *layer),
+                        None => view_of(self.placeholder(ty), 0),
+                    };
+                    BindingResource::TextureView(views[index].get_or_init(view))
                 }
                 (Resource::Sampler(sampler), _) => BindingResource::Sampler(sampler),
             };
@@ -168,11 +185,12 @@ impl Context {
     }
 }
 
-fn first_layer_of(texture: &wgpu::Texture) -> wgpu::TextureView {
+fn view_of(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
     let is_depth = texture.format().has_depth_aspect();
     texture.create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(wgpu::TextureViewDimension::D2),
         aspect: if is_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
+        base_array_layer: layer,
         array_layer_count: Some(1),
         mip_level_count: Some(1),
         ..Default::default()

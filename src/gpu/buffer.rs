@@ -4,15 +4,19 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use wgpu::{BufferUsages as Usage, CommandEncoder};
+use wgpu::BufferUsages as Usage;
 
 use super::Context;
-use super::versions::{can_map, mapped, mapped_mut};
+use super::versions::{can_map, mapped_mut};
 
 /// Enough for one element of any table, since a binding can't be smaller than that.
 const LEAST_BYTES: u64 = 12_288;
 
-pub(crate) struct Buffer {
+/// Clones share the memory, and a new size leaves the other clones with the old.
+#[derive(Clone)]
+pub(crate) struct Buffer(Arc<Allocation>);
+
+struct Allocation {
     raw: wgpu::Buffer,
     label: &'static str,
     total: Arc<AtomicU64>,
@@ -25,11 +29,8 @@ impl Buffer {
         let mapped_at_creation = usage.contains(Usage::MAP_WRITE);
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
-        Self {
-            raw: context.device.create_buffer(&descriptor),
-            label,
-            total: context.buffer_bytes.clone(),
-        }
+        let raw = context.device.create_buffer(&descriptor);
+        Self(Arc::new(Allocation { raw, label, total: context.buffer_bytes.clone() }))
     }
 
     pub fn storage(context: &Context, label: &'static str) -> Self {
@@ -42,32 +43,12 @@ impl Buffer {
 
     /// Gives it exactly this size. If that is a change, returns the old one with the old content.
     pub fn resize(&mut self, context: &Context, bytes: u64) -> Option<Self> {
-        let is_change = bytes.max(LEAST_BYTES) != self.size();
-        is_change
-            .then(|| std::mem::replace(self, Self::new(context, self.label, self.usage(), bytes)))
+        (bytes.max(LEAST_BYTES) != self.size()).then(|| self.renew(context, bytes))
     }
 
-    /// Copies parts of it, each an offset and a size. `deliver` gets their bytes one after another,
-    /// whenever the GPU gets to them.
-    pub fn read_later(
-        &self,
-        context: &Context,
-        encoder: &mut CommandEncoder,
-        parts: &[(u64, u64)],
-        deliver: impl FnOnce(&[u8]) + Send + 'static,
-    ) {
-        let bytes = parts.iter().map(|&(_, size)| size).sum();
-        let copy = Self::new(context, "motes read-back", Usage::MAP_READ | Usage::COPY_DST, bytes);
-        parts.iter().fold(0, |at, &(offset, size)| {
-            encoder.copy_buffer_to_buffer(self, offset, &copy, at, size);
-            at + size
-        });
-        encoder.map_buffer_on_submit(&copy.raw.clone(), wgpu::MapMode::Read, .., move |result| {
-            // There is no answer from a lost device.
-            if let Some(mapped) = result.ok().and_then(|()| mapped(Self::deref(&copy).slice(..))) {
-                deliver(&mapped[..bytes as usize]);
-            }
-        });
+    /// Gives it new memory, whatever its size, and returns the old.
+    pub fn renew(&mut self, context: &Context, bytes: u64) -> Self {
+        std::mem::replace(self, Self::new(context, self.0.label, self.usage(), bytes))
     }
 
     /// Makes room for content that varies from frame to frame. The old content may be lost.
@@ -83,11 +64,11 @@ impl Deref for Buffer {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
-        &self.raw
+        &self.0.raw
     }
 }
 
-impl Drop for Buffer {
+impl Drop for Allocation {
     fn drop(&mut self) {
         self.total.fetch_sub(self.raw.size(), Relaxed);
     }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use wgpu::BufferUsages as Usage;
+
 use super::bindings::{KeptBindGroup, Layout};
 use super::kernel::{CompiledKernel, KernelKey};
 use super::shaders::Root;
@@ -26,6 +28,8 @@ pub(crate) struct Context {
     /// Bound where a view has no texture to read: with one sample, and with several.
     pub(super) placeholders: [OnceLock<wgpu::Texture>; 2],
     pub(super) staging: Staging,
+    /// It holds 1 while all earlier work has run: see `journal`.
+    pub(super) baton: wgpu::Buffer,
 }
 
 /// How often costly things have been done, for the tests that hold them level.
@@ -49,6 +53,12 @@ impl Context {
             layouts: Vec::new(),
             placeholders: Default::default(),
             staging: Staging::default(),
+            baton: super::buffer_with(
+                device,
+                "motes baton",
+                Usage::COPY_SRC | Usage::COPY_DST,
+                &[0; 4],
+            ),
             bind_groups: Vec::new(),
         }
     }

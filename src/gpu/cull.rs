@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::bindings::{Resource, buffers};
+use super::bindings::{Resource, Resources, buffers};
 use super::buffer::Buffer;
 use super::kernel::{KernelKey, begin};
 use super::shaders::Root;
@@ -121,17 +121,21 @@ impl CullPass {
         let depth = view.depth_for_splats().filter(|_| prepared.splats);
         let own = buffers([("pass_data", &self.data), ("draw_jobs", &self.jobs), ("keys", keys)]);
         let mut resources = [own, store.resources(), prepared.resources()].concat();
-        resources.push(("scene_depth", Resource::Texture(depth.cloned())));
+        resources.push(("scene_depth", Resource::first_layer(depth)));
         let mut pass = begin(encoder, "motes cull");
-        let mut run = |key, groups| {
-            context.dispatch(&mut pass, context.leanest(key), (&resources, 0), groups)
+        let by_bank: Vec<_> = prepared.banks.iter().map(|bank| bank.with(&resources)).collect();
+        let (each_bank, once) = (&by_bank[..], &by_bank[..1]);
+        let mut run = |key, banks: &[Resources], groups| {
+            for resources in banks {
+                context.dispatch(&mut pass, context.leanest(key), (resources, 0), groups);
+            }
         };
 
         for (index, flags) in list.flags_by_kernel.into_iter().enumerate() {
-            flags.into_iter().for_each(|flags| run(builder(index, flags), pages));
+            flags.into_iter().for_each(|flags| run(builder(index, flags), each_bank, pages));
         }
         if list.flags_by_kernel[1].is_some() {
-            run(plain("merge_ribbons"), pages.div_ceil(MAX_MERGED_SEGMENTS));
+            run(plain("merge_ribbons"), each_bank, pages.div_ceil(MAX_MERGED_SEGMENTS));
         }
         let mut flags = PassFlags::empty();
         flags.set(PassFlags::SPLATS, prepared.splats);
@@ -139,15 +143,20 @@ impl CullPass {
         if prepared.splats && list.alpha > 0 {
             flags |= PassFlags::OCCLUDERS;
             if list.primitives > 0 {
-                run(plain("mark_primitive_occluders"), pages);
+                run(plain("mark_primitive_occluders"), each_bank, pages);
             }
-            run(for_sprites("mark_sprite_occluders", list.is_complex, PassFlags::empty()), pages);
+            run(
+                for_sprites("mark_sprite_occluders", list.is_complex, PassFlags::empty()),
+                once,
+                pages,
+            );
         }
-        run(for_sprites("cull", list.is_complex, flags), pages);
+        run(for_sprites("cull", list.is_complex, flags), once, pages);
         if view.camera.uniforms.fill_budget >= 0.0 {
-            for (entry, groups) in FILL_BUDGET.into_iter().zip([pages, 1, pages]) {
-                run(plain(entry), groups);
-            }
+            let [histogram, cutoff, fade] = FILL_BUDGET.map(plain);
+            run(histogram, each_bank, pages);
+            run(cutoff, once, 1);
+            run(fade, each_bank, pages);
         }
     }
 }

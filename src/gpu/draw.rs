@@ -73,7 +73,8 @@ impl DrawPass {
         view: &CheckedView,
         prepared: &mut PreparedView,
     ) {
-        let keys: Vec<_> = list.groups.iter().map(|group| self.key_of(group, view)).collect();
+        let has_banks = prepared.banks.len() > 1;
+        let keys: Vec<_> = list.groups.iter().map(|it| self.key_of(it, view, has_banks)).collect();
         let draw = |(group, &key): (&Group, _)| {
             let triangles = if geometry_of(group, key) == Geometry::Octagons { 6 } else { 2 };
             let of_quads = (3 * triangles, QUADS_PER_INSTANCE);
@@ -99,17 +100,20 @@ impl DrawPass {
                 _ => None,
             };
             for key in key.into_iter().chain(overlay) {
-                calls.extend(self.call(context, store, (view, prepared), (group, index), key));
+                calls.push(self.call(context, store, (view, prepared), (group, index), key));
             }
         }
         prepared.calls = calls;
     }
 
-    fn key_of(&self, group: &Group, view: &CheckedView) -> Option<PipelineKey> {
+    fn key_of(&self, group: &Group, view: &CheckedView, has_banks: bool) -> Option<PipelineKey> {
         let (key, is_shadow) = (group.draw_key, view.camera.uniforms.casts_shadows != 0);
         match group.flags {
             _ if key.layer == Layer::Lights => None,
-            Some(flags) => self.pipelines.key_for(key, flags, is_shadow),
+            Some(flags) => {
+                let found = self.pipelines.key_for(key, flags, (is_shadow, has_banks));
+                Some(found.expect("loading makes every pipeline"))
+            }
             None => Some(PipelineKey::Sprites { blends_over: key.blends_over }),
         }
     }
@@ -121,8 +125,8 @@ impl DrawPass {
         (view, prepared): (&CheckedView, &PreparedView),
         (group, index): (&Group, u32),
         key: PipelineKey,
-    ) -> Option<Call> {
-        let pipeline = self.pipelines.get(key, view.targets)?;
+    ) -> Call {
+        let pipeline = self.pipelines.get(key, view.targets);
         let (layer, is_seen) = (group.draw_key.layer, view.camera.uniforms.casts_shadows == 0);
         // A pass can't write a texture that is bound, so a draw gets only those that it reads.
         let has = |flags| is_seen && group.flags.is_some_and(|own| own.intersects(flags));
@@ -136,11 +140,12 @@ impl DrawPass {
             ("scene_depth", depth.filter(|depth| depth.sample_count() == 1)),
             ("multisampled_depth", depth.filter(|depth| depth.sample_count() > 1)),
             ("scene_color", color),
-            ("shadow_map", view.shadow_map.as_ref().filter(|_| has(MaterialFlags::SHADOWS))),
         ];
-        let textures = textures.map(|(name, texture)| (name, Resource::Texture(texture.cloned())));
-        let resources = [store.resources(), prepared.resources(), textures.into()].concat();
-        Some(Call {
+        let textures = textures.map(|(name, texture)| (name, Resource::first_layer(texture)));
+        let mut resources = [store.resources(), prepared.resources(), textures.into()].concat();
+        let shadow_map = view.shadow_map.clone().filter(|_| has(MaterialFlags::SHADOWS));
+        resources.push(("shadow_map", Resource::Texture(shadow_map)));
+        Call {
             stage: match (key, layer) {
                 (PipelineKey::Primitives { .. }, Layer::Solids) => Stage::Opaque,
                 (PipelineKey::Primitives { .. }, Layer::Halved) => Stage::Halved,
@@ -151,7 +156,7 @@ impl DrawPass {
             layout: pipeline.layout.clone(),
             geometry: geometry_of(group, Some(key)),
             group: index,
-        })
+        }
     }
 
     pub fn record_halved(&self, encoder: &mut wgpu::CommandEncoder, view: &PreparedView) {

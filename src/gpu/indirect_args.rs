@@ -28,6 +28,13 @@ pub(super) fn record(
     }
     if let Some((list, capacity)) = &view.lights {
         resources.push(("light_list", Resource::Buffer(list.clone())));
-        context.dispatch(&mut pass, list_lights, (&resources, 0), capacity.div_ceil(64));
+        for bank in &view.banks {
+            context.dispatch(
+                &mut pass,
+                list_lights,
+                (&bank.with(&resources), 0),
+                capacity.div_ceil(64),
+            );
+        }
     }
 }

@@ -74,8 +74,8 @@ impl Context {
         (resources, uniform): (&Resources, u32),
         groups: u32,
     ) {
-        // A driver that refused a kernel has said so when the effect was loaded.
-        let Some((pipeline, layout)) = self.kernels.get(&key).cloned() else { return };
+        let (pipeline, layout) =
+            self.kernels.get(&key).cloned().expect("loading makes every kernel");
         let rows = groups.div_ceil(65_535).max(1);
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &self.bind(&layout, resources), layout.offsets(uniform).as_slice());

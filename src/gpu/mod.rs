@@ -7,8 +7,10 @@ mod bindings;
 mod buffer;
 mod context;
 mod cull;
+mod download;
 mod draw;
 mod indirect_args;
+mod journal;
 mod kernel;
 mod pipelines;
 mod readback;
@@ -36,23 +38,30 @@ use std::sync::Arc;
 
 use self::cull::CullPass;
 use self::draw::{DrawPass, Stage};
+use self::journal::{Journal, Recording};
 use self::readback::ReadbackPass;
 use self::sort::{SortKind, Sorter};
 use self::step::StepPass;
 use self::store::Store;
-use self::view::CheckedView;
+use self::view::{CheckedView, bank_size};
 use crate::compile::EmitterProgram;
 use crate::scene::plan::Work;
-use crate::scene::{DrawList, Engine, TableSizes, World};
+use crate::scene::{DrawList, Engine, TableSizes, ViewInputs, World};
 use crate::shared::*;
 use crate::{Backend, Error, Options, Scene, Side, Targets, TargetsId, View};
 
 const MAX_VIEWS: usize = 64;
+/// Dropped work is recorded again in every frame. Beyond these, time stands still until some runs.
+const MAX_DROPPED_FRAMES: u32 = 256;
+const MAX_DROPPED_BYTES: usize = 128 << 20;
 
 /// The back end that runs a [`Scene`] on the host's device: see [`Scene::on_gpu`].
 pub struct Gpu {
     pub(crate) context: Context,
     pub(crate) store: Store,
+    journal: Journal,
+    /// How many times in a row `prepare` has found that earlier work was dropped.
+    dropped_frames: u32,
     step_pass: StepPass,
     pub(crate) readback: ReadbackPass,
     cull_pass: CullPass,
@@ -114,6 +123,8 @@ impl Scene<Gpu> {
         let sorter = Sorter::new(&mut context, sort).map_err(Error::Unsupported)?;
         let backend = catch_errors(&context.device.clone(), || Gpu {
             store: Store::new(&context),
+            journal: Journal::new(&context),
+            dropped_frames: 0,
             step_pass: StepPass::new(&context),
             readback: ReadbackPass::new(&context),
             cull_pass: CullPass::new(&context),
@@ -132,17 +143,19 @@ impl Scene<Gpu> {
     /// Makes the pipelines for other targets, which a view then names in [`View::targets`].
     pub fn add_targets(&mut self, targets: &Targets) -> Result<TargetsId, Error> {
         let Gpu { context, draw_pass: DrawPass { pipelines, .. }, .. } = &mut self.backend;
-        if let Some(index) = pipelines.targets.iter().position(|other| other == targets) {
-            return Ok(TargetsId(index));
+        let known = pipelines.targets.iter().position(|other| other == targets);
+        if known.is_none() {
+            targets.check(&context.device)?;
+            pipelines.add_targets(context, targets).map_err(|it| Error::argument("targets", it))?;
         }
-        targets.check(&context.device)?;
-        pipelines.add_targets(context, targets).map_err(|cause| Error::argument("targets", cause))
+        Ok(TargetsId(known.unwrap_or(pipelines.targets.len() - 1), self.world.tag()))
     }
 
     /// Records the steps that are due, then culling and sorting for each view.
     ///
-    /// The encoder must be submitted, and in the order of these calls: the steps are recorded only
-    /// once. The views take the place of those of the last call.
+    /// Submit encoders in the order of these calls. One that is dropped instead costs only its
+    /// picture, since the next call records its steps again. The views take the place of those of
+    /// the last call.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -151,12 +164,18 @@ impl Scene<Gpu> {
         let mut views = self.check_views(views)?;
         self.record_steps(encoder);
         self.backend.views.truncate(views.len());
-        for (index, view) in views.iter_mut().enumerate() {
-            self.record_culling(encoder, index, view);
+        let mut inputs = ViewInputs::default();
+        let result = views.iter_mut().enumerate().try_for_each(|(index, view)| {
+            self.record_culling(encoder, index, view)?;
             self.record_sorting(encoder, index);
-        }
+            if view.camera.uniforms.casts_shadows == 0 {
+                inputs.add(&self.backend.list, view.depth.is_some(), view.color.is_some());
+            }
+            Ok(())
+        });
         self.backend.context.end_frame(encoder);
-        Ok(())
+        self.world.note_views(inputs);
+        result
     }
 
     /// [`prepare`](Self::prepare) for a host that lends no encoder. Submit the result before the
@@ -193,8 +212,8 @@ impl Scene<Gpu> {
         Ok(())
     }
 
-    /// How many particles and segments a prepared view had no room to draw. All but plain sprites
-    /// take 128 bytes each of one storage binding: 1,048,576 fit within default limits.
+    /// How many particles, segments and lights a prepared view had no room for. It has room to draw
+    /// all that the pool can hold, but not for a light or a ribbon of its own for each as well.
     pub fn left_out(&self, view: usize) -> Result<u64, Error> {
         Ok(self.prepared(view)?.left_out)
     }
@@ -220,34 +239,73 @@ impl Scene<Gpu> {
             return Err(Error::Limit(format!("at most {MAX_VIEWS} views can be prepared at once")));
         }
         let check = |view: &View| {
-            let unknown = || Error::argument("view", "its targets were added to another scene");
-            let targets =
-                self.backend.draw_pass.pipelines.targets.get(view.targets.0).ok_or_else(unknown)?;
-            CheckedView::new(view, targets, &self.backend.context.device)
+            let TargetsId(index, tag) = view.targets;
+            if index > 0 {
+                self.world.tag().check("view's targets", tag)?;
+            }
+            let targets = &self.backend.draw_pass.pipelines.targets[index];
+            let blank = view.is_empty().then(|| view.blank());
+            CheckedView::new(blank.as_ref().unwrap_or(view), targets, &self.backend.context.device)
         };
         views.iter().map(check).collect()
     }
 
     pub(crate) fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder) {
         self.world.plan_owed_steps();
-        let Gpu { context, store, step_pass, readback, .. } = &mut self.backend;
-        let old_tables = store.tables.clone();
-        for work in self.world.plan.take() {
+        let mut work = self.take_back_dropped();
+        work.append(&mut self.world.plan.take());
+        let Gpu { context, store, journal, step_pass, readback, .. } = &mut self.backend;
+        if work.is_empty() {
+            return store.download_overruns(context, encoder, &self.world.queue);
+        }
+        let mut recording = Recording { store_before: store.clone(), work, kernels: Vec::new() };
+        journal.begin(context, encoder);
+        for work in &recording.work {
             match work {
-                Work::Resize(pages) => store.resize(context, encoder, pages),
-                Work::Tables(tables) => store.set_tables(context, encoder, tables),
-                Work::Steps(steps) => step_pass.record(context, encoder, store, &steps),
-                Work::Save(saved) => store.save(context, encoder, &saved),
-                Work::Restore(saved) => store.restore(context, encoder, &saved),
-                Work::Census(request) => readback.record_census(context, encoder, store, request),
+                Work::Resize(pages) => store.resize(context, encoder, *pages),
+                Work::Tables(tables) => {
+                    store.download_overruns(context, encoder, &self.world.queue);
+                    store.set_tables(context, encoder, tables.clone());
+                }
+                Work::Steps(steps) => step_pass.record(context, encoder, store, steps),
+                Work::Save(saved) => store.save(context, encoder, saved),
+                Work::Restore(saved) => store.restore(context, encoder, saved),
+                Work::Census(request) => {
+                    readback.record_census(context, encoder, store, request.clone())
+                }
             }
         }
-        if !Arc::ptr_eq(&old_tables, &store.tables) {
+        store.download_overruns(context, encoder, &self.world.queue);
+        if !Arc::ptr_eq(&recording.store_before.tables, &store.tables) {
             // An editor makes much custom code that is used once.
             let codes = self.world.emitters().flat_map(|emitter| &emitter.custom);
             let in_use: Vec<_> = codes.map(|code| code.fingerprint).chain([0]).collect();
-            context.kernels.retain(|key, _| in_use.contains(&key.variant.custom));
+            let unused = context.kernels.extract_if(|key, _| !in_use.contains(&key.variant.custom));
+            recording.kernels = unused.collect();
         }
+        journal.end(context, encoder, recording);
+    }
+
+    /// Undoes the recordings that the host has dropped, and returns their work.
+    fn take_back_dropped(&mut self) -> Vec<Work> {
+        let Gpu { context, store, journal, dropped_frames, .. } = &mut self.backend;
+        let (mut work, mut bytes) = (Vec::new(), 0);
+        for mut recording in journal.take_missed() {
+            if work.is_empty() {
+                *store = recording.store_before;
+            }
+            work.append(&mut recording.work);
+            context.kernels.extend(recording.kernels);
+        }
+        for work in &mut work {
+            if let Work::Steps(steps) = work {
+                steps.renew_depth(self.world.running.camera.depth.as_ref());
+                bytes += steps.bytes();
+            }
+        }
+        *dropped_frames = if work.is_empty() { 0 } else { dropped_frames.saturating_add(1) };
+        self.world.is_stalled = *dropped_frames >= MAX_DROPPED_FRAMES || bytes > MAX_DROPPED_BYTES;
+        work
     }
 
     pub(crate) fn record_culling(
@@ -255,7 +313,7 @@ impl Scene<Gpu> {
         encoder: &mut wgpu::CommandEncoder,
         index: usize,
         view: &mut CheckedView,
-    ) {
+    ) -> Result<(), Error> {
         let Gpu { context, store, cull_pass, sorter, draw_pass, views, list, view_pages, .. } =
             &mut self.backend;
         if index == views.len() {
@@ -263,6 +321,11 @@ impl Scene<Gpu> {
         }
         let prepared = &mut views[index];
         self.world.list_for(&mut view.camera, list);
+        self.world.count_left_out(list);
+        if list.primitives > bank_size(context.largest_binding) {
+            prepared.calls.clear();
+            draw_pass.pipelines.get_ready_for_banks(context).map_err(Error::Device)?;
+        }
         let listed = list.entries.len() as u32;
         if view_pages.0 != store.pages() {
             *view_pages = (store.pages(), store.pages());
@@ -274,6 +337,7 @@ impl Scene<Gpu> {
         sorter.fit(context, view_pages.1 * PAGE_SIZE, list.needs_order());
         cull_pass.record(context, encoder, (store, list), view, prepared, sorter.keys());
         draw_pass.plan(context, encoder, (store, list), view, prepared);
+        Ok(())
     }
 
     pub(crate) fn record_sorting(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize) {

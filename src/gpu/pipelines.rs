@@ -40,7 +40,7 @@ const MULTIPLY: BlendState = BlendState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum PipelineKey {
     Sprites { blends_over: bool },
-    Primitives { draw_key: DrawKey, flags: MaterialFlags, is_shadow: bool },
+    Primitives { draw_key: DrawKey, flags: MaterialFlags, is_shadow: bool, has_banks: bool },
     Resolve,
     Upsample,
 }
@@ -49,7 +49,8 @@ pub(super) struct Pipelines {
     pub targets: Vec<Targets>,
     /// These are in order of loading, so the first that has some flags is the leanest.
     keys: Vec<(PipelineKey, Option<CustomCode>)>,
-    made: HashMap<(PipelineKey, TargetsId), Pipeline>,
+    /// By key, and by the index of the targets.
+    made: HashMap<(PipelineKey, usize), Pipeline>,
 }
 
 pub(super) struct Pipeline {
@@ -66,14 +67,9 @@ impl Pipelines {
     }
 
     /// The targets are not kept if the device refuses them.
-    pub fn add_targets(
-        &mut self,
-        context: &mut Context,
-        targets: &Targets,
-    ) -> Result<TargetsId, String> {
+    pub fn add_targets(&mut self, context: &mut Context, targets: &Targets) -> Result<(), String> {
         self.targets.push(targets.clone());
-        self.make_missing(context).inspect_err(|_| drop(self.targets.pop()))?;
-        Ok(TargetsId(self.targets.len() - 1))
+        self.make_missing(context).inspect_err(|_| drop(self.targets.pop()))
     }
 
     /// `emitters` are all that the scene has.
@@ -113,32 +109,56 @@ impl Pipelines {
             }
         }
         for ((draw_key, is_shadow), (flags, emitter)) in wanted {
-            if self.key_for(draw_key, flags, is_shadow).is_none() {
+            if self.key_for(draw_key, flags, (is_shadow, false)).is_none() {
                 let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
-                self.keys.push((PipelineKey::Primitives { draw_key, flags, is_shadow }, custom));
+                self.keys.push((
+                    PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false },
+                    custom,
+                ));
             }
         }
         self.make_missing(context).inspect_err(|_| self.keys.truncate(known))
     }
 
-    pub fn key_for(&self, key: DrawKey, all: MaterialFlags, shadow: bool) -> Option<PipelineKey> {
+    /// Makes the pipelines for views that have several banks. Few scenes ever need them.
+    pub fn get_ready_for_banks(&mut self, context: &mut Context) -> Result<(), String> {
+        let known = self.keys.len();
+        for index in 0..known {
+            let (mut key, custom) = self.keys[index].clone();
+            if let PipelineKey::Primitives { has_banks, .. } = &mut key {
+                *has_banks = true;
+            }
+            if !self.keys.iter().any(|(other, _)| *other == key) {
+                self.keys.push((key, custom));
+            }
+        }
+        self.make_missing(context).inspect_err(|_| self.keys.truncate(known))
+    }
+
+    /// `view` is whether it draws shadows, and whether it has several banks.
+    pub fn key_for(
+        &self,
+        key: DrawKey,
+        all: MaterialFlags,
+        view: (bool, bool),
+    ) -> Option<PipelineKey> {
         self.keys.iter().map(|&(key, _)| key).find(|known| {
-            matches!(*known, PipelineKey::Primitives { draw_key, flags, is_shadow }
-                if (draw_key, is_shadow) == (key, shadow) && flags.contains(all))
+            matches!(*known, PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks }
+                if (draw_key, (is_shadow, has_banks)) == (key, view) && flags.contains(all))
         })
     }
 
-    pub fn get(&self, key: PipelineKey, targets: TargetsId) -> Option<&Pipeline> {
-        self.made.get(&(key, targets))
+    pub fn get(&self, key: PipelineKey, targets: TargetsId) -> &Pipeline {
+        &self.made[&(key, targets.0)]
     }
 
     fn make_missing(&mut self, context: &mut Context) -> Result<(), String> {
-        let ids = (0..self.targets.len()).map(TargetsId);
+        let ids = 0..self.targets.len();
         let all =
             ids.flat_map(|id| self.keys.iter().map(move |(key, custom)| ((*key, id), custom)));
-        let is_missing = |(pair @ (key, id), _): &((PipelineKey, TargetsId), _)| {
+        let is_missing = |(pair @ (key, id), _): &((PipelineKey, usize), _)| {
             let is_shadow = matches!(key, PipelineKey::Primitives { is_shadow: true, .. });
-            is_shadow == self.targets[id.0].color.is_none() && !self.made.contains_key(pair)
+            is_shadow == self.targets[*id].color.is_none() && !self.made.contains_key(pair)
         };
         let made: Vec<_> = super::catch_errors(&context.device.clone(), || {
             let make =
@@ -152,10 +172,10 @@ impl Pipelines {
     fn make(
         &self,
         context: &mut Context,
-        (key, id): (PipelineKey, TargetsId),
+        (key, id): (PipelineKey, usize),
         custom: Option<&CustomCode>,
     ) -> Pipeline {
-        let mut targets = self.targets[id.0].clone();
+        let mut targets = self.targets[id].clone();
         let (mut variant, mut blends_over, mut writes_depth) = (Variant::default(), true, false);
         variant.pass.set(PassFlags::MULTISAMPLING, targets.samples > 1);
         let entries = match key {
@@ -165,7 +185,8 @@ impl Pipelines {
                 blends_over = over;
                 ["plain_corner", "plain_pixel"]
             }
-            PipelineKey::Primitives { draw_key, flags, is_shadow } => {
+            PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks } => {
+                variant.pass.set(PassFlags::BANKS, has_banks);
                 if draw_key.layer == Layer::Halved {
                     targets = Targets::new(HALVED_FORMAT);
                     variant.pass |= PassFlags::HALF_RESOLUTION;

@@ -66,7 +66,7 @@ impl ReadbackPass {
         let bytes = pages * PAGE_SIZE as usize * size_of::<Inspection>();
         self.record(context, encoder, (store, list), (kernel, pages as u32), bytes);
         context.flush_uploads(encoder);
-        Ok(self.results.clone())
+        Ok(wgpu::Buffer::clone(&self.results))
     }
 
     pub fn record_census(
@@ -80,6 +80,6 @@ impl ReadbackPass {
         let groups = (request.list.entries.len() as u32).div_ceil(PAGES_PER_GROUP);
         self.record(context, encoder, (store, &request.list), (stats_kernel(), groups), bytes);
         let deliver = move |bytes: &[u8]| request.deliver(&bytemuck::pod_collect_to_vec(bytes));
-        self.results.read_later(context, encoder, &[(0, bytes as u64)], deliver);
+        context.download_results(encoder, &[(&self.results, 0, bytes as u64)], deliver);
     }
 }

@@ -7,7 +7,7 @@ use super::Context;
 use super::bindings::Layout;
 use super::specialize::specialize;
 use crate::compile::CustomCode;
-use crate::shared::Variant;
+use crate::shared::{Features, Variant};
 
 /// A file at the top of `shaders`, with all that it imports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ impl Context {
         &mut self,
         root: Root,
         entries: &[&str],
-        variant: Variant,
+        mut variant: Variant,
         custom: Option<&CustomCode>,
     ) -> (wgpu::ShaderModule, Arc<Layout>) {
         let parse = |source| {
@@ -46,6 +46,7 @@ impl Context {
             Some(code) => &parse(code.splice_into(root.source())),
             None => &*self.roots.entry(root).or_insert_with(|| parse(root.source().into())),
         };
+        variant.features.set(Features::CUSTOM_LOOPS, custom.is_some_and(|it| it.overrun.is_some()));
         let module = specialize(whole, entries, variant);
         let layout = self.layout_of(&module);
         let source = wgpu::ShaderSource::Naga(Cow::Owned(module));

@@ -72,6 +72,8 @@ impl StepPass {
         context.upload_uniforms(encoder, &mut self.dispatches, uniforms);
         let Steps { data, entries, jobs, batches, .. } = steps;
         context.upload_pass_data(encoder, &mut self.data, (data, entries), (jobs, batches));
+        let has_baton = std::mem::offset_of!(Sections, has_baton) as u64;
+        encoder.copy_buffer_to_buffer(&context.baton, 0, &self.data, has_baton, 4);
 
         let loss_bytes = 4 * steps.jobs.len() as u64;
         let words = steps.scratch_end.max(steps.listeners.as_ref().map_or(0, |_| REPORTS_END));
@@ -84,7 +86,7 @@ impl StepPass {
         let Self { dispatches, data, scratch } = &*self;
         let own = buffers([("dispatch", dispatches), ("pass_data", data), ("scratch", scratch)]);
         let mut resources = [own, store.resources()].concat();
-        resources.push(("camera_depth", Resource::Texture(steps.depth.clone())));
+        resources.push(("camera_depth", Resource::first_layer(steps.depth.as_ref())));
         let mut pass = begin(encoder, "motes step");
         for (&(kernel, uniform), index) in steps.dispatches.iter().zip(0..) {
             let is_births = matches!(kernel, Kernel::Emit(_));
@@ -97,8 +99,8 @@ impl StepPass {
         let has_reports = steps.dispatches.iter().any(|&(kernel, _)| kernel == Kernel::Report);
         let head = 4 * u64::from(if has_reports { REPORTS_END } else { FIRST_REPORT });
         // The reports are at the start of the scratch, and the losses at its end.
-        let parts = [(0, head), (scratch.size() - loss_bytes, loss_bytes)];
-        scratch.read_later(context, encoder, &parts, move |bytes| {
+        let parts = [(&**scratch, 0, head), (scratch, scratch.size() - loss_bytes, loss_bytes)];
+        context.download_results(encoder, &parts, move |bytes| {
             let (head, tail) = bytes.split_at(head as usize);
             let count: u32 = bytemuck::pod_read_unaligned(&head[..4]);
             let reports = head[4 * FIRST_REPORT as usize..].chunks_exact(size_of::<Report>());

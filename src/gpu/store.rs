@@ -1,6 +1,9 @@
 //! The particle pool and the effects' tables.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::cast_slice;
 
 use super::Context;
 use super::atlas::AtlasTexture;
@@ -8,15 +11,20 @@ use super::bindings::{Resource, Resources, buffers};
 use super::buffer::Buffer;
 use crate::compile::Tables;
 use crate::scene::plan::SavedPool;
+use crate::scene::reports::ReadbackQueue;
 use crate::shared::*;
 
 const PAGE_BYTES: u64 = 16 * PAGE_WORDS as u64;
 
+/// Only shaders change a buffer in place. All other work makes a new one, so that a clone of the store
+/// is as good as it was if that work never runs.
+#[derive(Clone)]
 pub(crate) struct Store {
     pub pool: Buffer,
     pub(super) emitter_params: Buffer,
     pub(super) param_table: Buffer,
     pub(super) grid_data: Buffer,
+    overruns: Buffer,
     pub(super) atlas: AtlasTexture,
     pub tables: Arc<Tables>,
     pages: u32,
@@ -34,6 +42,7 @@ impl Store {
             emitter_params: Buffer::storage(context, "motes emitters"),
             param_table: Buffer::storage(context, "motes parameters"),
             grid_data: Buffer::storage(context, "motes grids"),
+            overruns: Buffer::storage(context, "motes overruns"),
             atlas: AtlasTexture::new(context),
             tables: Arc::default(),
             pages: 0,
@@ -50,8 +59,9 @@ impl Store {
             ("emitter_params", &self.emitter_params),
             ("param_table", &self.param_table),
             ("grid_data", &self.grid_data),
+            ("overruns", &self.overruns),
         ]);
-        resources.push(("atlas", Resource::Texture(Some(self.atlas.texture.clone()))));
+        resources.push(("atlas", Resource::first_layer(Some(&self.atlas.texture))));
         resources.push(("bilinear", Resource::Sampler(self.atlas.sampler.clone())));
         resources
     }
@@ -69,24 +79,53 @@ impl Store {
         encoder: &mut wgpu::CommandEncoder,
         tables: Arc<Tables>,
     ) {
-        // Tables change seldom, so they needn't keep the room of the most that was ever loaded.
-        self.emitter_params.resize(context, size_of_val(&tables.emitter_params[..]) as u64);
-        self.param_table.resize(context, size_of_val(&tables.param_table[..]) as u64);
-        context.upload(encoder, &mut self.emitter_params, &tables.emitter_params);
-        context.upload(encoder, &mut self.param_table, &tables.param_table);
+        let mut renew = |buffer: &mut Buffer, bytes: &[u8]| {
+            buffer.renew(context, bytes.len() as u64);
+            context.write(encoder, buffer, &[bytes]);
+        };
+        renew(&mut self.emitter_params, cast_slice(&tables.emitter_params));
+        renew(&mut self.param_table, cast_slice(&tables.param_table));
         if !Arc::ptr_eq(&tables.grid_data, &self.tables.grid_data) {
-            self.grid_data.resize(context, size_of_val(&tables.grid_data[..]) as u64);
-            context.upload(encoder, &mut self.grid_data, &tables.grid_data);
+            renew(&mut self.grid_data, cast_slice(&tables.grid_data));
         }
+        self.overruns.renew(context, 4 * tables.emitter_params.len() as u64);
         self.atlas.set(context, encoder, &tables.atlas);
         self.tables = tables;
     }
 
+    /// Asks which custom code has run out of loop rounds, in any step or draw so far.
+    pub fn download_overruns(
+        &self,
+        context: &Context,
+        encoder: &mut wgpu::CommandEncoder,
+        queue: &ReadbackQueue,
+    ) {
+        let Some(&(last, _)) = self.tables.overruns.last() else { return };
+        let (watched, queue) = (self.tables.overruns.clone(), queue.clone());
+        context.download_results(
+            encoder,
+            &[(&self.overruns, 0, 4 * (last as u64 + 1))],
+            move |bytes| {
+                for (row, known) in watched {
+                    let line = bytemuck::pod_read_unaligned(&bytes[4 * row..][..4]);
+                    if known.fetch_max(line, Relaxed) < line {
+                        queue.note_overrun();
+                    }
+                }
+            },
+        );
+    }
+
     pub fn save(&self, context: &Context, encoder: &mut wgpu::CommandEncoder, saved: &SavedPool) {
         let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
-        let pool = Buffer::new(context, "motes snapshot", usage, self.pool.size());
-        copy_pages(encoder, &self.pool, &pool, self.pages);
-        saved.on_gpu.get_or_init(|| Box::new(PoolCopy { pool, pages: self.pages }));
+        // Work that is recorded again finds its copy made, at the same size.
+        let copy = saved.on_gpu.get_or_init(|| {
+            let pool = Buffer::new(context, "motes snapshot", usage, self.pool.size());
+            Box::new(PoolCopy { pool, pages: self.pages })
+        });
+        if let Some(copy) = copy.downcast_ref::<PoolCopy>() {
+            copy_pages(encoder, &self.pool, &copy.pool, self.pages);
+        }
     }
 
     pub fn restore(
@@ -97,7 +136,7 @@ impl Store {
     ) {
         // The plan is done in order, so the copy has been made.
         if let Some(copy) = saved.on_gpu.get().and_then(|copy| copy.downcast_ref::<PoolCopy>()) {
-            self.pool.resize(context, copy.pool.size());
+            self.pool.renew(context, copy.pool.size());
             self.pages = copy.pages;
             copy_pages(encoder, &copy.pool, &self.pool, copy.pages);
         }

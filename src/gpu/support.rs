@@ -59,13 +59,16 @@ pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(
     Ok(())
 }
 
-/// Catches what only the driver can say, such as whether it has a sample count. A browser answers
-/// too late for this, and its errors go to the host's handler.
+/// Catches what only the driver can say, such as whether it has a sample count.
 pub(crate) fn catch_errors<T>(
     device: &wgpu::Device,
     make: impl FnOnce() -> T,
 ) -> Result<T, String> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    // A browser answers too late, and a scope would only keep its errors from the host's handler.
+    if cfg!(target_family = "wasm") {
+        return Ok(make());
+    }
     let scopes = [Internal, OutOfMemory, Validation].map(|filter| device.push_error_scope(filter));
     let mut result = Ok(make());
     for scope in scopes.into_iter().rev() {

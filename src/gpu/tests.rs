@@ -151,6 +151,8 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
 
     // Looking away keeps this quick. What is dispatched and drawn doesn't depend on what is seen.
     let away = View::look_at([0.0, 0.0, 10.0], [0.0, 0.0, 20.0], 45.0, [64, 64]);
+    let mut reversed = View { reversed_z: true, ..away.clone() };
+    reversed.projection.0.iter_mut().for_each(|column| column[2] = column[3] - column[2]);
     let quads = View { rasterizer: Rasterizer::Quads, ..away.clone() };
     let mut costs = |effects: &[EffectId], count: usize| {
         let all = effects.iter().cycle().take(effects.len() * count);
@@ -161,7 +163,7 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
         if count == 1 {
             let varied = [
                 View { rasterizer: Rasterizer::Compute, fill_budget: Some(1.0), ..away.clone() },
-                View { split: Some(Split::Depth(1.0)), reversed_z: true, ..away.clone() },
+                View { split: Some(Split::Depth(1.0)), ..reversed.clone() },
             ];
             varied.iter().for_each(|view| _ = frame(&mut gpu, 0.0, view));
             gpu.lights(&away, 4).unwrap();

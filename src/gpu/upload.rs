@@ -53,8 +53,13 @@ impl Context {
         let (first_entry, entry_count) = (data.words().len() as u32, entries.len() as u32);
         let first_job = first_entry + entry_count * word_count::<PageEntry>();
         let first_batch = first_job + jobs.len() as u32 * word_count::<StepJob>();
-        let head =
-            [Sections { entries: first_entry, entry_count, jobs: first_job, batches: first_batch }];
+        let head = [Sections {
+            entries: first_entry,
+            entry_count,
+            jobs: first_job,
+            batches: first_batch,
+            ..Sections::default()
+        }];
         let loose = cast_slice(&data.words()[word_count::<Sections>() as usize..]);
         let parts =
             [cast_slice(&head), loose, cast_slice(entries), cast_slice(jobs), cast_slice(batches)];
@@ -79,6 +84,17 @@ impl Context {
     fn upload_parts(&mut self, encoder: &mut CommandEncoder, buffer: &mut Buffer, parts: &[&[u8]]) {
         let bytes = parts.iter().map(|part| part.len() as u64).sum();
         buffer.reserve(self, bytes);
+        self.write(encoder, buffer, parts);
+    }
+
+    /// Writes the parts one after another, from the start of a buffer that has room for them.
+    pub(super) fn write(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        buffer: &wgpu::Buffer,
+        parts: &[&[u8]],
+    ) {
+        let bytes = parts.iter().map(|part| part.len() as u64).sum();
         // Mapping fails only on a lost device, where nothing is run anyway.
         let Some((chunk, start)) = (bytes > 0).then(|| self.stage(bytes)).flatten() else { return };
         let Some(mut mapped) = mapped_mut(chunk.slice(start..start + bytes)) else { return };

@@ -7,7 +7,7 @@ use super::bindings::{Resources, buffers};
 use super::buffer::Buffer;
 use super::draw::Call;
 use super::pipelines::HALVED_FORMAT;
-use super::support::{largest_binding, max_particles};
+use super::support::largest_binding;
 use crate::compile::Layer;
 use crate::scene::DrawList;
 use crate::shared::*;
@@ -33,7 +33,8 @@ pub(crate) struct CheckedView {
     is_depth_tested: bool,
     pub(super) depth: Option<wgpu::Texture>,
     pub(super) color: Option<wgpu::Texture>,
-    pub(super) shadow_map: Option<wgpu::Texture>,
+    /// The texture, and the layer of it.
+    pub(super) shadow_map: Option<(wgpu::Texture, u32)>,
     lights: Option<wgpu::Buffer>,
 }
 
@@ -79,9 +80,8 @@ impl CheckedView {
                 .size
                 .iter()
                 .all(|side| side.div_ceil(2) <= device.limits().max_texture_dimension_2d);
-        camera.max_primitives = (largest / size_of::<Primitive>() as u64) as u32;
-        camera.max_pages =
-            (largest / size_of::<SpritePage>() as u64) as u32 - max_particles(device) / PAGE_SIZE;
+        camera.max_primitives = MAX_BANKS * bank_size(largest);
+        camera.max_pages = (largest / size_of::<SpritePage>() as u64) as u32;
 
         let pixels = u64::from(view.size[0]) * u64::from(view.size[1]);
         let can_splat = targets.samples == 1
@@ -98,7 +98,7 @@ impl CheckedView {
             is_depth_tested: targets.depth.is_some(),
             depth,
             color: view.color.clone(),
-            shadow_map,
+            shadow_map: shadow_map.zip(view.lighting.shadow.as_ref().map(|it| it.layer)),
             lights: view.lights.clone(),
         })
     }
@@ -142,6 +142,9 @@ fn check_textures(view: &View) -> Result<Option<wgpu::Texture>, Error> {
         .map
         .iter()
         .try_for_each(|map| check("shadow map", map, true, [shadow.origin, shadow.size]))?;
+    if shadow.map.as_ref().is_some_and(|map| shadow.layer >= map.depth_or_array_layers()) {
+        return Err(Error::argument("shadow map", format!("it has no layer {}", shadow.layer)));
+    }
     Ok(shadow.map.clone())
 }
 
@@ -171,16 +174,40 @@ fn room_in(list: &wgpu::Buffer, device: &wgpu::Device) -> Result<u32, Error> {
     Ok(((list.size() - head) / each) as u32)
 }
 
+/// How many primitives a full bank has.
+pub(crate) fn bank_size(largest_binding: u64) -> u32 {
+    (largest_binding / size_of::<Primitive>() as u64) as u32 / PAGE_SIZE * PAGE_SIZE
+}
+
+/// As many of a view's primitives as one binding holds, and the uniforms that say which they are.
+pub(crate) struct Bank {
+    uniforms: Buffer,
+    pub primitives: Buffer,
+}
+
+impl Bank {
+    fn new(context: &Context) -> Self {
+        let uniforms = Buffer::uniform(context, "motes view");
+        Self { uniforms, primitives: Buffer::storage(context, "motes primitives") }
+    }
+
+    /// Adds itself to resources, in front of any other bank.
+    pub(super) fn with(&self, others: &Resources) -> Resources {
+        [&buffers([("view", &self.uniforms), ("primitives", &self.primitives)])[..], others]
+            .concat()
+    }
+}
+
 pub(crate) struct PreparedView {
     pub splats: bool,
     /// How many slots the view's pages have.
     pub slots: u32,
     pub(super) groups: u32,
     pub(super) left_out: u64,
-    pub(super) uniforms: Buffer,
     pub(super) environment: Buffer,
     pub sprites: Buffer,
-    pub primitives: Buffer,
+    /// There is always one.
+    pub banks: Vec<Bank>,
     pub order: Buffer,
     pub(super) tally: Buffer,
     pub(super) draws: Buffer,
@@ -198,10 +225,9 @@ impl PreparedView {
             slots: 0,
             groups: 0,
             left_out: 0,
-            uniforms: Buffer::uniform(context, "motes view"),
             environment: Buffer::storage(context, "motes environment"),
             sprites: Buffer::storage(context, "motes sprites"),
-            primitives: Buffer::storage(context, "motes primitives"),
+            banks: vec![Bank::new(context)],
             order: Buffer::storage(context, "motes order"),
             tally: Buffer::storage(context, "motes tally"),
             draws: Buffer::new(
@@ -218,16 +244,17 @@ impl PreparedView {
     }
 
     pub(super) fn resources(&self) -> Resources {
-        buffers([
-            ("view", &self.uniforms),
+        let bank = |index: usize| &self.banks[index.min(self.banks.len() - 1)].primitives;
+        self.banks[0].with(&buffers([
             ("environment", &self.environment),
             ("sprite_pages", &self.sprites),
-            ("primitives", &self.primitives),
+            ("second_bank", bank(1)),
+            ("third_bank", bank(2)),
             ("order", &self.order),
             ("tally", &self.tally),
             ("draws", &self.draws),
             ("draw_uniforms", &self.draw_uniforms),
-        ])
+        ]))
     }
 
     /// Most buffers follow `pages` and not the list's length, which changes all the time.
@@ -246,8 +273,15 @@ impl PreparedView {
 
         let pages = u64::from(pages);
         self.sprites.resize(context, pages * size_of::<SpritePage>() as u64);
-        self.primitives
-            .reserve(context, u64::from(list.primitives) * size_of::<Primitive>() as u64);
+        let size = bank_size(context.largest_binding);
+        self.banks
+            .resize_with(list.primitives.div_ceil(size).max(1) as usize, || Bank::new(context));
+        for (bank, first_primitive) in self.banks.iter_mut().zip((0..).step_by(size as usize)) {
+            let count = size.min(list.primitives - first_primitive);
+            bank.primitives.reserve(context, u64::from(count) * size_of::<Primitive>() as u64);
+            let uniforms = ViewUniforms { first_primitive, ..view.camera.uniforms };
+            context.upload(encoder, &mut bank.uniforms, &[uniforms]);
+        }
         self.order.resize(context, pages * u64::from(PAGE_SIZE) * 4);
         let lit_pixels = if self.splats { view.pixels } else { 0 };
         self.tally.resize(context, TALLY_HEAD_BYTES + lit_pixels * BYTES_PER_PIXEL);
@@ -262,7 +296,6 @@ impl PreparedView {
             })
         });
 
-        context.upload(encoder, &mut self.uniforms, &[view.camera.uniforms]);
         if list.primitives > 0 || self.lights.is_some() {
             context.upload(encoder, &mut self.environment, &[view.environment]);
         }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::canvas::Canvas;
 use super::offscreen::{read_start_of, run};
-use super::{Device, DeviceWithQueue};
+use super::{Device, DeviceWithQueue, update_in_full};
 use crate::effect::Color;
 use crate::gpu::buffer_with;
 use crate::{Error, Gpu, Image, Options, Scene, Targets, View};
@@ -60,7 +60,7 @@ impl Bench {
     /// Runs a frame as a host would. Returns the time from the update until the device is idle.
     pub fn time_frame(&mut self) -> Result<Duration, Error> {
         let start = Instant::now();
-        self.scene.update(self.scene.world.step_seconds())?;
+        self.update()?;
         run(&self.device, |encoder| {
             self.scene.prepare(encoder, std::slice::from_ref(&self.view))?;
             self.canvas.paint(encoder, &self.scene, Color::BLACK)
@@ -68,17 +68,21 @@ impl Bench {
         Ok(start.elapsed())
     }
 
+    fn update(&mut self) -> Result<(), Error> {
+        let finish = |bench: &mut Self| run(&bench.device, |it| bench.scene.prepare(it, &[]));
+        update_in_full(self, self.scene.world.step_seconds(), |bench| &mut bench.scene, finish)
+    }
+
     /// Times a frame's stages: with timestamp queries on a real GPU, and otherwise by the clock.
     pub(super) fn time_stages(&mut self) -> Result<StageTimes, Error> {
         let mut views = self.scene.check_views(std::slice::from_ref(&self.view))?;
         let simulate = self.time_stage(0, |bench, encoder| {
-            bench.scene.update(bench.scene.world.step_seconds())?;
+            bench.update()?;
             bench.scene.record_steps(encoder);
             Ok(())
         })?;
         let cull = self.time_stage(1, |bench, encoder| {
-            bench.scene.record_culling(encoder, 0, &mut views[0]);
-            Ok(())
+            bench.scene.record_culling(encoder, 0, &mut views[0])
         })?;
         let sort = self.time_stage(2, |bench, encoder| {
             bench.scene.record_sorting(encoder, 0);

@@ -79,7 +79,7 @@ impl Headless {
         const BYTES_PER_SUBMISSION: usize = 256 << 10;
         let longest = self.scene().world.max_frame_time();
         for (frame, done) in frames(seconds, fps, longest)? {
-            self.scene().update(frame)?;
+            update_in_full(self, frame, Self::scene, Self::finish)?;
             if self.scene().world.plan.bytes() > BYTES_PER_SUBMISSION {
                 self.finish()?;
             }
@@ -114,7 +114,9 @@ impl Headless {
     pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
         let backdrop = plain_backdrop(self.scene(), view, background)?;
         match &mut self.0 {
-            Runner::Gpu(gpu) if backdrop.depth.is_none() => gpu.render(view, background),
+            Runner::Gpu(gpu) if backdrop.depth.is_none() => {
+                gpu.render(view, background).and_then(|image| gpu.finish().map(|()| image))
+            }
             _ => self.render_over(view, &backdrop),
         }
     }
@@ -123,7 +125,10 @@ impl Headless {
     /// own textures.
     pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
         match &mut self.0 {
-            Runner::Gpu(gpu) => gpu.render_over(view, backdrop),
+            // What the pixels have to report comes with the next frame.
+            Runner::Gpu(gpu) => {
+                gpu.render_over(view, backdrop).and_then(|image| gpu.finish().map(|()| image))
+            }
             Runner::Cpu(scene) => {
                 let mut picture = backdrop.clone();
                 scene.rasterize(view, Side::Both, &mut picture).map(|()| picture.color)
@@ -146,6 +151,23 @@ impl Headless {
             Runner::Cpu(scene) => scene.lights(view, most),
         }
     }
+}
+
+/// Updates a runner's scene and drops no time. `finish` does the planned work whenever that is too
+/// much for one update.
+pub(crate) fn update_in_full<R>(
+    runner: &mut R,
+    seconds: f64,
+    scene: fn(&mut R) -> &mut Scene,
+    finish: fn(&mut R) -> Result<(), Error>,
+) -> Result<(), Error> {
+    scene(runner).world.keeps_backlog = true;
+    let mut result = scene(runner).update(seconds);
+    while result.is_ok() && scene(runner).world.is_behind() {
+        result = finish(runner);
+    }
+    scene(runner).world.keeps_backlog = false;
+    result
 }
 
 /// A backdrop of one colour. It has depth only if there are meshes or refraction, which need it.

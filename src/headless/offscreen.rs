@@ -47,7 +47,9 @@ impl Offscreen {
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
-        run(&self.device(), |encoder| self.scene.prepare(encoder, &[]))
+        run(&self.device(), |encoder| self.scene.prepare(encoder, &[]))?;
+        self.scene.world.note_views(Default::default());
+        Ok(())
     }
 
     /// The pool as it was when work was last submitted, in the form that the reference works on.
@@ -59,10 +61,17 @@ impl Offscreen {
 
     /// Reads each slot of the list as the GPU shows it.
     pub fn inspect(&mut self, list: &DrawList) -> Result<Vec<Inspection>, Error> {
-        let Gpu { context, store, readback, .. } = &mut self.scene.backend;
-        let buffer =
-            run(&self.device, |it| readback.record_inspection(context, it, (store, list)))?;
-        self.read(&buffer, list.entries.len() * PAGE_SIZE as usize)
+        let page_bytes = u64::from(PAGE_SIZE) * size_of::<Inspection>() as u64;
+        let most = (self.scene.backend.context.largest_binding / page_bytes) as usize;
+        let mut shown = Vec::new();
+        for first in (0..list.entries.len()).step_by(most) {
+            let part = list.pages(first..list.entries.len().min(first + most));
+            let Gpu { context, store, readback, .. } = &mut self.scene.backend;
+            let buffer =
+                run(&self.device, |it| readback.record_inspection(context, it, (store, &part)))?;
+            shown.append(&mut self.read(&buffer, part.entries.len() * PAGE_SIZE as usize)?);
+        }
+        Ok(shown)
     }
 
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {

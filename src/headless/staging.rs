@@ -48,7 +48,7 @@ impl Offscreen {
             view.color = Some(behind.texture.clone());
             view.depth = has_depth.then(|| layers[0].1.clone());
             if let Some(shadow) = &mut view.lighting.shadow {
-                shadow.origin = [0; 2];
+                (shadow.origin, shadow.layer) = ([0; 2], 0);
                 shadow.map = backdrop.shadow_map.as_ref().map(|depths| {
                     let map = stand_in.depth_texture(shadow.size);
                     stand_in.fill(encoder, None, (&map, depths));

@@ -24,6 +24,7 @@ mod tests;
 pub use picture::Comparison;
 pub use report::{Check, Mismatch, Report, Tolerance};
 
+use self::report::Values;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::headless::{self, Particle};
@@ -43,6 +44,8 @@ pub struct Parity {
     reference: Cpu,
     /// The GPU's state at the last comparison.
     last_read: Cpu,
+    /// That state with the reference's steps since, once the two have differed in any bit.
+    single_step: Option<Cpu>,
     tolerance: Tolerance,
     report: Report,
 }
@@ -53,10 +56,10 @@ impl Parity {
         Ok(Self::around(Offscreen::new(device, options)?))
     }
 
-    fn around(gpu: Offscreen) -> Self {
+    pub(crate) fn around(gpu: Offscreen) -> Self {
         let tolerance = Tolerance::suited_to(&gpu);
         let (reference, last_read) = Default::default();
-        Self { gpu, reference, last_read, tolerance, report: Report::new() }
+        Self { gpu, reference, last_read, single_step: None, tolerance, report: Report::new() }
     }
 
     /// The scene, to be given commands and updates.
@@ -89,7 +92,7 @@ impl Parity {
             if !self.report.passed() {
                 break;
             }
-            self.gpu.scene.update(frame)?;
+            headless::update_in_full(self, frame, Self::scene, Self::run_planned)?;
             self.compare_states()?;
             progress(done);
         }
@@ -99,17 +102,8 @@ impl Parity {
     /// Runs the planned work on both back ends, and compares every particle twice: with the
     /// reference's same steps from the GPU's previous state, and with the reference's own long run.
     pub fn compare_states(&mut self) -> Result<(), Error> {
-        let world = &mut self.gpu.scene.world;
-        world.plan_owed_steps();
-        // While the two agree to the bit, the long run is the single step too. After a restore
-        // there is no previous state to step from.
-        let is_restored = world.plan.work().iter().any(|work| matches!(work, Work::Restore(_)));
-        let mut single_step =
-            (!self.report.bit_exact && !is_restored).then(|| std::mem::take(&mut self.last_read));
-        for twin in [&mut self.reference].into_iter().chain(&mut single_step) {
-            twin.run(world.plan.work(), false);
-        }
-        self.gpu.finish()?;
+        self.run_planned()?;
+        let single_step = self.single_step.take();
         self.last_read = self.gpu.read_state()?;
 
         let list = self.gpu.scene.world.list_all();
@@ -122,8 +116,23 @@ impl Parity {
         }
         if !self.report.bit_exact {
             checker.compare(&self.reference.stage(&list), Check::LongRun, &mut self.report);
+            self.single_step = Some(self.last_read.clone());
         }
         Ok(())
+    }
+
+    fn run_planned(&mut self) -> Result<(), Error> {
+        let world = &mut self.gpu.scene.world;
+        world.plan_owed_steps();
+        // While the two agree to the bit, the long run is the single step too. After a restore
+        // there is no previous state to step from.
+        if world.plan.work().iter().any(|work| matches!(work, Work::Restore(_))) {
+            self.single_step = None;
+        }
+        for twin in [&mut self.reference].into_iter().chain(&mut self.single_step) {
+            twin.run(world.plan.work(), false);
+        }
+        self.gpu.finish()
     }
 
     /// The GPU's particles that are alive, in order of id.
@@ -165,6 +174,11 @@ impl Parity {
         let environment = Environment::new(&view.lighting, camera.to_view)?;
         let mut list = DrawList::default();
         self.gpu.scene.world.list_for(&mut camera, &mut list);
+        if list.left_out > 0 {
+            let (step, counts): (_, Values) =
+                (self.gpu.scene.world.latest_step(), [&0, &list.left_out]);
+            self.report.note(|| Mismatch::new(Check::Sprites, step, "particles left out", counts));
+        }
         // After a mismatch, the pictures are there to show what it looks like.
         let state = if self.report.passed() { &self.last_read } else { &self.reference };
         let (stage, mut expected) = (state.stage(&list), backdrop.clone());

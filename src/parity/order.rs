@@ -5,6 +5,7 @@ use glam::{Vec3, Vec4};
 use super::report::{Findings, Values};
 use super::state::error;
 use super::{Check, Mismatch, Report, Tolerance};
+use crate::gpu::view::bank_size;
 use crate::headless::offscreen::Offscreen;
 use crate::reference::sort::sort;
 use crate::reference::view::cull::Culled;
@@ -31,9 +32,15 @@ impl Drawn {
         let view = &backend.views[0];
         let count = gpu.read::<u32>(backend.sorter.totals(), 1)?[0].min(view.slots);
         let order: Vec<u32> = gpu.read(&view.order, count as usize)?;
+        let mut primitives = Vec::new();
+        for bank in &view.banks {
+            let rest = list.primitives as usize - primitives.len();
+            let count = rest.min(bank_size(backend.context.largest_binding) as usize);
+            primitives.append(&mut gpu.read(&bank.primitives, count)?);
+        }
         let mut culled = Culled {
             sprite_pages: gpu.read(&view.sprites, (view.slots / PAGE_SIZE) as usize)?,
-            primitives: gpu.read(&view.primitives, list.primitives as usize)?,
+            primitives,
             keys: vec![KEY_NOT_DRAWN; view.slots as usize],
         };
         // Keys are made from the GPU's own sprites, so that a last bit of depth can't upset the

@@ -102,7 +102,7 @@ pub struct Cpu {
 impl Backend for Cpu {}
 
 impl Engine for Cpu {
-    fn runs_wgsl(&self) -> bool {
+    fn is_gpu(&self) -> bool {
         false
     }
 

@@ -2,7 +2,7 @@
 
 use super::draw::drawing::Drawing;
 use crate::compile::Layer;
-use crate::scene::DrawList;
+use crate::scene::{DrawList, ViewInputs};
 use crate::shared::*;
 use crate::view::backdrop::check_depths;
 use crate::view::camera::Camera;
@@ -17,9 +17,17 @@ impl Scene<Cpu> {
         side: Side,
         backdrop: &mut Backdrop,
     ) -> Result<(), Error> {
-        let camera = Camera::new(view)?;
+        if view.is_empty() {
+            return Ok(());
+        }
+        let (camera, mut inputs) = (Camera::new(view)?, ViewInputs::default());
         backdrop.check(view)?;
-        self.with_drawing(view, camera, |drawing| drop(drawing.draw(side, backdrop)))
+        self.with_drawing(view, camera, |drawing| {
+            inputs.add(drawing.stage.list, backdrop.depth.is_some(), true);
+            drawing.draw(side, backdrop);
+        })?;
+        self.world.note_views(inputs);
+        Ok(())
     }
 
     /// Draws the particles that cast shadows into a depth buffer of the view's size, row by row.
@@ -53,6 +61,7 @@ impl Scene<Cpu> {
         self.run_owed_steps();
         let mut list = DrawList::default();
         self.world.list_for(&mut camera, &mut list);
+        self.world.count_left_out(&list);
         Ok(then(&Drawing::new(&self.backend.stage(&list), &camera.uniforms, &environment)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::{Backend, DrawList, ReadbackQueue, Scene, Work};
+use super::{Backend, DrawList, Losses, ReadbackQueue, Scene, Work};
 use crate::InstanceId;
 use crate::shared::*;
 
@@ -27,6 +27,15 @@ pub struct Population {
     pub bounds: Option<[[f32; 3]; 2]>,
     /// How many a maximum count or the budget has cost so far, and children that had to make way.
     pub lost: u64,
+    /// What has been lost so far, by cause.
+    pub losses: Losses,
+}
+
+impl Population {
+    fn new(alive: u32, bounds: Option<[[f32; 3]; 2]>, mut losses: Losses, found: Losses) -> Self {
+        losses += found;
+        Self { alive, bounds, lost: losses.particles(), losses }
+    }
 }
 
 impl Census {
@@ -43,16 +52,17 @@ impl Census {
     /// One instance, if it existed then.
     pub fn of(&self, instance: InstanceId) -> Option<Population> {
         let index = self.instances.binary_search_by_key(&instance, |&(id, _)| id).ok()?;
-        Some(self.instances[index].1)
+        let (known, population) = self.instances[index];
+        known.1.is(instance.1).then_some(population)
     }
 }
 
 pub(crate) struct CensusRequest {
     pub list: DrawList,
     /// The instances that the list's jobs name as owners, with their anchors and losses.
-    owners: Vec<(InstanceId, DVec3, u64)>,
+    owners: Vec<(InstanceId, DVec3, Losses)>,
     update: u64,
-    lost: u64,
+    losses: Losses,
     queue: ReadbackQueue,
 }
 
@@ -63,9 +73,8 @@ impl CensusRequest {
 
     pub fn deliver(&self, stats: &[InstanceStats]) {
         let mut readbacks = self.queue.open();
-        let lost = self.lost + readbacks.all_replaced;
-        let mut total = Population { lost, ..Population::default() };
-        let population = |(&(id, anchor, lost), count): (&(_, DVec3, _), &InstanceStats)| {
+        let mut total = Population::new(0, None, self.losses, readbacks.losses.total);
+        let population = |(&(id, anchor, losses), count): (&(_, DVec3, _), &InstanceStats)| {
             let corner =
                 |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
             let (least, greatest) = (corner(count.least.map(|bits| !bits)), corner(count.greatest));
@@ -77,8 +86,8 @@ impl CensusRequest {
                 }
                 (known, new) => known.or(new),
             };
-            let lost = lost + readbacks.replaced.get(&id).unwrap_or(&0);
-            (id, Population { alive: count.alive, bounds, lost })
+            let found = readbacks.losses.by_instance.get(&id).copied().unwrap_or_default();
+            (id, Population::new(count.alive, bounds, losses, found))
         };
         let instances = self.owners.iter().zip(stats).map(population).collect();
         readbacks.census = Some(Census { update: self.update, total, instances });
@@ -101,9 +110,9 @@ impl<B: Backend + ?Sized> Scene<B> {
         let instances = world.running.instances.iter();
         let request = CensusRequest {
             list: world.list_particles(),
-            owners: instances.map(|it| (it.id, it.motion.anchor, it.lost)).collect(),
+            owners: instances.map(|it| (it.id, it.motion.anchor, it.losses)).collect(),
             update: world.updates,
-            lost: world.running.lost,
+            losses: world.running.losses,
             queue: world.queue.clone(),
         };
         world.plan.push(Work::Census(Arc::new(request)));

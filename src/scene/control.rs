@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec4};
 
 use super::instance::{Instance, Ownership, State};
-use super::world::{MAX_SOURCES, World};
+use super::world::{World, check_sources};
 use super::{Backend, Controls, MAX_PLAN_BYTES, Motion, Pose, Scene, Spawn, Status};
 use crate::compile::{to_seconds, to_ticks};
 use crate::effect::limits::MAX_SECONDS;
@@ -150,7 +150,8 @@ impl<B: Backend + ?Sized> Scene<B> {
             emitting: instance.state == State::Emitting,
             finished: instance.state == State::Finished,
             strength: instance.strength(),
-            lost: instance.lost,
+            lost: instance.losses.particles(),
+            losses: instance.losses,
         })
     }
 }
@@ -198,11 +199,10 @@ impl World {
         }
         let sources = loaded.program.emitters.iter().filter(|emitter| emitter.is_source()).count();
         let others = self.running.instances.iter().map(Instance::source_count);
-        if sources > 0 && sources + others.sum::<usize>() > MAX_SOURCES {
-            let what = "effects and emitters with obstacles or zones";
-            return Err(Error::Limit(format!("a scene holds at most {MAX_SOURCES} {what}")));
+        if sources > 0 {
+            check_sources(sources + others.sum::<usize>())?;
         }
-        let id = InstanceId(self.next_instance);
+        let id = InstanceId(self.next_instance, self.tag());
         let seed = mix_seed(how.seed.unwrap_or(loaded.spawned));
         let mut instance =
             Instance::new((id, effect), &loaded.program, Motion::new(pose), seed, self.step_ticks);
@@ -231,6 +231,7 @@ impl World {
         self.running.instances[index].clear(&mut self.running.pool);
         self.begin(&mut fresh, true, clock);
         self.running.instances[index] = fresh;
+        self.queue.open().losses.by_instance.remove(&id);
         Ok(())
     }
 

@@ -59,6 +59,16 @@ impl DrawList {
         self.groups.iter().filter_map(|group| group.flags).collect()
     }
 
+    /// A list of only some of the pages, for a kernel that looks at each slot by itself.
+    pub fn pages(&self, range: std::ops::Range<usize>) -> Self {
+        let (mut part, first) = (self.clone(), range.start as u32);
+        part.entries = self.entries[range].into();
+        for slots in part.jobs.iter_mut().map(|job| &mut job.emitter.slots) {
+            slots.first_entry = slots.first_entry.wrapping_sub(first);
+        }
+        part
+    }
+
     /// Empties the list, and keeps its memory.
     pub fn clear(&mut self) {
         let Self { mut entries, mut data, mut jobs, mut sources, .. } = std::mem::take(self);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::library::{Loaded, distinct};
-use super::world::Running;
+use super::library::{Loaded, distinct, retired};
+use super::world::{World, check_sources};
 use super::{Backend, Instance, Scene, TableSizes};
 use crate::compile::{Atlas, EmitterProgram, MAX_ATLAS_SIDE, Program};
 use crate::effect::Effect;
@@ -13,7 +13,11 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Checks an effect, reads its assets, and makes the pipelines that it needs.
     pub fn load(&mut self, effect: &Effect) -> Result<EffectId, Error> {
         let program = self.compile(effect)?;
-        Ok(self.world.library.add(program))
+        let World { library, running, .. } = &mut self.world;
+        admit(&mut self.backend, library.loaded().chain(&program.emitters), &running.instances)?;
+        let id = library.add(program);
+        self.world.review_warnings();
+        Ok(id)
     }
 
     /// Changes an effect while it plays.
@@ -26,16 +30,19 @@ impl<B: Backend + ?Sized> Scene<B> {
         let program = Arc::new(self.compile(effect)?);
         let world = &mut self.world;
         world.plan_owed_steps();
-        let Running { instances, camera, pool, .. } = &mut world.running;
+        // The change is made to a copy, since it may yet be refused.
+        let mut instances = world.running.instances.clone();
         for instance in instances.iter_mut().filter(|instance| instance.effect == id) {
-            instance.replace_program(&program, camera.pose);
-            for emitter in instance.emitters.iter().filter(|emitter| emitter.is_retired) {
-                // An error is no concern, since this code has compiled before with other features.
-                let _ = self.backend.get_ready_for(&emitter.program, emitter.variant());
-            }
+            instance.replace_program(&program, world.running.camera.pose);
         }
+        check_sources(instances.iter().map(Instance::source_count).sum())?;
+        admit(&mut self.backend, world.library.loaded().chain(&program.emitters), &instances)?;
+
         world.library.set(id, Loaded { program, spawned });
-        pool.expected = instances.iter().map(Instance::expected_pages).sum();
+
+        world.running.pool.expected = instances.iter().map(Instance::expected_pages).sum();
+        world.running.instances = instances;
+        world.review_warnings();
         Ok(())
     }
 
@@ -48,17 +55,11 @@ impl<B: Backend + ?Sized> Scene<B> {
         Ok(())
     }
 
-    /// What was amiss in an effect's assets but could be put right, such as `nan` in a field.
-    pub fn warnings(&self, id: EffectId) -> Result<&[String], Error> {
-        Ok(&self.world.library.get(id)?.program.warnings)
-    }
-
-    fn compile(&mut self, effect: &Effect) -> Result<Program, Error> {
+    fn compile(&self, effect: &Effect) -> Result<Program, Error> {
         let effect = &effect.at_quality(self.world.quality)?;
         let (library, instances) = (&self.world.library, &self.world.running.instances);
         let mut program = Program::new(effect, self.world.step_ticks, library.assets(instances))?;
-        admit(&mut self.backend, library.emitters(instances).chain(&program.emitters))?;
-        for emitter in program.emitters.iter().filter(|_| !self.backend.runs_wgsl()) {
+        for emitter in program.emitters.iter().filter(|_| !self.backend.is_gpu()) {
             if emitter.custom.iter().any(|code| code.lacks_twin() || code.lacks_fragment_twin()) {
                 let what = "runs without its custom WGSL, which has no twin for the CPU";
                 program.warnings.push(format!("`{}` {what}", emitter.name));
@@ -68,12 +69,14 @@ impl<B: Backend + ?Sized> Scene<B> {
     }
 }
 
-/// Asks the back end whether it can hold all these emitters, and has it get ready for them.
+/// Asks the back end whether it can hold these emitters and those that the instances have retired,
+/// and has it get ready for them.
 pub(super) fn admit<'a>(
     backend: &mut (impl Backend + ?Sized),
-    emitters: impl Iterator<Item = &'a Arc<EmitterProgram>>,
+    loaded: impl Iterator<Item = &'a Arc<EmitterProgram>>,
+    instances: &'a [Instance],
 ) -> Result<(), Error> {
-    let emitters = distinct(emitters);
+    let emitters = distinct(loaded.chain(retired(instances).map(|emitter| &emitter.program)));
     let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
     if !Atlas::pack(assets.iter()).fits() {
         let size = format!("{MAX_ATLAS_SIDE} by {MAX_ATLAS_SIDE} pixels");
@@ -86,5 +89,6 @@ pub(super) fn admit<'a>(
         cells: assets.iter().map(|asset| asset.cells.len()).sum(),
     })?;
     emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))?;
+    retired(instances).try_for_each(|it| backend.get_ready_for(&it.program, it.variant()))?;
     backend.get_ready_to_draw(&emitters)
 }

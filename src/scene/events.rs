@@ -1,6 +1,6 @@
 //! What a scene tells the host without asking the GPU.
 
-use crate::InstanceId;
+use crate::{InstanceId, Losses};
 
 /// Something that happened to an instance: see [`Scene::events`](crate::Scene::events).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,4 +47,6 @@ pub struct Status {
     pub strength: f32,
     /// Particles that a maximum count or the budget has cost it.
     pub lost: u64,
+    /// What it has lost, by cause. Only a [census](crate::Census) counts its children too.
+    pub losses: Losses,
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Instance;
+use super::{EmitterInstance, Instance};
 use crate::compile::{Asset, Atlas, EmitterProgram, Program, Tables, TablesBuilder};
+use crate::shared::SceneTag;
 use crate::{EffectId, Error};
 
 #[derive(Clone)]
@@ -17,6 +18,7 @@ pub(super) struct Loaded {
 #[derive(Default)]
 pub(super) struct Library {
     effects: BTreeMap<EffectId, Loaded>,
+    pub tag: SceneTag,
     next_id: u64,
     tables: Arc<Tables>,
     /// Each emitter's row, by the address of its program. It is `None` while the tables are stale.
@@ -24,7 +26,12 @@ pub(super) struct Library {
 }
 
 impl Library {
+    pub fn new() -> Self {
+        Self { tag: SceneTag::unique(), ..Self::default() }
+    }
+
     pub fn get(&self, id: EffectId) -> Result<&Loaded, Error> {
+        self.tag.check("effect", id.1)?;
         self.effects.get(&id).ok_or(Error::StaleEffect(id))
     }
 
@@ -34,7 +41,7 @@ impl Library {
 
     pub fn add(&mut self, program: Program) -> EffectId {
         self.next_id += 1;
-        let id = EffectId(self.next_id);
+        let id = EffectId(self.next_id, self.tag);
         self.set(id, Loaded { program: Arc::new(program), spawned: 0 });
         id
     }
@@ -45,7 +52,8 @@ impl Library {
     }
 
     pub fn remove(&mut self, id: EffectId) -> Result<(), Error> {
-        self.effects.remove(&id).ok_or(Error::StaleEffect(id))?;
+        self.get(id)?;
+        self.effects.remove(&id);
         self.invalidate();
         Ok(())
     }
@@ -63,9 +71,11 @@ impl Library {
         &'a self,
         instances: &'a [Instance],
     ) -> impl Iterator<Item = &'a Arc<EmitterProgram>> {
-        let emitters = instances.iter().flat_map(|instance| &instance.emitters);
-        let retired = emitters.filter(|emitter| emitter.is_retired).map(|emitter| &emitter.program);
-        self.effects.values().flat_map(|loaded| &loaded.program.emitters).chain(retired)
+        self.loaded().chain(retired(instances).map(|emitter| &emitter.program))
+    }
+
+    pub fn loaded(&self) -> impl Iterator<Item = &Arc<EmitterProgram>> {
+        self.effects.values().flat_map(|loaded| &loaded.program.emitters)
     }
 
     pub fn assets(&self, instances: &[Instance]) -> Vec<Arc<Asset>> {
@@ -100,6 +110,11 @@ impl Library {
         instances.iter_mut().for_each(|instance| self.assign_rows(instance));
         Some(self.tables.clone())
     }
+}
+
+/// The emitters that a replacement has left to die out.
+pub(super) fn retired(instances: &[Instance]) -> impl Iterator<Item = &EmitterInstance> {
+    instances.iter().flat_map(|instance| &instance.emitters).filter(|emitter| emitter.is_retired)
 }
 
 fn address<T>(shared: &Arc<T>) -> usize {

@@ -12,6 +12,7 @@ mod emitter;
 mod events;
 mod instance;
 mod library;
+mod losses;
 pub(crate) mod matrix;
 mod motion;
 mod options;
@@ -27,6 +28,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod track;
+mod warnings;
 mod world;
 
 use std::sync::Arc;
@@ -38,11 +40,13 @@ pub(crate) use draw_list::{DrawList, Group};
 pub(crate) use emitter::EmitterInstance;
 pub use events::{Event, EventKind, Status};
 pub(crate) use instance::Instance;
+pub use losses::Losses;
 pub use options::{Controls, Options, Spawn};
 pub(crate) use pose::Pose;
 pub use reports::{ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId};
 pub(crate) use ring::Serials;
 pub use snapshot::Snapshot;
+pub(crate) use warnings::ViewInputs;
 pub(crate) use world::World;
 
 use self::{camera::SceneCamera, plan::Work, reports::ReadbackQueue};
@@ -85,7 +89,8 @@ pub(crate) trait Engine {
         Ok(())
     }
 
-    fn runs_wgsl(&self) -> bool {
+    /// Whether it runs WGSL and reads textures.
+    fn is_gpu(&self) -> bool {
         true
     }
 
@@ -105,7 +110,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     ///
     /// On the GPU they are done by the next [`prepare`](Scene::prepare), and any number of updates
     /// may come before it, until their plan takes 1 GiB. Instances that are still behind when one
-    /// update has planned 128 MiB lose the rest of its time.
+    /// update has planned 128 MiB lose the rest of its time, which [`losses`](Self::losses) counts.
     pub fn update(&mut self, seconds: impl Into<f64>) -> Result<(), Error> {
         let seconds = seconds.into();
         check_range("frame time", [seconds], 0.0..=f64::INFINITY)?;
@@ -113,6 +118,7 @@ impl<B: Backend + ?Sized> Scene<B> {
             return Err(Error::Limit("over 1 GiB of steps are waiting for `prepare`".into()));
         }
         self.world.update(seconds);
+        self.world.note_camera(self.backend.is_gpu());
         self.backend.absorb(&mut self.world.plan);
         Ok(())
     }
@@ -145,7 +151,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         self.world.running.camera.shift(offset);
         for instance in &mut self.world.running.instances {
             instance.motion.shift(offset);
-            instance.bursts.iter_mut().for_each(|burst| burst.pose.origin += offset);
+            instance.bursts.iter_mut().for_each(|burst| burst.shift(offset));
             instance.emitters.iter_mut().for_each(|emitter| emitter.shift(offset));
             let target = Vec3::from(instance.controls.target).as_dvec3() + offset;
             instance.controls.target = target.as_vec3().into();

@@ -41,7 +41,7 @@ struct Tracks {
 /// What the host has made of an emitter's shape.
 #[derive(Clone, Debug)]
 pub(crate) struct HostShape {
-    emitter: Arc<str>,
+    pub emitter: Arc<str>,
     pub track: Option<Track>,
     pub sites: Option<Arc<Vec<Vec4>>>,
 }
@@ -107,8 +107,18 @@ impl Motion {
         }
     }
 
-    pub fn shape(&self, emitter: &str) -> Option<&HostShape> {
-        self.tracks.shapes.iter().find(|shape| *shape.emitter == *emitter)
+    pub fn shapes(&self) -> &[HostShape] {
+        &self.tracks.shapes
+    }
+
+    /// The shapes, standing still where they were last put.
+    pub fn latest_shapes(&self) -> Vec<HostShape> {
+        let mut shapes = self.tracks.shapes.clone();
+        shapes
+            .iter_mut()
+            .flat_map(|shape| &mut shape.track)
+            .for_each(|it| *it = Track::new(it.latest));
+        shapes
     }
 
     pub fn shape_mut(&mut self, emitter: &Arc<str>) -> &mut HostShape {

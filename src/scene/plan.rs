@@ -12,9 +12,6 @@ use super::{PassData, Ring, Serials};
 use crate::compile::{Tables, for_all_emitters};
 use crate::shared::*;
 
-/// Steps are cut into pieces of about this many bytes, so that each piece's tables fit a binding.
-const PIECE_BYTES: usize = 16 << 20;
-
 /// The depth of a job's sub-emitter, and its kernel. A round's dispatches run in this order.
 type Order = (usize, Kernel);
 
@@ -29,6 +26,8 @@ pub(crate) struct Plan {
     scratch_limit: u32,
     /// How many bytes the open piece may have before births are lost.
     birth_limit: usize,
+    /// Steps are cut into pieces of about this many bytes, so that each piece's tables fit a binding.
+    piece_bytes: usize,
 }
 
 /// What the round that is being planned has so far. Its lists are kept for their memory.
@@ -122,7 +121,16 @@ impl Steps {
         self.batches.append(&mut list.batches);
     }
 
-    fn bytes(&self) -> usize {
+    /// A host that drops a frame has often just resized, and may have destroyed its old depth.
+    pub fn renew_depth(&mut self, present: Option<&Depth>) {
+        let Some(old) = self.depth.take() else { return };
+        match present {
+            Some(Depth::Texture(new)) if new.size() == old.size() => self.depth = Some(new.clone()),
+            _ => self.dispatches.iter_mut().for_each(|(_, it)| it.camera.depth = DEPTH_NONE),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
         /// Each dispatch's uniform is aligned to this.
         const DISPATCH_BYTES: usize = 256;
         self.dispatches.len() * DISPATCH_BYTES
@@ -147,10 +155,10 @@ impl Round {
 impl Plan {
     /// A binding holds a pool of `max_particles`. The limits leave room in one for the other work.
     pub(super) fn new(max_particles: u32) -> Self {
-        let pool_words = max_particles * (size_of::<ParticleCore>() as u32 / 4);
-        let scratch_limit = pool_words.saturating_sub(REPORTS_END + (1 << 20));
-        let birth_limit = max_particles as usize * size_of::<ParticleCore>() / 16 * 7;
-        Self { scratch_limit, birth_limit, ..Self::default() }
+        let binding = max_particles as usize * size_of::<ParticleCore>();
+        let scratch_limit = ((binding / 4 / 32 * 31) as u32).saturating_sub(REPORTS_END);
+        let (birth_limit, piece_bytes) = (binding / 16 * 7, (binding / 8).min(16 << 20));
+        Self { scratch_limit, birth_limit, piece_bytes, ..Self::default() }
     }
 
     /// The work, in the order in which it is to be done.
@@ -270,7 +278,7 @@ impl Plan {
             self.steps.add(*kernel, list, &common);
         }
         (self.round.needs, self.round.scratch_words, self.round.batches) = Default::default();
-        if self.steps.bytes() > PIECE_BYTES {
+        if self.steps.bytes() > self.piece_bytes {
             self.close_steps();
         }
     }

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
 
-use super::{Backend, Census, Scene};
+use super::losses::FoundLosses;
+use super::{Backend, Census, Losses, Scene};
 use crate::InstanceId;
 use crate::compile::to_seconds;
 use crate::shared::*;
@@ -116,6 +117,8 @@ pub(crate) struct Listener {
     /// The end of the step, and how fast the effect plays.
     pub tick: i64,
     pub speed: f64,
+    /// Whether the children that it loses make way for an author's `max_count`.
+    pub is_capped: bool,
 }
 
 /// The jobs whose findings the host wants.
@@ -138,16 +141,16 @@ impl Listeners {
         readbacks.particles.missed += u64::from(findings.count) - events.len() as u64;
         readbacks.particles.events.append(&mut events);
         for (&job, listener) in &self.jobs {
-            let lost = u64::from(findings.losses[job as usize]);
-            if lost > 0 {
-                *readbacks.replaced.entry(listener.owner.instance).or_default() += lost;
-                readbacks.all_replaced += lost;
+            let (count, mut losses) = (findings.losses[job as usize].into(), Losses::default());
+            *if listener.is_capped { &mut losses.capped } else { &mut losses.children } = count;
+            if count > 0 {
+                readbacks.losses.add(listener.owner.instance, losses);
             }
         }
     }
 
     fn event(&self, report: &Report) -> Option<ParticleEvent> {
-        let Listener { owner, emitter, tick, speed } = self.jobs.get(&report.job)?;
+        let Listener { owner, emitter, tick, speed, .. } = self.jobs.get(&report.job)?;
         Some(ParticleEvent {
             particle: owner.id_of(emitter, report.offset, report.born),
             kind: match report.kind {
@@ -169,9 +172,8 @@ pub(crate) struct ReadbackQueue(Arc<Mutex<Readbacks>>);
 pub(super) struct Readbacks {
     pub census: Option<Census>,
     particles: ParticleEvents,
-    /// How many live children were replaced by newer ones, in each instance and in all.
-    pub replaced: BTreeMap<InstanceId, u64>,
-    pub all_replaced: u64,
+    pub losses: FoundLosses,
+    pub has_new_overrun: bool,
 }
 
 impl ReadbackQueue {
@@ -179,8 +181,8 @@ impl ReadbackQueue {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    pub fn note_overrun(&self) {
+        self.open().has_new_overrun = true;
     }
 }
 

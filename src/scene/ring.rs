@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::{PassData, Pool};
+use super::{Losses, PassData, Pool};
 use crate::compile::Timing;
 use crate::effect::Overflow;
 use crate::shared::*;
@@ -42,6 +42,11 @@ impl Ring {
 
     pub fn is_empty(&self) -> bool {
         self.pages.is_empty()
+    }
+
+    /// Those of attributes included.
+    pub fn page_count(&self) -> u32 {
+        self.pages.len() as u32
     }
 
     pub fn stored(&self) -> Serials {
@@ -118,14 +123,14 @@ impl Ring {
     }
 
     /// Finds slots for `count` births in the step that ends at `tick`. Returns their serial
-    /// numbers, of which some may have been replaced at once, and how many particles were lost.
+    /// numbers, of which some may have been replaced at once, and what was lost.
     pub fn admit(
         &mut self,
         count: u64,
         timing: &Timing,
         tick: i64,
         pool: &mut Pool,
-    ) -> (Serials, u64) {
+    ) -> (Serials, Losses) {
         let start = self.next;
         let wanted_end = start + self.room_for(count, timing, tick);
         let mut replaced = 0;
@@ -135,7 +140,8 @@ impl Ring {
             self.drop_before(oldest_kept, pool);
         }
         self.extend_to(wanted_end, pool);
-        (start..self.next, replaced + count - (self.next - start))
+        let (births, capped) = (wanted_end - self.next, replaced + count - (wanted_end - start));
+        (start..self.next, Losses { births, capped, ..Losses::default() })
     }
 
     /// Makes slots up to the serial number `end`, or as many as the budget allows.

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::control::pose_of;
+use super::library::distinct;
+use super::motion::HostShape;
 use super::{Backend, Instance, Scene, Track};
 use crate::compile::{EmitterProgram, part_of};
 use crate::effect::Shape;
 use crate::geometry::Mesh;
+use crate::shared::*;
 use crate::{Error, InstanceId, Matrix};
 
 /// Limits the sites of all the host's meshes, since they are uploaded with the steps.
@@ -51,12 +54,15 @@ impl<B: Backend + ?Sized> Scene<B> {
             return Err(Error::argument("emitter", cause));
         };
         let sites = mesh.sites(part_of(shape.on))?;
-        let others = self.world.running.instances.iter().flat_map(|instance| {
-            let is_other = move |name: &&Arc<str>| instance.id != id || ***name != *emitter;
-            let names = instance.current().map(|emitter| &emitter.program.name).filter(is_other);
-            names.filter_map(|name| Some(instance.motion.shape(name)?.sites.as_ref()?.len()))
+        let kept = self.world.running.instances.iter().flat_map(|instance| {
+            let is_kept = move |it: &&HostShape| instance.id != id || *it.emitter != *emitter;
+            // A burst that is waiting for its step keeps the meshes that it was given with.
+            let of_bursts = instance.bursts.iter().flat_map(|burst| &burst.shapes);
+            instance.motion.shapes().iter().filter(is_kept).chain(of_bursts)
         });
-        if (others.sum::<usize>() + sites.len()) / 4 > MAX_SITES {
+        let kept = distinct(kept.flat_map(|shape| &shape.sites));
+        let words = kept.iter().map(|sites| sites.len()).sum::<usize>() + sites.len();
+        if words / word_count::<Site>() as usize > MAX_SITES {
             return Err(Error::Limit(format!(
                 "the meshes set in a scene may have {MAX_SITES} vertices, edges or triangles in all"
             )));

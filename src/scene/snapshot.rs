@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::effects::admit;
 use super::library::Loaded;
+use super::losses::FoundLosses;
 use super::plan::{SavedPool, Work};
 use super::world::Running;
-use super::{Backend, ReadbackQueue, Scene};
+use super::{Backend, Scene};
+use crate::shared::SceneTag;
 use crate::{EffectId, Error};
 
 /// A scene's instances and particles at one moment: see [`Scene::snapshot`].
@@ -18,8 +20,8 @@ pub struct Snapshot {
     running: Running,
     effects: BTreeMap<EffectId, Loaded>,
     pool: Arc<SavedPool>,
-    /// The queue tells which scene the snapshot came from.
-    queue: ReadbackQueue,
+    found: FoundLosses,
+    tag: SceneTag,
 }
 
 impl std::fmt::Debug for Snapshot {
@@ -38,7 +40,8 @@ impl<B: Backend + ?Sized> Scene<B> {
         world.plan.push(Work::Save(pool.clone()));
         self.backend.absorb(&mut world.plan);
         let (running, effects) = (world.running.clone(), world.library.effects().clone());
-        Snapshot { running, effects, pool, queue: world.queue.clone() }
+        let found = world.queue.open().losses.clone();
+        Snapshot { running, effects, pool, found, tag: world.tag() }
     }
 
     /// Goes back to a snapshot of this scene. The same commands then give the same bits again.
@@ -47,19 +50,18 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// are as they were then, and any loaded since stay.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let world = &mut self.world;
-        if !snapshot.queue.is(&world.queue) {
-            return Err(Error::argument("snapshot", "it was taken of another scene"));
-        }
+        world.tag().check("snapshot", snapshot.tag)?;
         let mut effects = world.library.effects().clone();
         effects.extend(snapshot.effects.clone());
         let loaded = effects.values().flat_map(|loaded| &loaded.program.emitters);
-        let emitters = snapshot.running.instances.iter().flat_map(|instance| &instance.emitters);
-        admit(&mut self.backend, loaded.chain(emitters.map(|emitter| &emitter.program)))?;
+        admit(&mut self.backend, loaded, &snapshot.running.instances)?;
 
         world.running = snapshot.running.clone();
         effects.into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));
         world.library.invalidate();
         world.new_events.clear();
+        world.queue.open().losses = snapshot.found.clone();
+        world.review_warnings();
         world.plan.push(Work::Restore(snapshot.pool.clone()));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The part of a scene that is the same for every back end, and the loop that steps it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -7,9 +8,10 @@ use glam::Vec3;
 use super::emitter::StepContext;
 use super::instance::{Instance, Ownership};
 use super::library::Library;
-use super::{Event, MAX_PLAN_BYTES, Options, Plan, Pool, ReadbackQueue, SceneCamera, Work};
+use super::warnings::Inputs;
+use super::{Event, Losses, MAX_PLAN_BYTES, Options, Plan, Pool, ReadbackQueue, SceneCamera, Work};
 use crate::compile::{EmitterProgram, TICKS_PER_SECOND, to_seconds};
-use crate::effect::Quality;
+use crate::effect::{Quality, limits::MAX_SECONDS};
 use crate::error::{Error, check_range};
 use crate::shared::*;
 
@@ -21,6 +23,14 @@ const MAX_CATCH_UP_BYTES: usize = 128 << 20;
 
 /// Limits the sources of zones and obstacles, since a particle that reacts to them visits them all.
 pub(super) const MAX_SOURCES: usize = 256;
+
+pub(super) fn check_sources(count: usize) -> Result<(), Error> {
+    if count > MAX_SOURCES {
+        let what = "effects and emitters with obstacles or zones";
+        return Err(Error::Limit(format!("a scene holds at most {MAX_SOURCES} {what}")));
+    }
+    Ok(())
+}
 
 #[derive(Default)]
 pub(crate) struct World {
@@ -36,8 +46,16 @@ pub(crate) struct World {
     /// The events that the last update published, and those that the next one will.
     pub(super) events: Vec<Event>,
     pub(super) new_events: Vec<Event>,
-    pub(super) queue: ReadbackQueue,
+    pub queue: ReadbackQueue,
     pub plan: Plan,
+    /// What the host was last found not to give, and each effect's warnings with that.
+    pub(super) missing: Inputs,
+    pub(super) warnings: BTreeMap<EffectId, Vec<String>>,
+    /// Whether no time passes, since the host keeps dropping the work.
+    pub is_stalled: bool,
+    /// Whether instances stay behind when the plan is full, for a caller that will have it done and
+    /// come back. Otherwise they lose the time.
+    pub keeps_backlog: bool,
 }
 
 /// What a snapshot holds, besides the particles.
@@ -49,7 +67,7 @@ pub(crate) struct Running {
     pub gravity: Vec3,
     pub wind: Vec3,
     pub camera: SceneCamera,
-    pub lost: u64,
+    pub losses: Losses,
 }
 
 impl World {
@@ -69,9 +87,14 @@ impl World {
             max_frame_time: options.max_frame_time,
             quality: options.quality,
             running: Running { pool, gravity, ..Running::default() },
+            library: Library::new(),
             plan: Plan::new(max_particles),
             ..Self::default()
         })
+    }
+
+    pub fn tag(&self) -> SceneTag {
+        self.library.tag
     }
 
     pub fn step_seconds(&self) -> f64 {
@@ -95,6 +118,7 @@ impl World {
 
     #[inline]
     pub(super) fn find(&self, id: InstanceId) -> Result<usize, Error> {
+        self.tag().check("instance", id.1)?;
         let instances = &self.running.instances;
         let index = match instances.get(self.likely_next) {
             Some(next) if next.id == id => Some(self.likely_next),
@@ -117,13 +141,16 @@ impl World {
     }
 
     pub(super) fn update(&mut self, seconds: f64) {
-        let seconds = seconds.min(self.max_frame_time);
-        self.catch_up(0..self.running.instances.len(), |instance| instance.pass_time(seconds));
+        let passed = if self.is_stalled { 0.0 } else { seconds.min(self.max_frame_time) };
+        let (dropped, mut too_fast) = ((seconds - passed).min(MAX_SECONDS), 0.0f64);
+        let all = 0..self.running.instances.len();
+        self.catch_up(all, |instance| too_fast = too_fast.max(instance.pass_time(passed, dropped)));
+        self.running.losses.seconds += dropped + too_fast;
         self.remove_where(Instance::is_done);
         self.updates += 1;
         if self.updates.is_multiple_of(TRIM_INTERVAL) {
             self.trim_pool();
-            self.queue.open().replaced.retain(|&id, _| self.find(id).is_ok());
+            self.queue.open().losses.by_instance.retain(|&id, _| self.find(id).is_ok());
         }
         self.events.clear();
         self.events.append(&mut self.new_events);
@@ -135,6 +162,10 @@ impl World {
         self.catch_up(0..self.running.instances.len(), |_| {});
     }
 
+    pub fn is_behind(&self) -> bool {
+        self.running.instances.iter().any(Instance::is_behind)
+    }
+
     /// Calls `begin` on each of these instances, and steps it up to its clock. This goes in rounds,
     /// so that the number of dispatches doesn't grow with the number of instances, and a page that
     /// one instance frees is not in use later in the plan than another takes it.
@@ -143,7 +174,7 @@ impl World {
         if let Some(tables) = self.library.rebuild(&mut self.running.instances, step_seconds) {
             self.plan.push(Work::Tables(tables));
         }
-        let Running { instances, pool, gravity, wind, camera, lost } = &mut self.running;
+        let Running { instances, pool, gravity, wind, camera, losses } = &mut self.running;
         let (gravity, wind, step_ticks) = (*gravity, *wind, self.step_ticks);
         let dispatch =
             Dispatch { gravity, wind, step_ticks, camera: camera.collision, ..Dispatch::default() };
@@ -152,7 +183,7 @@ impl World {
         let (plan, events, queue) = (&mut self.plan, &mut self.new_events, &self.queue);
         let admitted = Vec::new();
         let context =
-            &mut StepContext { pool, plan, events, queue, camera, lost, gravity, wind, admitted };
+            &mut StepContext { pool, plan, events, queue, camera, losses, gravity, wind, admitted };
         let mut end_round = |instances: &[Instance], context: &mut StepContext| {
             if context.pool.capacity() > capacity {
                 capacity = context.pool.capacity();
@@ -175,7 +206,11 @@ impl World {
                 granted = context.planned_bytes();
             }
             if context.planned_bytes() > (granted + MAX_CATCH_UP_BYTES).min(MAX_PLAN_BYTES) {
-                return behind.into_iter().for_each(|index| instances[index].drop_backlog());
+                if !self.keeps_backlog {
+                    let dropped = behind.into_iter().map(|index| instances[index].drop_backlog());
+                    context.losses.seconds += dropped.fold(0.0, f64::max);
+                }
+                return;
             }
             behind.retain(|&index| instances[index].step(context));
             end_round(instances, context);

@@ -69,6 +69,13 @@ impl Camera {
         let is_perspective = w.z != 0.0;
         let depth_slope = if view.reversed_z { -z.z } else { z.z };
         let forward = if is_perspective { w.z } else { depth_slope }.signum();
+        if is_perspective && ((z.z * w.w - z.w * w.z) * forward < 0.0) != view.reversed_z {
+            let (given, nearer) =
+                (view.reversed_z, if view.reversed_z { "lesser" } else { "greater" });
+            let cause =
+                format!("it is {given}, but the projection gives nearer things {nearer} depth");
+            return Err(Error::argument("reversed_z", cause));
+        }
 
         let half = UVec2::from(view.size).as_dvec2() / 2.0;
         let to_pixels = |x: f64, y: f64, w: f64| (DVec2::new(w + x, w - y) * half).as_vec2();
@@ -102,7 +109,7 @@ impl Camera {
             layers: view.layers,
             wants_lights: view.lights.is_some(),
             can_halve: view.split.is_none(),
-            max_primitives: 1 << 24,
+            max_primitives: 1 << 27,
             max_pages: 1 << 24,
         })
     }

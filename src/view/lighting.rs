@@ -67,6 +67,8 @@ pub struct Shadow {
     /// The depth texture, with one sample and the usage `TEXTURE_BINDING`. The CPU reference reads
     /// [`Backdrop::shadow_map`](crate::Backdrop#structfield.shadow_map) instead.
     pub map: Option<wgpu::Texture>,
+    /// Which layer of `map` it is, if that is an array.
+    pub layer: u32,
     /// How far behind the map's depth a point is still lit, in units of that depth.
     pub bias: f32,
     pub(crate) matrices: [Matrix; 2],
@@ -81,6 +83,7 @@ impl Shadow {
         Self {
             light,
             map: None,
+            layer: 0,
             bias: 0.002,
             matrices: [from.view, from.projection],
             size: from.size,

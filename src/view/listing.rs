@@ -32,6 +32,15 @@ impl World {
 
     fn fill(&self, camera: &Camera, list: &mut DrawList) {
         list.clear();
+        self.for_each_emitter(camera, list, |lister| lister.add_emitter());
+        // Lights come last, so that they never take the room of what is drawn.
+        if camera.wants_lights {
+            self.for_each_emitter(camera, list, |lister| lister.add_lights());
+        }
+    }
+
+    fn for_each_emitter(&self, camera: &Camera, list: &mut DrawList, add: impl Fn(&mut Lister)) {
+        let mut pages_ahead = self.running.pool.used();
         for (owner, instance) in self.running.instances.iter().enumerate() {
             if instance.controls.hidden || instance.controls.layers & camera.layers == 0 {
                 continue;
@@ -39,7 +48,17 @@ impl World {
             let origin = camera.to_view.transform_point3(instance.motion.anchor).as_vec3();
             for (index, emitter) in instance.emitters.iter().enumerate() {
                 if !emitter.ring.is_empty() {
-                    Lister { camera, list, owner, instance, origin, index, emitter }.add_emitter();
+                    pages_ahead -= emitter.ring.page_count();
+                    add(&mut Lister {
+                        camera,
+                        list,
+                        owner,
+                        instance,
+                        origin,
+                        index,
+                        emitter,
+                        pages_ahead,
+                    });
                 }
             }
         }
@@ -68,14 +87,20 @@ struct Lister<'a> {
     origin: Vec3,
     index: usize,
     emitter: &'a EmitterInstance,
+    /// At most how many pages the emitters after it have, which room is kept for.
+    pages_ahead: u32,
 }
 
 impl Lister<'_> {
+    fn add_lights(&mut self) {
+        self.pages_ahead = 0;
+        if self.emitter.program.style.has(MaterialFlags::LIGHT) {
+            self.add_primitives(self.emitter.ring.stored(), ROLE_LIGHT, LIGHTS);
+        }
+    }
+
     fn add_emitter(&mut self) {
         let (style, stored) = (&self.emitter.program.style, self.emitter.ring.stored());
-        if self.camera.wants_lights && style.has(MaterialFlags::LIGHT) {
-            self.add_primitives(stored.clone(), ROLE_LIGHT, LIGHTS);
-        }
         let draw_key = match self.camera.uniforms.casts_shadows {
             0 => style.halved_key().filter(|_| self.camera.can_halve).or(Some(style.draw_key)),
             _ => style.shadow_key(),
@@ -116,9 +141,9 @@ impl Lister<'_> {
             return;
         }
         let parent = self.instance.parent_of(emitter).filter(|(_, parent)| !parent.ring.is_empty());
-        // The parents' pages are listed a second time, and take the same room as primitives do.
-        let fits = |serials: Serials| serials.end - serials.start <= self.room();
-        let parent = parent.filter(|(_, parent)| fits(parent.ring.stored()));
+        // The parents' pages are listed a second time.
+        let fits = |parent: &EmitterInstance| parent.ring.page_count() <= self.spare_pages();
+        let parent = parent.filter(|(_, parent)| fits(parent));
         let parent_job = parent.map_or(NEVER, |(index, parent)| {
             self.list.add((self.owner, self.instance), index, parent.ring.stored(), self.origin);
             self.list.jobs.len() as u32 - 1
@@ -133,17 +158,17 @@ impl Lister<'_> {
         }
     }
 
-    /// How many more slots can become primitives.
-    fn room(&self) -> u64 {
-        let spare_pages = self.camera.max_pages.saturating_sub(self.list.entries.len() as u32);
-        let spare_primitives = self.camera.max_primitives.saturating_sub(self.list.primitives);
-        let pages = spare_pages.min(spare_primitives / PAGE_SIZE);
-        u64::from(pages.saturating_sub(1)) * u64::from(PAGE_SIZE)
+    fn spare_pages(&self) -> u32 {
+        self.camera.max_pages.saturating_sub(self.list.entries.len() as u32 + self.pages_ahead)
     }
 
     /// Keeps the newest serial numbers that there is room for, and counts the rest as left out.
     fn fitting(&mut self, serials: Serials) -> Serials {
-        let start = serials.start.max(serials.end.saturating_sub(self.room()));
+        let spare_primitives = self.camera.max_primitives - self.list.primitives;
+        let (pages, page) =
+            (self.spare_pages().min(spare_primitives / PAGE_SIZE), PAGE_SIZE.into());
+        let first_page = serials.end.div_ceil(page).saturating_sub(pages.into());
+        let start = (first_page * page).clamp(serials.start, serials.end);
         self.list.left_out += start - serials.start;
         start..serials.end
     }

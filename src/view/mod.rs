@@ -23,9 +23,10 @@ pub struct View {
     /// perspective or orthographic, finite or not, off-centre or with an oblique near plane. Any
     /// roll belongs in `view`.
     pub projection: Matrix,
-    /// The viewport's width and height in pixels.
+    /// The viewport's width and height in pixels. If either is 0, nothing is drawn.
     pub size: [u32; 2],
-    /// Whether the projection gives nearer things the greater depth.
+    /// Whether the projection gives nearer things the greater depth. A perspective projection that
+    /// says otherwise is refused. In an orthographic one, this decides which way the camera looks.
     pub reversed_z: bool,
     /// The view shows an instance if this and its [`layers`](crate::Controls::layers) share a bit.
     pub layers: u32,
@@ -144,6 +145,17 @@ impl View {
         let projection = rh::proj::directx::perspective_infinite(fov.to_radians(), aspect, near);
         let view = rh::view::look_at_mat4(eye, target, up);
         Self::new(view.to_cols_array(), projection.to_cols_array(), size)
+    }
+
+    /// Whether it has no pixels, as when a window is minimised. Its projection may then be NaN.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.size.contains(&0)
+    }
+
+    /// A valid view for the same targets and list of lights, which shows nothing.
+    pub(crate) fn blank(&self) -> Self {
+        let (targets, lights) = (self.targets, self.lights.clone());
+        Self { layers: 0, targets, lights, ..Self::new(Matrix::IDENTITY, Matrix::IDENTITY, [1; 2]) }
     }
 
     pub(crate) fn far_depth(&self) -> f32 {

@@ -54,7 +54,12 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// `depth` colliders read the view's [`depth`](View::depth) as it is at the next
     /// [`prepare`](Scene::prepare), so give the view that it is drawn with. The CPU reference can't
     /// read a texture: see [`set_camera_with_depth`](Self::set_camera_with_depth).
+    ///
+    /// A view with no pixels leaves the camera as it was.
     pub fn set_camera(&mut self, view: &View) -> Result<(), Error> {
+        if view.is_empty() {
+            return Ok(());
+        }
         view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
         let depth = view.depth.clone().filter(|depth| depth.sample_count() == 1);
         self.move_camera(SceneCamera::new(view, depth.map(Depth::Texture))?);
@@ -64,6 +69,9 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// [`set_camera`](Self::set_camera) with depth that both back ends can read: a value in 0..1
     /// for each pixel of the view, row by row.
     pub fn set_camera_with_depth(&mut self, view: &View, depth: &[f32]) -> Result<(), Error> {
+        if view.is_empty() {
+            return Ok(());
+        }
         if depth.len() > MAX_DEPTH_PIXELS {
             return Err(Error::Limit(format!("depth may have at most {MAX_DEPTH_PIXELS} pixels")));
         }

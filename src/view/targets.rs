@@ -4,6 +4,7 @@ use wgpu::{BlendState, ColorTargetState, ColorWrites};
 use wgpu::{TextureFormat, TextureFormatFeatureFlags, TextureSampleType, TextureUsages};
 
 use crate::Error;
+use crate::shared::SceneTag;
 
 /// The attachments of the render passes that particles are drawn into.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,9 +23,9 @@ pub struct Targets {
 
 /// Targets that a scene has pipelines for. The default is those that it was made with.
 ///
-/// Any other means nothing to another scene, which may take it for one of its own.
+/// Other scenes refuse any but the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct TargetsId(pub(crate) usize);
+pub struct TargetsId(pub(crate) usize, pub(crate) SceneTag);
 
 impl Targets {
     /// One colour attachment, with no depth and no MSAA.

@@ -8,6 +8,7 @@ import package::shared::particle::ParticleState;
 import package::shared::step::LinearForce;
 import package::shared::variant::FEATURE_CUSTOM_FORCE;
 import package::common::bindings::emitter_params;
+import package::common::custom::budget::has_overrun;
 import package::common::custom::hooks::user_force;
 import package::common::math::{decay_over, lerp3, magnitude, normalize_or, sane, transform_point, transform_vector};
 import package::common::rotation::rotate;
@@ -66,7 +67,10 @@ fn gather_forces(particle: ParticleState, position: vec3f, moment: Moment, secon
         sum = LinearForce(sum.acceleration + added.acceleration * zones, sum.drag + added.drag * abs(zones));
     }
     if FEATURE_CUSTOM_FORCE {
-        flow.acceleration += sane(user_force(custom_particle(job.emitter.row, space.to_effect, position, particle.velocity, job.time, moment)));
+        let own = user_force(custom_particle(job.emitter.row, space.to_effect, position, particle.velocity, job.time, moment));
+        if !has_overrun(job.emitter.row) {
+            flow.acceleration += sane(own);
+        }
     }
     if FORCE_TURBULENCE || FORCE_FIELD || FEATURE_CUSTOM_FORCE {
         sum = LinearForce(sum.acceleration + transform_vector(space.to_world, flow.acceleration), sum.drag + flow.drag);

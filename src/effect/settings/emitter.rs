@@ -120,7 +120,7 @@ impl Emitter {
         self.colliders.iter().any(|collider| collider.response().is_some())
     }
 
-    pub(super) fn reads_camera(&self) -> bool {
+    pub(crate) fn reads_camera(&self) -> bool {
         let is_of_camera = |collider: &Collider| {
             matches!(
                 collider,

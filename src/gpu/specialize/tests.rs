@@ -50,12 +50,10 @@ fn every_entry_point_fits_the_default_limits_and_the_step_has_bindings_to_spare(
     for root in ROOTS {
         let whole = parse(root);
         for entry in &whole.entry_points {
-            let count = storage_buffers(&specialize(&whole, &[&entry.name], all));
-            assert!(
-                count <= if root == Root::Step { 6 } else { 8 },
-                "{} binds {count}",
-                entry.name
-            );
+            let count = |variant| storage_buffers(&specialize(&whole, &[&entry.name], variant));
+            assert!(count(all) <= 8, "{} binds {}", entry.name, count(all));
+            let without_loops = Variant { features: all.features - Features::CUSTOM_LOOPS, ..all };
+            assert!(root != Root::Step || count(without_loops) <= 6, "{}", entry.name);
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::{Backdrop, Side};
 
 /// A view that is culled and sorted.
 pub struct Drawing<'a> {
-    stage: &'a Stage<'a>,
+    pub stage: &'a Stage<'a>,
     view: &'a ViewUniforms,
     pub environment: &'a Environment,
     pub culled: Culled,

@@ -3,21 +3,39 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use glam::UVec2;
+use glam::{DVec3, UVec2, Vec3};
 
 use super::{EmitterInstance, Step};
 use crate::compile::{Flow, to_seconds};
 use crate::effect::{Frame, Overflow};
+use crate::scene::motion::{HostShape, Motion};
 use crate::scene::pose::{Carry, Pose};
 use crate::scene::schedule::{Births, Drive, Happening, Siblings};
-use crate::scene::{Event, EventKind, Pool, Serials};
+use crate::scene::{Controls, Event, EventKind, Pool, Serials};
 use crate::shared::*;
 
-/// Particles that the host asked for, from where the instance was then.
+/// Particles that the host asked for, with the place and the controls that the instance had then.
 #[derive(Clone)]
 pub(crate) struct Burst {
     pub count: u32,
     pub pose: Pose,
+    pub speed: f32,
+    pub target: DVec3,
+    /// The shapes that the host had moved or set.
+    pub shapes: Vec<HostShape>,
+}
+
+impl Burst {
+    pub fn new(count: u32, motion: &Motion, controls: &Controls) -> Self {
+        let (speed, target) = (controls.speed, Vec3::from(controls.target).as_dvec3());
+        Self { count, pose: motion.own().latest, speed, target, shapes: motion.latest_shapes() }
+    }
+
+    pub fn shift(&mut self, offset: DVec3) {
+        self.pose.origin += offset;
+        self.target += offset;
+        self.shapes.iter_mut().flat_map(|shape| &mut shape.track).for_each(|it| it.shift(offset));
+    }
 }
 
 /// Births that have been given slots, though later ones of the same step may yet replace them.
@@ -68,11 +86,12 @@ impl EmitterInstance {
         let mut break_ribbon = || breaks.extend(is_ribbon.then_some(next.get()));
         let mut admit = |births: Births, burst| {
             if !has_room {
-                step.lost += births.count;
+                step.losses.births += births.count;
                 return;
             }
-            let (serials, lost) = ring.admit(births.count, timing, expiry_tick, step.context.pool);
-            step.lost += lost;
+            let (serials, losses) =
+                ring.admit(births.count, timing, expiry_tick, step.context.pool);
+            step.losses += losses;
             next.set(serials.end);
             if let Some(last) = (serials.end - serials.start).checked_sub(1) {
                 ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
@@ -116,7 +135,7 @@ impl EmitterInstance {
             row: self.row,
             key: self.key,
             now: self.born_with.units(step.end) as u32,
-            speed: step.controls.speed,
+            speed: admitted.burst.map_or(step.controls.speed, |index| step.bursts[index].speed),
             life_factor,
             phase: phase as f32,
             ..Batch::default()
@@ -166,7 +185,8 @@ impl EmitterInstance {
         let alpha = 1.0 - settings.emission.dilute as f32 * (1.0 - unmoved);
         let velocity = ((after - before) / step.seconds()).as_vec3();
         let own = Surroundings { alpha, velocity, rank, ..Surroundings::default() };
-        let data = self.push_births(&poses, own, step);
+        let burst = admitted.burst.map(|index| &step.bursts[index]);
+        let data = self.push_births(&poses, own, burst, step);
         Batch { scale_pose, data, ..self.batch(admitted, step) }
     }
 
@@ -176,11 +196,19 @@ impl EmitterInstance {
 
     /// Adds the poses at the start and the end of the step to the pass's data, and returns where.
     /// Complex births also get their surroundings, of which the caller has filled in `own`.
-    pub(super) fn push_births(&self, poses: &[Pose; 2], own: Surroundings, step: &mut Step) -> u32 {
+    pub(super) fn push_births(
+        &self,
+        poses: &[Pose; 2],
+        own: Surroundings,
+        burst: Option<&Burst>,
+        step: &mut Step,
+    ) -> u32 {
         let ([before, after], anchor) = (poses, step.motion.anchor);
         let camera = step.anchored(step.context.camera.pose.origin);
-        let (target_point, data) = (step.target_point(), step.context.plan.data());
-        let shape = step.motion.shape(&self.program.name);
+        let target_point = burst.map_or(step.target_point(), |burst| step.anchored(burst.target));
+        let shapes = burst.map_or(step.motion.shapes(), |burst| &burst.shapes);
+        let shape = shapes.iter().find(|shape| shape.emitter == self.program.name);
+        let data = step.context.plan.data();
         let sites = shape.and_then(|shape| shape.sites.as_ref());
         let (first_site, sites) = sites
             .map_or((0, 0), |sites| (data.share(sites), sites.len() as u32 / word_count::<Site>()));

@@ -54,7 +54,8 @@ impl EmitterInstance {
     /// Asks for what the back end finds in the job with the index `job`.
     pub(super) fn listen(&self, job: u32, emitter: EmitterState, of: &Serials, step: &mut Step) {
         let owner = self.owner(step.instance, step.motion.anchor, of);
-        let listener = Listener { owner, emitter, tick: step.end, speed: step.speed };
+        let is_capped = self.layout().is_some_and(|layout| layout.is_capped);
+        let listener = Listener { owner, emitter, tick: step.end, speed: step.speed, is_capped };
         step.context.plan.listen(job, listener, step.context.queue);
     }
 
@@ -77,8 +78,12 @@ impl EmitterInstance {
 
     /// Returns false if the scratch is full. The particles then pass through each other.
     fn reserve_grid(&self, job: &mut StepJob, step: &mut Step) -> bool {
-        let words = self.ring.stored().count() as u64 * u64::from(SCRATCH_PER_SLOT);
-        let Some(scratch) = step.context.plan.reserve_scratch(words) else { return false };
+        let slots = self.ring.stored().count() as u64;
+        let Some(scratch) = step.context.plan.reserve_scratch(slots * u64::from(SCRATCH_PER_SLOT))
+        else {
+            step.losses.self_collisions += slots;
+            return false;
+        };
         let born_scale = if self.born_with.follows_scale { 1.0 } else { job.scale };
         let widest = 2.0 * self.program.largest_radius as f32 * born_scale * job.emitter.scale;
         (job.scratch, job.inverse_cell) = (scratch, widest.max(1e-6).recip());

@@ -15,7 +15,7 @@ pub(super) use self::births::{Admitted, Burst};
 pub(super) use self::sub_emitter::ParentSlots;
 use super::reports::{Owner, ReadbackQueue};
 use super::schedule::Schedule;
-use super::{Controls, Event, Motion, Plan, Pool, Pose, Ring, SceneCamera, Serials};
+use super::{Controls, Event, Losses, Motion, Plan, Pool, Pose, Ring, SceneCamera, Serials};
 use crate::compile::{EmitterProgram, SubEmitterLayout, to_seconds};
 use crate::effect::{Space, Trigger};
 use crate::shared::*;
@@ -90,7 +90,7 @@ pub(crate) struct StepContext<'a> {
     pub events: &'a mut Vec<Event>,
     pub queue: &'a ReadbackQueue,
     pub camera: &'a SceneCamera,
-    pub lost: &'a mut u64,
+    pub losses: &'a mut Losses,
     pub gravity: Vec3,
     pub wind: Vec3,
     /// The births of the emitter that is stepping. The list is here so that its memory is reused.
@@ -119,8 +119,8 @@ pub(crate) struct Step<'a, 'scene> {
     pub controls: &'a Controls,
     pub motion: &'a Motion,
     pub bursts: &'a [Burst],
-    /// How many particles the emitters have lost in the step.
-    pub lost: u64,
+    /// What the emitters have lost in the step.
+    pub losses: Losses,
 }
 
 impl Step<'_, '_> {

@@ -61,7 +61,7 @@ impl ParentSlots {
         if !is_left_behind {
             ring.extend_to(wanted, step.context.pool);
         }
-        step.lost += wanted.saturating_sub(ring.stored().end.max(self.counted));
+        step.losses.births += wanted.saturating_sub(ring.stored().end.max(self.counted));
         self.counted = self.counted.max(wanted);
 
         let (done, tick) = match is_prompt(layout) {
@@ -128,11 +128,11 @@ impl EmitterInstance {
             parent_unit: parent.born_with.age_unit,
         };
         let own = Surroundings { alpha: 1.0, ..Surroundings::default() };
-        let data = self.push_births(&[pose; 2], own, step);
+        let data = self.push_births(&[pose; 2], own, None, step);
         let job = StepJob { emitter, link, data, ..StepJob::default() };
         let order = (layout.depth, Kernel::Spawn(self.program.births));
         let index = step.context.plan.add_job(order, &self.ring, serials.clone(), job);
-        if layout.can_lose && !step.is_quiet {
+        if layout.can_lose {
             self.listen(index, emitter, &serials, step);
         }
     }

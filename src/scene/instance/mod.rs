@@ -7,8 +7,8 @@ use std::mem::replace;
 
 use super::emitter::{Burst, EmitterInstance, Step, StepContext};
 use super::pose::split_anchor;
-use super::{Controls, Event, EventKind, Motion, Pool};
-use crate::compile::{Program, TICKS_PER_SECOND};
+use super::{Controls, Event, EventKind, Losses, Motion, Pool};
+use crate::compile::{Program, TICKS_PER_SECOND, to_seconds};
 use crate::shared::*;
 use crate::{EffectId, Error, InstanceId};
 
@@ -36,7 +36,7 @@ pub(crate) struct Instance {
     step_ticks: u32,
     /// Cycles that begin before this are being replayed by a seek, and aren't reported.
     quiet_until: i64,
-    pub lost: u64,
+    pub losses: Losses,
     pub bursts: Vec<Burst>,
     /// The retired emitters, then one for each emitter of the program.
     pub emitters: Vec<EmitterInstance>,
@@ -86,7 +86,7 @@ impl Instance {
             step_index: 0,
             step_ticks,
             quiet_until: 0,
-            lost: 0,
+            losses: Losses::default(),
             bursts: Vec::new(),
             emitters: program.emitters.iter().map(emitter).collect(),
             nesting: program.nesting(),
@@ -180,7 +180,7 @@ impl Instance {
                 format!("an instance takes at most {MAX_PENDING_BURSTS} bursts between steps");
             return Err(Error::Limit(cause));
         }
-        self.bursts.push(Burst { count, pose: self.motion.own().latest });
+        self.bursts.push(Burst::new(count, &self.motion, &self.controls));
         if self.state == State::Finished {
             self.state = State::Fading;
         }
@@ -192,11 +192,14 @@ impl Instance {
         self.emitters.iter_mut().for_each(|emitter| emitter.ring.clear(pool));
     }
 
-    pub fn pass_time(&mut self, seconds: f64) {
+    /// `dropped` is the rest of the host's frame. Returns the time that it is too fast to play.
+    pub fn pass_time(&mut self, seconds: f64, dropped: f64) -> f64 {
         /// A frame time in 32 bits is off by less than this, and that must not add up to a tick.
         const NOISE: f64 = 0.05;
         let time_scale = if self.controls.paused { 0.0 } else { self.controls.time_scale };
         let scale = (f64::from(time_scale) * self.speed).min(MAX_SPEED);
+        let too_fast = seconds * (f64::from(time_scale) * self.speed - scale) / self.speed;
+        self.losses.seconds += dropped * f64::from(time_scale) + too_fast;
         let exact = seconds * scale * TICKS_PER_SECOND as f64 + self.spare_time;
         let ticks = (exact + 0.5) as i64;
         let spare = exact - ticks as f64;
@@ -207,6 +210,7 @@ impl Instance {
             self.motion.stand_still();
         }
         self.motion.begin_frame(self.clock);
+        too_fast
     }
 
     pub fn is_behind(&self) -> bool {
@@ -222,11 +226,14 @@ impl Instance {
         self.stepped_to < self.quiet_until
     }
 
-    /// Gives up the time that it has yet to step through.
-    pub fn drop_backlog(&mut self) {
+    /// Gives up the time that it has yet to step through, and returns how much that is.
+    pub fn drop_backlog(&mut self) -> f64 {
+        let seconds = to_seconds(self.clock - self.stepped_to) / self.speed;
+        self.losses.seconds += seconds;
         self.clock = self.stepped_to;
         self.quiet_until = self.quiet_until.min(self.clock);
         self.motion.set_clock(self.clock);
+        seconds
     }
 
     /// Takes a step if the instance is behind its clock, and returns whether it still is.
@@ -248,7 +255,7 @@ impl Instance {
             controls: &self.controls,
             motion: &self.motion,
             bursts: &self.bursts,
-            lost: 0,
+            losses: Losses::default(),
         };
         for emitter in self.emitters.iter_mut().filter(|emitter| emitter.link.is_none()) {
             emitter.step(&mut step, None);
@@ -258,8 +265,8 @@ impl Instance {
             step_sub_emitters(&mut self.emitters[retired..], depth, &mut step);
         }
 
-        self.lost += step.lost;
-        *step.context.lost += step.lost;
+        self.losses += step.losses;
+        *step.context.losses += step.losses;
         if retired > 0 {
             self.emitters.retain(|emitter| !(emitter.is_retired && emitter.ring.is_empty()));
         }

@@ -8,6 +8,8 @@ layouts! {
         MAX_COLLIDERS = 16,
         MAX_ZONES = 4,
         MAX_PARAMETERS = 4,
+        /// For custom code, in one invocation. Mesa 22 silently ends all loops after 65,535.
+        MAX_LOOP_ROUNDS = 16_384,
     }
 
     const {

@@ -3,12 +3,15 @@
 use super::*;
 
 layouts! {
-    /// The first word of a pass's data. Loose records follow it, and then these tables.
+    /// The head of a pass's data. Loose records follow it, and then these tables.
     struct Sections in pass_data {
         entries: u32,
         entry_count: u32,
         jobs: u32,
         batches: u32,
+        /// It is 0 if the host has dropped the work before these steps, which then do nothing.
+        has_baton: u32,
+        _padding: [u32; 3],
     }
 
     /// A page of particles, which is one workgroup's work.

@@ -31,6 +31,8 @@ layouts! {
         MESH_SHAPE,
         CUSTOM_BIRTH,
         CUSTOM_FORCE,
+        /// The custom code has loops, so it may run out of rounds.
+        CUSTOM_LOOPS,
         /// The particles move with their parents.
         PARENT_MOTION,
         /// Planes, balls, boxes and capsules.
@@ -59,6 +61,8 @@ layouts! {
         HALF_RESOLUTION,
         /// The targets have MSAA, so the host's depth may have too.
         MULTISAMPLING,
+        /// The view's primitives fill more than one bank.
+        BANKS,
     }
 }
 

@@ -36,7 +36,8 @@ layouts! {
         group_bits: u32,
         light_group: u32,
         casts_shadows: u32,
-        _padding: u32,
+        /// The first primitive of the bank that a kernel is run for.
+        first_primitive: u32,
         fog_color: Vec3,
         fog: u32,
         fog_start: f32,
@@ -142,6 +143,9 @@ layouts! {
     const {
         /// The most segments of a ribbon that are merged into one.
         MAX_MERGED_SEGMENTS = 8,
+        /// A view's primitives lie in up to this many buffers, called banks. That is enough for one
+        /// to each particle of a full pool.
+        MAX_BANKS = 3,
         /// The occlusion grid has this many cells along each side of the viewport.
         OCCLUSION_SIDE = 32,
         /// The fill budget's histogram has eight buckets to each doubling of the cost, from 1/16.

@@ -129,26 +129,15 @@ fn the_hosts_picture_and_shadow_map_are_read_from_their_origins() {
 }
 
 #[test]
-fn billboards_beyond_one_binding_are_left_out_and_counted() {
-    const ROOM: u64 = 1 << 20;
+fn billboards_beyond_one_binding_are_drawn() {
     let mut host = Host::new(Targets::new(COLOR));
-    let billboards = |count| {
-        effect(&format!(
-            r#"{{ "emission": {{ "count": {count} }}, "size": 9, {} }}"#,
-            billboard("")
-        ))
-    };
-    // Each emitter instance may waste two pages.
-    for (count, x, expected) in [(100, 0.0, 0..=0), (ROOM + 900, 99.0, 1000..=1256)] {
-        host.start(&billboards(count), [x, 0.0, 0.0]);
-        host.scene.update(0.02).unwrap();
-        assert!(rgb(&host.render(&flat_view([4, 4])), 2, 2)[0] > 0.9);
-        assert!(
-            expected.contains(&host.scene.left_out(0).unwrap()),
-            "{:?}",
-            host.scene.left_out(0)
-        );
+    for (count, x) in [(1 << 20, 99.0), (100, 0.0)] {
+        let look = billboard("");
+        let json = format!(r#"{{ "emission": {{ "count": {count} }}, "size": 9, {look} }}"#);
+        host.start(&effect(&json), [x, 0.0, 0.0]);
     }
+    assert!(rgb(&host.render(&flat_view([4, 4])), 2, 2)[0] > 0.9);
+    assert_eq!(host.scene.left_out(0).unwrap(), 0);
     assert!(matches!(host.scene.left_out(1), Err(Error::Argument { .. })));
 }
 

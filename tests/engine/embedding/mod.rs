@@ -1,6 +1,8 @@
 //! motes inside a host's renderer.
 
 mod depth_and_color;
+mod dropped_frames;
 mod lost_device;
 mod materials;
 mod passes;
+mod slips;

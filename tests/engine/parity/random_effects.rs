@@ -323,7 +323,8 @@ fn every_kind_of_force_passes_parity() {
         let name = &settings["properties"]["type"]["const"];
         assert!(forces.iter().any(|force| force["type"] == *name), "add {name} to `each_force`");
     }
-    let json = json!({ "emitters": [{ "emission": { "rate": 100 }, "forces": forces }] });
+    let json =
+        json!({ "emitters": [{ "emission": { "rate": 100, "duration": 2 }, "forces": forces }] });
     let effect = Effect::from_json(&json.to_string()).unwrap();
     assert!(check(&device(), &effect, seed).unwrap() > 50);
 }

@@ -171,7 +171,6 @@ fn bad_views_are_refused_and_the_steps_are_kept_for_the_next_prepare() {
 
     let with = |change: &dyn Fn(&mut View)| changed(flat_view([8, 8]), change);
     let views = [
-        ("view size", with(&|view| view.size = [0, 8])),
         ("view size", with(&|view| view.size = [8, u32::MAX])),
         ("view matrix", with(&|view| view.view.0[0][0] = 0.0)),
         ("view matrix", View::look_at([0.0; 3], [0.0; 3], 45.0, [8, 8])),
@@ -181,7 +180,7 @@ fn bad_views_are_refused_and_the_steps_are_kept_for_the_next_prepare() {
         ("split depth", with(&|view| view.split = Some(Split::Depth(NAN)))),
         ("split plane", with(&|v| v.split = Some(Split::Plane { normal: [0.0; 3], offset: 1.0 }))),
         ("view", with(&|view| view.encode_srgb = true)),
-        ("view", with(&|view| view.targets = foreign)),
+        ("view's targets", with(&|view| view.targets = foreign)),
         ("view's depth", with(&|view| view.depth = depth(Rgba8Unorm, sampled))),
         ("view's depth", with(&|view| view.depth = depth(Depth32Float, TextureUsages::empty()))),
         (

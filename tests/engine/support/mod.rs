@@ -5,6 +5,7 @@ pub mod host;
 pub mod pictures;
 pub mod random;
 pub mod ray_cast;
+pub mod script;
 pub mod single_particle;
 pub mod walls;
 

@@ -5,6 +5,7 @@ mod attraction;
 mod bouncing;
 mod camera_colliders;
 mod collider_shapes;
+mod custom_bounds;
 mod custom_wgsl;
 mod forces;
 mod offsets;

@@ -1,17 +1,24 @@
 //! An author's WGSL. It is checked alone, so that errors have the author's line numbers, and then
 //! its names are prefixed so that they can't clash with the engine's.
 
-use std::collections::HashSet;
+mod bounds;
+mod tokens;
+
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use crate::effect::limits::{MAX_CODE_DEPTH, MAX_DECLARATIONS};
+use self::bounds::{check_cost, check_size, has_loops, with_budget};
+use self::tokens::{declared, offset_of, tokens};
 use crate::effect::{Assets, Custom, EffectError, Problem, Twin};
+use crate::shared::MAX_LOOP_ROUNDS;
 
-const PRELUDE: &str = include_str!("../../shaders/common/custom/prelude.wesl");
+const PRELUDE: &str = include_str!("../../../shaders/common/custom/prelude.wesl");
 /// These stubs stand in for the engine's functions while the code is checked.
 const ENGINE_STUBS: &str = "fn motes_random(seed: u32, n: u32) -> f32 { return 0.0; }
+    fn motes_is_spent(line: u32) -> bool { return false; }
     fn motes_sample(uv: vec2f) -> vec4f { return vec4f(); }\n";
 
 const PREFIX: &str = "user_";
@@ -50,6 +57,8 @@ pub(crate) struct CustomCode {
     pub initializes: bool,
     pub has_fragment: bool,
     pub twin: Twin,
+    /// If it has loops, the line of one in which it has run out of rounds, or 0 until then.
+    pub overrun: Option<Arc<AtomicU32>>,
 }
 
 impl CustomCode {
@@ -63,6 +72,7 @@ impl CustomCode {
         let fault = |cause| EffectError::new(Problem::Wgsl, format!("{prefix}{cause}")).under(key);
         check_size(&code).map_err(fault)?;
         let module = check(&code, "").map_err(fault)?;
+        check_cost(&module).map_err(fault)?;
         let [has_force, initializes, has_fragment] = HOOKS.map(|hook| defines(&module, &hook));
         if !(has_force || initializes || has_fragment) {
             let [force, initialize, fragment] = HOOKS.map(|hook| hook.signature);
@@ -72,13 +82,15 @@ impl CustomCode {
             let wrong = |_| fault(format!("`{}` must be `{}`", hook.name, hook.signature));
             check(&code, hook.call).map_err(wrong)?;
         }
+        let overrun = has_loops(&code).then(Arc::default);
         let source = with_prefixes(&code);
+        let source = if overrun.is_some() { with_budget(&source) } else { source };
         parse(&format!("{source}\n{}{ENGINE_STUBS}", prelude()), 0)
             .map_err(|cause| fault(format!("a name of its own is also one of WGSL's: {cause}")))?;
         let mut hasher = std::hash::DefaultHasher::new();
         source.hash(&mut hasher);
         let (fingerprint, twin) = (hasher.finish() | 1, custom.twin.clone());
-        Ok(Self { source, fingerprint, has_force, initializes, has_fragment, twin })
+        Ok(Self { source, fingerprint, has_force, initializes, has_fragment, twin, overrun })
     }
 
     /// Adds the code to a linked shader, where each of its hooks replaces an empty default.
@@ -96,6 +108,13 @@ impl CustomCode {
         self.has_fragment.then_some(Self { has_force: false, initializes: false, ..self })
     }
 
+    pub fn overrun_message(&self) -> Option<String> {
+        let line = Some(self.overrun.as_ref()?.load(Relaxed)).filter(|&line| line != 0)?;
+        Some(format!(
+            "has custom WGSL that was cut short in the loop at line {line}: its loops may take {MAX_LOOP_ROUNDS} rounds in all"
+        ))
+    }
+
     pub fn lacks_fragment_twin(&self) -> bool {
         self.has_fragment && self.twin.fragment.is_none()
     }
@@ -109,40 +128,6 @@ impl CustomCode {
 
 fn defines(module: &naga::Module, hook: &Hook) -> bool {
     module.functions.iter().any(|(_, function)| function.name.as_deref() == Some(hook.name))
-}
-
-fn check_size(code: &str) -> Result<(), String> {
-    if declared(code).len() > MAX_DECLARATIONS {
-        Err(format!("it may declare at most {MAX_DECLARATIONS} names outside its functions"))
-    } else if depth_of(&mut tokens(code), MAX_CODE_DEPTH) > MAX_CODE_DEPTH {
-        Err(format!("operators, brackets and `else`s may be at most {MAX_CODE_DEPTH} deep"))
-    } else {
-        Ok(())
-    }
-}
-
-/// An upper bound on the depth of the syntax tree up to the next unmatched bracket. Counting stops
-/// once it exceeds `limit`. Each operator and each `else` of a chain is a level.
-fn depth_of<'a>(tokens: &mut impl Iterator<Item = &'a str>, limit: usize) -> usize {
-    let (mut deepest, mut chain, mut inner, mut previous) = (0, 0, 0, "");
-    while let Some(token) = tokens.next().filter(|token| !matches!(*token, ")" | "]" | "}")) {
-        if matches!(token, "," | ";") || (previous == "{" && token != "else") {
-            (chain, inner) = (0, 0);
-        }
-        match token {
-            "(" | "[" | "{" if limit == 0 => return 1,
-            "(" | "[" | "{" => {
-                chain += usize::from(token == "[");
-                inner = inner.max(1 + depth_of(tokens, limit - 1));
-            }
-            _ => chain += usize::from(token == "else" || "+-*/%&|^!~<>.".contains(token)),
-        }
-        (deepest, previous) = (deepest.max(chain + inner), token);
-        if deepest > limit {
-            break;
-        }
-    }
-    deepest
 }
 
 /// Validates the code with `more` after it. The code comes first so that its lines keep their
@@ -166,6 +151,9 @@ fn check(code: &str, more: &str) -> Result<naga::Module, String> {
     let has_derivative = |(_, function): (_, &naga::Function)| {
         function.expressions.iter().any(|(_, e)| matches!(e, naga::Expression::Derivative { .. }))
     };
+    if tokens(code).any(|token| token.starts_with("motes_")) {
+        return Err("names that begin with `motes_` are the engine's".into());
+    }
     if module.functions.iter().any(has_derivative) || tokens(code).any(is_forbidden) {
         return Err("it can't use derivatives, barriers, `discard` or directives".into());
     }
@@ -197,52 +185,6 @@ fn parse(source: &str, own_lines: usize) -> Result<naga::Module, String> {
     Ok(module)
 }
 
-/// Splits the source into words and single characters, leaving out white space and comments.
-fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        rest = skip_blanks(rest);
-        let is_word = |c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii();
-        let word = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
-        let (token, after) = rest.split_at_checked(word.max(1))?;
-        rest = after;
-        Some(token)
-    })
-}
-
-fn skip_blanks(mut rest: &str) -> &str {
-    let mut depth = 0;
-    loop {
-        rest = rest.trim_start();
-        if let Some(after) = rest.strip_prefix("/*") {
-            (rest, depth) = (after, depth + 1);
-        } else if depth == 0 && rest.starts_with("//") {
-            rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
-        } else if depth == 0 || rest.is_empty() {
-            return rest;
-        } else if let Some(after) = rest.strip_prefix("*/") {
-            (rest, depth) = (after, depth - 1);
-        } else {
-            rest = &rest[rest.chars().next().map_or(0, char::len_utf8)..];
-        }
-    }
-}
-
-/// The names that are declared outside all braces.
-fn declared(source: &str) -> HashSet<&str> {
-    let (mut names, mut depth, mut expects_name) = (HashSet::new(), 0, false);
-    for token in tokens(source) {
-        match token {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            "fn" | "struct" | "alias" | "const" | "var" => expects_name = depth == 0,
-            "<" | "private" | ">" => {}
-            name if std::mem::take(&mut expects_name) => drop(names.insert(name)),
-            _ => {}
-        }
-    }
-    names
-}
-
 /// The prelude as plain WGSL.
 fn prelude() -> String {
     PRELUDE.split_inclusive('\n').filter(|line| !line.contains("import ")).collect()
@@ -254,7 +196,7 @@ fn with_prefixes(source: &str) -> String {
 
     let (mut renamed, mut copied, mut previous, mut is_in_struct) = (String::new(), 0, "", false);
     for token in tokens(source) {
-        let start = token.as_ptr().addr() - source.as_ptr().addr();
+        let start = offset_of(token, source);
         is_in_struct = token == "struct" || (is_in_struct && token != "}");
         // Members keep their names: the engine reads those of `Particle`.
         let is_member = previous == "."

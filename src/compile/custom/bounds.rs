@@ -1,0 +1,136 @@
+//! What keeps an author's WGSL from hanging the compiler or the GPU.
+
+use naga::{Block, Statement};
+
+use super::tokens::{declared, offset_of, tokens};
+use crate::effect::limits::{MAX_CODE_BYTES, MAX_CODE_DEPTH, MAX_DECLARATIONS, MAX_INLINED_SIZE};
+
+/// Checks what must be known before the code is parsed.
+pub fn check_size(code: &str) -> Result<(), String> {
+    if declared(code).len() > MAX_DECLARATIONS {
+        Err(format!("it may declare at most {MAX_DECLARATIONS} names outside its functions"))
+    } else if depth_of(&mut tokens(code), MAX_CODE_DEPTH) > MAX_CODE_DEPTH {
+        Err(format!("operators, brackets and `else`s may be at most {MAX_CODE_DEPTH} deep"))
+    } else {
+        Ok(())
+    }
+}
+
+/// An upper bound on the depth of the syntax tree up to the next unmatched bracket. Counting stops
+/// once it exceeds `limit`. Each operator and each `else` of a chain is a level.
+fn depth_of<'a>(tokens: &mut impl Iterator<Item = &'a str>, limit: usize) -> usize {
+    let (mut deepest, mut chain, mut inner, mut previous) = (0, 0, 0, "");
+    while let Some(token) = tokens.next().filter(|token| !matches!(*token, ")" | "]" | "}")) {
+        if matches!(token, "," | ";") || (previous == "{" && token != "else") {
+            (chain, inner) = (0, 0);
+        }
+        match token {
+            "(" | "[" | "{" if limit == 0 => return 1,
+            "(" | "[" | "{" => {
+                chain += usize::from(token == "[");
+                inner = inner.max(1 + depth_of(tokens, limit - 1));
+            }
+            _ => chain += usize::from(token == "else" || "+-*/%&|^!~<>.".contains(token)),
+        }
+        (deepest, previous) = (deepest.max(chain + inner), token);
+        if deepest > limit {
+            break;
+        }
+    }
+    deepest
+}
+
+/// Checks the memory that an invocation takes, and the code's size once its calls are inlined.
+pub fn check_cost(module: &naga::Module) -> Result<(), String> {
+    let bytes_of = |ty| u64::from(module.types[ty].inner.size(module.to_ctx()));
+    // Each function's size and memory, with what it calls. It comes after all of those.
+    let mut costs: Vec<(u64, u64)> = Vec::new();
+    for (_, function) in module.functions.iter() {
+        let mut callees = Vec::new();
+        let own_size = list_calls(&function.body, &mut callees) + function.expressions.len() as u64;
+        let called = || callees.iter().map(|&callee| costs[callee]);
+        let locals = function.local_variables.iter().map(|(_, local)| bytes_of(local.ty));
+        let bytes = locals.sum::<u64>() + called().map(|(_, bytes)| bytes).max().unwrap_or(0);
+        costs.push((called().map(|(size, _)| size).fold(own_size, u64::saturating_add), bytes));
+    }
+    let privates: u64 = module.global_variables.iter().map(|(_, it)| bytes_of(it.ty)).sum();
+    // A constant or a `let` that is indexed by a variable is copied to local memory.
+    let values = module.types.iter().map(|(ty, _)| bytes_of(ty));
+    let bytes = costs.iter().map(|&(_, bytes)| privates + bytes).chain(values).max().unwrap_or(0);
+    if bytes > MAX_CODE_BYTES {
+        return Err(format!(
+            "it needs {bytes} bytes of local memory, and may have {MAX_CODE_BYTES}"
+        ));
+    }
+    if costs.iter().any(|&(size, _)| size > MAX_INLINED_SIZE) {
+        return Err(format!(
+            "with its calls written out, it may have at most {MAX_INLINED_SIZE} operations"
+        ));
+    }
+    Ok(())
+}
+
+/// Adds the index of the function that each call is to, and returns the number of statements.
+fn list_calls(block: &Block, callees: &mut Vec<usize>) -> u64 {
+    let mut count = block.len() as u64;
+    for statement in block {
+        let mut inner = Vec::new();
+        match statement {
+            Statement::Call { function, .. } => callees.push(function.index()),
+            Statement::Block(block) => inner.push(block),
+            Statement::If { accept, reject, .. } => inner.extend([accept, reject]),
+            Statement::Loop { body, continuing, .. } => inner.extend([body, continuing]),
+            Statement::Switch { cases, .. } => inner.extend(cases.iter().map(|case| &case.body)),
+            _ => {}
+        }
+        count += inner.into_iter().map(|block| list_calls(block, callees)).sum::<u64>();
+    }
+    count
+}
+
+pub fn has_loops(code: &str) -> bool {
+    tokens(code).any(is_loop)
+}
+
+fn is_loop(token: &str) -> bool {
+    matches!(token, "for" | "while" | "loop")
+}
+
+/// Has each loop of valid code end once the rounds of `common/custom/budget.wesl` are spent. The
+/// code may then reach the end of a function that has a result, so each gets a last `return`.
+pub fn with_budget(code: &str) -> String {
+    let (mut guarded, mut copied, mut depth, mut line) = (String::new(), 0, 0, (1, 0));
+    let (mut previous, mut loop_line, mut result_start, mut result) = ("", None, None, None);
+    for token in tokens(code) {
+        let at = offset_of(token, code);
+        let mut insert = |at, text: &str| {
+            guarded.extend([&code[copied..at], text]);
+            copied = at;
+        };
+        match token {
+            _ if is_loop(token) => {
+                line = (line.0 + code[line.1..at].matches('\n').count(), at);
+                loop_line = Some(line.0);
+            }
+            ">" if previous == "-" && depth == 0 => result_start = Some(at + 1),
+            "{" => {
+                depth += 1;
+                if let Some(line) = loop_line.take() {
+                    insert(at + 1, &format!("if motes_is_spent({line}u) {{ break; }}"));
+                } else if let Some(start) = result_start.take() {
+                    result = Some(&code[start..at]);
+                    insert(at + 1, "if true {");
+                }
+            }
+            "}" => {
+                depth -= 1;
+                if let Some(ty) = result.take_if(|_| depth == 0) {
+                    insert(at, &format!("}} var motes_result: {ty}; return motes_result;"));
+                }
+            }
+            _ => {}
+        }
+        previous = token;
+    }
+    guarded + &code[copied..]
+}
