@@ -62,9 +62,9 @@ impl Bench {
         let (device, options) = (headless::Device::open()?, Options::default());
         let view = self.camera.view(&effect, || self.particles_to_frame(&device, &effect))?;
         let mut bench = headless::Bench::new(&device, &options, view)?;
-        let id = source::load(bench.scene(), &effect)?;
+        let mut loaded = source::Loaded::new(bench.scene(), &effect)?;
         self.camera.set_in(bench.scene(), &effect)?;
-        let instances = self.spawn(bench.scene(), id, &effect)?;
+        let instances = self.spawn(bench.scene(), loaded.id, &effect)?;
 
         let commands = |scene: &mut Scene, frame| self.move_instances(scene, &instances, frame);
         let Medians { stages, frame, .. } =
@@ -74,7 +74,7 @@ impl Bench {
         bench.scene().request_census();
         bench.time_frame()?;
         let population = bench.scene().census().ok_or("the census did not arrive")?.total();
-        source::warn_of_losses(&effect, population.lost);
+        loaded.warn(bench.scene())?;
         if let Some(path) = &self.picture {
             write_whole(path, &bench.picture()?.to_png())?;
         }

@@ -157,9 +157,9 @@ impl Check {
 
     /// Returns the last pictures, which are those at the mismatch if there is one.
     fn play(&self, parity: &mut Parity, effect: &Effect, name: &str) -> Result<Comparison> {
-        let id = source::load(parity.scene(), effect)?;
+        let mut loaded = source::Loaded::new(parity.scene(), effect)?;
         self.camera.set_in(parity.scene(), effect)?;
-        let instance = parity.scene().spawn(id, seeded(self.seed))?;
+        let instance = parity.scene().spawn(loaded.id, seeded(self.seed))?;
         let mut bar = progress::bar(format!("checking {name}"));
         let (mut done, mut shares) = (0.0, PICTURE_TIMES.into_iter().peekable());
         loop {
@@ -170,7 +170,7 @@ impl Check {
             let view = self.camera.view(effect, || parity.particles())?;
             let pictures = parity.compare_view(&view)?;
             if shares.peek().is_none() || !parity.report().passed() {
-                source::warn_of_losses(effect, parity.scene().status(instance)?.lost);
+                loaded.warn(parity.scene())?;
                 return Ok(pictures);
             }
         }

@@ -34,8 +34,8 @@ fn is_unturned(orientation: &[f32; 4]) -> bool {
 
 impl Dump {
     pub fn run(self) -> Result {
-        let particles =
-            self.playback.play(&self.playback.open(&mut Inputs::default())?)?.particles()?;
+        let effect = self.playback.open(&mut Inputs::default())?;
+        let particles = self.playback.play(&effect, |headless| Ok(headless.particles()?))?;
         let mut rows: Vec<_> = particles.iter().map(Row::of).collect();
         rows.sort_by(|a, b| a.id.cmp(&b.id));
         // A line for each particle, so that `diff` and `grep` are of use.

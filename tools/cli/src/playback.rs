@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use motes::headless::{self, Headless};
-use motes::{Effect, Error, InstanceId, Options, Spawn};
+use motes::{Effect, Error, Options, Spawn};
 
 use crate::camera::Camera;
 use crate::inputs::Inputs;
+use crate::source::Loaded;
 use crate::{Result, arguments, output, progress, source};
 
 #[derive(Args)]
@@ -48,21 +49,27 @@ impl Playback {
         Ok(effect)
     }
 
-    pub fn play(&self, effect: &Effect) -> Result<Headless> {
+    /// Plays the effect, and returns what `look` then finds.
+    pub fn play<T>(
+        &self,
+        effect: &Effect,
+        look: impl FnOnce(&mut Headless) -> Result<T>,
+    ) -> Result<T> {
         let time = self.time.unwrap_or_else(|| motes_preview::default_time(effect));
-        let (mut headless, instance) = self.play_to(time, effect)?;
-        source::warn_of_losses(effect, headless.scene().status(instance)?.lost);
-        Ok(headless)
+        let (mut headless, mut loaded) = self.play_to(time, effect)?;
+        let found = look(&mut headless)?;
+        loaded.warn(headless.scene())?;
+        Ok(found)
     }
 
-    pub fn play_to(&self, time: f64, effect: &Effect) -> Result<(Headless, InstanceId)> {
+    pub fn play_to(&self, time: f64, effect: &Effect) -> Result<(Headless, Loaded)> {
         check_time(time)?;
         let mut headless = self.headless()?;
-        let id = source::load(headless.scene(), effect)?;
+        let loaded = Loaded::new(headless.scene(), effect)?;
         self.camera.set_in(headless.scene(), effect)?;
-        let instance = headless.scene().spawn(id, seeded(self.seed))?;
+        headless.scene().spawn(loaded.id, seeded(self.seed))?;
         headless.play(time, self.fps, progress::bar("simulating"))?;
-        Ok((headless, instance))
+        Ok((headless, loaded))
     }
 
     fn headless(&self) -> Result<Headless> {

@@ -78,9 +78,11 @@ impl Render {
         let span = |frames| timing.span(playback.time, &effect, playback.camera.size(), frames);
         match format {
             Format::Still => {
-                let mut headless = playback.play(&effect)?;
-                let view = playback.camera.view(&effect, || headless.particles())?;
-                Ok(write_whole(output, &picture(&mut headless, &view, &effect)?.to_png())?)
+                let image = playback.play(&effect, |headless| {
+                    let view = playback.camera.view(&effect, || headless.particles())?;
+                    Ok(picture(headless, &view, &effect)?)
+                })?;
+                Ok(write_whole(output, &image.to_png())?)
             }
             Format::Sequence(pattern) => {
                 let span = span(None)?;

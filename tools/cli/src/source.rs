@@ -42,21 +42,29 @@ fn open(name: &Path) -> Result<Effect> {
     })
 }
 
-/// Loads an effect, gives the scene the wind of its preview, and passes on its warnings.
-pub fn load(scene: &mut Scene, effect: &Effect) -> Result<EffectId> {
-    let id = scene.load(effect)?;
-    motes_preview::set_up(scene, &effect.preview)?;
-    for warning in scene.warnings(id)? {
-        output::report(&format!("warning: {warning}"));
-    }
-    Ok(id)
+/// An effect in a scene, and what the user has been warned of so far.
+pub struct Loaded {
+    pub id: EffectId,
+    told: Vec<String>,
 }
 
-/// Warns of losses that the effect's own maximum counts can't account for.
-pub fn warn_of_losses(effect: &Effect, lost: u64) {
-    if lost > 0 && effect.emitters.iter().all(|emitter| emitter.emission.max_count.is_none()) {
-        output::report(&format!(
-            "warning: {lost} particles were not born, for lack of room in the pool"
-        ));
+impl Loaded {
+    /// Loads an effect, and gives the scene the wind of its preview.
+    pub fn new(scene: &mut Scene, effect: &Effect) -> Result<Self> {
+        let mut loaded = Self { id: scene.load(effect)?, told: Vec::new() };
+        motes_preview::set_up(scene, &effect.preview)?;
+        loaded.warn(scene)?;
+        Ok(loaded)
+    }
+
+    /// Passes on the warnings and losses that are new. Every command ends with this.
+    pub fn warn(&mut self, scene: &Scene) -> Result {
+        for warning in [scene.warnings(self.id)?, &scene.losses().messages()].concat() {
+            if !self.told.contains(&warning) {
+                output::report(&format!("warning: {warning}"));
+                self.told.push(warning);
+            }
+        }
+        Ok(())
     }
 }

@@ -2,13 +2,14 @@
 
 use glam::Vec4;
 use motes::headless::{Headless, Particle};
-use motes::{Effect, Error, Image, InstanceId, Snapshot, View};
+use motes::{Effect, Error, Image, Snapshot, View};
 use motes_preview::Camera;
 
 use super::picture::picture;
 use super::span::Span;
 use crate::playback::Playback;
-use crate::{Result, progress, source};
+use crate::source::Loaded;
+use crate::{Result, progress};
 
 pub struct Reel<'a> {
     pub effect: &'a Effect,
@@ -21,7 +22,7 @@ pub struct Reel<'a> {
 /// The simulation, which can go through the span more than once.
 struct Run {
     headless: Headless,
-    instance: InstanceId,
+    loaded: Loaded,
     at_start: Snapshot,
     span: Span,
     fps: f64,
@@ -29,9 +30,9 @@ struct Run {
 
 impl<'a> Reel<'a> {
     pub fn new(playback: &Playback, effect: &'a Effect, span: Span) -> Result<Self> {
-        let (mut headless, instance) = playback.play_to(span.start, effect)?;
+        let (mut headless, loaded) = playback.play_to(span.start, effect)?;
         let at_start = headless.scene().snapshot();
-        let mut run = Run { headless, instance, at_start, span, fps: playback.fps };
+        let mut run = Run { headless, loaded, at_start, span, fps: playback.fps };
         let camera = playback.camera.place(effect, || run.particles_to_frame())?;
         Ok(Self { effect, span, camera, view: playback.camera.view_from(camera, effect), run })
     }
@@ -69,9 +70,7 @@ impl<'a> Reel<'a> {
             }
             take(moment - overlap, image)
         })?;
-        let lost = self.run.headless.scene().status(self.run.instance)?.lost;
-        source::warn_of_losses(self.effect, lost);
-        Ok(())
+        self.run.loaded.warn(self.run.headless.scene())
     }
 }
 
