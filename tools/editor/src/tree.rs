@@ -39,6 +39,8 @@ pub struct Tree {
     pub selection: Selection,
     /// If there are any, only these are shown.
     pub solo: BTreeSet<String>,
+    /// Whether the tree was clicked more lately than the inspector.
+    pub takes_delete: bool,
     renaming: Option<Renaming>,
 }
 
@@ -50,7 +52,8 @@ struct Renaming {
 
 impl Tree {
     pub fn new() -> Self {
-        Self { selection: Selection::Emitters(vec![0]), solo: BTreeSet::new(), renaming: None }
+        let selection = Selection::Emitters(vec![0]);
+        Self { selection, solo: BTreeSet::new(), takes_delete: true, renaming: None }
     }
 
     pub fn selected(&self) -> &[usize] {

@@ -78,7 +78,8 @@ impl Command {
 
 impl App {
     fn allows(&self, command: Command) -> bool {
-        self.mode == Mode::Edit || !command.edits()
+        (self.mode == Mode::Edit || !command.edits())
+            && (command != Tree(Action::Delete) || self.tree.takes_delete)
     }
 
     fn pressed(&self, ui: &Ui, shortcuts: &[(Command, Modifiers, Key)]) -> Option<Command> {

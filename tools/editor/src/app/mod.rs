@@ -125,15 +125,7 @@ impl App {
             self.report(result);
         });
         if self.mode == Mode::Edit {
-            self.tree.fit(&self.document);
-            Panel::right("inspector")
-                .default_size(430.0)
-                .min_size(400.0)
-                .show(ui, |ui| self.inspector(ui));
-            Panel::left("tree").default_size(190.0).show(ui, |ui| {
-                let result = self.tree.show(ui, &mut self.document, self.showing.fault());
-                self.report(result.map_err(Fault::new));
-            });
+            self.side_panels(ui);
         }
         CentralPanel::no_frame().show(ui, |ui| self.centre(ui, scene));
         self.dialogs(ui);

@@ -1,6 +1,6 @@
 //! What the inspector, the viewport and the status line show of the document.
 
-use egui::{Align2, Color32, FontId, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Align2, Color32, FontId, Panel, ScrollArea, TextEdit, Ui, vec2};
 use motes::Scene;
 use motes::effect::Frame;
 use serde_json::Value as Json;
@@ -10,7 +10,7 @@ use super::commands::Command;
 use crate::Mode;
 use crate::fault::Fault;
 use crate::form::{Form, effect_form, emitter_form, number};
-use crate::inspector::Inspector;
+use crate::inspector::{Inspector, drop_pick};
 use crate::style::{CHANGED, FAULT};
 use crate::tree::Selection;
 use crate::viewport::Carry;
@@ -53,7 +53,26 @@ impl App {
         }
     }
 
-    pub(super) fn inspector(&mut self, ui: &mut Ui) {
+    pub(super) fn side_panels(&mut self, ui: &mut Ui) {
+        self.tree.fit(&self.document);
+        let is_pressed = |ui: &Ui| {
+            ui.input(|it| it.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect())
+        };
+        Panel::right("inspector").default_size(430.0).min_size(400.0).show(ui, |ui| {
+            self.tree.takes_delete &= !is_pressed(ui);
+            self.inspector(ui);
+        });
+        Panel::left("tree").default_size(190.0).show(ui, |ui| {
+            if is_pressed(ui) {
+                self.tree.takes_delete = true;
+                drop_pick(ui);
+            }
+            let result = self.tree.show(ui, &mut self.document, self.showing.fault());
+            self.report(result.map_err(Fault::new));
+        });
+    }
+
+    fn inspector(&mut self, ui: &mut Ui) {
         ui.add_space(4.0);
         let search = TextEdit::singleline(&mut self.filter)
             .hint_text("Find a setting")

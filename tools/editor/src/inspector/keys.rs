@@ -1,7 +1,7 @@
 //! What the editors of curves and of ramps share: adding, picking, dragging and removing keys.
 
 use egui::{
-    ComboBox, Key as KeyCode, Modifiers, Painter, Pos2, Rect, Response, Role, Sense, Stroke,
+    ComboBox, Id, Key as KeyCode, Modifiers, Painter, Pos2, Rect, Response, Role, Sense, Stroke,
     StrokeKind, Ui, WidgetInfo, vec2,
 };
 use motes::effect::{Curve, Key, Tangent};
@@ -49,22 +49,28 @@ pub fn rounded(x: f64) -> f64 {
     (x * 1e3).round() / 1e3
 }
 
+/// The graph that has the picked key, and the key's index. There is one in the whole inspector, so
+/// that it is plain what Delete removes.
+#[derive(Clone, Copy)]
+struct Pick(Id, usize);
+
+pub fn drop_pick(ui: &Ui) {
+    ui.data_mut(|data| data.remove::<Pick>(Id::NULL));
+}
+
 pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) {
     let before = read::<G>(json);
     let mut curve = before.clone();
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), G::HEIGHT), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
-    let mut picked = ui
-        .data_mut(|data| data.remove_temp::<usize>(response.id))
-        .filter(|&it| it < curve.keys.len());
+    let own = ui.data(|data| data.get_temp::<Pick>(Id::NULL)).filter(|it| it.0 == response.id);
+    let mut picked = own.map(|it| it.1).filter(|&it| it < curve.keys.len());
 
     let area = rect.shrink(REACH);
     graph.fit(ui, &curve, response.is_pointer_button_down_on());
     follow_pointer(&response, &graph, area, &mut curve, &mut picked);
-    if response.has_focus() {
-        follow_keyboard(ui, &mut curve, &mut picked);
-    }
+    follow_keyboard(ui, response.has_focus(), &mut curve, &mut picked);
     let edge = if response.has_focus() { ui.visuals().selection.stroke } else { Stroke::NONE };
     ui.painter().rect(rect, 3.0, ui.visuals().extreme_bg_color, edge, StrokeKind::Inside);
     graph.paint(&ui.painter_at(rect), area, &curve, picked);
@@ -74,7 +80,9 @@ pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) {
         None => drop(ui.weak("Double-click to add a key").on_hover_text(HINT)),
     });
     if let Some(index) = picked {
-        ui.data_mut(|data| data.insert_temp(response.id, index));
+        ui.data_mut(|data| data.insert_temp(Id::NULL, Pick(response.id, index)));
+    } else if own.is_some() || response.is_pointer_button_down_on() {
+        drop_pick(ui);
     }
     if curve != before {
         *json = write::<G>(&curve);
@@ -119,10 +127,12 @@ fn follow_pointer<G: Graph>(
     }
 }
 
-fn follow_keyboard<T>(ui: &Ui, curve: &mut Curve<T>, picked: &mut Option<usize>) {
-    let Some(index) = *picked else { return };
+/// A key can be deleted for as long as it shows as picked, wherever the focus has gone since.
+fn follow_keyboard<T>(ui: &Ui, has_focus: bool, curve: &mut Curve<T>, picked: &mut Option<usize>) {
+    let is_busy = ui.text_edit_focused() || ui.memory(|it| it.top_modal_layer().is_some());
+    let Some(index) = picked.filter(|_| !is_busy) else { return };
     let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    if is_pressed(KeyCode::Space) {
+    if has_focus && is_pressed(KeyCode::Space) {
         let tangent = &mut curve.keys[index].tangent;
         *tangent = if *tangent == Tangent::Linear { Tangent::Smooth } else { Tangent::Linear };
     }

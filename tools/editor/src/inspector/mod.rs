@@ -14,6 +14,7 @@ use egui::{Button, RichText, Ui};
 use motes::effect::Assets;
 use serde_json::Value as Json;
 
+pub use self::keys::drop_pick;
 use self::row::Row;
 use crate::fault::Fault;
 use crate::form::{Form, Group, Setting};

@@ -95,6 +95,72 @@ fn a_ramps_new_key_has_the_colour_that_was_there_and_can_be_changed() {
     assert_eq!(key(&rig), json!([0.8, [0, 4, 0, 0]]));
 }
 
+const KEYED: &str = r##"{ "emitters": [{
+    "size": { "over_life": [[0, 1], [0.5, 0], [1, 1]] },
+    "color": { "over_life": [[0, "#ff0000"], [0.5, "#00ff00"], [1, "#0000ff"]] }
+}] }"##;
+
+fn pick_middle_key(rig: &mut Rig, name: &str) {
+    rig.click_at(on_graph(rig, name, 0.5, 0.0));
+    assert!(rig.shows(&format!("Time in {name}")));
+}
+
+/// Of the curve and of the ramp.
+fn key_counts(rig: &Rig) -> [usize; 2] {
+    let emitter = &rig.app().effect().emitters[0];
+    [emitter.size.over_life.keys.len(), emitter.color.over_life.keys.len()]
+}
+
+#[test]
+fn delete_removes_the_picked_key_and_never_the_emitter_wherever_the_focus_has_gone() {
+    let detours: [fn(&mut Rig, &str); 5] = [
+        |rig, _| rig.harness.hover_at(rig.rect("Viewport").center()),
+        |rig, name| rig.enter(&format!("Time in {name}"), "0.4"),
+        |rig, name| {
+            [&format!("Tangent in {name}"), "step"].into_iter().for_each(|it| rig.click(it))
+        },
+        |rig, _| rig.click_at(rig.rect("Viewport").lerp_inside([0.1, 0.1])),
+        |rig, _| rig.press(Modifiers::NONE, Key::Escape),
+    ];
+    for (name, key, left) in
+        [("size.over_life", Key::Delete, [2, 3]), ("color.over_life", Key::Backspace, [3, 2])]
+    {
+        for detour in detours {
+            let mut rig = Rig::editing(KEYED);
+            pick_middle_key(&mut rig, name);
+            detour(&mut rig, name);
+            // A key that is held down repeats.
+            [key, Key::Delete, Key::Delete]
+                .into_iter()
+                .for_each(|it| rig.press(Modifiers::NONE, it));
+            assert_eq!(key_counts(&rig), left);
+        }
+    }
+}
+
+#[test]
+fn delete_goes_to_the_field_the_key_or_the_emitter_that_was_clicked_last() {
+    let mut rig = Rig::editing(KEYED);
+    pick_middle_key(&mut rig, "size.over_life");
+    pick_middle_key(&mut rig, "color.over_life");
+    for field in ["Time in color.over_life", "name", "Find a setting", "Time"] {
+        rig.click(field);
+        for key in [Key::Delete, Key::Backspace, Key::Escape] {
+            rig.press(Modifiers::NONE, key);
+        }
+        assert_eq!(key_counts(&rig), [3, 3], "{field}");
+    }
+    rig.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(key_counts(&rig), [3, 2]);
+
+    pick_middle_key(&mut rig, "size.over_life");
+    rig.click("Select emitter0");
+    rig.press(Modifiers::NONE, Key::Delete);
+    assert!(rig.app().document.emitters().is_empty());
+    rig.undo();
+    assert_eq!(key_counts(&rig), [3, 2]);
+}
+
 #[test]
 fn linked_axes_change_together() {
     let mut rig = Rig::editing(BARE);

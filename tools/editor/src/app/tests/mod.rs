@@ -132,6 +132,12 @@ impl Rig {
         });
     }
 
+    fn click_at(&mut self, place: Pos2) {
+        self.harness.hover_at(place);
+        [true, false].into_iter().for_each(|pressed| self.button(place, pressed));
+        self.settle();
+    }
+
     fn double_click_at(&mut self, place: Pos2) {
         self.harness.hover_at(place);
         self.wait();
