@@ -1,42 +1,42 @@
-//! Why the effect can't be shown or saved as it is.
+//! What is wrong with the effect, or why a command was refused.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
-use motes::effect::EffectError;
+use crate::document::pointer;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fault {
+    /// The path of the setting, if there is one, and the cause.
     pub message: String,
-    /// The setting to blame, as a JSON pointer into the document. Empty if there is none.
+    pub cause: String,
+    /// The setting to blame, as a JSON pointer. Empty if there is none.
     pub pointer: String,
+    /// Where it is in the document's text, for a fault that was found there.
+    pub line: Option<usize>,
+    /// The parent that has the fault, if one has.
+    pub file: Option<PathBuf>,
 }
 
 impl Fault {
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), pointer: String::new() }
+        Self { message: message.to_string(), cause: message.to_string(), ..Self::default() }
     }
 
-    /// For settings in memory, whose line numbers mean nothing to the user.
-    pub fn in_settings(error: EffectError) -> Self {
-        let path = error.path().replace(['.', '['], "/").replace(']', "");
-        Self {
-            message: error.to_string().trim_start_matches("line 1: ").into(),
-            pointer: if path.is_empty() { path } else { format!("/{path}") },
-        }
+    pub fn is_under(&self, outer: &str) -> bool {
+        pointer::is_under(&self.pointer, outer)
     }
+}
 
-    pub fn is_under(&self, pointer: &str) -> bool {
-        self.pointer
-            .strip_prefix(pointer)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+impl Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.line.into_iter().try_for_each(|line| write!(f, "line {line}: "))?;
+        f.write_str(&self.message)
     }
 }
 
 impl From<motes::Error> for Fault {
     fn from(error: motes::Error) -> Self {
-        match error {
-            motes::Error::Effect(error) => Self::in_settings(error),
-            error => Self::new(error),
-        }
+        Self::new(error)
     }
 }

@@ -10,6 +10,7 @@ mod fault;
 mod form;
 mod inspector;
 mod player;
+mod recovery;
 mod style;
 mod timeline;
 mod tree;
@@ -17,7 +18,7 @@ mod viewport;
 mod watch;
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use motes::Effect;
 use motes::effect::{EffectError, Quality};
@@ -27,6 +28,13 @@ use motes::effect::{EffectError, Quality};
 pub enum Mode {
     View,
     Edit,
+}
+
+impl Mode {
+    /// The viewer refuses a file with a fault, which it has no way to mend.
+    fn check(self, file: &Path) -> Result<(), EffectError> {
+        if self == Self::View { Effect::open(file).map(drop) } else { Ok(()) }
+    }
 }
 
 /// What the window starts with.
@@ -57,13 +65,13 @@ pub enum Error {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: &Launch) -> Result<(), Error> {
-    window::run(app::App::new(launch)?)
+    window::run(app::App::new(launch, recovery::users_store())?)
 }
 
 /// The effect files in these folders of the repository's fixtures.
 #[cfg(test)]
 fn fixtures_in(folders: &[&str]) -> Vec<PathBuf> {
-    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
     let files = folders.iter().flat_map(|folder| fixtures.join(folder).read_dir().unwrap());
     let is_effect = |file: &PathBuf| file.extension().is_some_and(|it| it == "json");
     let effects: Vec<_> = files.map(|entry| entry.unwrap().path()).filter(is_effect).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::{Align, Button, Key, Layout, Modifiers, RichText, TextEdit, Ui};
 
-use crate::document::Document;
+use crate::document::{Document, pointer};
 use crate::fault::Fault;
 use crate::style::FAULT;
 
@@ -12,8 +12,22 @@ use crate::style::FAULT;
 pub enum Selection {
     Effect,
     Preview,
+    Text,
     /// Never empty. The inspector shows the first.
     Emitters(Vec<usize>),
+}
+
+impl Selection {
+    /// Where a fault is mended.
+    pub fn of_fault(fault: &Fault) -> Self {
+        let (emitter, key) = pointer::setting(&fault.pointer);
+        match emitter {
+            Some(index) => Self::Emitters(vec![index]),
+            None if key == "preview" => Self::Preview,
+            None if key == "extends" || (fault.line.is_none() && !key.is_empty()) => Self::Effect,
+            None => Self::Text,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +76,10 @@ impl Tree {
 
     /// Lets go of emitters that are gone, as after an undo.
     pub fn fit(&mut self, document: &Document) {
+        if !document.has_settings() {
+            self.selection = Selection::Text;
+            return;
+        }
         let names = document.names();
         self.solo.retain(|name| names.contains(name));
         self.renaming.take_if(|renaming| renaming.index >= names.len());
@@ -112,16 +130,24 @@ impl Tree {
         &mut self,
         ui: &mut Ui,
         document: &mut Document,
-        fault: Option<&Fault>,
+        faults: &[Fault],
     ) -> Result<(), String> {
         let (mut asked, mut result) = (None, Ok(()));
+        if !document.has_settings() {
+            ui.disable();
+        }
+        let at_fault: Vec<_> = faults.iter().map(Selection::of_fault).collect();
         ui.horizontal_wrapped(|ui| asked = self.buttons(ui));
         ui.separator();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (selection, title) in
-                [(Selection::Effect, "Effect"), (Selection::Preview, "Preview")]
-            {
-                ui.selectable_value(&mut self.selection, selection, RichText::new(title).strong());
+            for (selection, title) in [
+                (Selection::Effect, "Effect"),
+                (Selection::Preview, "Preview"),
+                (Selection::Text, "Text"),
+            ] {
+                let title = RichText::new(title).strong();
+                let title = if at_fault.contains(&selection) { title.color(FAULT) } else { title };
+                ui.selectable_value(&mut self.selection, selection, title);
             }
             let (order, names) = (in_tree_order(&document.parents()), document.names());
             for &(index, depth) in &order {
@@ -131,8 +157,7 @@ impl Tree {
                     if self.renaming.as_ref().is_some_and(|it| it.index == index) {
                         result = self.rename(ui, document);
                     } else {
-                        let is_at_fault =
-                            fault.is_some_and(|it| it.is_under(&format!("/emitters/{index}")));
+                        let is_at_fault = at_fault.contains(&Selection::Emitters(vec![index]));
                         asked =
                             self.entry(ui, (index, &names[index]), is_at_fault, &order).or(asked);
                     }

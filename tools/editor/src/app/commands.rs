@@ -20,6 +20,7 @@ pub enum Command {
     Save,
     SaveAs,
     Revert,
+    Recover,
     Quit,
     Undo,
     Redo,
@@ -80,6 +81,7 @@ impl App {
     fn allows(&self, command: Command) -> bool {
         (self.mode == Mode::Edit || !command.edits())
             && (command != Tree(Action::Delete) || self.tree.takes_delete)
+            && (!matches!(command, Tree(_)) || self.document.has_settings())
     }
 
     fn pressed(&self, ui: &Ui, shortcuts: &[(Command, Modifiers, Key)]) -> Option<Command> {
@@ -124,6 +126,7 @@ impl App {
                 item(ui, Save, "Save", true);
                 item(ui, SaveAs, "Save as…", true);
                 item(ui, Revert, "Revert", has_file);
+                item(ui, Recover, "Recover…", true);
                 item(ui, Quit, "Quit", true);
             });
             if is_editor {
@@ -135,7 +138,12 @@ impl App {
             ui.menu_button("View", |ui| {
                 item(ui, Frame, "Frame the particles", true);
                 item(ui, ResetCamera, "Go to the preview's camera", true);
-                item(ui, KeepView, "Keep this camera and time as the preview", true);
+                item(
+                    ui,
+                    KeepView,
+                    "Keep this camera and time as the preview",
+                    self.document.has_settings(),
+                );
                 item(ui, CopyRenderLine, "Copy the command that renders this", has_file);
                 ui.separator();
                 for quality in [Quality::Low, Quality::Medium, Quality::High, Quality::Ultra] {
@@ -163,6 +171,7 @@ impl App {
             Save => self.save(None),
             SaveAs => self.browse_to_save(None),
             Revert => self.reload(),
+            Recover => self.ask_to(Departure::Recover),
             Undo => self.document.history.undo(),
             Redo => self.document.history.redo(),
             Tree(action) => self.tree.act(&mut self.document, action),

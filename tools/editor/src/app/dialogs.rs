@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use egui::{Id, Modal, Ui};
 
-use super::App;
 use super::browser::Browser;
+use super::{App, offer};
 use crate::document::{Document, paths};
 use crate::fault::Fault;
 use crate::inspector::WantedFile;
+use crate::recovery::Orphan;
 use crate::tree::Tree;
 
 /// A way of leaving the present document.
@@ -18,13 +19,15 @@ pub enum Departure {
     Browse,
     Open(PathBuf),
     Preset(&'static str),
+    Recover,
     Close,
 }
 
 pub enum Dialog {
     Unsaved(Departure),
-    Overwrite { path: PathBuf, losses: Vec<&'static str>, then: Option<Departure> },
+    Overwrite { path: PathBuf, loss: &'static str, then: Option<Departure> },
     Browse(Browser, Purpose),
+    Recover(Vec<Orphan>),
 }
 
 pub enum Purpose {
@@ -37,6 +40,7 @@ enum Answer {
     Yes,
     No,
     File(PathBuf),
+    Recover(Box<Orphan>),
     Cancel,
 }
 
@@ -53,17 +57,23 @@ impl App {
         let opened = match departure {
             Departure::Close => return self.is_done = true,
             Departure::Browse => return self.browse("Open", &["json".into()], Purpose::Open),
+            Departure::Recover if self.offer_recovery() => return,
+            Departure::Recover => {
+                return self.notice = Some(Ok("There is nothing to recover.".into()));
+            }
             Departure::New => Ok(Document::blank(None)),
-            Departure::Open(path) => Document::open(&path),
+            Departure::Open(path) => self.mode.check(&path).and_then(|()| Document::open(&path)),
             Departure::Preset(name) => Document::preset(name),
         };
         match opened {
-            Ok(document) => {
-                (self.document, self.tree, self.notice) = (document, Tree::new(), None);
-                self.start_over();
-            }
+            Ok(document) => self.take_up(document),
             Err(error) => self.report(Err(Fault::new(error))),
         }
+    }
+
+    pub(super) fn take_up(&mut self, document: Document) {
+        (self.document, self.tree, self.notice) = (document, Tree::new(), None);
+        self.start_over();
     }
 
     fn browse(&mut self, verb: &'static str, extensions: &[String], purpose: Purpose) {
@@ -90,9 +100,9 @@ impl App {
     }
 
     fn save_to(&mut self, path: PathBuf, then: Option<Departure>) {
-        match self.document.losses_in_saving_to(&path) {
-            losses if losses.is_empty() => self.write(&path, then),
-            losses => self.dialog = Some(Dialog::Overwrite { path, losses, then }),
+        match self.document.loss_in_saving_to(&path) {
+            Some(loss) => self.dialog = Some(Dialog::Overwrite { path, loss, then }),
+            None => self.write(&path, then),
         }
     }
 
@@ -118,6 +128,7 @@ impl App {
             (Dialog::Unsaved(departure), Answer::No) => self.depart(departure),
             (Dialog::Overwrite { path, then, .. }, Answer::Yes) => self.write(&path, then),
             (Dialog::Overwrite { then, .. }, Answer::No) => self.browse_to_save(then),
+            (_, Answer::Recover(orphan)) => self.recover(*orphan),
             (Dialog::Browse(_, purpose), Answer::File(path)) => match purpose {
                 Purpose::Open => self.depart(Departure::Open(path)),
                 Purpose::Save { then } => self.save_to(path, then),
@@ -142,16 +153,20 @@ impl Dialog {
             Self::Browse(browser, _) => {
                 return browser.show(ui).map(|file| file.map_or(Answer::Cancel, Answer::File));
             }
+            Self::Recover(orphans) => {
+                let recover = |orphan| Answer::Recover(Box::new(orphan));
+                return offer::show(ui, orphans).map(|it| it.map_or(Answer::Cancel, recover));
+            }
             Self::Unsaved(_) => {
                 ui.heading("Save the changes first?");
                 ["Save changes", "Discard changes"]
             }
-            Self::Overwrite { path, losses, .. } => {
+            Self::Overwrite { path, loss, .. } => {
                 ui.heading(format!(
                     "Overwrite {}?",
                     path.file_name().unwrap_or_default().display()
                 ));
-                losses.iter().for_each(|&loss| drop(ui.label(loss)));
+                ui.label(*loss);
                 ["Overwrite", "Save elsewhere…"]
             }
         };

@@ -41,11 +41,11 @@ impl App {
                 self.edit_selection(|emitter| {
                     let holder = match &mut emitter[setting] {
                         Json::Array(list) => list.push_mut(blank),
-                        unset @ Json::Null => {
+                        group @ Json::Object(_) => group,
+                        unset => {
                             *unset = blank;
                             unset
                         }
-                        group => group,
                     };
                     holder[key] = name;
                 });

@@ -7,12 +7,15 @@ mod browser;
 mod commands;
 mod dialogs;
 mod dropped;
+mod offer;
 mod panels;
 mod showing;
+mod text;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{CentralPanel, Panel, Ui};
+use egui::{CentralPanel, Id, Panel, Ui};
 use motes::effect::{Preview, Quality};
 use motes::{Effect, Scene, View};
 
@@ -21,22 +24,29 @@ use self::showing::Showing;
 use crate::document::Document;
 use crate::fault::Fault;
 use crate::player::Player;
+use crate::recovery::Keeper;
 use crate::tree::Tree;
 use crate::viewport::{Gizmos, Viewport};
 use crate::{Error, Launch, Mode, style, timeline};
 
 /// How often files are looked at and particles are counted.
 const UPKEEP: Duration = Duration::from_millis(250);
+/// What is typed is played once the keys have rested for this many seconds, since it may be WGSL.
+const TYPING_PAUSE: f64 = 0.3;
 
 pub struct App {
     mode: Mode,
     document: Document,
+    keeper: Keeper,
     player: Player,
     showing: Showing,
     quality: Quality,
     tree: Tree,
     viewport: Viewport,
     filter: String,
+    page: Option<text::Page>,
+    /// The field that was being typed in during the last frame, and when a key was last pressed.
+    typing: (Option<Id>, f64),
     dialog: Option<Dialog>,
     /// What came of the last command.
     notice: Option<Result<String, Fault>>,
@@ -56,19 +66,23 @@ pub struct Shot<'a> {
 }
 
 impl App {
-    pub fn new(launch: &Launch) -> Result<Self, Error> {
+    /// `store` is the folder for copies of unsaved work.
+    pub fn new(launch: &Launch, store: Option<PathBuf>) -> Result<Self, Error> {
         let is_editor = launch.mode == Mode::Edit;
         let gizmos =
             Gizmos { shapes: is_editor, colliders: is_editor, forces: is_editor, bounds: false };
         Ok(Self {
             mode: launch.mode,
             document: first_document(launch)?,
+            keeper: Keeper::new(store),
             player: Player::new(launch.seed),
             showing: Showing::default(),
             quality: launch.quality,
             tree: Tree::new(),
             viewport: Viewport::new(gizmos),
             filter: String::new(),
+            page: None,
+            typing: (None, 0.0),
             dialog: None,
             notice: None,
             last_upkeep: 0.0,
@@ -81,10 +95,12 @@ impl App {
     pub fn start(&mut self, context: &egui::Context, scene: &mut Scene) -> Result<(), Error> {
         style::apply(context);
         self.refresh(scene);
-        match self.showing.fault() {
-            Some(fault) if self.mode == Mode::View => Err(Error::Unplayable(fault.message.clone())),
-            _ => Ok(()),
+        match (self.mode, self.showing.faults.first()) {
+            (Mode::View, Some(fault)) => return Err(Error::Unplayable(fault.message.clone())),
+            (Mode::View, None) => {}
+            (Mode::Edit, _) => drop(self.offer_recovery()),
         }
+        Ok(())
     }
 
     pub fn title(&self) -> String {
@@ -134,11 +150,23 @@ impl App {
             self.obey(command, ui, scene);
         }
 
-        // All that happens while a button is held is one step to undo.
-        if !ui.input(|input| input.pointer.any_down()) {
+        self.note_edits(ui);
+        self.pass_time(ui, scene);
+    }
+
+    /// Comes before the scene is given the edits, so that they are safe if that crashes.
+    fn note_edits(&mut self, ui: &Ui) {
+        // All that happens while a button is held, or is typed in one field, is one step to undo.
+        let field = ui.memory(|memory| memory.focused()).filter(|_| ui.text_edit_focused());
+        let is_still_typing = field.is_some() && field == self.typing.0;
+        if !(is_still_typing || ui.input(|input| input.pointer.any_down())) {
             self.document.history.commit();
         }
-        self.pass_time(ui, scene);
+        let has_typed =
+            |event: &egui::Event| matches!(event, egui::Event::Text(_) | egui::Event::Key { .. });
+        let typed_at = ui.input(|input| input.events.iter().any(has_typed).then_some(input.time));
+        self.typing = (field, typed_at.unwrap_or(self.typing.1));
+        self.keeper.keep(self.document.draft().filter(|_| !self.is_done));
     }
 
     fn pass_time(&mut self, ui: &Ui, scene: &mut Scene) {
@@ -148,7 +176,8 @@ impl App {
             self.last_upkeep = now;
             self.follow_files();
         }
-        if self.refresh(scene) {
+        let is_typing = self.typing.0.is_some() && now - self.typing.1 < TYPING_PAUSE;
+        if !is_typing && self.refresh(scene) {
             ui.request_repaint();
         }
         let result =
@@ -170,7 +199,7 @@ fn first_document(launch: &Launch) -> Result<Document, Error> {
     let Some(path) = launch.effect.as_deref() else { return Ok(Document::blank(None)) };
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     match Effect::preset_names().find(|name| path.as_os_str().eq_ignore_ascii_case(name)) {
-        _ if path.is_file() => Ok(Document::open(path)?),
+        _ if path.is_file() => Ok(launch.mode.check(path).and_then(|()| Document::open(path))?),
         Some(name) => Ok(Document::preset(name)?),
         None if is_json && launch.mode == Mode::Edit => Ok(Document::blank(Some(path))),
         None => Err(Error::NoSuchEffect(path.into())),

@@ -1,25 +1,29 @@
 //! What the inspector, the viewport and the status line show of the document.
 
-use egui::{Align2, Color32, FontId, Panel, ScrollArea, TextEdit, Ui, vec2};
+use egui::{
+    Align2, Color32, FontId, Label, Panel, RichText, ScrollArea, Sense, TextEdit, Ui, vec2,
+};
 use motes::Scene;
 use motes::effect::Frame;
 use serde_json::Value as Json;
 
-use super::App;
 use super::commands::Command;
+use super::{App, text};
 use crate::Mode;
 use crate::fault::Fault;
 use crate::form::{Form, effect_form, emitter_form, number};
-use crate::inspector::{Inspector, drop_pick};
+use crate::inspector::{Inspector, drop_pick, typed};
 use crate::style::{CHANGED, FAULT};
 use crate::tree::Selection;
 use crate::viewport::Carry;
+
+const MOST_FAULTS_LISTED: usize = 4;
 
 impl App {
     /// Where in the document the settings that the inspector shows are.
     fn selected_root(&self) -> String {
         match &self.tree.selection {
-            Selection::Effect => String::new(),
+            Selection::Effect | Selection::Text => String::new(),
             Selection::Preview => "/preview".into(),
             Selection::Emitters(indices) => format!("/emitters/{}", indices[0]),
         }
@@ -60,14 +64,19 @@ impl App {
         };
         Panel::right("inspector").default_size(430.0).min_size(400.0).show(ui, |ui| {
             self.tree.takes_delete &= !is_pressed(ui);
-            self.inspector(ui);
+            if self.tree.selection == Selection::Text {
+                text::show(ui, &mut self.page, &mut self.document);
+            } else {
+                self.page = None;
+                self.inspector(ui);
+            }
         });
         Panel::left("tree").default_size(190.0).show(ui, |ui| {
             if is_pressed(ui) {
                 self.tree.takes_delete = true;
                 drop_pick(ui);
             }
-            let result = self.tree.show(ui, &mut self.document, self.showing.fault());
+            let result = self.tree.show(ui, &mut self.document, &self.showing.faults);
             self.report(result.map_err(Fault::new));
         });
     }
@@ -91,14 +100,14 @@ impl App {
                 .collect(),
             emitter_names: &names,
             assets: &self.showing.effect.assets,
-            fault: self.showing.fault(),
+            faults: &self.showing.faults,
             filter: &self.filter.trim().to_lowercase().replace(' ', "_"),
             wanted_file: None,
         };
         if selected.len() > 1 {
             ui.weak(format!("Editing {} emitters. ≠ marks where they differ.", selected.len()));
         }
-        parent_line(ui, &mut edited);
+        let relinked = parent_line(ui, &inspector, &mut edited);
         let scroll = ScrollArea::vertical().id_salt(&inspector.root).auto_shrink(false);
         scroll.show(ui, |ui| {
             ui.set_width(ui.available_width() - 10.0);
@@ -107,13 +116,21 @@ impl App {
             match (&self.tree.selection, &preview[0].form) {
                 (Selection::Emitters(_), _) => inspector.emitter(ui, emitter_form(), &mut edited),
                 (Selection::Preview, Form::Group(group)) => {
+                    inspector.strays(ui, None, group, &mut edited);
                     inspector.settings(ui, group.settings.iter(), &mut edited)
                 }
-                _ => inspector.settings(ui, own.into_iter(), &mut edited),
+                _ => {
+                    inspector.strays(ui, None, effect_form(), &mut edited);
+                    inspector.settings(ui, own.into_iter(), &mut edited)
+                }
             }
         });
         let wanted_file = inspector.wanted_file;
         self.accept(edited);
+        if let Some([old, new]) = relinked {
+            let result = self.document.relink(&old, new.trim());
+            self.report(result);
+        }
         wanted_file.into_iter().for_each(|wanted| self.browse_for_asset(wanted));
     }
 
@@ -161,13 +178,28 @@ impl App {
     }
 
     pub(super) fn status(&mut self, ui: &mut Ui) {
-        let fault = self.showing.fault();
-        fault.into_iter().for_each(|fault| drop(ui.colored_label(FAULT, &fault.message)));
+        let of_encoding = self.document.encoding_fault();
+        let faults: Vec<_> = of_encoding.iter().chain(self.showing.all_faults()).collect();
+        for fault in faults.iter().take(MOST_FAULTS_LISTED) {
+            let label = Label::new(RichText::new(fault.to_string()).color(FAULT));
+            if ui.add(label.sense(Sense::CLICK)).clicked() {
+                self.tree.selection = Selection::of_fault(fault);
+            }
+        }
+        if let Some(more @ 1..) = faults.len().checked_sub(MOST_FAULTS_LISTED) {
+            ui.colored_label(FAULT, format!("And {more} more."));
+        }
+        if let Some(cause) = self.keeper.trouble() {
+            ui.colored_label(FAULT, format!("Unsaved work wouldn't survive a crash: {cause}"));
+        }
         self.showing.warnings.iter().for_each(|warning| drop(ui.colored_label(CHANGED, warning)));
         match &self.notice {
             Some(Err(refusal)) => ui.colored_label(FAULT, &refusal.message),
             Some(Ok(notice)) => ui.label(notice),
-            None if fault.is_some() => ui.weak("The last good effect is shown."),
+            None if !self.showing.faults.is_empty() && self.showing.is_current => {
+                ui.weak("The effect plays without what is at fault.")
+            }
+            None if !faults.is_empty() && !self.effect().emitters.is_empty() => ui.weak("The last good effect is shown."),
             None => ui.weak(format!(
                 "Drag to orbit, right-drag to pan, scroll to zoom, {} to frame. Ctrl-drag carries the effect about.",
                 Command::Frame.shortcut_text(ui)
@@ -176,12 +208,24 @@ impl App {
     }
 }
 
-fn parent_line(ui: &mut Ui, settings: &mut Json) {
-    let Some(parent) = settings["extends"].as_str().map(str::to_owned) else { return };
-    ui.horizontal(|ui| {
-        ui.weak(format!("Extends {parent}"));
+/// Returns the parent's old and new name, once a broken link is given another.
+fn parent_line(ui: &mut Ui, inspector: &Inspector, settings: &mut Json) -> Option<[String; 2]> {
+    let parent = settings["extends"].as_str().filter(|_| inspector.root != "/preview")?.to_owned();
+    let at = format!("{}/extends", inspector.root);
+    let fault = inspector.faults.iter().find(|fault| fault.pointer == at);
+    let line = ui.horizontal(|ui| {
+        let new = if fault.is_some() {
+            ui.colored_label(FAULT, "Extends");
+            typed(ui, "extends", &parent, |it| TextEdit::singleline(it).desired_width(220.0))
+        } else {
+            ui.weak(format!("Extends {parent}"));
+            None
+        };
         if ui.button("Detach").on_hover_text("Save all that it inherits as its own").clicked() {
             settings["extends"].take();
         }
+        new
     });
+    fault.map(|fault| ui.label(RichText::new(&fault.cause).small().color(FAULT)));
+    line.inner.map(|new| [parent, new])
 }

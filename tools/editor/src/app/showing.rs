@@ -5,11 +5,12 @@ use std::path::Path;
 
 use motes::effect::{Preview, Quality, VisibleBox};
 use motes::{Effect, Error, Population, Scene};
-use serde_json::Value as Json;
 
 use super::App;
+use crate::Mode;
+use crate::document::State;
 use crate::fault::Fault;
-
+use crate::tree::Selection;
 use crate::viewport::Gizmos;
 use crate::watch::Watch;
 
@@ -18,22 +19,25 @@ use crate::watch::Watch;
 pub struct Showing {
     pub effect: Effect,
     pub length: Option<f64>,
+    pub faults: Vec<Fault>,
+    /// Whether `effect` is the document's, without what is at fault, and not an earlier one.
+    pub is_current: bool,
     pub warnings: Vec<String>,
     pub population: Population,
     /// `None` until the document has been tried, and after its assets have changed.
-    tried: Option<(Json, BTreeSet<String>, Quality)>,
+    tried: Option<(State, BTreeSet<String>, Quality)>,
     has_started: bool,
     outlined: Option<(Gizmos, Vec<usize>)>,
     /// The player's revision at the last request for a census.
     counted: u64,
-    of_settings: Option<Fault>,
+    /// Why the file couldn't be read again.
     of_file: Option<Fault>,
     watch: Watch,
 }
 
 impl Showing {
-    pub fn fault(&self) -> Option<&Fault> {
-        self.of_file.as_ref().or(self.of_settings.as_ref())
+    pub fn all_faults(&self) -> impl Iterator<Item = &Fault> {
+        self.of_file.iter().chain(&self.faults)
     }
 
     /// The document is now the truth, whatever was wrong with its file.
@@ -47,19 +51,22 @@ impl Showing {
 impl App {
     /// Returns whether anything had changed.
     pub(super) fn refresh(&mut self, scene: &mut Scene) -> bool {
-        let wanted = (self.document.settings(), &self.tree.solo, self.quality);
+        let wanted = (self.document.state(), &self.tree.solo, self.quality);
         let is_new = self
             .showing
             .tried
             .as_ref()
-            .is_none_or(|(json, solo, quality)| (json, solo, *quality) != wanted);
+            .is_none_or(|(state, solo, quality)| (state, solo, *quality) != wanted);
         if is_new {
             let now = (wanted.0.clone(), wanted.1.clone(), wanted.2);
-            let must_load =
-                self.showing.tried.replace(now).is_none() || self.showing.of_settings.is_some();
-            self.showing.of_settings = self.load(scene, must_load).err();
+            let is_fresh = self.showing.tried.replace(now).is_none();
+            let is_first = is_fresh && !self.showing.has_started;
+            self.load(scene, is_fresh || !self.showing.is_current);
+            if let Some(fault) = self.showing.faults.first().filter(|_| is_first) {
+                self.tree.selection = Selection::of_fault(fault);
+            }
         }
-        let selected = if self.mode == crate::Mode::Edit { self.tree.selected() } else { &[] };
+        let selected = if self.mode == Mode::Edit { self.tree.selected() } else { &[] };
         let outlined = Some((self.viewport.gizmos, selected.to_vec()));
         if is_new || outlined != self.showing.outlined {
             self.viewport.redraw_gizmos(&self.showing.effect, selected);
@@ -69,18 +76,31 @@ impl App {
         false
     }
 
-    fn load(&mut self, scene: &mut Scene, must_load: bool) -> Result<(), Fault> {
-        let is_first = !self.showing.has_started;
+    /// The editor plays what it can of a faulty effect. The viewer keeps the last good one.
+    fn load(&mut self, scene: &mut Scene, must_load: bool) {
+        let (state, is_first) = (self.document.state().clone(), !self.showing.has_started);
         if is_first {
-            self.player.unload(scene)?;
+            let result = self.player.unload(scene);
+            self.report(result);
         }
-        self.document.path().into_iter().for_each(|path| self.showing.watch.add(path));
-        let whole = self.document.effect()?;
-        self.showing
-            .watch
-            .only(whole.files().into_iter().chain(self.document.path().map(Into::into)));
-        let effect = self.soloed(whole.at_quality(self.quality).map_err(Fault::in_settings)?);
+        let mut files = state.source.unread_files();
+        files.extend(self.document.path().map(Into::into));
+        let mut has_tried = false;
+        let sifted = state.sift(|effect| {
+            files.extend(effect.files());
+            match std::mem::replace(&mut has_tried, true) && self.mode == Mode::View {
+                true => Ok(false),
+                false => self.play(scene, &effect, must_load).map(|()| true),
+            }
+        });
+        self.showing.watch.only(files);
+        (self.showing.is_current, self.showing.faults) =
+            (sifted.result == Some(true), sifted.faults);
+    }
 
+    fn play(&mut self, scene: &mut Scene, whole: &Effect, must_load: bool) -> Result<(), Error> {
+        let is_first = !self.showing.has_started;
+        let effect = self.soloed(whole.at_quality(self.quality)?);
         let old = &self.showing.effect;
         let camera_of = |preview: &Preview| (preview.eye, preview.target, preview.fov);
         if is_first || camera_of(&effect.preview) != camera_of(&old.preview) {
@@ -129,6 +149,7 @@ impl App {
         }
         self.showing.tried = None;
         if self.document.has_unsaved_changes() {
+            self.document.follow_parents();
             if self.document.has_changed_on_disk() {
                 self.notice =
                     Some(Err(Fault::new("The file has changed on disk. File > Revert loads it.")));
@@ -139,7 +160,8 @@ impl App {
     }
 
     pub(super) fn reload(&mut self) {
-        let error = self.document.reload().err();
+        let checked = self.document.path().map_or(Ok(()), |path| self.mode.check(path));
+        let error = checked.and_then(|()| self.document.reload()).err();
         error.iter().filter_map(|error| error.file()).for_each(|file| self.showing.watch.add(file));
         (self.showing.of_file, self.notice) = (error.map(Fault::new), None);
     }

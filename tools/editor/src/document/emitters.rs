@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Document;
 use super::carry::{Reach, carry};
+use super::{Document, State, pointer};
 use crate::form::emitter_form;
 
 impl Document {
@@ -53,7 +53,7 @@ impl Document {
                 "launch": { "spread": 180, "speed": 1 },
             }),
         };
-        self.emitters_mut().push(emitter_form().filled(&emitter));
+        self.push(emitter_form().filled(&emitter), None);
         self.emitters().len() - 1
     }
 
@@ -64,7 +64,7 @@ impl Document {
         for &original in &originals {
             let mut copy = self.emitters()[original].clone();
             copy["name"] = self.unused_name(&names[original]).into();
-            self.emitters_mut().push(copy);
+            self.push(copy, self.state().origins[original]);
         }
         let names = self.names();
         for (copy, &original) in (first..).zip(&originals) {
@@ -84,6 +84,7 @@ impl Document {
         let names = self.pin_names();
         for index in self.families_of(heads).into_iter().rev() {
             self.emitters_mut().remove(index);
+            self.history.present.origins.remove(index);
             for overrides in self.tiers_emitters() {
                 overrides.retain(|emitter| emitter["name"] != names[index]);
             }
@@ -96,6 +97,7 @@ impl Document {
     pub fn swap(&mut self, first: usize, second: usize) {
         self.pin_names();
         self.emitters_mut().swap(first, second);
+        self.history.present.origins.swap(first, second);
     }
 
     pub fn rename(&mut self, index: usize, name: &str) -> Result<(), String> {
@@ -123,11 +125,18 @@ impl Document {
     /// Makes `edited` of the first of these emitters, and the same change in the rest and in the
     /// emitters that extend them. Names stay as they are.
     pub fn edit_emitters(&mut self, indices: &[usize], mut edited: Json) {
+        // What an heir gets from a faulty emitter is only known once the library can read that.
+        let is_by_text = indices.iter().any(|&index| self.is_faulty_parent(index))
+            && self.state().text().map(|text| self.set_text(text)).is_ok();
         let before = self.emitters().to_vec();
         let Some(old) = indices.first().map(|&first| &before[first]) else { return };
         edited["name"] = old["name"].clone();
-        for &index in indices {
+        for &index in &indices[1..] {
             carry(old, &edited, &mut self.emitters_mut()[index], Reach::Always);
+        }
+        self.emitters_mut()[indices[0]] = edited;
+        if is_by_text && let Ok(text) = self.state().text_with_edits_of(indices) {
+            return self.set_text(text);
         }
 
         let (names, mut changed) = (self.names(), indices.to_vec());
@@ -147,11 +156,26 @@ impl Document {
         self.settings_mut()["emitters"].as_array_mut().expect("a document has a list of emitters")
     }
 
+    fn is_faulty_parent(&self, index: usize) -> bool {
+        let State { source, origins, .. } = self.state();
+        let at = pointer::of_emitter(origins[index]);
+        origins[index].is_some()
+            && source.faults.iter().any(|fault| fault.is_under(&at))
+            && self.emitters().iter().any(|heir| heir["extends"] == self.names()[index])
+    }
+
+    fn push(&mut self, emitter: Json, origin: Option<usize>) {
+        self.emitters_mut().push(emitter);
+        self.history.present.origins.push(origin);
+    }
+
     /// A name seeds an emitter's random numbers, so it mustn't change with the emitter's place.
     fn pin_names(&mut self) -> Vec<String> {
         let names = self.names();
         for (emitter, name) in self.emitters_mut().iter_mut().zip(&names) {
-            emitter["name"] = name.as_str().into();
+            if emitter["name"] == "" {
+                emitter["name"] = name.as_str().into();
+            }
         }
         names
     }

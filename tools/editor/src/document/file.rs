@@ -1,85 +1,148 @@
-//! Saving, and what to ask before it.
+//! Reading and saving the file, and what to ask before saving.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use encoding_rs::UTF_8;
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
-use serde_json::{Value as Json, json};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use motes::Effect;
+use motes::effect::{EffectError, Problem};
+use serde_json::Value as Json;
 
 use super::paths::{self, Move};
-use super::{Document, read};
+use super::rewrite::edited;
+use super::source::Source;
+use super::{Document, State};
 use crate::fault::Fault;
 
 impl Document {
+    /// It fails only if the file can't be read or holds no text.
+    pub fn open(path: &Path) -> Result<Self, EffectError> {
+        let error = Effect::open(path).err().filter(|error| error.file() == Some(path));
+        if let Some(error) = error.clone().filter(|it| it.problem() == Problem::Unreadable) {
+            return Err(error);
+        }
+        let on_disk = std::fs::read(path).unwrap_or_default();
+        let text = decode(&on_disk);
+        match error {
+            Some(error) if text.contains('\0') => Err(error),
+            _ => Ok(Self { on_disk, ..Self::of(text, Some(path)) }),
+        }
+    }
+
+    /// Reads its file again, as a step that can be undone.
+    pub fn reload(&mut self) -> Result<(), EffectError> {
+        // A new effect has a path before it has a file.
+        let Some(path) = self.path.as_ref().filter(|it| it.exists() || !self.on_disk.is_empty())
+        else {
+            return Ok(());
+        };
+        let fresh = Self::open(path)?;
+        self.history.step_to(fresh.history.present);
+        (self.saved, self.on_disk) = (fresh.saved, fresh.on_disk);
+        Ok(())
+    }
+
+    /// Lays the edits over parents that have changed, unless that brings more faults.
+    pub fn follow_parents(&mut self) {
+        let source = &self.state().source;
+        if source.renewed().is_some_and(|fresh| fresh.faults.len() <= source.faults.len())
+            && let Ok(text) = self.state().text()
+        {
+            let was_saved = !self.has_unsaved_changes();
+            self.set_text(text);
+            if was_saved {
+                self.saved = Some(self.state().clone());
+            }
+        }
+    }
+
+    /// The library would refuse the file as it is, whatever its text.
+    pub fn encoding_fault(&self) -> Option<Fault> {
+        let is_malformed = UTF_8.decode(&self.on_disk).2;
+        is_malformed.then(|| Fault::new("The file is not UTF-8. Saving converts it."))
+    }
+
     pub fn has_changed_on_disk(&self) -> bool {
         self.path()
             .and_then(|path| std::fs::read(path).ok())
             .is_some_and(|content| content != self.on_disk)
     }
 
-    /// What saving to `path` would destroy, in sentences.
-    pub fn losses_in_saving_to(&self, path: &Path) -> Vec<&'static str> {
-        let Ok(content) = std::fs::read(path) else { return Vec::new() };
-        let is_own = self.path() == Some(&paths::absolute(path));
-        let losses = [
-            (!is_own, "A file of that name exists, and will be replaced."),
-            (
-                is_own && self.has_changed_on_disk(),
-                "Another program has changed the file since it was opened.",
-            ),
-            (
-                has_comments(&content),
-                "The file has comments, which saving drops. A `comment` setting is kept.",
-            ),
-        ];
-        losses.into_iter().filter(|&(applies, _)| applies).map(|(_, sentence)| sentence).collect()
+    /// What saving to `path` would destroy, in a sentence.
+    pub fn loss_in_saving_to(&self, path: &Path) -> Option<&'static str> {
+        if self.path() == Some(&paths::absolute(path)) {
+            self.has_changed_on_disk()
+                .then_some("Another program has changed the file since it was opened.")
+        } else {
+            path.is_file().then_some("A file of that name exists, and will be replaced.")
+        }
     }
 
     /// Writes the file whole or not at all. It is then this document's.
+    ///
+    /// A text that has faults is saved with them, but no edit of settings spoils a sound one.
     pub fn save_to(&mut self, path: &Path) -> Result<(), Fault> {
+        let sifted = self.state().sift(Ok);
+        if let Some(fault) = sifted.faults.first().filter(|_| self.state().source.faults.is_empty())
+        {
+            return Err(fault.clone());
+        }
         let path = paths::absolute(path);
-        let (from, folder) = (self.folder.clone(), path.parent().unwrap_or(&path).to_owned());
-        let moving = Move { from: &from, to: &folder };
-        let effect = self.effect()?;
-        if effect.files().iter().any(|file| paths::absolute(file) == path) {
+        if sifted.result.iter().flat_map(Effect::files).any(|file| paths::absolute(&file) == path) {
             return Err(Fault::new(format!("The effect is built on {}.", path.display())));
         }
-        let mut json = json!(effect);
-        moving.effect(&mut json);
-
-        // Reading it back shows that it will open from there, and lays it out.
-        let moved = read(&json, &folder)?;
-        let mut text = moved.to_json();
-        if let Some(mut schema) = schema_in(&self.on_disk) {
-            moving.path(&mut schema);
-            text = text.replacen('{', &format!("{{\n  \"$schema\": {},", Json::from(schema)), 1);
+        self.follow_parents();
+        let (from, to) = (self.folder().to_owned(), path.parent().unwrap_or(&path).to_owned());
+        let moving = Move { from: &from, to: &to };
+        let here = self.state().text()?;
+        let text = moved(&here, &moving);
+        let faults = |text: &String, folder| Source::read(text.clone(), folder).faults;
+        if let Some(fault) = faults(&text, &to).pop().filter(|_| faults(&here, &from).is_empty()) {
+            return Err(fault);
         }
-        motes_preview::write_whole(&path, text.as_bytes()).map_err(Fault::new)?;
+        let bytes = encode_like(&text, &self.on_disk);
+        motes_preview::write_whole(&path, &bytes).map_err(Fault::new)?;
 
-        self.history.states_mut().for_each(|state| moving.effect(state));
-        (self.saved, self.original, self.on_disk) = (self.settings().clone(), moved, text.into());
-        (self.path, self.folder) = (Some(path), folder);
+        let mut sources: Vec<(Arc<Source>, Arc<Source>)> = Vec::new();
+        for state in self.history.states_mut().filter(|_| from != to) {
+            let known = sources.iter().position(|(old, _)| Arc::ptr_eq(old, &state.source));
+            let index = known.unwrap_or_else(|| {
+                let new = State::read(moved(&state.source.text, &moving), &to).source;
+                sources.push((state.source.clone(), new));
+                sources.len() - 1
+            });
+            moving.effect(&mut state.settings);
+            state.source = sources[index].1.clone();
+        }
+        (self.saved, self.path, self.on_disk) = (Some(self.state().clone()), Some(path), bytes);
         Ok(())
     }
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    std::iter::from_fn(move || scanner.scan().ok()?)
+fn moved(text: &str, moving: &Move) -> String {
+    edited(text, |json| {
+        moving.effect(json);
+        if let Some(Json::String(schema)) = json.get_mut("$schema") {
+            moving.path(schema);
+        }
+    })
 }
 
-fn has_comments(content: &[u8]) -> bool {
-    tokens(&UTF_8.decode(content).0)
-        .any(|it| matches!(it, Token::CommentLine(_) | Token::CommentBlock(_)))
-}
-
-fn schema_in(content: &[u8]) -> Option<String> {
-    let (text, ..) = UTF_8.decode(content);
-    let mut rest =
-        tokens(&text).skip_while(|it| !matches!(it, Token::String(key) if key == "$schema"));
-    match (rest.nth(1), rest.next()) {
-        (Some(Token::Colon), Some(Token::String(schema))) => Some(schema.into()),
-        _ => None,
+/// Text that is no Unicode is most likely from an old Windows editor.
+fn decode(bytes: &[u8]) -> String {
+    match UTF_8.decode(bytes) {
+        (text, _, false) => text.into(),
+        _ => WINDOWS_1252.decode(bytes).0.into(),
     }
+}
+
+/// With the byte order mark that `earlier` has, and in the encoding that it stands for.
+fn encode_like(text: &str, earlier: &[u8]) -> Vec<u8> {
+    let (encoding, length) = Encoding::for_bom(earlier).unwrap_or((UTF_8, 0));
+    let body = match encoding {
+        it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.as_bytes().to_vec(),
+    };
+    [&earlier[..length], &body].concat()
 }

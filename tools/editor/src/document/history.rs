@@ -1,19 +1,19 @@
 //! Undo and redo, by keeping whole states. An effect is small, and nothing can be left out of one.
 
-use serde_json::Value as Json;
+use super::State;
 
 const MOST_STEPS: usize = 500;
 
 pub struct History {
     /// Changes to this become one step at the next [`commit`](Self::commit).
-    pub present: Json,
-    committed: Json,
-    past: Vec<Json>,
-    future: Vec<Json>,
+    pub present: State,
+    committed: State,
+    past: Vec<State>,
+    future: Vec<State>,
 }
 
 impl History {
-    pub fn new(present: Json) -> Self {
+    pub fn new(present: State) -> Self {
         Self { committed: present.clone(), present, past: Vec::new(), future: Vec::new() }
     }
 
@@ -23,6 +23,12 @@ impl History {
             self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
             self.future.clear();
         }
+    }
+
+    pub fn step_to(&mut self, state: State) {
+        self.commit();
+        self.present = state;
+        self.commit();
     }
 
     pub fn can_undo(&self) -> bool {
@@ -49,7 +55,7 @@ impl History {
         }
     }
 
-    pub fn states_mut(&mut self) -> impl Iterator<Item = &mut Json> {
+    pub fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
         [&mut self.present, &mut self.committed]
             .into_iter()
             .chain(&mut self.past)

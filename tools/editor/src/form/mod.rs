@@ -69,19 +69,50 @@ pub fn number(x: f64) -> Json {
     if x as i64 as f64 == x { (x as i64).into() } else { x.into() }
 }
 
+pub fn with_plain_numbers(json: &Json) -> Json {
+    match json {
+        Json::Number(it) => it.as_f64().map_or(Json::Null, number),
+        Json::Array(items) => items.iter().map(with_plain_numbers).collect(),
+        Json::Object(all) => all.iter().map(|(key, it)| (key, with_plain_numbers(it))).collect(),
+        _ => json.clone(),
+    }
+}
+
+/// As a file is laid over its parent: objects of one `type` merge, and anything else replaces.
+pub fn merge(base: &mut Json, overlay: &Json) {
+    let is_alike = base.is_object() && overlay.get("type").is_none_or(|it| *it == base["type"]);
+    match overlay.as_object().filter(|_| is_alike) {
+        Some(changes) => changes.iter().for_each(|(key, change)| merge(&mut base[key], change)),
+        None => base.clone_from(overlay),
+    }
+}
+
 impl Group {
     pub fn setting(&self, key: &str) -> Option<&Setting> {
         self.settings.iter().find(|setting| setting.key == key)
     }
 
-    /// With every key, so that what is edited never has to be made first.
+    /// With every key, so that what is edited never has to be made first. Unknown keys stay.
     pub fn filled(&self, json: &Json) -> Json {
         let mut object = Map::new();
         object.extend(self.tag.as_deref().map(|tag| ("type".into(), tag.into())));
         for Setting { key, default, form, .. } in &self.settings {
             object.insert(key.clone(), form.filled(json.get(key).unwrap_or(default)));
         }
+        for (key, json) in json.as_object().into_iter().flatten() {
+            object.entry(key).or_insert_with(|| json.clone());
+        }
         object.into()
+    }
+
+    /// The reverse: without the keys that are at their defaults.
+    pub fn thinned(&self, json: &Json) -> Json {
+        let entry = |(key, json): (&String, &Json)| match self.setting(key) {
+            Some(Setting { form, default, .. }) if *json == form.filled(default) => None,
+            Some(setting) => Some((key.clone(), setting.form.thinned(json))),
+            None => Some((key.clone(), json.clone())),
+        };
+        json.as_object().into_iter().flatten().filter_map(entry).collect()
     }
 
     /// One of this kind, with what `old` has in common with it.
@@ -123,7 +154,8 @@ impl Form {
             _ if !json.is_object() => None,
             Self::Group(group) => Some(group),
             Self::Kinds(kinds) => {
-                kinds.iter().find(|it| it.tag.as_deref() == json["type"].as_str())
+                let tag = json["type"].as_str().map(str::to_lowercase);
+                kinds.iter().find(|it| it.tag == tag)
             }
             _ => None,
         }
@@ -136,6 +168,60 @@ impl Form {
                 items.iter().map(|json| item.filled(json)).collect()
             }
             _ => json.clone(),
+        }
+    }
+
+    pub fn thinned(&self, json: &Json) -> Json {
+        match (self.group_of(json), self.item_of(json), json) {
+            (Some(group), ..) => group.thinned(json),
+            (_, Some(item), Json::Array(items)) => {
+                items.iter().map(|it| item.thinned(it)).collect()
+            }
+            _ => json.clone(),
+        }
+    }
+
+    pub fn item_of(&self, json: &Json) -> Option<&Self> {
+        if let Self::Tuple(item, _) | Self::List(item) = self.of(json) { Some(item) } else { None }
+    }
+
+    /// What must be [merged](merge) over `old` to give `new`.
+    pub fn difference(&self, old: &Json, new: &Json) -> Json {
+        let is_alike = old.is_object() && old.get("type") == new.get("type");
+        let Some(group) = self.group_of(new).filter(|_| is_alike) else { return self.thinned(new) };
+        let entry = |(key, new): (&String, &Json)| match (old.get(key), group.setting(key)) {
+            (Some(old), _) if old == new && key != "type" => None,
+            (Some(old), Some(setting)) => Some((key.clone(), setting.form.difference(old, new))),
+            _ => Some((key.clone(), new.clone())),
+        };
+        new.as_object().into_iter().flatten().filter_map(entry).collect()
+    }
+
+    /// Whether its widgets can show all of `json`, which a faulty file may have given.
+    pub fn can_show(&self, json: &Json) -> bool {
+        let keys_hold = |value: Self| {
+            let is_key = |key: &Json| match key.as_array().map(Vec::as_slice) {
+                Some([time, of, tangent @ ..]) => {
+                    let is_tangent =
+                        |it: &Json| ["linear", "smooth", "step"].iter().any(|word| it == word);
+                    time.as_f64().is_some_and(|time| (0.0..=1.0).contains(&time))
+                        && value.can_show(of)
+                        && tangent.len() < 2
+                        && tangent.iter().all(is_tangent)
+                }
+                _ => false,
+            };
+            json.as_array().is_some_and(|keys| keys.iter().all(is_key))
+        };
+        match (self.of(json), json) {
+            (Self::Color, Json::String(hex)) => hex.parse::<motes::effect::Color>().is_ok(),
+            (Self::Color, Json::Array(all)) => self.fits(json) && all.iter().all(Json::is_number),
+            (Self::Tuple(item, _), Json::Array(all)) if **item == Self::Color => {
+                self.fits(json) && all.iter().all(|it| item.can_show(it))
+            }
+            (Self::Curve(limits), _) => keys_hold(Self::Number(*limits)),
+            (Self::Ramp, _) => keys_hold(Self::Color),
+            _ => self.fits(json),
         }
     }
 

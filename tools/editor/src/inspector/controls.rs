@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, Id, Ui};
 use serde_json::{Value as Json, json};
 
 use super::row::Row;
-use super::{Inspector, WantedFile, color, fields, thumbnail};
+use super::{Inspector, WantedFile, color, fields, stray, thumbnail};
 use crate::form::{Form, Group, Word};
 
 impl Inspector<'_> {
@@ -18,6 +18,10 @@ impl Inspector<'_> {
         }
         if json.is_null() {
             return;
+        }
+        if !row.form.can_show(json) {
+            stray::raw(ui, name, json);
+            return *json = row.form.filled(json);
         }
         match row.form.of(json) {
             Form::Flag => {
@@ -89,6 +93,7 @@ fn tuple(ui: &mut Ui, row: &Row, item: &Form, json: &mut Json) {
     // One end of a range pushes the other along.
     if let (Form::Either(_), [low, high]) = (row.form, &mut items[..])
         && low.as_f64() > high.as_f64()
+        && (*low != before[0] || *high != before[1])
     {
         if *low == before[0] { low.clone_from(high) } else { high.clone_from(low) }
     }

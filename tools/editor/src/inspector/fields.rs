@@ -1,10 +1,10 @@
-//! Fields for numbers and text. What is typed counts once the field is left, so that a half-typed
-//! name is neither an error nor a step to undo.
+//! Fields for numbers and text. A line counts once its field is left, so that a half-typed name is
+//! no error. A passage counts as it is typed, since it may be the work of minutes.
 
-use egui::{DragValue, Key, TextEdit, Ui};
+use egui::{DragValue, Id, Key, TextEdit, Ui};
 use serde_json::Value as Json;
 
-use crate::form::{Limits, number};
+use crate::form::{Limits, number, with_plain_numbers};
 use crate::style::FAULT;
 
 pub fn text(json: &Json) -> &str {
@@ -55,6 +55,10 @@ pub fn json_number(
     }
 }
 
+fn draft_id(ui: &Ui, name: &str) -> Id {
+    ui.scope_id().with(("typed", name))
+}
+
 /// Returns the text once the user has finished changing it.
 pub fn typed(
     ui: &mut Ui,
@@ -62,7 +66,7 @@ pub fn typed(
     shown: &str,
     field: impl FnOnce(&mut String) -> TextEdit,
 ) -> Option<String> {
-    let id = ui.scope_id().with(("typed", name));
+    let id = draft_id(ui, name);
     let mut draft = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| shown.to_owned());
     let response = ui.add(field(&mut draft).id(id)).accessible_name(name);
     if response.has_focus() {
@@ -86,8 +90,9 @@ fn multiline(text: &mut String) -> TextEdit<'_> {
 }
 
 pub fn passage(ui: &mut Ui, name: &str, json: &mut Json) {
-    if let Some(new) = typed(ui, name, text(json), multiline) {
-        *json = new.into();
+    let mut passage = text(json).to_owned();
+    if ui.add(multiline(&mut passage).id_salt(name)).accessible_name(name).changed() {
+        *json = passage.into();
     }
 }
 
@@ -96,10 +101,15 @@ pub fn overrides(ui: &mut Ui, name: &str, json: &mut Json) {
     let id = ui.scope_id().with("refused");
     let refused: Option<(String, String)> = ui.data(|data| data.get_temp(id));
     let shown = refused.clone().map_or_else(|| format!("{json:#}"), |(text, _)| text);
-    if let Some(new) = typed(ui, name, &shown, multiline) {
+    let finished = typed(ui, name, &shown, multiline);
+    let draft = ui.data(|data| data.get_temp::<String>(draft_id(ui, name)));
+    if let Some(Ok(object)) = draft.map(|draft| serde_json::from_str(&draft)) {
+        *json = with_plain_numbers(&Json::Object(object));
+    }
+    if let Some(new) = finished {
         ui.data_mut(|data| match serde_json::from_str(&new) {
             Ok(object) => {
-                *json = Json::Object(object);
+                *json = with_plain_numbers(&Json::Object(object));
                 data.remove::<(String, String)>(id);
             }
             Err(error) => drop(data.insert_temp(id, (new, error.to_string()))),

@@ -8,12 +8,14 @@ mod keys;
 mod ramp;
 mod row;
 mod sections;
+mod stray;
 mod thumbnail;
 
 use egui::{Button, RichText, Ui};
 use motes::effect::Assets;
 use serde_json::Value as Json;
 
+pub use self::fields::typed;
 pub use self::keys::drop_pick;
 use self::row::Row;
 use crate::fault::Fault;
@@ -26,7 +28,7 @@ pub struct Inspector<'a> {
     pub others: Vec<&'a Json>,
     pub emitter_names: &'a [String],
     pub assets: &'a Assets,
-    pub fault: Option<&'a Fault>,
+    pub faults: &'a [Fault],
     /// Only settings whose key has this in it are shown.
     pub filter: &'a str,
     /// Set when the user asks to pick a file.
@@ -47,6 +49,7 @@ enum Rearrangement {
 
 impl Inspector<'_> {
     pub fn emitter(&mut self, ui: &mut Ui, group: &Group, json: &mut Json) {
+        self.strays(ui, None, group, json);
         for (title, settings) in sections::of(group) {
             let is_several = !self.others.is_empty();
             let is_shown = |setting: &&Setting| {
@@ -87,6 +90,9 @@ impl Inspector<'_> {
 
     fn row(&mut self, ui: &mut Ui, row: &Row, json: &mut Json, buttons: impl FnOnce(&mut Ui)) {
         let is_open = ui.push_id(&row.pointer, |ui| self.header(ui, row, json, buttons)).inner;
+        let shows_rows =
+            is_open && (row.form.group_of(json).is_some() || row.form.item_of(json).is_some());
+        self.causes(ui, Some(row), &row.pointer, !shows_rows);
         if is_open {
             self.parts(ui, row, json);
         }
@@ -94,6 +100,7 @@ impl Inspector<'_> {
 
     fn parts(&mut self, ui: &mut Ui, row: &Row, json: &mut Json) {
         if let Some(group) = row.form.group_of(json) {
+            self.strays(ui, Some(row), group, json);
             return group.settings.iter().for_each(|it| self.setting(ui, Some(row), it, json));
         }
         match (row.form.of(json), json) {

@@ -92,7 +92,7 @@ impl<'a> Row<'a> {
 
     fn has_parts(&self, json: &Json) -> bool {
         match (self.form.group_of(json), self.form.of(json)) {
-            _ if json.is_null() => false,
+            _ if json.is_null() || !self.form.can_show(json) => false,
             (Some(group), _) => !group.settings.is_empty(),
             (_, Form::Tuple(item, _)) => !matches!(**item, Form::Number(_)),
             (_, Form::List(_) | Form::Curve(_) | Form::Ramp) => json.get(0).is_some(),
@@ -132,8 +132,8 @@ impl Inspector<'_> {
     ) -> bool {
         let default = row.default.map(|default| row.form.filled(default));
         let is_changed = default.as_ref().is_none_or(|default| json != default);
-        let is_at_fault =
-            self.fault.is_some_and(|it| it.is_under(&format!("{}{}", self.root, row.pointer)));
+        let at = format!("{}{}", self.root, row.pointer);
+        let is_at_fault = self.faults.iter().any(|it| it.is_under(&at));
         let is_mixed = self.others.iter().any(|other| other.pointer(&row.pointer) != Some(json));
 
         // A row opens by itself once it has something to show, and then stays as the user leaves it.
@@ -171,6 +171,13 @@ impl Inspector<'_> {
         });
         row.has_parts(json) && (is_open == Some(true) || !row.is_found)
     }
+}
+
+/// Moves on to where the labels of `parent`'s parts begin, and returns how wide those are.
+pub fn indent(ui: &mut Ui, parent: Option<&Row>) -> f32 {
+    let space = INDENT * parent.map_or(0, |parent| parent.depth + 1) as f32 + ARROW_WIDTH;
+    ui.add_space(space);
+    LABEL_WIDTH - space
 }
 
 /// Returns whether it was clicked.

@@ -212,13 +212,13 @@ fn settings_that_contradict_each_other_are_blamed_and_the_last_good_effect_plays
     rig.click("Use emission.count");
     assert!(
         rig.shows("emitters[0].emission")
-            && rig.app().showing.fault().unwrap().is_under("/emitters/0/emission")
+            && rig.app().showing.all_faults().next().unwrap().is_under("/emitters/0/emission")
     );
     rig.press(Modifiers::COMMAND, Key::S);
     assert!(rig.shows("Not saved") && rig.particles().len() > 1);
     rig.click("Use emission.rate");
     assert_eq!(
-        (rig.app().showing.fault(), rig.emitter(0)),
+        (rig.app().showing.all_faults().next(), rig.emitter(0)),
         (None, json!({ "emission": { "count": 1 } }))
     );
 }

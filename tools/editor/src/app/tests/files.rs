@@ -47,17 +47,12 @@ fn an_effect_made_from_nothing_is_saved_and_reopened_and_gives_the_same_picture(
 }
 
 #[test]
-fn saving_asks_before_it_drops_comments() {
-    let text = "{ // Mine.\n \"emitters\": [{}] }";
-    let mut rig = Rig::editing(text);
+fn saving_keeps_comments_and_asks_nothing() {
+    let mut rig = Rig::editing("{ // Mine.\n \"emitters\": [{ \"size\": 1.0 }] }");
     rig.enter("size", "2");
     save(&mut rig);
-    assert!(rig.shows("has comments"));
-    rig.click("Cancel");
-    assert_eq!(read_to_string(rig.path("effect.json")).unwrap(), text);
-    save(&mut rig);
-    rig.click("Overwrite");
-    assert_eq!(on_disk(&rig, "effect.json")["emitters"], json!([{ "size": 2 }]));
+    let saved = read_to_string(rig.path("effect.json")).unwrap();
+    assert_eq!(saved, "{ // Mine.\n \"emitters\": [{ \"size\": 2 }] }");
 }
 
 #[test]
@@ -86,7 +81,7 @@ fn the_viewer_follows_saves_and_keeps_the_last_good_effect_through_a_broken_one(
     let mut save = |text: &str| {
         write(rig.path("effect.json"), text).unwrap();
         (0..2).for_each(|_| rig.wait());
-        let fault = rig.app().showing.fault().map(|fault| fault.message.clone());
+        let fault = rig.app().showing.all_faults().next().map(|fault| fault.message.clone());
         assert!(fault.iter().all(|message| rig.shows(message)));
         (rig.particles().last().unwrap().size, fault.unwrap_or_default())
     };

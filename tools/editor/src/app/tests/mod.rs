@@ -1,11 +1,14 @@
 //! The whole program, driven through its widgets, with a scene on the CPU.
 
 mod editing;
+mod faults;
 mod files;
 mod playing;
+mod recovery;
 mod tree;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
@@ -18,9 +21,12 @@ use tempfile::TempDir;
 use super::App;
 use crate::{Launch, Mode};
 
+/// Where in a test's folder unsaved work is kept.
+const STORE: &str = ".drafts";
+
 struct Rig {
     harness: Harness<'static, (App, Headless)>,
-    folder: TempDir,
+    folder: Rc<TempDir>,
 }
 
 impl Rig {
@@ -38,9 +44,10 @@ impl Rig {
         Self::opening(mode, effect, folder)
     }
 
-    fn opening(mode: Mode, effect: Option<PathBuf>, folder: TempDir) -> Self {
-        let mut app =
-            App::new(&Launch { mode, effect, quality: Default::default(), seed: 0 }).unwrap();
+    fn opening(mode: Mode, effect: Option<PathBuf>, folder: impl Into<Rc<TempDir>>) -> Self {
+        let (folder, launch) =
+            (folder.into(), Launch { mode, effect, quality: Default::default(), seed: 0 });
+        let mut app = App::new(&launch, Some(folder.path().join(STORE))).unwrap();
         let mut headless = Headless::on_cpu(&Options::default()).unwrap();
         app.start(&Default::default(), headless.scene()).unwrap();
         let builder = Harness::builder().with_size([1400.0, 2400.0]).with_step_dt(1.0 / 60.0);

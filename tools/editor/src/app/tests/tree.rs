@@ -34,7 +34,7 @@ fn sub_emitters_go_with_their_parent_when_it_is_duplicated_renamed_or_deleted() 
     assert_eq!(rig.app().document.names(), ["smoke", "comet", "stars 2"]);
     rig.click("Add child");
     assert_eq!(rig.emitter(3)["emission"]["of"], "stars 2");
-    assert_eq!(rig.app().showing.fault(), None);
+    assert_eq!(rig.app().showing.all_faults().next(), None);
 }
 
 #[test]

@@ -1,12 +1,22 @@
+mod random;
+mod text;
+
 use std::fs::{create_dir, read_to_string, write};
 
 use tempfile::TempDir;
 
 use super::*;
 
+fn effect(document: &Document) -> Effect {
+    let sifted = document.state().sift(Ok);
+    assert_eq!(sifted.faults, []);
+    sifted.result.unwrap()
+}
+
 fn assert_unchanged(document: &Document, original: &Effect, name: &str) {
-    let effect = document.effect().unwrap_or_else(|fault| panic!("{name}: {}", fault.message));
-    assert_eq!(effect.to_json(), original.to_json(), "{name}");
+    assert_eq!(effect(document).to_json(), original.to_json(), "{name}");
+    let text = &document.state().source.text;
+    assert_eq!(syntax::Syntax::parse(text).unwrap().to_string(), *text, "{name}");
 }
 
 #[test]
@@ -58,7 +68,7 @@ fn saving_elsewhere_keeps_every_path_working_and_writes_only_differences() {
     document.save_to(&file).unwrap();
 
     let expected = json!({
-        "$schema": "../schema.json", "version": 1, "extends": "../base.json", "defaults": "../house.json",
+        "$schema": "../schema.json", "extends": "../base.json", "defaults": "../house.json",
         "emitters": [
             { "name": "core", "growth": 4 },
             { "name": "halo", "extends": "core", "lifetime": 9, "growth": 1, "material": { "texture": "../art/dot.png" } },
@@ -66,9 +76,9 @@ fn saving_elsewhere_keeps_every_path_working_and_writes_only_differences() {
         ],
     });
     assert_eq!(read_to_string(&file).unwrap().parse::<Json>().unwrap(), expected);
-    assert!(!document.has_unsaved_changes() && document.losses_in_saving_to(&file).is_empty());
+    assert!(!document.has_unsaved_changes() && document.loss_in_saving_to(&file).is_none());
     document.history.undo();
-    assert_eq!(document.effect().unwrap().emitters[1].material.texture, "../art/dot.png");
+    assert_eq!(effect(&document).emitters[1].material.texture, "../art/dot.png");
 }
 
 #[test]
@@ -78,7 +88,7 @@ fn an_emitter_follows_the_one_that_it_extends_but_for_its_own_changes() {
     (core["size"], core["lifetime"]) = (5.into(), 6.into());
     document.edit_emitters(&[0], core);
     document.rename(0, "heart").unwrap();
-    let halo = &document.effect().unwrap().emitters[1];
+    let halo = &effect(&document).emitters[1];
     assert_eq!(
         (halo.size.range[0], halo.lifetime.range[0], halo.extends.name()),
         (5.0, 9.0, Some("heart"))
@@ -92,22 +102,4 @@ fn an_effect_is_not_saved_over_its_own_parent() {
     let before = read_to_string(&parent).unwrap();
     assert!(document.save_to(&parent).is_err());
     assert_eq!(read_to_string(&parent).unwrap(), before);
-}
-
-#[test]
-fn slashes_in_a_text_are_no_comment() {
-    let folder = TempDir::new().unwrap();
-    let file = folder.path().join("effect.json");
-    let utf16 = |text: &str| {
-        [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
-    };
-    let cases: [(Vec<u8>, usize); 3] = [
-        (br#"{ "comment": "a // b", "emitters": [] }"#.into(), 0),
-        (br#"{ "emitters": [] } /* b */"#.into(), 1),
-        (utf16("{ \"comment\": \"é\", // b\n \"emitters\": [] }"), 1),
-    ];
-    for (content, losses) in cases {
-        write(&file, content).unwrap();
-        assert_eq!(Document::open(&file).unwrap().losses_in_saving_to(&file).len(), losses);
-    }
 }
