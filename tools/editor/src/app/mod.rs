@@ -45,6 +45,8 @@ pub struct App {
     viewport: Viewport,
     filter: String,
     page: Option<text::Page>,
+    /// The pointer of a fault that the inspector is to scroll to.
+    wanted_fault: Option<String>,
     /// The field that was being typed in during the last frame, and when a key was last pressed.
     typing: (Option<Id>, f64),
     dialog: Option<Dialog>,
@@ -82,6 +84,7 @@ impl App {
             viewport: Viewport::new(gizmos),
             filter: String::new(),
             page: None,
+            wanted_fault: None,
             typing: (None, 0.0),
             dialog: None,
             notice: None,

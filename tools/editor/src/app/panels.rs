@@ -65,7 +65,7 @@ impl App {
         Panel::right("inspector").default_size(430.0).min_size(400.0).show(ui, |ui| {
             self.tree.takes_delete &= !is_pressed(ui);
             if self.tree.selection == Selection::Text {
-                text::show(ui, &mut self.page, &mut self.document);
+                text::show(ui, &mut self.page, &mut self.document, &self.showing.faults);
             } else {
                 self.page = None;
                 self.inspector(ui);
@@ -101,6 +101,7 @@ impl App {
             emitter_names: &names,
             assets: &self.showing.effect.assets,
             faults: &self.showing.faults,
+            wanted_fault: self.wanted_fault.take(),
             filter: &self.filter.trim().to_lowercase().replace(' ', "_"),
             wanted_file: None,
         };
@@ -177,13 +178,19 @@ impl App {
         lines.collect::<Vec<_>>().join("\n")
     }
 
+    pub(super) fn go_to(&mut self, fault: Fault) {
+        self.tree.selection = Selection::of_fault(&fault);
+        (self.wanted_fault, self.page) = (Some(fault.pointer), None);
+        self.filter.clear();
+    }
+
     pub(super) fn status(&mut self, ui: &mut Ui) {
         let of_encoding = self.document.encoding_fault();
-        let faults: Vec<_> = of_encoding.iter().chain(self.showing.all_faults()).collect();
+        let faults: Vec<_> = of_encoding.iter().chain(self.showing.all_faults()).cloned().collect();
         for fault in faults.iter().take(MOST_FAULTS_LISTED) {
             let label = Label::new(RichText::new(fault.to_string()).color(FAULT));
             if ui.add(label.sense(Sense::CLICK)).clicked() {
-                self.tree.selection = Selection::of_fault(fault);
+                self.go_to(fault.clone());
             }
         }
         if let Some(more @ 1..) = faults.len().checked_sub(MOST_FAULTS_LISTED) {

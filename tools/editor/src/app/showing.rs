@@ -10,7 +10,6 @@ use super::App;
 use crate::Mode;
 use crate::document::State;
 use crate::fault::Fault;
-use crate::tree::Selection;
 use crate::viewport::Gizmos;
 use crate::watch::Watch;
 
@@ -63,7 +62,7 @@ impl App {
             let is_first = is_fresh && !self.showing.has_started;
             self.load(scene, is_fresh || !self.showing.is_current);
             if let Some(fault) = self.showing.faults.first().filter(|_| is_first) {
-                self.tree.selection = Selection::of_fault(fault);
+                self.go_to(fault.clone());
             }
         }
         let selected = if self.mode == Mode::Edit { self.tree.selected() } else { &[] };

@@ -109,7 +109,8 @@ impl<'a> Change<'a> {
             match (object.get(key), change.needed, change.old.zip(change.new)) {
                 _ if change.is_none() => {}
                 (Some(member), ..) => {
-                    if !change.apply_and_keep(member) {
+                    let is_kept = change.apply_and_keep(member);
+                    if !is_kept {
                         object.remove(key);
                     }
                 }

@@ -26,3 +26,8 @@ pub fn setting(pointer: &str) -> (Option<usize>, String) {
 pub fn of_emitter(index: Option<usize>) -> String {
     index.map_or(String::new(), |index| child("/emitters", index))
 }
+
+/// The same setting of another emitter.
+pub fn moved(pointer: &str, from: Option<usize>, to: Option<usize>) -> String {
+    pointer.replacen(&of_emitter(from), &of_emitter(to), 1)
+}

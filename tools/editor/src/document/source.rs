@@ -77,8 +77,7 @@ impl Source {
         });
         self.faults = sifted.faults;
         for fault in &mut self.faults {
-            let before = &self.text[..syntax.offset_of(&fault.pointer)];
-            fault.line = Some(before.matches('\n').count() + 1);
+            fault.line = Some(line_at(&self.text, syntax.offset_of(&fault.pointer)));
         }
         let Some(effect) = sifted.result else { return };
         self.places = places(&effect, &without(&written, "", &sifted.aside));
@@ -110,10 +109,17 @@ impl Source {
         }
         for fault in &mut self.faults {
             if let Some(place) = pointer::setting(&fault.pointer).0 {
-                let [from, to] = [Some(place), emitter_at(place)].map(pointer::of_emitter);
-                fault.pointer = fault.pointer.replacen(&from, &to, 1);
+                fault.pointer = pointer::moved(&fault.pointer, Some(place), emitter_at(place));
             }
         }
+    }
+
+    /// Where the text gives a setting, unless its emitter is only inherited.
+    pub fn line_of(&self, setting: &str) -> Option<usize> {
+        let emitter = pointer::setting(setting).0;
+        let place = emitter.map_or(Some(None), |index| self.places.get(index)?.map(Some))?;
+        let at = pointer::moved(setting, emitter, place);
+        Some(line_at(&self.text, Syntax::parse(&self.text)?.offset_of(&at)))
     }
 
     /// The parents that couldn't be read, whose saving may mend it.
@@ -132,6 +138,10 @@ impl Source {
         let fresh = Self::read(self.text.clone(), &self.folder);
         (fresh.settings != self.settings || fresh.faults != self.faults).then_some(fresh)
     }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
 }
 
 pub fn read(text: &str, folder: &Path) -> Result<Effect, EffectError> {

@@ -29,6 +29,8 @@ pub struct Inspector<'a> {
     pub emitter_names: &'a [String],
     pub assets: &'a Assets,
     pub faults: &'a [Fault],
+    /// The pointer of a fault to scroll to.
+    pub wanted_fault: Option<String>,
     /// Only settings whose key has this in it are shown.
     pub filter: &'a str,
     /// Set when the user asks to pick a file.

@@ -1,6 +1,6 @@
 //! What a faulty file has in place of settings: unknown keys, and values of the wrong form.
 
-use egui::{Button, RichText, TextEdit, Ui};
+use egui::{Align, Button, RichText, TextEdit, Ui};
 use serde_json::Value as Json;
 
 use super::row::{self, Row};
@@ -58,10 +58,13 @@ impl Inspector<'_> {
         for fault in
             self.faults.iter().filter(|it| it.pointer == at || (is_whole && it.is_under(&at)))
         {
-            ui.horizontal_wrapped(|ui| {
+            let line = ui.horizontal_wrapped(|ui| {
                 row::indent(ui, parent);
                 ui.vertical(|ui| ui.label(RichText::new(&fault.cause).small().color(FAULT)));
             });
+            if self.wanted_fault.as_ref() == Some(&fault.pointer) {
+                line.response.scroll_to_me(Some(Align::Center));
+            }
         }
     }
 }

@@ -35,6 +35,7 @@ fn a_missing_asset_is_marked_and_the_rest_plays_and_it_is_saved_as_it_was() {
         let mut rig = Rig::editing(&text);
         assert_eq!(rig.faults(), [format!("/emitters/1/{pointer}")]);
         assert!(rig.shows(&format!("Pick {}", pointer.replace('/', "."))) && rig.shows("gone."));
+        assert_eq!(rig.app().document.state().source.line_of(rig.faults()[0]), Some(3));
         rig.enter("lifetime", "6");
         assert!(rig.particles().iter().any(|it| it.lifetime == 6.0), "{keys}");
         assert_eq!(rig.saved(), text.replace('5', "6"));
@@ -225,4 +226,56 @@ fn the_text_shows_the_edits_and_what_is_typed_there_is_one_step() {
     assert_eq!(rig.saved(), "{ \"emitters\": [{ \"size\": 2 }] }\r\n// Two.\r\n");
     rig.undo();
     assert_eq!(rig.saved(), "{ \"emitters\": [{ \"size\": 2 }] }\r\n");
+}
+
+fn pointers(json: &Json, at: String, all: &mut Vec<String>) {
+    let items = json
+        .as_array()
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .map(|(index, it)| (index.to_string(), it));
+    let entries = json.as_object().into_iter().flatten().map(|(key, it)| (key.clone(), it));
+    items.chain(entries).for_each(|(step, it)| pointers(it, format!("{at}/{step}"), all));
+    all.push(at);
+}
+
+#[test]
+fn junk_anywhere_is_marked_and_looking_at_it_changes_nothing() {
+    let junk = json!([null, true, -1e30, "x", [], [1], [[]], [2, 1], [null, 1, "x"], {}, { "a/b": 1 }, { "type": 1 }]);
+    let sound = json!({
+        "speed": 2, "defaults": { "growth": 1 }, "preview": { "eye": [0, 1, 5], "ground": {} },
+        "quality": { "low": { "emitters": [{ "name": "a", "size": 1 }] } },
+        "emitters": [
+            {
+                "name": "a", "enabled": true, "position": [1, 2, 3], "lifetime": [1, 2],
+                "shape": { "type": "sphere", "radius": 1 }, "forces": [{ "type": "drag", "rate": 1 }],
+                "size": { "value": 1, "over_life": [[0, 1], [1, 0, "smooth"]] },
+                "color": { "value": ["#ff0000", [1, 2, 3]], "over_life": [[0, "#ffffff"]] },
+            },
+            { "extends": "a", "emission": { "on": "death", "of": "a", "count": 1 }, "material": { "blend": "additive" } },
+        ],
+    });
+    Effect::from_json(&sound.to_string()).unwrap();
+    let mut all = Vec::new();
+    pointers(&sound, String::new(), &mut all);
+    for seed in 0..80 {
+        let (mut rng, mut json) = (fastrand::Rng::with_seed(seed), sound.clone());
+        for _ in 0..2 {
+            let value = rng.choice(junk.as_array().unwrap()).unwrap();
+            json.pointer_mut(rng.choice(&all).unwrap())
+                .into_iter()
+                .for_each(|it| it.clone_from(value));
+        }
+        let mut rig = Rig::editing(&json.to_string());
+        let emitters =
+            (0..rig.app().document.emitters().len()).map(|it| Selection::Emitters(vec![it]));
+        for selection in emitters.chain([Selection::Effect, Selection::Preview, Selection::Text]) {
+            rig.harness.state_mut().0.tree.selection = selection;
+            rig.harness.step();
+        }
+        let is_refused = Effect::open(rig.path("effect.json")).is_err();
+        assert!(!(is_refused && rig.faults().is_empty()), "seed {seed}: {json}");
+        assert!(!rig.app().document.has_unsaved_changes(), "seed {seed}: {json}");
+    }
 }

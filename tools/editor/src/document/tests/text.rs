@@ -72,7 +72,7 @@ fn a_changed_value_is_all_that_changes() {
         ("/emitters/0/color", json!("#102030"), "#FF8000", "#102030"),
         ("/emitters/0/forces/0/value/0", json!(7), "[0, 2.50", "[7, 2.50"),
         ("/emitters/0/forces/1/rate", json!(3), "1e-1", "3"),
-        ("/emitters/1/emission/rate", json!([5, 5]), "", ""),
+        ("/emitters/1/emission/rate", json!(6), ":5", ":6"),
         ("/speed", json!(2), r#""speed": 1"#, r#""speed": 2"#),
     ];
     for (pointer, value, old, new) in changes {
@@ -144,7 +144,7 @@ fn comments_go_with_their_emitter_and_a_heading_stays() {
 fn undoing_a_deletion_that_was_saved_brings_its_comments_back() {
     let edit = |it: &mut Document| {
         it.delete(&[0]);
-        it.save_to(&it.path().unwrap().to_owned()).unwrap();
+        it.save_to(&it.folder().join("effect.json")).unwrap();
         it.history.undo();
     };
     assert_becomes(edit, &[]);
