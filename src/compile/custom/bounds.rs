@@ -96,41 +96,20 @@ fn is_loop(token: &str) -> bool {
     matches!(token, "for" | "while" | "loop")
 }
 
-/// Has each loop of valid code end once the rounds of `common/custom/budget.wesl` are spent. The
-/// code may then reach the end of a function that has a result, so each gets a last `return`.
+/// Has each loop of valid code end once the rounds of `common/custom/budget.wesl` are spent.
 pub fn with_budget(code: &str) -> String {
-    let (mut guarded, mut copied, mut depth, mut line) = (String::new(), 0, 0, (1, 0));
-    let (mut previous, mut loop_line, mut result_start, mut result) = ("", None, None, None);
+    let (mut guarded, mut copied, mut line, mut is_due) = (String::new(), 0, 1, false);
     for token in tokens(code) {
-        let at = offset_of(token, code);
-        let mut insert = |at, text: &str| {
-            guarded.extend([&code[copied..at], text]);
-            copied = at;
-        };
-        match token {
-            _ if is_loop(token) => {
-                line = (line.0 + code[line.1..at].matches('\n').count(), at);
-                loop_line = Some(line.0);
+        // A loop's head has no braces, so the next one opens its body.
+        if is_loop(token) || (is_due && token == "{") {
+            let end = offset_of(token, code) + token.len();
+            guarded += &code[copied..end];
+            if is_due {
+                guarded += &format!("if motes_is_spent({line}u) {{ break; }}");
             }
-            ">" if previous == "-" && depth == 0 => result_start = Some(at + 1),
-            "{" => {
-                depth += 1;
-                if let Some(line) = loop_line.take() {
-                    insert(at + 1, &format!("if motes_is_spent({line}u) {{ break; }}"));
-                } else if let Some(start) = result_start.take() {
-                    result = Some(&code[start..at]);
-                    insert(at + 1, "if true {");
-                }
-            }
-            "}" => {
-                depth -= 1;
-                if let Some(ty) = result.take_if(|_| depth == 0) {
-                    insert(at, &format!("}} var motes_result: {ty}; return motes_result;"));
-                }
-            }
-            _ => {}
+            line += code[copied..end].matches('\n').count();
+            (copied, is_due) = (end, !is_due);
         }
-        previous = token;
     }
     guarded + &code[copied..]
 }

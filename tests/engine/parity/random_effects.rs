@@ -277,7 +277,8 @@ fn check(device: &Device, effect: &Effect, seed: u64) -> Result<u64, String> {
     let view = stir(parity.scene(), stirred, 40);
     parity.compare_view(&view).unwrap();
 
-    let mut are_finite = parity.particles().unwrap().iter().all(is_finite);
+    let particles = parity.particles().unwrap();
+    let mut are_finite = particles.iter().all(is_finite);
     parity.scene().unload(id).unwrap();
     are_finite &= play_script(&mut parity, std::slice::from_ref(effect), seed, 30);
     let (report, adapter) = (parity.report(), device.adapter_info());
@@ -288,7 +289,7 @@ fn check(device: &Device, effect: &Effect, seed: u64) -> Result<u64, String> {
         && are_finite
         && (report.bit_exact || !must_be_exact)
     {
-        return Ok(report.particles);
+        return Ok(particles.len() as u64);
     }
     let saved = format!("target/failures/random-{seed}.json");
     std::fs::create_dir_all("target/failures")
@@ -323,8 +324,9 @@ fn every_kind_of_force_passes_parity() {
         let name = &settings["properties"]["type"]["const"];
         assert!(forces.iter().any(|force| force["type"] == *name), "add {name} to `each_force`");
     }
-    let json =
-        json!({ "emitters": [{ "emission": { "rate": 100, "duration": 2 }, "forces": forces }] });
+    let (emission, shape) =
+        (json!({ "rate": 100, "duration": 2 }), json!({ "type": "sphere", "radius": 3 }));
+    let json = json!({ "emitters": [{ "emission": emission, "shape": shape, "forces": forces }] });
     let effect = Effect::from_json(&json.to_string()).unwrap();
     assert!(check(&device(), &effect, seed).unwrap() > 50);
 }

@@ -61,7 +61,7 @@ fn each_kind_of_endless_loop_ends_and_is_named() {
     for body in [
         "var i = 0; while i < 10 { a += 1.0; } return vec3f(a);",
         "for (;;) { a += 1.0; if a < 0.0 { return vec3f(a); } continue; } return vec3f(1.0);",
-        "loop { if a < 0.0 { return vec3f(a); } continuing { loop { a += 1.0; if a < 0.0 { break; } } } }",
+        "loop { if a < 0.0 { return vec3f(a); } continuing { loop { a += 1.0; if a < 0.0 { break; } } } } return vec3f(1.0);",
     ] {
         let code =
             format!("fn force(p: Particle) -> vec3f /* {{ for */ {{\nvar a = p.age;\n{body} }}");
