@@ -45,24 +45,30 @@ impl Player {
         self.is_paused
     }
 
-    /// After an error, the last good effect plays on. Returns the effect's warnings.
-    pub fn show(&mut self, scene: &mut Scene, effect: &Effect) -> Result<Vec<String>, Error> {
-        let id = match self.loaded {
+    /// After an error, the last good effect plays on.
+    pub fn show(&mut self, scene: &mut Scene, effect: &Effect) -> Result<(), Error> {
+        match self.loaded {
             Some((id, _)) => {
                 scene.replace(id, effect)?;
                 self.has_leftovers = true;
-                id
             }
             None => {
                 let (id, mut spawn) = (scene.load(effect)?, Spawn::default());
                 spawn.seed = Some(self.seed);
                 self.loaded = Some((id, scene.spawn(id, spawn)?));
-                id
             }
-        };
+        }
         self.revision += 1;
-        self.pause(scene, self.is_paused)?;
-        Ok(scene.warnings(id)?.to_vec())
+        self.pause(scene, self.is_paused)
+    }
+
+    /// The effect's warnings, and what it has lost since it last began.
+    pub fn warnings(&self, scene: &Scene) -> Vec<String> {
+        let Some((effect, instance)) = self.loaded else { return Vec::new() };
+        let mut losses = scene.census().and_then(|it| it.of(instance)).unwrap_or_default().losses;
+        // The timeline shows the time that was played, so a slow frame loses nothing here.
+        (losses.seconds, losses.left_out) = (0.0, scene.losses().left_out);
+        [scene.warnings(effect).unwrap_or_default(), &losses.messages()].concat()
     }
 
     pub fn unload(&mut self, scene: &mut Scene) -> Result<(), Error> {

@@ -166,13 +166,14 @@ impl App {
 
     fn figures(&self) -> String {
         let (population, [width, height]) = (self.showing.population, self.viewport.size());
-        let lost = (population.lost > 0).then(|| format!("lost     {:>9}", population.lost));
+        let capped = population.losses.capped;
+        let capped = (capped > 0).then(|| format!("capped   {capped:>9}"));
         let times =
             self.stage_times.iter().map(|(stage, time)| format!("{stage:<9}{time:>6.2} ms"));
         let size = format!("size     {:>9}", format!("{width}x{height}"));
         let lines = [format!("alive    {:>9}", population.alive)]
             .into_iter()
-            .chain(lost)
+            .chain(capped)
             .chain(times)
             .chain([size]);
         lines.collect::<Vec<_>>().join("\n")

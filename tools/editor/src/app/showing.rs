@@ -1,6 +1,7 @@
 //! Keeping the scene in step with the document, and the document with its files.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::Path;
 
 use motes::effect::{Preview, Quality, VisibleBox};
@@ -22,6 +23,7 @@ pub struct Showing {
     /// Whether `effect` is the document's, without what is at fault, and not an earlier one.
     pub is_current: bool,
     pub warnings: Vec<String>,
+    told: BTreeSet<String>,
     pub population: Population,
     /// `None` until the document has been tried, and after its assets have changed.
     tried: Option<(State, BTreeSet<String>, Quality)>,
@@ -117,7 +119,8 @@ impl App {
             if effect.reads_camera() {
                 motes_preview::set_camera(scene, &self.viewport.view(), &effect.preview)?;
             }
-            self.showing.warnings = self.player.show(scene, &effect)?;
+            self.player.show(scene, &effect)?;
+            self.note_warnings(scene);
         }
         self.player.revision += 1;
         (self.showing.length, self.showing.effect, self.showing.has_started) =
@@ -185,8 +188,19 @@ impl App {
             self.showing.population = total;
             self.viewport.set_bounds(total.bounds);
         }
+        self.note_warnings(scene);
         if self.player.time() > 2.0 * motes_preview::time_of_full_flow(self.effect()) {
             self.viewport.hold_still();
+        }
+    }
+
+    /// Each warning also goes to stderr, once, however its count grows.
+    fn note_warnings(&mut self, scene: &Scene) {
+        self.showing.warnings = self.player.warnings(scene);
+        for warning in &self.showing.warnings {
+            if self.showing.told.insert(warning.trim_start_matches(char::is_numeric).into()) {
+                _ = writeln!(std::io::stderr(), "warning: {warning}");
+            }
         }
     }
 

@@ -88,7 +88,8 @@ impl Document {
             return Err(fault.clone());
         }
         let path = paths::absolute(path);
-        if sifted.result.iter().flat_map(Effect::files).any(|file| paths::absolute(&file) == path) {
+        let real = |file: &Path| file.canonicalize().unwrap_or_else(|_| paths::absolute(file));
+        if sifted.result.iter().flat_map(Effect::files).any(|file| real(&file) == real(&path)) {
             return Err(Fault::new(format!("The effect is built on {}.", path.display())));
         }
         self.follow_parents();

@@ -69,3 +69,17 @@ fn dragging_the_picture_orbits_and_the_kept_view_is_the_previews() {
     assert!((preview.eye.unwrap()[0] - f64::from(x)).abs() < 1e-4);
     assert!((preview.time.unwrap() - rig.app().player.time()).abs() < 1e-6);
 }
+
+#[test]
+fn what_is_lost_while_playing_is_shown() {
+    let mut rig = Rig::editing(
+        r#"{ "emitters": [
+            { "name": "ball", "emission": { "count": 1 }, "lifetime": 9, "position": [0, 0.05, 0],
+              "forces": [{ "type": "gravity" }], "colliders": [{ "type": "plane", "bounce": 1 }] },
+            { "emission": { "on": "collision", "of": "ball" }, "lifetime": 9 }] }"#,
+    );
+    rig.wait();
+    assert!(!rig.shows("children made way"));
+    rig.harness.run_steps(60);
+    assert!(rig.shows("children made way"));
+}
