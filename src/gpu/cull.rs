@@ -76,9 +76,12 @@ impl CullPass {
         wanted.extend(hides.then(|| plain("mark_primitive_occluders")));
         let is_complex =
             |emitter: &Arc<EmitterProgram>| emitter.has(SHOWN) || emitter.has(Attributes::all());
-        for complex in
-            [false, true].into_iter().filter(|&it| emitters.iter().any(|e| is_complex(e) == it))
-        {
+        // Particles that a replacement has left may still be complex, though no emitter is now.
+        let was_complex =
+            context.kernels.contains_key(&for_sprites("cull", true, PassFlags::empty()));
+        let is_needed =
+            |&it: &bool| (it && was_complex) || emitters.iter().any(|e| is_complex(e) == it);
+        for complex in [false, true].into_iter().filter(is_needed) {
             wanted.extend(passes.iter().map(|&pass| for_sprites("cull", complex, pass)));
             wanted.extend(
                 hides.then(|| for_sprites("mark_sprite_occluders", complex, PassFlags::empty())),

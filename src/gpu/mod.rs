@@ -169,7 +169,12 @@ impl Scene<Gpu> {
             self.record_culling(encoder, index, view)?;
             self.record_sorting(encoder, index);
             if view.camera.uniforms.casts_shadows == 0 {
-                inputs.add(&self.backend.list, view.depth.is_some(), view.color.is_some());
+                inputs.add(
+                    &self.world,
+                    &self.backend.list,
+                    view.depth.is_some(),
+                    view.color.is_some(),
+                );
             }
             Ok(())
         });
@@ -297,9 +302,18 @@ impl Scene<Gpu> {
             work.append(&mut recording.work);
             context.kernels.extend(recording.kernels);
         }
+        // These would pile up, and nobody can ask for their results any more.
+        let last_census = work.iter().rposition(|work| matches!(work, Work::Census(_)));
+        let is_wanted = |(index, work): &(usize, Work)| match work {
+            Work::Census(_) => Some(*index) == last_census,
+            Work::Save(saved) => Arc::strong_count(saved) > 1,
+            _ => true,
+        };
+        let mut work: Vec<_> =
+            work.into_iter().enumerate().filter(is_wanted).map(|it| it.1).collect();
         for work in &mut work {
             if let Work::Steps(steps) = work {
-                steps.renew_depth(self.world.running.camera.depth.as_ref());
+                steps.renew_depth(&self.world.running.camera);
                 bytes += steps.bytes();
             }
         }

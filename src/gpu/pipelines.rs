@@ -92,6 +92,23 @@ impl Pipelines {
                 *flags |= style.material.flags;
             }
         }
+
+        let known = self.keys.len();
+        for key in plain {
+            if !self.keys.iter().any(|(other, _)| *other == key) {
+                self.keys.push((key, None));
+            }
+        }
+        for (&(draw_key, is_shadow), &(flags, emitter)) in &wanted {
+            if self.key_for(draw_key, flags, (is_shadow, false)).is_none() {
+                let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
+                self.keys.push((
+                    PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false },
+                    custom,
+                ));
+            }
+        }
+        self.make_missing(context).inspect_err(|_| self.keys.truncate(known))?;
         // An editor makes many fragment functions that are used once.
         let is_kept = |key: &PipelineKey| match *key {
             PipelineKey::Primitives { draw_key, is_shadow, .. } => {
@@ -101,23 +118,7 @@ impl Pipelines {
         };
         self.keys.retain(|(key, _)| is_kept(key));
         self.made.retain(|(key, _), _| is_kept(key));
-
-        let known = self.keys.len();
-        for key in plain {
-            if !self.keys.iter().any(|(other, _)| *other == key) {
-                self.keys.push((key, None));
-            }
-        }
-        for ((draw_key, is_shadow), (flags, emitter)) in wanted {
-            if self.key_for(draw_key, flags, (is_shadow, false)).is_none() {
-                let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
-                self.keys.push((
-                    PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false },
-                    custom,
-                ));
-            }
-        }
-        self.make_missing(context).inspect_err(|_| self.keys.truncate(known))
+        Ok(())
     }
 
     /// Makes the pipelines for views that have several banks. Few scenes ever need them.

@@ -126,11 +126,13 @@ impl Store {
         if let Some(copy) = copy.downcast_ref::<PoolCopy>() {
             copy_pages(encoder, &self.pool, &copy.pool, self.pages);
         }
+        let losses = saved.losses.clone();
+        context.download_results(encoder, &[], move |_| losses.save());
     }
 
     pub fn restore(
         &mut self,
-        context: &Context,
+        context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         saved: &SavedPool,
     ) {
@@ -140,6 +142,10 @@ impl Store {
             self.pages = copy.pages;
             copy_pages(encoder, &copy.pool, &self.pool, copy.pages);
         }
+        // Kept bind groups would hold on to the old pool, and a host may restore in every frame.
+        context.bind_groups.clear();
+        let losses = saved.losses.clone();
+        context.download_results(encoder, &[], move |_| losses.restore());
     }
 }
 

@@ -210,6 +210,8 @@ impl Parity {
             let other = render(&mut self.gpu, Rasterizer::Compute)?;
             worst = if other.worst_region > worst.worst_region { other } else { worst };
         }
+        // What the pixels have to report comes with the next frame.
+        self.gpu.finish()?;
         self.report.image_error = self.report.image_error.max(worst.worst_region);
         if worst.worst_region > self.tolerance.image {
             let step = self.gpu.scene.world.latest_step();

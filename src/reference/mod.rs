@@ -129,8 +129,18 @@ impl Cpu {
                     }
                 }
                 Work::Census(_) if !delivers => {}
-                Work::Save(saved) => drop(saved.on_cpu.set(self.pool.clone())),
-                Work::Restore(saved) => self.pool = saved.on_cpu.get().cloned().unwrap_or_default(),
+                Work::Save(saved) => {
+                    saved.on_cpu.get_or_init(|| self.pool.clone());
+                    if delivers {
+                        saved.losses.save();
+                    }
+                }
+                Work::Restore(saved) => {
+                    self.pool = saved.on_cpu.get().cloned().unwrap_or_default();
+                    if delivers {
+                        saved.losses.restore();
+                    }
+                }
                 Work::Census(request) => {
                     request.deliver(&gather_stats(&self.stage(&request.list), request.owners()));
                 }

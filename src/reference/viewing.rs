@@ -2,7 +2,7 @@
 
 use super::draw::drawing::Drawing;
 use crate::compile::Layer;
-use crate::scene::{DrawList, ViewInputs};
+use crate::scene::{DrawList, ViewInputs, World};
 use crate::shared::*;
 use crate::view::backdrop::check_depths;
 use crate::view::camera::Camera;
@@ -22,8 +22,8 @@ impl Scene<Cpu> {
         }
         let (camera, mut inputs) = (Camera::new(view)?, ViewInputs::default());
         backdrop.check(view)?;
-        self.with_drawing(view, camera, |drawing| {
-            inputs.add(drawing.stage.list, backdrop.depth.is_some(), true);
+        self.with_drawing(view, camera, |world, drawing| {
+            inputs.add(world, drawing.stage.list, backdrop.depth.is_some(), true);
             drawing.draw(side, backdrop);
         })?;
         self.world.note_views(inputs);
@@ -35,13 +35,13 @@ impl Scene<Cpu> {
         let mut camera = Camera::new(view)?;
         check_depths("shadow map", map, view.size)?;
         (camera.uniforms.casts_shadows, camera.wants_lights) = (1, false);
-        self.with_drawing(view, camera, |drawing| drawing.cast_shadows(map))
+        self.with_drawing(view, camera, |_, drawing| drawing.cast_shadows(map))
     }
 
     /// Returns what [`View::lights`] would be filled with, if it had room for `most` lights.
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
         let camera = Camera { wants_lights: true, ..Camera::new(view)? };
-        self.with_drawing(view, camera, |drawing| {
+        self.with_drawing(view, camera, |_, drawing| {
             let light = |index| {
                 let primitive = drawing.culled.primitive(index);
                 let position = transform_point(&drawing.environment.to_world, primitive.a).into();
@@ -55,13 +55,16 @@ impl Scene<Cpu> {
         &mut self,
         view: &View,
         mut camera: Camera,
-        then: impl FnOnce(&Drawing) -> T,
+        then: impl FnOnce(&World, &Drawing) -> T,
     ) -> Result<T, Error> {
         let environment = Environment::new(&view.lighting, camera.to_view)?;
         self.run_owed_steps();
         let mut list = DrawList::default();
         self.world.list_for(&mut camera, &mut list);
         self.world.count_left_out(&list);
-        Ok(then(&Drawing::new(&self.backend.stage(&list), &camera.uniforms, &environment)))
+        Ok(then(
+            &self.world,
+            &Drawing::new(&self.backend.stage(&list), &camera.uniforms, &environment),
+        ))
     }
 }

@@ -150,7 +150,10 @@ impl World {
             .map(|emitter| emitter.name.to_string())
     }
 
-    fn listed(&self, list: &DrawList) -> impl Iterator<Item = (&Instance, &EmitterInstance, u64)> {
+    pub(super) fn listed(
+        &self,
+        list: &DrawList,
+    ) -> impl Iterator<Item = (&Instance, &EmitterInstance, u64)> {
         list.jobs.iter().zip(&list.sources).map(|(job, &(index, first))| {
             let instance = &self.running.instances[job.owner as usize];
             (instance, &instance.emitters[index], first)

@@ -1,8 +1,9 @@
 //! What a scene was asked for and could not do, by cause.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-use super::{Backend, DrawList, Scene, World};
+use super::{Backend, DrawList, ReadbackQueue, Scene, World};
 use crate::InstanceId;
 
 /// What has been lost so far, by cause: see [`Scene::losses`].
@@ -66,6 +67,28 @@ impl FoundLosses {
     pub fn add(&mut self, instance: InstanceId, losses: Losses) {
         *self.by_instance.entry(instance).or_default() += losses;
         self.total += losses;
+    }
+}
+
+/// The found losses of a snapshot. They arrive late, so a back end saves and restores them when it
+/// has delivered those of the steps before.
+#[derive(Clone, Default)]
+pub(crate) struct SavedLosses {
+    queue: ReadbackQueue,
+    saved: Arc<OnceLock<FoundLosses>>,
+}
+
+impl SavedLosses {
+    pub(super) fn of(queue: &ReadbackQueue) -> Self {
+        Self { queue: queue.clone(), saved: Arc::default() }
+    }
+
+    pub fn save(&self) {
+        self.saved.get_or_init(|| self.queue.open().losses.clone());
+    }
+
+    pub fn restore(&self) {
+        self.queue.open().losses = self.saved.get().cloned().unwrap_or_default();
     }
 }
 

@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::camera::Depth;
 use super::census::CensusRequest;
+use super::losses::SavedLosses;
 use super::reports::{Listener, Listeners, ReadbackQueue};
 use super::world::MAX_SOURCES;
-use super::{PassData, Ring, Serials};
+use super::{PassData, Ring, SceneCamera, Serials};
 use crate::compile::{Tables, for_all_emitters};
 use crate::shared::*;
 
@@ -101,6 +102,7 @@ pub(crate) struct Steps {
 /// A copy of the pool, made by whichever back end comes to do the work.
 #[derive(Default)]
 pub(crate) struct SavedPool {
+    pub losses: SavedLosses,
     pub on_cpu: OnceLock<Vec<glam::UVec4>>,
     pub on_gpu: OnceLock<Box<dyn Any + Send + Sync>>,
 }
@@ -122,11 +124,15 @@ impl Steps {
     }
 
     /// A host that drops a frame has often just resized, and may have destroyed its old depth.
-    pub fn renew_depth(&mut self, present: Option<&Depth>) {
+    pub fn renew_depth(&mut self, camera: &SceneCamera) {
         let Some(old) = self.depth.take() else { return };
-        match present {
-            Some(Depth::Texture(new)) if new.size() == old.size() => self.depth = Some(new.clone()),
-            _ => self.dispatches.iter_mut().for_each(|(_, it)| it.camera.depth = DEPTH_NONE),
+        let mut collision = camera.collision;
+        match &camera.depth {
+            Some(Depth::Texture(new)) => self.depth = Some(new.clone()),
+            _ => collision.depth = DEPTH_NONE,
+        }
+        if self.depth.as_ref().is_none_or(|new| new.size() != old.size()) {
+            self.dispatches.iter_mut().for_each(|(_, dispatch)| dispatch.camera = collision);
         }
     }
 

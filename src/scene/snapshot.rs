@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::effects::admit;
 use super::library::Loaded;
-use super::losses::FoundLosses;
+use super::losses::SavedLosses;
 use super::plan::{SavedPool, Work};
 use super::world::Running;
 use super::{Backend, Scene};
@@ -20,7 +20,6 @@ pub struct Snapshot {
     running: Running,
     effects: BTreeMap<EffectId, Loaded>,
     pool: Arc<SavedPool>,
-    found: FoundLosses,
     tag: SceneTag,
 }
 
@@ -36,12 +35,12 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn snapshot(&mut self) -> Snapshot {
         let world = &mut self.world;
         world.plan_owed_steps();
-        let pool = Arc::new(SavedPool::default());
+        let pool =
+            Arc::new(SavedPool { losses: SavedLosses::of(&world.queue), ..SavedPool::default() });
         world.plan.push(Work::Save(pool.clone()));
         self.backend.absorb(&mut world.plan);
         let (running, effects) = (world.running.clone(), world.library.effects().clone());
-        let found = world.queue.open().losses.clone();
-        Snapshot { running, effects, pool, found, tag: world.tag() }
+        Snapshot { running, effects, pool, tag: world.tag() }
     }
 
     /// Goes back to a snapshot of this scene. The same commands then give the same bits again.
@@ -60,9 +59,9 @@ impl<B: Backend + ?Sized> Scene<B> {
         effects.into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));
         world.library.invalidate();
         world.new_events.clear();
-        world.queue.open().losses = snapshot.found.clone();
         world.review_warnings();
         world.plan.push(Work::Restore(snapshot.pool.clone()));
+        self.backend.absorb(&mut world.plan);
         Ok(())
     }
 }

@@ -1,5 +1,8 @@
 //! What keeps an effect from playing as it was written, though nothing was refused.
 
+use std::collections::BTreeMap;
+use std::mem::{replace, take};
+
 use super::camera::Depth;
 use super::{Backend, DrawList, Scene, World};
 use crate::compile::EmitterProgram;
@@ -43,26 +46,43 @@ const WITHOUT: [(Inputs, &str); 4] = [
     (Inputs::CAMERA_DEPTH, "has a `depth` collider, and the camera has no depth that it can read"),
 ];
 
-/// What the views of one frame have needed, and what any of them has lacked.
+/// For each effect, what the views of one frame have needed, and what any of them has lacked.
 #[derive(Default)]
-pub(crate) struct ViewInputs {
-    needed: Inputs,
-    missing: Inputs,
-}
+pub(crate) struct ViewInputs(BTreeMap<EffectId, (Inputs, Inputs)>);
 
 impl ViewInputs {
-    pub fn add(&mut self, list: &DrawList, has_depth: bool, has_color: bool) {
-        let (needed, mut given) = (Inputs::of_materials(list.flags()), Inputs::empty());
+    pub fn add(&mut self, world: &World, list: &DrawList, has_depth: bool, has_color: bool) {
+        if Inputs::of_materials(list.flags()).is_empty() {
+            return;
+        }
+        let mut given = Inputs::empty();
         given.set(Inputs::VIEW_DEPTH, has_depth);
         given.set(Inputs::VIEW_COLOR, has_color);
-        self.needed |= needed;
-        self.missing |= needed - given;
+        for (instance, emitter, _) in world.listed(list) {
+            let own = Inputs::of_materials(emitter.program.style.material.flags);
+            let (needed, missing) = self.0.entry(instance.effect).or_default();
+            (*needed, *missing) = (*needed | own, *missing | (own - given));
+        }
     }
+}
+
+/// The warnings of each effect, and what they were made from.
+#[derive(Default)]
+pub(super) struct Warnings {
+    texts: BTreeMap<EffectId, Vec<String>>,
+    missing_in_views: BTreeMap<EffectId, Inputs>,
+    missing_in_camera: Inputs,
 }
 
 impl World {
     pub fn note_views(&mut self, views: ViewInputs) {
-        self.note_missing(views.needed, views.missing);
+        let mut is_changed = false;
+        for (effect, (needed, missing)) in views.0 {
+            let known = self.warnings.missing_in_views.entry(effect).or_default();
+            let now = (*known - needed) | missing;
+            is_changed |= replace(known, now) != now;
+        }
+        self.review_warnings_if(is_changed);
     }
 
     pub(super) fn note_camera(&mut self, reads_textures: bool) {
@@ -70,24 +90,28 @@ impl World {
         let is_readable = |depth: &Depth| reads_textures || matches!(depth, Depth::Pixels(_));
         missing.set(Inputs::CAMERA, !camera.is_set());
         missing.set(Inputs::CAMERA_DEPTH, !camera.depth.as_ref().is_some_and(is_readable));
-        self.note_missing(Inputs::CAMERA | Inputs::CAMERA_DEPTH, missing);
+        let is_changed = replace(&mut self.warnings.missing_in_camera, missing) != missing;
+        self.review_warnings_if(is_changed);
     }
 
-    fn note_missing(&mut self, looked_for: Inputs, missing: Inputs) {
-        let missing = (self.missing - looked_for) | missing;
-        let has_overrun = std::mem::take(&mut self.queue.open().has_new_overrun);
-        if std::mem::replace(&mut self.missing, missing) != missing || has_overrun {
+    fn review_warnings_if(&mut self, is_changed: bool) {
+        let has_overrun = take(&mut self.queue.open().has_new_overrun);
+        if is_changed || has_overrun {
             self.review_warnings();
         }
     }
 
     pub(super) fn review_warnings(&mut self) {
+        let Warnings { texts, missing_in_views, missing_in_camera } = &mut self.warnings;
+        missing_in_views.retain(|id, _| self.library.effects().contains_key(id));
         let effects = self.library.effects().iter().map(|(&id, loaded)| {
             let mut warnings = loaded.program.warnings.clone();
+            let missing =
+                missing_in_views.get(&id).copied().unwrap_or_default() | *missing_in_camera;
             // A trail has the name and the code of its emitter.
             for emitter in loaded.program.emitters.iter().filter(|emitter| emitter.index.is_some())
             {
-                let missing = Inputs::of_emitter(emitter) & self.missing;
+                let missing = Inputs::of_emitter(emitter) & missing;
                 let causes = WITHOUT.iter().filter(|(input, _)| missing.contains(*input));
                 let overrun = emitter.custom.as_ref().and_then(|code| code.overrun_message());
                 let causes = causes.map(|&(_, cause)| cause).chain(overrun.as_deref());
@@ -95,7 +119,7 @@ impl World {
             }
             (id, warnings)
         });
-        self.warnings = effects.collect();
+        *texts = effects.collect();
     }
 }
 
@@ -106,6 +130,6 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// refraction or collider that has nothing to read, or custom WGSL that ran out of loop rounds.
     pub fn warnings(&self, id: EffectId) -> Result<&[String], Error> {
         self.world.library.get(id)?;
-        Ok(self.world.warnings.get(&id).map_or(&[], Vec::as_slice))
+        Ok(self.world.warnings.texts.get(&id).map_or(&[], Vec::as_slice))
     }
 }

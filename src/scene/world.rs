@@ -1,6 +1,5 @@
 //! The part of a scene that is the same for every back end, and the loop that steps it.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -8,7 +7,7 @@ use glam::Vec3;
 use super::emitter::StepContext;
 use super::instance::{Instance, Ownership};
 use super::library::Library;
-use super::warnings::Inputs;
+use super::warnings::Warnings;
 use super::{Event, Losses, MAX_PLAN_BYTES, Options, Plan, Pool, ReadbackQueue, SceneCamera, Work};
 use crate::compile::{EmitterProgram, TICKS_PER_SECOND, to_seconds};
 use crate::effect::{Quality, limits::MAX_SECONDS};
@@ -48,9 +47,7 @@ pub(crate) struct World {
     pub(super) new_events: Vec<Event>,
     pub queue: ReadbackQueue,
     pub plan: Plan,
-    /// What the host was last found not to give, and each effect's warnings with that.
-    pub(super) missing: Inputs,
-    pub(super) warnings: BTreeMap<EffectId, Vec<String>>,
+    pub(super) warnings: Warnings,
     /// Whether no time passes, since the host keeps dropping the work.
     pub is_stalled: bool,
     /// Whether instances stay behind when the plan is full, for a caller that will have it done and

@@ -142,8 +142,9 @@ impl Lister<'_> {
         }
         let parent = self.instance.parent_of(emitter).filter(|(_, parent)| !parent.ring.is_empty());
         // The parents' pages are listed a second time.
-        let fits = |parent: &EmitterInstance| parent.ring.page_count() <= self.spare_pages();
-        let parent = parent.filter(|(_, parent)| fits(parent));
+        let unlisted = parent.filter(|(_, parent)| parent.ring.page_count() > self.spare_pages());
+        self.list.left_out += unlisted.map_or(0, |(_, parent)| parent.ring.stored().count() as u64);
+        let parent = parent.filter(|_| unlisted.is_none());
         let parent_job = parent.map_or(NEVER, |(index, parent)| {
             self.list.add((self.owner, self.instance), index, parent.ring.stored(), self.origin);
             self.list.jobs.len() as u32 - 1

@@ -1,6 +1,9 @@
 //! What keeps an author's WGSL from hanging the compiler or the GPU.
 
-use naga::{Block, Statement};
+use std::collections::HashSet;
+
+use naga::valid::ModuleInfo;
+use naga::{Block, Expression, Statement, TypeInner};
 
 use super::tokens::{declared, offset_of, tokens};
 use crate::effect::limits::{MAX_CODE_BYTES, MAX_CODE_DEPTH, MAX_DECLARATIONS, MAX_INLINED_SIZE};
@@ -41,28 +44,42 @@ fn depth_of<'a>(tokens: &mut impl Iterator<Item = &'a str>, limit: usize) -> usi
 }
 
 /// Checks the memory that an invocation takes, and the code's size once its calls are inlined.
-pub fn check_cost(module: &naga::Module) -> Result<(), String> {
-    let bytes_of = |ty| u64::from(module.types[ty].inner.size(module.to_ctx()));
+pub fn check_cost(module: &naga::Module, info: &ModuleInfo) -> Result<(), String> {
+    // Any other small value stays in registers.
+    let bytes_of = |ty: &TypeInner| {
+        let bytes = u64::from(ty.size(module.to_ctx()));
+        if bytes > 256 || matches!(ty, TypeInner::Array { .. }) { bytes } else { 0 }
+    };
     // Each function's size and memory, with what it calls. It comes after all of those.
-    let mut costs: Vec<(u64, u64)> = Vec::new();
-    for (_, function) in module.functions.iter() {
+    let mut costs: Vec<[u64; 2]> = Vec::new();
+    for (handle, function) in module.functions.iter() {
         let mut callees = Vec::new();
-        let own_size = list_calls(&function.body, &mut callees) + function.expressions.len() as u64;
-        let called = || callees.iter().map(|&callee| costs[callee]);
-        let locals = function.local_variables.iter().map(|(_, local)| bytes_of(local.ty));
-        let bytes = locals.sum::<u64>() + called().map(|(_, bytes)| bytes).max().unwrap_or(0);
-        costs.push((called().map(|(size, _)| size).fold(own_size, u64::saturating_add), bytes));
+        let size = list_calls(&function.body, &mut callees) + function.expressions.len() as u64;
+        // A constant or a `let` that is indexed by a variable is copied to local memory.
+        let indexed = function.expressions.iter().filter_map(|(_, expression)| match *expression {
+            Expression::Access { base, .. } => Some(base),
+            _ => None,
+        });
+        let indexed = indexed.collect::<HashSet<_>>().into_iter();
+        let values = indexed.map(|base| info[handle][base].ty.inner_with(&module.types));
+        let locals = function.local_variables.iter().map(|(_, it)| &module.types[it.ty].inner);
+        let own = [size, locals.chain(values).map(bytes_of).sum()];
+        let add = |sum: [u64; 2], &callee: &usize| {
+            [0, 1].map(|i| sum[i].saturating_add(costs[callee][i]))
+        };
+        costs.push(callees.iter().fold(own, add));
     }
-    let privates: u64 = module.global_variables.iter().map(|(_, it)| bytes_of(it.ty)).sum();
-    // A constant or a `let` that is indexed by a variable is copied to local memory.
-    let values = module.types.iter().map(|(ty, _)| bytes_of(ty));
-    let bytes = costs.iter().map(|&(_, bytes)| privates + bytes).chain(values).max().unwrap_or(0);
+    let privates =
+        module.global_variables.iter().map(|(_, it)| bytes_of(&module.types[it.ty].inner));
+    let of_calls = costs.iter().map(|&[_, bytes]| bytes).max().unwrap_or(0);
+    let values = module.types.iter().map(|(_, ty)| bytes_of(&ty.inner));
+    let bytes = values.fold(of_calls.saturating_add(privates.sum()), u64::max);
     if bytes > MAX_CODE_BYTES {
         return Err(format!(
             "it needs {bytes} bytes of local memory, and may have {MAX_CODE_BYTES}"
         ));
     }
-    if costs.iter().any(|&(size, _)| size > MAX_INLINED_SIZE) {
+    if costs.iter().any(|&[size, _]| size > MAX_INLINED_SIZE) {
         return Err(format!(
             "with its calls written out, it may have at most {MAX_INLINED_SIZE} operations"
         ));

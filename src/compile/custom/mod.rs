@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use self::bounds::{check_cost, check_size, has_loops, with_budget};
 use self::tokens::{declared, offset_of, tokens};
@@ -71,8 +71,8 @@ impl CustomCode {
         };
         let fault = |cause| EffectError::new(Problem::Wgsl, format!("{prefix}{cause}")).under(key);
         check_size(&code).map_err(fault)?;
-        let module = check(&code, "").map_err(fault)?;
-        check_cost(&module).map_err(fault)?;
+        let (module, info) = check(&code, "").map_err(fault)?;
+        check_cost(&module, &info).map_err(fault)?;
         let [has_force, initializes, has_fragment] = HOOKS.map(|hook| defines(&module, &hook));
         if !(has_force || initializes || has_fragment) {
             let [force, initialize, fragment] = HOOKS.map(|hook| hook.signature);
@@ -132,14 +132,14 @@ fn defines(module: &naga::Module, hook: &Hook) -> bool {
 
 /// Validates the code with `more` after it. The code comes first so that its lines keep their
 /// numbers.
-fn check(code: &str, more: &str) -> Result<naga::Module, String> {
+fn check(code: &str, more: &str) -> Result<(naga::Module, ModuleInfo), String> {
     let lines = code.lines().count().max(1);
     // The parser would blame an unclosed brace on the text that follows the author's.
     let count = |brace| tokens(code).filter(|&token| token == brace).count();
     let is_open = count("{") > count("}");
     let prelude = prelude().replace(PREFIX, "");
     let source = format!("{code}\n{prelude}{ENGINE_STUBS}{more}");
-    let module = parse(&source, lines).map_err(|cause| {
+    let (module, info) = parse(&source, lines).map_err(|cause| {
         let has_line = cause.starts_with("line ");
         if is_open && !has_line { format!("line {lines}: a `{{` is never closed") } else { cause }
     })?;
@@ -157,7 +157,7 @@ fn check(code: &str, more: &str) -> Result<naga::Module, String> {
     if module.functions.iter().any(has_derivative) || tokens(code).any(is_forbidden) {
         return Err("it can't use derivatives, barriers, `discard` or directives".into());
     }
-    Ok(module)
+    Ok((module, info))
 }
 
 fn is_forbidden(token: &str) -> bool {
@@ -165,7 +165,7 @@ fn is_forbidden(token: &str) -> bool {
     ["discard", "enable", "requires", "diagnostic"].contains(&token) || barriers.contains(&token)
 }
 
-fn parse(source: &str, own_lines: usize) -> Result<naga::Module, String> {
+fn parse(source: &str, own_lines: usize) -> Result<(naga::Module, ModuleInfo), String> {
     let describe = |line: Option<u32>, cause: String| match line {
         Some(line) => format!("line {line}: {cause}"),
         None => cause,
@@ -176,13 +176,13 @@ fn parse(source: &str, own_lines: usize) -> Result<naga::Module, String> {
         describe(error.labels().map(|(span, _)| line_of(span)).find(is_own), error.message().into())
     })?;
     let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    checked.map_err(|error| {
+    let info = checked.map_err(|error| {
         let first: &dyn std::error::Error = error.as_inner();
         let causes = std::iter::successors(Some(first), |error| error.source());
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
         describe(error.spans().map(|&(span, _)| line_of(span)).filter(is_own).last(), cause)
     })?;
-    Ok(module)
+    Ok((module, info))
 }
 
 /// The prelude as plain WGSL.

@@ -167,6 +167,19 @@ fn a_depth_texture_may_be_destroyed_with_the_dropped_frame() {
 }
 
 #[test]
+fn censuses_and_snapshots_do_not_pile_up_while_frames_are_dropped() {
+    let mut host = host();
+    host.start(&effect(r#"{ "emission": { "count": 20000 }, "lifetime": 99 }"#), [0.0; 3]);
+    let bytes = [(); 30].map(|()| {
+        host.scene.request_census();
+        host.scene.snapshot();
+        record(&mut host);
+        host.scene.gpu_bytes()
+    });
+    assert_eq!(bytes[29], bytes[9]);
+}
+
+#[test]
 fn what_dropped_frames_held_is_freed() {
     let mut host = host();
     let settle = |host: &mut Host| {

@@ -129,8 +129,10 @@ fn what_has_nothing_to_read_is_named_until_it_has() {
     let mut host = host();
     let haze = effect(r#"{ "name": "haze", "material": { "refraction": {} } }"#);
     let id = host.scene.load(&haze).unwrap();
+    let unseen = host.scene.load(&haze).unwrap();
     host.scene.spawn(id, [0.0; 3]).unwrap();
     host.render(&view);
+    assert!(host.scene.warnings(unseen).unwrap().is_empty());
     assert!(matches!(host.scene.warnings(id).unwrap(), [it] if it.starts_with("`haze` refracts")));
 }
 
@@ -196,6 +198,19 @@ fn a_snapshot_brings_back_the_kernels_of_particles_that_a_replacement_left() {
     player.scene().restore(&snapshot).unwrap();
     player.play(0.5);
     assert_near(player.particles()[0].velocity, [1.0, 0.0, 0.0], 1e-4);
+}
+
+#[test]
+fn particles_that_a_replacement_left_are_drawn_with_whatever_is_loaded_later() {
+    let (mut host, mut view) = (host(), flat_view([4, 4]));
+    view.rasterizer = motes::Rasterizer::Compute;
+    let sprite = |more| effect(&one([0.0; 3], 9.0, [1.0, 0.0, 0.0, 1.0], more));
+    let id = host.scene.load(&sprite(r#""spin": { "rate": [0, 0, 9] }"#)).unwrap();
+    host.scene.spawn(id, [0.0; 3]).unwrap();
+    host.scene.replace(id, &sprite(r#""forces": []"#)).unwrap();
+    host.start(&square(2.0, [0.0, 1.0, 0.0, 1.0], "additive"), [0.0, 0.0, 1.0]);
+    let [red, green, _] = rgb(&host.render(&view), 2, 2);
+    assert!(red > 0.5 && green > 0.5);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use motes::effect::Color;
 use motes::headless::Headless;
-use motes::{Image, Losses, Options, Scene};
+use motes::{Effect, Image, Losses, Options, Scene};
 
 use crate::support::*;
 
@@ -36,17 +36,35 @@ fn the_budget_is_told_apart_from_a_maximum_count() {
     });
 }
 
+/// It bounces at 0.1 s and every 0.2 s after that: ten times in two seconds.
+fn bouncing(cap: &str) -> Effect {
+    effect(&format!(
+        r#"{{ "emission": {{ "count": 1 }}, "lifetime": 9, "position": [0, 0.05, 0],
+              "forces": [{{ "type": "acceleration", "value": [0, -10, 0] }}],
+              "colliders": [{{ "type": "plane", "bounce": 1 }}] }},
+           {{ "emission": {{ "on": "collision", "of": "emitter0" {cap} }}, "lifetime": 9 }}"#
+    ))
+}
+
+#[test]
+fn a_restore_takes_back_the_losses_since_its_snapshot_and_no_others() {
+    on_both(|player| {
+        // Nothing is submitted before the end, so the losses arrive after both calls.
+        let second = |scene: &mut Scene| (0..4).for_each(|_| scene.update(0.25).unwrap());
+        player.start(&bouncing(""));
+        second(player.scene());
+        let snapshot = player.scene().snapshot();
+        second(player.scene());
+        player.scene().restore(&snapshot).unwrap();
+        player.0.finish().unwrap();
+        assert_eq!(player.scene().losses().children, 1);
+        player.play(1.0);
+        assert_eq!(player.scene().losses().children, 6);
+    });
+}
+
 #[test]
 fn children_that_make_way_are_lost_unless_their_own_maximum_asks_for_it() {
-    // It bounces at 0.1 s and every 0.2 s after that: ten times in two seconds.
-    let bouncing = |cap: &str| {
-        effect(&format!(
-            r#"{{ "emission": {{ "count": 1 }}, "lifetime": 9, "position": [0, 0.05, 0],
-                  "forces": [{{ "type": "acceleration", "value": [0, -10, 0] }}],
-                  "colliders": [{{ "type": "plane", "bounce": 1 }}] }},
-               {{ "emission": {{ "on": "collision", "of": "emitter0" {cap} }}, "lifetime": 9 }}"#
-        ))
-    };
     on_both(|player| {
         let start = player.scene().snapshot();
         for (cap, kept, expected) in [("", 4, [0, 6, 0]), (r#", "max_count": 3"#, 3, [0, 0, 7])] {

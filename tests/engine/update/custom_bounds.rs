@@ -72,6 +72,17 @@ fn each_kind_of_endless_loop_ends_and_is_named() {
 }
 
 #[test]
+fn no_kind_of_blank_hides_a_loop_from_the_budget() {
+    for before in ["// note\u{c}", "// note\u{2028}", "\u{200e}"] {
+        let code = format!(
+            "fn initialize(p: Particle) -> Particle {{ var q = p; {before}for (var i = 0; i < 20000; i++) {{ q.size += 1.0; }} return q; }}"
+        );
+        let (mut player, id) = start(&with_code(1, &code, 0));
+        assert_cut_short_at(1, &mut player, id);
+    }
+}
+
+#[test]
 fn a_fragment_function_that_runs_out_leaves_its_pixel_as_it_was() {
     let code = "fn fragment(p: Pixel) -> vec4f {
         var red = 0.0;
@@ -120,6 +131,20 @@ fn local_memory_and_inlined_size_are_limited() {
         (force(&table(1_000_000)), Some("16384")),
         (format!("var<private> more: array<f32, 9>; {}", force(&table(4090))), Some("16384")),
         (force("let t = array<f32, 5000>(); return vec3f(t[p.seed % 9u]);"), Some("16384")),
+        (
+            force(
+                "let i = p.seed % 9u; let a = array<f32, 3000>(); let b = array<u32, 3000>(); return vec3f(a[i] * f32(b[i]));",
+            ),
+            Some("16384"),
+        ),
+        (
+            format!(
+                "fn f(p: Particle) -> vec3f {{ {} }} {}",
+                table(3000),
+                force("return f(p) + f(p);")
+            ),
+            Some("16384"),
+        ),
         (doubling(8), None),
         (doubling(80), Some("65536")),
     ] {

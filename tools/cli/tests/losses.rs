@@ -41,6 +41,18 @@ fn lost_children_and_endless_loops_are_told_once_and_a_maximum_count_is_not() {
 }
 
 #[test]
+fn check_tells_of_a_pixel_that_runs_out_in_its_last_picture() {
+    let folder = Folder::new();
+    let code = "fn fragment(p: Pixel) -> vec4f { while p.age > 0.6 {} return p.color; }";
+    folder.write(
+        "fx.json",
+        &format!(r#"{{ "emitters": [{{ "size": 1, "custom": {{ "code": "{code}" }} }}] }}"#),
+    );
+    let warnings = warnings(&folder, "check fx.json --time 0.9 --size 16x16");
+    assert!(matches!(&warnings[..], [it] if it.contains("cut short")), "{warnings:?}");
+}
+
+#[test]
 fn a_decal_without_ground_is_named() {
     let folder = Folder::new();
     folder.write(

@@ -66,8 +66,7 @@ impl Player {
     pub fn warnings(&self, scene: &Scene) -> Vec<String> {
         let Some((effect, instance)) = self.loaded else { return Vec::new() };
         let mut losses = scene.census().and_then(|it| it.of(instance)).unwrap_or_default().losses;
-        // The timeline shows the time that was played, so a slow frame loses nothing here.
-        (losses.seconds, losses.left_out) = (0.0, scene.losses().left_out);
+        losses.left_out = scene.losses().left_out;
         [scene.warnings(effect).unwrap_or_default(), &losses.messages()].concat()
     }
 
