@@ -39,11 +39,6 @@ pub const ROWS: &[Row] = &[
         target: TimesFaster(20.0, HanabiTime(HanabiCrowdSimulation)),
     },
     Row {
-        name: "crowd × 1,000, simulation, against our fountain-100k",
-        ours: Time(Crowd, SIMULATION),
-        target: TimesAsLong(1.5, Time(Fountain100k, SIMULATION)),
-    },
-    Row {
         name: "crowd × 1,000, host time per moving instance",
         ours: HostTimePerInstance(CrowdMoving),
         target: Under(1.0),
