@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use wgpu::BufferUsages as Usage;
 
 use super::Context;
-use super::versions::{can_map, mapped_mut};
+use super::versions::{is_known_lost, mapped_mut};
 
 /// Enough for one element of any table, since a binding can't be smaller than that.
 const LEAST_BYTES: u64 = 12_288;
@@ -88,7 +88,9 @@ pub(crate) fn buffer_with(
         usage,
         mapped_at_creation: true,
     });
-    if let Some(mut mapped) = can_map(device).then(|| mapped_mut(buffer.slice(..))).flatten() {
+    if !is_known_lost(device)
+        && let Some(mut mapped) = mapped_mut(buffer.slice(..))
+    {
         mapped.copy_from_slice(content);
         drop(mapped);
         buffer.unmap();

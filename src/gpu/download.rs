@@ -4,7 +4,7 @@ use wgpu::{BufferUsages as Usage, CommandEncoder};
 
 use super::Context;
 use super::buffer::Buffer;
-use super::versions::{can_map, mapped};
+use super::versions::mapped;
 
 /// A buffer, an offset in it, and a size.
 type Part<'a> = (&'a wgpu::Buffer, u64, u64);
@@ -18,9 +18,6 @@ impl Context {
         parts: &[Part],
         deliver: impl FnOnce(Option<&[u8]>) + Send + 'static,
     ) {
-        if !can_map(&self.device) {
-            return deliver(None);
-        }
         let bytes = parts.iter().map(|&(.., size)| size).sum();
         let copy = Buffer::new(self, "motes read-back", Usage::MAP_READ | Usage::COPY_DST, bytes);
         parts.iter().fold(0, |at, &(buffer, offset, size)| {

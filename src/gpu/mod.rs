@@ -43,6 +43,7 @@ use self::readback::ReadbackPass;
 use self::sort::{SortKind, Sorter};
 use self::step::StepPass;
 use self::store::Store;
+use self::versions::is_known_lost;
 use self::view::{CheckedView, bank_size};
 use crate::compile::EmitterProgram;
 use crate::scene::plan::Work;
@@ -162,6 +163,12 @@ impl Scene<Gpu> {
         views: &[View],
     ) -> Result<(), Error> {
         let mut views = self.check_views(views)?;
+        if is_known_lost(&self.backend.context.device) {
+            self.world.plan.take();
+            let Gpu { context, views: prepared, .. } = &mut self.backend;
+            *prepared = views.iter().map(|_| PreparedView::new(context)).collect();
+            return Ok(());
+        }
         self.record_steps(encoder);
         self.backend.views.truncate(views.len());
         let mut inputs = ViewInputs::default();

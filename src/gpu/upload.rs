@@ -9,7 +9,7 @@ use wgpu::{BufferUsages as Usage, CommandEncoder};
 use super::Context;
 use super::bindings::UNIFORM_STRIDE;
 use super::buffer::Buffer;
-use super::versions::{can_map, mapped_mut};
+use super::versions::{is_known_lost, mapped_mut};
 use crate::scene::pass_data::PassData;
 use crate::shared::*;
 
@@ -113,7 +113,7 @@ impl Context {
             *taken += bytes;
             return Some((wgpu::Buffer::clone(chunk), *taken - bytes));
         }
-        if !can_map(&self.device) {
+        if is_known_lost(&self.device) {
             return None;
         }
         // With some slack, an upload that grows from frame to frame can use its chunk again.

@@ -18,7 +18,7 @@ pub(crate) fn mapped(slice: BufferSlice) -> Option<BufferView> {
     slice.get_mapped_range().ok()
 }
 
-/// Likewise for writing. Ask [`can_map`] first.
+/// Likewise for writing. Ask [`is_known_lost`] first.
 pub(super) fn mapped_mut(slice: BufferSlice) -> Option<BufferViewMut> {
     #[cfg(wgpu = "29")]
     return Some(slice.get_mapped_range_mut());
@@ -26,18 +26,18 @@ pub(super) fn mapped_mut(slice: BufferSlice) -> Option<BufferViewMut> {
     slice.get_mapped_range_mut().ok()
 }
 
-/// wgpu 29 panics where later versions refuse to map a lost device's buffer. It has no way to ask
-/// whether a device is lost, but then it answers a request for a mapping at once.
-pub(super) fn can_map(device: &wgpu::Device) -> bool {
-    if cfg!(not(wgpu = "29")) {
-        return true;
+/// Before version 31, native wgpu panics over a lost device's buffers and textures. It has no way to
+/// ask whether a device is lost, but then it answers a request for a mapping at once.
+pub(crate) fn is_known_lost(device: &wgpu::Device) -> bool {
+    if cfg!(any(wgpu = "31", target_family = "wasm")) {
+        return false;
     }
     let (usage, (sender, answer)) = (wgpu::BufferUsages::MAP_WRITE, std::sync::mpsc::channel());
     let descriptor =
         wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
     let probe = device.create_buffer(&descriptor);
     let ask = || probe.map_async(wgpu::MapMode::Write, .., move |result| _ = sender.send(result));
-    super::catch_errors(device, ask).is_ok() && !matches!(answer.try_recv(), Ok(Err(_)))
+    super::catch_errors(device, ask).is_err() || matches!(answer.try_recv(), Ok(Err(_)))
 }
 
 /// Makes a texture that shaders can read, whatever its other `usage`.

@@ -6,7 +6,7 @@ use super::particle::{self, Particle};
 use super::stand_in::StandIn;
 use super::{Device, DeviceWithQueue};
 use crate::gpu::catch_errors;
-use crate::gpu::versions::mapped;
+use crate::gpu::versions::{is_known_lost, mapped};
 use crate::reference::view::present::Slot;
 use crate::scene::DrawList;
 use crate::shared::*;
@@ -91,6 +91,9 @@ pub(crate) fn run<T>(
     device: &Device,
     record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T, Error>,
 ) -> Result<T, Error> {
+    if is_known_lost(device) {
+        return Err(Error::Device("it is lost".into()));
+    }
     let submit = || {
         let mut encoder = device.create_command_encoder(&Default::default());
         let result = record(&mut encoder)?;

@@ -23,15 +23,16 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, text: &str) {
 #[test]
 fn handles_of_another_scene_are_refused() {
     let plain = effect("{}");
-    let [(mut own, effect, instance, _), (_, foreign_effect, foreign, targets)] =
+    let [(mut host, effect, instance, _), (_, foreign_effect, foreign, targets)] =
         [(); 2].map(|()| {
-            let mut scene = host().scene;
+            let mut host = host();
+            let scene = &mut host.scene;
             let effect = scene.load(&plain).unwrap();
             let instance = scene.spawn(effect, [0.0; 3]).unwrap();
             let targets = scene.add_targets(&Targets::new(TextureFormat::Rgba8Unorm)).unwrap();
-            (scene, effect, instance, targets)
+            (host, effect, instance, targets)
         });
-    let mut view = flat_view([4, 4]);
+    let (own, mut view) = (&mut host.scene, flat_view([4, 4]));
     view.targets = targets;
     for result in [
         own.remove(foreign),
@@ -59,7 +60,7 @@ fn handles_of_another_scene_are_refused() {
 #[test]
 fn reversed_z_must_agree_with_a_perspective_projection() {
     use glam::camera::{lh, rh};
-    let mut scene = host().scene;
+    let Host { mut scene, device: _device, .. } = host();
     for projection in [
         rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0),
         rh::proj::directx::perspective_infinite(1.0, 1.0, 0.1),
