@@ -1,8 +1,8 @@
 // The fragment shaders of primitives, meshes included.
 
-import package::shared::material::{MASK_CIRCLE, MASK_SOFT, ROLE_MESH, ROLE_RIBBON, ROLE_SPRITE, MaterialFlags, has_clip,
-    has_custom_fragment, has_decal, has_fog, has_frame_blend, has_lighting, has_mirrored_texture, has_normal_map,
-    has_octagon, has_on_top, has_refraction, has_soft_edges, has_texture};
+import package::shared::material::{ROLE_MESH, ROLE_RIBBON, ROLE_SPRITE, MaterialFlags, has_clip, has_custom_fragment,
+    has_decal, has_fog, has_frame_blend, has_lighting, has_mirrored_texture, has_normal_map, has_on_top, has_refraction,
+    has_soft_edges, has_texture};
 import package::shared::tables::{CHANNEL_CUSTOM, CHANNEL_DITHER};
 import package::shared::variant::{PASS_HALF_RESOLUTION, PASS_MULTIPLY};
 import package::shared::view::FOG_NONE;
@@ -15,6 +15,7 @@ import package::common::random::random;
 import package::draw::corner::Corner;
 import package::draw::host::{clearance, color_behind, scene_point};
 import package::draw::lighting::lit_color;
+import package::draw::outline::outline;
 import package::draw::sprite::{draw_uniforms, is_on_side, sprite_pixel};
 import package::draw::texture::{Tiling, custom_sheet, custom_tiling, sample_sheet, unpremultiply};
 import package::view::bindings::{environment, view};
@@ -33,24 +34,6 @@ struct Surface {
     place: vec2f,
     uv: vec2f,
     tiling: Tiling,
-}
-
-// Returns the mask's alpha and the edges' coverage. `rate` is the pixels in a unit of offset.
-fn outline(mask: u32, flags: MaterialFlags, offset: vec2f, half: vec2f, reach: vec2f, rate: vec2f) -> vec2f {
-    let edges = saturate((reach - abs(offset)) * rate);
-    var coverage = edges.x * edges.y;
-    let place = offset / half;
-    let squared = dot(place, place);
-    if mask == MASK_CIRCLE {
-        let radius = sqrt(squared);
-        coverage = min(coverage * 2.0, saturate((1.0 - radius) * radius / max(length(place / (half * rate)), 1e-12) + select(0.5, 1.0, radius < 1e-3)));
-    }
-    if has_octagon(flags) {
-        let diagonal = abs(offset / reach);
-        coverage = min(coverage, saturate((1.4142135 - diagonal.x - diagonal.y) / length(1.0 / (reach * rate))));
-    }
-    let soft = max(1.0 - squared, 0.0);
-    return vec2f(select(1.0, soft * soft, mask == MASK_SOFT), coverage);
 }
 
 fn clipped(row: u32, source: f32, alpha: f32) -> f32 {

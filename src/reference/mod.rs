@@ -16,6 +16,7 @@ pub mod draw {
     pub mod drawing;
     pub mod host;
     pub mod lighting;
+    pub mod outline;
     pub mod pixel;
     pub mod raster;
     pub mod texture;
