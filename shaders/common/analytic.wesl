@@ -5,7 +5,7 @@
 
 import package::shared::emitter::Decay;
 import package::shared::step::LinearForce;
-import package::common::math::decay_over;
+import package::common::math::{decay_over, grouped};
 
 struct Flight {
     moved: vec3f,
@@ -22,4 +22,8 @@ fn flight(velocity: vec3f, acceleration: vec3f, decay: Decay, seconds: f32) -> F
 
 fn analytic_flight(force: LinearForce, velocity: vec3f, seconds: f32) -> Flight {
     return flight(velocity, force.acceleration, decay_over(force.drag * seconds), seconds);
+}
+
+fn add_flights(a: Flight, b: Flight) -> Flight {
+    return Flight(grouped(a.moved) + grouped(b.moved), grouped(a.velocity) + grouped(b.velocity));
 }

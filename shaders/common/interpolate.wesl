@@ -1,11 +1,12 @@
 // Where a particle is and how it is rotated, at any age within the last step.
 
-import package::shared::particle::{STORES_HISTORY, ParticleState};
+import package::shared::particle::{STORES_HISTORY, ParticleState, Velocities, stores_velocities};
 import package::shared::step::EmitterState;
 import package::shared::tables::CHANNEL_REVERSE;
 import package::shared::variant::{uses_offsets, uses_spin};
 import package::common::analytic::{Flight, analytic_flight};
 import package::common::bindings::emitter_params;
+import package::common::math::{add_roll, circle, dot3, grouped};
 import package::common::particle::{lifespan, moment_at};
 import package::common::random::random;
 import package::common::rotation::{compose, from_rotation_vector};
@@ -21,8 +22,33 @@ fn rewind(stretch: Flight, flown: u32, lag: u32, unit_seconds: f32) -> Flight {
     return Flight((straight + bend) * -back, stretch.velocity + (bend + bend) * (1.0 / seconds));
 }
 
-fn straight_flight(moved: vec3f, flown: u32, unit_seconds: f32) -> Flight {
-    return Flight(moved, moved * (1.0 / (f32(flown) * unit_seconds)));
+// The offset from a stretch's end, and the velocity, `share` of the way through it. The path is the
+// cubic that has the right velocity at both ends. Where the velocity changes abruptly, a cubic would
+// overshoot and come back, so that change is made in only a part of the time.
+fn along_spline(velocities: Velocities, mean: vec3f, seconds: f32, share: f32) -> Flight {
+    let change = velocities.start - velocities.end;
+    let surplus = grouped(mean) - velocities.end;
+    // The share of the time at which a sudden change would give the same distance.
+    let when = saturate(dot3(surplus, change) * (1.0 / max(dot3(change, change), 1e-30)));
+    let rest = grouped(surplus) - change * when;
+    let width = clamp(min(when, 1.0 - when) * 3.0, 1e-5, 1.0);
+    let first = select(0.0, 1.0 - width, when > 0.5);
+    let slowing = hermite(1.0, clamp(when, 0.33333334, 0.6666667), saturate((share - first) * (1.0 / width)));
+    let easing = hermite(0.0, 1.0, share);
+    let shares = grouped(vec3f(share, min(share, first) + slowing.x * width, easing.x)) - vec3f(1.0, when, 1.0);
+    return Flight(
+        (velocities.end * shares.x + change * shares.y + rest * shares.z) * seconds,
+        grouped(velocities.end + change * slowing.y) + rest * easing.y,
+    );
+}
+
+// The value and the slope of the cubic that leaves 0 with `slope`, and levels out at `end`.
+fn hermite(slope: f32, end: f32, x: f32) -> vec2f {
+    let c = grouped(grouped(vec3f(slope, end * 3.0, end + end)) - vec3f(0.0, slope + slope, slope));
+    let cube = grouped(c * x).z;
+    let terms = grouped(vec3f(c.y * 2.0, cube * 3.0, 0.0));
+    let rises = grouped(vec3f(c.y - cube, terms.x - terms.y, 0.0) * x);
+    return grouped(vec3f(x * (c.x + rises.x), c.x + rises.y, 0.0)).xy;
 }
 
 // The ages that the last step took a particle from and to.
@@ -50,29 +76,37 @@ fn locate(emitter: EmitterState, particle: ParticleState, age: u32) -> Flight {
         return analytic_flight(emitter.force, particle.velocity, f32(since_rebase) * unit_seconds);
     }
     var leg = leg_of(emitter, particle);
-    var stretch = Flight(particle.moved, particle.velocity);
-    var end = vec3f(0.0);
-    var is_straight = uses_offsets(emitter.features);
-    if STORES_HISTORY && has_just_collided(emitter, particle) {
-        let since_impact = particle.position - particle.impact.position;
-        if age >= particle.impact.age {
-            leg.x = particle.impact.age;
-            stretch.moved = since_impact;
-        } else {
-            leg.y = particle.impact.age;
-            stretch.moved -= since_impact;
-            end = -since_impact;
-            is_straight = true;
+    if !stores_velocities(emitter.attributes) {
+        if age >= leg.y || leg.y <= leg.x {
+            return Flight(vec3f(0.0), particle.velocity);
         }
+        // Particles that were born before their effect was replaced may have offsets even so.
+        let chord = particle.moved * (1.0 / (f32(leg.y - leg.x) * unit_seconds));
+        let stretch = Flight(particle.moved, select(particle.velocity, chord, uses_offsets(emitter.features)));
+        return rewind(stretch, leg.y - leg.x, leg.y - age, unit_seconds);
     }
-    if leg.y <= leg.x || (leg.y == age && !is_straight) {
-        return Flight(vec3f(0.0), particle.velocity);
+    if age >= leg.y || leg.y <= leg.x {
+        return Flight(vec3f(0.0), particle.velocities.end);
     }
-    if is_straight {
-        stretch = straight_flight(stretch.moved, leg.y - leg.x, unit_seconds);
+    var velocities = particle.velocities;
+    var moved = particle.moved;
+    var end = vec3f(0.0);
+    let has_impact = STORES_HISTORY && has_just_collided(emitter, particle);
+    let is_before_impact = has_impact && age < particle.impact.age;
+    if is_before_impact {
+        leg.y = particle.impact.age;
+        end = particle.impact.position - particle.position;
+        moved += grouped(end);
+    } else if has_impact {
+        leg.x = particle.impact.age;
+        moved = particle.position - particle.impact.position;
+        velocities.start = particle.impact.rebound;
     }
-    let rewound = rewind(stretch, leg.y - leg.x, leg.y - age, unit_seconds);
-    return Flight(end + rewound.moved, rewound.velocity);
+    let seconds = f32(leg.y - leg.x) * unit_seconds;
+    let mean = grouped(moved * (1.0 / seconds));
+    velocities.end = select(velocities.end, grouped(mean + mean) - velocities.start, is_before_impact);
+    let flown = along_spline(velocities, mean, seconds, f32(age - leg.x) * (1.0 / f32(leg.y - leg.x)));
+    return Flight(grouped(grouped(end) + flown.moved), flown.velocity);
 }
 
 fn spins_backwards(row: u32, identity: u32) -> bool {
@@ -85,11 +119,20 @@ fn spin_rate(row: u32, spin: vec3f, moment: Moment) -> vec3f {
     return spin * vec3f(over_life(rate.x, moment), over_life(rate.y, moment), over_life(rate.z, moment));
 }
 
-fn orientation_at(emitter: EmitterState, particle: ParticleState, age: u32) -> vec4f {
+// The particle after a rotation about its own axes, by a vector that is as long as the turns.
+fn spun_by(before: ParticleState, turns: vec3f) -> ParticleState {
+    var particle = before;
+    particle.orientation = compose(particle.orientation, from_rotation_vector(turns));
+    particle.roll = add_roll(particle.roll, circle(turns.z));
+    return particle;
+}
+
+// The particle with the orientation and the roll that it had at that age.
+fn spun_back(emitter: EmitterState, particle: ParticleState, age: u32) -> ParticleState {
     let end = leg_of(emitter, particle).y;
     if uses_spin(emitter.features) && end > age {
         let rate = spin_rate(emitter.row, particle.spin, moment_at(emitter, particle, age));
-        return compose(particle.orientation, from_rotation_vector(rate * -(f32(end - age) * emitter.clock.unit_seconds)));
+        return spun_by(particle, rate * -(f32(end - age) * emitter.clock.unit_seconds));
     }
-    return particle.orientation;
+    return particle;
 }

@@ -6,6 +6,7 @@ import package::shared::emitter::Decay;
 import package::shared::tables::Affine;
 
 const UP = vec3f(0.0, 1.0, 0.0);
+const TAU = 6.2831855;
 
 // Changes no finite number, but keeps a driver from regrouping the sums before and after it. Mesa
 // does that to `(a * b + c * d) + e` where `e` is not a product, and to `a * b + a * c`.
@@ -44,6 +45,40 @@ fn side_of(axis: vec3f) -> vec3f {
 fn align(v: vec3f, axis: vec3f) -> vec3f {
     let side = side_of(axis);
     return grouped(side * v.x + axis * v.y + cross3(axis, side) * v.z);
+}
+
+// The distance within which a particle counts as touching. It grows with the rounding error.
+fn skin_at(position: vec3f) -> f32 {
+    let reach = abs(position);
+    return max(max(reach.x, reach.y), max(reach.z, 4.0)) * 1e-6;
+}
+
+// Whether a velocity is more than rounding could give a particle at that position.
+fn is_moving(velocity: vec3f, position: vec3f) -> bool {
+    let least = skin_at(position) * 128.0;
+    return dot3(velocity, velocity) > least * least;
+}
+
+// -1 for a transform that mirrors, and otherwise 1.
+fn handedness_of(m: Affine) -> f32 {
+    return select(1.0, -1.0, dot3(cross3(m.x, m.y), m.z) < 0.0);
+}
+
+// Adds angles that are given as a cosine and a sine. `by` may have any length, and 0 adds nothing.
+fn add_roll(roll: vec2f, by: vec2f) -> vec2f {
+    let sum = vec2f(roll.x * by.x - roll.y * by.y, roll.x * by.y + roll.y * by.x);
+    let squared = sum.x * sum.x + sum.y * sum.y;
+    return select(roll, sum * (1.0 / sqrt(squared)), squared > 1e-12);
+}
+
+// The roll of a pose, after its heading and pitch. No roll is continuous over all poses, so this one
+// fades out as Z turns away from the world's, and aiming alone never gives any.
+fn roll_of(pose: Affine) -> vec2f {
+    let weight = saturate(normalize_or(pose.z, UP).z * 2.0);
+    let cosine = normalize_or(pose.y, UP).y;
+    // A pose that is upside down fades to the side, and not straight through the origin.
+    let sine = normalize_or(pose.x, vec3f(0.0)).y * handedness_of(pose) + max(-cosine, 0.0) * (1.0 - weight);
+    return add_roll(vec2f(1.0, 0.0), (grouped(vec3f(cosine, sine, 0.0) * weight) + grouped(vec3f(1.0 - weight, 0.0, 0.0))).xy);
 }
 
 fn upright(scale: f32, origin: vec3f) -> Affine {

@@ -1,7 +1,7 @@
 // Quaternions, with the scalar last. Angles are in whole turns.
 
 import package::shared::tables::Affine;
-import package::common::math::{circle, cross3, dot3, grouped, magnitude, normalize_or, side_of};
+import package::common::math::{circle, cross3, dot3, grouped, magnitude, normalize_or};
 
 const NO_ROTATION = vec4f(0.0, 0.0, 0.0, 1.0);
 
@@ -38,13 +38,46 @@ fn from_rotation_vector(v: vec3f) -> vec4f {
     return axis_angle(normalize_or(v, vec3f(0.0)), magnitude(v));
 }
 
-// The shortest rotation that takes one unit vector to another.
+// The shortest rotation that takes one unit vector to another. A half turn is about Z, as in 2D,
+// and for Z itself about Y.
 fn rotation_between(start: vec3f, end: vec3f) -> vec4f {
-    let halfway = normalize_or(start + end, side_of(start));
+    let sum = start + end;
+    let side = select(vec3f(-start.y, start.x, 0.0), vec3f(start.z, 0.0, -start.x), abs(start.z) > 0.7);
+    let halfway = normalize_or(select(side, sum, dot3(sum, sum) > 1e-8), side);
     return vec4f(cross3(start, halfway), dot3(start, halfway));
 }
 
-fn axes_of(rotation: vec4f, scale: f32, origin: vec3f) -> Affine {
-    let x = rotate(rotation, vec3f(scale, 0.0, 0.0));
-    return Affine(x, rotate(rotation, vec3f(0.0, scale, 0.0)), rotate(rotation, vec3f(0.0, 0.0, scale)), origin);
+// A rotation's part about Z, as `add_roll` takes it.
+fn twist_of(rotation: vec4f) -> vec2f {
+    return vec2f(rotation.w * rotation.w - rotation.z * rotation.z, (rotation.w + rotation.w) * rotation.z);
+}
+
+// Unit axes. In a mirrored instance the handedness is -1, which reverses their Z.
+struct Basis {
+    rotation: vec4f,
+    handedness: f32,
+}
+
+fn from_basis(basis: Basis, v: vec3f) -> vec3f {
+    return rotate(basis.rotation, vec3f(v.xy, v.z * basis.handedness));
+}
+
+fn to_basis(basis: Basis, v: vec3f) -> vec3f {
+    let rotated = rotate(conjugate(basis.rotation), v);
+    return vec3f(rotated.xy, rotated.z * basis.handedness);
+}
+
+// A rotation vector, or a quaternion's vector part, as it is in axes of that handedness.
+fn mirrored(turn: vec3f, handedness: f32) -> vec3f {
+    return vec3f(turn.xy * handedness, turn.z);
+}
+
+// The axes after a rotation about themselves.
+fn turn_basis(basis: Basis, by: vec4f) -> Basis {
+    return Basis(compose(basis.rotation, vec4f(mirrored(by.xyz, basis.handedness), by.w)), basis.handedness);
+}
+
+fn axes_of(basis: Basis, scale: f32, origin: vec3f) -> Affine {
+    let x = from_basis(basis, vec3f(scale, 0.0, 0.0));
+    return Affine(x, from_basis(basis, vec3f(0.0, scale, 0.0)), from_basis(basis, vec3f(0.0, 0.0, scale)), origin);
 }

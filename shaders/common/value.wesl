@@ -52,6 +52,18 @@ fn follow(curve: Curve, time: f32) -> f32 {
     return result;
 }
 
+// A curve's slope. At a key it is the slope before the key, so that it holds up to a life's end.
+fn slope_of(curve: Curve, time: f32) -> f32 {
+    let t = clamp(time, curve.start, curve.end);
+    var result = 0.0;
+    for (var i = 0u; i < curve.count; i++) {
+        let piece = load_curve_piece(curve.first + i * CURVE_PIECE_WORDS);
+        let x = t - piece.start;
+        result = select(result, cubic(piece.coefficients.yzww * vec4f(1.0, 2.0, 3.0, 0.0), x), x > 0.0 || i == 0u);
+    }
+    return select(0.0, result, abs(time - t) < 1e-6);
+}
+
 // The integral of a curve from 0.
 fn area_under(curve: Curve, time: f32) -> f32 {
     let t = clamp(time, curve.start, curve.end);
@@ -149,6 +161,14 @@ fn evaluate(value: Scalar, moment: Moment) -> f32 {
     return at_birth(value, moment) * over_life(value, moment);
 }
 
+// How much a value changes in a second.
+fn rate_of(value: Scalar, moment: Moment) -> f32 {
+    if !FEATURE_LIFE_CURVES {
+        return 0.0;
+    }
+    return (at_birth(value, moment) * slope_of(load_variation(value.variation).curves.over_life, moment.life)) * (1.0 / moment.lifetime);
+}
+
 // The integral of a rate since the particle's birth.
 fn accumulate(rate: Scalar, moment: Moment) -> f32 {
     var lives = moment.life;
@@ -178,6 +198,14 @@ fn evaluate_vector(v: Vector, moment: Moment) -> vec3f {
     var result: vec3f;
     for (var axis = 0u; axis < 3u; axis++) {
         result = vec3f(result.yz, evaluate(axis_of(v, axis), moment));
+    }
+    return result;
+}
+
+fn vector_rate(v: Vector, moment: Moment) -> vec3f {
+    var result: vec3f;
+    for (var axis = 0u; axis < 3u; axis++) {
+        result = vec3f(result.yz, rate_of(axis_of(v, axis), moment));
     }
     return result;
 }

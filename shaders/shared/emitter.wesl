@@ -86,6 +86,8 @@ struct Birth {
     // The ticks in an age unit.
     age_unit: u32,
     offset_axes: u32,
+    // The cosine and sine of the emitter's own rotation about Z.
+    roll: vec2f,
 }
 
 const ON_BIRTH = 0u;

@@ -67,9 +67,11 @@ struct WobbleForce {
     distance: Scalar,
     // New random points a second, or turns a second.
     rate: Scalar,
+    // For jitter: the world's axes, or the effect's if its particles turn with those.
+    axes: u32,
 }
-const WOBBLE_FORCE_WORDS = 2u;
-fn load_wobble_force(at: u32) -> WobbleForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; return WobbleForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w)); }
+const WOBBLE_FORCE_WORDS = 3u;
+fn load_wobble_force(at: u32) -> WobbleForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; return WobbleForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w), w2.x); }
 
 struct VortexForce {
     // The accelerations around the axis, towards it and along it.

@@ -62,6 +62,24 @@ struct History {
     shrink: u32,
 }
 
+// How fast a particle really moved at the start of the last step and at its end, whatever
+// moved it. `ParticleCore::velocity` is only the part that forces act on.
+struct Velocities {
+    start: vec3f,
+    end: vec3f,
+}
+const VELOCITIES_WORDS = 2u;
+fn pack_velocities(value: Velocities) -> array<vec4u, 2> { return array(vec4u(bitcast<u32>(value.start.x), bitcast<u32>(value.start.y), bitcast<u32>(value.start.z), bitcast<u32>(value.end.x)), vec4u(bitcast<u32>(value.end.y), bitcast<u32>(value.end.z), 0u, 0u)); }
+fn unpack_velocities(w0: vec4u, w1: vec4u) -> Velocities { return Velocities(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(vec3u(w0.w, w1.x, w1.y))); }
+
+// Where a particle has stuck to a collider.
+struct Attachment {
+    // In the space of the collider's instance.
+    point: vec3f,
+    // The low half of that instance's id, or `NEVER`.
+    owner: u32,
+}
+
 // A particle as the kernels work on it. An attribute is stored only by emitters that use it,
 // and has its default in all others.
 struct ParticleState {
@@ -72,6 +90,9 @@ struct ParticleState {
     orientation: vec4f,
     // Turns a second about its own axes, before the curves over life.
     spin: vec3f,
+    // The cosine and sine of the angle that it is rolled by as a billboard. No such angle
+    // follows from `orientation` without a jump somewhere.
+    roll: vec2f,
     // A factor on its colour, as four short floats.
     tint: vec2u,
     rank: BurstRank,
@@ -79,34 +100,55 @@ struct ParticleState {
     history: History,
     // The metres that it has gone since its birth, before and after the last step.
     travelled: vec2f,
+    velocities: Velocities,
+    // The direction that it last moved in, or zero.
+    heading: vec3f,
+    // A quaternion whose Y follows its course without twisting. Spirals wind about that.
+    course_axes: vec4f,
+    attachment: Attachment,
 }
 alias Attributes = u32;
 override STORES_ORIENTATION: bool; fn stores_orientation(attributes: Attributes) -> bool { return STORES_ORIENTATION && (attributes & 0x1u) != 0u; }
 override STORES_SPIN: bool; fn stores_spin(attributes: Attributes) -> bool { return STORES_SPIN && (attributes & 0x2u) != 0u; }
-override STORES_TINT: bool; fn stores_tint(attributes: Attributes) -> bool { return STORES_TINT && (attributes & 0x4u) != 0u; }
-override STORES_RANK: bool; fn stores_rank(attributes: Attributes) -> bool { return STORES_RANK && (attributes & 0x8u) != 0u; }
-override STORES_IMPACT: bool; fn stores_impact(attributes: Attributes) -> bool { return STORES_IMPACT && (attributes & 0x30u) != 0u; }
-override STORES_HISTORY: bool; fn stores_history(attributes: Attributes) -> bool { return STORES_HISTORY && (attributes & 0x40u) != 0u; }
-override STORES_TRAVELLED: bool; fn stores_travelled(attributes: Attributes) -> bool { return STORES_TRAVELLED && (attributes & 0x80u) != 0u; }
-fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u), vec2f(0.0, 0.0)); }
+override STORES_ROLL: bool; fn stores_roll(attributes: Attributes) -> bool { return STORES_ROLL && (attributes & 0x4u) != 0u; }
+override STORES_TINT: bool; fn stores_tint(attributes: Attributes) -> bool { return STORES_TINT && (attributes & 0x8u) != 0u; }
+override STORES_RANK: bool; fn stores_rank(attributes: Attributes) -> bool { return STORES_RANK && (attributes & 0x10u) != 0u; }
+override STORES_IMPACT: bool; fn stores_impact(attributes: Attributes) -> bool { return STORES_IMPACT && (attributes & 0x60u) != 0u; }
+override STORES_HISTORY: bool; fn stores_history(attributes: Attributes) -> bool { return STORES_HISTORY && (attributes & 0x80u) != 0u; }
+override STORES_TRAVELLED: bool; fn stores_travelled(attributes: Attributes) -> bool { return STORES_TRAVELLED && (attributes & 0x100u) != 0u; }
+override STORES_VELOCITIES: bool; fn stores_velocities(attributes: Attributes) -> bool { return STORES_VELOCITIES && (attributes & 0x600u) != 0u; }
+override STORES_HEADING: bool; fn stores_heading(attributes: Attributes) -> bool { return STORES_HEADING && (attributes & 0x800u) != 0u; }
+override STORES_COURSE_AXES: bool; fn stores_course_axes(attributes: Attributes) -> bool { return STORES_COURSE_AXES && (attributes & 0x1000u) != 0u; }
+override STORES_ATTACHMENT: bool; fn stores_attachment(attributes: Attributes) -> bool { return STORES_ATTACHMENT && (attributes & 0x2000u) != 0u; }
+fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu)); }
 fn core_of(particle: ParticleState) -> ParticleCore { return ParticleCore(particle.position, particle.born, particle.velocity, particle.lifetime, particle.moved, particle.size_phase); }
 fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> ParticleState {
     var particle = bare;
     if stores_orientation(entry.attributes) { let w0 = pool[attribute_address(entry, 0u, lane)]; particle.orientation = bitcast<vec4f>(w0.xyzw); }
     if stores_spin(entry.attributes) { let w0 = pool[attribute_address(entry, 1u, lane)]; particle.spin = bitcast<vec3f>(w0.xyz); }
-    if stores_tint(entry.attributes) { let w0 = pool[attribute_address(entry, 2u, lane)]; particle.tint = w0.xy; }
-    if stores_rank(entry.attributes) { let w0 = pool[attribute_address(entry, 3u, lane)]; particle.rank = BurstRank(w0.x, w0.y, w0.z); }
-    if stores_impact(entry.attributes) { let w0 = pool[attribute_address(entry, 4u, lane)]; let w1 = pool[attribute_address(entry, 5u, lane)]; particle.impact = Impact(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w); }
-    if stores_history(entry.attributes) { let w0 = pool[attribute_address(entry, 6u, lane)]; particle.history = History(w0.x, w0.y, w0.z); }
-    if stores_travelled(entry.attributes) { let w0 = pool[attribute_address(entry, 7u, lane)]; particle.travelled = bitcast<vec2f>(w0.xy); }
+    if stores_roll(entry.attributes) { let w0 = pool[attribute_address(entry, 2u, lane)]; particle.roll = bitcast<vec2f>(w0.xy); }
+    if stores_tint(entry.attributes) { let w0 = pool[attribute_address(entry, 3u, lane)]; particle.tint = w0.xy; }
+    if stores_rank(entry.attributes) { let w0 = pool[attribute_address(entry, 4u, lane)]; particle.rank = BurstRank(w0.x, w0.y, w0.z); }
+    if stores_impact(entry.attributes) { let w0 = pool[attribute_address(entry, 5u, lane)]; let w1 = pool[attribute_address(entry, 6u, lane)]; particle.impact = Impact(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w); }
+    if stores_history(entry.attributes) { let w0 = pool[attribute_address(entry, 7u, lane)]; particle.history = History(w0.x, w0.y, w0.z); }
+    if stores_travelled(entry.attributes) { let w0 = pool[attribute_address(entry, 8u, lane)]; particle.travelled = bitcast<vec2f>(w0.xy); }
+    if stores_velocities(entry.attributes) { let w0 = pool[attribute_address(entry, 9u, lane)]; let w1 = pool[attribute_address(entry, 10u, lane)]; particle.velocities = Velocities(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(vec3u(w0.w, w1.x, w1.y))); }
+    if stores_heading(entry.attributes) { let w0 = pool[attribute_address(entry, 11u, lane)]; particle.heading = bitcast<vec3f>(w0.xyz); }
+    if stores_course_axes(entry.attributes) { let w0 = pool[attribute_address(entry, 12u, lane)]; particle.course_axes = bitcast<vec4f>(w0.xyzw); }
+    if stores_attachment(entry.attributes) { let w0 = pool[attribute_address(entry, 13u, lane)]; particle.attachment = Attachment(bitcast<vec3f>(w0.xyz), w0.w); }
     return particle;
 }
 @if(step) fn store_attributes(particle: ParticleState, entry: PageEntry, lane: u32) {
     if stores_orientation(entry.attributes) { pool[attribute_address(entry, 0u, lane)] = vec4u(bitcast<u32>(particle.orientation.x), bitcast<u32>(particle.orientation.y), bitcast<u32>(particle.orientation.z), bitcast<u32>(particle.orientation.w)); }
     if stores_spin(entry.attributes) { pool[attribute_address(entry, 1u, lane)] = vec4u(bitcast<u32>(particle.spin.x), bitcast<u32>(particle.spin.y), bitcast<u32>(particle.spin.z), 0u); }
-    if stores_tint(entry.attributes) { pool[attribute_address(entry, 2u, lane)] = vec4u(particle.tint.x, particle.tint.y, 0u, 0u); }
-    if stores_rank(entry.attributes) { pool[attribute_address(entry, 3u, lane)] = vec4u(particle.rank.first, particle.rank.share, particle.rank.burst, 0u); }
-    if stores_impact(entry.attributes) { pool[attribute_address(entry, 4u, lane)] = vec4u(bitcast<u32>(particle.impact.position.x), bitcast<u32>(particle.impact.position.y), bitcast<u32>(particle.impact.position.z), particle.impact.age); pool[attribute_address(entry, 5u, lane)] = vec4u(bitcast<u32>(particle.impact.rebound.x), bitcast<u32>(particle.impact.rebound.y), bitcast<u32>(particle.impact.rebound.z), particle.impact.normal); }
-    if stores_history(entry.attributes) { pool[attribute_address(entry, 6u, lane)] = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, 0u); }
-    if stores_travelled(entry.attributes) { pool[attribute_address(entry, 7u, lane)] = vec4u(bitcast<u32>(particle.travelled.x), bitcast<u32>(particle.travelled.y), 0u, 0u); }
+    if stores_roll(entry.attributes) { pool[attribute_address(entry, 2u, lane)] = vec4u(bitcast<u32>(particle.roll.x), bitcast<u32>(particle.roll.y), 0u, 0u); }
+    if stores_tint(entry.attributes) { pool[attribute_address(entry, 3u, lane)] = vec4u(particle.tint.x, particle.tint.y, 0u, 0u); }
+    if stores_rank(entry.attributes) { pool[attribute_address(entry, 4u, lane)] = vec4u(particle.rank.first, particle.rank.share, particle.rank.burst, 0u); }
+    if stores_impact(entry.attributes) { pool[attribute_address(entry, 5u, lane)] = vec4u(bitcast<u32>(particle.impact.position.x), bitcast<u32>(particle.impact.position.y), bitcast<u32>(particle.impact.position.z), particle.impact.age); pool[attribute_address(entry, 6u, lane)] = vec4u(bitcast<u32>(particle.impact.rebound.x), bitcast<u32>(particle.impact.rebound.y), bitcast<u32>(particle.impact.rebound.z), particle.impact.normal); }
+    if stores_history(entry.attributes) { pool[attribute_address(entry, 7u, lane)] = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, 0u); }
+    if stores_travelled(entry.attributes) { pool[attribute_address(entry, 8u, lane)] = vec4u(bitcast<u32>(particle.travelled.x), bitcast<u32>(particle.travelled.y), 0u, 0u); }
+    if stores_velocities(entry.attributes) { pool[attribute_address(entry, 9u, lane)] = vec4u(bitcast<u32>(particle.velocities.start.x), bitcast<u32>(particle.velocities.start.y), bitcast<u32>(particle.velocities.start.z), bitcast<u32>(particle.velocities.end.x)); pool[attribute_address(entry, 10u, lane)] = vec4u(bitcast<u32>(particle.velocities.end.y), bitcast<u32>(particle.velocities.end.z), 0u, 0u); }
+    if stores_heading(entry.attributes) { pool[attribute_address(entry, 11u, lane)] = vec4u(bitcast<u32>(particle.heading.x), bitcast<u32>(particle.heading.y), bitcast<u32>(particle.heading.z), 0u); }
+    if stores_course_axes(entry.attributes) { pool[attribute_address(entry, 12u, lane)] = vec4u(bitcast<u32>(particle.course_axes.x), bitcast<u32>(particle.course_axes.y), bitcast<u32>(particle.course_axes.z), bitcast<u32>(particle.course_axes.w)); }
+    if stores_attachment(entry.attributes) { pool[attribute_address(entry, 13u, lane)] = vec4u(bitcast<u32>(particle.attachment.point.x), bitcast<u32>(particle.attachment.point.y), bitcast<u32>(particle.attachment.point.z), particle.attachment.owner); }
 }

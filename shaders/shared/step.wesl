@@ -161,9 +161,10 @@ fn load_batch(at: u32) -> Batch { let w0 = pass_data[at + 0u]; let w1 = pass_dat
 struct Rebase {
     transform: Affine,
     rotation: vec4f,
+    roll: vec2f,
 }
-const REBASE_WORDS = 5u;
-fn load_rebase(at: u32) -> Rebase { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; return Rebase(Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)), bitcast<vec4f>(w4.xyzw)); }
+const REBASE_WORDS = 6u;
+fn load_rebase(at: u32) -> Rebase { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; return Rebase(Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)), bitcast<vec4f>(w4.xyzw), bitcast<vec2f>(w5.xy)); }
 
 // A pose at the end of the step, and at its start.
 struct PosePair {

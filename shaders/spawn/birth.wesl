@@ -3,16 +3,17 @@
 import package::shared::emitter::{AIM_AWAY, AIM_BOTH, AIM_INWARD, AIM_TARGET, AIM_VECTOR, AXES_EFFECT, AXES_PARTICLE,
     AXES_WORLD};
 import package::shared::particle::ParticleState;
-import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE, Affine};
+import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE};
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::spins_backwards;
-import package::common::math::{UP, align, circle, cross3, dot3, lerp3, multiply_high, normalize_or, side_of,
-    transform_point, transform_vector, upright};
+import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, handedness_of, lerp3, multiply_high,
+    normalize_or, side_of, transform_point, transform_vector, upright};
 import package::common::packing::{pack_color, to_short};
 import package::common::particle::newborn;
 import package::common::random::random;
-import package::common::rotation::{NO_ROTATION, axes_of, axis_angle, compose, conjugate, rotate, rotation_between};
+import package::common::rotation::{NO_ROTATION, Basis, axis_angle, compose, from_basis, mirrored, rotate,
+    rotation_between, to_basis, turn_basis};
 import package::common::value::{Moment, at_birth, over_emitter, sample_bits, vector_at_birth};
 import package::spawn::custom::custom_initialize;
 import package::spawn::origin::Origin;
@@ -32,8 +33,7 @@ fn sample_lifetime(row: u32, moment: Moment, share: u32) -> u32 {
     return multiply_high((birth.lifetime + extra) << 1u, share);
 }
 
-fn euler_rotation(row: u32, moment: Moment) -> vec4f {
-    let angles = vector_at_birth(emitter_params[row].birth.angles, moment);
+fn euler_rotation(row: u32, angles: vec3f) -> vec4f {
     var rotation = NO_ROTATION;
     for (var i = 0u; i < 3u; i++) {
         let axis = vec3f(vec3u((emitter_params[row].birth.order >> (2u * i)) & 3u) == vec3u(0u, 1u, 2u));
@@ -42,36 +42,40 @@ fn euler_rotation(row: u32, moment: Moment) -> vec4f {
     return rotation;
 }
 
-// `outward` is in the world's axes, and `base` is the rotation that the particle starts from.
-fn orient(row: u32, base: vec4f, outward: vec3f, own: vec4f) -> vec4f {
+// `outward` is in the world's axes, and `base` holds the axes that the particle starts from.
+fn orient(row: u32, base: Basis, outward: vec3f, own: vec4f) -> vec4f {
     let axis = emitter_params[row].birth.outward_axis;
-    var rotation = base;
+    var axes = base;
     if any(axis != vec3f(0.0)) {
-        rotation = compose(base, rotation_between(axis, rotate(conjugate(base), outward)));
+        axes = turn_basis(base, rotation_between(axis, grouped(to_basis(base, outward))));
     }
-    return compose(rotation, own);
+    return turn_basis(axes, own).rotation;
 }
 
-// The effect's axes without their scale. Unlike `origin.rotation`, they may be mirrored.
-fn unscaled_axes(origin: Origin) -> Affine {
-    let pose = origin.pose;
-    let rotated = axes_of(origin.rotation, 1.0, vec3f(0.0));
-    return Affine(normalize_or(pose.x, rotated.x), normalize_or(pose.y, rotated.y), normalize_or(pose.z, rotated.z), vec3f(0.0));
+// A billboard's roll is the sum of the turns about Z, so the emitter's aim has no part in it. To look
+// outward is to point that way in the XY plane.
+fn initial_roll(row: u32, origin: Origin, outward: vec3f, turns: f32) -> vec2f {
+    let birth = &emitter_params[row].birth;
+    var roll = select(add_roll(origin.roll, birth.roll), vec2f(1.0, 0.0), birth.is_upright != 0u);
+    if any(birth.outward_axis.xy != vec2f(0.0)) && any(abs(outward.xy) > vec2f(1e-4)) {
+        roll = add_roll(add_roll(vec2f(1.0, 0.0), outward.xy), vec2f(birth.outward_axis.x, -birth.outward_axis.y));
+    }
+    return add_roll(roll, circle(turns));
+}
+
+// The world's, the emitter's or the particle's axes, without any scale.
+fn basis_of(row: u32, origin: Origin, orientation: vec4f, axes: u32) -> Basis {
+    let handedness = select(handedness_of(origin.pose), 1.0, axes == AXES_WORLD);
+    let of_emitter = turn_basis(Basis(origin.rotation, handedness), emitter_params[row].birth.rotation).rotation;
+    return Basis(select(select(NO_ROTATION, orientation, axes == AXES_PARTICLE), of_emitter, axes == AXES_EFFECT), handedness);
 }
 
 // Takes a vector from the world's, the effect's or the particle's axes to the anchor's space.
 fn along_axes(row: u32, origin: Origin, orientation: vec4f, axes: u32, v: vec3f, is_scaled: bool) -> vec3f {
-    var rotated = v;
-    if axes == AXES_PARTICLE {
-        rotated = rotate(orientation, v);
-    } else if axes == AXES_EFFECT {
-        rotated = rotate(emitter_params[row].birth.rotation, v);
-        if is_scaled {
-            return transform_vector(origin.pose, rotated);
-        }
-        rotated = transform_vector(unscaled_axes(origin), rotated);
+    if axes == AXES_EFFECT && is_scaled {
+        return transform_vector(origin.pose, rotate(emitter_params[row].birth.rotation, v));
     }
-    return rotated * select(1.0, origin.scale, is_scaled);
+    return from_basis(basis_of(row, origin, orientation, axes), v) * select(1.0, origin.scale, is_scaled);
 }
 
 // One minus the cosine of an angle.
@@ -80,8 +84,9 @@ fn versine_at(turns: f32) -> f32 {
     return (sine + sine) * sine;
 }
 
-// A direction in the launch cone or fan about `axis`.
-fn spread_about(row: u32, axis: vec3f, fan: vec3f, moment: Moment) -> vec3f {
+// A direction in the launch cone or fan about `axis`. Both are in the launch's own axes, so that
+// every particle's direction turns with those.
+fn spread_about(row: u32, axis: vec3f, moment: Moment) -> vec3f {
     let launch = &emitter_params[row].birth.launch;
     let tilt = random(moment.identity, CHANNEL_CONE_TILT);
     let azimuth = random(moment.identity, CHANNEL_CONE_TURN);
@@ -90,8 +95,10 @@ fn spread_about(row: u32, axis: vec3f, fan: vec3f, moment: Moment) -> vec3f {
         let angles = launch.angles * over_emitter(launch.widening, moment);
         if any(launch.fan != vec3f(0.0)) {
             let around = circle(min(angles.x + (angles.y - angles.x) * tilt, 0.5));
-            let side = normalize_or(cross3(fan, axis), side_of(axis));
-            return axis * around.x + side * select(around.y, -around.y, azimuth < 0.5);
+            // A direction that is square to the plane has no nearest one in it, so any will do.
+            let across = cross3(launch.fan, axis);
+            let side = normalize_or(select(side_of(launch.fan), across, dot3(across, across) > 1e-8), UP);
+            return grouped(cross3(side, launch.fan)) * around.x + side * select(around.y, -around.y, azimuth < 0.5);
         }
         if launch.widening.variation != 0u {
             let narrow = versine_at(angles.x);
@@ -105,21 +112,18 @@ fn spread_about(row: u32, axis: vec3f, fan: vec3f, moment: Moment) -> vec3f {
 fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: vec3f, moment: Moment) -> vec3f {
     let launch = &emitter_params[row].birth.launch;
     let is_inward = launch.aim == AIM_INWARD || (launch.aim == AIM_BOTH && random(moment.identity, CHANNEL_SIDE) < 0.5);
-    var axis = select(select(outward, -outward, is_inward), launch.direction, launch.aim == AIM_VECTOR);
-    var fan = launch.fan;
-    var axes = origin.pose;
+    var axis = select(outward, -outward, is_inward);
+    var basis = Basis(emitter_params[row].birth.rotation, 1.0);
+    var space = origin.pose;
+    var is_given = launch.aim == AIM_VECTOR;
 
     // Only a plain cone can be worked out in the effect's space. The rest need the world's axes.
     if FEATURE_COMPLEX_LAUNCH && (launch.aim >= AIM_TARGET || launch.axes != AXES_EFFECT
         || launch.towards_camera > 0.0 || launch.is_scaled == 0u || origin.is_shape_moved) {
         let position = particle.position;
-        var basis = unscaled_axes(origin);
-        if launch.axes != AXES_EFFECT {
-            basis = axes_of(select(NO_ROTATION, particle.orientation, launch.axes == AXES_PARTICLE), 1.0, vec3f(0.0));
-        }
-        fan = transform_vector(basis, fan);
+        basis = basis_of(row, origin, particle.orientation, launch.axes);
         if launch.aim == AIM_VECTOR {
-            axis = transform_vector(basis, axis);
+            axis = from_basis(basis, launch.direction);
         } else if launch.aim == AIM_TARGET {
             axis = origin.target_point - position;
         } else if launch.aim == AIM_AWAY {
@@ -129,9 +133,11 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: 
         }
         axis = normalize_or(axis, UP);
         axis = normalize_or(lerp3(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
-        axes = upright(select(1.0, origin.scale, launch.is_scaled != 0u), vec3f(0.0));
+        space = upright(select(1.0, origin.scale, launch.is_scaled != 0u), vec3f(0.0));
+        is_given &= launch.towards_camera == 0.0;
     }
-    return transform_vector(axes, spread_about(row, axis, fan, moment));
+    let spread = spread_about(row, select(grouped(to_basis(basis, axis)), launch.direction, is_given), moment);
+    return transform_vector(space, grouped(from_basis(basis, spread)));
 }
 
 fn initial_spin(row: u32, moment: Moment) -> vec3f {
@@ -149,16 +155,20 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
     let outward = normalize_or(transform_vector(birth.shape.to_effect, sampled.outward), sampled.outward);
 
     if FEATURE_COMPLEX_BIRTH {
-        let own = euler_rotation(row, moment);
+        let angles = vector_at_birth(birth.angles, moment);
+        let own = euler_rotation(row, angles);
         let facing = normalize_or(transform_vector(origin.shape_pose, outward), UP);
-        let orientation = orient(row, compose(origin.rotation, birth.rotation), facing, own);
+        let base = basis_of(row, origin, NO_ROTATION, AXES_EFFECT);
+        let orientation = orient(row, base, facing, own);
         let offset = vector_at_birth(birth.offset, moment);
         particle.position += along_axes(row, origin, orientation, birth.offset_axes, offset, birth.offset_axes != AXES_WORLD);
         particle.orientation = orientation;
         if birth.is_upright != 0u {
-            particle.orientation = orient(row, NO_ROTATION, facing, own);
+            particle.orientation = orient(row, Basis(NO_ROTATION, base.handedness), facing, own);
         }
-        particle.spin = initial_spin(row, moment);
+        particle.roll = initial_roll(row, origin, facing, angles.z);
+        particle.course_axes = base.rotation;
+        particle.spin = mirrored(initial_spin(row, moment), base.handedness);
         particle.rank = moment.rank;
     }
 

@@ -4,7 +4,7 @@ import package::shared::step::{POSE_PAIR_WORDS, load_pose_pair, load_surrounding
 import package::shared::tables::Affine;
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_MOVABLE_SHAPE};
 import package::common::bindings::emitter_params;
-import package::common::math::{lerp3, magnitude, normalize_or};
+import package::common::math::{lerp3, magnitude, normalize_or, roll_of};
 import package::common::rotation::{NO_ROTATION, nlerp};
 import package::spawn::shape::Sites;
 
@@ -13,6 +13,8 @@ struct Origin {
     pose: Affine,
     rotation: vec4f,
     scale: f32,
+    // The roll that billboards start from.
+    roll: vec2f,
     // The shape's transform, which differs from `pose` if `is_shape_moved`.
     shape_pose: Affine,
     is_shape_moved: bool,
@@ -57,6 +59,7 @@ fn origin_at(row: u32, pose: Affine, at: u32, t: f32) -> Origin {
     origin.time = given.time;
     origin.velocity = given.velocity;
     origin.scale = given.scale;
+    origin.roll = roll_of(pose);
     origin.rotation = nlerp(given.rotations[0], given.rotations[1], t);
     if given.sites != 0u {
         origin.sites = Sites(given.first_site, given.sites, true);

@@ -1,24 +1,25 @@
 // The births of sub-emitters, with an invocation for each of their slots.
 
 import package::shared::emitter::{FRAME_EFFECT, FRAME_PARENT, ON_COLLISION, ON_LIFE};
-import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState};
+import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState, Velocities};
 import package::shared::step::{EmitterState, load_pose_pair};
 import package::shared::tables::{CHANNEL_CHANCE, load_affine};
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_PARENT_MOTION};
+import package::common::analytic::Flight;
 import package::common::appearance::{color_at, size_at};
 import package::common::bindings::emitter_params;
-import package::common::interpolate::{leg_of, locate, orientation_at};
-import package::common::math::{UP, transform_point};
+import package::common::interpolate::{leg_of, locate, spun_back};
+import package::common::math::{UP, grouped, handedness_of, roll_of, transform_point};
 import package::common::packing::unpack_normal;
 import package::common::pages::{Invocation, is_in_use, page_entry};
 import package::common::particle::{identity_of, lifespan, load_particle, moment_at, newborn, store_particle};
 import package::common::random::random;
-import package::common::rotation::{axes_of, rotation_between};
+import package::common::rotation::{Basis, axes_of, rotation_between, to_basis, turn_basis};
 import package::common::value::{Moment, at_birth, over_emitter};
 import package::spawn::birth::{give_birth, sample_lifetime};
 import package::spawn::origin::{Origin, origin_at};
 import package::spawn::schedule::{DueBirth, due_in_life, due_of_event};
-import package::update::job::{job, job_at, scratch, visit};
+import package::update::job::{job, job_at, scratch, step_seconds_of, visit};
 
 // Parents in local space are stored as if their emitter had already made the whole step's move.
 // This is how far that move took a point, for children that don't follow the emitter too.
@@ -50,7 +51,7 @@ fn origin_of_child(parent_emitter: EmitterState, parent: ParticleState, age: u32
     pose.origin -= carry * in_steps(parent_emitter, parent_emitter.clock.now - parent.born - age);
     var origin = origin_at(job.emitter.row, pose, job.data, 1.0);
     origin.velocity = select(since_stored.velocity, parent.impact.rebound, schedule.trigger == ON_COLLISION);
-    origin.velocity += carry * (1.0 / (f32(parent_emitter.clock.step) * parent_emitter.clock.unit_seconds));
+    origin.velocity += carry * (1.0 / step_seconds_of(parent_emitter));
     origin.speed = job.link.speed;
     origin.size = select(job.link.size, size * job.link.size_per_parent, schedule.inherits_size != 0u);
     if schedule.inherits_color != 0u {
@@ -58,25 +59,53 @@ fn origin_of_child(parent_emitter: EmitterState, parent: ParticleState, age: u32
     }
     if FEATURE_COMPLEX_BIRTH && schedule.frame != FRAME_EFFECT {
         let is_parent = schedule.frame == FRAME_PARENT;
-        let on_surface = rotation_between(UP, unpack_normal(parent.impact.normal));
-        origin.rotation = select(on_surface, orientation_at(parent_emitter, parent, age), is_parent);
-        origin.pose = axes_of(origin.rotation, origin.scale, pose.origin);
-        origin.shape_pose = axes_of(origin.rotation, select(origin.scale, size, is_parent), pose.origin);
+        let of_effect = Basis(origin.rotation, handedness_of(pose));
+        let on_surface = turn_basis(of_effect, rotation_between(UP, grouped(to_basis(of_effect, unpack_normal(parent.impact.normal)))));
+        let spun = spun_back(parent_emitter, parent, age);
+        let basis = Basis(select(on_surface.rotation, spun.orientation, is_parent), of_effect.handedness);
+        origin.rotation = basis.rotation;
+        origin.pose = axes_of(basis, origin.scale, pose.origin);
+        origin.shape_pose = axes_of(basis, select(origin.scale, size, is_parent), pose.origin);
+        origin.roll = select(roll_of(origin.pose), spun.roll, is_parent);
         origin.is_shape_moved = is_parent;
     }
     return origin;
 }
 
-// How far a parent went from that age until the end of the step, or of its life.
-fn moved_since(emitter: EmitterState, parent: ParticleState, age: u32) -> vec3f {
+// Where a parent is at an age within the step, from where it ends the step, and how fast it goes.
+fn parent_at(emitter: EmitterState, parent: ParticleState, age: u32) -> Flight {
     let leg = leg_of(emitter, parent);
     if leg.x >= lifespan(emitter, parent) {
-        return vec3f(0.0);
+        return Flight();
     }
-    let start = clamp(age, leg.x, leg.y);
-    let end = locate(emitter, parent, leg.y).moved;
-    let carry = local_space_move(parent.position + end) * in_steps(emitter, leg.y - start);
-    return (end - locate(emitter, parent, start).moved) + carry;
+    let lived = clamp(age, leg.x, leg.y);
+    let flown = locate(emitter, parent, lived);
+    let carry = grouped(local_space_move(parent.position + flown.moved));
+    let velocity = grouped(flown.velocity) + carry * (1.0 / step_seconds_of(emitter));
+    return Flight(grouped(flown.moved) - carry * in_steps(emitter, leg.y - lived), select(velocity, vec3f(0.0), age > leg.y));
+}
+
+// Moves a child with its parent from that age of the parent's until the child's birth. The rest of
+// the move is left in `moved`, and the velocities at its end and its start, for `simulate` to apply.
+fn follow_parent(emitter: EmitterState, parent: ParticleState, child: ParticleState, since: u32) -> ParticleState {
+    let now = emitter.clock.now - parent.born;
+    let clock = job.emitter.clock;
+    let lived = u32(clamp(bitcast<i32>(clock.now - child.born), 0, i32(clock.step)));
+    let lag = lived * emitter_params[job.emitter.row].birth.age_unit / job.link.parent_unit;
+    var ages = vec3u(since, max(now - min(lag, now), since), now);
+    var first: Flight;
+    var birth: Flight;
+    var last: Flight;
+    for (var round = 0u; round < 3u; round++) {
+        first = birth;
+        birth = last;
+        last = parent_at(emitter, parent, ages[round]);
+    }
+    var particle = child;
+    particle.position += grouped(birth.moved - first.moved);
+    particle.moved = last.moved - birth.moved;
+    particle.velocities = Velocities(last.velocity, select(birth.velocity, child.velocities.end, lived == clock.step));
+    return particle;
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -98,7 +127,10 @@ fn spawn(invocation: Invocation) {
         particle = load_particle(emitter, here.entry, here.offset);
     }
     var is_changed = is_new || FEATURE_PARENT_MOTION;
-    var carried = vec3f(0.0);
+    if FEATURE_PARENT_MOTION {
+        particle.moved = vec3f(0.0);
+        particle.velocities.start = vec3f(0.0);
+    }
 
     if is_in_use(parent_emitter.slots, parent_offset) {
         let parent = load_particle(parent_emitter, page_entry(parent_emitter.slots.first_entry + parent_offset / PAGE_SIZE), parent_offset);
@@ -127,14 +159,8 @@ fn spawn(invocation: Invocation) {
             carried_from = due.age;
         }
         if FEATURE_PARENT_MOTION {
-            carried = moved_since(parent_emitter, parent, carried_from);
+            particle = follow_parent(parent_emitter, parent, particle, carried_from);
         }
-    }
-    if FEATURE_PARENT_MOTION {
-        // `simulate` applies `moved`, but skips a child that is waiting for its birth.
-        let is_waiting = emitter.clock.now - particle.born >= 0x80000000u;
-        particle.position += select(vec3f(0.0), carried, is_waiting);
-        particle.moved = carried;
     }
     if is_changed {
         store_particle(here.entry, invocation.lane, particle);

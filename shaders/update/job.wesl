@@ -1,7 +1,7 @@
 // The job of an invocation in a step, and the spaces that it works in.
 
-import package::shared::step::{SOURCE_WORDS, STEP_JOB_WORDS, Dispatch, EffectSpace, PageEntry, Source, StepJob,
-    load_effect_space, load_sections, load_source, load_step_job};
+import package::shared::step::{SOURCE_WORDS, STEP_JOB_WORDS, Dispatch, EffectSpace, EmitterState, PageEntry, Source,
+    StepJob, load_effect_space, load_sections, load_source, load_step_job};
 import package::common::math::transform_vector;
 import package::common::pages::{Invocation, group_index, is_in_use, page_entry, slot_offset};
 
@@ -51,4 +51,8 @@ fn source_at(index: u32) -> Source {
     source.space.to_effect.origin -= transform_vector(source.space.to_effect, offset);
     source.space.was_to_effect.origin -= transform_vector(source.space.was_to_effect, offset);
     return source;
+}
+
+fn step_seconds_of(emitter: EmitterState) -> f32 {
+    return f32(emitter.clock.step) * emitter.clock.unit_seconds;
 }

@@ -4,7 +4,7 @@
 import package::shared::particle::PAGE_SIZE;
 import package::shared::step::load_rebase;
 import package::common::analytic::analytic_flight;
-import package::common::math::{transform_point, transform_vector};
+import package::common::math::{add_roll, magnitude, normalize_or, transform_point, transform_vector};
 import package::common::pages::Invocation;
 import package::common::particle::{load_particle, store_particle};
 import package::common::rotation::{compose, normalize_rotation};
@@ -25,7 +25,13 @@ fn rebase(invocation: Invocation) {
 
     let carry = load_rebase(job.data);
     particle.position = transform_point(carry.transform, particle.position + flown.moved);
-    particle.velocity = transform_vector(carry.transform, flown.velocity);
+    // Drag never quite stops a particle, and what is left of its velocity is its heading.
+    let least = normalize_or(particle.velocity, vec3f(0.0)) * 1e-10;
+    particle.velocity = transform_vector(carry.transform, select(least, flown.velocity, elapsed == 0u || magnitude(flown.velocity) > 1e-10));
+    particle.velocities.end = transform_vector(carry.transform, particle.velocities.end);
+    particle.heading = normalize_or(transform_vector(carry.transform, particle.heading), vec3f(0.0));
+    particle.course_axes = normalize_rotation(compose(carry.rotation, particle.course_axes));
+    particle.roll = add_roll(particle.roll, carry.roll);
     particle.orientation = normalize_rotation(compose(carry.rotation, particle.orientation));
     store_particle(here.entry, invocation.lane, particle);
 }

@@ -1,15 +1,15 @@
 // Builds a primitive for each particle that is a shaped sprite, a decal, a mesh or a light.
 
-import package::shared::material::{FACING_DECAL, FACING_FREE, MASK_LINE, MASK_PIXEL, MATERIAL_LIGHT, MATERIAL_MESH,
-    ROLE_LIGHT, ROLE_MESH, ROLE_NONE, ROLE_RIBBON, ROLE_SPRITE, has_alignment, has_shaping};
+import package::shared::material::{FACING_CAMERA_POSITION, FACING_DECAL, MASK_LINE, MASK_PIXEL, MATERIAL_LIGHT,
+    MATERIAL_MESH, ROLE_LIGHT, ROLE_MESH, ROLE_NONE, ROLE_RIBBON, ROLE_SPRITE, has_alignment, has_shaping};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::Affine;
 import package::shared::view::{KEY_NOT_DRAWN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::normalize_or;
+import package::common::math::{handedness_of, normalize_or};
 import package::common::packing::{from_short, to_short};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
-import package::common::rotation::NO_ROTATION;
+import package::common::rotation::Basis;
 import package::common::value::{Moment, evaluate, round_robin};
 import package::view::banks::is_in_bank;
 import package::view::bindings::view;
@@ -17,9 +17,10 @@ import package::view::build::{Placed, at_least_a_pixel, density_for, hairline, n
     pack_for_drawing, place_in_view, primitive_index, safe_w, store_primitive, with_key};
 import package::view::facing::{facing_axes, rolled, rotated, velocity_in_plane};
 import package::view::flipbook::flip_of;
-import package::view::present::{ShownParticle, draw_jobs, present, present_color, present_orientation};
+import package::view::present::{ShownParticle, draw_jobs, present, present_color, present_heading, present_orientation,
+    present_roll};
 import package::view::projection::sort_key;
-import package::view::screen::{is_in_view, scaled_pixel, screen_right, screen_up, unproject};
+import package::view::screen::{is_in_view, is_perspective, scaled_pixel, screen_right, screen_up, unproject};
 
 // The distance on the screen from a parallelogram's centre to each edge, in pixels times w.
 fn densities(job_index: u32, primitive: Primitive, w: f32) -> vec2f {
@@ -31,20 +32,25 @@ fn densities(job_index: u32, primitive: Primitive, w: f32) -> vec2f {
     return max(apart * draw_jobs[job_index].resolution, vec2f(0.5 * w));
 }
 
-// `in_plane` is the particle's velocity within the billboard's plane.
-fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, axes: Affine, in_plane: vec3f) -> Primitive {
+fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, axes: Affine, velocity: vec3f) -> Primitive {
     let material = emitter_params[blank.row].material;
     let render = &emitter_params[blank.row].render;
     let w = safe_w(placed.centre, select(placed.radius, 0.0, material.mask == MASK_PIXEL));
     let pixel = w / density_for(job_index);
     var half = vec2f(placed.radius);
     var pivot = vec2f(0.0);
-    var stretch = 0.0;
+    var seconds = 0.0;
     if has_shaping(material.flags) {
         half.y /= max(evaluate(render.aspect, moment), 1e-6);
         pivot = vec2f(evaluate(render.pivot_x, moment), evaluate(render.pivot_y, moment));
-        stretch = 0.5 * max(evaluate(render.stretch, moment), 0.0) * length(in_plane) * placed.scale;
+        seconds = 0.5 * max(evaluate(render.stretch, moment), 0.0) * placed.scale;
     }
+    let in_plane = velocity_in_plane(render.facing, axes, placed.centre, velocity);
+    let stretch = length(in_plane) * seconds;
+    // A streak that faces the camera reaches into depth as well, so that perspective and clipping act
+    // on it. While it is shorter than the sprite it stays flat, and the sprite keeps its shape.
+    let is_deep = render.facing <= FACING_CAMERA_POSITION && is_perspective();
+    let streak = mix(in_plane, velocity, select(0.0, saturate(stretch / max(placed.radius, 1e-20)), is_deep)) * seconds;
     var width = at_least_a_pixel(blank.row, half.x / pixel);
     var height = at_least_a_pixel(blank.row, half.y / pixel);
     height = select(height, hairline(blank.row), material.mask >= MASK_LINE);
@@ -52,7 +58,7 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
 
     var primitive = blank;
     let direction = normalize_or(in_plane, vec3f(0.0));
-    primitive.a = placed.centre - axes.x * (half.x * pivot.x) - axes.y * (half.y * pivot.y) - direction * (stretch * render.stretch_offset);
+    primitive.a = placed.centre - axes.x * (half.x * pivot.x) - axes.y * (half.y * pivot.y) - streak * render.stretch_offset;
     primitive.b = axes.x * (width.x * pixel);
     primitive.c = axes.y * (height.x * pixel);
     if material.mask == MASK_PIXEL {
@@ -62,13 +68,13 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
     } else if stretch > 0.0 {
         let reach = vec2f(dot(primitive.b, direction), dot(primitive.c, direction));
         let extent = max(length(reach), 1e-20);
-        primitive.b += direction * (reach.x / extent * stretch);
-        primitive.c += direction * (reach.y / extent * stretch);
+        primitive.b += streak * (reach.x / extent);
+        primitive.c += streak * (reach.y / extent);
         width.y = (width.y * extent + stretch) / (extent + stretch);
     }
     primitive.b *= flip_of(primitive.row, moment.identity);
     primitive.d = axes.z * select(1.0, select(placed.radius, render.thickness * view.size_scale, render.thickness > 0.0), render.facing == FACING_DECAL);
-    primitive.density = densities(job_index, primitive, w);
+    primitive.density = densities(job_index, primitive, safe_w(primitive.a, placed.radius));
     primitive.fades = to_short(placed.fade * width.y * height.y) * 0x10001u;
     return primitive;
 }
@@ -80,10 +86,7 @@ fn build_mesh(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, 
     primitive.a = placed.centre;
     primitive.b = axes.x * (scale * flip_of(blank.row, moment.identity));
     primitive.c = axes.y * scale;
-    // A particle's rotation keeps its instance's X and Y, so a mirrored instance reverses Z.
-    let pose = draw_jobs[job_index].pose;
-    let is_mirrored = render.facing == FACING_FREE && dot(cross(pose.x, pose.y), pose.z) < 0.0;
-    primitive.d = axes.z * select(scale, -scale, is_mirrored);
+    primitive.d = axes.z * scale;
     primitive.density = vec2f(placed.radius * render.texture_length * density_for(job_index));
     primitive.along = vec2f(f32(round_robin(moment.rank, render.pieces)), render.thickness);
     primitive.fades = select(0u, to_short(placed.fade) * 0x10001u, scale > 0.0);
@@ -117,23 +120,23 @@ fn build_primitive(job_index: u32, shown: ShownParticle) -> Primitive {
     let facing = emitter_params[emitter.row].render.facing;
     let rotation = present_orientation(job_index, shown);
     let placed = place_in_view(job_index, shown.position, rotation, shown.size);
-    let velocity = view.to_view * shown.velocity;
+    let heading = view.to_view * present_heading(job_index, shown);
 
-    var axes = facing_axes(facing, placed, velocity, rotation);
-    var in_plane = vec3f(0.0);
+    var axes = facing_axes(facing, placed, heading, Basis(rotation, handedness_of(draw_jobs[job_index].pose)));
     if has_alignment(flags) {
-        in_plane = velocity_in_plane(facing, axes, placed.centre, velocity);
-        let direction = normalize_or(in_plane, axes.x);
+        let direction = normalize_or(velocity_in_plane(facing, axes, placed.centre, heading), axes.x);
         axes = rolled(axes, vec2f(dot(direction, axes.x), dot(direction, axes.y)));
     }
-    axes = rotated(flags, facing, axes, select(NO_ROTATION, rotation, emitter_params[emitter.row].render.is_rotated != 0u));
+    if emitter_params[emitter.row].render.is_rotated != 0u {
+        axes = rotated(flags, facing, axes, rotation, present_roll(job_index, shown));
+    }
 
     var primitive = new_primitive(emitter.row, shown.moment, f32(shown.age) * emitter.clock.unit_seconds);
     primitive.colors = pack_for_drawing(color).xyxy;
     if MATERIAL_MESH && role == ROLE_MESH {
         return with_key(job_index, build_mesh(job_index, primitive, shown.moment, placed, axes));
     }
-    return with_key(job_index, build_billboard(job_index, primitive, shown.moment, placed, axes, in_plane));
+    return with_key(job_index, build_billboard(job_index, primitive, shown.moment, placed, axes, view.to_view * shown.velocity));
 }
 
 @compute @workgroup_size(PAGE_SIZE)

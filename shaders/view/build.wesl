@@ -9,10 +9,10 @@ import package::shared::view::{KEY_NOT_DRAWN, Primitive};
 import package::common::analytic::Flight;
 import package::common::bindings::emitter_params;
 import package::common::grid::ground_under;
-import package::common::math::{UP, invert, transform_gradient, transform_point, transform_vector};
+import package::common::math::{UP, handedness_of, invert, transform_gradient, transform_point, transform_vector};
 import package::common::packing::{pack_color, pack_pair};
 import package::common::pages::page_entry;
-import package::common::rotation::rotate;
+import package::common::rotation::{Basis, from_basis};
 import package::common::value::{Moment, evaluate};
 import package::view::banks::{place_in_bank, primitives};
 import package::view::bindings::{keys, view};
@@ -65,7 +65,7 @@ fn place_in_view(job_index: u32, world: vec3f, rotation: vec4f, size: f32) -> Pl
     let render = &emitter_params[job.emitter.row].render;
     var position = world;
     var axis = select(render.axis, transform_vector(job.pose, render.axis), render.axes == AXES_EFFECT);
-    axis = select(axis, rotate(rotation, axis), render.axes == AXES_PARTICLE);
+    axis = select(axis, from_basis(Basis(rotation, handedness_of(job.pose)), axis), render.axes == AXES_PARTICLE);
     var fade = 1.0;
     if has_ground(flags) || has_bounds(flags) {
         let to_effect = invert(job.pose);

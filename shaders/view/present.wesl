@@ -1,12 +1,12 @@
 // Gives a particle's state at the time shown, which is up to a step before the last step's end.
 
-import package::shared::particle::{ParticleState, stores_orientation};
+import package::shared::particle::{NEVER, ParticleState, stores_orientation, stores_roll};
 import package::shared::step::PageEntry;
 import package::shared::variant::FEATURE_LOCAL_SPACE;
 import package::shared::view::DrawJob;
 import package::common::appearance::{color_at, size_at};
-import package::common::interpolate::{locate, orientation_at};
-import package::common::math::{transform_point, transform_vector};
+import package::common::interpolate::{locate, spun_back};
+import package::common::math::{add_roll, is_moving, normalize_or, transform_point, transform_vector};
 import package::common::pages::{is_in_use, page_entry, slot_offset};
 import package::common::particle::{load_particle, moment_at};
 import package::common::rotation::compose;
@@ -69,9 +69,27 @@ fn present_color(job_index: u32, shown: ShownParticle) -> vec4f {
 
 fn present_orientation(job_index: u32, shown: ShownParticle) -> vec4f {
     let job = &draw_jobs[job_index];
-    let orientation = orientation_at(job.emitter, shown.particle, shown.age);
+    let orientation = spun_back(job.emitter, shown.particle, shown.age).orientation;
     if stores_orientation(job.emitter.attributes) && job.is_carried != 0u {
         return compose(job.carry.rotation, orientation);
     }
     return orientation;
+}
+
+fn present_roll(job_index: u32, shown: ShownParticle) -> vec2f {
+    let job = &draw_jobs[job_index];
+    let roll = spun_back(job.emitter, shown.particle, shown.age).roll;
+    return select(roll, add_roll(roll, job.carry.roll), stores_roll(job.emitter.attributes) && job.is_carried != 0u);
+}
+
+// The way that a particle moves, or last moved by itself. It has any length, and is zero if the
+// particle has never moved.
+fn present_heading(job_index: u32, shown: ShownParticle) -> vec3f {
+    let job = &draw_jobs[job_index];
+    let is_stuck = shown.particle.attachment.owner != NEVER && shown.age >= shown.particle.impact.age;
+    if is_moving(shown.velocity, shown.position) && !is_stuck {
+        return shown.velocity;
+    }
+    let last = select(shown.particle.heading, shown.particle.velocity, job.emitter.is_analytic != 0u);
+    return normalize_or(select(last, transform_vector(job.carry.transform, last), job.is_carried != 0u), vec3f(0.0));
 }

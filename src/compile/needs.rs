@@ -5,7 +5,8 @@ use std::ops::BitOr;
 use super::custom::CustomCode;
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
-    Basis, Collider, Direction, Draw, Emitter, Facing, Frame, Orientation, Shape, Space, Sprite,
+    Basis, Collider, Direction, Draw, Emitter, Facing, Force, Frame, Orientation, Shape, Space,
+    Spent, Sprite,
 };
 use crate::shared::*;
 
@@ -27,8 +28,12 @@ const AT_BIRTH: Features = Features::COMPLEX_BIRTH
     .union(Features::MESH_SHAPE)
     .union(Features::CUSTOM_BIRTH);
 /// The attributes that a complex birth sets. Steps set the others.
-const SET_AT_BIRTH: Attributes =
-    Attributes::ORIENTATION.union(Attributes::SPIN).union(Attributes::TINT).union(Attributes::RANK);
+const SET_AT_BIRTH: Attributes = Attributes::ORIENTATION
+    .union(Attributes::SPIN)
+    .union(Attributes::TINT)
+    .union(Attributes::RANK)
+    .union(Attributes::ROLL)
+    .union(Attributes::COURSE_AXES);
 
 /// The variant of a kernel that serves all emitters at once.
 pub(crate) fn for_all_emitters() -> Variant {
@@ -74,7 +79,7 @@ pub(super) fn when(is_used: bool, switches: impl Into<Variant>) -> Variant {
 /// Every switch that an emitter needs. `children` are its sub-emitters.
 pub(super) fn of(emitter: &Emitter, children: &[&Emitter], custom: Option<&CustomCode>) -> Variant {
     let for_child = |child: &&Emitter| {
-        when(child.frame == Frame::Parent, Attributes::ORIENTATION)
+        when(child.frame == Frame::Parent, Attributes::ORIENTATION | Attributes::ROLL)
             | when(child.emission.per_metre > 0.0, Attributes::TRAVELLED)
     };
     let of_custom = custom.map_or(Variant::default(), |code| {
@@ -84,7 +89,37 @@ pub(super) fn of(emitter: &Emitter, children: &[&Emitter], custom: Option<&Custo
     });
     let own = of_values(emitter) | of_birth(emitter) | of_motion(emitter) | of_drawing(emitter);
     let needs = children.iter().map(for_child).fold(own | of_custom, Variant::bitor);
+    let needs = needs | of_showing(emitter, needs);
     needs | when(needs.has(SET_AT_BIRTH), Features::COMPLEX_BIRTH)
+}
+
+/// What must be stored to show particles that have these other needs.
+fn of_showing(emitter: &Emitter, needs: Variant) -> Variant {
+    /// Up to this drag, a parabola through a step of 1/60 s has the velocity to within 1%.
+    const GENTLE_DRAG: f64 = 12.0;
+
+    let Sprite { facing, align, tilt, ref stretch, .. } = emitter.sprite;
+    let is_billboard = !(tilt || emitter.mesh.is_some() || emitter.ribbon.is_some())
+        && !matches!(facing, Some(Facing::Free | Facing::Decal));
+    let has_heading = align
+        || !stretch.is_zero()
+        || matches!(facing, Some(Facing::AlongVelocity | Facing::AcrossVelocity));
+    let is_abrupt = |force: &Force| match force {
+        Force::Drag(drag) => drag.rate.peak() > GENTLE_DRAG,
+        Force::Field(field) => field.tightness.peak() * 60.0 > GENTLE_DRAG,
+        _ => matches!(force, Force::Thrust(_)),
+    };
+    let needs_spline = has_heading
+        || needs.has(Variant::from(Features::OFFSETS) | Attributes::IMPACT)
+        || emitter.forces.iter().any(is_abrupt);
+    let takes_steps = for_steps(needs, None).is_some();
+    when(is_billboard && needs.has(Attributes::ORIENTATION), Attributes::ROLL)
+        | when(takes_steps && has_heading, Attributes::HEADING)
+        | when(takes_steps && needs_spline, Attributes::VELOCITIES)
+        | when(
+            needs.has(Attributes::IMPACT) && emitter.collision.then == Spent::Stick,
+            Attributes::ATTACHMENT,
+        )
 }
 
 fn for_values(usage: Usage) -> Variant {

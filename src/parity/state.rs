@@ -60,7 +60,7 @@ impl Specimen {
     }
 
     /// Returns each vector with its name and scale. The long run compares only the first.
-    fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 11] {
+    fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 17] {
         let (shown, particle) = (self.shown.unwrap_or_default(), self.stored);
         [
             ("position", shown.position.extend(0.0), scales.extent),
@@ -74,6 +74,12 @@ impl Specimen {
             ("spin", particle.spin.extend(0.0), scales.spin),
             ("last impact", particle.impact.position.extend(0.0), scales.extent),
             ("rebound", particle.impact.rebound.extend(0.0), scales.speed),
+            ("first velocity", particle.velocities.start.extend(0.0), scales.speed),
+            ("last velocity", particle.velocities.end.extend(0.0), scales.speed),
+            ("heading", particle.heading.extend(0.0), 1.0),
+            ("roll", particle.roll.extend(0.0).extend(0.0), 1.0),
+            ("course axes", particle.course_axes, 1.0),
+            ("attachment", particle.attachment.point.extend(0.0), scales.extent),
         ]
     }
 
@@ -182,7 +188,7 @@ impl Checker<'_> {
 fn components<'a>(name: &str, all: &'a [f32; 4]) -> &'a [f32] {
     match name {
         "size" => &all[..1],
-        "color" | "orientation" => all,
+        "color" | "orientation" | "course axes" => all,
         _ => &all[..3],
     }
 }

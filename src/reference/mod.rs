@@ -38,9 +38,11 @@ pub mod spawn {
 }
 pub mod update {
     pub mod collision {
+        pub mod escape;
         pub mod probe;
         pub mod response;
         pub mod self_collision;
+        pub mod stick;
         pub mod sweep;
         pub mod volumes;
     }
@@ -50,6 +52,8 @@ pub mod update {
         pub mod gather;
         pub mod list;
         pub mod offsets;
+        pub mod pull;
+        pub mod spiral;
         pub mod turbulence;
         pub mod vortex;
         pub mod zones;
@@ -58,6 +62,7 @@ pub mod update {
     pub mod motion;
     pub mod rebase;
     pub mod simulate;
+    pub mod travel;
 }
 pub mod view {
     pub mod billboard;

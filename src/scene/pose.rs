@@ -1,6 +1,6 @@
 //! A place in the world, in double precision.
 
-use glam::{DMat3, DMat4, DQuat, DVec3, Vec4};
+use glam::{DMat3, DMat4, DQuat, DVec3, Vec2, Vec4};
 
 use super::matrix::sprite_scale;
 use crate::effect::Follow;
@@ -81,11 +81,14 @@ pub(crate) struct Carry {
     from: DVec3,
     to: DVec3,
     rotation: DMat3,
+    /// What is added to a billboard's roll.
+    roll: Vec2,
 }
 
 impl Carry {
     pub fn none(pivot: DVec3) -> Self {
-        Self { linear: DMat3::IDENTITY, from: pivot, to: pivot, rotation: DMat3::IDENTITY }
+        let (linear, rotation) = (DMat3::IDENTITY, DMat3::IDENTITY);
+        Self { linear, from: pivot, to: pivot, rotation, roll: Vec2::X }
     }
 
     /// `old` must be regular if the scale is followed.
@@ -98,6 +101,10 @@ impl Carry {
             let (was, is) = (old.basis(), new.basis());
             let axes = if follow.rotation { is } else { was };
             carry.rotation = axes * was.transpose();
+            if follow.rotation {
+                let [old, new] = [old, new].map(|pose| roll_of(&pose.place(pose.origin)));
+                carry.roll = add_roll(new, old.with_y(-old.y));
+            }
             carry.linear = match follow.scale {
                 true => axes * is.transpose() * new.linear * old.linear.inverse(),
                 false => carry.rotation,
@@ -121,7 +128,7 @@ impl Carry {
     pub fn place(&self, old_anchor: DVec3, anchor: DVec3) -> Rebase {
         let moved = self.apply(&Pose { origin: old_anchor, ..Pose::IDENTITY });
         let rotation = DQuat::from_mat3(&self.rotation).as_quat().into();
-        Rebase { transform: moved.place(anchor), rotation }
+        Rebase { transform: moved.place(anchor), rotation, roll: self.roll, _padding: [0; 2] }
     }
 }
 

@@ -46,6 +46,34 @@ pub fn align(v: Vec3, axis: Vec3) -> Vec3 {
     side * v.x + axis * v.y + cross3(axis, side) * v.z
 }
 
+pub fn skin_at(position: Vec3) -> f32 {
+    position.abs().max_element().max(4.0) * 1e-6
+}
+
+pub fn is_moving(velocity: Vec3, position: Vec3) -> bool {
+    let least = skin_at(position) * 128.0;
+    dot3(velocity, velocity) > least * least
+}
+
+pub fn handedness_of(m: &Affine) -> f32 {
+    if dot3(cross3(m.x.truncate(), m.y.truncate()), m.z.truncate()) < 0.0 { -1.0 } else { 1.0 }
+}
+
+pub fn add_roll(roll: Vec2, by: Vec2) -> Vec2 {
+    let sum = roll.rotate(by);
+    let squared = sum.length_squared();
+    if squared > 1e-12 { sum * (1.0 / squared.sqrt()) } else { roll }
+}
+
+pub fn roll_of(pose: &Affine) -> Vec2 {
+    let [x, y, z] = [pose.x, pose.y, pose.z].map(Vec4::truncate);
+    let weight = saturate(normalize_or(z, Vec3::Y).z * 2.0);
+    let cosine = normalize_or(y, Vec3::Y).y;
+    let aside = (-cosine).max(0.0) * (1.0 - weight);
+    let sine = normalize_or(x, Vec3::ZERO).y * handedness_of(pose) + aside;
+    add_roll(Vec2::X, Vec2::new(cosine, sine) * weight + Vec2::X * (1.0 - weight))
+}
+
 pub fn transform_gradient(m: &Affine, gradient: Vec3) -> Vec3 {
     [m.x, m.y, m.z].map(|axis| dot3(axis.truncate(), gradient)).into()
 }

@@ -1,22 +1,24 @@
 // A flight among colliders: bouncing, sliding, resting and dying.
 
 import package::shared::emitter::{SPENT_DIE, SPENT_PASS, SPENT_STICK, Response};
-import package::shared::particle::ParticleState;
+import package::shared::particle::{Impact, ParticleState};
 import package::shared::step::{EmitterState, LinearForce};
 import package::shared::tables::CHANNEL_COLLIDES;
 import package::shared::variant::{FEATURE_OBSTACLES, FEATURE_SPIN};
 import package::common::analytic::{analytic_flight, flight};
 import package::common::appearance::size_at;
 import package::common::bindings::emitter_params;
-import package::common::math::{cross3, decay_over, dot3, lerp3, magnitude, normalize_or};
+import package::common::math::{add_roll, cross3, decay_over, dot3, grouped, lerp3, magnitude, normalize_or, skin_at};
 import package::common::packing::{from_short, pack_normal};
 import package::common::random::random;
-import package::common::rotation::{NO_ROTATION, compose, conjugate, nlerp, normalize_rotation, rotate,
-    rotation_between};
+import package::common::rotation::{NO_ROTATION, compose, conjugate, nlerp, normalize_rotation, rotate, rotation_between,
+    twist_of};
 import package::common::value::{Moment, evaluate};
+import package::update::collision::escape::{Exit, way_out};
 import package::update::collision::probe::probe_solid;
-import package::update::collision::sweep::{Contact, Path, first_contact, flight_along, skin_at};
-import package::update::job::job;
+import package::update::collision::stick::attachment_at;
+import package::update::collision::sweep::{Contact, Path, first_contact, flight_along};
+import package::update::job::{job, step_seconds_of};
 
 // This is enough to come to rest in a corner. A particle that needs more loses the rest of its
 // step.
@@ -124,6 +126,7 @@ fn tumble(particle: ParticleState, path: Path, contact: Contact, size: f32, shar
         let up = rotate(conjugate(particle.orientation), contact.normal);
         let side = probe_solid(up, vec3f(2.0), 0.0).normal;
         let tipping = nlerp(NO_ROTATION, rotation_between(side, up), min(path.seconds * 15.0, 1.0));
+        after.roll = add_roll(particle.roll, twist_of(tipping));
         after.orientation = normalize_rotation(compose(particle.orientation, tipping));
     }
     return after;
@@ -139,27 +142,48 @@ fn age_after(leg: vec2u, units: f32) -> u32 {
     return min(leg.x + max(u32(units + 0.5), 1u), leg.y);
 }
 
+struct Landing {
+    particle: ParticleState,
+    // What the surfaces have left of the path's drift.
+    drift: vec3f,
+    // Whether an impact has killed the particle or made it stick.
+    is_final: bool,
+}
+
 // Flies a particle along the whole of a path.
-fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: Moment) -> ParticleState {
+fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: Moment) -> Landing {
     let emitter = job.emitter;
     let collision = &emitter_params[emitter.row].collision;
-    let step_seconds = f32(emitter.clock.step) * emitter.clock.unit_seconds;
+    let step_seconds = step_seconds_of(emitter);
     var particle = before;
     var path = whole;
     var support = Support(vec3f(0.0), 0.0);
+    var start = path.position;
+    var has_turned = false;
+    var is_final = false;
 
     for (var round = 0u; round < MAX_CONTACTS; round++) {
         var contact: Contact;
         contact.time = path.seconds;
         if particle.history.impacts < collision.max_bounces || collision.spent != SPENT_PASS {
-            contact = first_contact(path);
+            contact = first_contact(path, step_seconds);
         }
         let flown = flight_along(path, contact.time);
         path = Path(path.position + flown.moved, flown.velocity, path.force, path.drift, path.radius, path.elapsed + contact.time, path.seconds - contact.time);
         if !contact.is_found || contact.is_cut_short {
             break;
         }
-        path.position -= contact.normal * min(contact.gap, 0.0);
+        var exit = Exit(path.position - contact.normal * min(contact.gap, 0.0), contact.normal);
+        // A particle that is born inside a solid, or that several push back and forth, is put
+        // outside them all. That is no part of its motion.
+        let is_sunk = contact.time == 0.0 && contact.gap < -2.0 * skin_at(path.position);
+        if is_sunk && select(round == MAX_CONTACTS / 2u, round == 0u, leg.x == 0u) {
+            exit = way_out(path, exit, step_seconds);
+            start += grouped(exit.position - path.position);
+        }
+        path.position = exit.position;
+        contact.normal = exit.normal;
+        let incoming = grouped(path.velocity + path.drift) - contact.velocity;
         let drifting = max(-dot3(path.drift, contact.normal), 0.0);
         path.drift += contact.normal * drifting;
 
@@ -182,6 +206,7 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         if !is_impact {
             path = rest_on(path, whole.force.acceleration, contact, reaction.friction, support);
             support = Support(contact.normal, reaction.friction);
+            has_turned |= contact.time > 0.0;
             continue;
         }
 
@@ -189,23 +214,28 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         path.force = whole.force;
         support.normal = vec3f(0.0);
         let age = age_after(leg, (whole.seconds - path.seconds) * (1.0 / emitter.clock.unit_seconds));
-        if is_spent && collision.spent == SPENT_STICK {
-            path.velocity = vec3f(0.0);
+        // Only the last impact is stored, and a straight way to it keeps out of the other surfaces.
+        if has_turned && age > leg.x {
+            particle.velocities.start = (path.position - start) * (1.0 / (f32(age - leg.x) * emitter.clock.unit_seconds));
         }
-        particle.impact.position = path.position;
-        particle.impact.age = age;
-        particle.impact.rebound = path.velocity;
-        particle.impact.normal = pack_normal(contact.normal);
+        has_turned = true;
+        let sticks = is_spent && collision.spent == SPENT_STICK;
+        particle.heading = normalize_or(incoming, particle.heading);
+        particle.impact = Impact(path.position, age, select(path.velocity + path.drift, contact.velocity, sticks), pack_normal(contact.normal));
         particle.history.impacts += 1u;
         if reaction.kills || (is_spent && collision.spent == SPENT_DIE) {
             particle.history.death = age;
+        } else if sticks {
+            path.position += contact.velocity * path.seconds;
+            particle.attachment = attachment_at(path.position, contact.owner);
         }
-        if reaction.kills || is_spent {
+        is_final = reaction.kills || is_spent;
+        if is_final {
             break;
         }
     }
-    particle.moved = path.position - before.position;
+    particle.moved = path.position - start;
     particle.position = path.position;
     particle.velocity = path.velocity;
-    return particle;
+    return Landing(particle, path.drift, is_final);
 }

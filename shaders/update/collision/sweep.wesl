@@ -5,11 +5,12 @@
 // inside one is followed by halving the interval.
 
 import package::shared::emitter::{COLLIDER_DEPTH, COLLIDER_VIEW, Collider};
+import package::shared::particle::NEVER;
 import package::shared::step::{DEPTH_NONE, EFFECT_SPACE_WORDS, EffectSpace, LinearForce, Source, load_effect_space};
 import package::shared::variant::{FEATURE_OBSTACLES, FEATURE_VIEW_COLLIDERS};
 import package::common::analytic::{Flight, analytic_flight};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, dot3, grouped, lerp3, magnitude, transform_gradient, transform_point,
+import package::common::math::{UP, dot3, grouped, lerp3, magnitude, skin_at, transform_gradient, transform_point,
     transform_vector};
 import package::update::collision::probe::{FAR, probe};
 import package::update::job::{dispatch, effect_space, job, source_at};
@@ -42,12 +43,8 @@ struct Contact {
     // The collider's emitter, and its index there.
     row: u32,
     index: u32,
-}
-
-// The distance within which a particle counts as touching. It grows with the rounding error.
-fn skin_at(position: vec3f) -> f32 {
-    let reach = abs(position);
-    return max(max(reach.x, reach.y), max(reach.z, 4.0)) * 1e-6;
+    // The low half of the id of the instance that it moves with, or `NEVER`.
+    owner: u32,
 }
 
 fn flight_along(path: Path, time: f32) -> Flight {
@@ -113,7 +110,7 @@ fn sweep(path: Path, collider: Collider, face: u32, space: EffectSpace, limit: f
         let closing = -dot3(relative, near.normal);
         let left = max(path.seconds - time, 1e-9);
         let gain = dot3(flown.velocity - last_velocity, near.normal);
-        contact = Contact(true, false, time, gap, near.normal, near.velocity, 0u, 0u);
+        contact = Contact(true, false, time, gap, near.normal, near.velocity, 0u, 0u, 0u);
 
         if round == 0u && gap <= skin {
             let is_low = closing > 0.0 || (closing * closing) * left < (gain + gain) * skin;
@@ -155,30 +152,53 @@ fn sweep(path: Path, collider: Collider, face: u32, space: EffectSpace, limit: f
     return contact;
 }
 
-fn first_contact(path: Path) -> Contact {
-    let step_seconds = f32(job.emitter.clock.step) * job.emitter.clock.unit_seconds;
+// The emitter's own colliders come first, then the obstacles of each source.
+fn scenery_count() -> u32 {
+    return 1u + select(0u, dispatch.sources, FEATURE_OBSTACLES);
+}
+
+fn scenery_at(index: u32) -> Source {
+    if FEATURE_OBSTACLES && index > 0u {
+        return source_at(index - 1u);
+    }
+    return Source(effect_space(), vec3f(0.0), job.emitter.row, vec3f(0.0), 0.0, job.owner, 1u);
+}
+
+fn collider_count(scenery: Source) -> u32 {
+    return emitter_params[scenery.row].collider_count * scenery.is_scenery;
+}
+
+struct PlacedCollider {
+    collider: Collider,
+    space: EffectSpace,
+    owner: u32,
+}
+
+// A collider that has no camera to go by has no faces.
+fn collider_at(scenery: Source, index: u32) -> PlacedCollider {
+    var placed = PlacedCollider(emitter_params[scenery.row].colliders[index], scenery.space, scenery.owner);
+    if FEATURE_VIEW_COLLIDERS && placed.collider.kind >= COLLIDER_VIEW {
+        placed.space = load_effect_space(job.data + EFFECT_SPACE_WORDS);
+        placed.collider.faces *= select(dispatch.camera.is_set, u32(dispatch.camera.depth != DEPTH_NONE), placed.collider.kind == COLLIDER_DEPTH);
+        placed.owner = NEVER;
+    }
+    return placed;
+}
+
+fn first_contact(path: Path, step_seconds: f32) -> Contact {
     var first: Contact;
     first.time = path.seconds;
-    // The emitter's own colliders come first, then the obstacles of each source.
-    for (var index = 0u; index <= select(0u, dispatch.sources, FEATURE_OBSTACLES); index++) {
-        var source = Source(effect_space(), vec3f(0.0), job.emitter.row, vec3f(0.0), 0.0, 0u, 1u);
-        if index > 0u {
-            source = source_at(index - 1u);
-        }
-        for (var i = 0u; source.is_scenery != 0u && i < emitter_params[source.row].collider_count; i++) {
-            let collider = emitter_params[source.row].colliders[i];
-            var space = source.space;
-            var faces = collider.faces;
-            if FEATURE_VIEW_COLLIDERS && collider.kind >= COLLIDER_VIEW {
-                space = load_effect_space(job.data + EFFECT_SPACE_WORDS);
-                faces *= select(dispatch.camera.is_set, u32(dispatch.camera.depth != DEPTH_NONE), collider.kind == COLLIDER_DEPTH);
-            }
-            for (var face = 0u; face < faces; face++) {
-                let contact = sweep(path, collider, face, space, first.time, step_seconds);
+    for (var index = 0u; index < scenery_count(); index++) {
+        let scenery = scenery_at(index);
+        for (var i = 0u; i < collider_count(scenery); i++) {
+            let placed = collider_at(scenery, i);
+            for (var face = 0u; face < placed.collider.faces; face++) {
+                let contact = sweep(path, placed.collider, face, placed.space, first.time, step_seconds);
                 if contact.is_found && (!first.is_found || contact.time < first.time) {
                     first = contact;
-                    first.row = source.row;
+                    first.row = scenery.row;
                     first.index = i;
+                    first.owner = placed.owner;
                 }
             }
         }

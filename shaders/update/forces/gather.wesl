@@ -7,26 +7,32 @@ import package::shared::forces::{FORCE_FIELD, FORCE_TURBULENCE, FORCE_ZONES, is_
 import package::shared::particle::ParticleState;
 import package::shared::step::LinearForce;
 import package::shared::variant::FEATURE_CUSTOM_FORCE;
+import package::common::analytic::flight;
 import package::common::bindings::emitter_params;
 import package::common::custom::budget::has_overrun;
 import package::common::custom::hooks::user_force;
-import package::common::math::{decay_over, lerp3, magnitude, normalize_or, sane, transform_point, transform_vector};
-import package::common::rotation::rotate;
+import package::common::math::{decay_over, grouped, lerp3, magnitude, normalize_or, sane, transform_point,
+    transform_vector};
+import package::common::rotation::from_basis;
 import package::common::value::{Moment, evaluate, evaluate_vector};
 import package::spawn::custom::custom_particle;
 import package::update::forces::attraction::attract_force;
 import package::update::forces::field::field_force;
-import package::update::forces::list::{force_at, force_count, vector_in_world};
+import package::update::forces::list::{force_at, force_count, own_axes, vector_in_world};
+import package::update::forces::pull::Stride;
 import package::update::forces::turbulence::sample_turbulence;
 import package::update::forces::vortex::vortex_force;
 import package::update::forces::zones::zone_forces;
 import package::update::job::{dispatch, effect_space, job};
 
-// `position` and `moment` are halfway through a flight of `seconds`.
-fn gather_forces(particle: ParticleState, position: vec3f, moment: Moment, seconds: f32) -> LinearForce {
+// A flight of `seconds` begins at `start`. The forces are read halfway, which `moment` is.
+fn gather_forces(particle: ParticleState, start: vec3f, moment: Moment, seconds: f32) -> LinearForce {
     let params = &emitter_params[job.emitter.row];
     let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
     var sum = LinearForce(params.acceleration + of_scene, params.drag);
+    let position = start + particle.velocity * (0.5 * seconds);
+    let end = grouped(start) + flight(particle.velocity, sum.acceleration, params.step_decay, seconds).moved;
+    let stride = Stride(start, position, end, (seconds * seconds) * params.step_decay.second);
     var zones = 0.0;
     // Turbulence, vector fields and custom code are added up in the effect's space.
     let space = effect_space();
@@ -49,9 +55,9 @@ fn gather_forces(particle: ParticleState, position: vec3f, moment: Moment, secon
             let thrust = max(evaluate(load_scalar_force(force.at).amount, moment), -to_standstill);
             sum.acceleration += normalize_or(particle.velocity, vec3f(0.0)) * thrust;
         } else if is_vortex(force.kind) {
-            sum.acceleration += vortex_force(load_vortex_force(force.at), position, moment);
+            sum.acceleration += vortex_force(load_vortex_force(force.at), stride, moment);
         } else if is_attract(force.kind) {
-            sum.acceleration += attract_force(load_attract_force(force.at), position, moment);
+            sum.acceleration += attract_force(load_attract_force(force.at), stride, moment);
         } else if is_zones(force.kind) {
             zones += evaluate(load_scalar_force(force.at).amount, moment);
         } else if is_turbulence(force.kind) {
@@ -63,7 +69,7 @@ fn gather_forces(particle: ParticleState, position: vec3f, moment: Moment, secon
         }
     }
     if FORCE_ZONES {
-        let added = zone_forces(position, sum.drag, moment);
+        let added = zone_forces(stride, sum.drag, moment);
         sum = LinearForce(sum.acceleration + added.acceleration * zones, sum.drag + added.drag * abs(zones));
     }
     if FEATURE_CUSTOM_FORCE {
@@ -84,7 +90,7 @@ fn steered(particle: ParticleState, moment: Moment, seconds: f32) -> vec3f {
     for (var i = 0u; i < force_count(); i++) {
         if is_steer(force_at(i).kind) {
             let steer = load_steer_force(force_at(i).at);
-            let forward = rotate(particle.orientation, steer.forward);
+            let forward = from_basis(own_axes(particle.orientation), steer.forward);
             let kept = decay_over(evaluate(steer.rate, moment) * seconds).kept;
             velocity = normalize_or(lerp3(forward, normalize_or(velocity, forward), kept), forward) * magnitude(velocity);
         }

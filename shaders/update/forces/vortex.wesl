@@ -2,17 +2,22 @@
 
 import package::shared::forces::VortexForce;
 import package::shared::tables::Vector;
-import package::common::math::{cross3, dot3, magnitude, normalize_or, transform_point, transform_vector};
+import package::common::math::{cross3, dot3, magnitude, transform_vector};
 import package::common::value::{Moment, evaluate_vector};
 import package::update::forces::list::falloff;
+import package::update::forces::pull::{Stride, outward_over, stride_from, transform_stride};
 import package::update::job::effect_space;
 
-fn vortex_force(force: VortexForce, position: vec3f, moment: Moment) -> vec3f {
+fn across_axis(away: vec3f, axis: vec3f) -> vec3f {
+    return away - axis * dot3(away, axis);
+}
+
+fn vortex_force(force: VortexForce, stride: Stride, moment: Moment) -> vec3f {
     let space = effect_space();
-    let away = transform_point(space.to_effect, position) - force.centre;
-    let across = away - force.axis * dot3(away, force.axis);
-    let outward = normalize_or(across, vec3f(0.0));
+    let away = stride_from(force.centre, transform_stride(space.to_effect, stride));
+    let across = Stride(across_axis(away.start, force.axis), across_axis(away.middle, force.axis), across_axis(away.end, force.axis), away.give);
     let amounts = evaluate_vector(Vector(force.strength, force.pull, force.lift), moment);
+    let outward = outward_over(across, amounts.y);
     let sum = cross3(force.axis, outward) * amounts.x - outward * amounts.y + force.axis * amounts.z;
-    return transform_vector(space.to_world, sum * falloff(magnitude(across), force.inverse_radius));
+    return transform_vector(space.to_world, sum * falloff(magnitude(across.middle), force.inverse_radius));
 }

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use super::{DEGREE, axes, rotation, unit, vector};
 use crate::compile::assets::Source;
 use crate::compile::{EmitterProgram, TablesBuilder};
-use crate::effect::{self, Basis, Cylinder, Direction, Disc, Frame, Order, Trigger, Value};
+use crate::effect::{self, Cylinder, Direction, Disc, Frame, Order, Trigger, Value};
 use crate::shared::*;
 
 pub(super) fn birth(program: &EmitterProgram, tables: &mut TablesBuilder) -> Birth {
@@ -36,6 +36,8 @@ pub(super) fn birth(program: &EmitterProgram, tables: &mut TablesBuilder) -> Bir
         lifetime_span: lifetimes.span,
         age_unit: lifetimes.unit,
         offset_axes: axes(settings.offset.axes),
+        roll: glam::DVec2::from_angle(settings.rotation[2].to_radians()).as_vec2(),
+        _padding: [0; 2],
     }
 }
 
@@ -93,12 +95,9 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
 
 fn launch(settings: &effect::Emitter, tables: &mut TablesBuilder) -> Launch {
     let launch = &settings.launch;
-    let rotated = |direction: [f64; 3]| match launch.axes {
-        Basis::Effect => (rotation(settings.rotation) * unit(direction)).as_vec3(),
-        _ => unit(direction).as_vec3(),
-    };
+
     let (aim, direction) = match launch.direction {
-        Direction::Vector(axis) => (AIM_VECTOR, rotated(axis)),
+        Direction::Vector(axis) => (AIM_VECTOR, unit(axis).as_vec3()),
         Direction::Outward => (AIM_OUTWARD, Vec3::Y),
         Direction::Inward => (AIM_INWARD, Vec3::Y),
         Direction::Both => (AIM_BOTH, Vec3::Y),
@@ -112,7 +111,7 @@ fn launch(settings: &effect::Emitter, tables: &mut TablesBuilder) -> Launch {
     Launch {
         direction,
         aim,
-        fan: launch.fan.map_or(Vec3::ZERO, rotated),
+        fan: launch.fan.map_or(Vec3::ZERO, |axis| unit(axis).as_vec3()),
         axes: axes(launch.axes),
         speed: Scalar { least: slowest as f32, span: (fastest - slowest) as f32, ..speed },
         velocity: tables.vector(&launch.velocity.0, "velocity", 1.0),

@@ -6,7 +6,7 @@ use super::{DEGREE, axes, push, rotation, scoped, unit, vector};
 use crate::compile::assets::Source;
 use crate::compile::needs::{OF_OTHERS, when};
 use crate::compile::{EmitterProgram, Steady, TablesBuilder};
-use crate::effect::{self, Basis, Field, Force as Kind, Goal, GravityZone, Value, WindZone};
+use crate::effect::{self, Basis, Field, Force as Kind, Goal, GravityZone, Space, Value, WindZone};
 use crate::field::Edge;
 use crate::shared::*;
 
@@ -26,7 +26,7 @@ pub(in crate::compile) fn needs_of(force: &effect::Force) -> Variant {
         Kind::Pace(_) => offset(ForceKinds::PACE),
         Kind::Displace(force) => offset(ForceKinds::DISPLACE) | along(force.axes),
         Kind::Jitter(_) => offset(ForceKinds::JITTER),
-        Kind::Spiral(_) => offset(ForceKinds::SPIRAL),
+        Kind::Spiral(_) => offset(ForceKinds::SPIRAL) | Attributes::COURSE_AXES,
         Kind::Vortex(_) => kind(ForceKinds::VORTEX),
         Kind::Attract(force) => {
             let moves = force.arrive || !force.speed.is_zero() || !force.orbit.is_zero();
@@ -49,6 +49,7 @@ fn record_of(force: &effect::Force, program: &EmitterProgram, tables: &mut Table
         let vector = tables.vector(&values.0, "vector", 1.0);
         tables.push(&VectorForce { vector, axes: axes(basis) })
     };
+    let is_swung = program.settings.space == Space::Local && program.settings.follow.rotation;
     match force {
         Kind::Acceleration(force) => along(&force.value, force.axes, tables),
         Kind::Gravity(force) => scalar(&force.scale, tables),
@@ -69,10 +70,12 @@ fn record_of(force: &effect::Force, program: &EmitterProgram, tables: &mut Table
             // The shader's random points are whole numbers less a half, which reach 511.5.
             distance: tables.scalar_in(&force.distance, "distance", 1.0 / 511.5),
             rate: tables.scalar(&force.rate, "rate"),
+            axes: if is_swung { AXES_EFFECT } else { AXES_WORLD },
         }),
         Kind::Spiral(force) => tables.push_with(|tables| WobbleForce {
             distance: tables.scalar(&force.radius, "radius"),
             rate: tables.scalar_in(&force.rate, "rate", DEGREE),
+            axes: AXES_WORLD,
         }),
         Kind::Vortex(force) => tables.push_with(|tables| VortexForce {
             strength: tables.scalar(&force.strength, "strength"),

@@ -21,3 +21,7 @@ pub fn flight(velocity: Vec3, acceleration: Vec3, decay: Decay, seconds: f32) ->
 pub fn analytic_flight(force: LinearForce, velocity: Vec3, seconds: f32) -> Flight {
     flight(velocity, force.acceleration, decay_over(force.drag * seconds), seconds)
 }
+
+pub fn add_flights(a: Flight, b: Flight) -> Flight {
+    Flight { moved: a.moved + b.moved, velocity: a.velocity + b.velocity }
+}

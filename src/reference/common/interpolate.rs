@@ -1,6 +1,6 @@
 //! The twin of `common/interpolate.wesl`.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3};
 
 use super::analytic::{Flight, analytic_flight};
 use super::rotation::{compose, from_rotation_vector};
@@ -22,6 +22,28 @@ fn rewind(stretch: Flight, flown: u32, lag: u32, unit_seconds: f32) -> Flight {
     let bend = (stretch.moved - straight) * back;
     let velocity = stretch.velocity + (bend + bend) * (1.0 / seconds);
     Flight { moved: (straight + bend) * -back, velocity }
+}
+
+fn along_spline(velocities: Velocities, mean: Vec3, seconds: f32, share: f32) -> Flight {
+    let (change, surplus) = (velocities.start - velocities.end, mean - velocities.end);
+    let when = saturate(dot3(surplus, change) * (1.0 / dot3(change, change).max(1e-30)));
+    let rest = surplus - change * when;
+    let width = (when.min(1.0 - when) * 3.0).clamp(1e-5, 1.0);
+    let first = if when > 0.5 { 1.0 - width } else { 0.0 };
+    let within = saturate((share - first) * (1.0 / width));
+    let slowing = hermite(1.0, when.clamp(0.33333334, 0.6666667), within);
+    let easing = hermite(0.0, 1.0, share);
+    let shares =
+        Vec3::new(share - 1.0, share.min(first) + slowing.x * width - when, easing.x - 1.0);
+    Flight {
+        moved: (velocities.end * shares.x + change * shares.y + rest * shares.z) * seconds,
+        velocity: velocities.end + change * slowing.y + rest * easing.y,
+    }
+}
+
+pub fn hermite(slope: f32, end: f32, x: f32) -> Vec2 {
+    let (square, cube) = (end * 3.0 - (slope + slope), (end + end - slope) * x);
+    Vec2::new(x * (slope + x * (square - cube)), slope + x * (square + square - cube * 3.0))
 }
 
 pub fn spins_backwards(params: &EmitterParams, identity: u32) -> bool {
@@ -51,27 +73,42 @@ impl ParticleState {
             return analytic_flight(emitter.force, self.velocity, seconds);
         }
         let mut leg = self.leg(emitter);
-        let mut stretch = Flight { moved: self.moved, velocity: self.velocity };
-        let mut end = Vec3::ZERO;
-        let mut is_straight = emitter.features.intersects(Features::OFFSETS);
-        if self.has_just_collided(emitter) {
-            let since_impact = self.position - self.impact.position;
-            if age >= self.impact.age {
-                (leg.start, stretch.moved) = (self.impact.age, since_impact);
-            } else {
-                stretch.moved -= since_impact;
-                (leg.end, end, is_straight) = (self.impact.age, -since_impact, true);
-            }
+        let has_velocities = emitter.attributes.intersects(Attributes::VELOCITIES);
+        if age >= leg.end || leg.end <= leg.start {
+            let velocity = if has_velocities { self.velocities.end } else { self.velocity };
+            return Flight { moved: Vec3::ZERO, velocity };
         }
-        if leg.end <= leg.start || (leg.end == age && !is_straight) {
-            return Flight { moved: Vec3::ZERO, velocity: self.velocity };
+        let (mut velocities, mut moved, mut end) = (self.velocities, self.moved, Vec3::ZERO);
+        if !has_velocities {
+            let flown = leg.end - leg.start;
+            let chord = moved * (1.0 / (flown as f32 * unit_seconds));
+            let has_offsets = emitter.features.intersects(Features::OFFSETS);
+            let velocity = if has_offsets { chord } else { self.velocity };
+            return rewind(Flight { moved, velocity }, flown, leg.end - age, unit_seconds);
         }
-        let flown = leg.end - leg.start;
-        if is_straight {
-            stretch.velocity = stretch.moved * (1.0 / (flown as f32 * unit_seconds));
+        let has_impact = self.has_just_collided(emitter);
+        let is_before_impact = has_impact && age < self.impact.age;
+        if is_before_impact {
+            (leg.end, end) = (self.impact.age, self.impact.position - self.position);
+            moved += end;
+        } else if has_impact {
+            (leg.start, moved) = (self.impact.age, self.position - self.impact.position);
+            velocities.start = self.impact.rebound;
         }
-        let rewound = rewind(stretch, flown, leg.end.wrapping_sub(age), unit_seconds);
-        Flight { moved: end + rewound.moved, velocity: rewound.velocity }
+        let flown = leg.end.wrapping_sub(leg.start) as f32;
+        let seconds = flown * unit_seconds;
+        let mean = moved * (1.0 / seconds);
+        if is_before_impact {
+            velocities.end = mean + mean - velocities.start;
+        }
+        let share = age.wrapping_sub(leg.start) as f32 * (1.0 / flown);
+        let flown = along_spline(velocities, mean, seconds, share);
+        Flight { moved: end + flown.moved, ..flown }
+    }
+
+    pub fn spin_by(&mut self, turns: Vec3) {
+        self.orientation = compose(self.orientation, from_rotation_vector(turns));
+        self.roll = add_roll(self.roll, circle(turns.z));
     }
 }
 
@@ -84,19 +121,18 @@ impl Tables {
         spin * each(&params.spin.rate, |rate| self.over_life(rate, moment))
     }
 
-    pub fn orientation_at(
+    pub fn spun_back(
         &self,
         emitter: &EmitterState,
-        particle: &ParticleState,
+        mut particle: ParticleState,
         age: u32,
-    ) -> Vec4 {
+    ) -> ParticleState {
         let end = particle.leg(emitter).end;
-        if !emitter.features.intersects(Features::SPIN) || end <= age {
-            return particle.orientation;
+        if emitter.features.intersects(Features::SPIN) && end > age {
+            let moment = particle.moment_at(emitter, age);
+            let rate = self.spin_rate(self.params_of(emitter), particle.spin, moment);
+            particle.spin_by(rate * -((end - age) as f32 * emitter.clock.unit_seconds));
         }
-        let moment = particle.moment_at(emitter, age);
-        let rate = self.spin_rate(self.params_of(emitter), particle.spin, moment);
-        let back = from_rotation_vector(rate * -((end - age) as f32 * emitter.clock.unit_seconds));
-        compose(particle.orientation, back)
+        particle
     }
 }

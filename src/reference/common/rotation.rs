@@ -1,6 +1,6 @@
 //! The twin of `common/rotation.wesl`.
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use crate::shared::*;
 
@@ -40,11 +40,42 @@ pub fn from_rotation_vector(v: Vec3) -> Vec4 {
 }
 
 pub fn rotation_between(start: Vec3, end: Vec3) -> Vec4 {
-    let halfway = normalize_or(start + end, side_of(start));
+    let (sum, Vec3 { x, y, z }) = (start + end, start);
+    let side = if z.abs() > 0.7 { Vec3::new(z, 0.0, -x) } else { Vec3::new(-y, x, 0.0) };
+    let halfway = normalize_or(if dot3(sum, sum) > 1e-8 { sum } else { side }, side);
     cross3(start, halfway).extend(dot3(start, halfway))
 }
 
-pub fn axes_of(rotation: Vec4, scale: f32, origin: Vec3) -> Affine {
-    let [x, y, z] = Vec3::AXES.map(|axis| rotate(rotation, axis * scale));
+pub fn twist_of(rotation: Vec4) -> Vec2 {
+    let (w, z) = (rotation.w, rotation.z);
+    Vec2::new(w * w - z * z, (w + w) * z)
+}
+
+#[derive(Clone, Copy)]
+pub struct Basis {
+    pub rotation: Vec4,
+    pub handedness: f32,
+}
+
+pub fn from_basis(basis: Basis, v: Vec3) -> Vec3 {
+    rotate(basis.rotation, v.with_z(v.z * basis.handedness))
+}
+
+pub fn to_basis(basis: Basis, v: Vec3) -> Vec3 {
+    let rotated = rotate(conjugate(basis.rotation), v);
+    rotated.with_z(rotated.z * basis.handedness)
+}
+
+pub fn mirrored(turn: Vec3, handedness: f32) -> Vec3 {
+    (turn * handedness).with_z(turn.z)
+}
+
+pub fn turn_basis(basis: Basis, by: Vec4) -> Basis {
+    let by = mirrored(by.truncate(), basis.handedness).extend(by.w);
+    Basis { rotation: compose(basis.rotation, by), ..basis }
+}
+
+pub fn axes_of(basis: Basis, scale: f32, origin: Vec3) -> Affine {
+    let [x, y, z] = Vec3::AXES.map(|axis| from_basis(basis, axis * scale));
     Affine::new(Mat3::from_cols(x, y, z), origin)
 }

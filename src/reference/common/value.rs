@@ -72,6 +72,15 @@ impl Tables {
         piece.map_or(1.0, |(piece, x)| cubic(piece.coefficients, x))
     }
 
+    fn slope_of(&self, curve: Curve, time: f32) -> f32 {
+        let t = time.clamp(curve.start, curve.end);
+        let before = self.piece(curve, t.next_down()).or(self.piece(curve, t));
+        before.filter(|_| (time - t).abs() < 1e-6).map_or(0.0, |(piece, _)| {
+            let c = piece.coefficients;
+            cubic(Vec4::new(c.y, c.z * 2.0, c.w * 3.0, 0.0), t - piece.start)
+        })
+    }
+
     fn area_under(&self, curve: Curve, time: f32) -> f32 {
         let t = time.clamp(curve.start, curve.end);
         self.piece(curve, t).map_or(time, |(CurvePiece { coefficients: c, area, .. }, x)| {
@@ -120,6 +129,11 @@ impl Tables {
 
     pub fn evaluate(&self, value: Scalar, moment: Moment) -> f32 {
         self.at_birth(value, moment) * self.over_life(value, moment)
+    }
+
+    pub fn rate_of(&self, value: Scalar, moment: Moment) -> f32 {
+        let slope = self.slope_of(self.variation(value).curves.over_life, moment.life);
+        (self.at_birth(value, moment) * slope) * (1.0 / moment.lifetime)
     }
 
     pub fn accumulate(&self, rate: Scalar, moment: Moment) -> f32 {

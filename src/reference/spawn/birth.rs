@@ -1,6 +1,6 @@
 //! The twin of `spawn/birth.wesl`.
 
-use glam::{Mat3, UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{origin::Origin, shape::tilted};
 use crate::reference::common::{interpolate::spins_backwards, rotation::*, value::Moment};
@@ -15,13 +15,6 @@ pub fn join_halves(halves: UVec2) -> u64 {
 pub fn birth_tick(first: UVec2, interval: UVec2, n: u32) -> u32 {
     let since_first = join_halves(interval).wrapping_mul(n.into());
     join_halves(first).wrapping_add(since_first).div_ceil(1 << 32) as u32
-}
-
-fn unscaled_axes(Origin { pose, rotation, .. }: &Origin) -> Affine {
-    let rotated = axes_of(*rotation, 1.0, Vec3::ZERO);
-    let [x, y, z] = [(pose.x, rotated.x), (pose.y, rotated.y), (pose.z, rotated.z)]
-        .map(|(axis, rotated)| normalize_or(axis.truncate(), rotated.truncate()));
-    Affine::new(Mat3::from_cols(x, y, z), Vec3::ZERO)
 }
 
 fn versine_at(turns: f32) -> f32 {
@@ -45,33 +38,52 @@ impl Spawner<'_> {
         multiply_high((self.birth.lifetime + extra) << 1, share)
     }
 
-    fn euler_rotation(&self) -> Vec4 {
-        let angles = self.bindings.tables.vector_at_birth(&self.birth.angles, self.moment);
+    fn euler_rotation(&self, angles: Vec3) -> Vec4 {
         let axes = [0, 2, 4].map(|shift| (self.birth.order >> shift & 3) as usize);
         let rotations = axes.map(|axis| axis_angle(Vec3::AXES[axis], angles[axis]));
         rotations.into_iter().fold(NO_ROTATION, compose)
     }
 
-    fn orient(&self, base: Vec4, outward: Vec3, own: Vec4) -> Vec4 {
-        let (axis, mut rotation) = (self.birth.outward_axis, base);
+    fn orient(&self, base: Basis, outward: Vec3, own: Vec4) -> Vec4 {
+        let (axis, mut axes) = (self.birth.outward_axis, base);
         if axis != Vec3::ZERO {
-            rotation = compose(base, rotation_between(axis, rotate(conjugate(base), outward)));
+            axes = turn_basis(base, rotation_between(axis, to_basis(base, outward)));
         }
-        compose(rotation, own)
+        turn_basis(axes, own).rotation
+    }
+
+    fn initial_roll(&self, outward: Vec3, turns: f32) -> Vec2 {
+        let (birth, outward) = (self.birth, outward.truncate());
+        let axis = Vec2::new(birth.outward_axis.x, -birth.outward_axis.y);
+        let roll = match birth.is_upright {
+            _ if axis != Vec2::ZERO && outward.abs().max_element() > 1e-4 => {
+                add_roll(add_roll(Vec2::X, outward), axis)
+            }
+            0 => add_roll(self.origin.roll, birth.roll),
+            _ => Vec2::X,
+        };
+        add_roll(roll, circle(turns))
+    }
+
+    fn basis_of(&self, orientation: Vec4, axes: u32) -> Basis {
+        let Origin { pose, rotation, .. } = *self.origin;
+        let of_effect = Basis { rotation, handedness: handedness_of(&pose) };
+        match axes {
+            AXES_EFFECT => turn_basis(of_effect, self.birth.rotation),
+            AXES_PARTICLE => Basis { rotation: orientation, ..of_effect },
+            _ => Basis { rotation: NO_ROTATION, handedness: 1.0 },
+        }
     }
 
     fn along_axes(&self, orientation: Vec4, axes: u32, v: Vec3, is_scaled: bool) -> Vec3 {
-        let (origin, in_effect) = (self.origin, rotate(self.birth.rotation, v));
-        let rotated = match axes {
-            AXES_PARTICLE => rotate(orientation, v),
-            AXES_EFFECT if is_scaled => return transform_vector(&origin.pose, in_effect),
-            AXES_EFFECT => transform_vector(&unscaled_axes(origin), in_effect),
-            _ => v,
-        };
-        if is_scaled { rotated * origin.scale } else { rotated }
+        if axes == AXES_EFFECT && is_scaled {
+            return transform_vector(&self.origin.pose, rotate(self.birth.rotation, v));
+        }
+        let scale = if is_scaled { self.origin.scale } else { 1.0 };
+        from_basis(self.basis_of(orientation, axes), v) * scale
     }
 
-    fn spread_about(&self, axis: Vec3, fan: Vec3) -> Vec3 {
+    fn spread_about(&self, axis: Vec3) -> Vec3 {
         let (launch, moment) = (&self.birth.launch, self.moment);
         let tilt = random(moment.identity, CHANNEL_CONE_TILT);
         let azimuth = random(moment.identity, CHANNEL_CONE_TURN);
@@ -79,8 +91,11 @@ impl Spawner<'_> {
         let angles = launch.angles * self.bindings.tables.over_emitter(launch.widening, moment);
         if launch.fan != Vec3::ZERO {
             let around = circle((angles.x + (angles.y - angles.x) * tilt).min(0.5));
-            let side = normalize_or(cross3(fan, axis), side_of(axis));
-            return axis * around.x + side * if azimuth < 0.5 { -around.y } else { around.y };
+            let across = cross3(launch.fan, axis);
+            let side = if dot3(across, across) > 1e-8 { across } else { side_of(launch.fan) };
+            let side = normalize_or(side, Vec3::Y);
+            return cross3(side, launch.fan) * around.x
+                + side * if azimuth < 0.5 { -around.y } else { around.y };
         }
         if launch.widening.variation != 0 {
             let narrow = versine_at(angles.x);
@@ -92,23 +107,24 @@ impl Spawner<'_> {
     fn launch_direction(&self, particle: &ParticleState, outward: Vec3) -> Vec3 {
         let (launch, origin, position) = (&self.birth.launch, self.origin, particle.position);
         let axis = match launch.aim {
-            AIM_VECTOR => launch.direction,
             AIM_INWARD => -outward,
             AIM_BOTH if random(self.moment.identity, CHANNEL_SIDE) < 0.5 => -outward,
             _ => outward,
         };
+        let is_given = launch.aim == AIM_VECTOR && launch.towards_camera == 0.0;
+        let spread = |basis, axis| {
+            let own = if is_given { launch.direction } else { to_basis(basis, axis) };
+            from_basis(basis, self.spread_about(own))
+        };
         let is_aimed_in_world = launch.aim >= AIM_TARGET || launch.towards_camera != 0.0;
         let has_effect_axes = launch.axes == AXES_EFFECT && launch.is_scaled != 0;
         if has_effect_axes && !is_aimed_in_world && !origin.is_shape_moved {
-            return transform_vector(&origin.pose, self.spread_about(axis, launch.fan));
+            let basis = Basis { rotation: self.birth.rotation, handedness: 1.0 };
+            return transform_vector(&origin.pose, spread(basis, axis));
         }
-        let basis = match launch.axes {
-            AXES_EFFECT => unscaled_axes(origin),
-            AXES_PARTICLE => axes_of(particle.orientation, 1.0, Vec3::ZERO),
-            _ => axes_of(NO_ROTATION, 1.0, Vec3::ZERO),
-        };
+        let basis = self.basis_of(particle.orientation, launch.axes);
         let axis = match launch.aim {
-            AIM_VECTOR => transform_vector(&basis, axis),
+            AIM_VECTOR => from_basis(basis, launch.direction),
             AIM_TARGET => origin.target_point - position,
             AIM_AWAY => position - transform_point(&origin.pose, self.birth.position),
             _ => transform_vector(&origin.shape_pose, axis),
@@ -117,7 +133,7 @@ impl Spawner<'_> {
         let to_camera = normalize_or(origin.camera - position, axis);
         let axis = normalize_or(lerp3(axis, to_camera, launch.towards_camera), axis);
         let scale = if launch.is_scaled != 0 { origin.scale } else { 1.0 };
-        self.spread_about(axis, transform_vector(&basis, launch.fan)) * scale
+        spread(basis, axis) * scale
     }
 
     fn initial_spin(&self) -> Vec3 {
@@ -137,16 +153,21 @@ impl Spawner<'_> {
         let outward = normalize_or(transform_vector(to_effect, sampled.outward), sampled.outward);
 
         if bindings.has(Features::COMPLEX_BIRTH) {
-            let own = self.euler_rotation();
+            let angles = tables.vector_at_birth(&birth.angles, moment);
+            let own = self.euler_rotation(angles);
             let facing = normalize_or(transform_vector(&origin.shape_pose, outward), Vec3::Y);
-            let orientation = self.orient(compose(origin.rotation, birth.rotation), facing, own);
+            let base = self.basis_of(NO_ROTATION, AXES_EFFECT);
+            let orientation = self.orient(base, facing, own);
             let (offset, axes) = (tables.vector_at_birth(&birth.offset, moment), birth.offset_axes);
             particle.position += self.along_axes(orientation, axes, offset, axes != AXES_WORLD);
             particle.orientation = orientation;
             if birth.is_upright != 0 {
-                particle.orientation = self.orient(NO_ROTATION, facing, own);
+                particle.orientation =
+                    self.orient(Basis { rotation: NO_ROTATION, ..base }, facing, own);
             }
-            particle.spin = self.initial_spin();
+            particle.roll = self.initial_roll(facing, angles.z);
+            particle.course_axes = base.rotation;
+            particle.spin = mirrored(self.initial_spin(), base.handedness);
             particle.rank = moment.rank;
         }
 

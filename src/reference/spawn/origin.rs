@@ -1,6 +1,6 @@
 //! The twin of `spawn/origin.wesl`.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::shape::Sites;
 use crate::reference::common::rotation::{NO_ROTATION, nlerp};
@@ -12,6 +12,7 @@ pub struct Origin {
     pub pose: Affine,
     pub rotation: Vec4,
     pub scale: f32,
+    pub roll: Vec2,
     pub shape_pose: Affine,
     pub is_shape_moved: bool,
     pub sites: Sites,
@@ -59,6 +60,6 @@ impl Bindings<'_> {
         if origin.is_shape_moved {
             origin.shape_pose = self.pose_between(given.shape_poses, t);
         }
-        Origin { target_point, camera, time, velocity, scale, ..origin }
+        Origin { target_point, camera, time, velocity, scale, roll: roll_of(&pose), ..origin }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{birth::Spawner, origin::Origin, schedule::*};
 use crate::reference::common::particle::{Pool, identity_of};
-use crate::reference::common::{rotation::*, value::Moment};
+use crate::reference::common::{analytic::Flight, rotation::*, value::Moment};
 use crate::reference::update::job::{Job, Visit, step_seconds};
 use crate::shared::*;
 
@@ -20,15 +20,32 @@ impl Job<'_> {
         }
     }
 
-    fn moved_since(&self, emitter: &EmitterState, parent: &ParticleState, age: u32) -> Vec3 {
+    fn parent_at(&self, emitter: &EmitterState, parent: &ParticleState, age: u32) -> Flight {
         let leg = parent.leg(emitter);
         if leg.start >= parent.lifespan(emitter) {
-            return Vec3::ZERO;
+            return Flight::default();
         }
-        let start = age.clamp(leg.start, leg.end);
-        let end = parent.locate(emitter, leg.end).moved;
-        let carry = self.local_space_move(parent.position + end);
-        (end - parent.locate(emitter, start).moved) + carry * in_steps(emitter, leg.end - start)
+        let lived = age.clamp(leg.start, leg.end);
+        let flown = parent.locate(emitter, lived);
+        let carry = self.local_space_move(parent.position + flown.moved);
+        let velocity = flown.velocity + carry * (1.0 / step_seconds(emitter));
+        Flight {
+            moved: flown.moved - carry * in_steps(emitter, leg.end - lived),
+            velocity: if age > leg.end { Vec3::ZERO } else { velocity },
+        }
+    }
+
+    fn follow_parent(&self, slot: ChildSlot, child: &mut ParticleState, since: u32) {
+        let (now, step) = (slot.parent.age(slot.parent_emitter), self.emitter.clock.step);
+        let lived = (child.age(self.emitter) as i32).clamp(0, step as i32) as u32;
+        let lag = lived * self.params.birth.age_unit / self.job.link.parent_unit;
+        let [first, birth, last] = [since, now.saturating_sub(lag).max(since), now]
+            .map(|age| self.parent_at(slot.parent_emitter, slot.parent, age));
+        child.position += birth.moved - first.moved;
+        (child.moved, child.velocities.start) = (last.moved - birth.moved, last.velocity);
+        if lived != step {
+            child.velocities.end = birth.velocity;
+        }
     }
 
     fn origin_of_child(&self, emitter: &EmitterState, parent: &ParticleState, age: u32) -> Origin {
@@ -55,12 +72,16 @@ impl Job<'_> {
         }
         if schedule.frame != FRAME_EFFECT {
             let is_parent = schedule.frame == FRAME_PARENT;
-            let on_surface = rotation_between(Vec3::Y, unpack_normal(parent.impact.normal));
-            let of_parent = tables.orientation_at(emitter, parent, age);
-            origin.rotation = if is_parent { of_parent } else { on_surface };
+            let of_effect = Basis { rotation: origin.rotation, handedness: handedness_of(&pose) };
+            let normal = to_basis(of_effect, unpack_normal(parent.impact.normal));
+            let on_surface = turn_basis(of_effect, rotation_between(Vec3::Y, normal));
+            let spun = tables.spun_back(emitter, *parent, age);
+            origin.rotation = if is_parent { spun.orientation } else { on_surface.rotation };
+            let basis = Basis { rotation: origin.rotation, ..of_effect };
             let shape_scale = if is_parent { size } else { origin.scale };
-            origin.pose = axes_of(origin.rotation, origin.scale, position);
-            origin.shape_pose = axes_of(origin.rotation, shape_scale, position);
+            origin.pose = axes_of(basis, origin.scale, position);
+            origin.shape_pose = axes_of(basis, shape_scale, position);
+            origin.roll = if is_parent { spun.roll } else { roll_of(&origin.pose) };
             origin.is_shape_moved = is_parent;
         }
         origin
@@ -95,7 +116,9 @@ impl Job<'_> {
         let vacant = ParticleState::newborn(emitter.clock.now.wrapping_add(0x8000_0000), 0, 0);
         let is_new = here.offset >= link.first_new;
         let mut particle = if is_new { vacant } else { self.load_particle(pool, emitter, here) };
-        let mut carried = Vec3::ZERO;
+        if self.has(Features::PARENT_MOTION) {
+            (particle.moved, particle.velocities.start) = (Vec3::ZERO, Vec3::ZERO);
+        }
 
         if (parents.begin..parents.end).contains(&parent_offset) {
             let parent_slot = self.slot_at(parents.first_entry, parent_offset);
@@ -112,15 +135,10 @@ impl Job<'_> {
                 particle = child;
             }
             if self.has(Features::PARENT_MOTION) {
-                carried = self.moved_since(parent_emitter, parent, child.map_or(0, |(_, age)| age));
+                self.follow_parent(slot, &mut particle, child.map_or(0, |(_, age)| age));
             }
         }
-        if self.has(Features::PARENT_MOTION) {
-            if particle.age(emitter) >= 0x8000_0000 {
-                particle.position += carried;
-            }
-            particle.moved = carried;
-        }
+
         self.store_particle(pool, here, particle);
     }
 }

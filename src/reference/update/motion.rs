@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{collision::sweep::Path, collision::volumes::cut_short, job::Job};
+use super::{collision::sweep::Path, job::Job, travel::Span};
 use crate::reference::common::interpolate::{Leg, spins_backwards};
 use crate::reference::common::{analytic::*, rotation::*, value::Moment};
 use crate::shared::*;
@@ -13,103 +13,127 @@ impl Job<'_> {
         let forwards = tables.evaluate_vector(&spin.acceleration, moment);
         let is_reversed = spins_backwards(self.params, particle.identity);
         let acceleration = if is_reversed { -forwards } else { forwards };
+        let acceleration = mirrored(acceleration, self.own_axes(particle.orientation).handedness);
         let force = LinearForce { acceleration, drag: tables.evaluate(spin.drag, moment) };
         let spun = analytic_flight(force, particle.spin, seconds);
-        let rotation = from_rotation_vector(tables.spin_rate(self.params, spun.moved, moment));
-        particle.orientation = normalize_rotation(compose(particle.orientation, rotation));
+        particle.spin_by(tables.spin_rate(self.params, spun.moved, moment));
+        particle.orientation = normalize_rotation(particle.orientation);
         particle.spin = spun.velocity;
     }
 
-    fn fly(&self, particle: &mut ParticleState, scratch: &[u32], slot: u32, leg: Leg) {
-        let Self { emitter, params, .. } = *self;
-        let Clock { step, unit_seconds, .. } = emitter.clock;
-        let flown = leg.end - leg.start;
-        let seconds = flown as f32 * unit_seconds;
-        let moment = particle.moment_at(emitter, leg.end - flown / 2);
-        let (age, orientation) = (particle.age(emitter), particle.orientation);
-
-        let mut offset =
-            if self.has(Features::PARENT_MOTION) { particle.moved } else { Vec3::ZERO };
-        if self.job.scratch != 0 {
-            let response = self.contact_response(scratch, slot);
-            offset += response.moved;
-            particle.velocity += response.velocity;
-        }
-        let mut halfway = *particle;
-        if self.has(Features::SPIN) {
-            self.apply_spin(particle, moment, seconds);
-            halfway.orientation = nlerp(orientation, particle.orientation, 0.5);
-        }
-        if self.has(ForceKinds::STEER) {
-            particle.velocity = self.steered(&halfway, moment, seconds);
-            halfway.velocity = particle.velocity;
-        }
-        if self.has(ForceKinds::DISPLACE | ForceKinds::JITTER | ForceKinds::SPIRAL) {
-            let unspun = ParticleState { orientation, ..*particle };
-            let start = self.displacement(&unspun, particle.moment_at(emitter, leg.start));
-            offset += self.displacement(particle, particle.moment_at(emitter, leg.end)) - start;
-            if age < step {
-                particle.position += start;
-            }
-        }
-
-        let (position, velocity) = (particle.position, particle.velocity);
-        let middle = position + velocity * (0.5 * seconds);
-        let force = self.gather_forces(&halfway, middle, moment, seconds);
-        let is_usual = flown == step && force.drag == params.drag;
-        let decay = if is_usual { params.step_decay } else { decay_over(force.drag * seconds) };
-        let free = flight(velocity, force.acceleration, decay, seconds);
-
-        let (mut pace, mut paced) = (1.0, Vec3::ZERO);
-        if self.has(ForceKinds::DRIFT | ForceKinds::PACE) {
-            let drift = self.gather_drift(&halfway, moment);
-            (pace, paced) = (drift.pace, free.moved * (drift.pace - 1.0));
-            offset += drift.velocity * seconds;
-        }
-        for attractor in self.forces_of(ForceKinds::ATTRACT) {
-            let to_live = particle.lifetime.max(leg.end) - leg.start;
-            let share = flown as f32 * (1.0 / to_live.max(1) as f32);
-            let end = position + free.moved + (offset + paced);
-            offset += self.attract_offset(&attractor, end, moment, seconds, share);
-        }
-
-        let colliders =
-            Features::SOLID_COLLIDERS | Features::GRID_COLLIDERS | Features::VIEW_COLLIDERS;
-        if self.has(colliders) && self.collides(particle) {
-            let drift = offset * if flown != 0 { 1.0 / seconds } else { 0.0 };
-            let radius = self.radius_of(particle, moment, params.collision.size_share);
-            let elapsed = (step - (age - leg.start)) as f32 * unit_seconds;
-            let (velocity, acceleration) = (velocity * pace, force.acceleration * pace);
-            let force = LinearForce { acceleration, ..force };
-            let path = Path { position, velocity, force, drift, radius, elapsed, seconds };
-            self.fly_among_colliders(particle, path, moment);
-            let unpaced = particle.velocity * (1.0 / pace);
-            particle.velocity = if pace.abs() < 1e-3 { free.velocity } else { unpaced };
-        } else {
-            let has_offset = self.has(Features::OFFSETS | Features::SELF_COLLISION);
-            particle.moved = if has_offset { free.moved + (offset + paced) } else { free.moved };
-            particle.core.position += particle.core.moved;
-            particle.velocity = free.velocity;
-        }
-
+    fn end_flight(
+        &self,
+        particle: &mut ParticleState,
+        leg: Leg,
+        arrival: f32,
+        [was_wound, wound]: [Vec3; 2],
+    ) {
+        let mut share = 2.0;
         if self.has(ForceKinds::ATTRACT) && self.has(Attributes::HISTORY) {
-            let arrival = self.arrival_of(particle);
-            particle.history.shrink = to_short(arrival.shrink);
-            if arrival.share <= 1.0 {
-                cut_short(particle, leg, arrival.share);
-            }
+            let moved = particle.moved - (wound - was_wound);
+            let reached = self.arrival_of(particle.position - wound, moved);
+            (particle.history.shrink, share) = (to_short(reached.shrink), reached.share);
+        }
+        let is_at_goal = share <= 1.0;
+        if self.has(Features::VOLUMES) {
+            share = share.min(self.share_in_bounds(particle));
+        }
+        if share <= 1.0 {
+            self.cut_short(particle, leg, share);
+        }
+        if is_at_goal && arrival < 1.0 && !particle.has_just_collided(self.emitter) {
+            let units = (particle.history.death - leg.start) as f32;
+            particle.history.death = leg.age_after(units * arrival);
         }
         if self.has(Features::VOLUMES) {
-            self.apply_volumes(particle, leg);
+            self.wrap_around(particle);
+        }
+    }
+
+    fn fly(&self, particle: &mut ParticleState, span: &Span, pushed: Flight) {
+        let Self { emitter, params, .. } = *self;
+        let Clock { step, unit_seconds, .. } = emitter.clock;
+        let Span { leg, middle, seconds, is_birth, .. } = *span;
+        let (before, mut halfway) = (*particle, *particle);
+        if self.has(Features::SPIN) && !is_birth {
+            self.apply_spin(particle, middle, seconds);
+            halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
+        }
+        if self.has(ForceKinds::STEER) && !is_birth {
+            particle.velocity = self.steered(&halfway, middle, seconds);
+            halfway.velocity = particle.velocity;
+        }
+
+        let (mut was_wound, mut wound) = (Vec3::ZERO, Vec3::ZERO);
+        if self.has(ForceKinds::SPIRAL) && !is_birth {
+            was_wound = self.spiral_at(particle.course_axes, span.start).moved;
+        }
+        let (position, velocity) = (particle.position, particle.velocity);
+        let start = position - was_wound;
+        let force = self.gather_forces(&halfway, start, middle, seconds);
+        let is_usual = leg.end - leg.start == step && force.drag == params.drag;
+        let decay = if is_usual { params.step_decay } else { decay_over(force.drag * seconds) };
+        let free = flight(velocity, force.acceleration, decay, seconds);
+        let travel = self.travel_over([&before, &halfway, particle], start, free, pushed, span);
+        let (mut offset, pace) = (travel.offset, travel.pace);
+        if self.has(ForceKinds::SPIRAL) {
+            let bending = (force.acceleration - free.velocity * force.drag) * pace.y;
+            let winding = self.wind_about(&mut particle.course_axes, travel.course, bending, span);
+            wound = winding.moved;
+            offset = add_flights(offset, Flight { moved: wound - was_wound, ..winding });
+        }
+
+        particle.velocities.start = particle.velocities.end;
+        let colliders =
+            Features::SOLID_COLLIDERS | Features::GRID_COLLIDERS | Features::VIEW_COLLIDERS;
+        if self.has(colliders) && !is_birth && self.collides(particle) {
+            let radius = self.radius_of(particle, middle, params.collision.size_share);
+            let elapsed = (step - (particle.age(emitter) - leg.start)) as f32 * unit_seconds;
+            let (velocity, drift) = (velocity * pace.x, offset.moved * span.per_second);
+            let force = LinearForce { acceleration: force.acceleration * pace.x, ..force };
+            let path = Path { position, velocity, force, drift, radius, elapsed, seconds };
+            let landing = self.fly_among_colliders(particle, path, leg, middle);
+            let unpaced = particle.velocity * (1.0 / pace.x);
+            particle.velocity = if pace.x.abs() < 1e-3 { free.velocity } else { unpaced };
+            let sliding = if landing.drift != drift { landing.drift } else { offset.velocity };
+            let flying = sliding + particle.velocity * pace.y;
+            particle.velocities.end =
+                if landing.is_final { particle.impact.rebound } else { flying };
+        } else {
+            let paced = Flight { moved: free.moved * pace.x, velocity: free.velocity * pace.y };
+            let whole = add_flights(paced, offset);
+            (particle.moved, particle.position) = (whole.moved, position + whole.moved);
+            (particle.velocity, particle.velocities.end) = (free.velocity, whole.velocity);
+        }
+        let last = particle.velocities.end;
+        if !self.is_stuck(particle) && (is_birth || is_moving(last, particle.position)) {
+            particle.heading = normalize_or(last, Vec3::ZERO);
+        }
+        if !is_birth {
+            self.end_flight(particle, leg, travel.arrival, [was_wound, wound]);
         }
     }
 
     pub fn step_particle(&self, particle: &mut ParticleState, scratch: &[u32], slot: u32) {
-        let collision = &self.params.collision;
-        if particle.history.impacts > collision.max_bounces && collision.spent == SPENT_STICK {
-            (particle.moved, particle.spin) = (Vec3::ZERO, Vec3::ZERO);
+        let (leg, step) = (particle.leg(self.emitter), self.emitter.clock.step);
+        if self.is_stuck(particle) {
+            self.ride_collider(particle, (leg.end - leg.start) as f32 * (1.0 / step as f32));
         } else {
-            self.fly(particle, scratch, slot, particle.leg(self.emitter));
+            let (mut pushed, mut first_push) = (Flight::default(), Flight::default());
+            if self.has(Features::PARENT_MOTION) {
+                pushed = Flight { moved: particle.moved, velocity: particle.velocities.start };
+                first_push.velocity = particle.velocities.end;
+            }
+            if self.job.scratch != 0 {
+                let response = self.contact_response(scratch, slot);
+                pushed.moved += response.moved;
+                particle.velocity += response.velocity;
+            }
+            if self.has(Attributes::VELOCITIES) && particle.age(self.emitter) < step {
+                let birth = self.span_of(particle, Leg { start: 0, end: 0 }, true);
+                self.fly(particle, &birth, first_push);
+            }
+            self.fly(particle, &self.span_of(particle, leg, false), pushed);
         }
         let travelled = particle.travelled.y;
         particle.travelled = Vec2::new(travelled, travelled + magnitude(particle.moved));

@@ -7,6 +7,7 @@ use super::facing::rolled;
 use super::flipbook::flip_of;
 use super::present::{ShownParticle, Slot};
 use super::projection::sort_key;
+use crate::reference::common::rotation::Basis;
 use crate::reference::common::value::{Moment, round_robin};
 use crate::shared::*;
 
@@ -27,7 +28,7 @@ impl JobContext<'_> {
         moment: Moment,
         placed: &Placed,
         axes: Mat3,
-        in_plane: Vec3,
+        velocity: Vec3,
     ) {
         let (view, render, mask) = (self.view, &self.params.render, self.params.material.mask);
         let value = |scalar| self.stage.tables.evaluate(scalar, moment);
@@ -35,13 +36,18 @@ impl JobContext<'_> {
         let pixel = w / self.density();
         let half = Vec2::new(placed.radius, placed.radius / value(render.aspect).max(1e-6));
         let pivot = half * Vec2::new(value(render.pivot_x), value(render.pivot_y));
-        let stretch = 0.5 * value(render.stretch).max(0.0) * in_plane.length() * placed.scale;
+        let seconds = 0.5 * value(render.stretch).max(0.0) * placed.scale;
+        let in_plane = self.velocity_in_plane(axes.z_axis, placed.centre, velocity);
+        let stretch = in_plane.length() * seconds;
+        let is_deep = render.facing <= FACING_CAMERA_POSITION && view.is_perspective();
+        let depth_share = if is_deep { saturate(stretch / placed.radius.max(1e-20)) } else { 0.0 };
+        let streak = in_plane.lerp(velocity, depth_share) * seconds;
         let mut width = self.extent(half.x / pixel, mask == MASK_PIXEL);
         let height = self.extent(half.y / pixel, mask >= MASK_LINE);
 
         let direction = normalize_or(in_plane, Vec3::ZERO);
         let centre = placed.centre - axes.x_axis * pivot.x - axes.y_axis * pivot.y;
-        primitive.a = centre - direction * (stretch * render.stretch_offset);
+        primitive.a = centre - streak * render.stretch_offset;
         primitive.b = axes.x_axis * (width.pixels * pixel);
         primitive.c = axes.y_axis * (height.pixels * pixel);
         if mask == MASK_PIXEL {
@@ -52,8 +58,8 @@ impl JobContext<'_> {
         } else if stretch > 0.0 {
             let reach = Vec2::new(primitive.b.dot(direction), primitive.c.dot(direction));
             let extent = reach.length().max(1e-20);
-            primitive.b += direction * (reach.x / extent * stretch);
-            primitive.c += direction * (reach.y / extent * stretch);
+            primitive.b += streak * (reach.x / extent);
+            primitive.c += streak * (reach.y / extent);
             width.fade = (width.fade * extent + stretch) / (extent + stretch);
         }
         primitive.b *= flip_of(render, moment.identity);
@@ -63,18 +69,17 @@ impl JobContext<'_> {
             _ => 1.0,
         };
         primitive.d = axes.z_axis * depth;
-        primitive.density = self.densities(primitive, w);
+        primitive.density = self.densities(primitive, self.safe_w(primitive.a, placed.radius));
         primitive.fades = to_short(placed.fade * width.fade * height.fade) * 0x10001;
     }
 
     fn build_mesh(&self, mesh: &mut Primitive, moment: Moment, placed: &Placed, axes: Mat3) {
         let (render, scale) = (&self.params.render, 2.0 * placed.radius);
-        let [x, y, z] = Vec3::AXES.map(|axis| transform_vector(&self.job.pose, axis));
-        let is_mirrored = render.facing == FACING_FREE && x.cross(y).dot(z) < 0.0;
+
         mesh.a = placed.centre;
         mesh.b = axes.x_axis * (scale * flip_of(render, moment.identity));
         mesh.c = axes.y_axis * scale;
-        mesh.d = axes.z_axis * if is_mirrored { -scale } else { scale };
+        mesh.d = axes.z_axis * scale;
         mesh.density = Vec2::splat(placed.radius * render.texture_length * self.density());
         mesh.along = Vec2::new(round_robin(moment.rank, render.pieces) as f32, render.thickness);
         mesh.fades = if scale > 0.0 { to_short(placed.fade) * 0x10001 } else { 0 };
@@ -103,22 +108,25 @@ impl JobContext<'_> {
         let rotation = self.stage.present_orientation(slot, &shown);
         let placed = self.place_in_view(shown.position, rotation, shown.size);
         let velocity = self.view.to_view * shown.velocity;
+        let heading = self.view.to_view * self.stage.present_heading(slot, &shown);
 
-        let (mut axes, mut in_plane) = (self.facing_axes(&placed, velocity, rotation), Vec3::ZERO);
+        let basis = Basis { rotation, handedness: handedness_of(&self.job.pose) };
+        let mut axes = self.facing_axes(&placed, heading, basis);
         if self.has(MaterialFlags::ALIGNMENT) {
-            in_plane = self.velocity_in_plane(axes.z_axis, placed.centre, velocity);
+            let in_plane = self.velocity_in_plane(axes.z_axis, placed.centre, heading);
             let direction = normalize_or(in_plane, axes.x_axis);
             axes = rolled(axes, Vec2::new(direction.dot(axes.x_axis), direction.dot(axes.y_axis)));
         }
-        let is_rotated = self.params.render.is_rotated != 0;
-        axes = self.rotated(axes, if is_rotated { rotation } else { Vec4::W });
+        if self.params.render.is_rotated != 0 {
+            axes = self.rotated(axes, rotation, self.stage.present_roll(slot, &shown));
+        }
 
         let age = shown.age as f32 * self.job.emitter.clock.unit_seconds;
         let mut primitive = self.new_primitive(shown.moment, age);
         primitive.colors = pack_colors([color; 2]);
         match self.job.role {
             ROLE_MESH => self.build_mesh(&mut primitive, shown.moment, &placed, axes),
-            _ => self.build_billboard(&mut primitive, shown.moment, &placed, axes, in_plane),
+            _ => self.build_billboard(&mut primitive, shown.moment, &placed, axes, velocity),
         }
         self.with_key(primitive)
     }

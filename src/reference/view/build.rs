@@ -5,7 +5,7 @@ use glam::{UVec4, Vec2, Vec3, Vec4};
 use super::flipbook::frame_at;
 use super::present::Stage;
 use super::projection::sort_key;
-use crate::reference::common::rotation::rotate;
+use crate::reference::common::rotation::{Basis, from_basis};
 use crate::reference::common::value::Moment;
 use crate::shared::*;
 
@@ -69,7 +69,9 @@ impl JobContext<'_> {
         let Self { view, job, params: EmitterParams { render, .. }, .. } = *self;
         let mut axis = match render.axes {
             AXES_EFFECT => transform_vector(&job.pose, render.axis),
-            AXES_PARTICLE => rotate(rotation, render.axis),
+            AXES_PARTICLE => {
+                from_basis(Basis { rotation, handedness: handedness_of(&job.pose) }, render.axis)
+            }
             _ => render.axis,
         };
         let mut fade = 1.0;

@@ -1,6 +1,6 @@
 //! The twin of `view/present.wesl`.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::compile::Tables;
 use crate::reference::common::particle::Pool;
@@ -103,9 +103,28 @@ impl Stage<'_> {
 
     pub fn present_orientation(&self, slot: Slot, shown: &ShownParticle) -> Vec4 {
         let job = self.job(slot);
-        let orientation = self.tables.orientation_at(&job.emitter, &shown.particle, shown.age);
+        let orientation =
+            self.tables.spun_back(&job.emitter, shown.particle, shown.age).orientation;
         let is_carried =
             job.emitter.attributes.intersects(Attributes::ORIENTATION) && job.is_carried != 0;
         if is_carried { compose(job.carry.rotation, orientation) } else { orientation }
+    }
+
+    pub fn present_roll(&self, slot: Slot, shown: &ShownParticle) -> Vec2 {
+        let job = self.job(slot);
+        let roll = self.tables.spun_back(&job.emitter, shown.particle, shown.age).roll;
+        let is_carried = job.emitter.attributes.intersects(Attributes::ROLL) && job.is_carried != 0;
+        if is_carried { add_roll(roll, job.carry.roll) } else { roll }
+    }
+
+    pub fn present_heading(&self, slot: Slot, shown: &ShownParticle) -> Vec3 {
+        let (job, particle) = (self.job(slot), &shown.particle);
+        let is_stuck = particle.attachment.owner != NEVER && shown.age >= particle.impact.age;
+        if is_moving(shown.velocity, shown.position) && !is_stuck {
+            return shown.velocity;
+        }
+        let last = if job.emitter.is_analytic != 0 { particle.velocity } else { particle.heading };
+        let carried = transform_vector(&job.carry.transform, last);
+        normalize_or(if job.is_carried != 0 { carried } else { last }, Vec3::ZERO)
     }
 }

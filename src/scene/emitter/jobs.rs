@@ -62,7 +62,9 @@ impl EmitterInstance {
     fn add_surroundings(&self, job: &mut StepJob, step: &mut Step) {
         let (own, anchor) = (step.motion.own(), step.motion.anchor);
         let (camera, data) = (&step.context.camera.to_world, step.context.plan.data());
-        job.data = data.push(&EffectSpace::new(&own.before, &own.after, anchor));
+        // Local particles have been carried already, so the colliders come from where that puts them.
+        let before = self.steady_carry(step.motion).map_or(own.before, |it| it.apply(&own.before));
+        job.data = data.push(&EffectSpace::new(&before, &own.after, anchor));
         if self.program.has(Features::VIEW_COLLIDERS) {
             // The view's edges push particles along, but don't fling them when the camera cuts.
             data.push(&EffectSpace::new(camera, camera, anchor));

@@ -34,13 +34,19 @@ impl EmitterInstance {
         }
     }
 
-    /// The transform that undoes this step's carry, if there was one.
-    pub(super) fn undo_carry(&self, motion: &Motion) -> Option<Affine> {
+    /// This step's carry without any teleport, if there was one.
+    pub(super) fn steady_carry(&self, motion: &Motion) -> Option<Carry> {
         let held = self.held.as_deref()?;
         let before = motion.frame_of(&self.program, |track| &track.before);
         let linear = if before.is_regular() { before.linear } else { held.linear };
-        let carry = Carry::between(held, &Pose { linear, ..before }, &self.program.settings.follow);
-        (!carry.is_none()).then(|| carry.place(motion.anchor, motion.anchor).transform)
+        let carry = Carry::between(&Pose { linear, ..before }, held, &self.program.settings.follow);
+        (!carry.is_none()).then_some(carry)
+    }
+
+    /// The transform that undoes this step's carry, if there was one.
+    pub(super) fn undo_carry(&self, motion: &Motion) -> Option<Affine> {
+        let pivot = Pose { origin: motion.anchor, ..Pose::IDENTITY };
+        Some(self.steady_carry(motion)?.apply(&pivot).inverse_place(motion.anchor))
     }
 
     /// The carry from where the particles are stored to where their emitter is at the time shown.

@@ -97,6 +97,9 @@ layouts! {
         /// The ticks in an age unit.
         age_unit: u32,
         offset_axes: u32,
+        /// The cosine and sine of the emitter's own rotation about Z.
+        roll: Vec2,
+        _padding: [u32; 2],
     }
 
     const {

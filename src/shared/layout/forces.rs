@@ -61,6 +61,8 @@ layouts! {
         distance: Scalar,
         /// New random points a second, or turns a second.
         rate: Scalar,
+        /// For jitter: the world's axes, or the effect's if its particles turn with those.
+        axes: u32,
     }
 
     struct VortexForce in param_table {

@@ -61,6 +61,21 @@ layouts! {
         shrink: u32,
     }
 
+    /// How fast a particle really moved at the start of the last step and at its end, whatever
+    /// moved it. `ParticleCore::velocity` is only the part that forces act on.
+    struct Velocities packed {
+        start: Vec3,
+        end: Vec3,
+    }
+
+    /// Where a particle has stuck to a collider.
+    struct Attachment {
+        /// In the space of the collider's instance.
+        point: Vec3,
+        /// The low half of that instance's id, or `NEVER`.
+        owner: u32,
+    }
+
     /// A particle as the kernels work on it. An attribute is stored only by emitters that use it,
     /// and has its default in all others.
     attributes {
@@ -68,6 +83,9 @@ layouts! {
         ORIENTATION orientation: Vec4 = Vec4::W,
         /// Turns a second about its own axes, before the curves over life.
         SPIN spin: Vec3 = Vec3::ZERO,
+        /// The cosine and sine of the angle that it is rolled by as a billboard. No such angle
+        /// follows from `orientation` without a jump somewhere.
+        ROLL roll: Vec2 = Vec2::X,
         /// A factor on its colour, as four short floats.
         TINT tint: UVec2 = UVec2::splat(SHORT_ONE << 16 | SHORT_ONE),
         RANK rank: BurstRank = BurstRank::SINGLE,
@@ -75,6 +93,12 @@ layouts! {
         HISTORY history: History = History { death: NEVER, impacts: 0, shrink: SHORT_ONE },
         /// The metres that it has gone since its birth, before and after the last step.
         TRAVELLED travelled: Vec2 = Vec2::ZERO,
+        VELOCITIES velocities: Velocities = Velocities::default(),
+        /// The direction that it last moved in, or zero.
+        HEADING heading: Vec3 = Vec3::ZERO,
+        /// A quaternion whose Y follows its course without twisting. Spirals wind about that.
+        COURSE_AXES course_axes: Vec4 = Vec4::W,
+        ATTACHMENT attachment: Attachment = Attachment { point: Vec3::ZERO, owner: NEVER },
     }
 }
 

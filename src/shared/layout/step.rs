@@ -157,6 +157,8 @@ layouts! {
     struct Rebase in pass_data {
         transform: Affine,
         rotation: Vec4,
+        roll: Vec2,
+        _padding: [u32; 2],
     }
 
     /// A pose at the end of the step, and at its start.

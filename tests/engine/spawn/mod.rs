@@ -2,6 +2,7 @@
 
 mod distributions;
 mod emission;
+mod fans;
 mod sampling;
 mod schedules;
 mod shapes;

@@ -4,6 +4,7 @@ pub mod births;
 pub mod host;
 pub mod pictures;
 pub mod random;
+pub mod random_effects;
 pub mod ray_cast;
 pub mod script;
 pub mod single_particle;
@@ -35,10 +36,16 @@ pub fn on_both(test: impl FnMut(&mut Player)) {
 pub fn on_both_with(options: &Options, mut test: impl FnMut(&mut Player)) {
     // The harness shows these lines with a failure.
     println!("on the CPU reference");
-    test(&mut Player(Headless::on_cpu(options).unwrap()));
+    test(&mut on_cpu(options));
     let device = device();
     println!("on {device}");
     test(&mut Player(Headless::on_gpu(&device, options).unwrap()));
+}
+
+/// For tests of very many effects, which would each cost the GPU its kernels. Parity carries their
+/// results over.
+pub fn on_cpu(options: &Options) -> Player {
+    Player(Headless::on_cpu(options).unwrap())
 }
 
 /// A [`Headless`] on which every error fails the test.

@@ -95,3 +95,35 @@ fn a_spiral_is_a_right_handed_screw_about_the_course() {
         assert!(position(&film[0][0]).distance(position(&film[0][1])) > 1e-3);
     });
 }
+
+#[test]
+fn a_spiral_keeps_its_radius_and_its_speed_about_any_course() {
+    let courses = [
+        ([6.0, 3.0, 6.0], r#"{ "type": "gravity" }"#),
+        // These two turn back at once, or all but.
+        ([0.0, 5.0, 0.0], r#"{ "type": "gravity" }"#),
+        ([0.01, 5.0, 0.0], r#"{ "type": "gravity" }"#),
+        ([0.0; 3], r#"{ "type": "drift", "velocity": [3, 0, 1] }"#),
+        ([0.0; 3], r#"{ "type": "attract", "position": [2, 0, 0], "orbit": 300, "speed": 1 }"#),
+        ([0.0, 0.0, 4.0], r#"{ "type": "attract", "position": [2, 0, 0], "strength": 15 }"#),
+    ];
+    let spiral = r#"{ "type": "spiral", "radius": 0.5, "rate": 720 }"#;
+    on_both(|player| {
+        for (launch, force) in courses {
+            println!("{launch:?} {force}");
+            let [bare, wound] = [force.into(), format!("{force}, {spiral}")].map(|forces| {
+                let settings = format!(r#"{}, "forces": [{forces}]"#, thrown([0.0; 3], launch));
+                player.film(&many(4, &settings), [0.0; 3], 60, 0.021)
+            });
+            for (bare, wound) in bare.iter().flatten().zip(wound.iter().flatten()) {
+                let offset = position(wound) - position(bare);
+                // The most is lost between steps, where the course turns back.
+                assert_near([offset.length()], [0.5], 0.015);
+                assert!(velocity(wound).distance(velocity(bare)) < 10.0, "{wound:?}");
+                if velocity(bare).length() > 2.5 {
+                    assert_near([offset.dot(velocity(bare).normalize())], [0.0], 5e-3);
+                }
+            }
+        }
+    });
+}

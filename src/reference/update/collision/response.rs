@@ -2,13 +2,18 @@
 
 use glam::Vec3;
 
-use super::probe::probe_solid;
-use super::sweep::{Contact, Path, skin_at};
+use super::sweep::{Contact, Path};
+use super::{escape::Exit, probe::probe_solid};
 use crate::reference::common::{analytic::*, interpolate::Leg, rotation::*, value::Moment};
 use crate::reference::update::job::{Job, step_seconds};
 use crate::shared::*;
 
 const MAX_CONTACTS: u32 = 6;
+
+pub struct Landing {
+    pub drift: Vec3,
+    pub is_final: bool,
+}
 
 struct Reaction {
     bounce: f32,
@@ -85,6 +90,7 @@ impl ParticleState {
             let side = probe_solid(up, Vec3::splat(2.0), 0.0).normal;
             let progress = (path.seconds * 15.0).min(1.0);
             let tipping = nlerp(NO_ROTATION, rotation_between(side, up), progress);
+            self.roll = add_roll(self.roll, twist_of(tipping));
             self.orientation = normalize_rotation(compose(self.orientation, tipping));
         }
     }
@@ -132,11 +138,18 @@ impl Job<'_> {
         Reaction { bounce, friction, kills: surface.kills || own.kills }
     }
 
-    pub fn fly_among_colliders(&self, particle: &mut ParticleState, whole: Path, moment: Moment) {
+    pub fn fly_among_colliders(
+        &self,
+        particle: &mut ParticleState,
+        whole: Path,
+        leg: Leg,
+        moment: Moment,
+    ) -> Landing {
         let (collision, step_seconds) = (&self.params.collision, step_seconds(self.emitter));
         let (mut path, mut support) = (whole, Support::default());
+        let (mut start, mut has_turned, mut is_final) = (path.position, false, false);
 
-        for _ in 0..MAX_CONTACTS {
+        for round in 0..MAX_CONTACTS {
             let is_spent = particle.history.impacts >= collision.max_bounces;
             let passes = is_spent && collision.spent == SPENT_PASS;
             let contact = if passes { None } else { self.first_contact(&path) };
@@ -144,8 +157,16 @@ impl Job<'_> {
             let flown = path.flight_along(time);
             (path.position, path.velocity) = (path.position + flown.moved, flown.velocity);
             (path.elapsed, path.seconds) = (path.elapsed + time, path.seconds - time);
-            let Some(contact) = contact.filter(|contact| !contact.is_cut_short) else { break };
-            path.position -= contact.normal * contact.gap.min(0.0);
+            let Some(mut contact) = contact.filter(|contact| !contact.is_cut_short) else { break };
+            let position = path.position - contact.normal * contact.gap.min(0.0);
+            let mut exit = Exit { position, normal: contact.normal };
+            let is_sunk = contact.time == 0.0 && contact.gap < -2.0 * skin_at(path.position);
+            if is_sunk && round == if leg.start == 0 { 0 } else { MAX_CONTACTS / 2 } {
+                exit = self.way_out(&path, exit);
+                start += exit.position - path.position;
+            }
+            (path.position, contact.normal) = (exit.position, exit.normal);
+            let incoming = path.velocity + path.drift - contact.velocity;
             let drifting = (-dot3(path.drift, contact.normal)).max(0.0);
             path.drift += contact.normal * drifting;
 
@@ -167,27 +188,37 @@ impl Job<'_> {
             if !is_impact {
                 rest_on(&mut path, whole.force.acceleration, &contact, reaction.friction, support);
                 support = Support { normal: contact.normal, friction: reaction.friction };
+                has_turned |= contact.time > 0.0;
                 continue;
             }
 
             (path.force, support) = (whole.force, Support::default());
             let units = (whole.seconds - path.seconds) * (1.0 / self.emitter.clock.unit_seconds);
-            let age = particle.leg(self.emitter).age_after(units);
-            if is_spent && collision.spent == SPENT_STICK {
-                path.velocity = Vec3::ZERO;
+            let age = leg.age_after(units);
+            if has_turned && age > leg.start {
+                let seconds = (age - leg.start) as f32 * self.emitter.clock.unit_seconds;
+                particle.velocities.start = (path.position - start) * (1.0 / seconds);
             }
+            has_turned = true;
+            let sticks = is_spent && collision.spent == SPENT_STICK;
+            particle.heading = normalize_or(incoming, particle.heading);
+            let rebound = if sticks { contact.velocity } else { path.velocity + path.drift };
             let normal = pack_normal(contact.normal);
-            let (position, rebound) = (path.position, path.velocity);
-            particle.impact = Impact { position, age, rebound, normal };
+            particle.impact = Impact { position: path.position, age, rebound, normal };
             particle.history.impacts += 1;
             if reaction.kills || (is_spent && collision.spent == SPENT_DIE) {
                 particle.history.death = age;
+            } else if sticks {
+                path.position += contact.velocity * path.seconds;
+                particle.attachment = self.attachment_at(path.position, contact.owner);
             }
-            if reaction.kills || is_spent {
+            is_final = reaction.kills || is_spent;
+            if is_final {
                 break;
             }
         }
-        particle.moved = path.position - particle.position;
+        particle.moved = path.position - start;
         (particle.position, particle.velocity) = (path.position, path.velocity);
+        Landing { drift: path.drift, is_final }
     }
 }

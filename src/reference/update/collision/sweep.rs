@@ -30,12 +30,13 @@ pub struct Contact {
     pub velocity: Vec3,
     pub row: u32,
     pub index: usize,
+    pub owner: u32,
 }
 
 #[derive(Default)]
-struct WorldProbe {
-    gap: f32,
-    normal: Vec3,
+pub struct WorldProbe {
+    pub gap: f32,
+    pub normal: Vec3,
     velocity: Vec3,
     stride: f32,
     slack: f32,
@@ -43,14 +44,13 @@ struct WorldProbe {
 
 /// One face of a collider, and the space that the collider is in.
 #[derive(Clone, Copy)]
-struct Surface<'a> {
+pub struct Surface<'a> {
     collider: &'a Collider,
     face: u32,
-    space: &'a EffectSpace,
-}
-
-pub fn skin_at(position: Vec3) -> f32 {
-    position.abs().max_element().max(4.0) * 1e-6
+    space: EffectSpace,
+    row: u32,
+    index: usize,
+    owner: u32,
 }
 
 impl Path {
@@ -73,12 +73,12 @@ fn time_to_close(gap: f32, closing: f32, pressing: f32) -> f32 {
 }
 
 impl Job<'_> {
-    fn probe_in_world(&self, surface: Surface, position: Vec3, share: f32) -> WorldProbe {
-        let Surface { collider, face, space } = surface;
+    pub fn probe_in_world(&self, surface: &Surface, position: Vec3, share: f32) -> WorldProbe {
+        let Surface { collider, face, space, .. } = surface;
         let now = transform_point(&space.to_effect, position);
         let change = now - transform_point(&space.was_to_effect, position);
         let point = transform_point(&collider.to_local, now - change * (1.0 - share));
-        let found = self.probe(collider, face, point);
+        let found = self.probe(collider, *face, point);
         let in_effect = transform_gradient(&collider.to_local, found.normal);
         let before = transform_gradient(&space.was_to_effect, in_effect);
         let gradient = lerp3(before, transform_gradient(&space.to_effect, in_effect), share);
@@ -95,7 +95,7 @@ impl Job<'_> {
         WorldProbe { gap, normal, velocity, stride, slack: found.slack * scale }
     }
 
-    fn sweep(&self, path: &Path, surface: Surface, limit: f32) -> Option<Contact> {
+    fn sweep(&self, path: &Path, surface: &Surface, limit: f32) -> Option<Contact> {
         let skin = skin_at(path.position);
         let last_velocity = path.flight_along(path.seconds).velocity;
         let (mut time, mut clear, mut deep, mut level) = (0.0, 0.0, FAR, 0.0);
@@ -145,32 +145,43 @@ impl Job<'_> {
         Some(Contact { is_cut_short: true, time: clear, ..Contact::default() })
     }
 
-    pub fn first_contact(&self, path: &Path) -> Option<Contact> {
-        let camera = &self.dispatch.camera;
+    /// The instances that have colliders for this emitter, its own first.
+    pub fn scenery(&self) -> impl Iterator<Item = Source> {
+        let (space, row, owner) = (self.effect_space(), self.emitter.row, self.job.owner);
+        let own = Source { space, row, owner, ..Source::default() };
         let sources = (0..self.dispatch.sources).filter(|_| self.has(Features::OBSTACLES));
-        let scenery = sources.map(|i| self.source_at(i)).filter(|source| source.is_scenery != 0);
-        let obstacles = scenery.map(|source| (source.row, source.space));
-        let mut first: Option<Contact> = None;
+        let others = sources.map(|i| self.source_at(i)).filter(|source| source.is_scenery != 0);
+        [own].into_iter().chain(others)
+    }
 
-        for (row, space) in [(self.emitter.row, self.effect_space())].into_iter().chain(obstacles) {
+    pub fn for_each_surface(&self, mut visit: impl FnMut(&Surface)) {
+        let camera = &self.dispatch.camera;
+        for Source { space, row, owner, .. } in self.scenery() {
             let params = &self.tables.emitter_params[row as usize];
             let colliders = &params.colliders[..params.collider_count as usize];
             for (index, collider) in colliders.iter().enumerate() {
-                let of_camera = || self.read(self.job.data + word_count::<EffectSpace>());
-                let space = match collider.kind {
+                let of_camera = || (self.read(self.job.data + word_count::<EffectSpace>()), NEVER);
+                let (space, owner) = match collider.kind {
                     COLLIDER_VIEW if camera.is_set != 0 => of_camera(),
                     COLLIDER_DEPTH if camera.depth == DEPTH_PIXELS => of_camera(),
                     COLLIDER_VIEW | COLLIDER_DEPTH => continue,
-                    _ => space,
+                    _ => (space, owner),
                 };
                 for face in 0..collider.faces {
-                    let limit = first.map_or(path.seconds, |first| first.time);
-                    let found = self.sweep(path, Surface { collider, face, space: &space }, limit);
-                    let sooner = found.filter(|contact| first.is_none() || contact.time < limit);
-                    first = sooner.map(|contact| Contact { row, index, ..contact }).or(first);
+                    visit(&Surface { collider, face, space, row, index, owner });
                 }
             }
         }
+    }
+
+    pub fn first_contact(&self, path: &Path) -> Option<Contact> {
+        let mut first: Option<Contact> = None;
+        self.for_each_surface(|surface @ &Surface { row, index, owner, .. }| {
+            let limit = first.map_or(path.seconds, |first| first.time);
+            let found = self.sweep(path, surface, limit);
+            let sooner = found.filter(|contact| first.is_none() || contact.time < limit);
+            first = sooner.map(|contact| Contact { row, index, owner, ..contact }).or(first);
+        });
         first
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::reference::common::{rotation::rotate, value::Moment};
+use super::pull::Stride;
+use crate::reference::common::{analytic::flight, rotation::from_basis, value::Moment};
 use crate::reference::update::job::Job;
 use crate::shared::*;
 
@@ -10,13 +11,17 @@ impl Job<'_> {
     pub fn gather_forces(
         &self,
         particle: &ParticleState,
-        position: Vec3,
+        start: Vec3,
         moment: Moment,
         seconds: f32,
     ) -> LinearForce {
         let (tables, dispatch, params, job) = (self.tables, self.dispatch, self.params, self.job);
         let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
         let (mut acceleration, mut drag) = (params.acceleration + of_scene, params.drag);
+        let position = start + particle.velocity * (0.5 * seconds);
+        let end = start + flight(particle.velocity, acceleration, params.step_decay, seconds).moved;
+        let give = (seconds * seconds) * params.step_decay.second;
+        let stride = Stride { start, middle: position, end, give };
         let mut zones = 0.0;
         let space = self.effect_space();
         let point = transform_point(&space.to_effect, position);
@@ -43,10 +48,10 @@ impl Job<'_> {
                     acceleration += normalize_or(particle.velocity, Vec3::ZERO) * thrust;
                 }
                 ForceKinds::VORTEX => {
-                    acceleration += self.vortex_force(&tables.read(force.at), position, moment);
+                    acceleration += self.vortex_force(&tables.read(force.at), stride, moment);
                 }
                 ForceKinds::ATTRACT => {
-                    acceleration += self.attract_force(&tables.read(force.at), position, moment);
+                    acceleration += self.attract_force(&tables.read(force.at), stride, moment);
                 }
                 ForceKinds::ZONES => zones += self.amount_of(force, moment),
                 ForceKinds::TURBULENCE => {
@@ -63,7 +68,7 @@ impl Job<'_> {
             }
         }
         if self.has(ForceKinds::ZONES) {
-            let added = self.zone_forces(position, drag, moment);
+            let added = self.zone_forces(stride, drag, moment);
             acceleration += added.acceleration * zones;
             drag += added.drag * zones.abs();
         }
@@ -82,7 +87,7 @@ impl Job<'_> {
 
     pub fn steered(&self, particle: &ParticleState, moment: Moment, seconds: f32) -> Vec3 {
         self.forces_of(ForceKinds::STEER).fold(particle.velocity, |velocity, steer: SteerForce| {
-            let forward = rotate(particle.orientation, steer.forward);
+            let forward = from_basis(self.own_axes(particle.orientation), steer.forward);
             let kept = decay_over(self.tables.evaluate(steer.rate, moment) * seconds).kept;
             let direction = lerp3(forward, normalize_or(velocity, forward), kept);
             normalize_or(direction, forward) * magnitude(velocity)

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::reference::common::{rotation::rotate, value::Moment};
+use crate::reference::common::{rotation::*, value::Moment};
 use crate::reference::update::job::Job;
 use crate::shared::*;
 
@@ -22,14 +22,21 @@ impl Job<'_> {
         self.tables.evaluate(self.tables.read::<ScalarForce>(force.at).amount, moment)
     }
 
-    pub fn vector_in_world(&self, force: Force, orientation: Vec4, moment: Moment) -> Vec3 {
-        let VectorForce { vector, axes } = self.tables.read(force.at);
-        let v = self.tables.evaluate_vector(&vector, moment);
+    pub fn own_axes(&self, rotation: Vec4) -> Basis {
+        Basis { rotation, handedness: handedness_of(&self.effect_space().to_world) }
+    }
+
+    pub fn in_world(&self, v: Vec3, axes: u32, orientation: Vec4) -> Vec3 {
         match axes {
             AXES_EFFECT => transform_vector(&self.effect_space().to_world, v),
-            AXES_PARTICLE => rotate(orientation, v),
+            AXES_PARTICLE => from_basis(self.own_axes(orientation), v),
             _ => v,
         }
+    }
+
+    pub fn vector_in_world(&self, force: Force, orientation: Vec4, moment: Moment) -> Vec3 {
+        let VectorForce { vector, axes } = self.tables.read(force.at);
+        self.in_world(self.tables.evaluate_vector(&vector, moment), axes, orientation)
     }
 }
 

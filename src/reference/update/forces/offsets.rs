@@ -1,16 +1,31 @@
 //! The twin of `update/forces/offsets.wesl`.
 
-use glam::Vec3;
+use std::f32::consts::TAU;
 
-use crate::reference::{common::value::Moment, update::job::Job};
+use glam::{Vec2, Vec3};
+
+use crate::reference::common::{analytic::*, interpolate::hermite, rotation::mirrored, value::*};
+use crate::reference::update::job::Job;
 use crate::shared::*;
 
-fn wander(seed: u32, cycles: f32) -> Vec3 {
+pub struct Wobble {
+    pub seed: u32,
+    pub cycles: Vec2,
+    pub reach: Vec2,
+}
+
+pub fn wobbled(figure: Flight, Wobble { cycles, reach, .. }: &Wobble) -> Flight {
+    let velocity = figure.moved * reach.y + figure.velocity * (reach.x * cycles.y);
+    Flight { moved: figure.moved * reach.x, velocity }
+}
+
+fn wander(seed: u32, cycles: f32) -> Flight {
     let whole = cycles.min(1e9).floor();
-    let t = (cycles - whole).min(1.0);
+    let easing = hermite(0.0, 1.0, (cycles - whole).min(1.0));
     let point = |cycle: u32| hashed_vector(hash(seed.wrapping_add(cycle)));
     let previous = if whole == 0.0 { Vec3::ZERO } else { point(whole as u32) };
-    lerp3(previous, point(whole as u32 + 1), (t * t) * (3.0 - (t + t)))
+    let next = point(whole as u32 + 1);
+    Flight { moved: lerp3(previous, next, easing.x), velocity: (next - previous) * easing.y }
 }
 
 pub struct Drift {
@@ -19,24 +34,39 @@ pub struct Drift {
 }
 
 impl Job<'_> {
-    pub fn displacement(&self, particle: &ParticleState, moment: Moment) -> Vec3 {
-        let mut sum = Vec3::ZERO;
+    pub fn wobble_at(&self, WobbleForce { distance, rate, .. }: WobbleForce, at: Moment) -> Wobble {
+        let tables = self.tables;
+        Wobble {
+            seed: random_bits(at.identity, distance.channel ^ rate.channel),
+            cycles: Vec2::new(tables.accumulate(rate, at), tables.evaluate(rate, at)),
+            reach: Vec2::new(tables.evaluate(distance, at), tables.rate_of(distance, at)),
+        }
+    }
+
+    pub fn displacement(&self, particle: &ParticleState, moment: Moment) -> Flight {
+        let (tables, mut sum) = (self.tables, Flight::default());
         for force in self.forces() {
-            if force.kind == ForceKinds::DISPLACE {
-                sum += self.vector_in_world(force, particle.orientation, moment);
-            } else if force.kind.intersects(ForceKinds::JITTER | ForceKinds::SPIRAL) {
-                let WobbleForce { distance, rate } = self.tables.read(force.at);
-                let seed = random_bits(moment.identity, distance.channel ^ rate.channel);
-                let cycles = self.tables.accumulate(rate, moment);
-                let reach = self.tables.evaluate(distance, moment) * self.job.scale;
-                sum += if force.kind == ForceKinds::JITTER {
-                    wander(seed, cycles) * reach
-                } else {
-                    let around = circle(cycles + fraction_of(seed)) * reach;
-                    let axis = normalize_or(particle.velocity, Vec3::Y);
-                    align(Vec3::new(around.x, 0.0, around.y), axis)
-                };
-            }
+            let (held, axes) = if force.kind == ForceKinds::DISPLACE {
+                let VectorForce { vector, axes } = tables.read(force.at);
+                let moved = tables.evaluate_vector(&vector, moment);
+                let mut velocity = each(&vector, |value| tables.rate_of(value, moment));
+                if self.has(Features::SPIN) && axes == AXES_PARTICLE {
+                    let spin = tables.spin_rate(self.params, particle.spin, moment);
+                    let handedness = self.own_axes(particle.orientation).handedness;
+                    velocity += cross3(mirrored(spin, handedness), moved) * TAU;
+                }
+                (Flight { moved, velocity }, axes)
+            } else if force.kind == ForceKinds::JITTER {
+                let jitter: WobbleForce = tables.read(force.at);
+                let mut wobble = self.wobble_at(jitter, moment);
+                wobble.reach *= if jitter.axes == AXES_WORLD { self.job.scale } else { 1.0 };
+                (wobbled(wander(wobble.seed, wobble.cycles.x), &wobble), jitter.axes)
+            } else {
+                continue;
+            };
+            let [moved, velocity] =
+                [held.moved, held.velocity].map(|v| self.in_world(v, axes, particle.orientation));
+            sum = add_flights(sum, Flight { moved, velocity });
         }
         sum
     }

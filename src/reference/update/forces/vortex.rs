@@ -2,19 +2,22 @@
 
 use glam::Vec3;
 
-use super::list::falloff;
+use super::{list::falloff, pull::*};
 use crate::reference::{common::value::Moment, update::job::Job};
 use crate::shared::*;
 
 impl Job<'_> {
-    pub fn vortex_force(&self, force: &VortexForce, position: Vec3, moment: Moment) -> Vec3 {
+    pub fn vortex_force(&self, force: &VortexForce, stride: Stride, moment: Moment) -> Vec3 {
         let space = self.effect_space();
-        let away = transform_point(&space.to_effect, position) - force.centre;
-        let across = away - force.axis * dot3(away, force.axis);
-        let outward = normalize_or(across, Vec3::ZERO);
+        let away = stride.map(|at| transform_point(&space.to_effect, at) - force.centre);
+        let across = away.map(|away| away - force.axis * dot3(away, force.axis));
         let [strength, pull, lift] =
             [force.strength, force.pull, force.lift].map(|it| self.tables.evaluate(it, moment));
+        let outward = outward_over(across, pull);
         let sum = cross3(force.axis, outward) * strength - outward * pull + force.axis * lift;
-        transform_vector(&space.to_world, sum * falloff(magnitude(across), force.inverse_radius))
+        transform_vector(
+            &space.to_world,
+            sum * falloff(magnitude(across.middle), force.inverse_radius),
+        )
     }
 }

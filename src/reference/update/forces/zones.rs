@@ -1,29 +1,27 @@
 //! The twin of `update/forces/zones.wesl`.
 
-use glam::Vec3;
-
-use super::list::falloff;
+use super::{list::falloff, pull::*};
 use crate::reference::{common::value::Moment, update::job::Job};
 use crate::shared::*;
 
 impl Job<'_> {
-    pub fn zone_forces(&self, position: Vec3, air_drag: f32, moment: Moment) -> LinearForce {
+    pub fn zone_forces(&self, stride: Stride, air_drag: f32, moment: Moment) -> LinearForce {
         let mut sum = LinearForce::default();
         let sources = (0..self.dispatch.sources).map(|index| self.source_at(index));
         for source in sources.filter(|source| source.owner != self.job.owner) {
             let params = &self.tables.emitter_params[source.row as usize];
-            let point = transform_point(&source.space.to_effect, position);
+            let passing = stride.map(|at| transform_point(&source.space.to_effect, at));
             let moment = Moment { phase: source.phase, ..moment };
             for zone in &params.zones[..params.zone_count as usize] {
                 let force = if zone.kind == ZONE_FIELD {
-                    self.tables.field_force(&self.tables.read(zone.field), point, moment)
+                    self.tables.field_force(&self.tables.read(zone.field), passing.middle, moment)
                 } else {
-                    let away = point - zone.point;
-                    let fade = falloff(magnitude(away), zone.inverse_radius);
+                    let away = passing.map(|at| at - zone.point);
+                    let fade = falloff(magnitude(away.middle), zone.inverse_radius);
                     let strength = self.tables.evaluate(zone.strength, moment) * fade;
-                    let vector = zone.vector + normalize_or(away, Vec3::ZERO) * zone.outward;
                     let gain = if zone.kind == ZONE_WIND { strength * air_drag } else { strength };
-                    LinearForce { acceleration: vector * gain, drag: 0.0 }
+                    let outward = outward_over(away, -zone.outward * gain) * zone.outward;
+                    LinearForce { acceleration: (zone.vector + outward) * gain, drag: 0.0 }
                 };
                 sum.acceleration += transform_vector(&source.space.to_world, force.acceleration);
                 sum.drag += force.drag;

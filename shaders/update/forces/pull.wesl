@@ -1,0 +1,44 @@
+// A pull of constant strength towards a point or a line.
+//
+// Its direction reverses as a particle passes the goal. Read in the middle of such a step it would
+// add energy, and a damped particle would buzz for ever. So near the goal it is the pull whose work
+// over the step is exactly the change in potential, which is known as a discrete gradient.
+
+import package::shared::tables::Affine;
+import package::common::math::{dot3, grouped, normalize_or, transform_point};
+
+// Where a step starts, its middle, and where the steady forces alone would end it.
+struct Stride {
+    start: vec3f,
+    middle: vec3f,
+    end: vec3f,
+    // How far an acceleration of 1 moves a particle in the step.
+    give: f32,
+}
+
+fn transform_stride(m: Affine, stride: Stride) -> Stride {
+    return Stride(transform_point(m, stride.start), transform_point(m, stride.middle), transform_point(m, stride.end), stride.give);
+}
+
+fn stride_from(point: vec3f, stride: Stride) -> Stride {
+    return Stride(grouped(stride.start) - point, grouped(stride.middle) - point, grouped(stride.end) - point, stride.give);
+}
+
+// The direction away from the goal, over a stride that is measured from it.
+fn outward_over(away: Stride, pull: f32) -> vec3f {
+    let sag = pull * away.give;
+    let passed = away.end - away.start;
+    let near = max(dot3(passed, passed) * 32.0, (sag * sag) * 128.0);
+    if !(sag > 1e-15 && dot3(away.middle, away.middle) < near) {
+        return normalize_or(away.middle, vec3f(0.0));
+    }
+    // The potential's tip is rounded off within `sag`, which lets these rounds converge.
+    let first = sqrt(dot3(away.start, away.start) + sag * sag) + sag;
+    var outward = vec3f(0.0);
+    for (var round = 0u; round < 3u; round++) {
+        let end = grouped(away.end) - outward * sag;
+        let last = sqrt(dot3(end, end) + sag * sag);
+        outward = grouped((away.start + away.end) * (1.0 / (first + last)));
+    }
+    return outward;
+}

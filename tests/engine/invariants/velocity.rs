@@ -1,0 +1,82 @@
+//! Velocity is the derivative of position.
+
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::support::random::{Dice, seeds};
+use crate::support::single_particle::stepping_at;
+use crate::support::*;
+
+/// Makes values that jump into ones that don't.
+fn smoothen(effect: &mut Json) {
+    for_each_object(effect, &mut |object| {
+        object.remove("flicker");
+        for key in object.get_mut("over_life").and_then(Json::as_array_mut).into_iter().flatten() {
+            key[2] = "smooth".into();
+        }
+    });
+}
+
+#[test]
+fn every_particle_moves_as_its_velocity_says() {
+    const FRAME: f32 = 1.0 / 900.0;
+    let mut checked = 0;
+    for seed in seeds(0..40) {
+        let mut json = Dice::new(seed).effect_json();
+        remove_types(&mut json, &["loop"]);
+        smoothen(&mut json);
+        let mut player = on_cpu(&stepping_at(60));
+        player.start(&parsed(&json));
+        player.play(0.6);
+        let (mut before, mut count, mut faults) = (player.particles(), 0, Vec::new());
+        for _ in 0..45 {
+            player.play(FRAME.into());
+            let after = player.particles();
+            for now in &after {
+                let Ok(index) = before.binary_search_by(|it| it.id.cmp(&now.id)) else { continue };
+                let (was, is) = (velocity(&before[index]), velocity(now));
+                let mean = (position(now) - position(&before[index])) / FRAME;
+                // The mean lies between the two, even where a bounce is in between.
+                let allowed = was.distance(is) * 0.6 + 0.01 * is.length() + 0.01;
+                count += 1;
+                if mean.distance(was.midpoint(is)) > allowed {
+                    faults.push(format!("{} goes at {mean}, not {was} to {is}", now.id));
+                }
+            }
+            before = after;
+        }
+        // A velocity can also go there and back within a frame, as at two bounces in a corner.
+        assert!(
+            faults.len() * 200 <= count,
+            "seed {seed}, {} of {count}: {} in {json}",
+            faults.len(),
+            faults[0]
+        );
+        checked += count;
+    }
+    assert!(checked > 1000);
+}
+
+#[test]
+fn the_velocity_is_that_of_much_finer_steps() {
+    for seed in seeds(0..60) {
+        let dice = &mut Dice::new(seed);
+        let mut forces = dice.each_force();
+        forces.retain(|_| dice.chance(0.2));
+        let mut json = json!({ "emitters": [{
+            "emission": { "rate": 70, "duration": 2 }, "position": [3, 0, 0], "forces": forces,
+            "launch": { "spread": 60, "speed": [3, 5] }, "spin": { "rate": dice.point(100.0) },
+        }] });
+        remove_types(&mut json, &["field"]);
+        smoothen(&mut json);
+        for_each_object(&mut json, &mut |object| _ = object.remove("kill"));
+        let [coarse, fine] =
+            [60, 960].map(|rate| on_cpu(&stepping_at(rate)).run(&parsed(&json), 0.507));
+        let errors = coarse.iter().filter_map(|particle| {
+            let exact = velocity(fine.iter().find(|it| it.id.serial == particle.id.serial)?);
+            Some(velocity(particle).distance(exact) / exact.length().max(3.0))
+        });
+        let worst = errors.fold(0.0, f32::max);
+        assert!(worst < 0.03 && fine.len() > 20, "seed {seed} is off by {worst}: {json}");
+    }
+}
