@@ -63,7 +63,7 @@ fn due_of_event(schedule: SubEmitterSchedule, emitter: EmitterState, parent: Par
 
 // How many births a schedule has had up to and including the time `elapsed`.
 fn births_by(schedule: SubEmitterSchedule, count: u32, elapsed: u32) -> u32 {
-    let cycles = select(0u, elapsed / max(schedule.period, 1u), schedule.period != 0u);
+    let cycles = select(0u, elapsed / max(schedule.period, 1u), schedule.period != 0u && schedule.duration != NEVER);
     let within = elapsed - cycles * schedule.period;
     // The rate is a fraction of 64 bits.
     let low = within * schedule.rate.y;
@@ -115,11 +115,15 @@ fn due_in_life(stored: SubEmitterSchedule, emitter: EmitterState, parent: Partic
     age = min(max(age, leg.x + u32(!is_newborn)), last_age);
 
     let share = share_of(count);
-    let has_cycle = schedule.duration != 0u && schedule.duration != NEVER;
-    let phase = select(moment_at(emitter, parent, age).life, fraction_of(member * share), has_cycle);
+    var phase = moment_at(emitter, parent, age).life;
     var rank = BurstRank((member + 1u) * share, share, cycle);
     if schedule.duration == NEVER {
         rank = BurstRank(NEVER, NEVER, number);
+        if schedule.period != 0u {
+            phase = f32((age - delay) % schedule.period) * (1.0 / f32(schedule.period));
+        }
+    } else if schedule.duration != 0u {
+        phase = fraction_of(member * share);
     }
     return DueBirth(is_due, age, 0u, phase, rank, hash((parent.identity ^ key) + number));
 }

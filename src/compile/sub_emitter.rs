@@ -131,6 +131,7 @@ impl SubEmitterLayout {
         let per_unit = (per_tick * f64::from(unit)).min(1.0) * (1.0 + 1e-14);
         let shortest = if is_life && least < most { most + 1 } else { 1 };
         let duration = timing.duration.map(|[ticks, _]| units(ticks));
+        let period = timing.period.map(|[ticks, _]| ticks).or(timing.loop_ticks);
         let is_at_once = duration.is_some_and(|duration| u64::from(duration) < shortest);
         SubEmitterSchedule {
             rate: halves((per_unit * 2f64.powi(64)).ceil() as u64),
@@ -147,7 +148,7 @@ impl SubEmitterLayout {
             delay: units(timing.delay[0]),
             delay_span: units(timing.delay[1] - timing.delay[0]),
             duration: if is_at_once { 0 } else { duration.unwrap_or(u32::MAX) },
-            period: timing.period.map_or(0, |[ticks, _]| units(ticks).max(1)),
+            period: period.map_or(0, |ticks| units(ticks).max(1)),
             per_metre: per_metre as f32,
             ..SubEmitterSchedule::default()
         }

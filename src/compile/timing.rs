@@ -24,6 +24,9 @@ pub(crate) struct Timing {
     /// This is `None` for a cycle without end.
     pub duration: Option<[i64; 2]>,
     pub period: Option<[i64; 2]>,
+    /// The length of a cycle, if a rate loops without a pause. A sub-emitter has no events to send
+    /// at each cycle, so it then has neither `duration` nor `period`, and only its curves repeat.
+    pub loop_ticks: Option<i64>,
     pub max_count: Option<u64>,
     pub overflow: Overflow,
 }
@@ -54,11 +57,16 @@ impl Timing {
             let curve = curve.unwrap_or_default();
             Flow::Rate { per_second, curve, per_metre: emission.per_metre }
         });
+        let duration = emission.duration.map(ticks).or(count.map(|_| [0; 2]));
+        let period = emission.period.map(ticks);
+        let loop_ticks = period.filter(|_| count.is_none() && period == duration).map(|it| it[0]);
+        let has_cycles = loop_ticks.is_none() || emission.on.is_none();
         Self {
             flow,
             delay: ticks(emission.delay),
-            duration: emission.duration.map(ticks).or(count.map(|_| [0; 2])),
-            period: emission.period.map(ticks),
+            duration: duration.filter(|_| has_cycles),
+            period: period.filter(|_| has_cycles),
+            loop_ticks,
             max_count: emission.max_count.map(u64::from),
             overflow: emission.overflow,
         }
@@ -71,6 +79,9 @@ impl Timing {
     /// An estimate of the most births that fall within `window` ticks.
     pub fn births_within(&self, window: i64) -> u64 {
         let per_cycle = match (&self.flow, self.duration) {
+            (Flow::Rate { per_second, .. }, _) if self.loop_ticks.is_some() => {
+                return (per_second * to_seconds(window)).ceil() as u64;
+            }
             (Flow::Rate { per_second, .. }, duration) => {
                 per_second * to_seconds(duration.map_or(window, |[_, longest]| longest.min(window)))
             }

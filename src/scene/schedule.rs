@@ -62,7 +62,10 @@ pub(crate) struct Siblings {
 }
 
 pub(crate) enum Happening {
-    CycleStart,
+    /// A cycle is joined to the one before if it begins as that one ends.
+    CycleStart {
+        is_joined: bool,
+    },
     Births(Births),
 }
 
@@ -147,10 +150,12 @@ impl Schedule {
         drive: Drive,
         mut report: impl FnMut(Happening),
     ) {
+        let mut last_end = None;
         while let Some(start) = self.cycle_start.filter(|&start| start <= to) {
             if !self.is_running {
-                self.begin_cycle(timing, drive.multiplier);
-                report(Happening::CycleStart);
+                let is_joined = last_end == Some(start);
+                self.begin_cycle(timing, drive.multiplier, is_joined);
+                report(Happening::CycleStart { is_joined });
             }
             let end = self.duration.map(|duration| start + duration).filter(|&end| end <= to);
             let births =
@@ -161,14 +166,16 @@ impl Schedule {
             if end.is_none() {
                 return;
             }
-            self.is_running = false;
+            (self.is_running, last_end) = (false, end);
             self.bursts = self.bursts.wrapping_add(matches!(timing.flow, Flow::Count(_)).into());
             self.cycle_start = timing.period.map(|period| start + self.sample(period));
         }
     }
 
-    fn begin_cycle(&mut self, timing: &Timing, multiplier: f64) {
-        (self.is_running, self.debt, self.born, self.phase) = (true, 0, 0, 0.0);
+    fn begin_cycle(&mut self, timing: &Timing, multiplier: f64, is_joined: bool) {
+        (self.is_running, self.born, self.phase) = (true, 0, 0.0);
+        // A rate goes on from where it was. A count has paid its debt by the end of its cycle.
+        self.debt = if is_joined { self.debt } else { 0 };
         self.duration = timing.duration.map(|duration| self.sample(duration));
         if let Flow::Count(count) = timing.flow {
             self.count = (self.sample(count) as f64 * multiplier).round().min(MAX_BIRTHS) as u64;

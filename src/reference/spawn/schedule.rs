@@ -57,7 +57,8 @@ impl SubEmitterSchedule {
     }
 
     fn births_by(&self, count: u32, elapsed: u32) -> u32 {
-        let cycles = elapsed.checked_div(self.period).unwrap_or(0);
+        let cycles =
+            elapsed.checked_div(self.period).filter(|_| self.duration != NEVER).unwrap_or(0);
         let within = elapsed - cycles * self.period;
         let paced = ((u128::from(within) * u128::from(join_halves(self.rate))) >> 64) as u32 + 1;
         let in_cycle = if self.duration == 0 { count } else { paced.min(count) };
@@ -112,8 +113,10 @@ impl SubEmitterSchedule {
 
         let (share, life) = (share_of(count), parent.moment_at(emitter, age).life);
         let in_cycle = BurstRank { first: (member + 1).wrapping_mul(share), share, burst: cycle };
+        let in_loop = age.wrapping_sub(delay).checked_rem(self.period);
+        let in_loop = in_loop.map(|age| age as f32 * (1.0 / self.period as f32));
         let (phase, rank) = match self.duration {
-            NEVER => (life, BurstRank { burst: number, ..BurstRank::SINGLE }),
+            NEVER => (in_loop.unwrap_or(life), BurstRank { burst: number, ..BurstRank::SINGLE }),
             0 => (life, in_cycle),
             _ => (fraction_of(member.wrapping_mul(share)), in_cycle),
         };

@@ -104,9 +104,11 @@ impl EmitterInstance {
             break_ribbon();
         }
         schedule.advance(timing, (step.start, step.end), drive, |happening| match happening {
-            Happening::CycleStart => {
+            Happening::CycleStart { is_joined } => {
                 cycles += 1;
-                break_ribbon();
+                if !is_joined {
+                    break_ribbon();
+                }
             }
             Happening::Births(births) => admit(births, None),
         });

@@ -2,6 +2,7 @@
 
 mod distributions;
 mod emission;
+mod loops;
 mod sampling;
 mod schedules;
 mod shapes;
