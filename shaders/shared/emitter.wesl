@@ -19,8 +19,11 @@ const SHAPE_BOX = 2u;
 const SHAPE_CYLINDER = 3u;
 const SHAPE_CONE = 4u;
 const SHAPE_LINE = 5u;
-const SHAPE_MESH = 6u;
-const SHAPE_PIECES = 7u;
+const SHAPE_MESH_VERTICES = 6u;
+const SHAPE_MESH_EDGES = 7u;
+const SHAPE_MESH_SURFACE = 8u;
+const SHAPE_MESH_VOLUME = 9u;
+const SHAPE_PIECES = 10u;
 
 struct Shape {
     to_effect: Affine,
@@ -29,9 +32,12 @@ struct Shape {
     hollow: Scalar,
     arc_start: f32,
     arc: f32,
-    // One less the cosine of the angle that a sphere reaches down to.
+    // The angle that a sphere reaches down to, and one less its cosine.
+    cap_angle: f32,
     cap: f32,
     roundness: f32,
+    // It is -1 if the shape's own scale mirrors it, and otherwise 1.
+    handedness: f32,
     kind: u32,
     // Where a mesh's sites are in the grid data.
     first_site: u32,
@@ -112,6 +118,7 @@ struct SubEmitterSchedule {
     delay_span: u32,
     // `NEVER` if there is no end.
     duration: u32,
+    // Without an end to the `duration`, only the curves over the emitter repeat with this.
     period: u32,
     per_metre: f32,
     frame: u32,

@@ -117,12 +117,17 @@ struct Site {
     cumulative_share: f32,
     // The edges from `corner`. A vertex has neither, and an edge has only the first.
     u: vec3f,
+    // These three are like `cumulative_share`, but count only a site's part along one axis.
+    cumulative_x: f32,
     v: vec3f,
+    cumulative_y: f32,
+    // A normal has a length of 1. Any other direction, which stretches with the mesh, has 2.
     outward: vec3f,
+    cumulative_z: f32,
 }
 const SITE_WORDS = 4u;
-fn pack_site(value: Site) -> array<vec4u, 4> { return array(vec4u(bitcast<u32>(value.corner.x), bitcast<u32>(value.corner.y), bitcast<u32>(value.corner.z), bitcast<u32>(value.cumulative_share)), vec4u(bitcast<u32>(value.u.x), bitcast<u32>(value.u.y), bitcast<u32>(value.u.z), 0u), vec4u(bitcast<u32>(value.v.x), bitcast<u32>(value.v.y), bitcast<u32>(value.v.z), 0u), vec4u(bitcast<u32>(value.outward.x), bitcast<u32>(value.outward.y), bitcast<u32>(value.outward.z), 0u)); }
-fn unpack_site(w0: vec4u, w1: vec4u, w2: vec4u, w3: vec4u) -> Site { return Site(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)); }
+fn pack_site(value: Site) -> array<vec4u, 4> { return array(vec4u(bitcast<u32>(value.corner.x), bitcast<u32>(value.corner.y), bitcast<u32>(value.corner.z), bitcast<u32>(value.cumulative_share)), vec4u(bitcast<u32>(value.u.x), bitcast<u32>(value.u.y), bitcast<u32>(value.u.z), bitcast<u32>(value.cumulative_x)), vec4u(bitcast<u32>(value.v.x), bitcast<u32>(value.v.y), bitcast<u32>(value.v.z), bitcast<u32>(value.cumulative_y)), vec4u(bitcast<u32>(value.outward.x), bitcast<u32>(value.outward.y), bitcast<u32>(value.outward.z), bitcast<u32>(value.cumulative_z))); }
+fn unpack_site(w0: vec4u, w1: vec4u, w2: vec4u, w3: vec4u) -> Site { return Site(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w)); }
 
 // One piece of a mesh that is drawn. Its numbers are whole, but stored as floats.
 struct MeshPiece {

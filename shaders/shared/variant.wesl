@@ -22,26 +22,28 @@ override FEATURE_COMPLEX_BIRTH: bool; fn uses_complex_birth(flags: Features) -> 
 override FEATURE_COMPLEX_LAUNCH: bool; fn uses_complex_launch(flags: Features) -> bool { return FEATURE_COMPLEX_LAUNCH && (flags[0] & 0x200u) != 0u; }
 // A shape that the host can place apart from its instance.
 override FEATURE_MOVABLE_SHAPE: bool; fn uses_movable_shape(flags: Features) -> bool { return FEATURE_MOVABLE_SHAPE && (flags[0] & 0x400u) != 0u; }
-override FEATURE_ROUNDED_SHAPE: bool; fn uses_rounded_shape(flags: Features) -> bool { return FEATURE_ROUNDED_SHAPE && (flags[0] & 0x800u) != 0u; }
-override FEATURE_CONE_SHAPE: bool; fn uses_cone_shape(flags: Features) -> bool { return FEATURE_CONE_SHAPE && (flags[0] & 0x1000u) != 0u; }
-override FEATURE_MESH_SHAPE: bool; fn uses_mesh_shape(flags: Features) -> bool { return FEATURE_MESH_SHAPE && (flags[0] & 0x2000u) != 0u; }
-override FEATURE_CUSTOM_BIRTH: bool; fn uses_custom_birth(flags: Features) -> bool { return FEATURE_CUSTOM_BIRTH && (flags[0] & 0x4000u) != 0u; }
-override FEATURE_CUSTOM_FORCE: bool; fn uses_custom_force(flags: Features) -> bool { return FEATURE_CUSTOM_FORCE && (flags[0] & 0x8000u) != 0u; }
+// A shape that a flat axis or an uneven scale could leave unevenly filled.
+override FEATURE_UNEVEN_SHAPE: bool; fn uses_uneven_shape(flags: Features) -> bool { return FEATURE_UNEVEN_SHAPE && (flags[0] & 0x800u) != 0u; }
+override FEATURE_ROUNDED_SHAPE: bool; fn uses_rounded_shape(flags: Features) -> bool { return FEATURE_ROUNDED_SHAPE && (flags[0] & 0x1000u) != 0u; }
+override FEATURE_CONE_SHAPE: bool; fn uses_cone_shape(flags: Features) -> bool { return FEATURE_CONE_SHAPE && (flags[0] & 0x2000u) != 0u; }
+override FEATURE_MESH_SHAPE: bool; fn uses_mesh_shape(flags: Features) -> bool { return FEATURE_MESH_SHAPE && (flags[0] & 0x4000u) != 0u; }
+override FEATURE_CUSTOM_BIRTH: bool; fn uses_custom_birth(flags: Features) -> bool { return FEATURE_CUSTOM_BIRTH && (flags[0] & 0x8000u) != 0u; }
+override FEATURE_CUSTOM_FORCE: bool; fn uses_custom_force(flags: Features) -> bool { return FEATURE_CUSTOM_FORCE && (flags[0] & 0x10000u) != 0u; }
 // The custom code has loops, so it may run out of rounds.
-override FEATURE_CUSTOM_LOOPS: bool; fn uses_custom_loops(flags: Features) -> bool { return FEATURE_CUSTOM_LOOPS && (flags[0] & 0x10000u) != 0u; }
+override FEATURE_CUSTOM_LOOPS: bool; fn uses_custom_loops(flags: Features) -> bool { return FEATURE_CUSTOM_LOOPS && (flags[0] & 0x20000u) != 0u; }
 // The particles move with their parents.
-override FEATURE_PARENT_MOTION: bool; fn uses_parent_motion(flags: Features) -> bool { return FEATURE_PARENT_MOTION && (flags[0] & 0x20000u) != 0u; }
+override FEATURE_PARENT_MOTION: bool; fn uses_parent_motion(flags: Features) -> bool { return FEATURE_PARENT_MOTION && (flags[0] & 0x40000u) != 0u; }
 // Planes, balls, boxes and capsules.
-override FEATURE_SOLID_COLLIDERS: bool; fn uses_solid_colliders(flags: Features) -> bool { return FEATURE_SOLID_COLLIDERS && (flags[0] & 0x40000u) != 0u; }
+override FEATURE_SOLID_COLLIDERS: bool; fn uses_solid_colliders(flags: Features) -> bool { return FEATURE_SOLID_COLLIDERS && (flags[0] & 0x80000u) != 0u; }
 // Heightfields and distance fields.
-override FEATURE_GRID_COLLIDERS: bool; fn uses_grid_colliders(flags: Features) -> bool { return FEATURE_GRID_COLLIDERS && (flags[0] & 0x80000u) != 0u; }
+override FEATURE_GRID_COLLIDERS: bool; fn uses_grid_colliders(flags: Features) -> bool { return FEATURE_GRID_COLLIDERS && (flags[0] & 0x100000u) != 0u; }
 // The view's edges, or its depth.
-override FEATURE_VIEW_COLLIDERS: bool; fn uses_view_colliders(flags: Features) -> bool { return FEATURE_VIEW_COLLIDERS && (flags[0] & 0x100000u) != 0u; }
+override FEATURE_VIEW_COLLIDERS: bool; fn uses_view_colliders(flags: Features) -> bool { return FEATURE_VIEW_COLLIDERS && (flags[0] & 0x200000u) != 0u; }
 // The colliders of other instances.
-override FEATURE_OBSTACLES: bool; fn uses_obstacles(flags: Features) -> bool { return FEATURE_OBSTACLES && (flags[0] & 0x200000u) != 0u; }
-override FEATURE_SELF_COLLISION: bool; fn uses_self_collision(flags: Features) -> bool { return FEATURE_SELF_COLLISION && (flags[0] & 0x400000u) != 0u; }
+override FEATURE_OBSTACLES: bool; fn uses_obstacles(flags: Features) -> bool { return FEATURE_OBSTACLES && (flags[0] & 0x400000u) != 0u; }
+override FEATURE_SELF_COLLISION: bool; fn uses_self_collision(flags: Features) -> bool { return FEATURE_SELF_COLLISION && (flags[0] & 0x800000u) != 0u; }
 // A box that particles die outside of, or wrap around in.
-override FEATURE_VOLUMES: bool; fn uses_volumes(flags: Features) -> bool { return FEATURE_VOLUMES && (flags[0] & 0x800000u) != 0u; }
+override FEATURE_VOLUMES: bool; fn uses_volumes(flags: Features) -> bool { return FEATURE_VOLUMES && (flags[0] & 0x1000000u) != 0u; }
 
 // What a pass needs of its shaders, whatever the emitters.
 alias PassFlags = u32;

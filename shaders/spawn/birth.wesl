@@ -16,7 +16,8 @@ import package::common::rotation::{NO_ROTATION, axes_of, axis_angle, compose, co
 import package::common::value::{Moment, at_birth, over_emitter, sample_bits, vector_at_birth};
 import package::spawn::custom::custom_initialize;
 import package::spawn::origin::Origin;
-import package::spawn::shape::{sample_shape, tilted};
+import package::spawn::shape::{ShapeSample, sample_shape};
+import package::spawn::solids::tilted;
 
 // The tick of the `n`-th of evenly spaced births. It is a 32.32 fixed-point sum, rounded up.
 fn birth_tick(first: vec2u, interval: vec2u, n: u32) -> u32 {
@@ -101,11 +102,11 @@ fn spread_about(row: u32, axis: vec3f, fan: vec3f, moment: Moment) -> vec3f {
     return align(tilted(versine, azimuth), axis);
 }
 
-// The direction of launch, scaled as the instance is along it. `outward` is in the effect's space.
-fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: vec3f, moment: Moment) -> vec3f {
+// The direction of launch, scaled as the instance is along it.
+fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: ShapeSample, moment: Moment) -> vec3f {
     let launch = &emitter_params[row].birth.launch;
     let is_inward = launch.aim == AIM_INWARD || (launch.aim == AIM_BOTH && random(moment.identity, CHANNEL_SIDE) < 0.5);
-    var axis = select(select(outward, -outward, is_inward), launch.direction, launch.aim == AIM_VECTOR);
+    var axis = select(select(sampled.outward, -sampled.outward, is_inward), launch.direction, launch.aim == AIM_VECTOR);
     var fan = launch.fan;
     var axes = origin.pose;
 
@@ -125,7 +126,7 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: 
         } else if launch.aim == AIM_AWAY {
             axis = position - transform_point(origin.pose, emitter_params[row].birth.position);
         } else {
-            axis = transform_vector(origin.shape_pose, axis);
+            axis = select(sampled.facing, -sampled.facing, is_inward);
         }
         axis = normalize_or(axis, UP);
         axis = normalize_or(lerp3(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
@@ -144,13 +145,12 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
     let birth = &emitter_params[row].birth;
     var particle = newborn(born, lifetime, moment.identity);
 
-    let sampled = sample_shape(row, origin.sites, moment);
-    particle.position = transform_point(origin.shape_pose, transform_point(birth.shape.to_effect, sampled.position));
-    let outward = normalize_or(transform_vector(birth.shape.to_effect, sampled.outward), sampled.outward);
+    let sampled = sample_shape(row, origin.shape_pose, origin.sites, moment);
+    particle.position = sampled.position;
 
     if FEATURE_COMPLEX_BIRTH {
         let own = euler_rotation(row, moment);
-        let facing = normalize_or(transform_vector(origin.shape_pose, outward), UP);
+        let facing = normalize_or(sampled.facing, UP);
         let orientation = orient(row, compose(origin.rotation, birth.rotation), facing, own);
         let offset = vector_at_birth(birth.offset, moment);
         particle.position += along_axes(row, origin, orientation, birth.offset_axes, offset, birth.offset_axes != AXES_WORLD);
@@ -164,7 +164,7 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
 
     let launch = &birth.launch;
     let speed = at_birth(launch.speed, moment);
-    particle.velocity = launch_direction(row, origin, particle, outward, moment) * (speed * origin.speed);
+    particle.velocity = launch_direction(row, origin, particle, sampled, moment) * (speed * origin.speed);
     if FEATURE_COMPLEX_BIRTH {
         let added = vector_at_birth(launch.velocity, moment) * origin.speed;
         particle.velocity += along_axes(row, origin, particle.orientation, launch.axes, added, launch.is_scaled != 0u);

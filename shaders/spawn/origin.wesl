@@ -6,7 +6,7 @@ import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_MOVABLE_SHAPE};
 import package::common::bindings::emitter_params;
 import package::common::math::{lerp3, magnitude, normalize_or};
 import package::common::rotation::{NO_ROTATION, nlerp};
-import package::spawn::shape::Sites;
+import package::spawn::sites::Sites;
 
 struct Origin {
     // The transform from the effect's space to the anchor's, and its rotation and scale alone.

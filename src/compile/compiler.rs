@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::assets::{Reader, Source};
+use super::lower::birth::can_be_uneven;
 use super::{
     Asset, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Spline, Steady, Style,
     SubEmitterLayout, Timing, name_key, needs, sub_emitter, to_ticks,
@@ -168,7 +169,8 @@ impl Compiler<'_> {
             settings: settings.clone(),
             assets,
             needs,
-            births: needs::for_births(settings, needs, parent.map(|parent| parent.needs), code),
+            births: needs::for_births(settings, needs, parent.map(|parent| parent.needs), code)
+                | needs::when(can_be_uneven(settings), Features::UNEVEN_SHAPE),
             steps,
             steady: Steady::sum(&settings.forces),
             strength: Spline::new(&settings.strength.over_emitter),

@@ -34,6 +34,9 @@ pub mod spawn {
     pub mod origin;
     pub mod schedule;
     pub mod shape;
+    pub mod sites;
+    pub mod solids;
+    pub mod stretch;
     pub mod sub_emitter;
 }
 pub mod update {

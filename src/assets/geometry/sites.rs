@@ -1,6 +1,6 @@
 //! The table that births on a mesh are sampled from. A site is one point, edge or triangle of it.
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, DVec4, Vec3, Vec4, Vec4Swizzles};
 
 use super::limits::SITES;
 use super::{GeometryError, Mesh, volume};
@@ -15,45 +15,60 @@ pub(crate) enum Part {
     Pieces,
 }
 
+/// Which way is outward at a site. The vector may have any length.
+#[derive(Clone, Copy)]
+pub(super) enum Outward {
+    Normal(DVec3),
+    FromCentre(DVec3),
+}
+
 /// Collects sites with their running weights, which `finish` normalises.
 #[derive(Default)]
 pub(super) struct SiteTable {
     rows: Vec<Vec4>,
-    running_weights: Vec<f64>,
+    running_weights: Vec<DVec4>,
 }
 
 impl SiteTable {
-    /// Leaves out a site of no weight. `outward` may have any length.
+    /// Leaves out a site of no weight. `by_axis` are its weights under an uneven scale.
     pub fn add(
         &mut self,
         [a, u, v]: [DVec3; 3],
-        outward: DVec3,
+        outward: Outward,
         weight: f64,
+        by_axis: DVec3,
     ) -> Result<(), GeometryError> {
         if weight > 0.0 {
             SITES.check(self.running_weights.len() + 1)?;
-            self.running_weights.push(self.running_weights.last().unwrap_or(&0.0) + weight);
-            let outward = outward.normalize_or(DVec3::Y);
+            let before = self.running_weights.last().unwrap_or(&DVec4::ZERO);
+            self.running_weights.push(before + by_axis.extend(weight));
+            let outward = match outward {
+                Outward::Normal(normal) => normal.normalize_or(DVec3::Y),
+                Outward::FromCentre(away) => away.normalize_or(DVec3::Y) * 2.0,
+            };
             self.rows.extend([a, u, v, outward].map(|row| row.as_vec3().extend(0.0)));
         }
         Ok(())
     }
 
     fn finish(mut self) -> Option<Vec<Vec4>> {
-        let total = self.running_weights.last()?;
+        let total = self.running_weights.last()?.w;
         for (site, running) in self.rows.chunks_exact_mut(4).zip(&self.running_weights) {
-            site[0].w = (running / total) as f32;
+            for (row, running) in site.iter_mut().zip(running.wxyz().to_array()) {
+                row.w = (running / total) as f32;
+            }
         }
         Some(self.rows)
     }
 }
 
 impl Mesh {
-    /// Four rows for each site: `[a, cumulative]`, `[u, 0]`, `[v, 0]` and `[outward, 0]`.
+    /// Four rows for each site: `[a, cumulative]`, `[u, x]`, `[v, y]` and `[outward, z]`.
     ///
     /// A birth is at `a + s * u + t * v`. A site is a triangle, or a line (`v` is zero), or a point
     /// (`u` is too). `cumulative` is the share of all births that fall on this site or an earlier
-    /// one, and ends at exactly 1.
+    /// one, and ends at exactly 1. `x`, `y` and `z` sum the parts of edges along each axis, or the
+    /// areas that are seen along it.
     pub(crate) fn sites(&self, part: Part) -> Result<Vec<Vec4>, GeometryError> {
         let mut table = SiteTable::default();
         let measure = match part {
@@ -71,7 +86,7 @@ impl Mesh {
         let normals = self.welded_normals(&welded);
         for (vertex, _) in (0..).zip(&welded).filter(|(vertex, first)| vertex == *first) {
             let site = [self.position(vertex), DVec3::ZERO, DVec3::ZERO];
-            table.add(site, normals[vertex as usize], 1.0)?;
+            table.add(site, normals[vertex as usize], 1.0, DVec3::ZERO)?;
         }
         Ok(())
     }
@@ -80,7 +95,8 @@ impl Mesh {
         let centre = self.centre();
         self.pieces().iter().try_for_each(|piece| {
             let middle = self.bounds_centre(piece.clone());
-            table.add([middle, DVec3::ZERO, DVec3::ZERO], middle - centre, 1.0)
+            let outward = Outward::FromCentre(middle - centre);
+            table.add([middle, DVec3::ZERO, DVec3::ZERO], outward, 1.0, DVec3::ZERO)
         })
     }
 
@@ -91,7 +107,7 @@ impl Mesh {
             let [a, b] = shared[0].ends.map(|vertex| self.position(vertex));
             let normals = shared.iter().map(|side| self.face_normal(side.triangle as usize));
             let outward = sum_or(normals.sum(), a.midpoint(b) - centre);
-            table.add([a, b - a, DVec3::ZERO], outward, a.distance(b))?;
+            table.add([a, b - a, DVec3::ZERO], outward, a.distance(b), (b - a).abs())?;
         }
         Ok(())
     }
@@ -99,13 +115,13 @@ impl Mesh {
     fn add_triangles(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
         self.corners().try_for_each(|[a, b, c]| {
             let area = (b - a).cross(c - a);
-            table.add([a, b - a, c - a], area, area.length())
+            table.add([a, b - a, c - a], Outward::Normal(area), area.length(), area.abs())
         })
     }
 
     /// A welded vertex gets the mean of the mesh's normals, or else the angle-weighted mean of its
     /// faces' normals. If those cancel, it points away from the centre.
-    fn welded_normals(&self, welded: &[u32]) -> Vec<DVec3> {
+    fn welded_normals(&self, welded: &[u32]) -> Vec<Outward> {
         let mut sums = vec![DVec3::ZERO; welded.len()];
         let mut is_given = vec![false; welded.len()];
         for (&first, &normal) in welded.iter().zip(self.normals().unwrap_or_default()) {
@@ -138,7 +154,11 @@ impl Mesh {
     }
 }
 
-/// Returns `fallback` where the summed normals cancel, as on a sheet with two sides.
-fn sum_or(sum: DVec3, fallback: DVec3) -> DVec3 {
-    if sum.length_squared() > 1e-12 { sum } else { fallback }
+/// Returns `from_centre` where the summed normals cancel, as on a sheet with two sides.
+fn sum_or(sum: DVec3, from_centre: DVec3) -> Outward {
+    if sum.length_squared() > 1e-12 {
+        Outward::Normal(sum)
+    } else {
+        Outward::FromCentre(from_centre)
+    }
 }

@@ -3,10 +3,12 @@
 //! Tetrahedra would be exact, but need a mesher that copes with any input. Voxels would put births
 //! outside the surface.
 
+use std::iter::repeat;
+
 use glam::DVec3;
 
 use super::rays::{Chord, Rays};
-use super::sites::SiteTable;
+use super::sites::{Outward, SiteTable};
 use super::{GeometryError, Mesh};
 
 const RAYS_PER_SIDE: u32 = 64;
@@ -27,14 +29,25 @@ pub(super) fn add_chords(mesh: &Mesh, table: &mut SiteTable) -> Result<(), Geome
             return Err(GeometryError::NotClosed);
         }
         let cell_area: f64 = rays.across().map(|axis| cell[axis]).iter().product();
-        for Chord { ends: [entry, exit], .. } in cast.chords {
+        let on_rays = || cast.chords.chunk_by(|a, b| a.cell == b.cell);
+        let thickness = |ray: &[Chord]| ray.iter().map(|it| it.ends[0].distance(it.ends[1])).sum();
+        let thicknesses = || on_rays().map(thickness);
+        // Where the mesh is pressed flat along this axis, its rays all count alike. A prism needs no
+        // such weights, and its other chords cover it more finely.
+        let thickest = thicknesses().fold(0.0, f64::max);
+        let is_prism = thicknesses().all(|it| it > thickest * 0.999);
+        let flat_area = if is_prism { DVec3::ZERO } else { DVec3::AXES[axis] * cell_area };
+        let chords = on_rays().zip(thicknesses()).flat_map(|(ray, it)| ray.iter().zip(repeat(it)));
+        for (&Chord { ends: [entry, exit], .. }, thickness) in chords {
             // A chord is split at the mesh's centre, so that each half has its own outward
             // direction.
             let mut cut = entry;
             cut[axis] = centre[axis].max(entry[axis]).min(exit[axis]);
             for [a, b] in [[entry, cut], [cut, exit]] {
-                let weight = (b - a)[axis] * cell_area;
-                table.add([a, b - a, DVec3::ZERO], a.midpoint(b) - centre, weight)?;
+                let (length, outward) =
+                    ((b - a)[axis], Outward::FromCentre(a.midpoint(b) - centre));
+                let by_axis = flat_area * (length / thickness);
+                table.add([a, b - a, DVec3::ZERO], outward, length * cell_area, by_axis)?;
             }
         }
     }

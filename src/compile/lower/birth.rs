@@ -5,8 +5,24 @@ use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use super::{DEGREE, axes, rotation, unit, vector};
 use crate::compile::assets::Source;
 use crate::compile::{EmitterProgram, TablesBuilder};
-use crate::effect::{self, Basis, Cylinder, Direction, Disc, Frame, Order, Trigger, Value};
+use crate::effect::{
+    self, Basis, Cylinder, Direction, Disc, Frame, MeshPart, Order, Sphere, Trigger, Value,
+};
 use crate::shared::*;
+
+/// Whether the shape needs more than a transform to be evenly filled and to have true normals.
+pub(in crate::compile) fn can_be_uneven(settings: &effect::Emitter) -> bool {
+    let scale = DVec3::from(settings.shape_transform.scale.0).abs();
+    let is_flat = scale.min_element() < scale.max_element() * 1e-5;
+    match &settings.shape {
+        effect::Shape::Point(_) => false,
+        effect::Shape::Cuboid(cuboid) => !cuboid.hollow.is_zero() || cuboid.roundness > 0.0,
+        effect::Shape::Sphere(Sphere { hollow, .. })
+        | effect::Shape::Cylinder(Cylinder { hollow, .. })
+        | effect::Shape::Disc(Disc { hollow, .. }) => is_flat || !hollow.is_zero(),
+        effect::Shape::Cone(_) | effect::Shape::Line(_) | effect::Shape::MeshShape(_) => true,
+    }
+}
 
 pub(super) fn birth(program: &EmitterProgram, tables: &mut TablesBuilder) -> Birth {
     let (settings, lifetimes) = (&program.settings, &program.lifetimes);
@@ -46,13 +62,15 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
     let linear = DMat3::from_quat(emitter_rotation * rotation(own.rotation)) * scale;
     let origin = DVec3::from(settings.position) + emitter_rotation * DVec3::from(own.position);
     let to_effect = Affine::new(linear.as_mat3(), origin.as_vec3());
-    let mut shape = Shape { to_effect, ..Shape::default() };
+    let handedness = DVec3::from(own.scale.0).signum().element_product() as f32;
+    let mut shape = Shape { to_effect, handedness, ..Shape::default() };
 
     let solid = Value::from(0.0);
     let (kind, hollow, arc) = match &settings.shape {
         effect::Shape::Point(_) => (SHAPE_POINT, &solid, 360.0),
         effect::Shape::Sphere(ball) => {
             shape.extent.x = tables.scalar(&ball.radius, "radius");
+            shape.cap_angle = (ball.cap * DEGREE) as f32;
             shape.cap = (1.0 - ball.cap.to_radians().cos()) as f32;
             (SHAPE_SPHERE, &ball.hollow, ball.arc)
         }
@@ -82,7 +100,13 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
             shape.extent.x = tables.scalar(&mesh.scale, "scale");
             shape.first_site = tables.first_cell_of(&sites);
             shape.sites = sites.cells.len() as u32 / word_count::<Site>();
-            let kind = if mesh.on == effect::MeshPart::Pieces { SHAPE_PIECES } else { SHAPE_MESH };
+            let kind = match mesh.on {
+                MeshPart::Vertices => SHAPE_MESH_VERTICES,
+                MeshPart::Edges => SHAPE_MESH_EDGES,
+                MeshPart::Surface => SHAPE_MESH_SURFACE,
+                MeshPart::Volume => SHAPE_MESH_VOLUME,
+                MeshPart::Pieces => SHAPE_PIECES,
+            };
             (kind, &solid, 360.0)
         }
     };

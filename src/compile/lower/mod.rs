@@ -1,6 +1,6 @@
 //! Lowers an emitter's settings to its `EmitterParams`, working out all that is constant.
 
-mod birth;
+pub(super) mod birth;
 mod colliders;
 pub(super) mod forces;
 mod render;

@@ -21,7 +21,7 @@ settings! {
     /// One point. Outward is any direction, at random.
     pub struct Point {}
 
-    /// A ball. Outward is away from its centre.
+    /// A ball. Outward is away from its centre, or if it is only a surface, along its normal.
     pub struct Sphere {
         /// The outer radius.
         radius: Value = 1.0.into(), EXTENT;
@@ -43,7 +43,7 @@ settings! {
         roundness: f64 = 0.0, FRACTION;
     }
 
-    /// A cylinder about Y. Outward is away from its axis.
+    /// A cylinder about Y. Outward is away from its axis, or if it is only a wall, along its normal.
     pub struct Cylinder {
         /// The outer radius.
         radius: Value = 1.0.into(), EXTENT;
@@ -55,7 +55,7 @@ settings! {
         arc: f64 = 360.0, ARC;
     }
 
-    /// A circle about Y. Outward is away from its axis.
+    /// A circle about Y. Outward is away from its axis, or if it is only a rim, along its normal.
     pub struct Disc {
         /// The outer radius.
         radius: Value = 1.0.into(), EXTENT;

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, UVec2, Vec3, Vec4};
 
-use super::{origin::Origin, shape::tilted};
+use super::{origin::Origin, shape::ShapeSample, solids::tilted};
 use crate::reference::common::{interpolate::spins_backwards, rotation::*, value::Moment};
 use crate::reference::update::job::Bindings;
 use crate::shared::*;
@@ -89,14 +89,14 @@ impl Spawner<'_> {
         align(tilted(versine, azimuth), axis)
     }
 
-    fn launch_direction(&self, particle: &ParticleState, outward: Vec3) -> Vec3 {
+    fn launch_direction(&self, particle: &ParticleState, sampled: &ShapeSample) -> Vec3 {
         let (launch, origin, position) = (&self.birth.launch, self.origin, particle.position);
-        let axis = match launch.aim {
-            AIM_VECTOR => launch.direction,
-            AIM_INWARD => -outward,
-            AIM_BOTH if random(self.moment.identity, CHANNEL_SIDE) < 0.5 => -outward,
-            _ => outward,
+        let side = match launch.aim {
+            AIM_INWARD => -1.0,
+            AIM_BOTH if random(self.moment.identity, CHANNEL_SIDE) < 0.5 => -1.0,
+            _ => 1.0,
         };
+        let axis = if launch.aim == AIM_VECTOR { launch.direction } else { sampled.outward * side };
         let is_aimed_in_world = launch.aim >= AIM_TARGET || launch.towards_camera != 0.0;
         let has_effect_axes = launch.axes == AXES_EFFECT && launch.is_scaled != 0;
         if has_effect_axes && !is_aimed_in_world && !origin.is_shape_moved {
@@ -111,7 +111,7 @@ impl Spawner<'_> {
             AIM_VECTOR => transform_vector(&basis, axis),
             AIM_TARGET => origin.target_point - position,
             AIM_AWAY => position - transform_point(&origin.pose, self.birth.position),
-            _ => transform_vector(&origin.shape_pose, axis),
+            _ => sampled.facing * side,
         };
         let axis = normalize_or(axis, Vec3::Y);
         let to_camera = normalize_or(origin.camera - position, axis);
@@ -128,17 +128,15 @@ impl Spawner<'_> {
 
     pub fn give_birth(&self, born: u32, lifetime: u32) -> ParticleState {
         let Self { bindings, birth, origin, moment, .. } = *self;
-        let (tables, launch, to_effect) = (bindings.tables, &birth.launch, &birth.shape.to_effect);
+        let (tables, launch) = (bindings.tables, &birth.launch);
         let mut particle = ParticleState::newborn(born, lifetime, moment.identity);
 
-        let sampled = bindings.sample_shape(&birth.shape, origin.sites, moment);
-        let in_effect = transform_point(to_effect, sampled.position);
-        particle.position = transform_point(&origin.shape_pose, in_effect);
-        let outward = normalize_or(transform_vector(to_effect, sampled.outward), sampled.outward);
+        let sampled = bindings.sample_shape(&birth.shape, &origin.shape_pose, origin.sites, moment);
+        particle.position = sampled.position;
 
         if bindings.has(Features::COMPLEX_BIRTH) {
             let own = self.euler_rotation();
-            let facing = normalize_or(transform_vector(&origin.shape_pose, outward), Vec3::Y);
+            let facing = normalize_or(sampled.facing, Vec3::Y);
             let orientation = self.orient(compose(origin.rotation, birth.rotation), facing, own);
             let (offset, axes) = (tables.vector_at_birth(&birth.offset, moment), birth.offset_axes);
             particle.position += self.along_axes(orientation, axes, offset, axes != AXES_WORLD);
@@ -151,7 +149,7 @@ impl Spawner<'_> {
         }
 
         let speed = tables.at_birth(launch.speed, moment);
-        particle.velocity = self.launch_direction(&particle, outward) * (speed * origin.speed);
+        particle.velocity = self.launch_direction(&particle, &sampled) * (speed * origin.speed);
         if bindings.has(Features::COMPLEX_BIRTH) {
             let added = tables.vector_at_birth(&launch.velocity, moment) * origin.speed;
             let (orientation, is_scaled) = (particle.orientation, launch.is_scaled != 0);

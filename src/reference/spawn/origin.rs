@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::shape::Sites;
+use super::sites::Sites;
 use crate::reference::common::rotation::{NO_ROTATION, nlerp};
 use crate::reference::update::job::Bindings;
 use crate::shared::*;

@@ -25,8 +25,11 @@ layouts! {
         SHAPE_CYLINDER = 3,
         SHAPE_CONE = 4,
         SHAPE_LINE = 5,
-        SHAPE_MESH = 6,
-        SHAPE_PIECES = 7,
+        SHAPE_MESH_VERTICES = 6,
+        SHAPE_MESH_EDGES = 7,
+        SHAPE_MESH_SURFACE = 8,
+        SHAPE_MESH_VOLUME = 9,
+        SHAPE_PIECES = 10,
     }
 
     struct Shape {
@@ -36,14 +39,17 @@ layouts! {
         hollow: Scalar,
         arc_start: f32,
         arc: f32,
-        /// One less the cosine of the angle that a sphere reaches down to.
+        /// The angle that a sphere reaches down to, and one less its cosine.
+        cap_angle: f32,
         cap: f32,
         roundness: f32,
+        /// It is -1 if the shape's own scale mirrors it, and otherwise 1.
+        handedness: f32,
         kind: u32,
         /// Where a mesh's sites are in the grid data.
         first_site: u32,
         sites: u32,
-        _padding: u32,
+        _padding: [u32; 3],
     }
 
     const {
@@ -125,6 +131,7 @@ layouts! {
         delay_span: u32,
         /// `NEVER` if there is no end.
         duration: u32,
+        /// Without an end to the `duration`, only the curves over the emitter repeat with this.
         period: u32,
         per_metre: f32,
         frame: u32,

@@ -112,9 +112,14 @@ layouts! {
         /// The share of births that fall on this site and those before it.
         cumulative_share: f32,
         /// The edges from `corner`. A vertex has neither, and an edge has only the first.
-        u: Vec4 as Vec3,
-        v: Vec4 as Vec3,
-        outward: Vec4 as Vec3,
+        u: Vec3,
+        /// These three are like `cumulative_share`, but count only a site's part along one axis.
+        cumulative_x: f32,
+        v: Vec3,
+        cumulative_y: f32,
+        /// A normal has a length of 1. Any other direction, which stretches with the mesh, has 2.
+        outward: Vec3,
+        cumulative_z: f32,
     }
 
     /// One piece of a mesh that is drawn. Its numbers are whole, but stored as floats.

@@ -26,6 +26,8 @@ layouts! {
         COMPLEX_LAUNCH,
         /// A shape that the host can place apart from its instance.
         MOVABLE_SHAPE,
+        /// A shape that a flat axis or an uneven scale could leave unevenly filled.
+        UNEVEN_SHAPE,
         ROUNDED_SHAPE,
         CONE_SHAPE,
         MESH_SHAPE,

@@ -19,6 +19,7 @@ impl Dice {
     fn shape(&mut self) -> Json {
         let (size, hollow, arc) =
             (self.at_birth(0.1, 1.0), self.at_birth(0.0, 1.0), self.between(30.0, 360.0));
+        let hollow = self.pick(&[hollow, 1.into()]);
         let options = [
             json!({ "type": "point" }),
             json!({ "type": "sphere", "radius": size, "hollow": hollow, "arc": arc, "cap": 100 }),
@@ -135,7 +136,7 @@ impl Dice {
 
     fn emission(&mut self) -> Json {
         let options = [
-            json!({ "rate": 150, "duration": 2 }),
+            json!({ "rate": 150, "duration": 0.31, "period": 0.31 }),
             json!({ "population": 80, "duration": 2, "per_metre": 40, "dilute": 0.5 }),
             json!({ "count": [20, 60], "duration": [0.05, 0.1], "period": [0.2, 0.4], "delay": [0, 0.1] }),
             json!({ "rate": 300, "duration": 2, "max_count": 70, "overflow": self.pick(&["wait", "replace_oldest"]) }),
@@ -150,6 +151,7 @@ impl Dice {
             json!({ "on": "death", "count": [1, 3], "duration": 0.1 }),
             json!({ "on": "life", "rate": 9 }),
             json!({ "on": "life", "count": 2, "period": 0.2 }),
+            json!({ "on": "life", "rate": 9, "duration": 0.15, "period": 0.15 }),
             json!({ "on": "life", "per_metre": 3, "max_count": 2 }),
         ];
         if parent.get("colliders").is_some() {
@@ -167,7 +169,7 @@ impl Dice {
         let optional = json!({
             "position": self.point(0.5),
             "rotation": self.point(180.0),
-            "shape_transform": { "position": self.point(0.5), "rotation": self.point(180.0), "scale": [1, 0.5, -1] },
+            "shape_transform": { "position": self.point(0.5), "rotation": self.point(180.0), "scale": self.pick(&[[1.0, 0.5, -1.0], [1.0, 0.0, 2.0], [0.0, 1.0, 1.0]]) },
             "orientation": {
                 "angles": self.vector(180.0, Self::at_birth),
                 "order": self.pick(&["yxz", "zyx"]),

@@ -7,6 +7,7 @@ mod sampling;
 mod schedules;
 mod shapes;
 mod spaces;
+mod stretched_shapes;
 mod sub_emitter_limits;
 mod sub_emitters;
 mod values;

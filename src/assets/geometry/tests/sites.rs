@@ -15,8 +15,9 @@ struct Site {
 fn sites(mesh: &Mesh, part: Part) -> Vec<Site> {
     let (mut sites, mut before) = (Vec::new(), 0.0);
     for [a, u, v, outward] in mesh.sites(part).unwrap().as_chunks().0 {
-        assert!(a.w >= before && outward.is_normalized());
         let [u, v, outward] = [u, v, outward].map(|row| row.xyz());
+        let outward = if outward.is_normalized() { outward } else { outward / 2.0 };
+        assert!(a.w >= before && outward.is_normalized());
         sites.push(Site { a: a.xyz(), u, v, outward, share: a.w - before });
         before = a.w;
     }

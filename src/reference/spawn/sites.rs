@@ -1,0 +1,82 @@
+//! The twin of `spawn/sites.wesl`.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::solids::{Candidate, Solid};
+use super::stretch::{EVEN, lengths};
+use crate::reference::common::value::round_robin;
+use crate::reference::update::job::Bindings;
+use crate::shared::*;
+
+#[derive(Clone, Copy, Default)]
+pub struct Sites {
+    pub first: u32,
+    pub count: u32,
+    pub are_from_host: bool,
+}
+
+fn running_sums(site: Site) -> Vec4 {
+    Vec4::new(site.cumulative_x, site.cumulative_y, site.cumulative_z, site.cumulative_share)
+}
+
+impl Bindings<'_> {
+    fn site_at(&self, sites: Sites, index: u32) -> Site {
+        let at = sites.first + index * word_count::<Site>();
+        if sites.are_from_host { self.read(at) } else { load_record(&self.tables.grid_data, at) }
+    }
+
+    fn find_site(&self, sites: Sites, sum: usize, pick: f32) -> Site {
+        let (mut index, mut count) = (0, sites.count);
+        while count > 1 {
+            let middle = index + count / 2;
+            if running_sums(self.site_at(sites, middle - 1))[sum] <= pick {
+                index = middle;
+            }
+            count -= count / 2;
+        }
+        self.site_at(sites, index)
+    }
+
+    pub fn on_mesh(
+        &self,
+        sites: Sites,
+        solid: &Solid,
+        identity: u32,
+        along: Vec2,
+        rank: BurstRank,
+    ) -> Candidate {
+        let (kind, stretch, scale) = (solid.shape.kind, &solid.stretch, solid.extent.x);
+        let measure = if kind == SHAPE_MESH_SURFACE { &stretch.normals } else { &stretch.axes };
+        let gains = if kind == SHAPE_MESH_VOLUME { 1.0 - stretch.spans } else { lengths(measure) };
+        let totals = running_sums(self.site_at(sites, sites.count - 1));
+        let weights = gains * totals.truncate();
+        let total = weights.x + weights.y + weights.z;
+        let is_by_axis = total > 0.0 && !stretch.is_similarity();
+        let axis_pick = random(identity, CHANNEL_SHAPE_FACE) * total;
+        let axis =
+            usize::from(axis_pick >= weights.x) + usize::from(axis_pick >= weights.x + weights.y);
+        let sum = if is_by_axis { axis } else { 3 };
+
+        let pick = match kind {
+            SHAPE_PIECES => {
+                (round_robin(rank, sites.count) as f32 + 0.5) * (1.0 / sites.count as f32)
+            }
+            _ => random(identity, CHANNEL_SHAPE_C) * totals[sum],
+        };
+        let Site { corner, u, v, outward, .. } = self.find_site(sites, sum, pick);
+        let mut chance = 1.0;
+        if is_by_axis && kind != SHAPE_MESH_VOLUME {
+            let size = if kind == SHAPE_MESH_SURFACE { outward } else { u };
+            let most = dot3(size.abs(), gains);
+            chance = magnitude(transform_vector(measure, size)) * (EVEN * (1.0 / most));
+        }
+
+        let folded = if along.x + along.y > 1.0 { 1.0 - along } else { along };
+        let on_triangle = corner + u * folded.x + v * folded.y;
+        let position = if v == Vec3::ZERO { corner + u * along.x } else { on_triangle };
+        let is_normal = dot3(outward, outward) < 2.0;
+        let outward = if is_normal { outward } else { outward * 0.5 };
+        let outward = if scale < 0.0 { -outward } else { outward };
+        Candidate { position: position * scale, outward, is_normal, chance }
+    }
+}
