@@ -29,8 +29,14 @@ fn site_at(sites: Sites, index: u32) -> Site {
     return unpack_site(grid_data[at], grid_data[at + 1u], grid_data[at + 2u], grid_data[at + 3u]);
 }
 
-fn running_sums(site: Site) -> vec4f {
-    return vec4f(site.cumulative_x, site.cumulative_y, site.cumulative_z, site.cumulative_share);
+// Each of a site's words ends with a running sum: the plain one, then those along X, Y and Z.
+// Loading the whole site for one of them would make a search much slower.
+fn running_sum(sites: Sites, index: u32, sum: u32) -> f32 {
+    let at = sites.first + index * SITE_WORDS + sum;
+    if sites.are_from_host {
+        return bitcast<f32>(pass_data[at].w);
+    }
+    return bitcast<f32>(grid_data[at].w);
 }
 
 // The first site at which one of the running sums is above `pick`.
@@ -38,7 +44,7 @@ fn find_site(sites: Sites, sum: u32, pick: f32) -> Site {
     var index = 0u;
     for (var count = sites.count; count > 1u; count -= count / 2u) {
         let middle = index + count / 2u;
-        index = select(index, middle, running_sums(site_at(sites, middle - 1u))[sum] <= pick);
+        index = select(index, middle, running_sum(sites, middle - 1u, sum) <= pick);
     }
     return site_at(sites, index);
 }
@@ -49,12 +55,13 @@ fn on_mesh(kind: u32, sites: Sites, solid: Solid, identity: u32, along: vec2f, r
         measure = solid.stretch.normals;
     }
     let gains = select(sqrt(squared_lengths(measure)), 1.0 - solid.stretch.spans, kind == SHAPE_MESH_VOLUME);
-    let totals = running_sums(site_at(sites, sites.count - 1u));
-    let weights = gains * totals.xyz;
+    let last = site_at(sites, sites.count - 1u);
+    let totals = vec4f(1.0, last.cumulative_x, last.cumulative_y, last.cumulative_z);
+    let weights = gains * totals.yzw;
     let total = weights.x + weights.y + weights.z;
     let is_by_axis = total > 0.0 && !is_similarity(solid.stretch);
     let axis_pick = random(identity, CHANNEL_SHAPE_FACE) * total;
-    let sum = select(3u, u32(axis_pick >= weights.x) + u32(axis_pick >= weights.x + weights.y), is_by_axis);
+    let sum = select(0u, 1u + u32(axis_pick >= weights.x) + u32(axis_pick >= weights.x + weights.y), is_by_axis);
 
     let in_turn = (f32(round_robin(rank, sites.count)) + 0.5) * (1.0 / f32(sites.count));
     let site = find_site(sites, sum, select(random(identity, CHANNEL_SHAPE_C) * totals[sum], in_turn, kind == SHAPE_PIECES));

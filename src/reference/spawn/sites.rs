@@ -1,6 +1,6 @@
 //! The twin of `spawn/sites.wesl`.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::solids::{Candidate, Solid};
 use super::stretch::{EVEN, lengths};
@@ -15,21 +15,22 @@ pub struct Sites {
     pub are_from_host: bool,
 }
 
-fn running_sums(site: Site) -> Vec4 {
-    Vec4::new(site.cumulative_x, site.cumulative_y, site.cumulative_z, site.cumulative_share)
-}
-
 impl Bindings<'_> {
     fn site_at(&self, sites: Sites, index: u32) -> Site {
         let at = sites.first + index * word_count::<Site>();
         if sites.are_from_host { self.read(at) } else { load_record(&self.tables.grid_data, at) }
     }
 
+    fn running_sum(&self, sites: Sites, index: u32, sum: usize) -> f32 {
+        let site = self.site_at(sites, index);
+        [site.cumulative_share, site.cumulative_x, site.cumulative_y, site.cumulative_z][sum]
+    }
+
     fn find_site(&self, sites: Sites, sum: usize, pick: f32) -> Site {
         let (mut index, mut count) = (0, sites.count);
         while count > 1 {
             let middle = index + count / 2;
-            if running_sums(self.site_at(sites, middle - 1))[sum] <= pick {
+            if self.running_sum(sites, middle - 1, sum) <= pick {
                 index = middle;
             }
             count -= count / 2;
@@ -48,14 +49,15 @@ impl Bindings<'_> {
         let (kind, stretch, scale) = (solid.shape.kind, &solid.stretch, solid.extent.x);
         let measure = if kind == SHAPE_MESH_SURFACE { &stretch.normals } else { &stretch.axes };
         let gains = if kind == SHAPE_MESH_VOLUME { 1.0 - stretch.spans } else { lengths(measure) };
-        let totals = running_sums(self.site_at(sites, sites.count - 1));
-        let weights = gains * totals.truncate();
+        let last = self.site_at(sites, sites.count - 1);
+        let totals = Vec4::new(1.0, last.cumulative_x, last.cumulative_y, last.cumulative_z);
+        let weights = gains * totals.yzw();
         let total = weights.x + weights.y + weights.z;
         let is_by_axis = total > 0.0 && !stretch.is_similarity();
         let axis_pick = random(identity, CHANNEL_SHAPE_FACE) * total;
         let axis =
             usize::from(axis_pick >= weights.x) + usize::from(axis_pick >= weights.x + weights.y);
-        let sum = if is_by_axis { axis } else { 3 };
+        let sum = if is_by_axis { 1 + axis } else { 0 };
 
         let pick = match kind {
             SHAPE_PIECES => {
