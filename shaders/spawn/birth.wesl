@@ -7,8 +7,8 @@ import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_S
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::spins_backwards;
-import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, handedness_of, lerp3, multiply_high,
-    normalize_or, side_of, transform_point, transform_vector, upright};
+import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, lerp3, multiply_high, normalize_or,
+    side_of, transform_point, transform_vector, upright};
 import package::common::packing::{pack_color, to_short};
 import package::common::particle::newborn;
 import package::common::random::random;
@@ -17,7 +17,9 @@ import package::common::rotation::{NO_ROTATION, Basis, axis_angle, compose, from
 import package::common::value::{Moment, at_birth, over_emitter, sample_bits, vector_at_birth};
 import package::spawn::custom::custom_initialize;
 import package::spawn::origin::Origin;
-import package::spawn::shape::{sample_shape, tilted};
+import package::spawn::shape::{ShapeSample, sample_shape};
+import package::spawn::solids::tilted;
+import package::spawn::stretch::handedness_of;
 
 // The tick of the `n`-th of evenly spaced births. It is a 32.32 fixed-point sum, rounded up.
 fn birth_tick(first: vec2u, interval: vec2u, n: u32) -> u32 {
@@ -108,11 +110,11 @@ fn spread_about(row: u32, axis: vec3f, moment: Moment) -> vec3f {
     return align(tilted(versine, azimuth), axis);
 }
 
-// The direction of launch, scaled as the instance is along it. `outward` is in the effect's space.
-fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: vec3f, moment: Moment) -> vec3f {
+// The direction of launch, scaled as the instance is along it.
+fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: ShapeSample, moment: Moment) -> vec3f {
     let launch = &emitter_params[row].birth.launch;
     let is_inward = launch.aim == AIM_INWARD || (launch.aim == AIM_BOTH && random(moment.identity, CHANNEL_SIDE) < 0.5);
-    var axis = select(outward, -outward, is_inward);
+    var axis = select(sampled.outward, -sampled.outward, is_inward);
     var basis = Basis(emitter_params[row].birth.rotation, 1.0);
     var space = origin.pose;
     var is_given = launch.aim == AIM_VECTOR;
@@ -129,7 +131,7 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, outward: 
         } else if launch.aim == AIM_AWAY {
             axis = position - transform_point(origin.pose, emitter_params[row].birth.position);
         } else {
-            axis = transform_vector(origin.shape_pose, axis);
+            axis = select(sampled.facing, -sampled.facing, is_inward);
         }
         axis = normalize_or(axis, UP);
         axis = normalize_or(lerp3(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
@@ -150,14 +152,13 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
     let birth = &emitter_params[row].birth;
     var particle = newborn(born, lifetime, moment.identity);
 
-    let sampled = sample_shape(row, origin.sites, moment);
-    particle.position = transform_point(origin.shape_pose, transform_point(birth.shape.to_effect, sampled.position));
-    let outward = normalize_or(transform_vector(birth.shape.to_effect, sampled.outward), sampled.outward);
+    let sampled = sample_shape(row, origin.shape_pose, origin.sites, moment);
+    particle.position = sampled.position;
 
     if FEATURE_COMPLEX_BIRTH {
         let angles = vector_at_birth(birth.angles, moment);
         let own = euler_rotation(row, angles);
-        let facing = normalize_or(transform_vector(origin.shape_pose, outward), UP);
+        let facing = normalize_or(sampled.facing, UP);
         let base = basis_of(row, origin, NO_ROTATION, AXES_EFFECT);
         let orientation = orient(row, base, facing, own);
         let offset = vector_at_birth(birth.offset, moment);
@@ -174,7 +175,7 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
 
     let launch = &birth.launch;
     let speed = at_birth(launch.speed, moment);
-    particle.velocity = launch_direction(row, origin, particle, outward, moment) * (speed * origin.speed);
+    particle.velocity = launch_direction(row, origin, particle, sampled, moment) * (speed * origin.speed);
     if FEATURE_COMPLEX_BIRTH {
         let added = vector_at_birth(launch.velocity, moment) * origin.speed;
         particle.velocity += along_axes(row, origin, particle.orientation, launch.axes, added, launch.is_scaled != 0u);

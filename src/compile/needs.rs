@@ -5,8 +5,8 @@ use std::ops::BitOr;
 use super::custom::CustomCode;
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
-    Basis, Collider, Direction, Draw, Emitter, Facing, Force, Frame, Orientation, Shape, Space,
-    Spent, Sprite,
+    Basis, Collider, Cylinder, Direction, Disc, Draw, Emitter, Facing, Force, Frame, Orientation,
+    Shape, Space, Spent, Sphere, Sprite,
 };
 use crate::shared::*;
 
@@ -62,7 +62,22 @@ pub(super) fn for_births(
         | for_values(emitter.custom.usage());
     let mut of_parent = parent.unwrap_or_default() & for_all_emitters();
     of_parent.features -= Features::LOCAL_SPACE;
-    with_code(own | of_values | of_parent, custom)
+    let of_shape = when(can_be_uneven(emitter), Features::UNEVEN_SHAPE);
+    with_code(own | of_values | of_shape | of_parent, custom)
+}
+
+/// Whether the shape needs more than a transform to be evenly filled and to have true normals.
+fn can_be_uneven(emitter: &Emitter) -> bool {
+    let scale = glam::DVec3::from(emitter.shape_transform.scale.0).abs();
+    let is_flat = scale.min_element() < scale.max_element() * 1e-5;
+    match &emitter.shape {
+        Shape::Point(_) => false,
+        Shape::Cuboid(cuboid) => !cuboid.hollow.is_zero() || cuboid.roundness > 0.0,
+        Shape::Sphere(Sphere { hollow, .. })
+        | Shape::Cylinder(Cylinder { hollow, .. })
+        | Shape::Disc(Disc { hollow, .. }) => is_flat || !hollow.is_zero(),
+        Shape::Cone(_) | Shape::Line(_) | Shape::MeshShape(_) => true,
+    }
 }
 
 /// The variant of `simulate`. It is `None` if all forces are steady, so that motion is analytic.

@@ -12,7 +12,7 @@ settings! {
         towards_camera: f64 = 0.0, FRACTION;
         /// The cone's half-angle, or the least and greatest angle from its axis.
         spread: Spread = 0.0.into(), HALF_ANGLE;
-        /// Flattens the cone to a fan about this axis, such as `[0, 0, 1]` in 2D.
+        /// Flattens the cone to a fan in the plane that has this normal, such as `[0, 0, 1]` in 2D.
         fan: Option<[f64; 3]> = None => check_direction;
         /// The speed at birth. A curve over life acts as a `pace` force.
         speed: Value = 0.0.into(), SPEED => check_steady;

@@ -3,10 +3,12 @@
 mod distributions;
 mod emission;
 mod fans;
+mod loops;
 mod sampling;
 mod schedules;
 mod shapes;
 mod spaces;
+mod stretched_shapes;
 mod sub_emitter_limits;
 mod sub_emitters;
 mod values;
