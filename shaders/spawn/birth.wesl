@@ -7,8 +7,8 @@ import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_S
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::spins_backwards;
-import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, lerp3, multiply_high, normalize_or,
-    side_of, transform_point, transform_vector, upright};
+import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, handedness_of, lerp3, multiply_high,
+    normalize_or, side_of, transform_point, transform_vector, upright};
 import package::common::packing::{pack_color, to_short};
 import package::common::particle::newborn;
 import package::common::random::random;
@@ -19,7 +19,6 @@ import package::spawn::custom::custom_initialize;
 import package::spawn::origin::Origin;
 import package::spawn::shape::{ShapeSample, sample_shape};
 import package::spawn::solids::tilted;
-import package::spawn::stretch::handedness_of;
 
 // The tick of the `n`-th of evenly spaced births. It is a 32.32 fixed-point sum, rounded up.
 fn birth_tick(first: vec2u, interval: vec2u, n: u32) -> u32 {

@@ -5,12 +5,13 @@ import package::shared::particle::BurstRank;
 import package::shared::tables::{CHANNEL_SHAPE_A, CHANNEL_SHAPE_B, CHANNEL_SHAPE_C, CHANNEL_SHAPE_KEEP, Affine};
 import package::shared::variant::{FEATURE_CONE_SHAPE, FEATURE_MESH_SHAPE, FEATURE_ROUNDED_SHAPE, FEATURE_UNEVEN_SHAPE};
 import package::common::bindings::emitter_params;
-import package::common::math::{dot3, magnitude, normalize_or, transform_gradient, transform_point, transform_vector};
+import package::common::math::{dot3, handedness_of, magnitude, normalize_or, transform_gradient, transform_point,
+    transform_vector};
 import package::common::random::{hash, random};
 import package::common::value::{Moment, at_birth, vector_at_birth};
 import package::spawn::sites::{Sites, on_mesh};
 import package::spawn::solids::{Candidate, Solid, in_box, in_cone, in_cylinder, in_sphere, on_line, tilted};
-import package::spawn::stretch::{Stretch, handedness_of, stretch_of};
+import package::spawn::stretch::{Stretch, stretch_of};
 
 // Hardly any shape keeps fewer than one candidate in eight.
 const MAX_ATTEMPTS = 128u;

@@ -1,7 +1,7 @@
 // What a transform does to a shape's lengths, areas and normals.
 
 import package::shared::tables::Affine;
-import package::common::math::{UP, cross3, dot3, magnitude, normalize_or, side_of, transform_vector};
+import package::common::math::{UP, cross3, dot3, handedness_of, magnitude, normalize_or, side_of, transform_vector};
 
 // An axis that is this much shorter than the longest is flat, and is given the length `THIN`.
 const FLAT = 1e-6;
@@ -29,11 +29,6 @@ fn squared_lengths(m: Affine) -> vec3f {
 // A unit vector at right angles to two others, of which one may be zero.
 fn across_both(a: vec3f, b: vec3f) -> vec3f {
     return normalize_or(cross3(a, b), side_of(normalize_or(select(a, b, all(a == vec3f(0.0))), UP)));
-}
-
-// -1 if the transform mirrors, and otherwise 1.
-fn handedness_of(m: Affine) -> f32 {
-    return select(1.0, -1.0, dot3(m.x, cross3(m.y, m.z)) < 0.0);
 }
 
 // `extent` scales the axes first. Flat axes don't show whether they mirror, so `handedness` says.

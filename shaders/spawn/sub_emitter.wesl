@@ -9,7 +9,7 @@ import package::common::analytic::Flight;
 import package::common::appearance::{color_at, size_at};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{leg_of, locate, spun_back};
-import package::common::math::{UP, grouped, roll_of, transform_point};
+import package::common::math::{UP, grouped, handedness_of, roll_of, transform_point};
 import package::common::packing::unpack_normal;
 import package::common::pages::{Invocation, is_in_use, page_entry};
 import package::common::particle::{identity_of, lifespan, load_particle, moment_at, newborn, store_particle};
@@ -19,7 +19,6 @@ import package::common::value::{Moment, at_birth, over_emitter};
 import package::spawn::birth::{give_birth, sample_lifetime};
 import package::spawn::origin::{Origin, origin_at};
 import package::spawn::schedule::{DueBirth, due_in_life, due_of_event};
-import package::spawn::stretch::handedness_of;
 import package::update::job::{job, job_at, scratch, step_seconds_of, visit};
 
 // Parents in local space are stored as if their emitter had already made the whole step's move.

@@ -6,12 +6,11 @@ import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::Affine;
 import package::shared::view::{KEY_NOT_DRAWN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::normalize_or;
+import package::common::math::{handedness_of, normalize_or};
 import package::common::packing::{from_short, to_short};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::common::rotation::Basis;
 import package::common::value::{Moment, evaluate, round_robin};
-import package::spawn::stretch::handedness_of;
 import package::view::banks::is_in_bank;
 import package::view::bindings::view;
 import package::view::build::{Placed, at_least_a_pixel, density_for, hairline, new_primitive, no_primitive,

@@ -2,11 +2,10 @@
 
 import package::shared::forces::{GOAL_EMITTER, GOAL_POINT, GOAL_TARGET, AttractForce, is_attract, load_attract_force};
 import package::common::analytic::Flight;
-import package::common::math::{TAU, UP, cross3, dot3, grouped, magnitude, normalize_or, skin_at, transform_point,
-    transform_vector};
+import package::common::math::{TAU, UP, cross3, dot3, grouped, handedness_of, magnitude, normalize_or, skin_at,
+    transform_point, transform_vector};
 import package::common::rotation::{axis_angle, rotate};
 import package::common::value::{Moment, evaluate};
-import package::spawn::stretch::handedness_of;
 import package::update::forces::list::{force_at, force_count};
 import package::update::forces::pull::{Stride, outward_over};
 import package::update::job::{effect_space, job};

@@ -4,10 +4,9 @@ import package::shared::emitter::{AXES_EFFECT, AXES_PARTICLE};
 import package::shared::forces::{FORCE_WORDS, Force, VectorForce, load_force};
 import package::shared::particle::STORES_ORIENTATION;
 import package::common::bindings::emitter_params;
-import package::common::math::transform_vector;
+import package::common::math::{handedness_of, transform_vector};
 import package::common::rotation::{Basis, from_basis};
 import package::common::value::{Moment, evaluate_vector};
-import package::spawn::stretch::handedness_of;
 import package::update::job::{effect_space, job};
 
 fn force_count() -> u32 {

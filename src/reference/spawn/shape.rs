@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::sites::Sites;
 use super::solids::{Candidate, Solid, tilted};
-use super::stretch::{Stretch, columns, from_columns, handedness_of, stretch_of};
+use super::stretch::{Stretch, columns, from_columns, stretch_of};
 use crate::reference::common::value::Moment;
 use crate::reference::update::job::Bindings;
 use crate::shared::*;

@@ -31,11 +31,6 @@ fn across_both(a: Vec3, b: Vec3) -> Vec3 {
     normalize_or(cross3(a, b), side_of(normalize_or(if a == Vec3::ZERO { b } else { a }, Vec3::Y)))
 }
 
-pub fn handedness_of(m: &Affine) -> f32 {
-    let [x, y, z] = columns(m);
-    if dot3(x, cross3(y, z)) < 0.0 { -1.0 } else { 1.0 }
-}
-
 pub fn stretch_of(m: &Affine, extent: Vec3, handedness: f32) -> Stretch {
     let lengths = lengths(m) * extent.abs();
     let longest = lengths.max_element();
