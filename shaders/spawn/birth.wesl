@@ -7,8 +7,8 @@ import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_S
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::spins_backwards;
-import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, handedness_of, lerp3, multiply_high,
-    normalize_or, side_of, transform_point, transform_vector, upright};
+import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, handedness_of, lerp3, magnitude,
+    multiply_high, normalize_or, side_of, skin_at, transform_point, transform_vector, upright};
 import package::common::packing::{pack_color, to_short};
 import package::common::particle::newborn;
 import package::common::random::random;
@@ -129,10 +129,12 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: 
             axis = origin.target_point - position;
         } else if launch.aim == AIM_AWAY {
             axis = position - transform_point(origin.pose, emitter_params[row].birth.position);
+            // At the emitter's very position, only rounding would give a direction.
+            axis = select(vec3f(0.0), axis, magnitude(axis) > skin_at(position));
         } else {
             axis = select(sampled.facing, -sampled.facing, is_inward);
         }
-        axis = normalize_or(axis, UP);
+        axis = normalize_or(axis, from_basis(basis, UP));
         axis = normalize_or(lerp3(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
         space = upright(select(1.0, origin.scale, launch.is_scaled != 0u), vec3f(0.0));
         is_given &= launch.towards_camera == 0.0;

@@ -126,10 +126,13 @@ impl Spawner<'_> {
         let axis = match launch.aim {
             AIM_VECTOR => from_basis(basis, launch.direction),
             AIM_TARGET => origin.target_point - position,
-            AIM_AWAY => position - transform_point(&origin.pose, self.birth.position),
+            AIM_AWAY => {
+                let away = position - transform_point(&origin.pose, self.birth.position);
+                if magnitude(away) > skin_at(position) { away } else { Vec3::ZERO }
+            }
             _ => sampled.facing * side,
         };
-        let axis = normalize_or(axis, Vec3::Y);
+        let axis = normalize_or(axis, from_basis(basis, Vec3::Y));
         let to_camera = normalize_or(origin.camera - position, axis);
         let axis = normalize_or(lerp3(axis, to_camera, launch.towards_camera), axis);
         let scale = if launch.is_scaled != 0 { origin.scale } else { 1.0 };

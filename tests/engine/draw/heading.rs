@@ -77,7 +77,8 @@ fn a_streak_near_the_camera_is_what_perspective_makes_of_its_two_ends() {
                     shot.lit().filter(|lit| lit.1 > 0.3).map(|(at, _)| at.dot(Vec2::new(0.8, -0.6)))
                 };
                 let (tail, nose) = (along().fold(f32::MAX, f32::min), along().fold(0.0, f32::max));
-                assert_near([tail], [64.0 * 0.5 / (3.0 - head)], 2.5);
+                // The sprite's own half is added to each end.
+                assert_near([tail], [32.0 / (3.0 - head)], 1.0 + 3.2 / (3.0 - head));
                 match head < 0.0 {
                     true => assert_near([nose], [64.0 * 0.55 / -head], 1.5),
                     false => assert!(nose > 70.0, "it ends at {nose}, inside the picture"),

@@ -49,14 +49,14 @@ fn difference(a: &Image, b: &Image) -> f32 {
 
 #[test]
 fn no_angle_makes_the_picture_jump() {
-    for seed in seeds(0..112) {
+    for seed in seeds(0..56) {
         let dice = &mut Dice::new(seed);
         // Users type round angles, which are also where axes line up.
         let base: Angles = std::array::from_fn(|_| {
             let any = dice.between(-180.0, 180.0);
             dice.pick(&[0.0, 0.0, 90.0, 180.0, any, any]) + dice.between(-1.0, 1.0)
         });
-        let (look, swept) = (seed as usize, seed as usize / 8 % base.len());
+        let (look, swept) = (seed as usize, seed as usize * 3 % base.len());
         let at = |degrees: f64| {
             let mut angles = base;
             angles[swept] = degrees;

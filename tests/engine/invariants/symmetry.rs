@@ -68,12 +68,9 @@ fn particles_turn_mirror_and_move_with_their_instance() {
                 .any(|it| position(it).distance(place) < 0.02 && velocity(it).distance(speed) < 0.2)
         };
         // Rounding decides a grazing touch.
-        let strays = plain.len() - plain.iter().filter(is_matched).count();
-        assert!(
-            strays * 20 <= plain.len(),
-            "seed {seed}, {strays} of {} under {pose}: {json}",
-            plain.len()
-        );
+        let strays: Vec<_> =
+            plain.iter().filter(|it| !is_matched(it)).map(|it| it.id.to_string()).collect();
+        assert!(strays.len() * 20 <= plain.len(), "seed {seed}, {strays:?} under {pose}: {json}");
         compared += plain.len();
     }
     assert!(compared > 100);
