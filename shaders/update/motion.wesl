@@ -76,8 +76,9 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         particle = apply_spin(emitter.row, particle, span.middle, seconds);
         halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
     }
+    // Half of the steering comes before the flight, and half after it.
     if FORCE_STEER && !span.is_birth {
-        particle.velocity = steered(halfway, span.middle, seconds);
+        particle.velocity = steered(halfway, span.middle, seconds * 0.5);
         halfway.velocity = particle.velocity;
     }
 
@@ -105,6 +106,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
     }
 
     particle.velocities.start = particle.velocities.end;
+    var is_free = true;
     if (FEATURE_SOLID_COLLIDERS || FEATURE_GRID_COLLIDERS || FEATURE_VIEW_COLLIDERS) && !span.is_birth && collides(particle) {
         let radius = radius_of(emitter, particle, span.middle, params.collision.size_share);
         let elapsed = f32(emitter.clock.step - (emitter.clock.now - particle.born - span.leg.x)) * emitter.clock.unit_seconds;
@@ -114,6 +116,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         let path = Path(particle.position, particle.velocity * pace, LinearForce(force.acceleration * pace, force.drag), drift, radius, elapsed, seconds);
         let landing = fly_among_colliders(particle, path, span.leg, span.middle);
         particle = landing.particle;
+        is_free = !landing.has_touched;
         particle.velocity = select(particle.velocity * (1.0 / pace), free.velocity, abs(pace) < 1e-3);
         let sliding = select(offset.velocity, landing.drift, any(landing.drift != drift));
         particle.velocities.end = select(grouped(sliding) + grouped(particle.velocity * travel.pace.y), particle.impact.rebound, landing.is_final);
@@ -126,6 +129,11 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         particle.position += whole.moved;
         particle.velocity = free.velocity;
         particle.velocities.end = whole.velocity;
+    }
+    if FORCE_STEER && !span.is_birth {
+        let velocity = grouped(steered(particle, span.middle, seconds * 0.5));
+        particle.velocities.end = grouped(particle.velocities.end) + grouped(velocity - grouped(particle.velocity)) * select(0.0, travel.pace.y, is_free);
+        particle.velocity = velocity;
     }
     if STORES_HEADING && !is_stuck(particle) && (span.is_birth || is_moving(particle.velocities.end, particle.position)) {
         particle.heading = normalize_or(particle.velocities.end, vec3f(0.0));

@@ -122,7 +122,7 @@ fn of_showing(emitter: &Emitter, needs: Variant) -> Variant {
     let is_abrupt = |force: &Force| match force {
         Force::Drag(drag) => drag.rate.peak() > GENTLE_DRAG,
         Force::Field(field) => field.tightness.peak() * 60.0 > GENTLE_DRAG,
-        _ => matches!(force, Force::Thrust(_)),
+        _ => matches!(force, Force::Thrust(_) | Force::Steer(_)),
     };
     let needs_spline = has_heading
         || needs.has(Variant::from(Features::OFFSETS) | Attributes::IMPACT)

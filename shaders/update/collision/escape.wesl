@@ -14,6 +14,7 @@ const MAX_ESCAPE_PROBES = 32u;
 
 struct Exit {
     position: vec3f,
+    // The normal of the last surface on the way.
     normal: vec3f,
 }
 
@@ -51,6 +52,7 @@ fn way_out(path: Path, trapped: Exit, step_seconds: f32) -> Exit {
         var outside = FAR;
         var distance = 0.0;
         var point = path.position;
+        var normal = trapped.normal;
         for (var round = 0u; round < select(MAX_ESCAPE_PROBES, MAX_HOPS, way == 0u) && inside < shortest * 0.9999; round++) {
             let near = deepest_at(point, path.elapsed * (1.0 / step_seconds), step_seconds);
             let gap = grouped(vec3f(near.gap)).x - path.radius;
@@ -58,10 +60,11 @@ fn way_out(path: Path, trapped: Exit, step_seconds: f32) -> Exit {
                 outside = distance;
                 if distance < shortest {
                     shortest = distance;
-                    exit = Exit(point, select(near.normal, exit.normal, near.gap == FAR));
+                    exit = Exit(point, normal);
                 }
             } else {
                 inside = distance;
+                normal = near.normal;
             }
             if way == 0u {
                 point -= near.normal * gap;

@@ -146,6 +146,7 @@ struct Landing {
     particle: ParticleState,
     // What the surfaces have left of the path's drift.
     drift: vec3f,
+    has_touched: bool,
     // Whether an impact has killed the particle or made it stick.
     is_final: bool,
 }
@@ -159,6 +160,7 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
     var path = whole;
     var support = Support(vec3f(0.0), 0.0);
     var start = path.position;
+    var has_touched = false;
     var has_turned = false;
     var is_final = false;
 
@@ -173,6 +175,7 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         if !contact.is_found || contact.is_cut_short {
             break;
         }
+        has_touched = true;
         var exit = Exit(path.position - contact.normal * min(contact.gap, 0.0), contact.normal);
         // A particle that is born inside a solid, or that several push back and forth, is put
         // outside them all. That is no part of its motion.
@@ -237,5 +240,5 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
     particle.moved = path.position - start;
     particle.position = path.position;
     particle.velocity = path.velocity;
-    return Landing(particle, path.drift, is_final);
+    return Landing(particle, path.drift, has_touched, is_final);
 }

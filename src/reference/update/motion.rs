@@ -60,7 +60,7 @@ impl Job<'_> {
             halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
         }
         if self.has(ForceKinds::STEER) && !is_birth {
-            particle.velocity = self.steered(&halfway, middle, seconds);
+            particle.velocity = self.steered(&halfway, middle, seconds * 0.5);
             halfway.velocity = particle.velocity;
         }
 
@@ -84,6 +84,7 @@ impl Job<'_> {
         }
 
         particle.velocities.start = particle.velocities.end;
+        let mut is_free = true;
         let colliders =
             Features::SOLID_COLLIDERS | Features::GRID_COLLIDERS | Features::VIEW_COLLIDERS;
         if self.has(colliders) && !is_birth && self.collides(particle) {
@@ -93,6 +94,7 @@ impl Job<'_> {
             let force = LinearForce { acceleration: force.acceleration * pace.x, ..force };
             let path = Path { position, velocity, force, drift, radius, elapsed, seconds };
             let landing = self.fly_among_colliders(particle, path, leg, middle);
+            is_free = !landing.has_touched;
             let unpaced = particle.velocity * (1.0 / pace.x);
             particle.velocity = if pace.x.abs() < 1e-3 { free.velocity } else { unpaced };
             let sliding = if landing.drift != drift { landing.drift } else { offset.velocity };
@@ -104,6 +106,11 @@ impl Job<'_> {
             let whole = add_flights(paced, offset);
             (particle.moved, particle.position) = (whole.moved, position + whole.moved);
             (particle.velocity, particle.velocities.end) = (free.velocity, whole.velocity);
+        }
+        if self.has(ForceKinds::STEER) && !is_birth {
+            let steered = self.steered(particle, middle, seconds * 0.5);
+            let before = std::mem::replace(&mut particle.velocity, steered);
+            particle.velocities.end += (steered - before) * if is_free { pace.y } else { 0.0 };
         }
         let last = particle.velocities.end;
         if !self.is_stuck(particle) && (is_birth || is_moving(last, particle.position)) {

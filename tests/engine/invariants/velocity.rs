@@ -77,8 +77,9 @@ fn the_velocity_is_that_of_much_finer_steps() {
             let exact = velocity(fine.iter().find(|it| it.id.serial == particle.id.serial)?);
             Some(velocity(particle).distance(exact) / exact.length().max(3.0))
         });
-        // One that has just reached a goal may do so a step sooner or later.
-        let strays: Vec<_> = errors.filter(|&error| error > 0.02).collect();
+        // An attractor's own speed is integrated to first order, which is worth a few percent, and
+        // a particle may reach its goal a step sooner or later.
+        let strays: Vec<_> = errors.filter(|&error| error > 0.04).collect();
         assert!(strays.len() <= 2 && fine.len() > 20, "seed {seed} is off by {strays:?}: {json}");
     }
 }

@@ -15,7 +15,7 @@ fn rising(age: f32) -> f32 {
     3.0 + 3.0 * age / LIFETIME
 }
 
-/// Forces on a particle that starts at (2, 0, 0), its speed upwards, and its velocity by age.
+/// Forces on a spinning particle that starts at (2, 0, 0), its speed upwards, and its velocity by age.
 fn cases() -> Vec<(String, f32, fn(f32) -> Vec3)> {
     fn outward(angle: f32) -> Vec3 {
         Quat::from_rotation_y(angle) * Vec3::X
@@ -37,6 +37,9 @@ fn cases() -> Vec<(String, f32, fn(f32) -> Vec3)> {
             Vec3::Y.cross(outward) * 4.0 * TAU * (2.0 - 2.0 * age) - outward * 2.0
         }),
         (r#"{ "type": "attract", "arrive": true }"#.into(), 0.0, |_| Vec3::X * -2.0 / LIFETIME),
+        (r#"{ "type": "steer" }"#.into(), 3.0, |age| {
+            Quat::from_rotation_z(TAU * age) * Vec3::Y * 3.0
+        }),
         (r#"{ "type": "drag", "rate": [40, 40.0001] }"#.into(), 9.0, |age| {
             Vec3::Y * 9.0 * (-40.0 * age).exp()
         }),
@@ -52,7 +55,7 @@ fn family(forces: &str, speed: f32) -> Effect {
     effect(&format!(
         r#"{{ "name": "parent", "emission": {{ "count": 1, "delay": 0.004 }}, "lifetime": {LIFETIME},
              "position": [2, 0, 0], "launch": {{ "speed": {speed} }}, "forces": [{forces}],
-             "report": {{ "deaths": true }} }},
+             "spin": {{ "rate": [0, 0, 360] }}, "report": {{ "deaths": true }} }},
            {{ "name": "rider", "emission": {{ "on": "birth", "of": "parent", "delay": 0.02 }},
               "inherit": {{ "motion": true }} }},
            {}, {}"#,

@@ -16,14 +16,14 @@ pub struct Exit {
 }
 
 impl Job<'_> {
-    /// The gap to the deepest surface, and its normal if there is any.
-    fn deepest_at(&self, path: &Path, point: Vec3) -> (f32, Option<Vec3>) {
+    /// The gap to the deepest surface, and its normal.
+    fn deepest_at(&self, path: &Path, point: Vec3) -> (f32, Vec3) {
         let share = path.elapsed * (1.0 / step_seconds(self.emitter));
-        let (mut gap, mut normal) = (FAR, None);
+        let (mut gap, mut normal) = (FAR, Vec3::Y);
         self.for_each_surface(|surface| {
             let near = self.probe_in_world(surface, point, share);
             if near.gap < gap {
-                (gap, normal) = (near.gap, Some(near.normal));
+                (gap, normal) = (near.gap, near.normal);
             }
         });
         (gap - path.radius, normal)
@@ -31,13 +31,13 @@ impl Job<'_> {
 
     pub fn way_out(&self, path: &Path, trapped: Exit) -> Exit {
         let (skin, mut point) = (skin_at(path.position), path.position);
+        let mut normal = trapped.normal;
         for _ in 0..MAX_HOPS {
-            match self.deepest_at(path, point) {
-                (gap, Some(normal)) if gap < -skin => point -= normal * gap,
-                (_, normal) => {
-                    return Exit { position: point, normal: normal.unwrap_or(trapped.normal) };
-                }
+            let (gap, deepest) = self.deepest_at(path, point);
+            if gap >= -skin {
+                return Exit { position: point, normal };
             }
+            (point, normal) = (point - deepest * gap, deepest);
         }
         let to_world = self.effect_space().to_world;
         let (mut exit, mut shortest) = (trapped, FAR);
@@ -54,11 +54,14 @@ impl Job<'_> {
                     break;
                 }
                 let position = path.position + normalize_or(way, Vec3::Y) * distance;
-                let (gap, normal) = self.deepest_at(path, position);
-                *if gap >= -skin { &mut outside } else { &mut inside } = distance;
-                if gap >= -skin && distance < shortest {
-                    shortest = distance;
-                    exit = Exit { position, normal: normal.unwrap_or(exit.normal) };
+                let (gap, deepest) = self.deepest_at(path, position);
+                if gap < -skin {
+                    (inside, normal) = (distance, deepest);
+                } else {
+                    outside = distance;
+                    if distance < shortest {
+                        (shortest, exit) = (distance, Exit { position, normal });
+                    }
                 }
                 let further = distance + (-gap).max(distance * 0.25);
                 distance = if outside == FAR { further } else { (inside + outside) * 0.5 };

@@ -12,6 +12,7 @@ const MAX_CONTACTS: u32 = 6;
 
 pub struct Landing {
     pub drift: Vec3,
+    pub has_touched: bool,
     pub is_final: bool,
 }
 
@@ -147,7 +148,8 @@ impl Job<'_> {
     ) -> Landing {
         let (collision, step_seconds) = (&self.params.collision, step_seconds(self.emitter));
         let (mut path, mut support) = (whole, Support::default());
-        let (mut start, mut has_turned, mut is_final) = (path.position, false, false);
+        let mut start = path.position;
+        let (mut has_touched, mut has_turned, mut is_final) = (false, false, false);
 
         for round in 0..MAX_CONTACTS {
             let is_spent = particle.history.impacts >= collision.max_bounces;
@@ -158,6 +160,7 @@ impl Job<'_> {
             (path.position, path.velocity) = (path.position + flown.moved, flown.velocity);
             (path.elapsed, path.seconds) = (path.elapsed + time, path.seconds - time);
             let Some(mut contact) = contact.filter(|contact| !contact.is_cut_short) else { break };
+            has_touched = true;
             let position = path.position - contact.normal * contact.gap.min(0.0);
             let mut exit = Exit { position, normal: contact.normal };
             let is_sunk = contact.time == 0.0 && contact.gap < -2.0 * skin_at(path.position);
@@ -219,6 +222,6 @@ impl Job<'_> {
         }
         particle.moved = path.position - start;
         (particle.position, particle.velocity) = (path.position, path.velocity);
-        Landing { drift: path.drift, is_final }
+        Landing { drift: path.drift, has_touched, is_final }
     }
 }
