@@ -26,6 +26,7 @@ pub struct KeySorter {
     order: Buffer,
     unsorted: Buffer,
     slots: u32,
+    tie_bits: u32,
 }
 
 impl KeySorter {
@@ -38,6 +39,7 @@ impl KeySorter {
             order: Buffer::storage(&context, "order"),
             unsorted: Buffer::storage(&context, "unsorted keys"),
             slots: 0,
+            tie_bits: 0,
             device: Device::of(device),
             context,
         }
@@ -46,8 +48,8 @@ impl KeySorter {
     /// Must come before each sort, which overwrites them. Keys of `u32::MAX` are left out.
     pub fn set_keys(&mut self, keys: &[u32]) -> Result<(), Error> {
         let (context, bytes) = (&mut self.context, size_of_val(keys) as u64);
-        self.slots = keys.len() as u32;
-        self.sorter.fit(context, self.slots, true);
+        (self.slots, self.tie_bits) = (keys.len() as u32, 0);
+        self.sorter.fit(context, self.slots, (true, 0));
         self.order.resize(context, bytes);
         run(&self.device, |encoder| {
             context.upload(encoder, &mut self.unsorted, keys);
@@ -57,10 +59,29 @@ impl KeySorter {
         })
     }
 
+    /// May follow `set_keys`, with the keys of `bits` bits that decide between equal ones.
+    pub fn set_ties(&mut self, ties: &[u32], bits: u32) -> Result<(), Error> {
+        let (context, bytes) = (&mut self.context, size_of_val(ties) as u64);
+        self.tie_bits = bits;
+        self.sorter.fit(context, self.slots, (true, bits));
+        run(&self.device, |encoder| {
+            context.upload(encoder, &mut self.unsorted, ties);
+            encoder.copy_buffer_to_buffer(&self.unsorted, 0, self.sorter.ties(), 0, bytes);
+            context.end_frame(encoder);
+            Ok(())
+        })
+    }
+
     /// Sorts, or only compacts, and waits until the device is idle.
     pub fn sort(&mut self, by_key: bool) -> Result<(), Error> {
         run(&self.device, |encoder| {
-            self.sorter.record(&mut self.context, encoder, self.slots, by_key, &self.order);
+            self.sorter.record(
+                &mut self.context,
+                encoder,
+                self.slots,
+                (by_key, self.tie_bits),
+                &self.order,
+            );
             self.context.end_frame(encoder);
             Ok(())
         })

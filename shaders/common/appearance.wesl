@@ -9,8 +9,13 @@ import package::common::random::random;
 import package::common::value::{Moment, accumulate, evaluate, follow, follow_ramp, sample_bits, sample_fraction};
 
 fn size_at(emitter: EmitterState, particle: ParticleState, moment: Moment) -> f32 {
+    return size_with(emitter, particle, moment, follow(emitter_params[emitter.row].size_curves.over_life, moment.life));
+}
+
+// `of_life` stands for the curve over life, which a ribbon may leave to its pixels.
+fn size_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of_life: f32) -> f32 {
     let params = &emitter_params[emitter.row];
-    let curves = follow(params.size_curves.over_life, moment.life) * follow(params.size_curves.over_emitter, moment.phase);
+    let curves = of_life * follow(params.size_curves.over_emitter, moment.phase);
     var size = (emitter.size + emitter.size_span * sample_fraction(params.size_sampling, moment)) * curves;
     if uses_appearance(emitter.features) {
         size = max(size + accumulate(params.growth, moment), 0.0);
@@ -31,13 +36,17 @@ fn pick_color(row: u32, moment: Moment) -> vec4f {
 }
 
 fn color_at(emitter: EmitterState, particle: ParticleState, moment: Moment) -> vec4f {
+    return color_with(emitter, particle, moment, follow_ramp(emitter_params[emitter.row].color_curves.over_life, moment.life));
+}
+
+fn color_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of_life: vec4f) -> vec4f {
     let params = &emitter_params[emitter.row];
     var place = vec4f(sample_fraction(params.color_sampling, moment));
     if uses_appearance(emitter.features) && params.has_channels != 0u {
         let bits = sample_bits(params.color_sampling, moment);
         place = vec4f(place.r, random(bits, 1u), random(bits, 2u), random(bits, 3u));
     }
-    let ramps = follow_ramp(params.color_curves.over_life, moment.life) * follow_ramp(params.color_curves.over_emitter, moment.phase);
+    let ramps = of_life * follow_ramp(params.color_curves.over_emitter, moment.phase);
     var color = (params.color + params.color_span * place) * ramps;
     if uses_appearance(emitter.features) {
         color *= pick_color(emitter.row, moment);

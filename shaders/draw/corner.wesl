@@ -14,12 +14,13 @@ import package::shared::view::{PageHead, Primitive};
 import package::common::bindings::emitter_params;
 import package::common::math::{normalize_or, transform_point, transform_vector};
 import package::common::packing::{from_short, unpack_color, unpack_pair};
+import package::draw::ribbon::ribbon_corner;
 import package::draw::sprite::{draw_uniforms, nth_drawn, sprite_corner};
 import package::view::banks::primitive_at;
 import package::view::bindings::{draws, sprite_pages, view};
 import package::view::primitive::bounding_sphere;
 import package::view::projection::plane_at;
-import package::view::screen::{scaled_pixel, screen_bounds, screen_cross, towards_camera, w_at};
+import package::view::screen::{scaled_pixel, screen_bounds, towards_camera, w_at};
 
 const NOWHERE = vec4f(2.0, 2.0, 0.0, 1.0);
 
@@ -42,6 +43,8 @@ struct Corner {
     // particle's identity. z: the two tiles.
     @location(10) @interpolate(flat, either) ids: vec3u,
     @location(11) @interpolate(flat, either) flags: MaterialFlags,
+    // The distances from a ribbon's two ends, and the range of its segment's texture coordinate.
+    @location(12) ends: vec4f,
 }
 
 // Makes a corner with the values that are the same all over the primitive.
@@ -92,28 +95,6 @@ fn rectangle_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Cor
     corner.normal = primitive.d;
     let behind = min(length(primitive.b), length(primitive.c)) * f32(emitter_params[primitive.row].render.facing <= FACING_UPRIGHT);
     return placed_at(corner, primitive.a + primitive.b * offset.x + primitive.c * offset.y, behind);
-}
-
-fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner {
-    var corner = corner_of(primitive, head);
-    let is_end = towards.x > 0.0;
-    let centre = select(primitive.a, primitive.c, is_end);
-    let side = select(primitive.b, primitive.d, is_end);
-    // Offsets are measured across the band as it is seen, and a mitred end is at a slant to that.
-    let across = normalize_or(cross(towards_camera(centre), primitive.c - primitive.a), vec3f(0.0));
-    let half = max(abs(dot(side, across)), max(0.01 * length(side), 1e-20));
-    // Both segments at a join must have the very same corners, or it has pinholes.
-    let pixel = w_at(centre) / primitive.density.y;
-    let grown = 1.0 + saturate(0.75 * pixel / max(length(cross(towards_camera(centre), side)), 1e-20));
-    let reach = clamp(half + 0.5 * pixel, half, half * grown);
-    let fades = unpack_pair(primitive.fades);
-    corner.offset_and_half = vec4f(0.0, towards.y * half * grown, 1.0, half);
-    corner.reach_along_fade = vec4f(1e12, reach, select(vec2f(primitive.along.x, fades.x), vec2f(primitive.along.y, fades.y), is_end));
-    corner.color = select(corner.color, unpack_color(primitive.colors.zw), is_end);
-    corner.right = vec4f(normalize_or(primitive.c - primitive.a, vec3f(0.0)), 0.0);
-    corner.up = vec4f(normalize_or(side, vec3f(0.0)), 0.0);
-    corner.normal = screen_cross(corner.right.xyz, corner.up.xyz);
-    return placed_at(corner, centre + side * (towards.y * grown), length(side));
 }
 
 // A decal is drawn as a rectangle around its box. Each pixel finds its own point in the box, from

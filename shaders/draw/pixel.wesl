@@ -16,6 +16,7 @@ import package::draw::corner::Corner;
 import package::draw::host::{clearance, color_behind, scene_point};
 import package::draw::lighting::lit_color;
 import package::draw::outline::outline;
+import package::draw::ribbon::ribbon_pixel;
 import package::draw::sprite::{draw_uniforms, is_on_side, sprite_pixel};
 import package::draw::texture::{Tiling, custom_sheet, custom_tiling, sample_sheet, unpremultiply};
 import package::view::bindings::{environment, view};
@@ -185,7 +186,7 @@ fn blended_pixel(corner: Corner) -> vec4f {
     if corner.ids.x >> 28u == ROLE_SPRITE {
         return sprite_pixel(corner.offset_and_half, corner.color);
     }
-    return shade_primitive(corner, PASS_HALF_RESOLUTION);
+    return shade_primitive(ribbon_pixel(corner), PASS_HALF_RESOLUTION);
 }
 
 @fragment
@@ -207,7 +208,7 @@ fn solid_pixel(corner: Corner) -> @location(0) vec4f {
 // so that many faint ones add up.
 @fragment
 fn shadow_pixel(corner: Corner) {
-    let surface = surface_at(corner);
+    let surface = surface_at(ribbon_pixel(corner));
     let at = vec2u(max(surface.pixel, vec2f(0.0)));
     let crossed = at.x ^ at.y;
     let rank = (crossed & 1u) * 8u + (at.y & 1u) * 4u + (crossed & 2u) + ((at.y >> 1u) & 1u);

@@ -15,12 +15,13 @@ struct SlimCorner {
     @location(4) @interpolate(flat, either) density_and_glow: vec4f,
     @location(5) @interpolate(flat, either) ids: vec3u,
     @location(6) @interpolate(flat, either) flags: MaterialFlags,
+    @location(7) ends: vec4f,
 }
 
 @vertex
 fn slim_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> SlimCorner {
     let whole = nth_corner(vertex, instance);
-    return SlimCorner(whole.position, whole.offset_and_half, whole.reach_along_fade, whole.color, whole.in_view, whole.density_and_glow, whole.ids, whole.flags);
+    return SlimCorner(whole.position, whole.offset_and_half, whole.reach_along_fade, whole.color, whole.in_view, whole.density_and_glow, whole.ids, whole.flags, whole.ends);
 }
 
 @fragment
@@ -35,5 +36,6 @@ fn slim_pixel(slim: SlimCorner) -> @location(0) vec4f {
     corner.density_and_glow = slim.density_and_glow;
     corner.ids = slim.ids;
     corner.flags = slim.flags;
+    corner.ends = slim.ends;
     return blended_pixel(corner);
 }

@@ -73,6 +73,10 @@ override MATERIAL_GLOW: bool; fn has_glow(flags: MaterialFlags) -> bool { return
 // The particles are lights too.
 override MATERIAL_LIGHT: bool; fn has_light(flags: MaterialFlags) -> bool { return MATERIAL_LIGHT && (flags[0] & 0x40000000u) != 0u; }
 override MATERIAL_MESH: bool; fn has_mesh(flags: MaterialFlags) -> bool { return MATERIAL_MESH && (flags[0] & 0x80000000u) != 0u; }
+// A band's curves of width, or of colour and glow, aren't straight lines, so each pixel
+// evaluates them.
+override MATERIAL_CURVED_WIDTH: bool; fn has_curved_width(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_WIDTH && (flags[1] & 0x1u) != 0u; }
+override MATERIAL_CURVED_COLOR: bool; fn has_curved_color(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_COLOR && (flags[1] & 0x2u) != 0u; }
 
 struct Material {
     flags: MaterialFlags,
@@ -142,8 +146,7 @@ struct RenderParams {
     // The length on the mesh that one whole texture covers.
     texture_length: f32,
     repeats: f32,
-    // In age units: a trail's length, and the longest time between two points that are joined.
-    trail_length: u32,
+    // The longest time between two points that are joined, in age units.
     longest_gap: u32,
     // Whether the particle's own rotation acts after its facing.
     is_rotated: u32,

@@ -1,4 +1,5 @@
 // Generated from `src/shared/layout/view.rs` by `tools/generate`.
+import package::common::bindings::{pass_data};
 import package::shared::material::{Material};
 import package::shared::step::{EmitterState, Rebase};
 import package::shared::tables::{Affine};
@@ -76,7 +77,37 @@ struct DrawJob {
     first_primitive: u32,
     // The resolution that it is drawn at, as a share of the view's.
     resolution: f32,
+    // Where its `RibbonParams` and its `TieRange` are in the pass's data, if it has them.
+    ribbon: u32,
+    ties: u32,
 }
+
+// What the host knows of a job's ribbons. Times are in age units.
+struct RibbonParams {
+    // The size of the box that its points wrap around in, or else their parents do.
+    wrap_size: vec3f,
+    is_parent_wrapped: u32,
+    // The usual time between two points, or 0 if there is none.
+    interval: u32,
+    // No point gets older than this, or than `capped` while `max_count` has others replace them.
+    longest: u32,
+    capped: u32,
+    to_origin: u32,
+    // How many teleports break them. The times since those follow this record, shortest first.
+    teleports: u32,
+}
+const RIBBON_PARAMS_WORDS = 3u;
+fn load_ribbon_params(at: u32) -> RibbonParams { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; return RibbonParams(bitcast<vec3f>(w0.xyz), w0.w, w1.x, w1.y, w1.z, w1.w, w2.x); }
+
+// The keys that a job's slots have for breaking ties in depth, from the oldest to the youngest.
+struct TieRange {
+    first: u32,
+    last: u32,
+    // How many low bits of an age are left out.
+    shift: u32,
+}
+const TIE_RANGE_WORDS = 1u;
+fn load_tie_range(at: u32) -> TieRange { let w0 = pass_data[at + 0u]; return TieRange(w0.x, w0.y, w0.z); }
 
 // A plain sprite in view space. Its fields are scalars so that it packs into 24 bytes.
 struct Sprite {
@@ -123,8 +154,10 @@ struct Primitive {
     tiles: u32,
     // The colour at each end, as short floats.
     colors: vec4u,
+    // For custom code. A ribbon with curves has their two times at each end instead.
     parameters: vec4f,
-    // Pixels times w in half a texture. Across a ribbon, in a unit of view space.
+    // Pixels times w in half a texture. For a ribbon, its width before any curves at each end,
+    // as a share of the segment's, with the margin there in the low bits.
     density: vec2f,
     // A ribbon's texture coordinate at each end, or a mesh's piece and reach.
     along: vec2f,
@@ -138,6 +171,9 @@ struct Primitive {
 
 // The most segments of a ribbon that are merged into one.
 const MAX_MERGED_SEGMENTS = 8u;
+// A segment's margin is how far its ribbon goes on beyond it, in steps of which this many
+// make half a pixel. It is a mask of low bits, and no margin counts further.
+const FULL_MARGIN = 15u;
 // A view's primitives lie in up to this many buffers, called banks. That is enough for one
 // to each particle of a full pool.
 const MAX_BANKS = 3u;
@@ -152,6 +188,7 @@ const KEY_NOT_DRAWN = 0xffffffffu;
 const TILE_SIZE = 2048u;
 // The invocations in a workgroup of the sort by runs.
 const RUN_GROUP = 8u;
+const GATHER_GROUP = 256u;
 
 // One pass of the radix sort.
 struct SortPass {

@@ -4,7 +4,7 @@
 //
 // The first pass also compacts: it numbers the keys and leaves out those that aren't drawn.
 
-import package::shared::view::SortPass;
+import package::shared::view::{GATHER_GROUP, SortPass};
 
 struct Totals {
     // How many keys are left after compaction.
@@ -37,4 +37,13 @@ fn index_at(place: u32) -> u32 {
         return place;
     }
     return indices_in[place];
+}
+
+// Between a sort by one key and a sort by another, this puts the second keys in the order so far.
+@compute @workgroup_size(GATHER_GROUP)
+fn gather_keys(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let place = (group.y * groups.x + group.x) * GATHER_GROUP + lane;
+    if place < totals.count {
+        keys_out[place] = keys_in[indices_in[place]];
+    }
 }

@@ -15,7 +15,7 @@ import package::common::pages::{Invocation, entry_count, group_index, page_entry
 import package::common::random::random;
 import package::view::banks::{is_in_bank, place_in_bank, primitives};
 import package::view::bindings::{keys, sprite_pages, view};
-import package::view::build::primitive_index;
+import package::view::build::{density_for, primitive_index};
 import package::view::occlusion::{cells_between, mark_occluder};
 import package::view::present::draw_jobs;
 import package::view::primitive::bounding_sphere;
@@ -32,12 +32,13 @@ fn area_of(corners: vec4f) -> f32 {
     return (corners.z - corners.x) * (corners.w - corners.y);
 }
 
-fn pixels_of_primitive(primitive: Primitive, role: u32) -> f32 {
+fn pixels_of_primitive(primitive: Primitive, job_index: u32) -> f32 {
+    let role = draw_jobs[job_index].role;
     let sphere = bounding_sphere(primitive, role);
     let w = max(w_at(sphere.xyz), 1e-12);
     var area = 4.0 * primitive.density.x * primitive.density.y;
     if role == ROLE_RIBBON {
-        area = distance(primitive.a, primitive.c) * (length(primitive.b) + length(primitive.d)) * primitive.density.y * primitive.density.y;
+        area = distance(primitive.a, primitive.c) * (length(primitive.b) + length(primitive.d)) * density_for(job_index) * density_for(job_index);
     }
     return select(min(area / (w * w), area_of(screen_bounds(sphere))), 0.5 * area_of(screen_bounds(sphere)), role == ROLE_MESH);
 }
@@ -51,7 +52,7 @@ fn cost_bucket(index: u32, lane: u32) -> u32 {
         let seen = project(vec3f(sprite.x, sprite.y, sprite.z), sprite.radius);
         pixels = area_of(clamp(vec4f(seen.centre - seen.radius, seen.centre + seen.radius), vec4f(0.0), view.viewport.xyxy));
     } else if job.role != ROLE_LIGHT {
-        pixels = pixels_of_primitive(primitives[place_in_bank(primitive_index(index, lane))], job.role);
+        pixels = pixels_of_primitive(primitives[place_in_bank(primitive_index(index, lane))], page_entry(index).job);
     }
     let cost = pixels * emitter_params[job.emitter.row].render.fill_cost;
     let bucket = clamp(bitcast<u32>(cost) >> 20u, FIRST_BUCKET, FIRST_BUCKET + FILL_BUCKETS - 1u) - FIRST_BUCKET;

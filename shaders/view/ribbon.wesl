@@ -5,7 +5,8 @@ import package::shared::emitter::ON_LIFE;
 import package::shared::material::has_trail;
 import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState};
 import package::shared::variant::uses_slot_reuse;
-import package::common::bindings::emitter_params;
+import package::shared::view::{RIBBON_PARAMS_WORDS, RibbonParams, load_ribbon_params};
+import package::common::bindings::{emitter_params, pass_data};
 import package::common::pages::{is_in_use, page_entry};
 import package::common::particle::load_particle;
 import package::view::present::{draw_jobs, shown_age, shown_lifespan};
@@ -24,6 +25,7 @@ struct Ribbon {
     is_tied: bool,
     // Children older than this belong to an earlier parent in the same slot.
     parent_age: u32,
+    params: RibbonParams,
 }
 
 fn particle_at(job_index: u32, offset: u32) -> ParticleState {
@@ -49,7 +51,7 @@ fn convert_age(age: u32, unit: f32, new_unit: f32) -> u32 {
 fn ribbon_of(job_index: u32, offset: u32) -> Ribbon {
     let job = &draw_jobs[job_index];
     let slots = job.emitter.slots;
-    var ribbon = Ribbon(job_index, slots.begin, slots.end - slots.begin, NEVER, job.is_tied != 0u, NEVER);
+    var ribbon = Ribbon(job_index, slots.begin, slots.end - slots.begin, NEVER, job.is_tied != 0u, NEVER, load_ribbon_params(job.ribbon));
     if job.slots_per_parent != 0u {
         let parent = job.first_parent + (job.first_in_group + offset) / job.slots_per_parent;
         if job.parent != NEVER && is_in_use(draw_jobs[job.parent].emitter.slots, parent) {
@@ -62,6 +64,9 @@ fn ribbon_of(job_index: u32, offset: u32) -> Ribbon {
         ribbon.count = job.slots_per_parent;
         ribbon.is_tied &= ribbon.parent != NEVER;
     }
+    if job.slots_per_parent == 0u || ribbon.parent != NEVER {
+        ribbon.params.longest = min(ribbon.params.longest, ribbon.params.capped);
+    }
     return ribbon;
 }
 
@@ -71,6 +76,20 @@ fn is_newest(ribbon: Ribbon, offset: u32) -> bool {
         return true;
     }
     return shown_age(ribbon.job, particle_at(ribbon.job, offset + 1u)) >= 0x80000000u;
+}
+
+// Counts by bisection the teleports that a point of that age has seen.
+fn teleports_within(ribbon: Ribbon, age: u32) -> u32 {
+    let times = draw_jobs[ribbon.job].ribbon + RIBBON_PARAMS_WORDS;
+    var seen = 0u;
+    for (var count = ribbon.params.teleports; count > 0u; count /= 2u) {
+        let middle = seen + count / 2u;
+        if pass_data[times + middle / 4u][middle % 4u] <= age {
+            seen = middle + 1u;
+            count -= 1u;
+        }
+    }
+    return seen;
 }
 
 // Returns the offset that a particle is joined to on its younger or older side, or `NEVER`.
@@ -84,6 +103,7 @@ fn neighbour(ribbon: Ribbon, offset: u32, is_younger: bool) -> u32 {
     }
     var place = offset - ribbon.begin;
     var has_wrapped = false;
+    let teleports = teleports_within(ribbon, own_age);
     for (var skipped = 0u; skipped <= MAX_SKIPPED; skipped++) {
         place += select(NEVER, 1u, is_younger);
         if place >= ribbon.count {
@@ -97,31 +117,56 @@ fn neighbour(ribbon: Ribbon, offset: u32, is_younger: bool) -> u32 {
         if age != NEVER {
             let gap = bitcast<i32>(select(age - own_age, own_age - age, is_younger));
             if gap >= i32(has_wrapped) && (age > ribbon.parent_age) == is_orphan {
-                return select(NEVER, ribbon.begin + place, u32(gap) <= longest_gap);
+                return select(NEVER, ribbon.begin + place, u32(gap) <= longest_gap && teleports_within(ribbon, age) == teleports);
             }
             break;
         }
     }
-    return select(NEVER, ORIGIN, ribbon.is_tied && is_younger && !is_orphan && own_age <= longest_gap && is_newest(ribbon, offset));
+    return select(NEVER, ORIGIN, ribbon.is_tied && is_younger && !is_orphan && own_age <= longest_gap && teleports == 0u && is_newest(ribbon, offset));
 }
 
-// The ages of a ribbon's oldest end and of its newest.
-fn ages_of(ribbon: Ribbon) -> vec2u {
-    let job = &draw_jobs[ribbon.job];
-    let params = &emitter_params[job.emitter.row];
-    let longest = select(params.birth.lifetime + params.birth.lifetime_span, params.render.trail_length, params.render.trail_length != 0u);
-    if job.slots_per_parent == 0u {
-        let oldest = shown_age(ribbon.job, particle_at(ribbon.job, ribbon.begin));
-        let newest = shown_age(ribbon.job, particle_at(ribbon.job, ribbon.begin + ribbon.count - 1u));
-        return vec2u(min(oldest, longest), select(newest, 0u, ribbon.is_tied || newest >= 0x80000000u));
+// As `age_at`, but for a dead particle too. It is at least 2³¹ for one that isn't born.
+fn time_since_birth(job_index: u32, offset: u32) -> u32 {
+    if !is_in_use(draw_jobs[job_index].emitter.slots, offset) {
+        return NEVER;
     }
-    if params.schedule.trigger != ON_LIFE {
+    return shown_age(job_index, particle_at(job_index, offset));
+}
+
+// The ages of a ribbon's oldest end and of its newest. In steady emission they are constant, as an
+// end that isn't tied stays one interval from where points are born or die.
+fn ages_of(ribbon: Ribbon, own_age: u32) -> vec2u {
+    let job = &draw_jobs[ribbon.job];
+    let first = time_since_birth(ribbon.job, ribbon.begin);
+    let last = time_since_birth(ribbon.job, ribbon.begin + ribbon.count - 1u);
+    let oldest = ribbon.params.longest - min(ribbon.params.interval, ribbon.params.longest);
+    let newest = select(ribbon.params.interval, 0u, ribbon.params.to_origin != 0u);
+    if job.slots_per_parent == 0u {
+        return vec2u(min(first, oldest), select(max(last, newest), newest, ribbon.is_tied || last >= 0x80000000u));
+    }
+    if emitter_params[job.emitter.row].schedule.trigger != ON_LIFE {
         return vec2u(0u);
     }
-    var oldest = longest;
-    if ribbon.parent != NEVER {
-        let units = draw_jobs[job.parent].emitter.clock.unit_seconds / job.emitter.clock.unit_seconds;
-        oldest = u32(min(f32(age_at(job.parent, ribbon.parent)) * units, f32(longest)));
+    let has_wrapped = last > first && last < 0x80000000u;
+    let of_parent = select(ribbon.parent_age, NEVER, own_age > ribbon.parent_age);
+    return vec2u(min(select(first, NEVER, has_wrapped), min(oldest, of_parent)), newest);
+}
+
+// Returns the point whose segment a trail's slot draws. The points wrap around in their group, and
+// this puts them in order of birth, so that a trail that crosses itself has the newer part on top.
+fn in_order_of_birth(ribbon: Ribbon, offset: u32) -> u32 {
+    let emitter = draw_jobs[ribbon.job].emitter;
+    if !is_in_use(emitter.slots, ribbon.begin) || !is_in_use(emitter.slots, ribbon.begin + ribbon.count - 1u) {
+        return offset;
     }
-    return vec2u(oldest, 0u);
+    let lap_age = emitter.clock.now - particle_at(ribbon.job, ribbon.begin).born;
+    var oldest = 0u;
+    for (var count = ribbon.count; count > 0u; count /= 2u) {
+        let middle = oldest + count / 2u;
+        if emitter.clock.now - particle_at(ribbon.job, ribbon.begin + middle).born <= lap_age {
+            oldest = middle + 1u;
+            count -= 1u;
+        }
+    }
+    return ribbon.begin + (offset - ribbon.begin + oldest) % ribbon.count;
 }

@@ -9,7 +9,7 @@ import package::common::packing::{unpack_color, unpack_pair};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::view::banks::{is_in_bank, place_in_bank, primitives};
 import package::view::bindings::keys;
-import package::view::build::primitive_index;
+import package::view::build::{density_for, primitive_index};
 import package::view::present::draw_jobs;
 import package::view::screen::w_at;
 
@@ -24,17 +24,22 @@ struct Section {
     centre: vec3f,
     side: vec3f,
     color: vec4f,
-    along: f32,
+    // The texture coordinate, and the times of the curves.
+    along: vec3f,
+    // The band's share of the segment's width, which widening or a curve makes other than 1.
+    width: f32,
     fade: f32,
 }
 
 fn section_of(primitive: Primitive, share: f32) -> Section {
     let fades = unpack_pair(primitive.fades);
+    let room = vec2f(length(primitive.b) * (1.0 - share), length(primitive.d) * share);
     return Section(
         mix(primitive.a, primitive.c, share),
         mix(primitive.b, primitive.d, share),
         mix(unpack_color(primitive.colors.xy), unpack_color(primitive.colors.zw), share),
-        mix(primitive.along.x, primitive.along.y, share),
+        mix(vec3f(primitive.along.x, primitive.parameters.xy), vec3f(primitive.along.y, primitive.parameters.zw), share),
+        dot(room, primitive.density) / max(room.x + room.y, 1e-30),
         mix(fades.x, fades.y, share),
     );
 }
@@ -45,6 +50,8 @@ fn merged(first: Primitive, last: Primitive) -> Primitive {
     primitive.d = last.d;
     primitive.colors = vec4u(first.colors.xy, last.colors.zw);
     primitive.along.y = last.along.y;
+    primitive.parameters = vec4f(first.parameters.xy, last.parameters.zw);
+    primitive.density.y = last.density.y;
     primitive.fades = (first.fades & 0xffffu) | (last.fades & 0xffff0000u);
     return primitive;
 }
@@ -53,20 +60,22 @@ fn merged(first: Primitive, last: Primitive) -> Primitive {
 fn passes_through(whole: Primitive, share: f32, wanted: Section, pixel: f32) -> bool {
     let actual = section_of(whole, share);
     let shift = MERGED_SHIFT_PIXELS * pixel;
+    let spans = section_of(whole, 1.0).along - section_of(whole, 0.0).along;
     return distance(actual.centre, wanted.centre) + distance(actual.side, wanted.side) <= shift
-        && abs(actual.along - wanted.along) * distance(whole.a, whole.c) <= shift * abs(whole.along.y - whole.along.x)
+        && all((abs(actual.along - wanted.along) - 1e-6) * distance(whole.a, whole.c) <= shift * abs(spans))
+        && abs(actual.width - wanted.width) <= MERGED_COLOR_SHARE * max(wanted.width, 1.0)
         && all(abs(actual.color - wanted.color) <= MERGED_COLOR_SHARE * max(wanted.color, vec4f(0.05)))
         && abs(actual.fade - wanted.fade) <= MERGED_COLOR_SHARE;
 }
 
-fn merge_run(first_key: u32, first_primitive: u32, count: u32) {
+fn merge_run(first_key: u32, first_primitive: u32, count: u32, density: f32) {
     for (var i = 0u; i < count; i++) {
         if keys[first_key + i] == KEY_NOT_DRAWN {
             return;
         }
     }
     let whole = merged(primitives[first_primitive], primitives[first_primitive + count - 1u]);
-    let pixel = min(w_at(whole.a), w_at(whole.c)) / whole.density.y;
+    let pixel = min(w_at(whole.a), w_at(whole.c)) / density;
     var fits = distance(whole.a, whole.c) <= MAX_MERGED_PIXELS * pixel;
     for (var i = 0u; fits && i < count; i++) {
         let part = primitives[first_primitive + i];
@@ -100,7 +109,7 @@ fn merge_ribbons(invocation: Invocation) {
     }
     for (var count = MAX_MERGED_SEGMENTS; count > 1u; count /= 2u) {
         for (var start = 0u; start < MAX_MERGED_SEGMENTS; start += count) {
-            merge_run(slot + start, place_in_bank(primitive) + start, count);
+            merge_run(slot + start, place_in_bank(primitive) + start, count, density_for(page_entry(index).job));
         }
     }
 }

@@ -2,70 +2,79 @@
 //
 // Two segments that meet work out the same edge from the same three points, so there is no gap.
 // That edge is at most √2 times as long as the ribbon is wide, so there is no spike.
+//
+// No segment comes or goes at once. The first grows out of its older point, and the last shrinks
+// into its newer one before the older dies.
 
-import package::shared::material::{FACING_FLAT, FACING_FREE, FACING_UPRIGHT, MASK_LINE, ROLE_RIBBON, has_past_alpha,
-    has_past_color, has_past_size, has_stretched_texture, has_trail};
-import package::shared::particle::{NEVER, PAGE_SIZE};
-import package::shared::view::Primitive;
-import package::common::appearance::{color_at, size_at};
+import package::shared::emitter::ON_LIFE;
+import package::shared::material::{BLEND_ALPHA, FACING_FLAT, FACING_FREE, FACING_UPRIGHT, MASK_LINE, ROLE_RIBBON,
+    has_curved_color, has_curved_width, has_glow, has_stretched_texture, has_trail};
+import package::shared::particle::{NEVER, PAGE_SIZE, BurstRank};
+import package::shared::view::{FULL_MARGIN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, normalize_or, side_of};
+import package::common::math::{UP, lerp3, normalize_or, side_of};
 import package::common::packing::pack_pair;
 import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
 import package::common::particle::moment_at;
-import package::common::rotation::{NO_ROTATION, rotate};
-import package::common::value::{follow, follow_ramp};
+import package::common::rotation::rotate;
+import package::common::value::{at_birth, round_robin};
 import package::view::banks::is_in_bank;
 import package::view::bindings::view;
 import package::view::build::{at_least_a_pixel, density_for, hairline, new_primitive, no_primitive, pack_for_drawing,
     place_in_view, primitive_index, safe_w, store_primitive, with_key};
 import package::view::flipbook::flip_of;
-import package::view::present::{draw_jobs, present_in, present_orientation, shown_age};
-import package::view::ribbon::{ORIGIN, Ribbon, age_at, ages_of, neighbour, particle_at, ribbon_of};
+import package::view::present::{draw_jobs, shown_age};
+import package::view::ribbon::{ORIGIN, Ribbon, age_at, ages_of, in_order_of_birth, neighbour, particle_at, ribbon_of};
+import package::view::ribbon_curves::{color_along, widest_between, width_along, width_curves};
+import package::view::ribbon_point::{Look, RibbonPoint, laps_between, look_of, look_towards, point_at, with_past_life,
+    wrapping_velocity};
 import package::view::screen::{direction_in_view, screen_cross, screen_right, towards_camera};
 
 // A segment may be too short to have a direction, so it takes this much of its neighbour's.
 const NEIGHBOUR_WEIGHT = 0.01;
+// Texture coordinates are kept below this even number, so that floats hold their fractions.
+const TEXTURE_LAP = 256.0;
 
-struct RibbonPoint {
-    position: vec3f,
-    age: u32,
-    rotation: vec4f,
+// The two segments that meet at a point.
+struct Joint {
+    earlier: vec3f,
+    later: vec3f,
+    // How much of each there is.
+    weights: vec2f,
+    // How far the ribbon goes on through each: see `FULL_MARGIN`.
+    margins: vec2u,
+    // The range of the curves' times over both.
+    start: vec2f,
+    end: vec2f,
 }
 
 struct SegmentEnd {
     centre: vec3f,
-    // The vector from the centre to the edge.
+    // The vector from the centre to the edge of a band of radius 1.
     side: vec3f,
+    // The radius that the segment has room for, and the band's own before any curves.
+    radii: vec2f,
     color: vec4f,
     fade: f32,
 }
 
-fn point_in(job_index: u32, offset: u32) -> RibbonPoint {
-    let shown = present_in(job_index, page_entry(draw_jobs[job_index].emitter.slots.first_entry + offset / PAGE_SIZE), offset);
-    return RibbonPoint(shown.position, shown.age, present_orientation(job_index, shown));
+// The share of the time between two points that `time` is, and 1 if they were born together.
+fn share_of_gap(time: u32, older: RibbonPoint, newer: RibbonPoint) -> f32 {
+    let gap = older.age - newer.age;
+    return select(f32(time) / f32(max(gap, 1u)), 1.0, time >= gap);
 }
 
-// The point at `ORIGIN` has the age 0, so it looks like a trail's particle now, or like a newborn.
-fn point_at(ribbon: Ribbon, offset: u32) -> RibbonPoint {
-    if offset != ORIGIN {
-        return point_in(ribbon.job, offset);
-    }
-    var origin = RibbonPoint(draw_jobs[ribbon.job].home, 0u, NO_ROTATION);
-    if ribbon.parent != NEVER {
-        origin.position = point_in(draw_jobs[ribbon.job].parent, ribbon.parent).position;
-    }
-    return origin;
-}
-
-// How far along its ribbon a point is, from 0 at the newest end to 1 at the oldest.
-fn share_along(ribbon: Ribbon, offset: u32, age: u32, ages: vec2u) -> f32 {
-    if ages.x > ages.y {
-        return saturate((f32(age) - f32(ages.y)) / f32(ages.x - ages.y));
-    }
-    let schedule = &emitter_params[draw_jobs[ribbon.job].emitter.row].schedule;
-    let count = select(ribbon.count, max(schedule.count + schedule.count_span, 1u), draw_jobs[ribbon.job].slots_per_parent != 0u);
-    return select(1.0 - f32((offset - ribbon.begin) % count) / f32(max(count, 2u) - 1u), 0.0, offset == ORIGIN);
+// `chords` lead from `older` to `point` and on to `newer`.
+fn joint_at(ribbon: Ribbon, older: RibbonPoint, point: RibbonPoint, newer: RibbonPoint, chords: mat2x3f, is_tie: bool) -> Joint {
+    var grown = select(share_of_gap(newer.age, point, newer), 1.0, ribbon.params.to_origin != 0u);
+    grown = select(grown, share_of_gap(point.age, older, point), is_tie);
+    let weights = vec2f(share_of_gap(older.time_left, older, point), grown);
+    let centre = view.to_view * point.position + draw_jobs[ribbon.job].origin;
+    let seen = vec2f(length(cross(towards_camera(centre), view.to_view * chords[0])), length(cross(towards_camera(centre), view.to_view * chords[1])));
+    let pixels = seen * vec2f(weights.x, select(grown, 1.0, is_tie)) * (density_for(ribbon.job) / safe_w(centre, 0.0));
+    let is_last = vec2(weights.x < 1.0, grown < 1.0 || is_tie);
+    let margins = select(vec2u(FULL_MARGIN), vec2u(saturate(2.0 * pixels) * f32(FULL_MARGIN) + 0.5), is_last);
+    return Joint(chords[0], chords[1], weights, margins, min(min(older.times, point.times), newer.times), max(max(older.times, point.times), newer.times));
 }
 
 fn across(normal: vec3f, chord: vec3f) -> vec3f {
@@ -73,49 +82,68 @@ fn across(normal: vec3f, chord: vec3f) -> vec3f {
     return normalize_or(screen_cross(normal, direction), side_of(direction));
 }
 
-// The edge that leaves both segments their width. Beyond a right angle the band is folded over.
-fn mitre(normal: vec3f, own: vec3f, other: vec3f) -> vec3f {
-    let a = across(normal, own + other * NEIGHBOUR_WEIGHT);
-    let b = across(normal, other + own * NEIGHBOUR_WEIGHT);
+// The edge that leaves both segments their width. Beyond a right angle the band is folded over. A
+// segment that is coming or going gives way to the other, whose end is then square.
+fn mitre(normal: vec3f, joint: Joint, is_for_later: bool) -> vec3f {
+    let a = across(normal, joint.earlier + joint.later * NEIGHBOUR_WEIGHT);
+    var b = across(normal, joint.later + joint.earlier * NEIGHBOUR_WEIGHT);
     let cosine = dot(a, b);
-    return (a + select(b, -b, cosine < 0.0)) / (1.0 + abs(cosine));
+    b = select(b, -b, cosine < 0.0);
+    let even = (a + b) / (1.0 + abs(cosine));
+    let weights = joint.weights / max(max(joint.weights.x, joint.weights.y), 1e-6);
+    let edge = even + (a - even) * (1.0 - weights.y) + (b - even) * (1.0 - weights.x);
+    return select(edge, -edge, is_for_later && cosine < 0.0);
 }
 
-// A segment's end where the chords `own` and `other` meet, with the size and colour of `owner`.
-fn end_at(ribbon: Ribbon, owner: u32, point: RibbonPoint, own: vec3f, other: vec3f, share: f32) -> SegmentEnd {
+fn end_at(ribbon: Ribbon, point: RibbonPoint, look: Look, joint: Joint, is_start: bool) -> SegmentEnd {
     let job = &draw_jobs[ribbon.job];
-    let params = &emitter_params[job.emitter.row];
+    let row = job.emitter.row;
+    let params = &emitter_params[row];
     let flags = params.material.flags;
-    let is_trail = has_trail(flags);
-    let job_index = select(ribbon.job, job.parent, is_trail);
-    let emitter = draw_jobs[job_index].emitter;
-    let particle = particle_at(job_index, owner);
-
-    let now = select(point.age, shown_age(job_index, particle), is_trail);
-    let then = now - min(now, u32(f32(point.age) * (job.emitter.clock.unit_seconds / emitter.clock.unit_seconds)));
-    var size = size_at(emitter, particle, moment_at(emitter, particle, select(now, then, has_past_size(flags))));
-    var color = color_at(emitter, particle, moment_at(emitter, particle, now));
-    if has_past_color(flags) || has_past_alpha(flags) {
-        let past = color_at(emitter, particle, moment_at(emitter, particle, then));
-        color = select(color, past, vec4(vec3(has_past_color(flags)), has_past_alpha(flags)));
+    var color = look.color;
+    if !has_curved_color(flags) {
+        color *= color_along(row, flags, look.times.x);
     }
-    if is_trail {
-        size *= follow(params.size_curves.over_life, share);
-        color *= follow_ramp(params.color_curves.over_life, share);
+    var size = max(look.size, 0.0);
+    var factors = vec2f(1.0);
+    if has_curved_width(flags) {
+        factors = vec2f(width_curves(row, flags, look.times), widest_between(row, flags, joint.start, joint.end));
+    } else {
+        size *= width_along(row, flags, look.times.x);
     }
 
-    let placed = place_in_view(ribbon.job, point.position, point.rotation, size);
+    let placed = place_in_view(ribbon.job, point.position, point.rotation, size * factors.x);
     let facing = params.render.facing;
-    var side = mitre(select(towards_camera(placed.centre), placed.axis, facing == FACING_FLAT), own, other);
+    var side = mitre(select(towards_camera(placed.centre), placed.axis, facing == FACING_FLAT), joint, is_start);
     side = select(side, placed.axis, facing == FACING_UPRIGHT);
     side = select(side, direction_in_view(rotate(point.rotation, UP)), facing == FACING_FREE);
 
+    let radius = size * view.size_scale * placed.scale;
     let pixel = safe_w(placed.centre, placed.radius) / density_for(ribbon.job);
-    let width = select(at_least_a_pixel(job.emitter.row, placed.radius / pixel), hairline(job.emitter.row), params.material.mask == MASK_LINE);
-    return SegmentEnd(placed.centre, side * (width.x * pixel), max(color * job.tint, vec4f(0.0)), placed.fade * width.y);
+    let width = select(at_least_a_pixel(row, radius * factors.y / pixel), hairline(row), params.material.mask == MASK_LINE);
+    let radii = vec2f(width.x * pixel, select(width.x * width.y * pixel, radius, has_curved_width(flags)));
+    return SegmentEnd(placed.centre, side, radii, max(color * job.tint, vec4f(0.0)), placed.fade);
 }
 
-fn segment_from(ribbon: Ribbon, offset: u32) -> Primitive {
+// The number of a point in its ribbon. Slots that a parent uses over and over don't tell.
+fn number_of(ribbon: Ribbon, offset: u32, rank: BurstRank) -> u32 {
+    let job = &draw_jobs[ribbon.job];
+    if job.slots_per_parent == 0u {
+        return job.emitter.slots.first_serial + offset;
+    }
+    if emitter_params[job.emitter.row].schedule.trigger != ON_LIFE {
+        return offset - ribbon.begin;
+    }
+    return round_robin(rank, NEVER) + select(rank.burst * (NEVER / max(rank.share, 1u)), 0u, rank.share == NEVER);
+}
+
+// The number times `repeats`, less whole laps. In fixed point it goes on without a seam for ever.
+fn texture_phase(number: u32, repeats: f32) -> f32 {
+    let stride = u32(fract(abs(repeats) / TEXTURE_LAP) * 4294967296.0);
+    return f32((number * stride) >> 8u) * (TEXTURE_LAP / 16777216.0) * sign(repeats);
+}
+
+fn segment_from(ribbon: Ribbon, offset: u32, own_age: u32) -> Primitive {
     let job = &draw_jobs[ribbon.job];
     let row = job.emitter.row;
     let flags = emitter_params[row].material.flags;
@@ -132,6 +160,10 @@ fn segment_from(ribbon: Ribbon, offset: u32) -> Primitive {
     if offsets.z == NEVER || (is_trail && ribbon.parent == NEVER) {
         return no_primitive();
     }
+    let owner_job = select(ribbon.job, job.parent, is_trail);
+    let owners = select(vec2u(offset, select(offsets.z, offset, offsets.z == ORIGIN)), vec2u(ribbon.parent), is_trail);
+    let owner = particle_at(owner_job, owners.x);
+    let ages = ages_of(ribbon, own_age);
     var before: RibbonPoint;
     var older: RibbonPoint;
     var newer: RibbonPoint;
@@ -140,54 +172,86 @@ fn segment_from(ribbon: Ribbon, offset: u32) -> Primitive {
         before = older;
         older = newer;
         newer = after;
-        after = point_at(ribbon, select(offsets[round], select(offsets.y, offsets.z, round == 3u), offsets[round] == NEVER));
+        after = point_at(ribbon, select(offsets[round], select(offsets.y, offsets.z, round == 3u), offsets[round] == NEVER), ages);
+        if is_trail {
+            after = with_past_life(ribbon, after, owner);
+        }
     }
     newer.rotation = select(newer.rotation, older.rotation, offsets.z == ORIGIN);
-    let chord = newer.position - older.position;
-    var previous = older.position - before.position;
-    let next = select(after.position - newer.position, chord + previous * NEIGHBOUR_WEIGHT, offsets.w == NEVER);
 
-    let ages = ages_of(ribbon);
-    if is_trail && older.age > ages.x {
-        if newer.age >= ages.x {
-            return no_primitive();
-        }
-        let cut = f32(older.age - ages.x) / f32(older.age - newer.age);
-        older = RibbonPoint(older.position + chord * cut, ages.x, older.rotation);
-        previous = mix(chord, next, cut);
+    // A segment across a wrap is drawn on its newer side.
+    let velocity = wrapping_velocity(ribbon);
+    let laps = laps_between(ribbon, older, newer, velocity);
+    let chord = (newer.position - older.position) - laps;
+    let previous = (older.position - before.position) - laps_between(ribbon, before, older, velocity);
+    let next = (after.position - newer.position) - laps_between(ribbon, newer, after, velocity);
+    older.position += laps;
+    let onward = chord + previous * NEIGHBOUR_WEIGHT;
+    let first = joint_at(ribbon, before, older, newer, mat2x3f(previous, chord), offsets.z == ORIGIN);
+    var last = joint_at(ribbon, older, newer, after, mat2x3f(chord, next), offsets.w == ORIGIN);
+    last.earlier = select(last.earlier, onward, offsets.w == NEVER);
+
+    // These shares of the segment are left out at its two ends.
+    let is_cut = vec2(offsets.x == NEVER, offsets.w == NEVER && offsets.z != ORIGIN);
+    let cuts = select(vec2f(0.0), 1.0 - vec2f(last.weights.x, first.weights.y), is_cut);
+    let is_end = vec2(offsets.x == NEVER, offsets.w == NEVER);
+    let is_stub = is_end & (vec2u(last.margins.x, first.margins.y) == vec2u(0u));
+    if cuts.x + cuts.y >= 1.0 || any(is_stub) || all(chord == vec3f(0.0)) {
+        return no_primitive();
     }
-    let shares = vec2f(share_along(ribbon, offsets.y, older.age, ages), share_along(ribbon, offsets.z, newer.age, ages));
-    let owners = select(vec2u(offset, select(offsets.z, offset, offsets.z == ORIGIN)), vec2u(ribbon.parent), is_trail);
+    var old_look: Look;
+    var new_look: Look;
+    var point = older;
+    for (var round = 0u; round < 2u; round++) {
+        old_look = new_look;
+        new_look = look_of(ribbon, particle_at(owner_job, owners[round]), point);
+        point = newer;
+    }
+    let times = vec4f(look_towards(old_look, new_look, cuts.x).times, look_towards(new_look, old_look, cuts.y).times);
+    var look = look_towards(old_look, new_look, cuts.x);
+    var joint = first;
     var start: SegmentEnd;
     var end: SegmentEnd;
+    point = older;
     for (var round = 0u; round < 2u; round++) {
         start = end;
-        let own = select(chord, next, round == 1u && offsets.w == NEVER);
-        end = end_at(ribbon, owners[round], older, own, select(previous, next, round == 1u), shares[round]);
-        older = newer;
+        end = end_at(ribbon, point, look, joint, round == 0u);
+        point = newer;
+        look = look_towards(new_look, old_look, cuts.y);
+        joint = last;
     }
+    end.side = select(end.side, -end.side, dot(start.side, end.side) < 0.0);
 
-    let owner_job = select(ribbon.job, job.parent, is_trail);
-    let owner = particle_at(owner_job, owners.x);
     let age = shown_age(owner_job, owner);
     let emitter = draw_jobs[owner_job].emitter;
-    var primitive = new_primitive(row, moment_at(emitter, owner, age), f32(age) * emitter.clock.unit_seconds);
-    primitive.a = start.centre;
-    primitive.b = start.side;
-    primitive.c = end.centre;
-    primitive.d = select(end.side, -end.side, dot(start.side, end.side) < 0.0);
+    let moment = moment_at(emitter, owner, age);
+    var primitive = new_primitive(row, moment, f32(age) * emitter.clock.unit_seconds);
+    let turned = select(cuts.y, 1.0 - first.weights.y, offsets.z == ORIGIN);
+    primitive.a = lerp3(start.centre, end.centre, cuts.x);
+    primitive.b = lerp3(start.side, end.side, cuts.x) * start.radii.x;
+    primitive.c = lerp3(end.centre, start.centre, cuts.y);
+    primitive.d = lerp3(end.side, start.side, turned) * end.radii.x;
+    let widths = bitcast<vec2u>(max(vec2f(start.radii.y / start.radii.x, end.radii.y / end.radii.x), vec2f(1e-20)));
+    let margins = select(vec2u(first.margins.x, last.margins.y), vec2u(0u), is_end);
+    primitive.density = bitcast<vec2f>((widths & vec2u(~FULL_MARGIN)) | margins);
     primitive.colors = vec4u(pack_for_drawing(start.color), pack_for_drawing(end.color));
-    primitive.fades = select(0u, pack_pair(start.fade, end.fade), any(chord != vec3f(0.0)));
+    primitive.fades = pack_pair(mix(start.fade, end.fade, cuts.x), mix(end.fade, start.fade, cuts.y));
+    let render = &emitter_params[row].render;
+    if has_curved_width(flags) || has_curved_color(flags) {
+        primitive.parameters = times;
+    }
+    if has_curved_color(flags) && has_glow(flags) && !is_trail {
+        primitive.glow = pack_pair(at_birth(render.additive, moment), at_birth(render.emissive, moment));
+    }
 
-    // Counts are kept small, so that floats hold their fractions.
-    let count = f32(select(job.emitter.slots.first_serial + offset, offset - ribbon.begin, job.slots_per_parent != 0u) % 4096u);
-    let passed = select(f32((offsets.z + ribbon.count - offset) % ribbon.count), 1.0, offsets.z == ORIGIN);
-    primitive.along = select(vec2f(count, count + passed), 1.0 - shares, has_stretched_texture(flags));
+    let repeats = render.repeats * flip_of(row, primitive.identity);
+    primitive.along = (1.0 - saturate(times.xz)) * repeats;
+    if !has_stretched_texture(flags) {
+        let passed = select(f32((offsets.z + ribbon.count - offset) % ribbon.count), first.weights.y, offsets.z == ORIGIN);
+        primitive.along = texture_phase(number_of(ribbon, offset, owner.rank), repeats) + vec2f(cuts.x, 1.0 - cuts.y) * (passed * repeats);
+    }
     // A mirrored texture is symmetric about 0, so a flipped one starts at 1.
-    let repeats = emitter_params[row].render.repeats * flip_of(row, primitive.identity);
-    primitive.along = primitive.along * repeats + f32(repeats < 0.0);
-    let texture_length = distance(primitive.a, primitive.c) / max(abs(primitive.along.y - primitive.along.x), 1e-6);
-    primitive.density = vec2f(0.5 * texture_length, 1.0) * density_for(ribbon.job);
+    primitive.along += f32(repeats < 0.0);
     return with_key(ribbon.job, primitive);
 }
 
@@ -197,10 +261,16 @@ fn build_ribbons(invocation: Invocation) {
     let index = min(group_index(invocation), entry_count() - 1u);
     let job_index = page_entry(index).job;
     if group_index(invocation) == index && draw_jobs[job_index].role == ROLE_RIBBON && is_in_bank(primitive_index(index, lane)) {
-        let offset = slot_offset(draw_jobs[job_index].emitter.slots, index, lane);
+        var offset = slot_offset(draw_jobs[job_index].emitter.slots, index, lane);
+        let ribbon = ribbon_of(job_index, offset);
+        let material = emitter_params[draw_jobs[job_index].emitter.row].material;
+        if has_trail(material.flags) && material.blend == BLEND_ALPHA && ribbon.parent != NEVER {
+            offset = in_order_of_birth(ribbon, offset);
+        }
         var primitive = no_primitive();
-        if age_at(job_index, offset) != NEVER {
-            primitive = segment_from(ribbon_of(job_index, offset), offset);
+        let age = age_at(job_index, offset);
+        if age != NEVER {
+            primitive = segment_from(ribbon, offset, age);
         }
         store_primitive(index, lane, primitive);
     }

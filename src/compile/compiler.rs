@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assets::{Reader, Source};
 use super::{
     Asset, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Spline, Steady, Style,
-    SubEmitterLayout, Timing, name_key, needs, sub_emitter, to_ticks,
+    SubEmitterLayout, Timing, name_key, needs, sub_emitter,
 };
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{Collider, Effect, EffectError, Emitter, Frame};
@@ -156,7 +156,6 @@ impl Compiler<'_> {
         Ok(EmitterProgram {
             style: Style::new(settings, trail_of, code),
             corners: assets.iter().map(|(_, asset)| asset.model.corners).max().unwrap_or(0),
-            trail_ticks: trail_of.and_then(|head| Some(to_ticks(head.trail.as_ref()?.length))),
             reads_depth: hits_depth || parent.is_some_and(|parent| parent.reads_depth),
             largest_radius: (settings.collision.radius.peak() + size_radius) * parent_size,
             is_plain,

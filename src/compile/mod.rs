@@ -66,8 +66,6 @@ pub(crate) struct EmitterProgram {
     pub style: Style,
     /// The number of vertices in the largest piece of its mesh.
     pub corners: u32,
-    /// If its particles are the points of a trail, the length of that trail.
-    pub trail_ticks: Option<i64>,
     pub sub_emitter: Option<SubEmitterLayout>,
     /// The age unit of its parent, or its own if it has no parent.
     pub parent_unit: u32,
@@ -121,6 +119,11 @@ impl EmitterProgram {
 
     pub fn linger_limit(&self) -> i64 {
         self.linger.map_or(0, |_| LINGER_LIMIT)
+    }
+
+    /// Whether its particles are the points of a trail.
+    pub fn is_trail(&self) -> bool {
+        self.style.has(MaterialFlags::TRAIL)
     }
 
     pub fn is_bound_to_camera(&self) -> bool {

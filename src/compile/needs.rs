@@ -113,6 +113,7 @@ fn of_drawing(emitter: &Emitter) -> Variant {
         || (tilt || axes == Basis::Particle || emitter.mesh.is_some());
     when(has_own_axes, Attributes::ORIENTATION)
         | when(emitter.mesh.as_ref().is_some_and(|mesh| mesh.pieces), Attributes::RANK)
+        | when(super::style::is_numbered(emitter), Attributes::RANK)
         | when(!emitter.material.emissive.is_zero(), Features::APPEARANCE)
 }
 

@@ -2,7 +2,10 @@
 
 use super::CustomCode;
 use crate::effect::setting::{Setting, Usage};
-use crate::effect::{Blend, Clip, Emitter, Facing, Flipbook, Mapping, Mask, Sprite, Visibility};
+use crate::effect::{
+    Blend, Clip, Curve, Emitter, Facing, Flipbook, Key, Mapping, Mask, Sprite, Tangent, Trigger,
+    Visibility,
+};
 use crate::shared::*;
 
 /// The draws of a view, in the order that they come in.
@@ -55,6 +58,7 @@ impl Style {
         let flags = of_material(emitter)
             | of_geometry(emitter)
             | trail_of.map_or(NONE, of_trail)
+            | of_band(emitter, trail_of.is_some())
             | when(custom != 0, MaterialFlags::CUSTOM_FRAGMENT);
         let role = match emitter {
             Emitter { trail: Some(trail), .. } if !trail.head => ROLE_NONE,
@@ -191,6 +195,39 @@ fn of_trail(head: &Emitter) -> MaterialFlags {
         | when(history.size, MaterialFlags::PAST_SIZE)
         | when(history.color, MaterialFlags::PAST_COLOR)
         | when(history.alpha, MaterialFlags::PAST_ALPHA)
+}
+
+/// Leaves to a band's pixels the curves that can't be interpolated between its points.
+fn of_band(emitter: &Emitter, is_trail: bool) -> MaterialFlags {
+    let Emitter { size, color, material, custom, .. } = emitter;
+    // A primitive has room for the curves' times or for custom parameters.
+    if emitter.ribbon.is_none() || custom.iter().any(|custom| !custom.parameters.is_empty()) {
+        return NONE;
+    }
+    let along = |degree| if is_trail { degree } else { 0 };
+    let width = degree(&size.over_life) + along(degree(&size.over_emitter));
+    let glow = [&material.additive, &material.emissive].map(|value| degree(&value.over_life));
+    let color = degree(&color.over_life) + along(degree(&color.over_emitter));
+    let is_factor = emitter.growth.is_zero() && material.mask != Mask::Line;
+    let has_corner = width > 0 && emitter.sprite.min_pixels > 0.0;
+    when(is_factor && (width > 1 || has_corner), MaterialFlags::CURVED_WIDTH)
+        | when(color > 1 || (!is_trail && glow != [0; 2]), MaterialFlags::CURVED_COLOR)
+}
+
+/// 0 for a constant, 1 for a straight line from 0 to 1, and 2 for any other curve.
+fn degree<T: PartialEq>(curve: &Curve<T>) -> u32 {
+    let is_end = |key: &Key<T>, time| key.time == time && key.tangent == Tangent::Linear;
+    match &curve.keys[..] {
+        keys if keys.windows(2).all(|pair| pair[0].value == pair[1].value) => 0,
+        [first, last] if is_end(first, 0.0) && is_end(last, 1.0) => 1,
+        _ => 2,
+    }
+}
+
+/// Whether a ribbon's texture goes by the count of its points, which their slots don't give.
+pub(super) fn is_numbered(emitter: &Emitter) -> bool {
+    emitter.emission.on == Some(Trigger::Life)
+        && emitter.ribbon.as_ref().is_some_and(|ribbon| ribbon.mapping == Mapping::PerParticle)
 }
 
 /// The usage of all the values that are read when the emitter is drawn.

@@ -7,6 +7,7 @@ use super::bindings::{Resource, Resources, buffers};
 use super::buffer::Buffer;
 use super::kernel::{KernelKey, begin};
 use super::shaders::Root;
+use super::sort::Sorter;
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
@@ -35,6 +36,10 @@ const OF_PIXELS: MaterialFlags = MaterialFlags::READS_DEPTH
 
 fn plain(entry: &'static str) -> KernelKey {
     Root::View.kernel(entry, (OF_PIXELS | MaterialFlags::CUSTOM_FRAGMENT).into())
+}
+
+fn write_tie_keys() -> KernelKey {
+    Root::View.kernel("write_tie_keys", MaterialFlags::TRAIL.into())
 }
 
 fn builder(index: usize, flags: MaterialFlags) -> KernelKey {
@@ -74,6 +79,7 @@ impl CullPass {
         }
         let mut wanted: Vec<_> = FILL_BUDGET.map(plain).into();
         wanted.extend(hides.then(|| plain("mark_primitive_occluders")));
+        wanted.extend(emitters.iter().any(|it| it.sub_emitter.is_some()).then(write_tie_keys));
         let is_complex =
             |emitter: &Arc<EmitterProgram>| emitter.has(SHOWN) || emitter.has(Attributes::all());
         // Particles that a replacement has left may still be complex, though no emitter is now.
@@ -111,7 +117,7 @@ impl CullPass {
         (store, list): (&Store, &DrawList),
         view: &CheckedView,
         prepared: &PreparedView,
-        keys: &Buffer,
+        sorter: &Sorter,
     ) {
         let pages = list.entries.len() as u32;
         if pages == 0 {
@@ -122,7 +128,12 @@ impl CullPass {
         encoder.clear_buffer(&prepared.tally, 0, None);
 
         let depth = view.depth_for_splats().filter(|_| prepared.splats);
-        let own = buffers([("pass_data", &self.data), ("draw_jobs", &self.jobs), ("keys", keys)]);
+        let own = buffers([
+            ("pass_data", &self.data),
+            ("draw_jobs", &self.jobs),
+            ("keys", sorter.keys()),
+            ("tie_keys", sorter.ties()),
+        ]);
         let mut resources = [own, store.resources(), prepared.resources()].concat();
         resources.push(("scene_depth", Resource::first_layer(depth)));
         let mut pass = begin(encoder, "motes cull");
@@ -160,6 +171,9 @@ impl CullPass {
             run(histogram, each_bank, pages);
             run(cutoff, once, 1);
             run(fade, each_bank, pages);
+        }
+        if list.tie_bits > 0 {
+            run(write_tie_keys(), once, pages);
         }
     }
 }

@@ -355,8 +355,8 @@ impl Scene<Gpu> {
             view_pages.1 = listed + (listed / 4).min(view.camera.max_pages.saturating_sub(listed));
         }
         prepared.fit(context, encoder, view, list, view_pages.1);
-        sorter.fit(context, view_pages.1 * PAGE_SIZE, list.needs_order());
-        cull_pass.record(context, encoder, (store, list), view, prepared, sorter.keys());
+        sorter.fit(context, view_pages.1 * PAGE_SIZE, (list.needs_order(), list.tie_bits));
+        cull_pass.record(context, encoder, (store, list), view, prepared, sorter);
         draw_pass.plan(context, encoder, (store, list), view, prepared);
         Ok(())
     }
@@ -365,7 +365,13 @@ impl Scene<Gpu> {
         let Gpu { context, sorter, draw_pass, views, list, .. } = &mut self.backend;
         let view = &views[index];
         if view.slots > 0 {
-            sorter.record(context, encoder, view.slots, list.needs_order(), &view.order);
+            sorter.record(
+                context,
+                encoder,
+                view.slots,
+                (list.needs_order(), list.tie_bits),
+                &view.order,
+            );
         }
         indirect_args::record(context, encoder, sorter.totals(), view);
         draw_pass.record_halved(encoder, view);

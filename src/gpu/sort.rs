@@ -69,11 +69,18 @@ impl SortKind {
     }
 }
 
+/// The kernel that a sort needs beyond its kind's, if it breaks ties.
+fn gather_keys() -> KernelKey {
+    Root::Sort.kernel("gather_keys", Variant::default())
+}
+
 pub(crate) struct Sorter {
     kind: SortKind,
     passes: Buffer,
     /// The input is in the first. All views share these, as only the order outlives a sort.
     keys: [Buffer; 2],
+    /// The keys that decide between equal `keys`.
+    ties: Buffer,
     spare_indices: Buffer,
     counts: Buffer,
     totals: Buffer,
@@ -81,7 +88,8 @@ pub(crate) struct Sorter {
 
 impl Sorter {
     pub fn new(context: &mut Context, kind: SortKind) -> Result<Self, String> {
-        kind.kernels().into_iter().try_for_each(|key| context.compile(key, None))?;
+        let mut kernels = kind.kernels().into_iter().chain([gather_keys()]);
+        kernels.try_for_each(|key| context.compile(key, None))?;
         let mut totals = Buffer::storage(context, "motes sort totals");
         totals.resize(context, 4 + (4 << SortKind::Runs.digit_bits()));
         Ok(Self {
@@ -89,6 +97,7 @@ impl Sorter {
             passes: Buffer::uniform(context, "motes sort passes"),
             keys: ["motes sort keys", "motes spare sort keys"]
                 .map(|label| Buffer::storage(context, label)),
+            ties: Buffer::storage(context, "motes sort ties"),
             spare_indices: Buffer::storage(context, "motes spare sort indices"),
             counts: Buffer::storage(context, "motes sort counts"),
             totals,
@@ -100,62 +109,80 @@ impl Sorter {
         &self.keys[0]
     }
 
+    pub fn ties(&self) -> &Buffer {
+        &self.ties
+    }
+
     /// This buffer begins with how many keys were drawn.
     pub fn totals(&self) -> &Buffer {
         &self.totals
     }
 
     /// Compaction alone needs no spare buffers, so they are made when a sort first does.
-    pub fn fit(&mut self, context: &Context, capacity: u32, by_key: bool) {
+    pub fn fit(&mut self, context: &Context, capacity: u32, (by_key, tie_bits): (bool, u32)) {
         let bytes = u64::from(capacity) * 4;
         let [keys, spare_keys] = &mut self.keys;
         keys.resize(context, bytes);
-        for spare in [spare_keys, &mut self.spare_indices] {
-            if by_key || spare.size() > bytes {
+        let spares = [spare_keys, &mut self.spare_indices, &mut self.ties];
+        for (spare, is_needed) in spares.into_iter().zip([by_key, by_key, tie_bits > 0]) {
+            if is_needed || spare.size() > bytes {
                 spare.resize(context, bytes);
             }
         }
     }
 
     /// Fills `order` with the indices of the keys that are drawn: in order of key, or as they come.
+    /// Equal keys go by the low `tie_bits` of their ties, which are therefore sorted by first.
     pub fn record(
         &mut self,
         context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         slots: u32,
-        by_key: bool,
+        (by_key, tie_bits): (bool, u32),
         order: &Buffer,
     ) {
         let bits = self.kind.digit_bits();
-        let (passes, digits) = if by_key { (32u32.div_ceil(bits), 1 << bits) } else { (1, 1) };
+        let (key_passes, digits) = if by_key { (32u32.div_ceil(bits), 1 << bits) } else { (1, 1) };
+        let tie_passes = tie_bits.div_ceil(bits);
+        let passes = tie_passes + key_passes;
         let (block_size, blocks) = self.kind.blocks(slots);
         self.counts.reserve(context, u64::from(blocks) * (4 << bits));
+        let nth_of_key = |pass: u32| pass.checked_sub(tie_passes).unwrap_or(pass);
         let uniforms = (0..passes).map(|pass| SortPass {
-            shift: pass * bits,
+            shift: nth_of_key(pass) * bits,
             digit_mask: digits - 1,
             slots,
             block_size,
             blocks,
             is_first: (pass == 0).into(),
-            is_last: (pass == passes - 1).into(),
+            is_last: (pass + 1 == tie_passes || pass + 1 == passes).into(),
         });
         context.upload_uniforms(encoder, &mut self.passes, uniforms);
 
         let mut pass = begin(encoder, "motes sort");
+        let turns = [if tie_passes > 0 { &self.ties } else { &self.keys[0] }, &self.keys[1]];
         for index in 0..passes {
-            let [keys_in, keys_out] = [index, index + 1].map(|i| &self.keys[i as usize % 2]);
+            let [keys_in, keys_out] = [0, 1].map(|i| turns[(nth_of_key(index) + i) as usize % 2]);
             // Counted from the end, so that the last pass writes to `order`.
             let [indices_out, indices_in] =
                 [0, 1].map(|i| [&self.spare_indices, order][(passes - index + i) as usize % 2]);
-            let resources = buffers([
-                ("sort", &self.passes),
-                ("keys_in", keys_in),
-                ("indices_in", indices_in),
-                ("keys_out", keys_out),
-                ("indices_out", indices_out),
-                ("counts", &self.counts),
-                ("totals", &self.totals),
-            ]);
+            let resources = |keys_in, keys_out| {
+                buffers([
+                    ("sort", &self.passes),
+                    ("keys_in", keys_in),
+                    ("indices_in", indices_in),
+                    ("keys_out", keys_out),
+                    ("indices_out", indices_out),
+                    ("counts", &self.counts),
+                    ("totals", &self.totals),
+                ])
+            };
+            if index > 0 && index == tie_passes {
+                let (resources, groups) =
+                    (resources(self.keys(), keys_in), slots.div_ceil(GATHER_GROUP));
+                context.dispatch(&mut pass, gather_keys(), (&resources, index), groups);
+            }
+            let resources = resources(keys_in, keys_out);
             for (kernel, items) in self.kind.kernels().into_iter().zip([blocks, digits, blocks]) {
                 context.dispatch(&mut pass, kernel, (&resources, index), self.kind.groups(items));
             }

@@ -68,7 +68,7 @@ type Field = (&'static str, Vec4, Vec4);
 impl Checker<'_> {
     pub fn compare(&self, expected: &Culled, drawn: &Drawn, report: &mut Report) {
         self.compare_sprites(expected, drawn, report);
-        let sorted = sort(&drawn.culled.keys, self.stage.list.needs_order());
+        let sorted = sort(&drawn.culled.keys, self.stage);
         let is_misplaced = |&place: &usize| sorted.get(place) != drawn.order.get(place);
         if let Some(place) = (0..drawn.order.len()).find(is_misplaced) {
             let index = drawn.order[place];
@@ -143,6 +143,10 @@ impl Checker<'_> {
             color("emissive", Vec4::X * glow.y),
             ("place in the texture", tiles, Vec4::splat(AXIS_TOLERANCE)),
             color("parameters", primitive.parameters),
+            color(
+                "width",
+                if is_ribbon { primitive.density.extend(0.0).extend(0.0) } else { Vec4::ZERO },
+            ),
         ]
     }
 

@@ -19,6 +19,7 @@ pub mod draw {
     pub mod outline;
     pub mod pixel;
     pub mod raster;
+    pub mod ribbon;
     pub mod texture;
     pub mod upsample;
 }
@@ -70,9 +71,12 @@ pub mod view {
     pub mod primitive;
     pub mod projection;
     pub mod ribbon;
+    pub mod ribbon_curves;
     pub mod ribbon_lod;
+    pub mod ribbon_point;
     pub mod ribbon_segment;
     pub mod screen;
+    pub mod ties;
 }
 pub mod sort;
 mod steps;

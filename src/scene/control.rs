@@ -70,7 +70,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         let instance = self.world.instance_mut(id)?;
         instance.motion.move_to(pose);
         instance.motion.stand_still();
-        instance.emitters.iter_mut().for_each(|emitter| emitter.break_ribbon());
+        instance.break_ribbons();
         Ok(())
     }
 

@@ -28,6 +28,11 @@ pub(crate) struct DrawList {
     pub additive: u32,
     /// Whether any of its emitters needs more of the kernels than the plainest does.
     pub is_complex: bool,
+    /// How many bits the keys have that break ties in depth. It is 0 if the order of slots will do.
+    pub tie_bits: u32,
+    /// The jobs that cover what is behind them and whose slots aren't in order of birth, each with
+    /// the greatest age that it may hold.
+    pub unordered: Vec<(usize, u32)>,
 }
 
 /// One draw.
@@ -44,6 +49,27 @@ impl DrawList {
     /// Addition alone gives the same picture in any order, and so does multiplication alone.
     pub fn needs_order(&self) -> bool {
         self.alpha > 0 || self.groups.len() > 1 || self.has(Layer::Lights)
+    }
+
+    /// Gives each job its range of the keys that break ties in depth, if any job needs them.
+    pub fn add_tie_ranges(&mut self) {
+        if self.unordered.is_empty() {
+            return;
+        }
+        // Neighbouring ranges share their ends, where the order of slots decides rightly.
+        let keys = |shift| self.unordered.iter().map(move |&(_, age)| u64::from(age >> shift) + 1);
+        let fits = |&shift: &u32| keys(shift).sum::<u64>() < KEY_NOT_DRAWN.into();
+        let shift = (0..31).find(fits).unwrap_or(31);
+        let (mut unordered, mut next) = (self.unordered.iter().peekable(), 0);
+        for (index, job) in self.jobs.iter_mut().enumerate() {
+            let mut range = TieRange { first: next, last: next, shift };
+            if let Some((_, age)) = unordered.next_if(|&&(other, _)| other == index) {
+                range.last += (age >> shift) + 1;
+                next = range.last;
+            }
+            job.ties = self.data.push(&range);
+        }
+        self.tie_bits = next.ilog2() + 1;
     }
 
     pub fn has(&self, layer: Layer) -> bool {
@@ -111,7 +137,7 @@ impl World {
     }
 
     pub fn list_particles(&self) -> DrawList {
-        self.list_where(|emitter| emitter.program.trail_ticks.is_none())
+        self.list_where(|emitter| !emitter.program.is_trail())
     }
 
     fn list_where(&self, is_wanted: fn(&EmitterInstance) -> bool) -> DrawList {

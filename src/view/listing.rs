@@ -20,6 +20,7 @@ impl World {
             self.fill(camera, list);
         }
         sort_groups(list);
+        list.add_tie_ranges();
         let (uniforms, groups) = (&mut camera.uniforms, list.groups.len() as u32);
         uniforms.group_bits = groups.next_power_of_two().ilog2();
         uniforms.light_group = groups - u32::from(list.has(Layer::Lights));
@@ -46,7 +47,7 @@ impl World {
                 continue;
             }
             let origin = camera.to_view.transform_point3(instance.motion.anchor).as_vec3();
-            for (index, emitter) in instance.emitters.iter().enumerate() {
+            for (index, emitter) in in_order_of_drawing(instance) {
                 if !emitter.ring.is_empty() {
                     pages_ahead -= emitter.ring.page_count();
                     add(&mut Lister {
@@ -63,6 +64,17 @@ impl World {
             }
         }
     }
+}
+
+/// The emitters of trails come last in an instance, but each is drawn just below its own particles.
+fn in_order_of_drawing(instance: &Instance) -> impl Iterator<Item = (usize, &EmitterInstance)> {
+    let all = || instance.emitters.iter().enumerate();
+    let mut trails = all().filter(|(_, it)| it.program.is_trail() && !it.is_retired).peekable();
+    all().filter(|(_, emitter)| !emitter.program.is_trail()).flat_map(move |(index, emitter)| {
+        let is_own =
+            |(_, trail): &(_, &_)| instance.parent_of(trail).is_some_and(|it| it.0 == index);
+        trails.next_if(is_own).into_iter().chain([(index, emitter)])
+    })
 }
 
 /// Groups are numbered as they are met, until this puts them in order.
@@ -132,10 +144,11 @@ impl Lister<'_> {
     fn add_ribbons(&mut self, draw_key: DrawKey) {
         let (emitter, slots_per_parent) = (self.emitter, self.emitter.born_with.slots_per_parent());
         let is_tied = emitter.program.settings.ribbon.iter().any(|ribbon| ribbon.to_origin);
+        let params = self.instance.push_ribbon_params(emitter, &mut self.list.data);
         if slots_per_parent == 0 {
             for (serials, is_open) in emitter.ribbons() {
                 if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
-                    job.is_tied = (is_tied && is_open).into();
+                    (job.is_tied, job.ribbon) = ((is_tied && is_open).into(), params);
                 }
             }
             return;
@@ -155,7 +168,7 @@ impl Lister<'_> {
         if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
             (job.first_parent, job.first_in_group) = (first_parent, first_in_group);
             (job.parent, job.slots_per_parent) = (parent_job, slots_per_parent);
-            job.is_tied = is_tied.into();
+            (job.is_tied, job.ribbon) = (is_tied.into(), params);
         }
     }
 
@@ -213,6 +226,25 @@ impl Lister<'_> {
         list.add((self.owner, self.instance), self.index, serials, self.origin);
         if let Some(job) = list.jobs.last_mut() {
             (job.role, job.group) = (role, group as u32);
+        }
+        if emitter.born_with.slots_per_parent() != 0 && role != ROLE_LIGHT {
+            self.note_children();
+        }
+    }
+
+    /// A sub-emitter's slots aren't in order of birth. A trail goes by the birth of its particle.
+    fn note_children(&mut self) {
+        let Self { instance, emitter, .. } = *self;
+        let covers = emitter.program.style.material.blend == BLEND_ALPHA;
+        let head = instance.parent_of(emitter).filter(|_| emitter.program.is_trail());
+        let aged = head.map_or(emitter, |(_, head)| head);
+        if covers
+            && aged.born_with.slots_per_parent() != 0
+            && self.camera.uniforms.casts_shadows == 0
+        {
+            self.list
+                .unordered
+                .push((self.list.jobs.len() - 1, aged.greatest_age(instance.stepped_to)));
         }
     }
 }

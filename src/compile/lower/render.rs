@@ -131,7 +131,6 @@ fn add_ribbon(render: &mut RenderParams, program: &EmitterProgram) {
     let unit = i64::from(program.lifetimes.unit);
     let units = |ticks: i64| (ticks / unit).min(i32::MAX.into()) as u32;
     render.repeats = ribbon.repeats as f32;
-    render.trail_length = units(program.trail_ticks.unwrap_or(0));
 
     // The host knows where the pulses of an emitter begin, but not those of each parent.
     let (timing, trigger) = (&program.timing, program.settings.emission.on);

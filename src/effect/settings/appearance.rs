@@ -82,40 +82,6 @@ impl Emitter {
         }
     }
 
-    /// The sub-emitter that lays the points of the trail. `name` is this emitter's name.
-    pub(crate) fn trail_emitter(&self, name: &str) -> Option<Self> {
-        let trail = self.trail.as_ref()?;
-        let interval = trail.length / f64::from(trail.segments);
-        let mut material = trail.material.clone().unwrap_or_else(|| self.material.clone());
-        if material.mask == Mask::Pixel {
-            material.mask = Mask::Line;
-        }
-        // A trail has no rotation of its own to face by.
-        let mut sprite = self.sprite.for_ribbon();
-        if sprite.facing != Some(Facing::Flat) {
-            sprite = Sprite::default().min_pixels(sprite.min_pixels);
-        }
-        let space = trail.space.unwrap_or(self.space);
-        Some(Self {
-            name: format!("{name} (trail)"),
-            enabled: self.enabled,
-            frame: Frame::Effect,
-            space,
-            follow: if space == self.space { self.follow.clone() } else { Follow::default() },
-            emission: Emission::per_second(1.0 / interval).on(Trigger::Life).of(name),
-            // The last segment is cut short at the trail's end, so it needs the point beyond.
-            lifetime: (trail.length + interval).into(),
-            size: Value::from(1.0).over_life(trail.width.clone()),
-            color: Value::from(Color::WHITE).over_life(trail.color.clone()),
-            custom: self.custom.clone(),
-            ribbon: Some(Ribbon::default().to_origin(true).repeats(trail.repeats).mirror(false)),
-            visibility: self.visibility.clone(),
-            sprite,
-            material,
-            ..Self::default()
-        })
-    }
-
     /// A copy of the emitter that gives birth to one particle at each piece of its mesh.
     pub(crate) fn in_pieces(&self, file: &str, pieces: u32) -> Self {
         let mut emitter = self.clone();

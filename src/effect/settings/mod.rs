@@ -23,6 +23,7 @@ mod shape;
 mod span;
 mod sprite;
 mod steering;
+mod trail_emitter;
 mod value;
 mod vector;
 mod visibility;

@@ -32,7 +32,8 @@ settings! {
     pub struct Trail checked by Trail::check_material {
         /// How far back in time the trail reaches.
         length: f64 = 0.5, TRAIL_SECONDS;
-        /// The number of straight pieces in a trail.
+        /// The number of straight pieces in a trail. With 8 or more, a fast orbit or spiral gets
+        /// as many as keep it round.
         segments: u32 = 8, SEGMENTS;
         /// Multiplies the particle's size, from 0 at the head to 1 at the end.
         width: Curve = Curve::default(), BRIGHTNESS;

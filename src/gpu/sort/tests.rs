@@ -64,6 +64,24 @@ fn equal_keys_keep_their_order() {
 }
 
 #[test]
+fn equal_keys_go_by_their_ties() {
+    let keys: Vec<_> = random_keys(9_000).iter().map(|key| key & 0x8000_1001).collect();
+    with_both_kinds(|sorter| {
+        for bits in [3, 12, 20, 31] {
+            let mut ties: Vec<_> =
+                random_keys(9_001)[1..].iter().map(|tie| tie >> (32 - bits)).collect();
+            ties.iter_mut().step_by(7).for_each(|tie| *tie = LEFT_OUT);
+            let mut expected: Vec<_> = (0..9_000).filter(|index| index % 7 != 0).collect();
+            expected.sort_by_key(|&index| (keys[index as usize], ties[index as usize]));
+            sorter.set_keys(&keys).unwrap();
+            sorter.set_ties(&ties, bits).unwrap();
+            sorter.sort(true).unwrap();
+            assert!(sorter.order().unwrap() == expected, "wrong with {bits} bits");
+        }
+    });
+}
+
+#[test]
 fn keys_that_are_not_drawn_are_left_out() {
     with_both_kinds(|sorter| {
         for kept_of_eight in [0, 1, 7] {

@@ -8,10 +8,20 @@ use crate::shared::*;
 
 impl Tables {
     pub fn size_at(&self, emitter: &EmitterState, particle: &ParticleState, moment: Moment) -> f32 {
+        let of_life = self.follow(self.params_of(emitter).size_curves.over_life, moment.life);
+        self.size_with(emitter, particle, moment, of_life)
+    }
+
+    pub fn size_with(
+        &self,
+        emitter: &EmitterState,
+        particle: &ParticleState,
+        moment: Moment,
+        of_life: f32,
+    ) -> f32 {
         let params = self.params_of(emitter);
         let fraction = self.sample_fraction(params.size_sampling, moment);
-        let Curves { over_life, over_emitter } = params.size_curves;
-        let curves = self.follow(over_life, moment.life) * self.follow(over_emitter, moment.phase);
+        let curves = of_life * self.follow(params.size_curves.over_emitter, moment.phase);
         let mut size = (emitter.size + emitter.size_span * fraction) * curves;
         if emitter.features.intersects(Features::APPEARANCE) {
             size = (size + self.accumulate(params.growth, moment)).max(0.0);
@@ -35,15 +45,24 @@ impl Tables {
         particle: &ParticleState,
         moment: Moment,
     ) -> Vec4 {
+        let of_life = self.follow_ramp(self.params_of(emitter).color_curves.over_life, moment.life);
+        self.color_with(emitter, particle, moment, of_life)
+    }
+
+    pub fn color_with(
+        &self,
+        emitter: &EmitterState,
+        particle: &ParticleState,
+        moment: Moment,
+        of_life: Vec4,
+    ) -> Vec4 {
         let params = self.params_of(emitter);
         let mut place = Vec4::splat(self.sample_fraction(params.color_sampling, moment));
         if params.has_channels != 0 {
             let bits = self.sample_bits(params.color_sampling, moment);
             place = Vec4::new(place.x, random(bits, 1), random(bits, 2), random(bits, 3));
         }
-        let Curves { over_life, over_emitter } = params.color_curves;
-        let ramps =
-            self.follow_ramp(over_life, moment.life) * self.follow_ramp(over_emitter, moment.phase);
+        let ramps = of_life * self.follow_ramp(params.color_curves.over_emitter, moment.phase);
         let mut color = (params.color + params.color_span * place) * ramps;
         if emitter.features.intersects(Features::APPEARANCE) {
             color *= self.pick_color(params, moment);

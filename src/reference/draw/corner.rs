@@ -21,6 +21,10 @@ pub struct Corner {
     pub normal: Vec3,
     /// Its pixel times w, its depth times w, and w.
     pub clip: Vec4,
+    /// A ribbon's values are multiplied by this weight. These are the times of its curves.
+    pub weight: f32,
+    pub times: Vec2,
+    pub ends: Vec2,
 }
 
 pub struct Triangle {
@@ -37,7 +41,10 @@ impl Corner {
                 Self { $($field: a.$field + (b.$field - a.$field) * weights.y + (c.$field - a.$field) * weights.z),* }
             };
         }
-        mixed!(offset, half, reach, along, fade, color, in_view, right, up, normal, clip)
+        mixed!(
+            offset, half, reach, along, fade, color, in_view, right, up, normal, clip, weight,
+            times, ends
+        )
     }
 }
 
@@ -53,7 +60,7 @@ impl Shading<'_> {
         Corner { clip: scaled.extend(depth).extend(w), ..corner }
     }
 
-    fn placed_at(&self, corner: Corner, in_view: Vec3, behind: f32) -> Corner {
+    pub fn placed_at(&self, corner: Corner, in_view: Vec3, behind: f32) -> Corner {
         let view = self.view;
         let moved = in_view - view.towards_camera(in_view) * (behind * view.casts_shadows as f32);
         let (depth, w) = (plane_at(view.depth_row, moved), view.w_at(moved));
@@ -71,32 +78,6 @@ impl Shading<'_> {
         let behind =
             if self.render.facing <= FACING_UPRIGHT { b.length().min(c.length()) } else { 0.0 };
         self.placed_at(corner, a + b * offset.x + c * offset.y, behind)
-    }
-
-    fn ribbon_corner(&self, towards: Vec2) -> Corner {
-        let (primitive, end) = (self.primitive, usize::from(towards.x > 0.0));
-        let (centre, side) = [(primitive.a, primitive.b), (primitive.c, primitive.d)][end];
-        let (chord, to_camera) = (primitive.c - primitive.a, self.view.towards_camera(centre));
-        let across = normalize_or(to_camera.cross(chord), Vec3::ZERO);
-        let half = side.dot(across).abs().max(0.01 * side.length()).max(1e-20);
-        let pixel = self.view.w_at(centre) / primitive.density.y;
-        let seen = to_camera.cross(side).length().max(1e-20);
-        let grown = 1.0 + (0.75 * pixel / seen).clamp(0.0, 1.0);
-        let reach = (half + 0.5 * pixel).max(half).min(half * grown);
-        let [right, up] = [chord, side].map(|axis| normalize_or(axis, Vec3::ZERO));
-        let corner = Corner {
-            offset: Vec2::new(0.0, towards.y * half * grown),
-            half: Vec2::new(1.0, half),
-            reach: Vec2::new(1e12, reach),
-            along: primitive.along[end],
-            fade: unpack_pair(primitive.fades)[end],
-            color: primitive.colors()[end],
-            right,
-            up,
-            normal: self.view.cross(right, up),
-            ..Corner::default()
-        };
-        self.placed_at(corner, centre + side * (towards.y * grown), side.length())
     }
 
     fn decal_corner(&self, towards: Vec2) -> Corner {

@@ -41,7 +41,7 @@ enum Depth<'a> {
 impl<'a> Drawing<'a> {
     pub fn new(stage: &'a Stage, view: &'a ViewUniforms, environment: &'a Environment) -> Self {
         let culled = cull(stage, view);
-        let order = sort(&culled.keys, stage.list.needs_order());
+        let order = sort(&culled.keys, stage);
         Self { stage, view, environment, culled, order }
     }
 
@@ -110,7 +110,19 @@ impl<'a> Drawing<'a> {
         let render = &tables.emitter_params[primitive.row as usize].render;
         let [texture, normals] = [render.texture, render.normals].map(|rect| tables.sheet(rect));
         let (view, head, is_ambiguous) = (self.view, self.culled.head(index), false.into());
-        Shading { tables, view, host, head, primitive, render, texture, normals, is_ambiguous }
+        let is_halved = self.layer_of(head) == Layer::Halved;
+        Shading {
+            tables,
+            view,
+            host,
+            head,
+            primitive,
+            render,
+            texture,
+            normals,
+            is_halved,
+            is_ambiguous,
+        }
     }
 
     fn draw_halved(&self, host: Host, target: &mut Target) {

@@ -23,6 +23,7 @@ pub struct Shading<'a> {
     pub render: &'a RenderParams,
     pub texture: Option<&'a Sheet>,
     pub normals: Option<&'a Sheet>,
+    pub is_halved: bool,
     /// It is set when rounding decides between two quite different colours for a pixel.
     pub is_ambiguous: Cell<bool>,
 }
@@ -47,7 +48,7 @@ impl Shading<'_> {
         self.has(MaterialFlags::ON_TOP | MaterialFlags::DECAL)
     }
 
-    fn mark_ambiguous_if(&self, is_close: bool) {
+    pub fn mark_ambiguous_if(&self, is_close: bool) {
         self.is_ambiguous.set(self.is_ambiguous.get() || is_close);
     }
 
@@ -66,6 +67,7 @@ impl Shading<'_> {
         let is_on_seam = ((uv - uv.round()).abs() * pixels).cmplt(Vec2::splat(0.02));
         match self.head.role {
             ROLE_RIBBON if self.has(MaterialFlags::MIRRORED_TEXTURE) => {
+                self.mark_ambiguous_if(is_on_seam.test(0) && self.has(MaterialFlags::NORMAL_MAP));
                 uv.with_x(1.0 - (1.0 - uv.x.rem_euclid(2.0)).abs())
             }
             ROLE_RIBBON => {
@@ -86,7 +88,7 @@ impl Shading<'_> {
         let (view, primitive) = (self.view, self.primitive);
         let Corner { mut offset, half, mut reach, mut along, clip, .. } = *corner;
         let (mut point, mut coverage) = (corner.in_view, corner.fade);
-        let (pixel, mut rate) = (clip.xy() / clip.w, primitive.density / clip.w);
+        let (pixel, mut rate) = (clip.xy() / clip.w, self.density() / clip.w);
         if self.has(MaterialFlags::DECAL) {
             point = self.host.scene_point(pixel);
             let within = |axis| (point - corner.in_view).dot(axis);
@@ -132,6 +134,7 @@ impl Shading<'_> {
             self.mark_ambiguous_if(true);
             return color;
         };
+        let has_curves = self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR);
         let [red, green, blue, alpha] = fragment(CustomPixel {
             uv: uv.into(),
             color: color.into(),
@@ -139,7 +142,7 @@ impl Shading<'_> {
             position: transform_point(&self.host.environment.to_world, point).into(),
             age: primitive.age,
             life: unpack_pair(primitive.life_and_blend).x,
-            parameters: primitive.parameters.into(),
+            parameters: if has_curves { [0.0; 4] } else { primitive.parameters.into() },
             random: random(primitive.identity, CHANNEL_CUSTOM),
             texture: &|[u, v]| self.texel(&tiling, sane([u, v, 0.0]).truncate()).into(),
         });
@@ -181,6 +184,7 @@ impl Shading<'_> {
 
     /// Returns a pixel's premultiplied colour.
     pub fn shade(&self, corner: &Corner, is_halved: bool) -> Vec4 {
+        let (corner, glow) = &self.ribbon_pixel(corner);
         let (view, blend, surface) = (self.view, self.head.material.blend, self.surface_at(corner));
         let mut opacity = surface.color.w * surface.coverage;
         if is_halved || self.has(MaterialFlags::SOFT_EDGES) {
@@ -192,7 +196,7 @@ impl Shading<'_> {
             return Vec4::ZERO;
         }
 
-        let (albedo, glow) = (surface.color.xyz(), unpack_pair(self.primitive.glow));
+        let albedo = surface.color.xyz();
         let mut color = albedo;
         if self.has(MaterialFlags::LIGHTING) {
             color = self.lit_color(surface.point, self.normal_in_view(corner, &surface), albedo);
@@ -220,7 +224,7 @@ impl Shading<'_> {
     }
 
     pub fn casts_shadow(&self, corner: &Corner) -> bool {
-        let surface = self.surface_at(corner);
+        let surface = self.surface_at(&self.ribbon_pixel(corner).0);
         let at = surface.pixel.as_uvec2();
         let crossed = at.x ^ at.y;
         let rank = (crossed & 1) * 8 + (at.y & 1) * 4 + (crossed & 2) + (at.y >> 1 & 1);

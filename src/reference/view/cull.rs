@@ -127,7 +127,7 @@ pub fn cull(stage: &Stage, view: &ViewUniforms) -> Culled {
             (*culled.primitive_mut(index), culled.keys[index]) = (primitive, primitive.key);
         }
     }
-    merge_ribbons(view, &mut culled);
+    merge_ribbons(stage, view, &mut culled);
     if view.fill_budget >= 0.0 {
         apply_fill_budget(stage, view, &mut culled);
     }

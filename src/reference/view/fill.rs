@@ -14,14 +14,15 @@ fn area_of([low, high]: [Vec2; 2]) -> f32 {
     (high - low).element_product()
 }
 
-fn pixels_of_primitive(view: &ViewUniforms, primitive: &Primitive, role: u32) -> f32 {
+fn pixels_of_primitive(view: &ViewUniforms, primitive: &Primitive, job: &DrawJob) -> f32 {
+    let (role, per_unit) = (job.role, view.pixel_scale.y.abs() * job.resolution);
     let Primitive { a, b, c, d, density, .. } = *primitive;
     let sphere = primitive.bounding_sphere(role);
     let w = view.w_at(sphere.truncate()).max(1e-12);
     let bounds = area_of(view.screen_bounds(sphere));
     let area = match role {
         ROLE_MESH => return 0.5 * bounds,
-        ROLE_RIBBON => a.distance(c) * (b.length() + d.length()) * density.y * density.y,
+        ROLE_RIBBON => a.distance(c) * (b.length() + d.length()) * per_unit * per_unit,
         _ => 4.0 * density.x * density.y,
     };
     (area / (w * w)).min(bounds)
@@ -36,7 +37,7 @@ fn cost_bucket(stage: &Stage, view: &ViewUniforms, culled: &Culled, slot: Slot) 
             let corners = project(view, sprite.centre(), sprite.radius).corners();
             area_of(corners.map(|corner| corner.clamp(Vec2::ZERO, view.viewport)))
         }
-        role => pixels_of_primitive(view, culled.primitive(slot.listed), role),
+        _ => pixels_of_primitive(view, culled.primitive(slot.listed), stage.job(slot)),
     };
     let cost = pixels * stage.params(slot).render.fill_cost;
     let bucket = (cost.to_bits() >> 20).saturating_sub(FIRST_BUCKET).min(FILL_BUCKETS - 1);

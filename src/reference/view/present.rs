@@ -35,11 +35,14 @@ pub struct ShownParticle {
     pub moment: Moment,
 }
 
+pub fn shown_lifespan(job: &DrawJob, particle: &ParticleState) -> u32 {
+    let extra_lifetime = job.emitter.extra_lifetime.saturating_sub(job.lag);
+    particle.lifetime.wrapping_add(extra_lifetime).min(particle.history.death)
+}
+
 fn age_if_alive(job: &DrawJob, particle: &ParticleState) -> Option<u32> {
     let age = particle.age(&job.emitter).wrapping_sub(job.lag);
-    let extra_lifetime = job.emitter.extra_lifetime.saturating_sub(job.lag);
-    let lifespan = particle.lifetime.wrapping_add(extra_lifetime).min(particle.history.death);
-    (age < lifespan).then_some(age)
+    (age < shown_lifespan(job, particle)).then_some(age)
 }
 
 impl Stage<'_> {

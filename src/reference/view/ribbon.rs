@@ -7,13 +7,13 @@ const MAX_SKIPPED: u32 = 7;
 
 /// What a particle is joined to.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Joint {
+pub enum Link {
     Offset(u32),
     Origin,
 }
 
 pub struct Ribbon<'a> {
-    stage: &'a Stage<'a>,
+    pub stage: &'a Stage<'a>,
     job: usize,
     pub begin: u32,
     pub count: u32,
@@ -21,6 +21,7 @@ pub struct Ribbon<'a> {
     pub parent: Option<Slot>,
     is_tied: bool,
     parent_age: u32,
+    pub params: RibbonParams,
 }
 
 fn convert_age(age: u32, unit: f32, new_unit: f32) -> u32 {
@@ -30,10 +31,20 @@ fn convert_age(age: u32, unit: f32, new_unit: f32) -> u32 {
 
 impl<'a> Ribbon<'a> {
     pub fn of(stage: &'a Stage<'a>, slot: Slot) -> Self {
+        let mut ribbon = Self::uncapped(stage, slot);
+        if ribbon.job().slots_per_parent == 0 || ribbon.parent.is_some() {
+            ribbon.params.longest = ribbon.params.longest.min(ribbon.params.capped);
+        }
+        ribbon
+    }
+
+    fn uncapped(stage: &'a Stage<'a>, slot: Slot) -> Self {
         let job = stage.job(slot);
         let (Slots { begin, end, .. }, is_tied) = (job.emitter.slots, job.is_tied != 0);
         let (count, parent_age) = (end - begin, NEVER);
-        let whole = Self { stage, job: slot.job, begin, count, parent: None, is_tied, parent_age };
+        let params = load_record(stage.list.data.words(), job.ribbon);
+        let whole =
+            Self { stage, job: slot.job, begin, count, parent: None, is_tied, parent_age, params };
         if job.slots_per_parent == 0 {
             return whole;
         }
@@ -70,7 +81,13 @@ impl<'a> Ribbon<'a> {
             || self.shown_age(offset + 1) >= 1 << 31
     }
 
-    pub fn neighbour(&self, offset: u32, is_younger: bool) -> Option<Joint> {
+    fn teleports_within(&self, age: u32) -> usize {
+        let times = (self.job().ribbon + word_count::<RibbonParams>()) as usize;
+        let times: &[u32] = bytemuck::cast_slice(&self.stage.list.data.words()[times..]);
+        times[..self.params.teleports as usize].partition_point(|&time| time <= age)
+    }
+
+    pub fn neighbour(&self, offset: u32, is_younger: bool) -> Option<Link> {
         let params = self.stage.params(self.slot(offset));
         let (longest_gap, own_age) = (params.render.longest_gap, self.shown_age(offset));
         let is_orphan = own_age > self.parent_age;
@@ -78,6 +95,7 @@ impl<'a> Ribbon<'a> {
             return None;
         }
         let (mut place, mut has_wrapped) = (offset.wrapping_sub(self.begin), false);
+        let teleports = self.teleports_within(own_age);
         for _ in 0..=MAX_SKIPPED {
             place = place.wrapping_add_signed(if is_younger { 1 } else { -1 });
             if place >= self.count {
@@ -91,36 +109,56 @@ impl<'a> Ribbon<'a> {
                 let (older, younger) = if is_younger { (own_age, age) } else { (age, own_age) };
                 let gap = older.wrapping_sub(younger);
                 if gap as i32 >= has_wrapped.into() && (age > self.parent_age) == is_orphan {
-                    return (gap <= longest_gap).then_some(Joint::Offset(other));
+                    let is_joined = gap <= longest_gap && self.teleports_within(age) == teleports;
+                    return is_joined.then_some(Link::Offset(other));
                 }
                 break;
             }
         }
-        let is_tied = self.is_tied && is_younger && !is_orphan;
-        (is_tied && own_age <= longest_gap && self.is_newest(offset)).then_some(Joint::Origin)
+        let is_tied = self.is_tied && is_younger && !is_orphan && teleports == 0;
+        (is_tied && own_age <= longest_gap && self.is_newest(offset)).then_some(Link::Origin)
+    }
+
+    fn is_in_use(&self, offset: u32) -> bool {
+        (self.job().emitter.slots.begin..self.job().emitter.slots.end).contains(&offset)
+    }
+
+    fn ends(&self) -> [u32; 2] {
+        [self.begin, self.begin.wrapping_add(self.count - 1)]
     }
 
     /// The ages of the ribbon's oldest end and of its newest.
-    pub fn ages(&self) -> [u32; 2] {
-        let job = self.job();
-        let params = self.stage.tables.params_of(&job.emitter);
-        let longest = match params.render.trail_length {
-            0 => params.birth.lifetime + params.birth.lifetime_span,
-            length => length,
-        };
+    pub fn ages(&self, own_age: u32) -> [u32; 2] {
+        let (job, RibbonParams { longest, interval, to_origin, .. }) = (self.job(), self.params);
+        let [first, last] =
+            self.ends().map(|end| if self.is_in_use(end) { self.shown_age(end) } else { NEVER });
+        let (oldest, newest) = (longest.saturating_sub(interval), interval * (1 - to_origin));
         if job.slots_per_parent == 0 {
-            let newest = Some(self.shown_age(self.begin + self.count - 1));
-            let newest = newest.filter(|&age| !self.is_tied && age < 1 << 31).unwrap_or(0);
-            return [self.shown_age(self.begin).min(longest), newest];
+            let is_open = self.is_tied || last >= 1 << 31;
+            return [first.min(oldest), if is_open { newest } else { last.max(newest) }];
         }
-        if params.schedule.trigger != ON_LIFE {
+        if self.stage.tables.params_of(&job.emitter).schedule.trigger != ON_LIFE {
             return [0; 2];
         }
-        let oldest = self.parent.map_or(longest, |parent| {
-            let units =
-                self.stage.job(parent).emitter.clock.unit_seconds / job.emitter.clock.unit_seconds;
-            (self.stage.shown_age(parent) as f32 * units).min(longest as f32) as u32
-        });
-        [oldest, 0]
+        let first = if last > first && last < 1 << 31 { NEVER } else { first };
+        let of_parent = if own_age > self.parent_age { NEVER } else { self.parent_age };
+        [first.min(oldest).min(of_parent), newest]
+    }
+
+    pub fn in_order_of_birth(&self, offset: u32) -> u32 {
+        if !self.ends().into_iter().all(|end| self.is_in_use(end)) {
+            return offset;
+        }
+        let age =
+            |place| self.stage.particle(self.slot(self.begin + place)).age(&self.job().emitter);
+        let (lap_age, mut oldest, mut count) = (age(0), 0, self.count);
+        while count > 0 {
+            let middle = oldest + count / 2;
+            if age(middle) <= lap_age {
+                (oldest, count) = (middle + 1, count - 1);
+            }
+            count /= 2;
+        }
+        self.begin + (offset - self.begin + oldest) % self.count
     }
 }

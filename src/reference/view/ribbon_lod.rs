@@ -1,8 +1,9 @@
 //! The twin of `view/ribbon_lod.wesl`.
 
-use glam::{UVec4, Vec3, Vec4};
+use glam::{UVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::cull::Culled;
+use super::present::Stage;
 use crate::shared::*;
 
 const MAX_MERGED_PIXELS: f32 = 16.0;
@@ -13,18 +14,23 @@ struct Section {
     centre: Vec3,
     side: Vec3,
     color: Vec4,
-    along: f32,
+    along: Vec3,
+    width: f32,
     fade: f32,
 }
 
 fn section_of(primitive: &Primitive, share: f32) -> Section {
     let ([start, end], fades) = (primitive.colors(), unpack_pair(primitive.fades));
+    let Primitive { b, d, along, parameters: times, density, .. } = *primitive;
+    let room = Vec2::new(b.length() * (1.0 - share), d.length() * share);
     let between = |a: f32, b: f32| a + (b - a) * share;
     Section {
         centre: primitive.a.lerp(primitive.c, share),
         side: primitive.b.lerp(primitive.d, share),
         color: start.lerp(end, share),
-        along: between(primitive.along.x, primitive.along.y),
+        along: Vec3::new(along.x, times.x, times.y)
+            .lerp(Vec3::new(along.y, times.z, times.w), share),
+        width: room.dot(density) / (room.x + room.y).max(1e-30),
         fade: between(fades.x, fades.y),
     }
 }
@@ -35,6 +41,8 @@ fn merged(first: &Primitive, last: &Primitive) -> Primitive {
         d: last.d,
         colors: UVec4::new(first.colors.x, first.colors.y, last.colors.z, last.colors.w),
         along: first.along.with_y(last.along.y),
+        parameters: (first.parameters.xy(), last.parameters.zw()).into(),
+        density: first.density.with_y(last.density.y),
         fades: (first.fades & 0xffff) | (last.fades & 0xffff_0000),
         ..*first
     }
@@ -42,20 +50,22 @@ fn merged(first: &Primitive, last: &Primitive) -> Primitive {
 
 fn passes_through(whole: &Primitive, share: f32, wanted: Section, pixel: f32) -> bool {
     let (actual, shift) = (section_of(whole, share), MERGED_SHIFT_PIXELS * pixel);
+    let spans = section_of(whole, 1.0).along - section_of(whole, 0.0).along;
+    let slips = ((actual.along - wanted.along).abs() - 1e-6) * whole.a.distance(whole.c);
     let color_bound = MERGED_COLOR_SHARE * wanted.color.max(Vec4::splat(0.05));
     actual.centre.distance(wanted.centre) + actual.side.distance(wanted.side) <= shift
-        && (actual.along - wanted.along).abs() * whole.a.distance(whole.c)
-            <= shift * (whole.along.y - whole.along.x).abs()
+        && slips.cmple(shift * spans.abs()).all()
+        && (actual.width - wanted.width).abs() <= MERGED_COLOR_SHARE * wanted.width.max(1.0)
         && (actual.color - wanted.color).abs().cmple(color_bound).all()
         && (actual.fade - wanted.fade).abs() <= MERGED_COLOR_SHARE
 }
 
-fn merge_run(view: &ViewUniforms, culled: &mut Culled, first: usize, count: usize) {
+fn merge_run(view: &ViewUniforms, culled: &mut Culled, first: usize, count: usize, density: f32) {
     if culled.keys[first..first + count].contains(&KEY_NOT_DRAWN) {
         return;
     }
     let whole = merged(culled.primitive(first), culled.primitive(first + count - 1));
-    let pixel = view.w_at(whole.a).min(view.w_at(whole.c)) / whole.density.y;
+    let pixel = view.w_at(whole.a).min(view.w_at(whole.c)) / density;
     let fits = |i: usize| {
         let part = culled.primitive(first + i);
         let passes = |end: f32| {
@@ -69,15 +79,17 @@ fn merge_run(view: &ViewUniforms, culled: &mut Culled, first: usize, count: usiz
     }
 }
 
-pub fn merge_ribbons(view: &ViewUniforms, culled: &mut Culled) {
+pub fn merge_ribbons(stage: &Stage, view: &ViewUniforms, culled: &mut Culled) {
     const RUN: usize = MAX_MERGED_SEGMENTS as usize;
     let unmergeable = MaterialFlags::CUSTOM_FRAGMENT | MaterialFlags::FRAME_BLEND;
     for slot in (0..culled.keys.len()).step_by(RUN) {
         let PageHead { role, material, .. } = culled.head(slot);
         if role == ROLE_RIBBON && !material.flags.intersects(unmergeable) {
+            let job = stage.list.entries[slot / PAGE_SIZE as usize].job as usize;
+            let density = view.pixel_scale.y.abs() * stage.list.jobs[job].resolution;
             for count in [RUN, RUN / 2, RUN / 4] {
                 let runs = (slot..slot + RUN).step_by(count);
-                runs.for_each(|first| merge_run(view, culled, first, count));
+                runs.for_each(|first| merge_run(view, culled, first, count, density));
             }
         }
     }

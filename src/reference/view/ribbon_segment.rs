@@ -5,162 +5,235 @@ use glam::{Vec2, Vec3, Vec4};
 use super::build::{JobContext, pack_colors};
 use super::flipbook::flip_of;
 use super::present::Slot;
-use super::ribbon::{Joint, Ribbon};
+use super::ribbon::{Link, Ribbon};
+use super::ribbon_point::{Look, RibbonPoint};
 use crate::reference::common::rotation::rotate;
+use crate::reference::common::value::round_robin;
 use crate::shared::*;
 
 const NEIGHBOUR_WEIGHT: f32 = 0.01;
+const TEXTURE_LAP: f32 = 256.0;
 
-#[derive(Clone, Copy)]
-struct RibbonPoint {
-    position: Vec3,
-    age: u32,
-    rotation: Vec4,
+struct Joint {
+    earlier: Vec3,
+    later: Vec3,
+    weights: Vec2,
+    margins: [u32; 2],
+    start: Vec2,
+    end: Vec2,
 }
 
 struct SegmentEnd {
     centre: Vec3,
     side: Vec3,
+    radii: Vec2,
     color: Vec4,
     fade: f32,
 }
 
+fn share_of_gap(time: u32, older: &RibbonPoint, newer: &RibbonPoint) -> f32 {
+    let gap = older.age.wrapping_sub(newer.age);
+    if time >= gap { 1.0 } else { time as f32 / gap as f32 }
+}
+
+fn texture_phase(number: u32, repeats: f32) -> f32 {
+    let stride = ((repeats.abs() / TEXTURE_LAP).fract() * 4294967296.0) as u32;
+    (number.wrapping_mul(stride) >> 8) as f32 * (TEXTURE_LAP / 16777216.0) * repeats.signum()
+}
+
 impl JobContext<'_> {
-    fn point_at(&self, ribbon: &Ribbon, joint: Joint) -> Option<RibbonPoint> {
-        let slot = match (joint, ribbon.parent) {
-            (Joint::Offset(offset), _) => ribbon.slot(offset),
-            (Joint::Origin, Some(parent)) => parent,
-            (Joint::Origin, None) => {
-                return Some(RibbonPoint { position: self.job.home, age: 0, rotation: Vec4::W });
-            }
+    fn joint_at(
+        &self,
+        ribbon: &Ribbon,
+        points: [&RibbonPoint; 3],
+        chords: [Vec3; 2],
+        is_tie: bool,
+    ) -> Joint {
+        let ([older, point, newer], [earlier, later]) = (points, chords);
+        let grown = match (is_tie, ribbon.params.to_origin) {
+            (true, _) => share_of_gap(point.age, older, point),
+            (false, 0) => share_of_gap(newer.age, point, newer),
+            (false, _) => 1.0,
         };
-        let shown = self.stage.present(slot)?;
-        let age = if joint == Joint::Origin { 0 } else { shown.age };
-        let rotation = self.stage.present_orientation(slot, &shown);
-        Some(RibbonPoint { position: shown.position, age, rotation })
+        let weights = Vec2::new(share_of_gap(older.time_left, older, point), grown);
+        let [a, b, c] = points.map(|point| point.times);
+        let centre = self.view.to_view * point.position + self.job.origin;
+        let seen = chords.map(|chord| {
+            self.view.towards_camera(centre).cross(self.view.to_view * chord).length()
+        });
+        let drawn = Vec2::from(seen) * weights.with_y(if is_tie { 1.0 } else { grown });
+        let pixels = drawn * (self.density() / self.safe_w(centre, 0.0));
+        let margins = [(weights.x < 1.0, pixels.x), (grown < 1.0 || is_tie, pixels.y)].map(
+            |(is_last, pixels)| {
+                if is_last {
+                    (saturate(2.0 * pixels) * FULL_MARGIN as f32 + 0.5) as u32
+                } else {
+                    FULL_MARGIN
+                }
+            },
+        );
+        Joint { earlier, later, weights, margins, start: a.min(b).min(c), end: a.max(b).max(c) }
     }
 
-    fn share_along(&self, ribbon: &Ribbon, joint: Joint, age: u32, ages: [u32; 2]) -> f32 {
-        let [oldest, newest] = ages;
-        if oldest > newest {
-            return saturate((age as f32 - newest as f32) / (oldest - newest) as f32);
-        }
-        let Joint::Offset(offset) = joint else { return 0.0 };
-        let max_children = || (self.params.schedule.count + self.params.schedule.count_span).max(1);
-        let count = if self.job.slots_per_parent != 0 { max_children() } else { ribbon.count };
-        1.0 - (offset.wrapping_sub(ribbon.begin) % count) as f32 / (count.max(2) - 1) as f32
-    }
-
-    fn mitre(&self, normal: Vec3, [own, other]: [Vec3; 2]) -> Vec3 {
-        let across = |chord: Vec3| {
+    fn mitre(&self, normal: Vec3, joint: &Joint, is_for_later: bool) -> Vec3 {
+        let across = |[own, other]: [Vec3; 2]| {
+            let chord = own + other * NEIGHBOUR_WEIGHT;
             let direction = normalize_or(self.view.to_view * chord, self.view.right());
             normalize_or(self.view.cross(normal, direction), side_of(direction))
         };
-        let [a, b] = [own + other * NEIGHBOUR_WEIGHT, other + own * NEIGHBOUR_WEIGHT].map(across);
+        let [a, b] = [[joint.earlier, joint.later], [joint.later, joint.earlier]].map(across);
         let cosine = a.dot(b);
-        (a + if cosine < 0.0 { -b } else { b }) / (1.0 + cosine.abs())
+        let b = if cosine < 0.0 { -b } else { b };
+        let even = (a + b) / (1.0 + cosine.abs());
+        let weights = joint.weights / joint.weights.max_element().max(1e-6);
+        let edge = even + (a - even) * (1.0 - weights.y) + (b - even) * (1.0 - weights.x);
+        if is_for_later && cosine < 0.0 { -edge } else { edge }
     }
 
-    fn end_at(&self, owner: Slot, point: RibbonPoint, chords: [Vec3; 2], share: f32) -> SegmentEnd {
+    fn end_at(&self, point: &RibbonPoint, look: Look, joint: &Joint, is_start: bool) -> SegmentEnd {
         let Self { stage, view, job, params } = *self;
-        let (tables, emitter) = (stage.tables, &stage.job(owner).emitter);
-        let now = if self.has(MaterialFlags::TRAIL) { stage.shown_age(owner) } else { point.age };
-        let ago = point.age as f32 * (job.emitter.clock.unit_seconds / emitter.clock.unit_seconds);
-        let (particle, then) = (stage.particle(owner), now.saturating_sub(ago as u32));
-        let moment = |past| particle.moment_at(emitter, if self.has(past) { then } else { now });
-        let mut size = tables.size_at(emitter, &particle, moment(MaterialFlags::PAST_SIZE));
-        let [color, alpha] = [MaterialFlags::PAST_COLOR, MaterialFlags::PAST_ALPHA]
-            .map(|past| tables.color_at(emitter, &particle, moment(past)));
-        let mut color = color.with_w(alpha.w);
-        if self.has(MaterialFlags::TRAIL) {
-            size *= tables.follow(params.size_curves.over_life, share);
-            color *= tables.follow_ramp(params.color_curves.over_life, share);
+        let (tables, is_curved) = (stage.tables, self.has(MaterialFlags::CURVED_WIDTH));
+        let (mut color, mut size, mut factors) = (look.color, look.size.max(0.0), Vec2::ONE);
+        if !self.has(MaterialFlags::CURVED_COLOR) {
+            color *= tables.color_along(params, look.times.x);
+        }
+        if is_curved {
+            factors.x = tables.width_curves(params, look.times);
+            factors.y = tables.widest_between(params, joint.start, joint.end);
+        } else {
+            size *= tables.width_along(params, look.times.x);
         }
 
-        let placed = self.place_in_view(point.position, point.rotation, size);
+        let placed = self.place_in_view(point.position, point.rotation, size * factors.x);
         let side = match params.render.facing {
-            FACING_FLAT => self.mitre(placed.axis, chords),
+            FACING_FLAT => self.mitre(placed.axis, joint, is_start),
             FACING_UPRIGHT => placed.axis,
             FACING_FREE => view.direction_in_view(rotate(point.rotation, Vec3::Y)),
-            _ => self.mitre(view.towards_camera(placed.centre), chords),
+            _ => self.mitre(view.towards_camera(placed.centre), joint, is_start),
         };
+        let radius = size * view.size_scale * placed.scale;
         let pixel = self.safe_w(placed.centre, placed.radius) / self.density();
-        let width = self.extent(placed.radius / pixel, params.material.mask == MASK_LINE);
-        let (side, color) = (side * (width.pixels * pixel), (color * job.tint).max(Vec4::ZERO));
-        SegmentEnd { centre: placed.centre, side, color, fade: placed.fade * width.fade }
+        let width = self.extent(radius * factors.y / pixel, params.material.mask == MASK_LINE);
+        let own = if is_curved { radius } else { width.pixels * width.fade * pixel };
+        let (radii, color) =
+            (Vec2::new(width.pixels * pixel, own), (color * job.tint).max(Vec4::ZERO));
+        SegmentEnd { centre: placed.centre, side, radii, color, fade: placed.fade }
     }
 
-    /// Builds the segment from a particle to the next younger one.
-    pub fn build_ribbon(&self, slot: Slot) -> Option<Primitive> {
-        self.stage.age_at(slot)?;
+    fn number_of(&self, ribbon: &Ribbon, offset: u32, rank: BurstRank) -> u32 {
+        if self.job.slots_per_parent == 0 {
+            return self.job.emitter.slots.first_serial.wrapping_add(offset);
+        }
+        if self.params.schedule.trigger != ON_LIFE {
+            return offset.wrapping_sub(ribbon.begin);
+        }
+        let per_cycle = if rank.share == NEVER { 0 } else { NEVER / rank.share.max(1) };
+        round_robin(rank, NEVER).wrapping_add(rank.burst.wrapping_mul(per_cycle))
+    }
+
+    /// Builds the segment that a slot draws, from a particle to the next younger one.
+    pub fn build_ribbon(&self, mut slot: Slot) -> Option<Primitive> {
         let ribbon = &Ribbon::of(self.stage, slot);
         let head = if self.has(MaterialFlags::TRAIL) { Some(ribbon.parent?) } else { None };
-        let (own, next) = (Joint::Offset(slot.offset), ribbon.neighbour(slot.offset, true)?);
+        if head.is_some() && self.params.material.blend == BLEND_ALPHA {
+            slot = ribbon.slot(ribbon.in_order_of_birth(slot.offset));
+        }
+        let ages = ribbon.ages(self.stage.age_at(slot)?);
+        let (own, next) = (Link::Offset(slot.offset), ribbon.neighbour(slot.offset, true)?);
         let (next_slot, beyond) = match next {
-            Joint::Offset(offset) => (ribbon.slot(offset), ribbon.neighbour(offset, true)),
-            Joint::Origin => (slot, None),
+            Link::Offset(offset) => (ribbon.slot(offset), ribbon.neighbour(offset, true)),
+            Link::Origin => (slot, None),
         };
-        let behind = ribbon.neighbour(slot.offset, false);
-        let joints = [behind.unwrap_or(own), own, next, beyond.unwrap_or(next)];
-        let [before, older, newer, after] = joints.map(|joint| self.point_at(ribbon, joint));
+        let (behind, is_tie) = (ribbon.neighbour(slot.offset, false), next == Link::Origin);
+        let [before, older, newer, after] =
+            [behind.unwrap_or(own), own, next, beyond.unwrap_or(next)].map(|link| {
+                let point = self.point_at(ribbon, link, ages)?;
+                Some(head.map_or(point, |head| self.with_past_life(point, head)))
+            });
         let [before, mut older, mut newer, after] = [before?, older?, newer?, after?];
-        if next == Joint::Origin {
+        if is_tie {
             newer.rotation = older.rotation;
         }
-        let chord = Some(newer.position - older.position).filter(|&chord| chord != Vec3::ZERO)?;
-        let mut previous = older.position - before.position;
-        let at_end = match beyond {
-            Some(_) => [chord, after.position - newer.position],
-            None => [chord + previous * NEIGHBOUR_WEIGHT; 2],
-        };
 
-        let ages @ [oldest, _] = ribbon.ages();
-        if head.is_some() && older.age > oldest {
-            if newer.age >= oldest {
-                return None;
-            }
-            let cut = (older.age - oldest) as f32 / (older.age - newer.age) as f32;
-            older = RibbonPoint { position: older.position + chord * cut, age: oldest, ..older };
-            previous = chord.lerp(at_end[1], cut);
+        let [previous, chord, onward] = [[&before, &older], [&older, &newer], [&newer, &after]]
+            .map(|[from, to]| (to.position - from.position) - self.laps_between(ribbon, from, to));
+        older.position += self.laps_between(ribbon, &older, &newer);
+        let first = self.joint_at(ribbon, [&before, &older, &newer], [previous, chord], is_tie);
+        let mut last = self.joint_at(
+            ribbon,
+            [&older, &newer, &after],
+            [chord, onward],
+            beyond == Some(Link::Origin),
+        );
+        if beyond.is_none() {
+            last.earlier = chord + previous * NEIGHBOUR_WEIGHT;
         }
-        let shares = [(own, older), (next, newer)]
-            .map(|(joint, point)| self.share_along(ribbon, joint, point.age, ages));
+
+        let cut = |is_cut: bool, weight: f32| if is_cut { 1.0 - weight } else { 0.0 };
+        let cuts = Vec2::new(
+            cut(behind.is_none(), last.weights.x),
+            cut(beyond.is_none() && !is_tie, first.weights.y),
+        );
+        let is_stub = (behind.is_none() && last.margins[0] == 0)
+            || (beyond.is_none() && first.margins[1] == 0);
+        if cuts.x + cuts.y >= 1.0 || is_stub || chord == Vec3::ZERO {
+            return None;
+        }
         let owner = head.unwrap_or(slot);
-        let start = self.end_at(owner, older, [chord, previous], shares[0]);
-        let end = self.end_at(head.unwrap_or(next_slot), newer, at_end, shares[1]);
+        let (old_look, new_look) =
+            (self.look_of(owner, &older), self.look_of(head.unwrap_or(next_slot), &newer));
+        let looks = [old_look.towards(new_look, cuts.x), new_look.towards(old_look, cuts.y)];
+        let times = Vec4::from((looks[0].times, looks[1].times));
+        let start = self.end_at(&older, looks[0], &first, true);
+        let mut end = self.end_at(&newer, looks[1], &last, false);
+        if start.side.dot(end.side) < 0.0 {
+            end.side = -end.side;
+        }
 
         let (emitter, age) = (&self.stage.job(owner).emitter, self.stage.shown_age(owner));
-        let moment = self.stage.particle(owner).moment_at(emitter, age);
-        let along = match self.has(MaterialFlags::STRETCHED_TEXTURE) {
-            true => 1.0 - Vec2::from(shares),
-            false => self.counts_along(ribbon, slot.offset, next),
+        let (particle, render) = (self.stage.particle(owner), &self.params.render);
+        let moment = particle.moment_at(emitter, age);
+        let turned = if is_tie { 1.0 - first.weights.y } else { cuts.y };
+        let fades = [
+            start.fade + (end.fade - start.fade) * cuts.x,
+            end.fade + (start.fade - end.fade) * cuts.y,
+        ];
+        let width = |end: &SegmentEnd, neighbour: Option<Link>, margin| {
+            let width = (end.radii.y / end.radii.x).max(1e-20).to_bits();
+            f32::from_bits(width & !FULL_MARGIN | neighbour.map_or(0, |_| margin))
         };
-        let repeats = self.params.render.repeats * flip_of(&self.params.render, moment.identity);
-        let along = along * repeats + f32::from(repeats < 0.0);
-        let texture_length =
-            start.centre.distance(end.centre) / (along.y - along.x).abs().max(1e-6);
-        self.with_key(Primitive {
-            a: start.centre,
-            b: start.side,
-            c: end.centre,
-            d: if start.side.dot(end.side) < 0.0 { -end.side } else { end.side },
+        let mut primitive = Primitive {
+            a: lerp3(start.centre, end.centre, cuts.x),
+            b: lerp3(start.side, end.side, cuts.x) * start.radii.x,
+            c: lerp3(end.centre, start.centre, cuts.y),
+            d: lerp3(end.side, start.side, turned) * end.radii.x,
+            density: Vec2::new(
+                width(&start, behind, first.margins[0]),
+                width(&end, beyond, last.margins[1]),
+            ),
             colors: pack_colors([start.color, end.color]),
-            fades: pack_pair(start.fade, end.fade),
-            along,
-            density: Vec2::new(0.5 * texture_length, 1.0) * self.density(),
+            fades: pack_pair(fades[0], fades[1]),
             ..self.new_primitive(moment, age as f32 * emitter.clock.unit_seconds)
-        })
-    }
-
-    fn counts_along(&self, ribbon: &Ribbon, offset: u32, next: Joint) -> Vec2 {
-        let count = match self.job.slots_per_parent {
-            0 => self.job.emitter.slots.first_serial.wrapping_add(offset),
-            _ => offset.wrapping_sub(ribbon.begin),
-        } % 4096;
-        let passed = match next {
-            Joint::Offset(next) => (next + ribbon.count - offset) % ribbon.count,
-            Joint::Origin => 1,
         };
-        Vec2::new(count as f32, (count + passed) as f32)
+        if self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR) {
+            primitive.parameters = times;
+        }
+        if self.has(MaterialFlags::CURVED_COLOR) && head.is_none() {
+            let at_birth = |value| self.stage.tables.at_birth(value, moment);
+            primitive.glow = pack_pair(at_birth(render.additive), at_birth(render.emissive));
+        }
+
+        let repeats = render.repeats * flip_of(render, moment.identity);
+        primitive.along = (1.0 - Vec2::new(saturate(times.x), saturate(times.z))) * repeats;
+        if !self.has(MaterialFlags::STRETCHED_TEXTURE) {
+            let passed = match next {
+                Link::Offset(next) => ((next + ribbon.count - slot.offset) % ribbon.count) as f32,
+                Link::Origin => first.weights.y,
+            };
+            let phase = texture_phase(self.number_of(ribbon, slot.offset, particle.rank), repeats);
+            primitive.along = phase + Vec2::new(cuts.x, 1.0 - cuts.y) * (passed * repeats);
+        }
+        primitive.along += f32::from(repeats < 0.0);
+        self.with_key(primitive)
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct EmitterInstance {
     group_origin: u64,
     /// The serial numbers that begin a new ribbon.
     breaks: VecDeque<u64>,
+    /// For a sub-emitter's ribbons: the ends of the steps after which its parents jumped.
+    teleports: VecDeque<i64>,
 }
 
 /// The settings that live particles were born with and still need, but don't store.
@@ -152,6 +154,7 @@ impl EmitterInstance {
             held: None,
             group_origin: 0,
             breaks: VecDeque::new(),
+            teleports: VecDeque::new(),
             link: program.sub_emitter.as_ref().map(|_| Box::default()),
             program,
         }
@@ -161,6 +164,7 @@ impl EmitterInstance {
     pub fn take_over(&mut self, old: Self) {
         (self.ring, self.analytic, self.breaks) = (old.ring, old.analytic, old.breaks);
         (self.lingering_since, self.held, self.link) = (old.lingering_since, old.held, old.link);
+        self.teleports = old.teleports;
     }
 
     /// Leaves the particles to die out. `heir` is the emitter that has its name now.

@@ -92,6 +92,12 @@ impl EmitterInstance {
         (first_parent as u32, since_origin.rem_euclid(group) as u32)
     }
 
+    /// The most age units from the birth of a particle that is shown until the step's end at `tick`.
+    pub fn greatest_age(&self, tick: i64) -> u32 {
+        let longest = self.program.lifetimes.longest + self.extra_lifetime_at(tick);
+        (self.born_with.units(longest) + i64::from(self.born_with.step_age)).min(1 << 31) as u32
+    }
+
     pub(super) fn spawn(&mut self, step: &mut Step, parent: &Self) {
         let (Some(link), Some(layout)) = (&mut self.link, &self.program.sub_emitter) else {
             return;

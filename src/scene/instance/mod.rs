@@ -207,6 +207,9 @@ impl Instance {
         self.clock += ticks;
         if scale == 0.0 {
             // Otherwise, resuming would leave a streak along the way it was moved.
+            if self.motion.own().latest != *self.motion.own().shown() {
+                self.break_ribbons();
+            }
             self.motion.stand_still();
         }
         self.motion.begin_frame(self.clock);

@@ -78,6 +78,10 @@ layouts! {
         /// The particles are lights too.
         LIGHT,
         MESH,
+        /// A band's curves of width, or of colour and glow, aren't straight lines, so each pixel
+        /// evaluates them.
+        CURVED_WIDTH,
+        CURVED_COLOR,
     }
 
     struct Material {
@@ -155,12 +159,11 @@ layouts! {
         texture_length: f32,
 
         repeats: f32,
-        /// In age units: a trail's length, and the longest time between two points that are joined.
-        trail_length: u32,
+        /// The longest time between two points that are joined, in age units.
         longest_gap: u32,
         /// Whether the particle's own rotation acts after its facing.
         is_rotated: u32,
-        _padding: [u32; 2],
+        _padding: [u32; 3],
     }
 }
 

@@ -78,7 +78,33 @@ layouts! {
         first_primitive: u32,
         /// The resolution that it is drawn at, as a share of the view's.
         resolution: f32,
-        _padding: [u32; 2],
+        /// Where its `RibbonParams` and its `TieRange` are in the pass's data, if it has them.
+        ribbon: u32,
+        ties: u32,
+    }
+
+    /// What the host knows of a job's ribbons. Times are in age units.
+    struct RibbonParams in pass_data {
+        /// The size of the box that its points wrap around in, or else their parents do.
+        wrap_size: Vec3,
+        is_parent_wrapped: u32,
+        /// The usual time between two points, or 0 if there is none.
+        interval: u32,
+        /// No point gets older than this, or than `capped` while `max_count` has others replace them.
+        longest: u32,
+        capped: u32,
+        to_origin: u32,
+        /// How many teleports break them. The times since those follow this record, shortest first.
+        teleports: u32,
+        _padding: [u32; 3],
+    }
+
+    /// The keys that a job's slots have for breaking ties in depth, from the oldest to the youngest.
+    struct TieRange in pass_data {
+        first: u32,
+        last: u32,
+        /// How many low bits of an age are left out.
+        shift: u32,
     }
 
     /// A plain sprite in view space. Its fields are scalars so that it packs into 24 bytes.
@@ -127,8 +153,10 @@ layouts! {
         tiles: u32,
         /// The colour at each end, as short floats.
         colors: UVec4,
+        /// For custom code. A ribbon with curves has their two times at each end instead.
         parameters: Vec4,
-        /// Pixels times w in half a texture. Across a ribbon, in a unit of view space.
+        /// Pixels times w in half a texture. For a ribbon, its width before any curves at each end,
+        /// as a share of the segment's, with the margin there in the low bits.
         density: Vec2,
         /// A ribbon's texture coordinate at each end, or a mesh's piece and reach.
         along: Vec2,
@@ -143,6 +171,9 @@ layouts! {
     const {
         /// The most segments of a ribbon that are merged into one.
         MAX_MERGED_SEGMENTS = 8,
+        /// A segment's margin is how far its ribbon goes on beyond it, in steps of which this many
+        /// make half a pixel. It is a mask of low bits, and no margin counts further.
+        FULL_MARGIN = 15,
         /// A view's primitives lie in up to this many buffers, called banks. That is enough for one
         /// to each particle of a full pool.
         MAX_BANKS = 3,
@@ -157,6 +188,7 @@ layouts! {
         TILE_SIZE = 2048,
         /// The invocations in a workgroup of the sort by runs.
         RUN_GROUP = 8,
+        GATHER_GROUP = 256,
     }
 
     /// One pass of the radix sort.

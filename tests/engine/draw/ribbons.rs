@@ -38,7 +38,8 @@ fn a_ribbon_is_broken_between_pulses_and_tied_to_its_origin_while_it_emits() {
     let pulses = r#""rate": 10, "duration": 0.25, "period": 0.5"#;
     in_studio(|studio| {
         let shot = studio.shoot(&jet(pulses, "", SOLID), 1.15, &view());
-        assert_eq!(runs(&shot, 0.0), [[-47, -41], [-23, -11], [7, 19]]);
+        // The newest segment is half grown.
+        assert_eq!(runs(&shot, 0.0), [[-44, -41], [-23, -11], [7, 19]]);
         let shot = studio.shoot(&jet(pulses, r#""to_origin": true"#, SOLID), 1.15, &view());
         assert_eq!(runs(&shot, 0.0), [[-50, -41], [-23, -11], [7, 19]]);
         assert_eq!(runs(&studio.after(0.25, &view()), 0.0), [[-38, -26], [-8, 4], [22, 34]]);
@@ -77,9 +78,9 @@ fn each_parent_has_a_ribbon_of_its_own() {
         )
     };
     let cases = [
-        (r#""rate": 10"#, "", vec![[-14, 16]]),
-        (r#""rate": 10"#, r#""to_origin": true"#, vec![[-14, 19]]),
-        (r#""rate": 10, "duration": 0.15, "period": 0.3"#, "", vec![[-14, -8], [4, 10]]),
+        (r#""rate": 10"#, "", vec![[-11, 13]]),
+        (r#""rate": 10"#, r#""to_origin": true"#, vec![[-11, 19]]),
+        (r#""rate": 10, "duration": 0.15, "period": 0.3"#, "", vec![[-11, -8], [4, 10]]),
     ];
     in_studio(|studio| {
         for (emission, ribbon, expected) in &cases {
@@ -92,14 +93,14 @@ fn each_parent_has_a_ribbon_of_its_own() {
         }
         // It outlives its parent, whose last child was born at 1.4 s.
         let shot = studio.shoot(&family(r#""rate": 10"#, r#""to_origin": true"#), 1.65, &view());
-        assert_eq!(runs(&shot, 0.0), [[16, 34]]);
+        assert_eq!(runs(&shot, 0.0), [[19, 34]]);
     });
 }
 
 #[test]
 fn a_texture_is_laid_along_a_ribbon_as_its_mapping_says() {
-    // The oldest particle is at x = 25, and each next one 30 to the left. U at four places between.
-    let places = [17.5, 2.5, -12.5, -27.5];
+    // The oldest particle is at x = 40, and each next one 30 to the left. U at four places between.
+    let places = [32.5, 17.5, 2.5, -12.5];
     let cases = [
         ("", [0.125, 0.375, 0.625, 0.875]),
         (r#""repeats": -1"#, [0.875, 0.625, 0.375, 0.125]),
@@ -114,7 +115,7 @@ fn a_texture_is_laid_along_a_ribbon_as_its_mapping_says() {
     in_studio(|studio| {
         for (ribbon, expected) in cases {
             let shot =
-                studio.shoot(&jet(r#""rate": 2"#, ribbon, r#""texture": "ramp""#), 1.25, &view());
+                studio.shoot(&jet(r#""rate": 2"#, ribbon, r#""texture": "ramp""#), 1.5, &view());
             assert_near(places.map(|x| shot.at([x, 0.5, 0.0])[0]), expected, 0.01);
         }
     });
@@ -132,6 +133,8 @@ fn through(studio: &mut Studio, points: &[Vec3], settings: &str) {
         studio.player.scene().move_to(instance, point.to_array()).unwrap();
         studio.player.play(STEP);
     }
+    studio.player.scene().stop(instance).unwrap();
+    studio.player.play(STEP);
 }
 
 fn distance_to(points: &[Vec3], at: Vec3) -> f32 {
@@ -252,5 +255,113 @@ fn a_fine_ring_keeps_its_shape_though_its_segments_are_drawn_in_runs() {
         assert!((shot.area() / area - 1.0).abs() < 0.01, "{}", shot.area());
         // Half its width, half a pixel of anti-aliasing, and the quarter that an edge may move.
         assert!(shot.lit().all(|(at, _)| (at.length() - 50.0).abs() < 2.75));
+    });
+}
+
+#[test]
+fn a_ribbon_grows_and_shrinks_between_births_and_deaths() {
+    // Its ends stay one interval, or 15 m, from where particles are born and where they die.
+    let cases = [
+        (r#""rate": 4"#, "", [-35.0, 25.0]),
+        (r#""rate": 4"#, r#""to_origin": true"#, [-50.0, 25.0]),
+        // Steps run ahead, which takes another metre.
+        (r#""rate": 4, "max_count": 4"#, r#""to_origin": true"#, [-50.0, -6.0]),
+    ];
+    in_studio(|studio| {
+        for (emission, ribbon, [head, tail]) in cases {
+            let emitter = jet(emission, ribbon, SOLID).replace(r#"time": 3"#, r#"time": 1.5"#);
+            studio.shoot(&emitter, 2.0, &view());
+            for _ in 0..6 {
+                let [x, _, length, _] = studio.after(0.047, &view()).rectangle();
+                assert_near([x - length / 2.0, x + length / 2.0], [head, tail], 0.6);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_texture_goes_with_its_particles_however_many_there_have_been() {
+    let material = r#""material": { "texture": "ramp" }"#;
+    let ribbon = r#""ribbon": { "mapping": "per_particle", "repeats": 0.3, "to_origin": true }"#;
+    let flight = r#""size": 64, "position": [-50, 0, 0], "launch": { "velocity": [600, 0, 0] }"#;
+    let top_level = format!(
+        r#"{{ "emission": {{ "rate": 50 }}, "lifetime": 0.17, {flight}, {ribbon}, {material} }}"#
+    );
+    let child = top_level
+        .replace(r#""rate""#, r#""on": "life", "of": "parent", "rate""#)
+        .replace("-50", "0");
+    let family = format!(
+        r#"{{ "name": "parent", "emission": {{ "count": 1 }}, "lifetime": 99, "size": 0, "position": [-50, 0, 0] }}, {child}"#
+    );
+    in_studio(|studio| {
+        // Those cross the 4,096th particle, and the end of the parent's slots.
+        for (emitters, time) in [(&top_level, 82.01), (&family, 0.51), (&family, 0.61)] {
+            let instance = studio.start(&textured(emitters), [0.0; 3]);
+            studio.player.scene().seek(instance, time).unwrap();
+            let shot = studio.after(0.0, &view());
+            for x in (-49..35).map(|x| f64::from(x) + 0.5) {
+                let along = (time - (x + 50.0) / 600.0) * 50.0 * 0.3;
+                let mirrored = 1.0 - (1.0 - along % 2.0).abs();
+                assert_near([shot.at([x as f32, 0.5, 0.0])[0]], [mirrored as f32], 0.015);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_texture_fans_out_evenly_round_a_bend() {
+    // Seven segments of 45° each, between radii of 20 and 60.
+    let ring = r#"{ "emission": { "count": 8 }, "size": 37, "ribbon": {}, "material": { "texture": "ramp" },
+        "orientation": { "angles": [0, 0, { "value": [0, 360], "draw": "even" }] }, "offset": { "value": [40, 0, 0] } }"#;
+    in_studio(|studio| {
+        let shot = studio.shoot(ring, 0.1, &view());
+        // Half way between the third and fourth points, and between the fifth and sixth.
+        for (degrees, u) in [(157.5f32, 2.5 / 7.0), (247.5, 4.5 / 7.0)] {
+            for radius in [22.0, 30.0, 37.0, 45.0, 52.0] {
+                let at = glam::Vec2::from_angle(degrees.to_radians()) * radius;
+                assert_near([shot.at(at.extend(0.0))[0]], [u], 0.006);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_ribbon_does_not_cross_the_box_that_its_particles_wrap_in() {
+    let wrapping = jet(r#""rate": 10"#, "", SOLID)
+        .replace(
+            r#""lifetime": 3"#,
+            r#""lifetime": 1.2, "colliders": [{ "type": "loop", "size": [100, 0, 0] }]"#,
+        )
+        .replace("[-50, 0, 0]", "[10, 0, 0]");
+    in_studio(|studio| {
+        // It runs from 16 to 76, which is -24. The segment across the wrap lies on its newer side.
+        assert_eq!(runs(&studio.shoot(&wrapping, 2.0, &view()), 0.0), [[-48, -24], [16, 52]]);
+    });
+}
+
+#[test]
+fn a_teleport_breaks_a_ribbon_only_if_part_of_it_stays_behind() {
+    let local = jet(r#""rate": 10"#, r#""to_origin": true"#, SOLID).replacen(
+        '{',
+        r#"{ "space": "local","#,
+        1,
+    );
+    let family = format!(
+        r#"{{ "name": "parent", "space": "local", "emission": {{ "count": 1 }}, "lifetime": 9, "size": 0,
+          "position": [-50, 0, 0], "launch": {{ "velocity": [60, 0, 0] }} }},
+        {{ "emission": {{ "on": "life", "of": "parent", "rate": 10 }}, "lifetime": 9, "size": 8,
+          "ribbon": {{ "to_origin": true }}, "material": {{ {SOLID} }} }}"#
+    );
+    in_studio(|studio| {
+        for (emitters, expected) in
+            [(&local, [vec![], vec![[-50, 10]]]), (&family, [vec![[-50, -20]], vec![[-14, 10]]])]
+        {
+            let instance = studio.start(&effect(emitters), [0.0; 3]);
+            studio.player.play(0.55);
+            studio.player.scene().teleport(instance, [0.0, 30.0, 0.0]).unwrap();
+            let shot = studio.after(0.45, &view());
+            assert_eq!([runs(&shot, 0.0), runs(&shot, 30.0)], expected);
+            assert_eq!(runs(&shot, 15.0), [[0; 2]; 0]);
+        }
     });
 }

@@ -182,3 +182,121 @@ fn with_fast_slot_reuse_no_segment_joins_unrelated_particles() {
         }
     });
 }
+
+/// The width of a white band in a column of pixels.
+fn width_at(shot: &Shot, x: f32) -> f32 {
+    shot.lit().filter(|(at, _)| at.x == x).map(|(_, blue)| blue).sum()
+}
+
+#[test]
+fn curves_have_their_keys_wherever_the_points_are() {
+    // Each is 1 at a third of the way from the head, and falls to 0 at both ends.
+    let (number, color) = (
+        "[[0, 0], [0.33333, 1], [1, 0]]",
+        "[[0, [0, 1, 1, 1]], [0.33333, [1, 1, 1, 1]], [1, [0, 1, 1, 1]]]",
+    );
+    let tent = |share: f32| (3.0 * share).min(1.5 - 1.5 * share);
+    let along = format!(
+        r#""head": false, "length": 1, "segments": 2, "width": {number}, "color": {color}"#
+    );
+    let remembered = r#""head": false, "length": 1.5, "segments": 2, "history": { "size": true, "color": true }"#;
+    let over_life = format!(
+        r#""size": {{ "value": 30, "over_life": {number} }}, "color": {{ "over_life": {color} }}"#
+    );
+    in_studio(|studio| {
+        for time in [1.1, 1.3, 1.45] {
+            let head = 60.0 * time as f32 - 40.0;
+            let own = studio.shoot(&comet(&along, r#""size": 30"#), time, &view());
+            let past = studio.shoot(&comet(remembered, &over_life), time, &view());
+            for x in [-9.5, -0.5, 5.5, 15.5, 20.5].into_iter().filter(|x| head - x < 55.0) {
+                for (shot, share) in [(&own, (head - x) / 60.0), (&past, (x + 40.0) / 120.0)] {
+                    let seen = [width_at(shot, x) / 30.0, shot.at([x, 0.5, 0.0])[0]];
+                    assert_near(seen, [tent(share); 2], 0.004);
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn the_ends_of_a_trail_move_smoothly_across_the_pixels() {
+    in_studio(|studio| {
+        for segments in [1, 8, 30] {
+            studio.shoot(&headless(&format!(r#""segments": {segments}"#)), 0.98, &view());
+            for frame in 1..=14 {
+                let shot = studio.after(0.002, &view());
+                let head = 18.8 + 0.12 * frame as f32;
+                for x in [-11.5, -10.5, -9.5, 18.5, 19.5, 20.5] {
+                    let expected = (head - x).min(x - head + 30.0) + 0.5;
+                    assert_near([width_at(&shot, x) / 10.0], [expected.clamp(0.0, 1.0)], 0.02);
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn a_taper_is_opaque_and_fades_only_where_it_is_thinner_than_a_pixel() {
+    in_studio(|studio| {
+        for width in ["[[0, 1], [1, 0]]", "[[0, 1], [0.5, 0.5], [1, 0]]"] {
+            let trail = format!(r#""length": 1, "segments": 2, "width": {width}"#);
+            let shot = studio.shoot(&headless(&trail), 1.0, &view());
+            for x in [-39.5, -37.5, -25.5, -15.5, 10.5] {
+                let expected = (x + 40.0) / 6.0;
+                assert_near([width_at(&shot, x)], [expected], 0.02);
+                assert!(expected < 2.0 || shot.at([x, 0.5, 0.0])[2] > 0.999);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_trail_keeps_its_length_across_a_wrap_and_never_crosses_the_box() {
+    in_studio(|studio| {
+        // The second goes further than half the box from one point to the next.
+        for (length, segments) in [(0.2, 2), (0.2, 16), (1.0, 1)] {
+            let trail = format!(r#""head": false, "length": {length}, "segments": {segments}"#);
+            let look = r#""size": 4, "colliders": [{ "type": "loop", "size": [100, 0, 0] }]"#;
+            studio.shoot(&comet(&trail, look), 1.4, &view());
+            for _ in 0..9 {
+                let shot = studio.after(0.047, &flat_view([256, 16]));
+                assert_near([shot.area() / 4.0], [60.0 * length], 1.1);
+                assert!(length == 1.0 || shot.lit().all(|(at, _)| at.x.abs() > 25.0));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_trail_is_broken_by_each_teleport_that_parts_it_from_its_particle() {
+    in_studio(|studio| {
+        for (space, of_trail) in [("local", "world"), ("world", "local"), ("local", "local")] {
+            let trail =
+                format!(r#""head": false, "length": 1.5, "segments": 30, "space": "{of_trail}""#);
+            let emitter = comet(&trail, &format!(r#""size": 4, "space": "{space}""#));
+            let instance = studio.start(&effect(&emitter), [0.0; 3]);
+            studio.player.play(0.01);
+            for y in [20.0, 40.0] {
+                studio.player.play(0.41);
+                studio.player.scene().teleport(instance, [0.0, y, 0.0]).unwrap();
+                for seconds in [0.0, 0.004, 0.02] {
+                    let shot = studio.after(seconds, &view());
+                    assert!(shot.lit().all(|(at, _)| (at.y + 10.0).rem_euclid(20.0) - 10.0 < 2.0));
+                }
+            }
+            // Each break costs one segment of 3 m.
+            let lost = if space == of_trail { 0.0 } else { 6.0 };
+            assert_near([studio.after(0.322, &view()).area() / 4.0], [72.0 - lost], 0.1);
+        }
+    });
+}
+
+#[test]
+fn a_fast_orbit_gets_the_points_that_keep_it_round() {
+    let orbit = one(r#""position": [50, 0, 0], "size": 4, "material": { "mask": "rectangle" },
+        "forces": [{ "type": "attract", "axis": [0, 0, 1], "orbit": 600 }], "trail": { "head": false }"#);
+    in_studio(|studio| {
+        let shot = studio.shoot(&orbit, 0.7, &view());
+        assert!(shot.area() > 1000.0 && shot.lit().all(|(at, _)| (at.length() - 50.0).abs() < 2.8));
+    });
+}

@@ -21,7 +21,7 @@ const EVERY_LOOK: &str = r#"
       "sprite": { "facing": "flat", "ground": { "type": "plane" }, "tilt": true, "stretch": 1, "octagon": true },
       "visibility": { "towards_camera": 1, "keep_size": true, "bounds": {} },
       "trail": { "history": { "size": true, "color": true, "alpha": true } } },
-    { "ribbon": {} },
+    { "ribbon": {}, "size": { "over_life": [[0.5, 1], [1, 0]] }, "material": { "emissive": { "over_life": [[0, 1], [1, 0]] } } },
     { "mesh": { "file": "fixtures/meshes/cube.obj", "two_sided": true },
       "material": { "texture": "quarters", "flipbook": { "flip": 1 } } }"#;
 

@@ -2,6 +2,7 @@
 
 mod cameras;
 mod draw_order;
+mod equal_depths;
 mod fill_budget;
 mod framing;
 mod particle_lights;

@@ -1,0 +1,132 @@
+// The corners and the pixels of a ribbon's segments.
+//
+// A segment's ends aren't parallel, so values that are interpolated over its two triangles would
+// have a kink along the diagonal. They are passed times a weight, the sum of the distances from both
+// ends, and each pixel divides by that again. They then fan out evenly from one end to the other.
+
+import package::shared::material::{BLEND_ADDITIVE, MASK_SQUARE, MATERIAL_RIBBON, ROLE_RIBBON, has_curved_color,
+    has_curved_width, has_glow, has_mirrored_texture, has_texture, has_trail};
+import package::shared::variant::PASS_HALF_RESOLUTION;
+import package::shared::view::{FULL_MARGIN, PageHead, Primitive};
+import package::common::bindings::emitter_params;
+import package::common::math::normalize_or;
+import package::common::packing::{unpack_color, unpack_pair};
+import package::draw::corner::{Corner, corner_of, placed_at};
+import package::view::bindings::view;
+import package::view::ribbon_curves::{color_curves, glow_curves, width_curves};
+import package::view::screen::{screen_cross, towards_camera, w_at};
+
+// Half the least width in pixels that a band is drawn at, and the share of that which it may be.
+fn thinnest(row: u32) -> vec2f {
+    let material = emitter_params[row].material;
+    let wanted = 0.5 * emitter_params[row].render.min_pixels;
+    let shown = max(wanted, select(1.0, 0.5, material.mask >= MASK_SQUARE && !has_texture(material.flags)));
+    return vec2f(shown, wanted / shown);
+}
+
+// How far a corner is from the other end's edge, as a share of how far its own end's centre is.
+fn fan_weight(to_other: vec3f, other_side: vec3f, to_corner: vec3f) -> f32 {
+    let edge = normalize_or(other_side, vec3f(0.0));
+    let whole = cross(to_other, edge);
+    return clamp(1.0 - dot(cross(to_corner, edge), whole) / max(dot(whole, whole), 1e-30), 0.1, 10.0);
+}
+
+// The direction on the screen that leads out of a segment across one of its ends.
+fn way_out(centre: vec3f, side: vec3f, chord: vec3f) -> vec3f {
+    let way = normalize_or(cross(side, towards_camera(centre)), normalize_or(chord, vec3f(0.0)));
+    return select(way, -way, dot(way, chord) < 0.0);
+}
+
+fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner {
+    var corner = corner_of(primitive, head);
+    let end = u32(towards.x > 0.0);
+    let centre = select(primitive.a, primitive.c, end == 1u);
+    let side = select(primitive.b, primitive.d, end == 1u);
+    let chord = primitive.c - primitive.a;
+    // Offsets are measured across the band as it is seen, and a mitred end is at a slant to that.
+    let across = normalize_or(cross(towards_camera(centre), chord), vec3f(0.0));
+    let half = max(abs(dot(side, across)), max(0.01 * length(side), 1e-20));
+    // Both segments at a join must have the very same corners, or it has pinholes.
+    let density = abs(view.pixel_scale.y) * select(1.0, 0.5, PASS_HALF_RESOLUTION);
+    let pixel = w_at(centre) / density;
+    let grown = 1.0 + saturate(0.75 * pixel / max(length(cross(towards_camera(centre), side)), 1e-20));
+    let to_corner = side * (towards.y * grown);
+
+    // A ribbon's own ends are drawn half a pixel longer, and fade out like its edges.
+    let margins = bitcast<vec2u>(primitive.density) & vec2u(FULL_MARGIN);
+    let ways = mat2x3f(way_out(primitive.a, primitive.b, -chord), way_out(primitive.c, primitive.d, chord));
+    let way = select(ways[0], ways[1], end == 1u);
+    let longer = select(0.0, 0.5 * max(pixel, 0.0), margins[end] == 0u);
+    let point = centre + to_corner + way * longer;
+    let beyond = vec2f(margins) * vec2f(w_at(primitive.a), w_at(primitive.c)) * (0.5 / (f32(FULL_MARGIN) * density));
+    let distances = vec2f(dot(primitive.a - point, ways[0]), dot(primitive.c - point, ways[1])) + beyond;
+    let range = vec2f(min(primitive.along.x, primitive.along.y), max(primitive.along.x, primitive.along.y));
+    corner.ends = vec4f(select(distances, vec2f(1e12), margins == vec2u(FULL_MARGIN)), range + vec2f(1e-4, -1e-4));
+
+    let other_side = select(primitive.d, primitive.b, end == 1u);
+    let weight = fan_weight(chord * -towards.x, other_side, to_corner);
+    let overshoot = min(longer / max(abs(dot(chord, way)), 1e-20), 64.0);
+    let at_start = vec3f(primitive.parameters.xy, primitive.along.x);
+    let at_end = vec3f(primitive.parameters.zw, primitive.along.y);
+    let times_along = select(at_start, at_end, end == 1u) * weight + (at_end - at_start) * (towards.x * overshoot);
+    let narrowing = primitive.density[end] - primitive.density[1u - end] * length(other_side) / max(length(side), 1e-20);
+    let width = primitive.density[end] * weight + narrowing * min(overshoot, 1.0);
+    let least = min(thinnest(primitive.row).x * pixel, half);
+    let offset = towards.y * half * grown + dot(way, across) * longer * sign(dot(side, across));
+    corner.offset_and_half = vec4f(weight, offset, times_along.y, half * width);
+    corner.reach_along_fade = vec4f(times_along.x, least * weight, times_along.z, unpack_pair(primitive.fades)[end] * weight);
+    corner.color = select(corner.color, unpack_color(primitive.colors.zw), end == 1u) * weight;
+    let textures = primitive.along.y - primitive.along.x;
+    corner.density_and_glow = vec4f(vec2f(0.5 * length(chord) / max(abs(textures), 1e-6), 1.0) * density, corner.density_and_glow.zw);
+
+    let up = normalize_or(side, vec3f(0.0));
+    let onward = normalize_or(chord - up * dot(chord, up), vec3f(0.0));
+    corner.right = vec4f(select(onward, -onward, textures < 0.0), 0.0);
+    corner.up = vec4f(up, 0.0);
+    corner.normal = screen_cross(onward, up);
+    return placed_at(corner, point, length(side));
+}
+
+// Turns what a ribbon's corners pass on into what a rectangle's do.
+fn ribbon_pixel(weighted: Corner) -> Corner {
+    var corner = weighted;
+    if !MATERIAL_RIBBON || corner.ids.x >> 28u != ROLE_RIBBON {
+        return corner;
+    }
+    let row = corner.ids.x & 0xffffffu;
+    let flags = corner.flags;
+    let unweight = 1.0 / max(corner.offset_and_half.x, 0.01);
+    let pixel = corner.in_view.w / corner.density_and_glow.y;
+    let within = saturate(corner.ends.xy / pixel + 0.5);
+    // The half pixel beyond the tail mustn't show a jump that a curve makes at its very end.
+    let times = min(vec2f(corner.reach_along_fade.x, corner.offset_and_half.z) * unweight, vec2f(select(1e12, 0.9999, within.x < 1.0)));
+    let along = min(max(corner.reach_along_fade.z * unweight, corner.ends.z), corner.ends.w);
+    let least = corner.reach_along_fade.y * unweight;
+    var half = corner.offset_and_half.w * unweight;
+    corner.color *= unweight;
+    if has_curved_width(flags) {
+        half = max(half * width_curves(row, flags, times), least * thinnest(row).y);
+    }
+    if has_curved_color(flags) {
+        corner.color *= color_curves(row, flags, times);
+        corner.color = max(vec4f(corner.color.rgb, min(corner.color.a, 1.0)), vec4f(0.0));
+    }
+    if has_curved_color(flags) && has_glow(flags) && !has_trail(flags) {
+        let glow = corner.density_and_glow.zw * glow_curves(row, times.y);
+        corner.density_and_glow = vec4f(corner.density_and_glow.xy, select(saturate(glow.x), 1.0, emitter_params[row].material.blend == BLEND_ADDITIVE), glow.y);
+    }
+    if has_curved_width(flags) || has_curved_color(flags) {
+        corner.parameters = vec4f(0.0);
+    }
+
+    // A band is widened and made fainter only where it is too thin, not all along its segment.
+    let shown = max(max(half, least), 1e-20);
+    let coverage = saturate(half / shown) * saturate(within.x + within.y - 1.0);
+    corner.offset_and_half = vec4f(0.0, corner.offset_and_half.y, 1.0, shown);
+    corner.reach_along_fade = vec4f(1e12, shown + min(0.5 * pixel, shown), along, corner.reach_along_fade.w * unweight * coverage);
+    // A normal map's X goes the way that its texture does.
+    if has_mirrored_texture(flags) && fract(0.5 * along) > 0.5 {
+        corner.right = vec4f(-corner.right.xyz, corner.right.w);
+    }
+    return corner;
+}
