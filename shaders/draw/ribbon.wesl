@@ -5,7 +5,7 @@
 // ends, and each pixel divides by that again. They then fan out evenly from one end to the other.
 
 import package::shared::material::{BLEND_ADDITIVE, MASK_SQUARE, MATERIAL_RIBBON, ROLE_RIBBON, has_curved_color,
-    has_curved_width, has_glow, has_mirrored_texture, has_texture, has_trail};
+    has_curved_life, has_curved_width, has_glow, has_mirrored_texture, has_texture};
 import package::shared::variant::PASS_HALF_RESOLUTION;
 import package::shared::view::{FULL_MARGIN, PageHead, Primitive};
 import package::common::bindings::emitter_params;
@@ -13,7 +13,7 @@ import package::common::math::normalize_or;
 import package::common::packing::{unpack_color, unpack_pair};
 import package::draw::corner::{Corner, corner_of, placed_at};
 import package::view::bindings::view;
-import package::view::ribbon_curves::{color_curves, glow_curves, width_curves};
+import package::view::ribbon_curves::{INTERPOLATED, curve_factors};
 import package::view::screen::{screen_cross, towards_camera, w_at};
 
 // Half the least width in pixels that a band is drawn at, and the share of that which it may be.
@@ -65,6 +65,7 @@ fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner
 
     let other_side = select(primitive.d, primitive.b, end == 1u);
     let weight = fan_weight(chord * -towards.x, other_side, to_corner);
+    // Its values go on changing over that half pixel, or they would shift as segments come and go.
     let overshoot = min(longer / max(abs(dot(chord, way)), 1e-20), 64.0);
     let at_start = vec3f(primitive.parameters.xy, primitive.along.x);
     let at_end = vec3f(primitive.parameters.zw, primitive.along.y);
@@ -75,7 +76,8 @@ fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner
     let offset = towards.y * half * grown + dot(way, across) * longer * sign(dot(side, across));
     corner.offset_and_half = vec4f(weight, offset, times_along.y, half * width);
     corner.reach_along_fade = vec4f(times_along.x, least * weight, times_along.z, unpack_pair(primitive.fades)[end] * weight);
-    corner.color = select(corner.color, unpack_color(primitive.colors.zw), end == 1u) * weight;
+    let end_color = unpack_color(primitive.colors.zw);
+    corner.color = select(corner.color, end_color, end == 1u) * weight + (end_color - corner.color) * (towards.x * min(overshoot, 1.0));
     let textures = primitive.along.y - primitive.along.x;
     corner.density_and_glow = vec4f(vec2f(0.5 * length(chord) / max(abs(textures), 1e-6), 1.0) * density, corner.density_and_glow.zw);
 
@@ -104,20 +106,24 @@ fn ribbon_pixel(weighted: Corner) -> Corner {
     let least = corner.reach_along_fade.y * unweight;
     var half = corner.offset_and_half.w * unweight;
     corner.color *= unweight;
-    if has_curved_width(flags) {
-        half = max(half * width_curves(row, flags, times), least * thinnest(row).y);
-    }
-    if has_curved_color(flags) {
-        corner.color *= color_curves(row, flags, times);
-        corner.color = max(vec4f(corner.color.rgb, min(corner.color.a, 1.0)), vec4f(0.0));
-    }
-    if has_curved_color(flags) && has_glow(flags) && !has_trail(flags) {
-        let glow = corner.density_and_glow.zw * glow_curves(row, times.y);
-        corner.density_and_glow = vec4f(corner.density_and_glow.xy, select(saturate(glow.x), 1.0, emitter_params[row].material.blend == BLEND_ADDITIVE), glow.y);
-    }
     if has_curved_width(flags) || has_curved_color(flags) {
         corner.parameters = vec4f(0.0);
+        if times.y > 0.5 * INTERPOLATED {
+            let curves = curve_factors(row, flags, times);
+            half *= curves.width;
+            if has_curved_width(flags) {
+                half = max(half, least * thinnest(row).y);
+            }
+            corner.color *= curves.color;
+            if has_curved_life(flags) && has_glow(flags) {
+                let glow = corner.density_and_glow.zw * curves.glow;
+                corner.density_and_glow.z = select(saturate(glow.x), 1.0, emitter_params[row].material.blend == BLEND_ADDITIVE);
+                corner.density_and_glow.w = glow.y;
+            }
+        }
     }
+
+    corner.color = clamp(corner.color, vec4f(0.0), vec4f(vec3f(65520.0), 1.0));
 
     // A band is widened and made fainter only where it is too thin, not all along its segment.
     let shown = max(max(half, least), 1e-20);

@@ -77,6 +77,8 @@ override MATERIAL_MESH: bool; fn has_mesh(flags: MaterialFlags) -> bool { return
 // evaluates them.
 override MATERIAL_CURVED_WIDTH: bool; fn has_curved_width(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_WIDTH && (flags[1] & 0x1u) != 0u; }
 override MATERIAL_CURVED_COLOR: bool; fn has_curved_color(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_COLOR && (flags[1] & 0x2u) != 0u; }
+// Some of those run over a particle's life, as a trail's do only with `history`.
+override MATERIAL_CURVED_LIFE: bool; fn has_curved_life(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_LIFE && (flags[1] & 0x4u) != 0u; }
 
 struct Material {
     flags: MaterialFlags,

@@ -11,6 +11,7 @@ import package::view::banks::{is_in_bank, place_in_bank, primitives};
 import package::view::bindings::keys;
 import package::view::build::{density_for, primitive_index};
 import package::view::present::draw_jobs;
+import package::view::ribbon_curves::INTERPOLATED;
 import package::view::screen::w_at;
 
 // Segments are sorted as wholes, so they mustn't grow long.
@@ -80,6 +81,7 @@ fn merge_run(first_key: u32, first_primitive: u32, count: u32, density: f32) {
     for (var i = 0u; fits && i < count; i++) {
         let part = primitives[first_primitive + i];
         fits = part.tiles == whole.tiles && part.glow == whole.glow
+            && (part.parameters.y == INTERPOLATED) == (whole.parameters.y == INTERPOLATED)
             && passes_through(whole, f32(i) / f32(count), section_of(part, 0.0), pixel)
             && passes_through(whole, f32(i + 1u) / f32(count), section_of(part, 1.0), pixel);
     }

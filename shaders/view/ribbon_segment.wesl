@@ -1,23 +1,19 @@
 // Builds a primitive for each segment of a ribbon or trail, from a particle to the next younger.
 //
-// Two segments that meet work out the same edge from the same three points, so there is no gap.
-// That edge is at most √2 times as long as the ribbon is wide, so there is no spike.
-//
 // No segment comes or goes at once. The first grows out of its older point, and the last shrinks
 // into its newer one before the older dies.
 
-import package::shared::emitter::ON_LIFE;
 import package::shared::material::{BLEND_ALPHA, FACING_FLAT, FACING_FREE, FACING_UPRIGHT, MASK_LINE, ROLE_RIBBON,
     has_curved_color, has_curved_width, has_glow, has_stretched_texture, has_trail};
-import package::shared::particle::{NEVER, PAGE_SIZE, BurstRank};
+import package::shared::particle::{NEVER, PAGE_SIZE};
 import package::shared::view::{FULL_MARGIN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, lerp3, normalize_or, side_of};
+import package::common::math::{UP, lerp3};
 import package::common::packing::pack_pair;
 import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
 import package::common::particle::moment_at;
 import package::common::rotation::rotate;
-import package::common::value::{at_birth, round_robin};
+import package::common::value::at_birth;
 import package::view::banks::is_in_bank;
 import package::view::bindings::view;
 import package::view::build::{at_least_a_pixel, density_for, hairline, new_primitive, no_primitive, pack_for_drawing,
@@ -25,28 +21,13 @@ import package::view::build::{at_least_a_pixel, density_for, hairline, new_primi
 import package::view::flipbook::flip_of;
 import package::view::present::{draw_jobs, shown_age};
 import package::view::ribbon::{ORIGIN, Ribbon, age_at, ages_of, in_order_of_birth, neighbour, particle_at, ribbon_of};
-import package::view::ribbon_curves::{color_along, widest_between, width_along, width_curves};
+import package::view::ribbon_curves::{INTERPOLATED, CurveFactors, can_interpolate, color_along, curve_factors,
+    widest_between, width_along};
+import package::view::ribbon_joint::{NEIGHBOUR_WEIGHT, Joint, joint_at, mitre};
 import package::view::ribbon_point::{Look, RibbonPoint, laps_between, look_of, look_towards, point_at, with_past_life,
     wrapping_velocity};
-import package::view::screen::{direction_in_view, screen_cross, screen_right, towards_camera};
-
-// A segment may be too short to have a direction, so it takes this much of its neighbour's.
-const NEIGHBOUR_WEIGHT = 0.01;
-// Texture coordinates are kept below this even number, so that floats hold their fractions.
-const TEXTURE_LAP = 256.0;
-
-// The two segments that meet at a point.
-struct Joint {
-    earlier: vec3f,
-    later: vec3f,
-    // How much of each there is.
-    weights: vec2f,
-    // How far the ribbon goes on through each: see `FULL_MARGIN`.
-    margins: vec2u,
-    // The range of the curves' times over both.
-    start: vec2f,
-    end: vec2f,
-}
+import package::view::ribbon_texture::{number_of, texture_phase};
+import package::view::screen::{direction_in_view, towards_camera};
 
 struct SegmentEnd {
     centre: vec3f,
@@ -56,43 +37,7 @@ struct SegmentEnd {
     radii: vec2f,
     color: vec4f,
     fade: f32,
-}
-
-// The share of the time between two points that `time` is, and 1 if they were born together.
-fn share_of_gap(time: u32, older: RibbonPoint, newer: RibbonPoint) -> f32 {
-    let gap = older.age - newer.age;
-    return select(f32(time) / f32(max(gap, 1u)), 1.0, time >= gap);
-}
-
-// `chords` lead from `older` to `point` and on to `newer`.
-fn joint_at(ribbon: Ribbon, older: RibbonPoint, point: RibbonPoint, newer: RibbonPoint, chords: mat2x3f, is_tie: bool) -> Joint {
-    var grown = select(share_of_gap(newer.age, point, newer), 1.0, ribbon.params.to_origin != 0u);
-    grown = select(grown, share_of_gap(point.age, older, point), is_tie);
-    let weights = vec2f(share_of_gap(older.time_left, older, point), grown);
-    let centre = view.to_view * point.position + draw_jobs[ribbon.job].origin;
-    let seen = vec2f(length(cross(towards_camera(centre), view.to_view * chords[0])), length(cross(towards_camera(centre), view.to_view * chords[1])));
-    let pixels = seen * vec2f(weights.x, select(grown, 1.0, is_tie)) * (density_for(ribbon.job) / safe_w(centre, 0.0));
-    let is_last = vec2(weights.x < 1.0, grown < 1.0 || is_tie);
-    let margins = select(vec2u(FULL_MARGIN), vec2u(saturate(2.0 * pixels) * f32(FULL_MARGIN) + 0.5), is_last);
-    return Joint(chords[0], chords[1], weights, margins, min(min(older.times, point.times), newer.times), max(max(older.times, point.times), newer.times));
-}
-
-fn across(normal: vec3f, chord: vec3f) -> vec3f {
-    let direction = normalize_or(view.to_view * chord, screen_right());
-    return normalize_or(screen_cross(normal, direction), side_of(direction));
-}
-
-// The edge that leaves both segments their width. Beyond a right angle the band is folded over. A
-// segment that is coming or going gives way to the other, whose end is then square.
-fn mitre(normal: vec3f, joint: Joint, is_for_later: bool) -> vec3f {
-    let a = across(normal, joint.earlier + joint.later * NEIGHBOUR_WEIGHT);
-    var b = across(normal, joint.later + joint.earlier * NEIGHBOUR_WEIGHT);
-    let cosine = dot(a, b);
-    b = select(b, -b, cosine < 0.0);
-    let even = (a + b) / (1.0 + abs(cosine));
-    let weights = joint.weights / max(max(joint.weights.x, joint.weights.y), 1e-6);
-    let edge = even + (a - even) * (1.0 - weights.y) + (b - even) * (1.0 - weights.x);
-    return select(edge, -edge, is_for_later && cosine < 0.0);
+    curves: CurveFactors,
 }
 
 fn end_at(ribbon: Ribbon, point: RibbonPoint, look: Look, joint: Joint, is_start: bool) -> SegmentEnd {
@@ -105,14 +50,15 @@ fn end_at(ribbon: Ribbon, point: RibbonPoint, look: Look, joint: Joint, is_start
         color *= color_along(row, flags, look.times.x);
     }
     var size = max(look.size, 0.0);
-    var factors = vec2f(1.0);
+    let curves = curve_factors(row, flags, look.times);
+    var widest = 1.0;
     if has_curved_width(flags) {
-        factors = vec2f(width_curves(row, flags, look.times), widest_between(row, flags, joint.start, joint.end));
+        widest = widest_between(row, flags, joint.start, joint.end);
     } else {
         size *= width_along(row, flags, look.times.x);
     }
 
-    let placed = place_in_view(ribbon.job, point.position, point.rotation, size * factors.x);
+    let placed = place_in_view(ribbon.job, point.position, point.rotation, size * curves.width);
     let facing = params.render.facing;
     var side = mitre(select(towards_camera(placed.centre), placed.axis, facing == FACING_FLAT), joint, is_start);
     side = select(side, placed.axis, facing == FACING_UPRIGHT);
@@ -120,27 +66,16 @@ fn end_at(ribbon: Ribbon, point: RibbonPoint, look: Look, joint: Joint, is_start
 
     let radius = size * view.size_scale * placed.scale;
     let pixel = safe_w(placed.centre, placed.radius) / density_for(ribbon.job);
-    let width = select(at_least_a_pixel(row, radius * factors.y / pixel), hairline(row), params.material.mask == MASK_LINE);
+    let width = select(at_least_a_pixel(row, radius * widest / pixel), hairline(row), params.material.mask == MASK_LINE);
     let radii = vec2f(width.x * pixel, select(width.x * width.y * pixel, radius, has_curved_width(flags)));
-    return SegmentEnd(placed.centre, side, radii, max(color * job.tint, vec4f(0.0)), placed.fade);
+    return SegmentEnd(placed.centre, side, radii, max(color * job.tint, vec4f(0.0)), placed.fade, curves);
 }
 
-// The number of a point in its ribbon. Slots that a parent uses over and over don't tell.
-fn number_of(ribbon: Ribbon, offset: u32, rank: BurstRank) -> u32 {
-    let job = &draw_jobs[ribbon.job];
-    if job.slots_per_parent == 0u {
-        return job.emitter.slots.first_serial + offset;
-    }
-    if emitter_params[job.emitter.row].schedule.trigger != ON_LIFE {
-        return offset - ribbon.begin;
-    }
-    return round_robin(rank, NEVER) + select(rank.burst * (NEVER / max(rank.share, 1u)), 0u, rank.share == NEVER);
-}
-
-// The number times `repeats`, less whole laps. In fixed point it goes on without a seam for ever.
-fn texture_phase(number: u32, repeats: f32) -> f32 {
-    let stride = u32(fract(abs(repeats) / TEXTURE_LAP) * 4294967296.0);
-    return f32((number * stride) >> 8u) * (TEXTURE_LAP / 16777216.0) * sign(repeats);
+fn with_curves(plain: SegmentEnd) -> SegmentEnd {
+    var end = plain;
+    end.color = max(end.color * end.curves.color, vec4f(0.0));
+    end.radii.y *= end.curves.width;
+    return end;
 }
 
 fn segment_from(ribbon: Ribbon, offset: u32, own_age: u32) -> Primitive {
@@ -222,6 +157,13 @@ fn segment_from(ribbon: Ribbon, offset: u32, own_age: u32) -> Primitive {
     }
     end.side = select(end.side, -end.side, dot(start.side, end.side) < 0.0);
 
+    let has_curves = has_curved_width(flags) || has_curved_color(flags);
+    let is_interpolated = has_curves && can_interpolate(row, flags, times, start.curves, end.curves);
+    if is_interpolated {
+        start = with_curves(start);
+        end = with_curves(end);
+    }
+
     let age = shown_age(owner_job, owner);
     let emitter = draw_jobs[owner_job].emitter;
     let moment = moment_at(emitter, owner, age);
@@ -237,10 +179,10 @@ fn segment_from(ribbon: Ribbon, offset: u32, own_age: u32) -> Primitive {
     primitive.colors = vec4u(pack_for_drawing(start.color), pack_for_drawing(end.color));
     primitive.fades = pack_pair(mix(start.fade, end.fade, cuts.x), mix(end.fade, start.fade, cuts.y));
     let render = &emitter_params[row].render;
-    if has_curved_width(flags) || has_curved_color(flags) {
-        primitive.parameters = times;
+    if has_curves {
+        primitive.parameters = select(times, vec4f(INTERPOLATED), is_interpolated);
     }
-    if has_curved_color(flags) && has_glow(flags) && !is_trail {
+    if has_curved_color(flags) && has_glow(flags) && !is_trail && !is_interpolated {
         primitive.glow = pack_pair(at_birth(render.additive, moment), at_birth(render.emissive, moment));
     }
 

@@ -207,11 +207,13 @@ fn of_band(emitter: &Emitter, is_trail: bool) -> MaterialFlags {
     let along = |degree| if is_trail { degree } else { 0 };
     let width = degree(&size.over_life) + along(degree(&size.over_emitter));
     let glow = [&material.additive, &material.emissive].map(|value| degree(&value.over_life));
+    let has_life = !(is_trail && size.over_life.keys.is_empty() && color.over_life.keys.is_empty());
     let color = degree(&color.over_life) + along(degree(&color.over_emitter));
     let is_factor = emitter.growth.is_zero() && material.mask != Mask::Line;
     let has_corner = width > 0 && emitter.sprite.min_pixels > 0.0;
-    when(is_factor && (width > 1 || has_corner), MaterialFlags::CURVED_WIDTH)
-        | when(color > 1 || (!is_trail && glow != [0; 2]), MaterialFlags::CURVED_COLOR)
+    let curved = when(is_factor && (width > 1 || has_corner), MaterialFlags::CURVED_WIDTH)
+        | when(color > 1 || (!is_trail && glow != [0; 2]), MaterialFlags::CURVED_COLOR);
+    curved | when(curved != NONE && has_life, MaterialFlags::CURVED_LIFE)
 }
 
 /// 0 for a constant, 1 for a straight line from 0 to 1, and 2 for any other curve.

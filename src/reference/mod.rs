@@ -72,9 +72,11 @@ pub mod view {
     pub mod projection;
     pub mod ribbon;
     pub mod ribbon_curves;
+    pub mod ribbon_joint;
     pub mod ribbon_lod;
     pub mod ribbon_point;
     pub mod ribbon_segment;
+    pub mod ribbon_texture;
     pub mod screen;
     pub mod ties;
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::corner::Corner;
 use super::pixel::Shading;
+use crate::reference::view::ribbon_curves::INTERPOLATED;
 use crate::shared::*;
 
 fn fan_weight(to_other: Vec3, other_side: Vec3, to_corner: Vec3) -> f32 {
@@ -73,6 +74,7 @@ impl Shading<'_> {
         let times_along = values[end] * weight + (values[1] - values[0]) * (towards.x * overshoot);
         let narrowing =
             widths[end] - widths[1 - end] * sides[1 - end].length() / side.length().max(1e-20);
+        let colors = primitive.colors();
         let aside = ways[end].dot(across) * longer * side.dot(across).signum();
         let least = (self.thinnest().x * pixel).min(half);
         let up = normalize_or(side, Vec3::ZERO);
@@ -86,7 +88,8 @@ impl Shading<'_> {
             reach: Vec2::new(1e12, least * weight),
             along: times_along.z,
             fade: unpack_pair(primitive.fades)[end] * weight,
-            color: primitive.colors()[end] * weight,
+            color: colors[end] * weight
+                + (colors[1] - colors[0]) * (towards.x * overshoot.min(1.0)),
             right: if primitive.along.y < primitive.along.x { -onward } else { onward },
             up,
             normal: self.view.cross(onward, up),
@@ -113,27 +116,26 @@ impl Shading<'_> {
             .max(range.min_element() + 1e-4)
             .min(range.max_element() - 1e-4);
         corner.color *= unweight;
-        if self.has(MaterialFlags::CURVED_WIDTH) {
-            half = (half * tables.width_curves(params, times)).max(least * self.thinnest().y);
-        }
-        if self.has(MaterialFlags::CURVED_COLOR) {
-            let color = corner.color * tables.color_curves(params, times);
-            corner.color = color.with_w(color.w.min(1.0)).max(Vec4::ZERO);
-        }
-        if self.has(MaterialFlags::CURVED_COLOR) && !self.has(MaterialFlags::TRAIL) {
-            glow *= tables.glow_curves(self.render, times.y);
+        if self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR)
+            && times.y > 0.5 * INTERPOLATED
+        {
+            let curves = tables.curve_factors(params, times);
+            half *= curves.width;
+            if self.has(MaterialFlags::CURVED_WIDTH) {
+                half = half.max(least * self.thinnest().y);
+            }
+            corner.color *= curves.color;
+            glow *= curves.glow;
             glow.x = saturate(glow.x);
+
+            // A curve may jump, and rounding then decides which side a pixel is on.
+            let [a, b] = [-1e-4, 1e-4].map(|nudge| tables.curve_factors(params, times + nudge));
+            let jumps = (a.color - b.color, a.glow - b.glow, a.width - b.width);
+            let jump = jumps.0.abs().max_element() + jumps.1.abs().max_element() + jumps.2.abs();
+            self.mark_ambiguous_if(jump > 0.02);
         }
-        // A curve may jump, and rounding then decides which side a pixel is on.
-        let nudged = [-1e-4, 1e-4].map(|nudge| times + nudge);
-        if self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR) {
-            let [a, b] = nudged.map(|times| {
-                tables.color_curves(params, times) * tables.width_curves(params, times)
-            });
-            self.mark_ambiguous_if(
-                ((a - b).abs() - 0.02 * a.max(b).max(Vec4::ONE)).max_element() > 0.0,
-            );
-        }
+
+        corner.color = corner.color.clamp(Vec4::ZERO, Vec3::splat(65520.0).extend(1.0));
 
         let shown = half.max(least).max(1e-20);
         (corner.half.y, corner.reach.y) = (shown, shown + (0.5 * pixel).min(shown));

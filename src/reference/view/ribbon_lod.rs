@@ -4,6 +4,7 @@ use glam::{UVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::cull::Culled;
 use super::present::Stage;
+use super::ribbon_curves::INTERPOLATED;
 use crate::shared::*;
 
 const MAX_MERGED_PIXELS: f32 = 16.0;
@@ -71,7 +72,8 @@ fn merge_run(view: &ViewUniforms, culled: &mut Culled, first: usize, count: usiz
         let passes = |end: f32| {
             passes_through(&whole, (i as f32 + end) / count as f32, section_of(part, end), pixel)
         };
-        (part.tiles, part.glow) == (whole.tiles, whole.glow) && passes(0.0) && passes(1.0)
+        let kind = |it: &Primitive| (it.tiles, it.glow, it.parameters.y == INTERPOLATED);
+        kind(part) == kind(&whole) && passes(0.0) && passes(1.0)
     };
     if whole.a.distance(whole.c) <= MAX_MERGED_PIXELS * pixel && (0..count).all(fits) {
         *culled.primitive_mut(first) = whole;

@@ -6,22 +6,12 @@ use super::build::{JobContext, pack_colors};
 use super::flipbook::flip_of;
 use super::present::Slot;
 use super::ribbon::{Link, Ribbon};
+use super::ribbon_curves::{CurveFactors, INTERPOLATED};
+use super::ribbon_joint::{Joint, NEIGHBOUR_WEIGHT};
 use super::ribbon_point::{Look, RibbonPoint};
+use super::ribbon_texture::texture_phase;
 use crate::reference::common::rotation::rotate;
-use crate::reference::common::value::round_robin;
 use crate::shared::*;
-
-const NEIGHBOUR_WEIGHT: f32 = 0.01;
-const TEXTURE_LAP: f32 = 256.0;
-
-struct Joint {
-    earlier: Vec3,
-    later: Vec3,
-    weights: Vec2,
-    margins: [u32; 2],
-    start: Vec2,
-    end: Vec2,
-}
 
 struct SegmentEnd {
     centre: Vec3,
@@ -29,82 +19,32 @@ struct SegmentEnd {
     radii: Vec2,
     color: Vec4,
     fade: f32,
+    curves: CurveFactors,
 }
 
-fn share_of_gap(time: u32, older: &RibbonPoint, newer: &RibbonPoint) -> f32 {
-    let gap = older.age.wrapping_sub(newer.age);
-    if time >= gap { 1.0 } else { time as f32 / gap as f32 }
-}
-
-fn texture_phase(number: u32, repeats: f32) -> f32 {
-    let stride = ((repeats.abs() / TEXTURE_LAP).fract() * 4294967296.0) as u32;
-    (number.wrapping_mul(stride) >> 8) as f32 * (TEXTURE_LAP / 16777216.0) * repeats.signum()
+impl SegmentEnd {
+    fn apply_curves(&mut self) {
+        self.color = (self.color * self.curves.color).max(Vec4::ZERO);
+        self.radii.y *= self.curves.width;
+    }
 }
 
 impl JobContext<'_> {
-    fn joint_at(
-        &self,
-        ribbon: &Ribbon,
-        points: [&RibbonPoint; 3],
-        chords: [Vec3; 2],
-        is_tie: bool,
-    ) -> Joint {
-        let ([older, point, newer], [earlier, later]) = (points, chords);
-        let grown = match (is_tie, ribbon.params.to_origin) {
-            (true, _) => share_of_gap(point.age, older, point),
-            (false, 0) => share_of_gap(newer.age, point, newer),
-            (false, _) => 1.0,
-        };
-        let weights = Vec2::new(share_of_gap(older.time_left, older, point), grown);
-        let [a, b, c] = points.map(|point| point.times);
-        let centre = self.view.to_view * point.position + self.job.origin;
-        let seen = chords.map(|chord| {
-            self.view.towards_camera(centre).cross(self.view.to_view * chord).length()
-        });
-        let drawn = Vec2::from(seen) * weights.with_y(if is_tie { 1.0 } else { grown });
-        let pixels = drawn * (self.density() / self.safe_w(centre, 0.0));
-        let margins = [(weights.x < 1.0, pixels.x), (grown < 1.0 || is_tie, pixels.y)].map(
-            |(is_last, pixels)| {
-                if is_last {
-                    (saturate(2.0 * pixels) * FULL_MARGIN as f32 + 0.5) as u32
-                } else {
-                    FULL_MARGIN
-                }
-            },
-        );
-        Joint { earlier, later, weights, margins, start: a.min(b).min(c), end: a.max(b).max(c) }
-    }
-
-    fn mitre(&self, normal: Vec3, joint: &Joint, is_for_later: bool) -> Vec3 {
-        let across = |[own, other]: [Vec3; 2]| {
-            let chord = own + other * NEIGHBOUR_WEIGHT;
-            let direction = normalize_or(self.view.to_view * chord, self.view.right());
-            normalize_or(self.view.cross(normal, direction), side_of(direction))
-        };
-        let [a, b] = [[joint.earlier, joint.later], [joint.later, joint.earlier]].map(across);
-        let cosine = a.dot(b);
-        let b = if cosine < 0.0 { -b } else { b };
-        let even = (a + b) / (1.0 + cosine.abs());
-        let weights = joint.weights / joint.weights.max_element().max(1e-6);
-        let edge = even + (a - even) * (1.0 - weights.y) + (b - even) * (1.0 - weights.x);
-        if is_for_later && cosine < 0.0 { -edge } else { edge }
-    }
-
     fn end_at(&self, point: &RibbonPoint, look: Look, joint: &Joint, is_start: bool) -> SegmentEnd {
         let Self { stage, view, job, params } = *self;
         let (tables, is_curved) = (stage.tables, self.has(MaterialFlags::CURVED_WIDTH));
-        let (mut color, mut size, mut factors) = (look.color, look.size.max(0.0), Vec2::ONE);
+        let (mut color, mut size, mut widest) = (look.color, look.size.max(0.0), 1.0);
+        let curves = tables.curve_factors(params, look.times);
         if !self.has(MaterialFlags::CURVED_COLOR) {
             color *= tables.color_along(params, look.times.x);
         }
         if is_curved {
-            factors.x = tables.width_curves(params, look.times);
-            factors.y = tables.widest_between(params, joint.start, joint.end);
+            widest = tables.widest_between(params, joint.start, joint.end);
         } else {
             size *= tables.width_along(params, look.times.x);
         }
 
-        let placed = self.place_in_view(point.position, point.rotation, size * factors.x);
+        let placed = self.place_in_view(point.position, point.rotation, size * curves.width);
         let side = match params.render.facing {
             FACING_FLAT => self.mitre(placed.axis, joint, is_start),
             FACING_UPRIGHT => placed.axis,
@@ -113,22 +53,11 @@ impl JobContext<'_> {
         };
         let radius = size * view.size_scale * placed.scale;
         let pixel = self.safe_w(placed.centre, placed.radius) / self.density();
-        let width = self.extent(radius * factors.y / pixel, params.material.mask == MASK_LINE);
+        let width = self.extent(radius * widest / pixel, params.material.mask == MASK_LINE);
         let own = if is_curved { radius } else { width.pixels * width.fade * pixel };
         let (radii, color) =
             (Vec2::new(width.pixels * pixel, own), (color * job.tint).max(Vec4::ZERO));
-        SegmentEnd { centre: placed.centre, side, radii, color, fade: placed.fade }
-    }
-
-    fn number_of(&self, ribbon: &Ribbon, offset: u32, rank: BurstRank) -> u32 {
-        if self.job.slots_per_parent == 0 {
-            return self.job.emitter.slots.first_serial.wrapping_add(offset);
-        }
-        if self.params.schedule.trigger != ON_LIFE {
-            return offset.wrapping_sub(ribbon.begin);
-        }
-        let per_cycle = if rank.share == NEVER { 0 } else { NEVER / rank.share.max(1) };
-        round_robin(rank, NEVER).wrapping_add(rank.burst.wrapping_mul(per_cycle))
+        SegmentEnd { centre: placed.centre, side, radii, color, fade: placed.fade, curves }
     }
 
     /// Builds the segment that a slot draws, from a particle to the next younger one.
@@ -184,10 +113,17 @@ impl JobContext<'_> {
             (self.look_of(owner, &older), self.look_of(head.unwrap_or(next_slot), &newer));
         let looks = [old_look.towards(new_look, cuts.x), new_look.towards(old_look, cuts.y)];
         let times = Vec4::from((looks[0].times, looks[1].times));
-        let start = self.end_at(&older, looks[0], &first, true);
+        let mut start = self.end_at(&older, looks[0], &first, true);
         let mut end = self.end_at(&newer, looks[1], &last, false);
         if start.side.dot(end.side) < 0.0 {
             end.side = -end.side;
+        }
+        let has_curves = self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR);
+        let is_interpolated = has_curves
+            && self.stage.tables.can_interpolate(self.params, times, [start.curves, end.curves]);
+        if is_interpolated {
+            start.apply_curves();
+            end.apply_curves();
         }
 
         let (emitter, age) = (&self.stage.job(owner).emitter, self.stage.shown_age(owner));
@@ -215,10 +151,10 @@ impl JobContext<'_> {
             fades: pack_pair(fades[0], fades[1]),
             ..self.new_primitive(moment, age as f32 * emitter.clock.unit_seconds)
         };
-        if self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR) {
-            primitive.parameters = times;
+        if has_curves {
+            primitive.parameters = if is_interpolated { Vec4::splat(INTERPOLATED) } else { times };
         }
-        if self.has(MaterialFlags::CURVED_COLOR) && head.is_none() {
+        if self.has(MaterialFlags::CURVED_COLOR) && head.is_none() && !is_interpolated {
             let at_birth = |value| self.stage.tables.at_birth(value, moment);
             primitive.glow = pack_pair(at_birth(render.additive), at_birth(render.emissive));
         }

@@ -82,6 +82,8 @@ layouts! {
         /// evaluates them.
         CURVED_WIDTH,
         CURVED_COLOR,
+        /// Some of those run over a particle's life, as a trail's do only with `history`.
+        CURVED_LIFE,
     }
 
     struct Material {

@@ -68,7 +68,8 @@ fn emitter(dice: &mut Dice) -> Json {
         "small": [2, 5], "large": [8, 20], "bounds": { "position": [0, 1, 0], "size": 4 },
     });
     let trail = json!({
-        "width": [[0, 1], [1, 0]], "color": [[0, "#ffffff"], [1, "#ff000000"]], "space": "local",
+        "width": [[0, 1], [1, 0]], "space": "local",
+        "color": [[0, "#ffffff"], [0.2, "#80ff00", "smooth"], [0.7, "#0000ff", "step"], [1, "#ff000000"]],
         "history": { "size": true, "alpha": true }, "head": false, "repeats": 2,
     });
     let optional = json!({
