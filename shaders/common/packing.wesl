@@ -6,17 +6,21 @@ fn floats(word: vec4u) -> vec4f {
     return bitcast<vec4f>(word);
 }
 
-// A short float has 16 bits and no sign: 5 of exponent and 11 of mantissa, from 2^-16 to 65520.
+// A short float has 16 bits and no sign: 5 of exponent and 11 of mantissa, up to 65520. Below 2^-15
+// it is subnormal, in steps of 2^-26, since a tiny alpha may belong to a bright colour.
 // `pack2x16float` won't do, since it rounds as the driver likes and needs a capability.
 const SHORT_BIAS = 111u << 23u;
+const LEAST_NORMAL = 3.0517578e-5;
 
 fn to_short(x: f32) -> u32 {
-    let bits = bitcast<u32>(clamp(x, 1.5258789e-5, 65520.0));
+    let bounded = clamp(x, 0.0, 65520.0);
+    let bits = bitcast<u32>(max(bounded, 0.5 * (bounded + LEAST_NORMAL)));
     return (bits - SHORT_BIAS + 0x800u) >> 12u;
 }
 
 fn from_short(short: u32) -> f32 {
-    return select(bitcast<f32>((short << 12u) + SHORT_BIAS), 0.0, short == 0u);
+    let normal = bitcast<f32>((short << 12u) + SHORT_BIAS);
+    return min(normal, 2.0 * normal - LEAST_NORMAL);
 }
 
 fn pack_pair(a: f32, b: f32) -> u32 {

@@ -6,7 +6,8 @@ import package::shared::material::{BLEND_ADDITIVE, MASK_CIRCLE, MASK_SOFT, MASK_
 import package::shared::particle::PAGE_SIZE;
 import package::common::packing::unpack_color;
 import package::view::bindings::{draws, order, sprite_pages, view};
-import package::view::projection::{mask_at, plane_at, project, snap};
+import package::view::mask::{SPRITE_MARGIN, mask_at, sprite_shape};
+import package::view::projection::{plane_at, project};
 
 var<uniform> draw_uniforms: DrawUniforms;
 
@@ -14,8 +15,8 @@ const ONE_TRIANGLE_PIXELS = 6.0;
 
 struct SpriteCorner {
     @builtin(position) position: vec4f,
-    // xy: the position in the sprite, from -1 to 1. z: a circle's radius in pixels, or 0 for a soft
-    // dot and -1 for a square. w: the distance from the split, positive on the side that is drawn.
+    // xy: the position in the sprite, from -1 to 1. z: half its height in pixels, negated for a
+    // square, or 0 for a soft dot. w: the distance from the split, positive on the side that is drawn.
     @location(0) geometry: vec4f,
     @location(1) @interpolate(flat, either) color: vec4f,
 }
@@ -31,34 +32,33 @@ fn sprite_corner(n: u32, is_far_edge: vec2<bool>, allows_triangle: bool) -> Spri
     let sprite = page.sprites[index % PAGE_SIZE];
     let centre = vec3f(sprite.x, sprite.y, sprite.z);
     let footprint = project(centre, sprite.radius);
+    let shape = sprite_shape(footprint, page.head.material.mask);
+    let pixel_size = 1.0 / (view.pixel_scale * footprint.inverse_w);
 
     // Quads that are spare, or wholly on the other side, get no area.
-    let reach = (abs(view.split.x) + abs(view.split.y)) * sprite.radius;
+    let reach = dot(abs(view.split.xy), sprite.radius + SPRITE_MARGIN * abs(pixel_size));
     let is_drawn = n < draws[draw_uniforms.group].sprites && plane_at(view.split, centre) * draw_uniforms.side + reach >= 0.0;
-    let mask = page.head.material.mask;
-    let low = snap(footprint.centre - footprint.radius);
-    let size = snap(footprint.centre + footprint.radius) - low;
+    // The quad is made of whole pixels, so MSAA takes nothing from them and rasterisers meet no ties.
+    let low = vec2f(shape.pixels.low);
+    let size = vec2f(shape.pixels.high) - low;
 
-    // A small sprite costs by its triangles, not its pixels, so it gets one triangle of twice its
-    // size. That needs a mask that is empty outside it, and edges that MSAA doesn't smooth.
-    let is_small = all(size < vec2f(ONE_TRIANGLE_PIXELS)) && all(low + 2.0 * size < view.viewport);
-    let is_triangle = allows_triangle && is_small && (mask == MASK_SOFT || (mask == MASK_SQUARE && view.is_multisampled == 0u));
+    // A small sprite costs by its triangles, not its pixels, so it gets one triangle of twice its size.
+    let is_triangle = allows_triangle && all(size <= vec2f(ONE_TRIANGLE_PIXELS)) && all(low + 2.0 * size < view.viewport);
     let steps = select(vec2f(is_far_edge), 2.0 * vec2f(vec2(is_far_edge.x, is_far_edge.y && !is_far_edge.x)), is_triangle) * f32(is_drawn);
     let pixel = low + size * steps;
-    let place = (pixel - footprint.centre) / footprint.radius;
-    let in_view = centre + vec3f(place * sign(view.pixel_scale) * sprite.radius, 0.0);
+    let offset = pixel - footprint.centre;
+    let in_view = centre + vec3f(offset * pixel_size, 0.0);
     let depth = plane_at(view.depth_row, in_view) * footprint.inverse_w;
 
-    var color = unpack_color(vec2u(sprite.red_green, sprite.blue_alpha));
-    color = vec4f(color.rgb * color.a, select(color.a, 0.0, page.head.material.blend == BLEND_ADDITIVE));
+    let color = unpack_color(vec2u(sprite.red_green, sprite.blue_alpha));
     return SpriteCorner(
         vec4f((pixel / view.viewport - 0.5) * vec2f(2.0, -2.0), depth, 1.0),
         vec4f(
-            select(place, (steps + steps - 1.0) * f32(is_triangle), mask == MASK_SQUARE),
-            select(-f32(mask == MASK_SQUARE), footprint.radius.y, mask == MASK_CIRCLE),
+            offset / shape.half,
+            shape.half.y * (f32(shape.mask == MASK_CIRCLE) - f32(shape.mask == MASK_SQUARE)),
             plane_at(view.split, in_view) * draw_uniforms.side,
         ),
-        color,
+        vec4f(color.rgb, f32(page.head.material.blend != BLEND_ADDITIVE)) * (color.a * shape.fade),
     );
 }
 
@@ -69,8 +69,8 @@ fn is_on_side(distance: f32) -> bool {
 
 fn sprite_pixel(geometry: vec4f, color: vec4f) -> vec4f {
     let mask = select(select(MASK_SOFT, MASK_SQUARE, geometry.z < 0.0), MASK_CIRCLE, geometry.z > 0.0);
-    let is_inside = mask != MASK_SQUARE || max(geometry.x, geometry.y) < 1.0;
-    return color * select(0.0, mask_at(mask, geometry.xy, geometry.z), is_inside && is_on_side(geometry.w));
+    let half = max(abs(geometry.z), 0.5) * vec2f(abs(view.pixel_scale.x / view.pixel_scale.y), 1.0);
+    return color * select(0.0, mask_at(mask, geometry.xy, half), is_on_side(geometry.w));
 }
 
 // These two entry points serve a draw that has only plain sprites.

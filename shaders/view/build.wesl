@@ -2,8 +2,8 @@
 // material, and giving it a sort key.
 
 import package::shared::emitter::{AXES_EFFECT, AXES_PARTICLE, COLLIDER_PLANE, Collider};
-import package::shared::material::{MASK_SQUARE, ROLE_SPRITE, has_bounds, has_clip, has_custom_fragment, has_flipbook,
-    has_glow, has_ground, has_keep_size, has_texture};
+import package::shared::material::{ROLE_BILLBOARD, ROLE_SPRITE, has_bounds, has_clip, has_custom_fragment, has_flipbook,
+    has_glow, has_ground, has_keep_size};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::view::{KEY_NOT_DRAWN, Primitive};
 import package::common::analytic::Flight;
@@ -20,7 +20,9 @@ import package::view::flipbook::{Frame, frame_at};
 import package::view::present::draw_jobs;
 import package::view::primitive::bounding_sphere;
 import package::view::projection::sort_key;
+import package::view::roulette::billboard_roulette;
 import package::view::screen::{direction_in_view, is_in_view, is_perspective, towards_camera, w_at};
+import package::view::thin::{fit_to_pixels, least_half_width};
 
 // A particle's position and size in view space.
 struct Placed {
@@ -97,9 +99,7 @@ fn place_in_view(job_index: u32, world: vec3f, rotation: vec4f, size: f32) -> Pl
 // on alpha that makes up for the widening.
 fn at_least_a_pixel(row: u32, half_pixels: f32) -> vec2f {
     let wanted = max(half_pixels, 0.5 * emitter_params[row].render.min_pixels);
-    let material = emitter_params[row].material;
-    let is_solid = material.mask >= MASK_SQUARE && !has_texture(material.flags);
-    let shown = max(wanted, select(1.0, 0.5, is_solid));
+    let shown = max(wanted, least_half_width(emitter_params[row].material));
     return vec2f(shown, wanted / shown);
 }
 
@@ -137,6 +137,11 @@ fn new_primitive(row: u32, moment: Moment, age: f32) -> Primitive {
 // Gives a primitive its sort key. With a clip or custom code, an alpha of 0 may still be seen.
 fn with_key(job_index: u32, unsorted: Primitive) -> Primitive {
     var primitive = unsorted;
+    if draw_jobs[job_index].role == ROLE_BILLBOARD {
+        let material = emitter_params[primitive.row].material;
+        let resolution = draw_jobs[job_index].resolution;
+        primitive = billboard_roulette(fit_to_pixels(primitive, material, resolution), material, resolution);
+    }
     let sphere = bounding_sphere(primitive, draw_jobs[job_index].role);
     let has_alpha = (primitive.colors.y | primitive.colors.w) >> 16u != 0u || (has_clip(emitter_params[primitive.row].material.flags) || has_custom_fragment(emitter_params[primitive.row].material.flags));
     let margin = safe_w(sphere.xyz, sphere.w) / density_for(job_index);

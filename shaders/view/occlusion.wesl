@@ -3,18 +3,12 @@
 import package::shared::view::OCCLUSION_SIDE;
 import package::common::math::naturals;
 import package::view::bindings::view;
-import package::view::projection::snap;
+import package::view::mask::{GridRect, in_viewport};
 import package::view::tally::tally;
-
-// Columns and rows from `low` up to but not including `high`.
-struct GridRect {
-    low: vec2u,
-    high: vec2u,
-}
 
 fn cells_between(low: vec2f, high: vec2f) -> GridRect {
     let cells_per_pixel = (f32(OCCLUSION_SIDE) - 0.01) / view.viewport;
-    return GridRect(naturals(snap(low) * cells_per_pixel), naturals(snap(high) * cells_per_pixel) + 1u);
+    return GridRect(naturals(in_viewport(low) * cells_per_pixel), naturals(in_viewport(high) * cells_per_pixel) + 1u);
 }
 
 fn mark_occluder(cells: GridRect, key: u32) {

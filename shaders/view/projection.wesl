@@ -1,7 +1,5 @@
-// Sort keys, projection, masks and fog. The quads, the compute rasteriser and the CPU reference all
-// use these functions, and so cover the same pixels.
+// Sort keys, projection and fog, which the quads and the compute rasteriser share.
 
-import package::shared::material::{MASK_CIRCLE, MASK_SOFT};
 import package::shared::view::{FOG_LINEAR, FOG_SQUARED, KEY_NOT_DRAWN};
 import package::common::math::dot3;
 import package::view::bindings::view;
@@ -30,22 +28,8 @@ fn project(centre: vec3f, radius: f32) -> Footprint {
     return Footprint(scaled * inverse_w, abs(view.pixel_scale) * (radius * inverse_w), inverse_w);
 }
 
-// Moves an edge into the viewport and onto an odd multiple of 1/256 pixel. Rasterisers hold those
-// exactly, and none is a pixel's centre, where their rules for ties differ.
-fn snap(edge: vec2f) -> vec2f {
-    return (clamp(floor(edge * 128.0), vec2f(0.0), view.viewport * 128.0 - 1.0) + 0.5) * 0.0078125;
-}
-
 fn plane_at(plane: vec4f, point: vec3f) -> f32 {
     return dot3(plane.xyz, point) + plane.w;
-}
-
-// How much of a pixel a mask covers. `place` is -1..1 across the sprite, `radius` in pixels.
-fn mask_at(mask: u32, place: vec2f, radius: f32) -> f32 {
-    let squared = place.x * place.x + place.y * place.y;
-    let soft = max(1.0 - squared, 0.0);
-    let circle = saturate((1.0 - sqrt(squared)) * radius + 0.5);
-    return select(select(1.0, circle, mask == MASK_CIRCLE), soft * soft, mask == MASK_SOFT);
 }
 
 // The share of a point's own colour that comes through the fog.

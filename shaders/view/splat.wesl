@@ -13,23 +13,18 @@ import package::common::pages::{Invocation, entry_count, group_index, page_entry
 import package::common::random::random;
 import package::view::bindings::{scene_depth, view};
 import package::view::cull::{ProjectedSprite, project_sprite};
-import package::view::occlusion::{GridRect, cells_between, mark_occluder};
+import package::view::mask::{SPRITE_MARGIN, GridRect, SpriteShape, mask_at};
+import package::view::occlusion::{cells_between, mark_occluder};
 import package::view::present::{draw_jobs, present};
-import package::view::projection::{Footprint, depth_key, mask_at, plane_at, snap};
+import package::view::projection::{Footprint, depth_key, plane_at};
 import package::view::tally::{LIGHT_FULL, LIGHT_SCALE, tally};
 
 // Beyond this radius in pixels, a quad is quicker.
 const SPLAT_RADIUS = 4.0;
 
-fn pixels_under(footprint: Footprint) -> GridRect {
-    return GridRect(
-        naturals(snap(footprint.centre - footprint.radius) + 0.5),
-        naturals(snap(footprint.centre + footprint.radius) + 0.5),
-    );
-}
-
 fn cells_under(footprint: Footprint) -> GridRect {
-    return cells_between(footprint.centre - footprint.radius, footprint.centre + footprint.radius);
+    let reach = footprint.radius + SPRITE_MARGIN;
+    return cells_between(footprint.centre - reach, footprint.centre + reach);
 }
 
 @compute @workgroup_size(PAGE_SIZE)
@@ -44,7 +39,7 @@ fn mark_sprite_occluders(invocation: Invocation) {
     if material.blend != BLEND_ALPHA || draw_jobs[job_index].role != ROLE_SPRITE {
         return;
     }
-    let seen = project_sprite(job_index, present(index, lane), material.mask);
+    let seen = project_sprite(job_index, present(index, lane));
     if seen.is_seen {
         mark_occluder(cells_under(seen.footprint), depth_key(seen.centre.z));
     }
@@ -77,9 +72,10 @@ fn is_in_front(pixel: vec2u, depth: f32) -> bool {
 // seen full also ends up full, so the picture doesn't depend on which sprite saw it.
 const LIGHT_PER_CHECK = 4194304.0;
 
+// `light` is in whole steps.
 fn add_light(at: u32, light: vec3f, checks_overflow: bool) {
     if !checks_overflow {
-        let amount = bitcast<vec3u>(integers(floor(light)));
+        let amount = bitcast<vec3u>(integers(light));
         atomicAdd(&tally.light[at], amount.r);
         atomicAdd(&tally.light[at + 1u], amount.g);
         atomicAdd(&tally.light[at + 2u], amount.b);
@@ -93,24 +89,28 @@ fn add_light(at: u32, light: vec3f, checks_overflow: bool) {
     }
 }
 
-fn splat(seen: ProjectedSprite, color: vec4f, mask: u32, identity: u32) {
+fn splat(seen: ProjectedSprite, shape: SpriteShape, color: vec4f, identity: u32) {
     let footprint = seen.footprint;
-    let light = color.rgb * (color.a * LIGHT_SCALE);
-    // Rounding up or down at random lets light that is too faint for one step still add up.
+    let light = color.rgb * (color.a * shape.fade * LIGHT_SCALE);
     let dither = random(identity, CHANNEL_DITHER);
     let checks_overflow = dither * LIGHT_PER_CHECK < max(light.r, max(light.g, light.b));
     let depth = plane_at(view.depth_row, seen.centre) * footprint.inverse_w;
-    let inverse_radius = 1.0 / footprint.radius;
-    let area = pixels_under(footprint);
+    let inverse_half = 1.0 / shape.half;
+    let area = shape.pixels;
     let width = naturals(view.viewport).x;
 
+    // What is left of a step goes on to the next pixel, so a faint sprite's sum is steady. It starts
+    // at random, so that light which is too faint for one step still adds up.
+    var remainder = vec3f(dither);
     // With nested loops, a tall sprite and a wide one in one subgroup would both cost a square.
     var pixel = area.low;
     for (var left = (area.high.x - area.low.x) * (area.high.y - area.low.y); left > 0u; left--) {
-        let place = (vec2f(pixel) + 0.5 - footprint.centre) * inverse_radius;
-        let coverage = mask_at(mask, place, footprint.radius.y);
+        let coverage = mask_at(shape.mask, (vec2f(pixel) + 0.5 - footprint.centre) * inverse_half, shape.half);
+        let owed = light * coverage + remainder;
+        let steps = floor(owed);
+        remainder = owed - steps;
         if coverage > 0.0 && (!PASS_DEPTH_TEST || is_in_front(pixel, depth)) {
-            add_light((pixel.y * width + pixel.x) * 4u, light * coverage + dither, checks_overflow);
+            add_light((pixel.y * width + pixel.x) * 4u, steps, checks_overflow);
         }
         pixel = select(vec2u(pixel.x + 1u, pixel.y), vec2u(area.low.x, pixel.y + 1u), pixel.x + 1u == area.high.x);
     }

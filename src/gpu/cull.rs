@@ -49,13 +49,14 @@ fn for_sprites(entry: &'static str, is_complex: bool, pass: PassFlags) -> Kernel
 pub(super) struct CullPass {
     data: Buffer,
     jobs: Buffer,
+    target: Buffer,
 }
 
 impl CullPass {
     pub fn new(context: &Context) -> Self {
         let [data, jobs] =
             ["motes view data", "motes draw jobs"].map(|it| Buffer::storage(context, it));
-        Self { data, jobs }
+        Self { data, jobs, target: Buffer::uniform(context, "motes target") }
     }
 
     /// Makes the kernels that any view of these emitters can need.
@@ -119,10 +120,17 @@ impl CullPass {
         }
         context.upload_pass_data(encoder, &mut self.data, (&list.data, &list.entries), (&[], &[]));
         context.upload(encoder, &mut self.jobs, &list.jobs);
+        let target = TargetUniforms { is_coarse: view.is_coarse.into() };
+        context.upload_uniforms(encoder, &mut self.target, [target].into_iter());
         encoder.clear_buffer(&prepared.tally, 0, None);
 
         let depth = view.depth_for_splats().filter(|_| prepared.splats);
-        let own = buffers([("pass_data", &self.data), ("draw_jobs", &self.jobs), ("keys", keys)]);
+        let own = buffers([
+            ("pass_data", &self.data),
+            ("draw_jobs", &self.jobs),
+            ("keys", keys),
+            ("target_uniforms", &self.target),
+        ]);
         let mut resources = [own, store.resources(), prepared.resources()].concat();
         resources.push(("scene_depth", Resource::first_layer(depth)));
         let mut pass = begin(encoder, "motes cull");

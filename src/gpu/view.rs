@@ -31,6 +31,8 @@ pub(crate) struct CheckedView {
     /// `Quads` wherever the compute rasteriser couldn't give the same picture.
     rasterizer: Rasterizer,
     is_depth_tested: bool,
+    /// Whether the target's colour has fewer bits than whole floats.
+    pub(super) is_coarse: bool,
     pub(super) depth: Option<wgpu::Texture>,
     pub(super) color: Option<wgpu::Texture>,
     /// The texture, and the layer of it.
@@ -96,6 +98,7 @@ impl CheckedView {
             pixels,
             rasterizer: if can_splat { view.rasterizer } else { Rasterizer::Quads },
             is_depth_tested: targets.depth.is_some(),
+            is_coarse: targets.color.is_some_and(|it| it != wgpu::TextureFormat::Rgba32Float),
             depth,
             color: view.color.clone(),
             shadow_map: shadow_map.zip(view.lighting.shadow.as_ref().map(|it| it.layer)),

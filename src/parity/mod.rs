@@ -29,6 +29,7 @@ use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::headless::{self, Particle};
 use crate::reference::draw::drawing::Drawing;
+use crate::reference::view::roulette::Blending;
 use crate::scene::DrawList;
 use crate::scene::plan::Work;
 use crate::shared::*;
@@ -181,9 +182,14 @@ impl Parity {
         }
         // After a mismatch, the pictures are there to show what it looks like.
         let state = if self.report.passed() { &self.last_read } else { &self.reference };
-        let (stage, mut expected) = (state.stage(&list), backdrop.clone());
-        let drawing = Drawing::new(&stage, &camera.uniforms, &environment);
-        let ambiguous = drawing.draw(Side::Both, &mut expected);
+        let (stage, is_coarse) = (state.stage(&list), self.gpu.has_half_floats());
+        let draw = |has_splats| {
+            let (blending, mut expected) = (Blending { is_coarse, has_splats }, backdrop.clone());
+            let drawing = Drawing::new(&stage, &camera.uniforms, &environment, blending);
+            let ambiguous = drawing.draw(Side::Both, &mut expected);
+            (drawing, expected.color, ambiguous)
+        };
+        let (drawing, expected, ambiguous) = draw(false);
         self.report.uncompared.extend(self.gpu.scene.world.without_fragment_twin());
 
         let render = |gpu: &mut Offscreen, rasterizer| {
@@ -192,14 +198,20 @@ impl Parity {
                 true => gpu.render(&view, Color::BLACK)?,
                 false => gpu.render_over(&view, backdrop)?,
             };
-            let mut expected = expected.color.clone();
+            // Splats need no roulette, so where there is one they have a picture of their own.
+            let (mut expected, ambiguous) = if is_coarse && gpu.scene.backend.views[0].splats {
+                let (_, expected, ambiguous) = draw(true);
+                (expected, ambiguous)
+            } else {
+                (expected.clone(), ambiguous.clone())
+            };
             // A half float stops growing when what is added is under 1/2048 of it. So on such
             // targets, light above white isn't compared.
-            if gpu.has_half_floats() {
+            if is_coarse {
                 let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
                 pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
             }
-            Comparison::masked(expected, actual, ambiguous.clone())
+            Comparison::masked(expected, actual, ambiguous)
         };
         let mut worst = render(&mut self.gpu, Rasterizer::Quads)?;
         let drawn = order::Drawn::read(&self.gpu, &camera.uniforms, &list)?;

@@ -66,13 +66,16 @@ pub mod view {
     pub mod facing;
     pub mod fill;
     pub mod flipbook;
+    pub mod mask;
     pub mod present;
     pub mod primitive;
     pub mod projection;
     pub mod ribbon;
     pub mod ribbon_lod;
     pub mod ribbon_segment;
+    pub mod roulette;
     pub mod screen;
+    pub mod thin;
 }
 pub mod sort;
 mod steps;

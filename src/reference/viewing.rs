@@ -64,7 +64,12 @@ impl Scene<Cpu> {
         self.world.count_left_out(&list);
         Ok(then(
             &self.world,
-            &Drawing::new(&self.backend.stage(&list), &camera.uniforms, &environment),
+            &Drawing::new(
+                &self.backend.stage(&list),
+                &camera.uniforms,
+                &environment,
+                Default::default(),
+            ),
         ))
     }
 }

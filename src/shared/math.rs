@@ -155,7 +155,7 @@ mod tests {
     #[test]
     fn short_floats_keep_twelve_bits_and_simple_numbers_exactly() {
         use crate::shared::{from_short, to_short};
-        for exact in [0.0, 0.25, 0.5, 1.0, 1.5, 5.0, 65520.0] {
+        for exact in [0.0, 3.0 / 67_108_864.0, 0.25, 0.5, 1.0, 1.5, 5.0, 65520.0] {
             assert_eq!(from_short(to_short(exact)), exact);
         }
         assert_eq!(to_short(f32::INFINITY), 0xffff);

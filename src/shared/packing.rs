@@ -6,15 +6,18 @@ use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 use super::{integers, normalize_or, word_count};
 
 const SHORT_BIAS: u32 = 111 << 23;
+const LEAST_NORMAL: f32 = 1.0 / 32768.0;
 
-/// A 16-bit float without a sign: 5 bits of exponent and 11 of mantissa, from 2^-16 to 65520.
+/// A 16-bit float without a sign: 5 bits of exponent and 11 of mantissa, up to 65520. Below 2^-15
+/// it is subnormal, in steps of 2^-26.
 pub fn to_short(x: f32) -> u32 {
-    let bounded = if x.is_nan() { 0.0 } else { x }.clamp(1.5258789e-5, 65520.0);
-    (bounded.to_bits() - SHORT_BIAS + 0x800) >> 12
+    let bounded = if x.is_nan() { 0.0 } else { x }.clamp(0.0, 65520.0);
+    (bounded.max(0.5 * (bounded + LEAST_NORMAL)).to_bits() - SHORT_BIAS + 0x800) >> 12
 }
 
 pub fn from_short(short: u32) -> f32 {
-    if short == 0 { 0.0 } else { f32::from_bits((short << 12) + SHORT_BIAS) }
+    let normal = f32::from_bits((short << 12) + SHORT_BIAS);
+    normal.min(2.0 * normal - LEAST_NORMAL)
 }
 
 pub fn pack_pair(a: f32, b: f32) -> u32 {

@@ -9,9 +9,11 @@ use super::raster::{Fragment, rasterize};
 use super::upsample::upsample;
 use crate::compile::Layer;
 use crate::reference::sort::sort;
-use crate::reference::view::cull::{Culled, cull};
+use crate::reference::view::cull::{Culled, cull_for};
+use crate::reference::view::mask::{mask_at, sprite_shape};
 use crate::reference::view::present::Stage;
-use crate::reference::view::projection::{is_on_side, mask_at, plane_at, project, snap};
+use crate::reference::view::projection::{is_on_side, plane_at, project};
+use crate::reference::view::roulette::Blending;
 use crate::shared::*;
 use crate::{Backdrop, Side};
 
@@ -39,8 +41,13 @@ enum Depth<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(stage: &'a Stage, view: &'a ViewUniforms, environment: &'a Environment) -> Self {
-        let culled = cull(stage, view);
+    pub fn new(
+        stage: &'a Stage,
+        view: &'a ViewUniforms,
+        environment: &'a Environment,
+        blending: Blending,
+    ) -> Self {
+        let culled = cull_for(stage, view, blending);
         let order = sort(&culled.keys, stage.list.needs_order());
         Self { stage, view, environment, culled, order }
     }
@@ -172,20 +179,20 @@ impl<'a> Drawing<'a> {
         let (view, sprite) = (self.view, self.culled.sprite(index));
         let material = self.culled.head(index).material;
         let footprint = project(view, sprite.centre(), sprite.radius);
-        let (color, is_additive) = (sprite.color(), material.blend == BLEND_ADDITIVE);
-        let premultiplied = (color * color.w).with_w(if is_additive { 0.0 } else { color.w });
+        let shape = sprite_shape(view, &footprint, material.mask);
+        let pixel_size = (view.pixel_scale * footprint.inverse_w).recip();
+        let (color, covers) = (sprite.color(), f32::from(material.blend != BLEND_ADDITIVE));
+        let premultiplied = color.with_w(covers) * (color.w * shape.fade);
 
-        // A pixel is covered if its centre is.
-        let [low, high] = footprint.corners().map(|edge| (snap(view, edge) + 0.5).as_usizevec2());
+        let [low, high] = shape.pixels;
         for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-            let place = (Vec2::new(x as f32, y as f32) + 0.5 - footprint.centre) / footprint.radius;
-            let in_view =
-                sprite.centre() + (place * view.pixel_scale.signum() * sprite.radius).extend(0.0);
+            let offset = Vec2::new(x as f32, y as f32) + 0.5 - footprint.centre;
+            let in_view = sprite.centre() + (offset * pixel_size).extend(0.0);
             let depth = plane_at(view.depth_row, in_view) * footprint.inverse_w;
             let at = y * target.size.x as usize + x;
             let distance = plane_at(view.split, in_view);
             if is_on_side(side, distance) && self.is_visible(depth, scene.at(at)) {
-                let source = premultiplied * mask_at(material.mask, place, footprint.radius.y);
+                let source = premultiplied * mask_at(shape.mask, offset / shape.half, shape.half);
                 blend(material.blend, source, &mut target.color[at]);
             }
         }

@@ -100,13 +100,12 @@ impl JobContext<'_> {
 
     /// The twin of both `hairline` and `at_least_a_pixel`.
     pub fn extent(&self, half_pixels: f32, is_hairline: bool) -> Extent {
-        let EmitterParams { render, material, .. } = self.params;
+        let render = &self.params.render;
         if is_hairline {
             return Extent { pixels: 0.5 * render.min_pixels.max(1.0), fade: 1.0 };
         }
         let wanted = half_pixels.max(0.5 * render.min_pixels);
-        let is_solid = material.mask >= MASK_SQUARE && !self.has(MaterialFlags::TEXTURE);
-        let pixels = wanted.max(if is_solid { 0.5 } else { 1.0 });
+        let pixels = wanted.max(self.least_half_width());
         Extent { pixels, fade: wanted / pixels }
     }
 
@@ -129,7 +128,10 @@ impl JobContext<'_> {
     }
 
     /// Gives a primitive its sort key, or returns `None` if it can't be seen.
-    pub fn with_key(&self, primitive: Primitive) -> Option<Primitive> {
+    pub fn with_key(&self, mut primitive: Primitive) -> Option<Primitive> {
+        if self.job.role == ROLE_BILLBOARD {
+            self.fit_to_pixels(&mut primitive);
+        }
         let (view, sphere) = (self.view, primitive.bounding_sphere(self.job.role));
         let has_alpha = (primitive.colors.y | primitive.colors.w) >> 16 != 0
             || self.has(MaterialFlags::CLIP | MaterialFlags::CUSTOM_FRAGMENT);

@@ -49,21 +49,8 @@ pub fn project(view: &ViewUniforms, centre: Vec3, radius: f32) -> Footprint {
     Footprint { centre: view.scaled_pixel(centre) * inverse_w, radius, inverse_w }
 }
 
-pub fn snap(view: &ViewUniforms, edge: Vec2) -> Vec2 {
-    ((edge * 128.0).floor().clamp(Vec2::ZERO, view.viewport * 128.0 - 1.0) + 0.5) * 0.0078125
-}
-
 pub fn plane_at(plane: Vec4, point: Vec3) -> f32 {
     dot3(plane.truncate(), point) + plane.w
-}
-
-pub fn mask_at(mask: u32, place: Vec2, radius: f32) -> f32 {
-    let squared = place.x * place.x + place.y * place.y;
-    match mask {
-        MASK_SOFT => (1.0 - squared).max(0.0).powi(2),
-        MASK_CIRCLE => ((1.0 - squared.sqrt()) * radius + 0.5).clamp(0.0, 1.0),
-        _ => 1.0,
-    }
 }
 
 pub fn is_on_side(side: Side, distance: f32) -> bool {

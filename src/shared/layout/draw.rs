@@ -33,6 +33,12 @@ layouts! {
         group: u32,
     }
 
+    /// What culling must know of the target.
+    struct TargetUniforms {
+        /// Whether its colour has fewer bits than whole floats.
+        is_coarse: u32,
+    }
+
     /// One of the host's lights, in view space.
     struct HostLight {
         /// For a directional light, the direction towards it.

@@ -9,5 +9,6 @@ mod meshes;
 mod pixels;
 mod rasterizer;
 mod ribbons;
+mod small_sprites;
 mod textures;
 mod trails;

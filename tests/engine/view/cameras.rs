@@ -74,7 +74,9 @@ fn every_projection_gives_the_same_occlusion_and_order() {
         for image in [canvas.read(0), twin.color] {
             assert_eq!(pixel(&image, 20, 18), [0.0, 0.0, 0.5, 1.0]);
             assert_eq!(pixel(&image, 20, 22), BLUE_OVER_RED);
-            assert_eq!(lit_pixels(&image), 8 * 4 + 16 * 8);
+            // Under perspective the edges are a little beside those of the pixels.
+            let covered = image.pixels().iter().filter(|pixel| pixel[0] + pixel[2] > 0.25);
+            assert_eq!(covered.count(), 8 * 4 + 16 * 8);
         }
     }
 }
