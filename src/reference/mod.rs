@@ -75,6 +75,7 @@ pub mod view {
     pub mod facing;
     pub mod fill;
     pub mod flipbook;
+    pub mod mask;
     pub mod present;
     pub mod primitive;
     pub mod projection;
@@ -85,8 +86,10 @@ pub mod view {
     pub mod ribbon_point;
     pub mod ribbon_segment;
     pub mod ribbon_texture;
-    pub mod screen;
-    pub mod ties;
+    pub mod roulette;
+pub mod screen;
+pub mod thin;
+pub mod ties;
 }
 pub mod sort;
 mod steps;

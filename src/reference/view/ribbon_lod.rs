@@ -119,7 +119,7 @@ mod tests {
         let view = View::look_at([0.0, 0.0, 500.0 / pixels], [0.0; 3], 90.0, [1000; 2]);
         let (mut camera, mut list) = (Camera::new(&view).unwrap(), DrawList::default());
         scene.world.list_for(&mut camera, &mut list);
-        let keys = cull(&scene.backend.stage(&list), &camera.uniforms).keys;
+        let keys = cull(&scene.backend.stage(&list), &camera.uniforms, Default::default()).keys;
         keys.into_iter().filter(|&key| key != KEY_NOT_DRAWN).count()
     }
 

@@ -13,5 +13,6 @@ mod rasterizer;
 mod ribbons;
 mod roll;
 mod steadiness;
+mod small_sprites;
 mod textures;
 mod trails;
