@@ -7,6 +7,7 @@ import package::shared::variant::{uses_offsets, uses_spin};
 import package::common::analytic::{Flight, analytic_flight};
 import package::common::bindings::emitter_params;
 import package::common::math::{add_roll, circle, dot3, grouped};
+import package::common::packing::unpack_vector;
 import package::common::particle::{lifespan, moment_at};
 import package::common::random::random;
 import package::common::rotation::{compose, from_rotation_vector};
@@ -76,22 +77,20 @@ fn locate(emitter: EmitterState, particle: ParticleState, age: u32) -> Flight {
         return analytic_flight(emitter.force, particle.velocity, f32(since_rebase) * unit_seconds);
     }
     var leg = leg_of(emitter, particle);
-    if !stores_velocities(emitter.attributes) {
-        if age >= leg.y || leg.y <= leg.x {
-            return Flight(vec3f(0.0), particle.velocity);
-        }
+    let has_velocities = stores_velocities(emitter.attributes);
+    var velocities = Velocities(particle.velocities.start, select(particle.velocity, particle.velocities.end, has_velocities));
+    if age >= leg.y || leg.y <= leg.x {
+        return Flight(vec3f(0.0), velocities.end);
+    }
+    let has_impact = STORES_HISTORY && has_just_collided(emitter, particle);
+    if !has_velocities && !has_impact {
         // Particles that were born before their effect was replaced may have offsets even so.
         let chord = particle.moved * (1.0 / (f32(leg.y - leg.x) * unit_seconds));
         let stretch = Flight(particle.moved, select(particle.velocity, chord, uses_offsets(emitter.features)));
         return rewind(stretch, leg.y - leg.x, leg.y - age, unit_seconds);
     }
-    if age >= leg.y || leg.y <= leg.x {
-        return Flight(vec3f(0.0), particle.velocities.end);
-    }
-    var velocities = particle.velocities;
     var moved = particle.moved;
     var end = vec3f(0.0);
-    let has_impact = STORES_HISTORY && has_just_collided(emitter, particle);
     let is_before_impact = has_impact && age < particle.impact.age;
     if is_before_impact {
         leg.y = particle.impact.age;
@@ -104,7 +103,10 @@ fn locate(emitter: EmitterState, particle: ParticleState, age: u32) -> Flight {
     }
     let seconds = f32(leg.y - leg.x) * unit_seconds;
     let mean = grouped(moved * (1.0 / seconds));
-    velocities.end = select(velocities.end, grouped(mean + mean) - velocities.start, is_before_impact);
+    if is_before_impact {
+        let bend = unpack_vector(particle.history.bend);
+        velocities = Velocities(grouped(mean + bend), grouped(mean - bend));
+    }
     let flown = along_spline(velocities, mean, seconds, f32(age - leg.x) * (1.0 / f32(leg.y - leg.x)));
     return Flight(grouped(grouped(end) + flown.moved), flown.velocity);
 }

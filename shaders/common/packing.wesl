@@ -48,3 +48,17 @@ fn pack_normal(normal: vec3f) -> u32 {
 fn unpack_normal(bits: u32) -> vec3f {
     return normalize_or(vec3f(vec3u(bits, bits >> 10u, bits >> 20u) & vec3u(1023u)) - 511.0, UP);
 }
+
+// Each axis gets nine bits, and they share an exponent of five.
+fn pack_vector(v: vec3f) -> u32 {
+    let reach = abs(v);
+    let exponent = clamp(bitcast<u32>(max(max(reach.x, reach.y), reach.z)) >> 23u, 111u, 142u);
+    let scaled = clamp(floor(v * bitcast<f32>((261u - exponent) << 23u) + 0.5), vec3f(-256.0), vec3f(255.0));
+    let steps = bitcast<vec3u>(integers(scaled)) & vec3u(511u);
+    return steps.x | (steps.y << 9u) | (steps.z << 18u) | ((exponent - 111u) << 27u);
+}
+
+fn unpack_vector(bits: u32) -> vec3f {
+    let steps = bitcast<vec3i>(vec3u(bits) << vec3u(23u, 14u, 5u)) >> vec3u(23u);
+    return vec3f(steps) * bitcast<f32>(((bits >> 27u) + 104u) << 23u);
+}

@@ -87,11 +87,13 @@ fn rectangle_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Cor
     var corner = corner_of(primitive, head);
     let w = w_at(primitive.a + primitive.b * towards.x + primitive.c * towards.y);
     let reach = 1.0 + saturate(0.5 * w / primitive.density);
-    let offset = towards * reach;
+    // With MSAA a pixel counts in full only if all its samples are inside.
+    let offset = towards * (reach + (reach - 1.0) * f32(view.is_multisampled));
     corner.offset_and_half = vec4f(offset, 1.0, 1.0);
     corner.reach_along_fade = vec4f(reach, 0.5 + 0.5 * offset.x, corner.reach_along_fade.w);
-    corner.right = vec4f(normalize_or(primitive.b, vec3f(0.0)), 0.0);
-    corner.up = vec4f(normalize_or(primitive.c, vec3f(0.0)), 0.0);
+    // A streak may reach out of the plane that it is lit as.
+    corner.right = vec4f(normalize_or(primitive.b - primitive.d * dot(primitive.b, primitive.d), vec3f(0.0)), 0.0);
+    corner.up = vec4f(normalize_or(primitive.c - primitive.d * dot(primitive.c, primitive.d), vec3f(0.0)), 0.0);
     corner.normal = primitive.d;
     let behind = min(length(primitive.b), length(primitive.c)) * f32(emitter_params[primitive.row].render.facing <= FACING_UPRIGHT);
     return placed_at(corner, primitive.a + primitive.b * offset.x + primitive.c * offset.y, behind);

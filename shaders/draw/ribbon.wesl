@@ -4,8 +4,8 @@
 // have a kink along the diagonal. They are passed times a weight, the sum of the distances from both
 // ends, and each pixel divides by that again. They then fan out evenly from one end to the other.
 
-import package::shared::material::{BLEND_ADDITIVE, MASK_SQUARE, MATERIAL_RIBBON, ROLE_RIBBON, has_curved_color,
-    has_curved_life, has_curved_width, has_glow, has_mirrored_texture, has_texture};
+import package::shared::material::{BLEND_ADDITIVE, MATERIAL_RIBBON, ROLE_RIBBON, has_curved_color, has_curved_life,
+    has_curved_width, has_glow, has_mirrored_texture};
 import package::shared::variant::PASS_HALF_RESOLUTION;
 import package::shared::view::{FULL_MARGIN, PageHead, Primitive};
 import package::common::bindings::emitter_params;
@@ -15,12 +15,12 @@ import package::draw::corner::{Corner, corner_of, placed_at};
 import package::view::bindings::view;
 import package::view::ribbon_curves::{INTERPOLATED, curve_factors};
 import package::view::screen::{screen_cross, towards_camera, w_at};
+import package::view::thin::least_half_width;
 
 // Half the least width in pixels that a band is drawn at, and the share of that which it may be.
 fn thinnest(row: u32) -> vec2f {
-    let material = emitter_params[row].material;
     let wanted = 0.5 * emitter_params[row].render.min_pixels;
-    let shown = max(wanted, select(1.0, 0.5, material.mask >= MASK_SQUARE && !has_texture(material.flags)));
+    let shown = max(wanted, least_half_width(emitter_params[row].material));
     return vec2f(shown, wanted / shown);
 }
 

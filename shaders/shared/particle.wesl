@@ -60,6 +60,9 @@ struct History {
     impacts: u32,
     // The factor by which it has shrunk near a goal, as a short float.
     shrink: u32,
+    // The velocity at the start of the last impact's step, less the mean velocity from then
+    // until the impact: see `pack_vector`.
+    bend: u32,
 }
 
 // How fast a particle really moved at the start of the last step and at its end, whatever
@@ -120,7 +123,7 @@ override STORES_VELOCITIES: bool; fn stores_velocities(attributes: Attributes) -
 override STORES_HEADING: bool; fn stores_heading(attributes: Attributes) -> bool { return STORES_HEADING && (attributes & 0x800u) != 0u; }
 override STORES_COURSE_AXES: bool; fn stores_course_axes(attributes: Attributes) -> bool { return STORES_COURSE_AXES && (attributes & 0x1000u) != 0u; }
 override STORES_ATTACHMENT: bool; fn stores_attachment(attributes: Attributes) -> bool { return STORES_ATTACHMENT && (attributes & 0x2000u) != 0u; }
-fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu)); }
+fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u, 0x0u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu)); }
 fn core_of(particle: ParticleState) -> ParticleCore { return ParticleCore(particle.position, particle.born, particle.velocity, particle.lifetime, particle.moved, particle.size_phase); }
 fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> ParticleState {
     var particle = bare;
@@ -130,7 +133,7 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_tint(entry.attributes) { let w0 = pool[attribute_address(entry, 3u, lane)]; particle.tint = w0.xy; }
     if stores_rank(entry.attributes) { let w0 = pool[attribute_address(entry, 4u, lane)]; particle.rank = BurstRank(w0.x, w0.y, w0.z); }
     if stores_impact(entry.attributes) { let w0 = pool[attribute_address(entry, 5u, lane)]; let w1 = pool[attribute_address(entry, 6u, lane)]; particle.impact = Impact(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w); }
-    if stores_history(entry.attributes) { let w0 = pool[attribute_address(entry, 7u, lane)]; particle.history = History(w0.x, w0.y, w0.z); }
+    if stores_history(entry.attributes) { let w0 = pool[attribute_address(entry, 7u, lane)]; particle.history = History(w0.x, w0.y, w0.z, w0.w); }
     if stores_travelled(entry.attributes) { let w0 = pool[attribute_address(entry, 8u, lane)]; particle.travelled = bitcast<vec2f>(w0.xy); }
     if stores_velocities(entry.attributes) { let w0 = pool[attribute_address(entry, 9u, lane)]; let w1 = pool[attribute_address(entry, 10u, lane)]; particle.velocities = Velocities(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(vec3u(w0.w, w1.x, w1.y))); }
     if stores_heading(entry.attributes) { let w0 = pool[attribute_address(entry, 11u, lane)]; particle.heading = bitcast<vec3f>(w0.xyz); }
@@ -145,7 +148,7 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_tint(entry.attributes) { pool[attribute_address(entry, 3u, lane)] = vec4u(particle.tint.x, particle.tint.y, 0u, 0u); }
     if stores_rank(entry.attributes) { pool[attribute_address(entry, 4u, lane)] = vec4u(particle.rank.first, particle.rank.share, particle.rank.burst, 0u); }
     if stores_impact(entry.attributes) { pool[attribute_address(entry, 5u, lane)] = vec4u(bitcast<u32>(particle.impact.position.x), bitcast<u32>(particle.impact.position.y), bitcast<u32>(particle.impact.position.z), particle.impact.age); pool[attribute_address(entry, 6u, lane)] = vec4u(bitcast<u32>(particle.impact.rebound.x), bitcast<u32>(particle.impact.rebound.y), bitcast<u32>(particle.impact.rebound.z), particle.impact.normal); }
-    if stores_history(entry.attributes) { pool[attribute_address(entry, 7u, lane)] = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, 0u); }
+    if stores_history(entry.attributes) { pool[attribute_address(entry, 7u, lane)] = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, particle.history.bend); }
     if stores_travelled(entry.attributes) { pool[attribute_address(entry, 8u, lane)] = vec4u(bitcast<u32>(particle.travelled.x), bitcast<u32>(particle.travelled.y), 0u, 0u); }
     if stores_velocities(entry.attributes) { pool[attribute_address(entry, 9u, lane)] = vec4u(bitcast<u32>(particle.velocities.start.x), bitcast<u32>(particle.velocities.start.y), bitcast<u32>(particle.velocities.start.z), bitcast<u32>(particle.velocities.end.x)); pool[attribute_address(entry, 10u, lane)] = vec4u(bitcast<u32>(particle.velocities.end.y), bitcast<u32>(particle.velocities.end.z), 0u, 0u); }
     if stores_heading(entry.attributes) { pool[attribute_address(entry, 11u, lane)] = vec4u(bitcast<u32>(particle.heading.x), bitcast<u32>(particle.heading.y), bitcast<u32>(particle.heading.z), 0u); }

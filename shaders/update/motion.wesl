@@ -2,7 +2,7 @@
 // which is stable at any drag.
 
 import package::shared::forces::{FORCE_ATTRACT, FORCE_SPIRAL, FORCE_STEER};
-import package::shared::particle::{STORES_HEADING, STORES_HISTORY, STORES_VELOCITIES, ParticleState};
+import package::shared::particle::{STORES_HEADING, STORES_HISTORY, STORES_VELOCITIES, ParticleState, stores_velocities};
 import package::shared::step::LinearForce;
 import package::shared::variant::{FEATURE_GRID_COLLIDERS, FEATURE_OFFSETS, FEATURE_PARENT_MOTION,
     FEATURE_SELF_COLLISION, FEATURE_SOLID_COLLIDERS, FEATURE_SPIN, FEATURE_VIEW_COLLIDERS, FEATURE_VOLUMES};
@@ -105,7 +105,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         offset = add_flights(offset, Flight(wound - was_wound, winding.offset.velocity));
     }
 
-    particle.velocities.start = particle.velocities.end;
+    particle.velocities.start = select(before.velocity, before.velocities.end, stores_velocities(emitter.attributes));
     var is_free = true;
     if (FEATURE_SOLID_COLLIDERS || FEATURE_GRID_COLLIDERS || FEATURE_VIEW_COLLIDERS) && !span.is_birth && collides(particle) {
         let radius = radius_of(emitter, particle, span.middle, params.collision.size_share);

@@ -51,10 +51,10 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
     // on it. While it is shorter than the sprite it stays flat, and the sprite keeps its shape.
     let is_deep = render.facing <= FACING_CAMERA_POSITION && is_perspective();
     let streak = mix(in_plane, velocity, select(0.0, saturate(stretch / max(placed.radius, 1e-20)), is_deep)) * seconds;
-    var width = at_least_a_pixel(blank.row, half.x / pixel);
-    var height = at_least_a_pixel(blank.row, half.y / pixel);
-    height = select(height, hairline(blank.row), material.mask >= MASK_LINE);
-    width = select(width, hairline(blank.row), material.mask == MASK_PIXEL);
+    var width = at_least_a_pixel(job_index, half.x / pixel);
+    var height = at_least_a_pixel(job_index, half.y / pixel);
+    height = select(height, hairline(job_index), material.mask >= MASK_LINE);
+    width = select(width, hairline(job_index), material.mask == MASK_PIXEL);
 
     var primitive = blank;
     let direction = normalize_or(in_plane, vec3f(0.0));
@@ -63,7 +63,7 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
     primitive.c = axes.y * (height.x * pixel);
     if material.mask == MASK_PIXEL {
         primitive.a = unproject(floor(scaled_pixel(primitive.a) / w + 1e-3) + 0.5, primitive.a.z);
-        primitive.b = screen_right() * (0.5 * max(render.min_pixels, 1.0) * w / abs(view.pixel_scale.x));
+        primitive.b = screen_right() * (width.x * pixel * abs(view.pixel_scale.y / view.pixel_scale.x));
         primitive.c = screen_up() * (height.x * pixel);
     } else if stretch > 0.0 {
         let reach = vec2f(dot(primitive.b, direction), dot(primitive.c, direction));

@@ -97,14 +97,15 @@ fn place_in_view(job_index: u32, world: vec3f, rotation: vec4f, size: f32) -> Pl
 
 // Widens what is so thin that it would twinkle. Returns the half extent in pixels, and the factor
 // on alpha that makes up for the widening.
-fn at_least_a_pixel(row: u32, half_pixels: f32) -> vec2f {
-    let wanted = max(half_pixels, 0.5 * emitter_params[row].render.min_pixels);
-    let shown = max(wanted, least_half_width(emitter_params[row].material));
+fn at_least_a_pixel(job_index: u32, half_pixels: f32) -> vec2f {
+    let params = &emitter_params[draw_jobs[job_index].emitter.row];
+    let wanted = max(half_pixels, 0.5 * params.render.min_pixels * draw_jobs[job_index].resolution);
+    let shown = max(wanted, least_half_width(params.material));
     return vec2f(shown, wanted / shown);
 }
 
-fn hairline(row: u32) -> vec2f {
-    return vec2f(0.5 * max(emitter_params[row].render.min_pixels, 1.0), 1.0);
+fn hairline(job_index: u32) -> vec2f {
+    return at_least_a_pixel(job_index, 0.5 * draw_jobs[job_index].resolution);
 }
 
 fn pack_for_drawing(color: vec4f) -> vec2u {

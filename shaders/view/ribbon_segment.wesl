@@ -66,7 +66,7 @@ fn end_at(ribbon: Ribbon, point: RibbonPoint, look: Look, joint: Joint, is_start
 
     let radius = size * view.size_scale * placed.scale;
     let pixel = safe_w(placed.centre, placed.radius) / density_for(ribbon.job);
-    let width = select(at_least_a_pixel(row, radius * widest / pixel), hairline(row), params.material.mask == MASK_LINE);
+    let width = select(at_least_a_pixel(ribbon.job, radius * widest / pixel), hairline(ribbon.job), params.material.mask == MASK_LINE);
     let radii = vec2f(width.x * pixel, select(width.x * width.y * pixel, radius, has_curved_width(flags)));
     return SegmentEnd(placed.centre, side, radii, max(color * job.tint, vec4f(0.0)), placed.fade, curves);
 }

@@ -122,19 +122,16 @@ fn of_showing(emitter: &Emitter, needs: Variant) -> Variant {
     let is_abrupt = |force: &Force| match force {
         Force::Drag(drag) => drag.rate.peak() > GENTLE_DRAG,
         Force::Field(field) => field.tightness.peak() * 60.0 > GENTLE_DRAG,
-        _ => matches!(force, Force::Thrust(_) | Force::Steer(_)),
+        _ => matches!(force, Force::Steer(_)),
     };
-    let needs_spline = has_heading
-        || needs.has(Variant::from(Features::OFFSETS) | Attributes::IMPACT)
-        || emitter.forces.iter().any(is_abrupt);
+    let needs_spline =
+        has_heading || needs.has(Features::OFFSETS) || emitter.forces.iter().any(is_abrupt);
+    let sticks = needs.has(Attributes::IMPACT) && emitter.collision.then == Spent::Stick;
     let takes_steps = for_steps(needs, None).is_some();
     when(is_billboard && needs.has(Attributes::ORIENTATION), Attributes::ROLL)
         | when(takes_steps && has_heading, Attributes::HEADING)
-        | when(takes_steps && needs_spline, Attributes::VELOCITIES)
-        | when(
-            needs.has(Attributes::IMPACT) && emitter.collision.then == Spent::Stick,
-            Attributes::ATTACHMENT,
-        )
+        | when(takes_steps && (needs_spline || sticks), Attributes::VELOCITIES)
+        | when(sticks, Attributes::ATTACHMENT)
 }
 
 fn for_values(usage: Usage) -> Variant {

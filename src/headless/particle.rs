@@ -26,7 +26,8 @@ pub struct Particle {
     /// Its colour now, as linear RGBA.
     pub color: [f32; 4],
     /// Its rotation, as a quaternion with the scalar last. It is the identity unless the emitter
-    /// has an `orientation`, or something else that needs one.
+    /// has an `orientation`, or something else that needs one. A mirrored instance also reverses
+    /// the particle's own Z.
     pub orientation: [f32; 4],
     /// How far its mesh reaches from its position, if it is drawn as one.
     pub(super) mesh_radius: Option<f32>,

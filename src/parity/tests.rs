@@ -64,8 +64,8 @@ fn a_flipped_sign_is_caught_in_the_first_step_that_it_acts_in() {
 #[test]
 fn a_drift_too_small_for_one_step_is_caught_in_the_long_run() {
     let mismatch = mismatch_with(replacing!(
-        "particle.position += particle.moved;",
-        "particle.position += particle.moved + vec3f(select(0.0, 3e-5, job.step > 5u), 0.0, 0.0);"
+        "particle.position += whole.moved;",
+        "particle.position += whole.moved + vec3f(select(0.0, 3e-5, job.step > 5u), 0.0, 0.0);"
     ));
     assert_eq!((mismatch.check, mismatch.attribute.as_str()), (Check::LongRun, "position"));
 }

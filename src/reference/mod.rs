@@ -87,9 +87,9 @@ pub mod view {
     pub mod ribbon_segment;
     pub mod ribbon_texture;
     pub mod roulette;
-pub mod screen;
-pub mod thin;
-pub mod ties;
+    pub mod screen;
+    pub mod thin;
+    pub mod ties;
 }
 pub mod sort;
 mod steps;

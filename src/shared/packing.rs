@@ -45,6 +45,18 @@ pub fn unpack_normal(bits: u32) -> Vec3 {
     normalize_or((UVec3::new(bits, bits >> 10, bits >> 20) & 1023).as_vec3() - 511.0, Vec3::Y)
 }
 
+pub fn pack_vector(v: Vec3) -> u32 {
+    let exponent = (v.abs().max_element().to_bits() >> 23).clamp(111, 142);
+    let scaled = (v * f32::from_bits((261 - exponent) << 23) + 0.5).floor();
+    let steps = integers(scaled.map(|x| x.clamp(-256.0, 255.0))).as_uvec3() & 511;
+    steps.x | steps.y << 9 | steps.z << 18 | (exponent - 111) << 27
+}
+
+pub fn unpack_vector(bits: u32) -> Vec3 {
+    let steps = [23, 14, 5].map(|shift| ((bits << shift) as i32 >> 23) as f32);
+    Vec3::from(steps) * f32::from_bits(((bits >> 27) + 104) << 23)
+}
+
 /// The record that starts at the word `at`.
 pub fn load_record<T: Pod>(words: &[impl Pod], at: u32) -> T {
     bytemuck::pod_read_unaligned(&bytemuck::cast_slice(&words[at as usize..])[..size_of::<T>()])

@@ -38,7 +38,7 @@ fn deepest_at(point: vec3f, share: f32, step_seconds: f32) -> WorldProbe {
 
 // Returns `trapped` if there is no way out. The hops are way 0, so that the probes' code is in the
 // kernel once. Then come the 26 directions from a cube's middle, which has the direction of the hops.
-fn way_out(path: Path, trapped: Exit, step_seconds: f32) -> Exit {
+fn find_exit(path: Path, trapped: Exit, step_seconds: f32) -> Exit {
     let skin = skin_at(path.position);
     var exit = trapped;
     var shortest = FAR;

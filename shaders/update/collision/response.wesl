@@ -9,12 +9,12 @@ import package::common::analytic::{analytic_flight, flight};
 import package::common::appearance::size_at;
 import package::common::bindings::emitter_params;
 import package::common::math::{add_roll, cross3, decay_over, dot3, grouped, lerp3, magnitude, normalize_or, skin_at};
-import package::common::packing::{from_short, pack_normal};
+import package::common::packing::{from_short, pack_normal, pack_vector};
 import package::common::random::random;
 import package::common::rotation::{NO_ROTATION, compose, conjugate, nlerp, normalize_rotation, rotate, rotation_between,
     twist_of};
 import package::common::value::{Moment, evaluate};
-import package::update::collision::escape::{Exit, way_out};
+import package::update::collision::escape::{Exit, find_exit};
 import package::update::collision::probe::probe_solid;
 import package::update::collision::stick::attachment_at;
 import package::update::collision::sweep::{Contact, Path, first_contact, flight_along};
@@ -181,7 +181,7 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         // outside them all. That is no part of its motion.
         let is_sunk = contact.time == 0.0 && contact.gap < -2.0 * skin_at(path.position);
         if is_sunk && select(round == MAX_CONTACTS / 2u, round == 0u, leg.x == 0u) {
-            exit = way_out(path, exit, step_seconds);
+            exit = find_exit(path, exit, step_seconds);
             start += grouped(exit.position - path.position);
         }
         path.position = exit.position;
@@ -218,9 +218,8 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         support.normal = vec3f(0.0);
         let age = age_after(leg, (whole.seconds - path.seconds) * (1.0 / emitter.clock.unit_seconds));
         // Only the last impact is stored, and a straight way to it keeps out of the other surfaces.
-        if has_turned && age > leg.x {
-            particle.velocities.start = (path.position - start) * (1.0 / (f32(age - leg.x) * emitter.clock.unit_seconds));
-        }
+        let mean = grouped((path.position - start) * (1.0 / (f32(max(age - leg.x, 1u)) * emitter.clock.unit_seconds)));
+        particle.history.bend = pack_vector(select(grouped(before.velocities.start) - mean, vec3f(0.0), has_turned));
         has_turned = true;
         let sticks = is_spent && collision.spent == SPENT_STICK;
         particle.heading = normalize_or(incoming, particle.heading);

@@ -4,7 +4,7 @@ use super::*;
 
 settings! {
     /// Draws an emitter's particles as a band that joins them in order of birth, as wide as their
-    /// `size`. Each pulse has its own, and in a sub-emitter so has each parent.
+    /// `size`. Each pulse after a pause has its own, and in a sub-emitter so has each parent.
     pub struct Ribbon {
         /// Goes on from the newest particle to the emitter while it emits, or to the parent.
         to_origin: bool = false;

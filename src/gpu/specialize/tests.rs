@@ -67,7 +67,7 @@ fn a_variant_holds_only_the_code_that_its_switches_reach() {
     };
     for (variant, name) in [
         (Variant::from(ForceKinds::TURBULENCE), "curl_noise"),
-        (ForceKinds::ATTRACT.into(), "attract_offset"),
+        (ForceKinds::ATTRACT.into(), "attract_force"),
         (ForceKinds::JITTER.into(), "wander"),
         (Features::SOLID_COLLIDERS.into(), "sweep"),
         (Features::SELF_COLLISION.into(), "contact_response"),

@@ -74,19 +74,21 @@ impl ParticleState {
         }
         let mut leg = self.leg(emitter);
         let has_velocities = emitter.attributes.intersects(Attributes::VELOCITIES);
-        if age >= leg.end || leg.end <= leg.start {
-            let velocity = if has_velocities { self.velocities.end } else { self.velocity };
-            return Flight { moved: Vec3::ZERO, velocity };
-        }
         let (mut velocities, mut moved, mut end) = (self.velocities, self.moved, Vec3::ZERO);
         if !has_velocities {
+            velocities.end = self.velocity;
+        }
+        if age >= leg.end || leg.end <= leg.start {
+            return Flight { moved: Vec3::ZERO, velocity: velocities.end };
+        }
+        let has_impact = self.has_just_collided(emitter);
+        if !has_velocities && !has_impact {
             let flown = leg.end - leg.start;
             let chord = moved * (1.0 / (flown as f32 * unit_seconds));
             let has_offsets = emitter.features.intersects(Features::OFFSETS);
             let velocity = if has_offsets { chord } else { self.velocity };
             return rewind(Flight { moved, velocity }, flown, leg.end - age, unit_seconds);
         }
-        let has_impact = self.has_just_collided(emitter);
         let is_before_impact = has_impact && age < self.impact.age;
         if is_before_impact {
             (leg.end, end) = (self.impact.age, self.impact.position - self.position);
@@ -99,7 +101,8 @@ impl ParticleState {
         let seconds = flown * unit_seconds;
         let mean = moved * (1.0 / seconds);
         if is_before_impact {
-            velocities.end = mean + mean - velocities.start;
+            let bend = unpack_vector(self.history.bend);
+            velocities = Velocities { start: mean + bend, end: mean - bend };
         }
         let share = age.wrapping_sub(leg.start) as f32 * (1.0 / flown);
         let flown = along_spline(velocities, mean, seconds, share);

@@ -72,7 +72,7 @@ impl Shading<'_> {
         let w = self.view.w_at(a + b * towards.x + c * towards.y);
         let reach = 1.0 + (0.5 * w / density).clamp(Vec2::ZERO, Vec2::ONE);
         let offset = towards * reach;
-        let [right, up] = [b, c].map(|axis| normalize_or(axis, Vec3::ZERO));
+        let [right, up] = [b, c].map(|axis| normalize_or(axis - d * axis.dot(d), Vec3::ZERO));
         let along = 0.5 + 0.5 * offset.x;
         let corner = Corner { offset, reach, along, right, up, normal: d, ..self.plain_corner() };
         let behind =

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::corner::Corner;
 use super::pixel::Shading;
 use crate::reference::view::ribbon_curves::INTERPOLATED;
+use crate::reference::view::thin::least_half_width;
 use crate::shared::*;
 
 fn fan_weight(to_other: Vec3, other_side: Vec3, to_corner: Vec3) -> f32 {
@@ -19,9 +20,8 @@ impl Shading<'_> {
     }
 
     fn thinnest(&self) -> Vec2 {
-        let is_solid = self.head.material.mask >= MASK_SQUARE && !self.has(MaterialFlags::TEXTURE);
         let wanted = 0.5 * self.render.min_pixels;
-        let shown = wanted.max(if is_solid { 0.5 } else { 1.0 });
+        let shown = wanted.max(least_half_width(self.head.material));
         Vec2::new(shown, wanted / shown)
     }
 

@@ -83,7 +83,9 @@ impl Job<'_> {
             offset = add_flights(offset, Flight { moved: wound - was_wound, ..winding });
         }
 
-        particle.velocities.start = particle.velocities.end;
+        let has_velocities = emitter.attributes.intersects(Attributes::VELOCITIES);
+        particle.velocities.start =
+            if has_velocities { before.velocities.end } else { before.velocity };
         let mut is_free = true;
         let colliders =
             Features::SOLID_COLLIDERS | Features::GRID_COLLIDERS | Features::VIEW_COLLIDERS;

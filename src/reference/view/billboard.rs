@@ -53,7 +53,8 @@ impl JobContext<'_> {
         if mask == MASK_PIXEL {
             let snapped = (view.scaled_pixel(primitive.a) / w + 1e-3).floor() + 0.5;
             primitive.a = view.unproject(snapped, primitive.a.z);
-            primitive.b = view.right() * (width.pixels * w / view.pixel_scale.x.abs());
+            primitive.b = view.right()
+                * (width.pixels * pixel * (view.pixel_scale.y / view.pixel_scale.x).abs());
             primitive.c = view.up() * (height.pixels * pixel);
         } else if stretch > 0.0 {
             let reach = Vec2::new(primitive.b.dot(direction), primitive.c.dot(direction));

@@ -5,6 +5,7 @@ use glam::{UVec4, Vec2, Vec3, Vec4};
 use super::flipbook::frame_at;
 use super::present::Stage;
 use super::projection::sort_key;
+use super::thin::least_half_width;
 use crate::reference::common::rotation::{Basis, from_basis};
 use crate::reference::common::value::Moment;
 use crate::shared::*;
@@ -102,12 +103,10 @@ impl JobContext<'_> {
 
     /// The twin of both `hairline` and `at_least_a_pixel`.
     pub fn extent(&self, half_pixels: f32, is_hairline: bool) -> Extent {
-        let render = &self.params.render;
-        if is_hairline {
-            return Extent { pixels: 0.5 * render.min_pixels.max(1.0), fade: 1.0 };
-        }
-        let wanted = half_pixels.max(0.5 * render.min_pixels);
-        let pixels = wanted.max(self.least_half_width());
+        let (least, resolution) = (self.params.render.min_pixels, self.job.resolution);
+        let given = if is_hairline { 0.5 * resolution } else { half_pixels };
+        let wanted = given.max(0.5 * least * resolution);
+        let pixels = wanted.max(least_half_width(self.params.material));
         Extent { pixels, fade: wanted / pixels }
     }
 

@@ -164,5 +164,3 @@ pub fn cull(stage: &Stage, view: &ViewUniforms, blending: Blending) -> Culled {
     }
     culled
 }
-
-

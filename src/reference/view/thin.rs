@@ -9,16 +9,16 @@ const TURNED_FROM: f32 = 2.0;
 const TURNED_BY: f32 = 1.5;
 const TIE_BREAK: f32 = 1.01;
 
-impl JobContext<'_> {
-    pub fn least_half_width(&self) -> f32 {
-        match self.params.material.mask {
-            MASK_CIRCLE if !self.has(MaterialFlags::RIBBON) => 1.2,
-            MASK_SQUARE if !self.has(MaterialFlags::TEXTURE) => 0.5,
-            MASK_LINE | MASK_PIXEL => 0.5,
-            _ => 1.0,
-        }
+pub fn least_half_width(Material { mask, flags, .. }: Material) -> f32 {
+    match mask {
+        MASK_CIRCLE if !flags.intersects(MaterialFlags::RIBBON) => 1.2,
+        MASK_SQUARE if !flags.intersects(MaterialFlags::TEXTURE) => 0.5,
+        MASK_LINE | MASK_PIXEL => 0.5,
+        _ => 1.0,
     }
+}
 
+impl JobContext<'_> {
     pub fn fit_to_pixels(&self, primitive: &mut Primitive) {
         let (view, Primitive { a, b, c, .. }) = (self.view, *primitive);
         let w = view.w_at(a);
@@ -46,7 +46,8 @@ impl JobContext<'_> {
         let [major, minor] = [major, minor].map(|row| row * turn.x - row.perp() * turn.y);
 
         let own = if is_wide { Vec2::new(major.x, minor.y) } else { Vec2::new(minor.x, major.y) };
-        let lacking = (self.least_half_width() - own.abs()).max(Vec2::ZERO) * share.floor();
+        let lacking =
+            (least_half_width(self.params.material) - own.abs()).max(Vec2::ZERO) * share.floor();
         let added = Vec2::select(own.cmplt(Vec2::ZERO), -lacking, lacking);
         let to_major = added * if is_wide { Vec2::X } else { Vec2::Y };
         let to_minor = added - to_major;

@@ -59,6 +59,9 @@ layouts! {
         impacts: u32,
         /// The factor by which it has shrunk near a goal, as a short float.
         shrink: u32,
+        /// The velocity at the start of the last impact's step, less the mean velocity from then
+        /// until the impact: see `pack_vector`.
+        bend: u32,
     }
 
     /// How fast a particle really moved at the start of the last step and at its end, whatever
@@ -90,7 +93,7 @@ layouts! {
         TINT tint: UVec2 = UVec2::splat(SHORT_ONE << 16 | SHORT_ONE),
         RANK rank: BurstRank = BurstRank::SINGLE,
         IMPACT impact: Impact = Impact::default(),
-        HISTORY history: History = History { death: NEVER, impacts: 0, shrink: SHORT_ONE },
+        HISTORY history: History = History { death: NEVER, impacts: 0, shrink: SHORT_ONE, bend: 0 },
         /// The metres that it has gone since its birth, before and after the last step.
         TRAVELLED travelled: Vec2 = Vec2::ZERO,
         VELOCITIES velocities: Velocities = Velocities::default(),

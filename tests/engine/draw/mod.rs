@@ -12,7 +12,7 @@ mod pixels;
 mod rasterizer;
 mod ribbons;
 mod roll;
-mod steadiness;
 mod small_sprites;
+mod steadiness;
 mod textures;
 mod trails;

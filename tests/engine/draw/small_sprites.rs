@@ -72,7 +72,7 @@ impl Case {
             }
             let is_round = ["soft", "circle", "texture"].contains(&mask);
             emitter["sprite"]["octagon"] = json!(is_round && dice.chance(0.3));
-            if is_shaped && dice.chance(0.2) {
+            if dice.chance(0.2) {
                 emitter["material"]["half_resolution"] = json!(true);
             }
         }
@@ -174,7 +174,7 @@ fn random_small_sprites_have_the_light_of_their_masks_as_they_move() {
 fn random_small_sprites_keep_their_light_with_msaa() {
     let mut host = Host::new(Targets::new(Rgba16Float).samples(4));
     for seed in seeds(0..6) {
-        let row = Row::new(seed, 1.0);
+        let row = Row::new(seed, 0.3);
         let id = host.start(&row.effect, [0.0; 3]);
         for view in views(Rasterizer::Auto) {
             row.assert_light(&host.render(&view), &format!("seed {seed}"));

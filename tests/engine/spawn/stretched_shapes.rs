@@ -56,7 +56,9 @@ fn each_way(player: &mut Player, shape: &str, scale: impl Into<Vec3>, check: imp
         let particles = player.particles();
         player.scene().remove(id).unwrap();
         let births = particles.iter().map(|particle| {
-            let (looking, velocity) = (orientation(particle) * Vec3::Z, velocity(particle));
+            // A mirrored instance reverses its particles' Z.
+            let nose = if instance.determinant() < 0.0 { Vec3::NEG_Z } else { Vec3::Z };
+            let (looking, velocity) = (orientation(particle) * nose, velocity(particle));
             // An instance that is flat along a launch leaves it no speed.
             if velocity.length() > 0.01 {
                 assert_near(velocity.normalize(), looking.into(), 5e-3);

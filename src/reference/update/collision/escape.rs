@@ -29,7 +29,7 @@ impl Job<'_> {
         (gap - path.radius, normal)
     }
 
-    pub fn way_out(&self, path: &Path, trapped: Exit) -> Exit {
+    pub fn find_exit(&self, path: &Path, trapped: Exit) -> Exit {
         let (skin, mut point) = (skin_at(path.position), path.position);
         let mut normal = trapped.normal;
         for _ in 0..MAX_HOPS {

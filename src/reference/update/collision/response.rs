@@ -165,7 +165,7 @@ impl Job<'_> {
             let mut exit = Exit { position, normal: contact.normal };
             let is_sunk = contact.time == 0.0 && contact.gap < -2.0 * skin_at(path.position);
             if is_sunk && round == if leg.start == 0 { 0 } else { MAX_CONTACTS / 2 } {
-                exit = self.way_out(&path, exit);
+                exit = self.find_exit(&path, exit);
                 start += exit.position - path.position;
             }
             (path.position, contact.normal) = (exit.position, exit.normal);
@@ -198,10 +198,9 @@ impl Job<'_> {
             (path.force, support) = (whole.force, Support::default());
             let units = (whole.seconds - path.seconds) * (1.0 / self.emitter.clock.unit_seconds);
             let age = leg.age_after(units);
-            if has_turned && age > leg.start {
-                let seconds = (age - leg.start) as f32 * self.emitter.clock.unit_seconds;
-                particle.velocities.start = (path.position - start) * (1.0 / seconds);
-            }
+            let seconds = (age - leg.start).max(1) as f32 * self.emitter.clock.unit_seconds;
+            let bend = particle.velocities.start - (path.position - start) * (1.0 / seconds);
+            particle.history.bend = pack_vector(if has_turned { Vec3::ZERO } else { bend });
             has_turned = true;
             let sticks = is_spent && collision.spent == SPENT_STICK;
             particle.heading = normalize_or(incoming, particle.heading);
