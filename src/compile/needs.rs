@@ -114,8 +114,9 @@ fn of_showing(emitter: &Emitter, needs: Variant) -> Variant {
     const GENTLE_DRAG: f64 = 12.0;
 
     let Sprite { facing, align, tilt, ref stretch, .. } = emitter.sprite;
-    let is_billboard = !(tilt || emitter.mesh.is_some() || emitter.ribbon.is_some())
-        && !matches!(facing, Some(Facing::Free | Facing::Decal));
+    let is_turned_whole =
+        tilt || emitter.mesh.is_some() || matches!(facing, Some(Facing::Free | Facing::Decal));
+    let is_billboard = !is_turned_whole && emitter.ribbon.is_none();
     let has_heading = align
         || !stretch.is_zero()
         || matches!(facing, Some(Facing::AlongVelocity | Facing::AcrossVelocity));

@@ -16,7 +16,9 @@ fn rising(age: f32) -> f32 {
 }
 
 /// Forces on a spinning particle that starts at (2, 0, 0), its speed upwards, and its velocity by age.
-fn cases() -> Vec<(String, f32, fn(f32) -> Vec3)> {
+type Case = (String, f32, fn(f32) -> Vec3);
+
+fn cases() -> Vec<Case> {
     fn outward(angle: f32) -> Vec3 {
         Quat::from_rotation_y(angle) * Vec3::X
     }

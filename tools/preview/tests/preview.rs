@@ -126,7 +126,7 @@ fn from_above() -> View {
 fn the_ground_hides_what_is_under_it_but_not_what_lies_on_it() {
     let seen = |height: f32, view: &View| {
         let mut red = one(&format!(
-            r##""position": [0, {height}, 0], "color": "#ff0000", "material": {{ "mask": "square" }}"##
+            r##""position": [0, {height}, 0], "size": 0.3, "color": "#ff0000", "material": {{ "mask": "square" }}"##
         ));
         pixel(&render(&mut red, view, &yard()).unwrap(), 20, 20)
     };
