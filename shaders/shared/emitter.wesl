@@ -238,6 +238,8 @@ struct EmitterParams {
     swatches: u32,
     collider_count: u32,
     zone_count: u32,
+    // How many of its forces pull towards a goal, and at least 1.
+    pulls: f32,
     parameters: array<Scalar, 4>,
     render: RenderParams,
     birth: Birth,

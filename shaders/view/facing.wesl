@@ -55,7 +55,7 @@ fn facing_axes(facing: u32, placed: Placed, heading: vec3f, basis: Basis) -> Aff
             return Affine(x, y, screen_cross(x, y), vec3f(0.0));
         }
         case FACING_ACROSS: {
-            return facing_level(normalize_or(heading, to_camera), vec2f(0.8, 0.98));
+            return facing_level(normalize_or(heading, to_camera), vec2f(0.999, 0.9999));
         }
         case FACING_FLAT: {
             return facing_level(placed.axis, vec2f(0.05, 0.5));

@@ -133,14 +133,23 @@ fn time_since_birth(job_index: u32, offset: u32) -> u32 {
     return shown_age(job_index, particle_at(job_index, offset));
 }
 
+// The time in which an end grows or shrinks through the `gap` between two points. It is all of the
+// gap, unless a ribbon has so few points that little would be left of it.
+fn easing_time(ribbon: Ribbon, gap: u32) -> u32 {
+    let points = f32(ribbon.params.longest) / f32(max(gap, 1u));
+    let is_whole = points >= 3.5 || has_trail(emitter_params[draw_jobs[ribbon.job].emitter.row].material.flags);
+    return select(u32(f32(gap) * (points * points / 12.25)), gap, is_whole);
+}
+
 // The ages of a ribbon's oldest end and of its newest. In steady emission they are constant, as an
 // end that isn't tied stays one interval from where points are born or die.
 fn ages_of(ribbon: Ribbon, own_age: u32) -> vec2u {
     let job = &draw_jobs[ribbon.job];
     let first = time_since_birth(ribbon.job, ribbon.begin);
     let last = time_since_birth(ribbon.job, ribbon.begin + ribbon.count - 1u);
-    let oldest = ribbon.params.longest - min(ribbon.params.interval, ribbon.params.longest);
-    let newest = select(ribbon.params.interval, 0u, ribbon.params.to_origin != 0u);
+    let easing = easing_time(ribbon, ribbon.params.interval);
+    let oldest = ribbon.params.longest - min(easing, ribbon.params.longest);
+    let newest = select(easing, 0u, ribbon.params.to_origin != 0u);
     if job.slots_per_parent == 0u {
         return vec2u(min(first, oldest), select(max(last, newest), newest, ribbon.is_tied || last >= 0x80000000u));
     }

@@ -8,7 +8,7 @@ import package::common::math::{normalize_or, side_of};
 import package::view::bindings::view;
 import package::view::build::{density_for, safe_w};
 import package::view::present::draw_jobs;
-import package::view::ribbon::Ribbon;
+import package::view::ribbon::{Ribbon, easing_time};
 import package::view::ribbon_point::RibbonPoint;
 import package::view::screen::{screen_cross, screen_right, towards_camera};
 
@@ -29,16 +29,16 @@ struct Joint {
 }
 
 // The share of the time between two points that `time` is, and 1 if they were born together.
-fn share_of_gap(time: u32, older: RibbonPoint, newer: RibbonPoint) -> f32 {
-    let gap = older.age - newer.age;
+fn share_of_gap(ribbon: Ribbon, time: u32, older: RibbonPoint, newer: RibbonPoint) -> f32 {
+    let gap = easing_time(ribbon, older.age - newer.age);
     return select(f32(time) / f32(max(gap, 1u)), 1.0, time >= gap);
 }
 
 // `chords` lead from `older` to `point` and on to `newer`.
 fn joint_at(ribbon: Ribbon, older: RibbonPoint, point: RibbonPoint, newer: RibbonPoint, chords: mat2x3f, is_tie: bool) -> Joint {
-    var grown = select(share_of_gap(newer.age, point, newer), 1.0, ribbon.params.to_origin != 0u);
-    grown = select(grown, share_of_gap(point.age, older, point), is_tie);
-    let weights = vec2f(share_of_gap(older.time_left, older, point), grown);
+    var grown = select(share_of_gap(ribbon, newer.age, point, newer), 1.0, ribbon.params.to_origin != 0u);
+    grown = select(grown, share_of_gap(ribbon, point.age, older, point), is_tie);
+    let weights = vec2f(share_of_gap(ribbon, older.time_left, older, point), grown);
     let centre = view.to_view * point.position + draw_jobs[ribbon.job].origin;
     let seen = vec2f(length(cross(towards_camera(centre), view.to_view * chords[0])), length(cross(towards_camera(centre), view.to_view * chords[1])));
     let pixels = seen * vec2f(weights.x, select(grown, 1.0, is_tie)) * (density_for(ribbon.job) / safe_w(centre, 0.0));

@@ -187,13 +187,16 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         path.position = exit.position;
         contact.normal = exit.normal;
         let incoming = grouped(path.velocity + path.drift) - contact.velocity;
-        let drifting = max(-dot3(path.drift, contact.normal), 0.0);
+        // The surface takes the part of the drift into it that the particle's own flight doesn't undo.
+        let onward = analytic_flight(path.force, path.velocity, path.seconds * 0.5).velocity;
+        let leaving = min(dot3(path.velocity - contact.velocity, contact.normal), dot3(grouped(onward) - contact.velocity, contact.normal));
+        let drifting = max(-grouped(vec3f(dot3(path.drift, contact.normal))).x - max(leaving, 0.0), 0.0);
         path.drift += contact.normal * drifting;
 
         // A speed that the forces or rounding can give within two steps means rest, not an impact.
         let reaction = reaction_to(emitter.row, contact, moment);
         let closing = -dot3(path.velocity - contact.velocity, contact.normal);
-        let arriving = closing + select(0.0, drifting, contact.time > 0.0);
+        let arriving = max(closing, 0.0) + select(0.0, drifting, contact.time > 0.0);
         let rounding = max(skin_at(path.position) * (1.0 / step_seconds), 5e-4);
         let rest_speed = max(pressing_on(contact, whole.force, path.velocity, step_seconds), rounding);
         let is_spent = particle.history.impacts >= collision.max_bounces;

@@ -1,25 +1,24 @@
 // The forces that change a particle's velocity. Every one is of the form
 // dv/dt = acceleration - drag * v, and so is their sum.
 
-import package::shared::forces::{FORCE_FIELD, FORCE_TURBULENCE, FORCE_ZONES, is_acceleration, is_attract, is_drag,
-    is_field, is_gravity, is_steer, is_thrust, is_turbulence, is_vortex, is_zones, load_attract_force, load_drag_force,
-    load_field_force, load_scalar_force, load_steer_force, load_turbulence_force, load_vector_force, load_vortex_force};
+import package::shared::forces::{FORCE_ATTRACT, FORCE_FIELD, FORCE_TURBULENCE, FORCE_VORTEX, FORCE_ZONES,
+    is_acceleration, is_attract, is_drag, is_field, is_gravity, is_steer, is_thrust, is_turbulence, is_vortex, is_zones,
+    load_attract_force, load_drag_force, load_field_force, load_scalar_force, load_steer_force, load_turbulence_force,
+    load_vector_force, load_vortex_force};
 import package::shared::particle::ParticleState;
 import package::shared::step::LinearForce;
 import package::shared::variant::FEATURE_CUSTOM_FORCE;
-import package::common::analytic::flight;
 import package::common::bindings::emitter_params;
 import package::common::custom::budget::has_overrun;
 import package::common::custom::hooks::user_force;
-import package::common::math::{decay_over, grouped, lerp3, magnitude, normalize_or, sane, transform_point,
-    transform_vector};
+import package::common::math::{decay_over, lerp3, magnitude, normalize_or, sane, transform_point, transform_vector};
 import package::common::rotation::from_basis;
 import package::common::value::{Moment, evaluate, evaluate_vector};
 import package::spawn::custom::custom_particle;
 import package::update::forces::attraction::attract_force;
 import package::update::forces::field::field_force;
 import package::update::forces::list::{force_at, force_count, own_axes, vector_in_world};
-import package::update::forces::pull::Stride;
+import package::update::forces::pull::{Stride, stride_of};
 import package::update::forces::turbulence::sample_turbulence;
 import package::update::forces::vortex::vortex_force;
 import package::update::forces::zones::zone_forces;
@@ -31,8 +30,10 @@ fn gather_forces(particle: ParticleState, start: vec3f, moment: Moment, seconds:
     let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
     var sum = LinearForce(params.acceleration + of_scene, params.drag);
     let position = start + particle.velocity * (0.5 * seconds);
-    let end = grouped(start) + flight(particle.velocity, sum.acceleration, params.step_decay, seconds).moved;
-    let stride = Stride(start, position, end, (seconds * seconds) * params.step_decay.second);
+    var stride: Stride;
+    if FORCE_ATTRACT || FORCE_VORTEX || FORCE_ZONES {
+        stride = stride_of(particle, start, sum.acceleration, moment, seconds);
+    }
     var zones = 0.0;
     // Turbulence, vector fields and custom code are added up in the effect's space.
     let space = effect_space();

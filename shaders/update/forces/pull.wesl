@@ -4,16 +4,36 @@
 // add energy, and a damped particle would buzz for ever. So near the goal it is the pull whose work
 // over the step is exactly the change in potential, which is known as a discrete gradient.
 
+import package::shared::forces::{FORCE_DRIFT, FORCE_PACE};
+import package::shared::particle::ParticleState;
 import package::shared::tables::Affine;
+import package::common::analytic::{Flight, add_flights, flight};
+import package::common::bindings::emitter_params;
 import package::common::math::{dot3, grouped, normalize_or, transform_point};
+import package::common::value::Moment;
+import package::update::forces::offsets::gather_drift;
+import package::update::job::job;
 
-// Where a step starts, its middle, and where the steady forces alone would end it.
+// Where a step starts, its middle, and where the steady forces, the pace and the drift would end it.
 struct Stride {
     start: vec3f,
     middle: vec3f,
     end: vec3f,
     // How far an acceleration of 1 moves a particle in the step.
     give: f32,
+}
+
+fn stride_of(particle: ParticleState, start: vec3f, acceleration: vec3f, moment: Moment, seconds: f32) -> Stride {
+    let params = &emitter_params[job.emitter.row];
+    var whole = Flight(flight(particle.velocity, acceleration, params.step_decay, seconds).moved, particle.velocity);
+    // Several pulls may have one goal, so each reckons with the others being as strong.
+    var give = ((seconds * seconds) * params.step_decay.second) * params.pulls;
+    if FORCE_DRIFT || FORCE_PACE {
+        let drift = gather_drift(particle, moment);
+        whole = add_flights(Flight(whole.moved * drift.pace, whole.velocity * drift.pace), Flight(drift.velocity * seconds, drift.velocity));
+        give *= drift.pace;
+    }
+    return Stride(start, start + whole.velocity * (0.5 * seconds), grouped(start) + whole.moved, give);
 }
 
 fn transform_stride(m: Affine, stride: Stride) -> Stride {

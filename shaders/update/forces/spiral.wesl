@@ -41,8 +41,11 @@ struct Winding {
 
 // The spirals at the end of a span, in which the course has come to this velocity and acceleration.
 fn wind_about(course_axes: vec4f, velocity: vec3f, acceleration: vec3f, span: Span) -> Winding {
-    let is_led = stores_course_axes(job.emitter.attributes) && is_moving(velocity, vec3f(0.0));
-    let course = normalize_or(rotate(conjugate(course_axes), select(vec3f(0.0), velocity, is_led)), UP);
+    let has_axes = stores_course_axes(job.emitter.attributes);
+    let is_led = has_axes && is_moving(velocity, vec3f(0.0));
+    // A particle that is born at rest is about to go the way that it is accelerated.
+    let way = select(select(vec3f(0.0), acceleration, has_axes && span.is_birth), velocity, is_led);
+    let course = normalize_or(rotate(conjugate(course_axes), way), UP);
     var turn = rotation_between(UP, course);
     let farthest = axis_angle(normalize_or(turn.xyz, UP), min(span.seconds * MAX_COURSE_TURNING, 0.5));
     turn = select(turn, farthest, !span.is_birth && turn.w < farthest.w);

@@ -114,6 +114,13 @@ pub(super) fn add(
     list.sort_by_key(|force| force.kind == ForceKinds::FIELD);
     (params.first_force, params.force_count) = (tables.push_all(&list), list.len() as u32);
 
+    let pulls = settings.forces.iter().filter(|force| match force {
+        Kind::Attract(force) => !force.strength.is_zero(),
+        Kind::Vortex(force) => !force.pull.is_zero(),
+        _ => matches!(force, Kind::Zones(_)),
+    });
+    params.pulls = pulls.count().max(1) as f32;
+
     for (zone, scope) in scoped(&settings.zones, "zone", effect::Zone::tag) {
         tables.scope = scope;
         push(&mut params.zones, &mut params.zone_count, zone_of(zone, program, tables));

@@ -43,7 +43,7 @@ impl JobContext<'_> {
                 let y = normalize_or(view.cross(to_camera, x), side_of(x));
                 Mat3::from_cols(x, y, view.cross(x, y))
             }
-            FACING_ACROSS => self.facing_level(normalize_or(heading, to_camera), [0.8, 0.98]),
+            FACING_ACROSS => self.facing_level(normalize_or(heading, to_camera), [0.999, 0.9999]),
             FACING_FLAT => self.facing_level(axis, [0.05, 0.5]),
             _ => Mat3::from_cols(view.right(), view.up(), view.back()),
         }

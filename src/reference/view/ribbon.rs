@@ -128,11 +128,19 @@ impl<'a> Ribbon<'a> {
     }
 
     /// The ages of the ribbon's oldest end and of its newest.
+    pub fn easing_time(&self, gap: u32) -> u32 {
+        let points = self.params.longest as f32 / gap.max(1) as f32;
+        let flags = self.stage.tables.params_of(&self.job().emitter).material.flags;
+        let is_whole = points >= 3.5 || flags.intersects(MaterialFlags::TRAIL);
+        if is_whole { gap } else { (gap as f32 * (points * points / 12.25)) as u32 }
+    }
+
     pub fn ages(&self, own_age: u32) -> [u32; 2] {
         let (job, RibbonParams { longest, interval, to_origin, .. }) = (self.job(), self.params);
         let [first, last] =
             self.ends().map(|end| if self.is_in_use(end) { self.shown_age(end) } else { NEVER });
-        let (oldest, newest) = (longest.saturating_sub(interval), interval * (1 - to_origin));
+        let easing = self.easing_time(interval);
+        let (oldest, newest) = (longest.saturating_sub(easing), easing * (1 - to_origin));
         if job.slots_per_parent == 0 {
             let is_open = self.is_tied || last >= 1 << 31;
             return [first.min(oldest), if is_open { newest } else { last.max(newest) }];

@@ -18,8 +18,8 @@ pub struct Joint {
     pub end: Vec2,
 }
 
-fn share_of_gap(time: u32, older: &RibbonPoint, newer: &RibbonPoint) -> f32 {
-    let gap = older.age.wrapping_sub(newer.age);
+fn share_of_gap(ribbon: &Ribbon, time: u32, older: &RibbonPoint, newer: &RibbonPoint) -> f32 {
+    let gap = ribbon.easing_time(older.age.wrapping_sub(newer.age));
     if time >= gap { 1.0 } else { time as f32 / gap as f32 }
 }
 
@@ -33,11 +33,11 @@ impl JobContext<'_> {
     ) -> Joint {
         let ([older, point, newer], [earlier, later]) = (points, chords);
         let grown = match (is_tie, ribbon.params.to_origin) {
-            (true, _) => share_of_gap(point.age, older, point),
-            (false, 0) => share_of_gap(newer.age, point, newer),
+            (true, _) => share_of_gap(ribbon, point.age, older, point),
+            (false, 0) => share_of_gap(ribbon, newer.age, point, newer),
             (false, _) => 1.0,
         };
-        let weights = Vec2::new(share_of_gap(older.time_left, older, point), grown);
+        let weights = Vec2::new(share_of_gap(ribbon, older.time_left, older, point), grown);
         let [a, b, c] = points.map(|point| point.times);
         let centre = self.view.to_view * point.position + self.job.origin;
         let seen = chords.map(|chord| {

@@ -258,8 +258,10 @@ layouts! {
         swatches: u32,
         collider_count: u32,
         zone_count: u32,
+        /// How many of its forces pull towards a goal, and at least 1.
+        pulls: f32,
         parameters: [Scalar; MAX_PARAMETERS as usize],
-        _padding: [u32; 2],
+        _padding: u32,
 
         render: RenderParams,
         birth: Birth,

@@ -365,3 +365,9 @@ fn a_teleport_breaks_a_ribbon_only_if_part_of_it_stays_behind() {
         }
     });
 }
+
+#[test]
+fn a_ribbon_of_two_particles_is_drawn() {
+    let emitter = jet(r#""rate": 2"#, "", SOLID).replace(r#"time": 3"#, r#"time": 0.9"#);
+    in_studio(|studio| assert_eq!(runs(&studio.shoot(&emitter, 1.7, &view()), 0.0), [[-38, -8]]));
+}

@@ -103,6 +103,7 @@ fn a_spiral_keeps_its_radius_and_its_speed_about_any_course() {
         // These two turn back at once, or all but.
         ([0.0, 5.0, 0.0], r#"{ "type": "gravity" }"#),
         ([0.01, 5.0, 0.0], r#"{ "type": "gravity" }"#),
+        ([0.0; 3], r#"{ "type": "acceleration", "value": [20, -30, 0] }"#),
         ([0.0; 3], r#"{ "type": "drift", "velocity": [3, 0, 1] }"#),
         ([0.0; 3], r#"{ "type": "attract", "position": [2, 0, 0], "orbit": 300, "speed": 1 }"#),
         ([0.0, 0.0, 4.0], r#"{ "type": "attract", "position": [2, 0, 0], "strength": 15 }"#),

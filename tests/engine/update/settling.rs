@@ -28,6 +28,11 @@ fn a_damped_pull_comes_to_rest_at_its_goal() {
         ),
         (r#"{ "type": "vortex", "strength": 0, "pull": 150 }"#, Vec3::new(1.0, 0.0, 1.0)),
         (r#"{ "type": "zones" }"#, Vec3::ONE),
+        (r#"{ "type": "attract", "strength": 50 }, { "type": "pace", "factor": 3 }"#, Vec3::ONE),
+        (
+            r#"{ "type": "attract", "strength": 90 }, { "type": "vortex", "strength": 0, "pull": 60 }"#,
+            Vec3::ONE,
+        ),
     ];
     for rate in [60, 20] {
         on_both_with(&stepping_at(rate), |player| {
@@ -88,6 +93,20 @@ fn a_birth_inside_several_solids_is_outside_them_all_in_any_order() {
                 assert_near(particle.velocity, [0.0; 3], 1e-3);
                 assert_near(particle.position, other.position, 1e-3);
             }
+        }
+    });
+}
+
+#[test]
+fn a_drift_holds_a_particle_on_a_floor_that_its_own_velocity_leads_away_from() {
+    let effect = lone(&format!(
+        r#"{}, "forces": [{{ "type": "drift", "velocity": [0, -3, 0] }}], "colliders": [{{ "type": "plane" }}]"#,
+        thrown([0.0, 0.1, 0.0], [1.0, 1.0, 0.0])
+    ));
+    on_both(|player| {
+        for frame in player.film(&effect, [0.0; 3], 60, 0.007).iter().skip(10) {
+            assert_near(frame[0].position, [frame[0].age, 0.0, 0.0], 1e-4);
+            assert_near(frame[0].velocity, [1.0, 0.0, 0.0], 1e-2);
         }
     });
 }

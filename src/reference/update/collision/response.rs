@@ -170,12 +170,15 @@ impl Job<'_> {
             }
             (path.position, contact.normal) = (exit.position, exit.normal);
             let incoming = path.velocity + path.drift - contact.velocity;
-            let drifting = (-dot3(path.drift, contact.normal)).max(0.0);
+            let onward = analytic_flight(path.force, path.velocity, path.seconds * 0.5).velocity;
+            let [now, later] =
+                [path.velocity, onward].map(|v| dot3(v - contact.velocity, contact.normal));
+            let drifting = (-dot3(path.drift, contact.normal) - now.min(later).max(0.0)).max(0.0);
             path.drift += contact.normal * drifting;
 
             let reaction = self.reaction_to(&contact, moment);
             let closing = -dot3(path.velocity - contact.velocity, contact.normal);
-            let arriving = closing + if contact.time > 0.0 { drifting } else { 0.0 };
+            let arriving = closing.max(0.0) + if contact.time > 0.0 { drifting } else { 0.0 };
             let rounding = (skin_at(path.position) * (1.0 / step_seconds)).max(5e-4);
             let pressing = |velocity| pressing_on(&contact, whole.force, velocity, step_seconds);
             let rest_speed = pressing(path.velocity).max(rounding);

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::pull::Stride;
-use crate::reference::common::{analytic::flight, rotation::from_basis, value::Moment};
+use crate::reference::common::{rotation::from_basis, value::Moment};
 use crate::reference::update::job::Job;
 use crate::shared::*;
 
@@ -19,9 +18,7 @@ impl Job<'_> {
         let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
         let (mut acceleration, mut drag) = (params.acceleration + of_scene, params.drag);
         let position = start + particle.velocity * (0.5 * seconds);
-        let end = start + flight(particle.velocity, acceleration, params.step_decay, seconds).moved;
-        let give = (seconds * seconds) * params.step_decay.second;
-        let stride = Stride { start, middle: position, end, give };
+        let stride = self.stride_of(particle, start, acceleration, moment, seconds);
         let mut zones = 0.0;
         let space = self.effect_space();
         let point = transform_point(&space.to_effect, position);

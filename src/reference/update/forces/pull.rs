@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::reference::common::{analytic::flight, value::Moment};
+use crate::reference::update::job::Job;
 use crate::shared::*;
 
 #[derive(Clone, Copy)]
@@ -15,6 +17,26 @@ pub struct Stride {
 impl Stride {
     pub fn map(self, place: impl Fn(Vec3) -> Vec3) -> Self {
         Self { start: place(self.start), middle: place(self.middle), end: place(self.end), ..self }
+    }
+}
+
+impl Job<'_> {
+    pub fn stride_of(
+        &self,
+        particle: &ParticleState,
+        start: Vec3,
+        acceleration: Vec3,
+        moment: Moment,
+        seconds: f32,
+    ) -> Stride {
+        let (decay, drift) = (self.params.step_decay, self.gather_drift(particle, moment));
+        let moved = flight(particle.velocity, acceleration, decay, seconds).moved;
+        Stride {
+            start,
+            middle: start + (particle.velocity * drift.pace + drift.velocity) * (0.5 * seconds),
+            end: start + (moved * drift.pace + drift.velocity * seconds),
+            give: (seconds * seconds) * decay.second * self.params.pulls * drift.pace,
+        }
     }
 }
 

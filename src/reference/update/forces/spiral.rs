@@ -32,9 +32,10 @@ impl Job<'_> {
         acceleration: Vec3,
         span: &Span,
     ) -> Flight {
-        let is_led = self.emitter.attributes.intersects(Attributes::COURSE_AXES)
-            && is_moving(velocity, Vec3::ZERO);
-        let course = rotate(conjugate(*course_axes), if is_led { velocity } else { Vec3::ZERO });
+        let has_axes = self.emitter.attributes.intersects(Attributes::COURSE_AXES);
+        let is_led = has_axes && is_moving(velocity, Vec3::ZERO);
+        let from_rest = if has_axes && span.is_birth { acceleration } else { Vec3::ZERO };
+        let course = rotate(conjugate(*course_axes), if is_led { velocity } else { from_rest });
         let mut turn = rotation_between(Vec3::Y, normalize_or(course, Vec3::Y));
         let most = (span.seconds * MAX_COURSE_TURNING).min(0.5);
         let farthest = axis_angle(normalize_or(turn.truncate(), Vec3::Y), most);
