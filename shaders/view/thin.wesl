@@ -5,8 +5,8 @@
 // So its axes are turned within its plane until one lies along the pixels, which keeps its area and
 // its second moments. A speck becomes an upright square, and a streak becomes one of Wu's lines.
 
-import package::shared::material::{MASK_CIRCLE, MASK_SQUARE, Material, has_custom_fragment, has_normal_map, has_ribbon,
-    has_texture};
+import package::shared::material::{MASK_CIRCLE, MASK_SQUARE, Material, has_clip, has_custom_fragment, has_normal_map,
+    has_ribbon, has_texture};
 import package::shared::view::Primitive;
 import package::common::math::normalize_or;
 import package::common::packing::{to_short, unpack_pair};
@@ -22,7 +22,9 @@ const TIE_BREAK = 1.01;
 // Half the width in pixels under which a mask or texture can't be sampled evenly.
 fn least_half_width(material: Material) -> f32 {
     let is_solid = material.mask > MASK_SQUARE || (material.mask == MASK_SQUARE && !has_texture(material.flags));
-    return select(select(1.0, 1.2, material.mask == MASK_CIRCLE && !has_ribbon(material.flags)), 0.5, is_solid);
+    // A clip cuts a smaller and sharper shape out of the mask.
+    let of_sprite = select(select(1.0, 1.2, material.mask == MASK_CIRCLE), 2.5, has_clip(material.flags));
+    return select(select(of_sprite, 1.0, has_ribbon(material.flags)), 0.5, is_solid);
 }
 
 fn fit_to_pixels(unfitted: Primitive, material: Material, resolution: f32) -> Primitive {

@@ -11,9 +11,11 @@ const TIE_BREAK: f32 = 1.01;
 
 pub fn least_half_width(Material { mask, flags, .. }: Material) -> f32 {
     match mask {
-        MASK_CIRCLE if !flags.intersects(MaterialFlags::RIBBON) => 1.2,
         MASK_SQUARE if !flags.intersects(MaterialFlags::TEXTURE) => 0.5,
         MASK_LINE | MASK_PIXEL => 0.5,
+        _ if flags.intersects(MaterialFlags::RIBBON) => 1.0,
+        _ if flags.intersects(MaterialFlags::CLIP) => 2.5,
+        MASK_CIRCLE => 1.2,
         _ => 1.0,
     }
 }
