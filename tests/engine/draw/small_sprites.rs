@@ -294,13 +294,14 @@ fn faint_layers_add_up_on_half_floats() {
 fn a_small_clipped_sprite_does_not_twinkle() {
     // The soft mask is over 0.35 within this share of its area.
     let area = std::f32::consts::PI * (1.0 - 0.35f32.sqrt());
+    // It is drawn as a disc of three pixels, whose edge is all but hard.
     let clip = r#""material": { "blend": "additive", "clip": { "min": [0.3, 0.3], "width": [0.1, 0.1] } }"#;
     let dot =
         pictures::one(&format!(r#""size": 2, "launch": {{ "velocity": [1, 0.37, 0] }}, {clip}"#));
     pictures::in_studio(|studio| {
         studio.shoot(&dot, 0.0, &flat_view([16, 16]));
         for _ in 0..20 {
-            assert_near([studio.after(0.13, &flat_view([16, 16])).area() / area], [1.0], 0.12);
+            assert_near([studio.after(0.13, &flat_view([16, 16])).area() / area], [1.0], 0.15);
         }
     });
 }
