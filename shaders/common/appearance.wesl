@@ -26,9 +26,9 @@ fn size_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of_
     return (size * from_short(particle.size_phase >> 16u)) * emitter.scale;
 }
 
-fn pick_color(row: u32, moment: Moment) -> vec4f {
+fn pick_color(row: u32, place: f32) -> vec4f {
     let params = &emitter_params[row];
-    let pick = saturate(evaluate(params.pick, moment));
+    let pick = saturate(place);
     if params.swatches == 0u {
         return follow_ramp(params.gradient, pick);
     }
@@ -36,10 +36,10 @@ fn pick_color(row: u32, moment: Moment) -> vec4f {
 }
 
 fn color_at(emitter: EmitterState, particle: ParticleState, moment: Moment) -> vec4f {
-    return color_with(emitter, particle, moment, follow_ramp(emitter_params[emitter.row].color_curves.over_life, moment.life));
+    return color_with(emitter, particle, moment, follow_ramp(emitter_params[emitter.row].color_curves.over_life, moment.life), true);
 }
 
-fn color_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of_life: vec4f) -> vec4f {
+fn color_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of_life: vec4f, has_palette: bool) -> vec4f {
     let params = &emitter_params[emitter.row];
     var place = vec4f(sample_fraction(params.color_sampling, moment));
     if uses_appearance(emitter.features) && params.has_channels != 0u {
@@ -48,8 +48,8 @@ fn color_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of
     }
     let ramps = of_life * follow_ramp(params.color_curves.over_emitter, moment.phase);
     var color = (params.color + params.color_span * place) * ramps;
-    if uses_appearance(emitter.features) {
-        color *= pick_color(emitter.row, moment);
+    if uses_appearance(emitter.features) && has_palette {
+        color *= pick_color(emitter.row, evaluate(params.pick, moment));
     }
     if STORES_TINT {
         color *= unpack_color(particle.tint);

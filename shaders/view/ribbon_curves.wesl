@@ -8,8 +8,9 @@ import package::shared::material::{MaterialFlags, has_curved_color, has_curved_l
     has_trail};
 import package::shared::tables::{CURVE_PIECE_WORDS, RAMP_BEND_WORDS, RAMP_PIECE_WORDS, Curve, load_curve_piece,
     load_ramp_piece, load_variation};
+import package::common::appearance::pick_color;
 import package::common::bindings::emitter_params;
-import package::common::value::{follow, follow_ramp};
+import package::common::value::{area_under, follow, follow_ramp};
 
 // A segment has this for its times if its ends have the curves' values, and its pixels needn't.
 const INTERPOLATED = -1000.0;
@@ -38,19 +39,30 @@ fn color_along(row: u32, flags: MaterialFlags, share: f32) -> vec4f {
     return vec4f(1.0);
 }
 
+fn growth_along(row: u32, life: f32) -> f32 {
+    let params = &emitter_params[row];
+    if params.render.growth_share == 0.0 {
+        return 0.0;
+    }
+    return params.render.growth_share * area_under(load_variation(params.growth.variation).curves.over_life, life);
+}
+
 fn curve_factors(row: u32, flags: MaterialFlags, times: vec2f) -> CurveFactors {
     let params = &emitter_params[row];
     var factors = CurveFactors(vec4f(1.0), 1.0, vec2f(1.0));
     if has_curved_width(flags) {
         factors.width = width_along(row, flags, times.x);
         if has_curved_life(flags) {
-            factors.width *= follow(params.size_curves.over_life, times.y);
+            factors.width *= max(follow(params.size_curves.over_life, times.y) + growth_along(row, times.y), 0.0);
         }
     }
     if has_curved_color(flags) {
         factors.color = color_along(row, flags, times.x);
         if has_curved_life(flags) {
             factors.color *= follow_ramp(params.color_curves.over_life, times.y);
+        }
+        if has_curved_life(flags) && params.render.follows_palette != 0u {
+            factors.color *= pick_color(row, params.pick.least * follow(load_variation(params.pick.variation).curves.over_life, times.y));
         }
     }
     if has_curved_color(flags) && has_curved_life(flags) && has_glow(flags) && !has_trail(flags) {
@@ -79,7 +91,7 @@ fn has_key_between(curve: Curve, is_ramp: bool, a: f32, b: f32) -> bool {
 // are, and a pixel that evaluates curves takes three times as long. Glow isn't interpolated at all.
 fn can_interpolate(row: u32, flags: MaterialFlags, times: vec4f, start: CurveFactors, end: CurveFactors) -> bool {
     let params = &emitter_params[row];
-    var is_bent = has_curved_width(flags) && params.render.min_pixels > 0.0;
+    var is_bent = (has_curved_width(flags) && params.render.min_pixels > 0.0) || params.render.follows_palette != 0u;
     if has_curved_life(flags) {
         is_bent |= has_key_between(params.size_curves.over_life, false, times.y, times.w) || has_key_between(params.color_curves.over_life, true, times.y, times.w);
     }
@@ -111,7 +123,7 @@ fn widest_between(row: u32, flags: MaterialFlags, start: vec2f, end: vec2f) -> f
     let curves = &emitter_params[row].size_curves;
     var widest = 1.0;
     if has_curved_life(flags) {
-        widest = peak_between(curves.over_life, start.y, end.y);
+        widest = max(peak_between(curves.over_life, start.y, end.y) + max(growth_along(row, start.y), growth_along(row, end.y)), 0.0);
     }
     if has_trail(flags) {
         widest *= peak_between(curves.over_emitter, start.x, end.x);

@@ -103,16 +103,17 @@ fn look_of(ribbon: Ribbon, owner: ParticleState, point: RibbonPoint) -> Look {
         then = age_then(ribbon, now, point.age);
     }
 
-    let sized = moment_at(emitter, owner, select(now, then, has_past_size(flags)));
+    // At age 0 a particle has no growth yet, which leaves that to the pixels.
+    let sized = moment_at(emitter, owner, select(select(now, then, has_past_size(flags)), 0u, own.render.growth_share != 0.0));
     let is_size_deferred = has_curved_width(flags) && own.size_curves.over_life.count != 0u;
     let size = size_with(emitter, owner, sized, select(follow(params.size_curves.over_life, sized.life), 1.0, is_size_deferred));
     let present = moment_at(emitter, owner, now);
     let ramp = follow_ramp(params.color_curves.over_life, present.life);
-    var color = color_with(emitter, owner, present, select(ramp, vec4f(1.0), has_curved_color(flags) && !has_trail(flags)));
+    var color = color_with(emitter, owner, present, select(ramp, vec4f(1.0), has_curved_color(flags) && !has_trail(flags)), own.render.follows_palette == 0u);
     if has_past_color(flags) || has_past_alpha(flags) {
         let moment = moment_at(emitter, owner, then);
         let past_ramp = select(follow_ramp(params.color_curves.over_life, moment.life), vec4f(1.0), has_curved_color(flags));
-        color = select(color, color_with(emitter, owner, moment, past_ramp), vec4(vec3(has_past_color(flags)), has_past_alpha(flags)));
+        color = select(color, color_with(emitter, owner, moment, past_ramp, true), vec4(vec3(has_past_color(flags)), has_past_alpha(flags)));
     }
     return Look(size, color, point.times);
 }

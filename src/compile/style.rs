@@ -4,7 +4,7 @@ use super::CustomCode;
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
     Blend, Clip, Curve, Emitter, Facing, Flipbook, Key, Mapping, Mask, Sprite, Tangent, Trigger,
-    Visibility,
+    Value, Visibility,
 };
 use crate::shared::*;
 
@@ -209,11 +209,32 @@ fn of_band(emitter: &Emitter, is_trail: bool) -> MaterialFlags {
     let glow = [&material.additive, &material.emissive].map(|value| degree(&value.over_life));
     let has_life = !(is_trail && size.over_life.keys.is_empty() && color.over_life.keys.is_empty());
     let color = degree(&color.over_life) + along(degree(&color.over_emitter));
-    let is_factor = emitter.growth.is_zero() && material.mask != Mask::Line;
+    let (grows, has_palette) = (growth_share(emitter) != 0.0, follows_palette(emitter));
+    let is_factor = (emitter.growth.is_zero() || grows) && material.mask != Mask::Line;
+    let (width, color) = (width + 2 * u32::from(grows), color + 2 * u32::from(has_palette));
     let has_corner = width > 0 && emitter.sprite.min_pixels > 0.0;
     let curved = when(is_factor && (width > 1 || has_corner), MaterialFlags::CURVED_WIDTH)
         | when(color > 1 || (!is_trail && glow != [0; 2]), MaterialFlags::CURVED_COLOR);
     curved | when(curved != NONE && has_life, MaterialFlags::CURVED_LIFE)
+}
+
+fn is_shared(value: &Value) -> bool {
+    value.range[0] == value.range[1] && value.over_emitter.keys.is_empty()
+}
+
+/// A ribbon's growth in a life as a share of its size, if all its particles have the same. Otherwise
+/// it is 0, and the growth is interpolated.
+pub(super) fn growth_share(emitter: &Emitter) -> f64 {
+    let values = [&emitter.growth, &emitter.lifetime, &emitter.size];
+    let [growth, lifetime, size] = values.map(|value| value.range[0]);
+    let is_same = values.into_iter().all(is_shared) && emitter.custom.is_none();
+    if is_same && size > 0.0 { growth * lifetime / size } else { 0.0 }
+}
+
+/// Whether all of a ribbon's particles go through its palette alike.
+pub(super) fn follows_palette(emitter: &Emitter) -> bool {
+    let pick = emitter.palette.as_ref().map(|palette| &palette.pick);
+    pick.is_some_and(|pick| is_shared(pick) && !pick.over_life.keys.is_empty())
 }
 
 /// 0 for a constant, 1 for a straight line from 0 to 1, and 2 for any other curve.

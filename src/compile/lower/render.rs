@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::{axes, colliders, unit, vector};
 use crate::compile::assets::Source;
+use crate::compile::style::{follows_palette, growth_share};
 use crate::compile::{EmitterProgram, Flow, TablesBuilder, to_ticks};
 use crate::effect::{Basis, Emitter, Facing, Frame, Orientation, Playback, Span, Trigger};
 use crate::shared::*;
@@ -131,6 +132,11 @@ fn add_ribbon(render: &mut RenderParams, program: &EmitterProgram) {
     let unit = i64::from(program.lifetimes.unit);
     let units = |ticks: i64| (ticks / unit).min(i32::MAX.into()) as u32;
     render.repeats = ribbon.repeats as f32;
+    if program.style.has(MaterialFlags::CURVED_WIDTH) {
+        render.growth_share = growth_share(&program.settings) as f32;
+    }
+    let has_curved_color = program.style.has(MaterialFlags::CURVED_COLOR);
+    render.follows_palette = (has_curved_color && follows_palette(&program.settings)).into();
 
     // The host knows where the pulses of an emitter begin, but not those of each parent.
     let (timing, trigger) = (&program.timing, program.settings.emission.on);

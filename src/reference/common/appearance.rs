@@ -30,8 +30,8 @@ impl Tables {
         (size * from_short(particle.size_phase >> 16)) * emitter.scale
     }
 
-    fn pick_color(&self, params: &EmitterParams, moment: Moment) -> Vec4 {
-        let pick = saturate(self.evaluate(params.pick, moment));
+    pub fn pick_color(&self, params: &EmitterParams, place: f32) -> Vec4 {
+        let pick = saturate(place);
         if params.swatches == 0 {
             return self.follow_ramp(params.gradient, pick);
         }
@@ -46,7 +46,7 @@ impl Tables {
         moment: Moment,
     ) -> Vec4 {
         let of_life = self.follow_ramp(self.params_of(emitter).color_curves.over_life, moment.life);
-        self.color_with(emitter, particle, moment, of_life)
+        self.color_with(emitter, particle, moment, of_life, true)
     }
 
     pub fn color_with(
@@ -55,6 +55,7 @@ impl Tables {
         particle: &ParticleState,
         moment: Moment,
         of_life: Vec4,
+        has_palette: bool,
     ) -> Vec4 {
         let params = self.params_of(emitter);
         let mut place = Vec4::splat(self.sample_fraction(params.color_sampling, moment));
@@ -64,8 +65,8 @@ impl Tables {
         }
         let ramps = of_life * self.follow_ramp(params.color_curves.over_emitter, moment.phase);
         let mut color = (params.color + params.color_span * place) * ramps;
-        if emitter.features.intersects(Features::APPEARANCE) {
-            color *= self.pick_color(params, moment);
+        if emitter.features.intersects(Features::APPEARANCE) && has_palette {
+            color *= self.pick_color(params, self.evaluate(params.pick, moment));
         }
         color * unpack_color(particle.tint)
     }

@@ -81,7 +81,7 @@ impl Tables {
         })
     }
 
-    fn area_under(&self, curve: Curve, time: f32) -> f32 {
+    pub fn area_under(&self, curve: Curve, time: f32) -> f32 {
         let t = time.clamp(curve.start, curve.end);
         self.piece(curve, t).map_or(time, |(CurvePiece { coefficients: c, area, .. }, x)| {
             let within = x * cubic(c * Vec4::new(1.0, 0.5, 0.33333334, 0.25), x);

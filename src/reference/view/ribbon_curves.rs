@@ -29,21 +29,35 @@ impl Tables {
         if is_trail(params) { self.follow_ramp(along, share) } else { Vec4::ONE }
     }
 
+    fn over_life_of(&self, value: Scalar) -> Curve {
+        self.read::<Variation>(value.variation).curves.over_life
+    }
+
+    fn growth_along(&self, params: &EmitterParams, life: f32) -> f32 {
+        params.render.growth_share * self.area_under(self.over_life_of(params.growth), life)
+    }
+
     pub fn curve_factors(&self, params: &EmitterParams, times: Vec2) -> CurveFactors {
         let has = |flags| params.material.flags.intersects(flags);
         let mut factors = CurveFactors { color: Vec4::ONE, width: 1.0, glow: Vec2::ONE };
         if has(MaterialFlags::CURVED_WIDTH) {
             factors.width = self.width_along(params, times.x)
-                * self.follow(params.size_curves.over_life, times.y);
+                * (self.follow(params.size_curves.over_life, times.y)
+                    + self.growth_along(params, times.y))
+                .max(0.0);
         }
         if has(MaterialFlags::CURVED_COLOR) {
             factors.color = self.color_along(params, times.x)
                 * self.follow_ramp(params.color_curves.over_life, times.y);
         }
+        if params.render.follows_palette != 0 {
+            let place = params.pick.least * self.follow(self.over_life_of(params.pick), times.y);
+            factors.color *= self.pick_color(params, place);
+        }
         if has(MaterialFlags::CURVED_COLOR) && has(MaterialFlags::GLOW) && !is_trail(params) {
-            let curve = |value: Scalar| self.read::<Variation>(value.variation).curves.over_life;
             let values = [params.render.additive, params.render.emissive];
-            factors.glow = values.map(|value| self.follow(curve(value), times.y)).into();
+            factors.glow =
+                values.map(|value| self.follow(self.over_life_of(value), times.y)).into();
         }
         factors
     }
@@ -83,6 +97,7 @@ impl Tables {
         let has_corner = params.material.flags.intersects(MaterialFlags::CURVED_WIDTH)
             && params.render.min_pixels > 0.0;
         !has_corner
+            && params.render.follows_palette == 0
             && ![(params.size_curves, false), (params.color_curves, true)].into_iter().any(has_key)
             && [1.0 / 3.0, 2.0 / 3.0].into_iter().all(is_straight)
             && is_near(start.glow.xyxy(), end.glow.xyxy())
@@ -98,6 +113,7 @@ impl Tables {
     pub fn widest_between(&self, params: &EmitterParams, start: Vec2, end: Vec2) -> f32 {
         let Curves { over_life, over_emitter } = params.size_curves;
         let along = is_trail(params).then(|| self.peak_between(over_emitter, start.x, end.x));
-        self.peak_between(over_life, start.y, end.y) * along.unwrap_or(1.0)
+        let growth = self.growth_along(params, start.y).max(self.growth_along(params, end.y));
+        (self.peak_between(over_life, start.y, end.y) + growth).max(0.0) * along.unwrap_or(1.0)
     }
 }

@@ -100,8 +100,9 @@ impl JobContext<'_> {
             false => [point.age; 2],
         };
 
-        let sized = particle
-            .moment_at(emitter, if self.has(MaterialFlags::PAST_SIZE) { then } else { now });
+        let RenderParams { growth_share, follows_palette, .. } = self.params.render;
+        let age = if self.has(MaterialFlags::PAST_SIZE) { then } else { now };
+        let sized = particle.moment_at(emitter, if growth_share != 0.0 { 0 } else { age });
         let is_size_deferred =
             self.has(MaterialFlags::CURVED_WIDTH) && self.params.size_curves.over_life.count != 0;
         let of_life = tables.follow(params.size_curves.over_life, sized.life);
@@ -121,6 +122,7 @@ impl JobContext<'_> {
                 &particle,
                 moment,
                 if is_deferred { Vec4::ONE } else { ramp },
+                follows_palette == 0,
             )
         });
         Look { size, color: color.with_w(alpha.w), times: point.times }

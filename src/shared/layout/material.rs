@@ -165,7 +165,11 @@ layouts! {
         longest_gap: u32,
         /// Whether the particle's own rotation acts after its facing.
         is_rotated: u32,
-        _padding: [u32; 3],
+        /// What a ribbon leaves to its pixels: its growth in a whole life as a share of its size, and
+        /// whether its palette is.
+        growth_share: f32,
+        follows_palette: u32,
+        _padding: u32,
     }
 }
 

@@ -46,6 +46,12 @@ fn band(dice: &mut Dice, velocity: Vec3) -> (Vec<Json>, Mover) {
         "size": { "value": 16, "over_life": width }, "color": { "over_life": color },
         "ribbon": { "to_origin": dice.chance(0.5), "repeats": repeats }, "material": material, "sprite": sprite,
     });
+    if dice.chance(0.4) {
+        ribbon["growth"] = json!(dice.between(-4.0, 12.0));
+        let gradient = json!([[0, "#ffffff"], [0.1, "#8080ff"], [1, "#ff80ff"]]);
+        ribbon["palette"] =
+            json!({ "gradient": gradient, "pick": { "over_life": [[0, 0], [1, 1]] } });
+    }
     match dice.below(5) {
         0 | 1 => {
             let segments = dice.pick(&[1, 2, 3, 8, 8, 50]);
