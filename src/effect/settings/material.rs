@@ -82,7 +82,7 @@ choices! {
         Soft = "soft",
         /// A solid circle with an anti-aliased edge. With an `aspect` it is an ellipse.
         Circle = "circle",
-        /// The whole square. That of a plain sprite has hard edges, which is quickest.
+        /// The whole square. It is the quickest mask.
         Square = "square",
         /// The whole rectangle, always with anti-aliased edges.
         Rectangle = "rectangle",
