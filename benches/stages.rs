@@ -6,9 +6,11 @@ use motes::headless::{Bench, Device, Medians};
 use motes::{Effect, Error, Options, Spawn, View};
 
 /// Each with its number of instances.
-const WORKLOADS: [(&str, u32); 5] = [
+const WORKLOADS: [(&str, u32); 7] = [
     ("fountain-100k", 1),
     ("fountain-1m", 1),
+    ("orbit-1m", 1),
+    ("smoke-1k", 1),
     ("storm-500k", 1),
     ("crowd", 1000),
     ("ribbons", 100),

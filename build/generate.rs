@@ -30,8 +30,9 @@ pub struct Attribute {
 }
 
 /// What generated code uses of the shaders that are written by hand.
-const WRITTEN: [(&str, &[&str]); 2] = [
+const WRITTEN: [(&str, &[&str]); 3] = [
     ("common::bindings", &["grid_data", "param_table", "pass_data", "pool"]),
+    ("common::packing", &["stored_bits"]),
     ("common::pages", &["attribute_address"]),
 ];
 
@@ -143,10 +144,13 @@ fn particle_state(core: &Type, attributes: &[Attribute]) -> String {
             words_of(ty, word),
             ty.unpack(0)
         );
-        let packed = ty.pack(&format!("particle.{name}")).into_iter().enumerate();
-        let packed: String =
-            packed.map(|(at, value)| format!("{} = {value}; ", word(at))).collect();
-        stores += &format!("{is_stored} {{ {packed}}}\n");
+        let [old, new] = ["before", "particle"].map(|owner| ty.pack(&format!("{owner}.{name}")));
+        for (at, (old, new)) in old.iter().zip(&new).enumerate() {
+            stores += &format!(
+                "{is_stored} {{ let w = {new}; if is_new || any(w != {old}) {{ {} = w; }} }}\n",
+                word(at)
+            );
+        }
     }
     format!(
         "{state}alias Attributes = u32;\n{switches}\
@@ -155,7 +159,7 @@ fn particle_state(core: &Type, attributes: &[Attribute]) -> String {
          fn core_of(particle: ParticleState) -> ParticleCore {{ return ParticleCore({}); }}\n\
          fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> ParticleState {{\n    \
          var particle = bare;\n{loads}    return particle;\n}}\n\
-         @if(step) fn store_attributes(particle: ParticleState, entry: PageEntry, lane: u32) {{\n{stores}}}\n",
+         @if(step) fn store_attributes(before: ParticleState, particle: ParticleState, is_new: bool, entry: PageEntry, lane: u32) {{\n{stores}}}\n",
         of_core("core"),
         of_core("particle"),
     )

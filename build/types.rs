@@ -160,7 +160,7 @@ impl Type {
             };
             for (number, axis) in numbers[at..][..ty.size / 4].iter_mut().zip("xyzw".chars()) {
                 let path = if ty.size == 4 { path.clone() } else { format!("{path}.{axis}") };
-                *number = if component == "u32" { path } else { format!("bitcast<u32>({path})") };
+                *number = if component == "u32" { path } else { format!("stored_bits({path})") };
             }
         }
         numbers.chunks(4).map(|word| format!("vec4u({})", word.join(", "))).collect()

@@ -1,9 +1,9 @@
-// The vertex and fragment shaders of the draws.
+// The vertex and fragment shaders of the draws, and the kernel that lights for them.
 
 import package::draw::sprite::{plain_corner, plain_pixel};
 import package::draw::corner::{primitive_corner, mesh_corner};
 import package::draw::pixel::{primitive_pixel, solid_pixel, shadow_pixel};
-import package::draw::slim::{slim_corner, slim_pixel};
+import package::draw::light_map::light_nodes;
 import package::draw::viewport::cover_viewport;
-import package::draw::resolve::resolve;
+import package::draw::resolve::{cover_tiles, resolve};
 import package::draw::upsample::upsample;

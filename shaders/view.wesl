@@ -3,10 +3,11 @@
 import package::view::billboard::build_primitives;
 import package::view::ribbon_segment::build_ribbons;
 import package::view::ribbon_lod::merge_ribbons;
-import package::view::splat::mark_sprite_occluders;
+import package::view::splat::{clear_splats, mark_sprite_occluders};
 import package::view::cull::cull;
 import package::view::fill::{mark_primitive_occluders, fill_histogram, fill_cutoff, fill_fade};
 import package::view::ties::write_tie_keys;
 import package::view::indirect_args::{write_indirect_args, list_lights};
 import package::readback::stats::gather_stats;
 import package::readback::inspect::inspect;
+import package::view::light_grid::{measure_light_grids, allot_light_grids, cull_cell_lights};

@@ -14,7 +14,7 @@ pub fn parity_within(device: &DeviceWithQueue) -> Result<crate::parity::Parity, 
     let (sort, options) = (SortKind::best_for(device), &Default::default());
     let scene =
         |targets: &_| crate::Scene::with_context(Context::new(device), sort, targets, options);
-    Ok(crate::parity::Parity::around(Offscreen::with(device, scene)?))
+    crate::parity::Parity::around(Offscreen::with(device, scene)?)
 }
 
 /// Sorts keys on the GPU as a view's are sorted.

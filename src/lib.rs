@@ -47,6 +47,7 @@ mod shared;
 #[cfg(test)]
 mod testing;
 mod view;
+mod wgsl;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

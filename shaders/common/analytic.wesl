@@ -5,7 +5,7 @@
 
 import package::shared::emitter::Decay;
 import package::shared::step::LinearForce;
-import package::common::math::{decay_over, grouped};
+import package::common::math::decay_over;
 
 struct Flight {
     moved: vec3f,
@@ -25,5 +25,5 @@ fn analytic_flight(force: LinearForce, velocity: vec3f, seconds: f32) -> Flight 
 }
 
 fn add_flights(a: Flight, b: Flight) -> Flight {
-    return Flight(grouped(a.moved) + grouped(b.moved), grouped(a.velocity) + grouped(b.velocity));
+    return Flight(a.moved + b.moved, a.velocity + b.velocity);
 }

@@ -13,5 +13,9 @@ var<storage> grid_data: array<vec4u>;
 // What the host wrote for this pass. It begins with `Sections`.
 var<storage> pass_data: array<vec4u>;
 
+// Exact arithmetic ORs this into each result: see `src/wgsl/lower.rs`. It must be set before the
+// first, from a buffer, so that no compiler can know that it is 0.
+var<private> guard_zero: u32;
+
 @if(step) var<storage, read_write> pool: array<vec4u>;
 @if(!step) var<storage> pool: array<vec4u>;

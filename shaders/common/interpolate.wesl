@@ -6,7 +6,7 @@ import package::shared::tables::CHANNEL_REVERSE;
 import package::shared::variant::{uses_offsets, uses_spin};
 import package::common::analytic::{Flight, analytic_flight};
 import package::common::bindings::emitter_params;
-import package::common::math::{add_roll, circle, dot3, grouped};
+import package::common::math::{add_roll, circle};
 import package::common::packing::unpack_vector;
 import package::common::particle::{lifespan, moment_at};
 import package::common::random::random;
@@ -28,28 +28,26 @@ fn rewind(stretch: Flight, flown: u32, lag: u32, unit_seconds: f32) -> Flight {
 // overshoot and come back, so that change is made in only a part of the time.
 fn along_spline(velocities: Velocities, mean: vec3f, seconds: f32, share: f32) -> Flight {
     let change = velocities.start - velocities.end;
-    let surplus = grouped(mean) - velocities.end;
+    let surplus = mean - velocities.end;
     // The share of the time at which a sudden change would give the same distance.
-    let when = saturate(dot3(surplus, change) * (1.0 / max(dot3(change, change), 1e-30)));
-    let rest = grouped(surplus) - change * when;
+    let when = saturate(dot(surplus, change) * (1.0 / max(dot(change, change), 1e-30)));
+    let rest = surplus - change * when;
     let width = clamp(min(when, 1.0 - when) * 3.0, 1e-5, 1.0);
     let first = select(0.0, 1.0 - width, when > 0.5);
     let slowing = hermite(1.0, clamp(when, 0.33333334, 0.6666667), saturate((share - first) * (1.0 / width)));
     let easing = hermite(0.0, 1.0, share);
-    let shares = grouped(vec3f(share, min(share, first) + slowing.x * width, easing.x)) - vec3f(1.0, when, 1.0);
+    let shares = vec3f(share, min(share, first) + slowing.x * width, easing.x) - vec3f(1.0, when, 1.0);
     return Flight(
         (velocities.end * shares.x + change * shares.y + rest * shares.z) * seconds,
-        grouped(velocities.end + change * slowing.y) + rest * easing.y,
+        velocities.end + change * slowing.y + rest * easing.y,
     );
 }
 
 // The value and the slope of the cubic that leaves 0 with `slope`, and levels out at `end`.
 fn hermite(slope: f32, end: f32, x: f32) -> vec2f {
-    let c = grouped(grouped(vec3f(slope, end * 3.0, end + end)) - vec3f(0.0, slope + slope, slope));
-    let cube = grouped(c * x).z;
-    let terms = grouped(vec3f(c.y * 2.0, cube * 3.0, 0.0));
-    let rises = grouped(vec3f(c.y - cube, terms.x - terms.y, 0.0) * x);
-    return grouped(vec3f(x * (c.x + rises.x), c.x + rises.y, 0.0)).xy;
+    let square = end * 3.0 - (slope + slope);
+    let cube = (end + end - slope) * x;
+    return vec2f(x * (slope + x * (square - cube)), slope + x * (square + square - cube * 3.0));
 }
 
 // The ages that the last step took a particle from and to.
@@ -95,20 +93,20 @@ fn locate(emitter: EmitterState, particle: ParticleState, age: u32) -> Flight {
     if is_before_impact {
         leg.y = particle.impact.age;
         end = particle.impact.position - particle.position;
-        moved += grouped(end);
+        moved += end;
     } else if has_impact {
         leg.x = particle.impact.age;
         moved = particle.position - particle.impact.position;
         velocities.start = particle.impact.rebound;
     }
     let seconds = f32(leg.y - leg.x) * unit_seconds;
-    let mean = grouped(moved * (1.0 / seconds));
+    let mean = moved * (1.0 / seconds);
     if is_before_impact {
         let bend = unpack_vector(particle.history.bend);
-        velocities = Velocities(grouped(mean + bend), grouped(mean - bend));
+        velocities = Velocities(mean + bend, mean - bend);
     }
     let flown = along_spline(velocities, mean, seconds, f32(age - leg.x) * (1.0 / f32(leg.y - leg.x)));
-    return Flight(grouped(grouped(end) + flown.moved), flown.velocity);
+    return Flight(end + flown.moved, flown.velocity);
 }
 
 fn spins_backwards(row: u32, identity: u32) -> bool {

@@ -1,6 +1,4 @@
-// Arithmetic that gives the same bits as the CPU reference. The built-in `dot`, `mix`, `sin`, `exp`
-// and `pow` leave their order of operations or their precision to the driver. A driver may also
-// divide by multiplying with a reciprocal, so the simulation always divides that way.
+// Vectors, transforms, and series that are cheaper than the exact built-in functions.
 
 import package::shared::emitter::Decay;
 import package::shared::tables::Affine;
@@ -8,43 +6,27 @@ import package::shared::tables::Affine;
 const UP = vec3f(0.0, 1.0, 0.0);
 const TAU = 6.2831855;
 
-// Changes no finite number, but keeps a driver from regrouping the sums before and after it. Mesa
-// does that to `(a * b + c * d) + e` where `e` is not a product, and to `a * b + a * c`.
-fn grouped(v: vec3f) -> vec3f {
-    return min(v, vec3f(3.4e38));
-}
-
-fn dot3(a: vec3f, b: vec3f) -> f32 {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-fn cross3(a: vec3f, b: vec3f) -> vec3f {
-    return a.yzx * b.zxy - a.zxy * b.yzx;
-}
-
-fn lerp3(a: vec3f, b: vec3f, t: f32) -> vec3f {
-    return a + (b - a) * t;
-}
-
+// A square so small may be subnormal, which some drivers take for 0.
 fn magnitude(v: vec3f) -> f32 {
-    return sqrt(dot3(v, v));
+    let squared = dot(v, v);
+    return select(sqrt(squared), 0.0, squared < 1e-30);
 }
 
 fn normalize_or(v: vec3f, fallback: vec3f) -> vec3f {
-    let squared = dot3(v, v);
+    let squared = dot(v, v);
     return select(fallback, v * (1.0 / sqrt(squared)), squared > 1e-30);
 }
 
 // Some unit vector at right angles to another.
 fn side_of(axis: vec3f) -> vec3f {
     let helper = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), abs(axis.x) > 0.7);
-    return normalize_or(cross3(helper, axis), helper);
+    return normalize_or(cross(helper, axis), helper);
 }
 
 // Rotates `v` so that what was +Y points along the unit vector `axis`.
 fn align(v: vec3f, axis: vec3f) -> vec3f {
     let side = side_of(axis);
-    return grouped(side * v.x + axis * v.y + cross3(axis, side) * v.z);
+    return side * v.x + axis * v.y + cross(axis, side) * v.z;
 }
 
 // The distance within which a particle counts as touching. It grows with the rounding error.
@@ -56,12 +38,12 @@ fn skin_at(position: vec3f) -> f32 {
 // Whether a velocity is more than rounding could give a particle at that position.
 fn is_moving(velocity: vec3f, position: vec3f) -> bool {
     let least = skin_at(position) * 128.0;
-    return dot3(velocity, velocity) > least * least;
+    return dot(velocity, velocity) > least * least;
 }
 
 // -1 for a transform that mirrors, and otherwise 1.
 fn handedness_of(m: Affine) -> f32 {
-    return select(1.0, -1.0, dot3(cross3(m.x, m.y), m.z) < 0.0);
+    return select(1.0, -1.0, dot(cross(m.x, m.y), m.z) < 0.0);
 }
 
 // Adds angles that are given as a cosine and a sine. `by` may have any length, and 0 adds nothing.
@@ -78,7 +60,7 @@ fn roll_of(pose: Affine) -> vec2f {
     let cosine = normalize_or(pose.y, UP).y;
     // A pose that is upside down fades to the side, and not straight through the origin.
     let sine = normalize_or(pose.x, vec3f(0.0)).y * handedness_of(pose) + max(-cosine, 0.0) * (1.0 - weight);
-    return add_roll(vec2f(1.0, 0.0), (grouped(vec3f(cosine, sine, 0.0) * weight) + grouped(vec3f(1.0 - weight, 0.0, 0.0))).xy);
+    return add_roll(vec2f(1.0, 0.0), vec2f(cosine, sine) * weight + vec2f(1.0 - weight, 0.0));
 }
 
 fn upright(scale: f32, origin: vec3f) -> Affine {
@@ -87,7 +69,7 @@ fn upright(scale: f32, origin: vec3f) -> Affine {
 
 // Multiplies by the transpose, which takes a gradient back to the space that `m` maps from.
 fn transform_gradient(m: Affine, gradient: vec3f) -> vec3f {
-    return vec3f(dot3(m.x, gradient), dot3(m.y, gradient), dot3(m.z, gradient));
+    return vec3f(dot(m.x, gradient), dot(m.y, gradient), dot(m.z, gradient));
 }
 
 fn transform_vector(m: Affine, v: vec3f) -> vec3f {
@@ -99,8 +81,8 @@ fn transform_point(m: Affine, p: vec3f) -> vec3f {
 }
 
 fn invert(m: Affine) -> Affine {
-    let rows = Affine(cross3(m.y, m.z), cross3(m.z, m.x), cross3(m.x, m.y), vec3f(0.0));
-    let volume = dot3(m.x, rows.x);
+    let rows = Affine(cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y), vec3f(0.0));
+    let volume = dot(m.x, rows.x);
     let scale = select(0.0, 1.0 / volume, abs(volume) > 1e-30);
     let x = vec3f(rows.x.x, rows.y.x, rows.z.x) * scale;
     let y = vec3f(rows.x.y, rows.y.y, rows.z.y) * scale;
@@ -184,4 +166,9 @@ fn multiply_high(a: u32, b: u32) -> u32 {
     let middle = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
     let other = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);
     return (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other >> 16u);
+}
+
+// Numbers so small convert more quickly as signed ones.
+fn small_floats(numbers: vec2u) -> vec2f {
+    return vec2f(bitcast<vec2i>(numbers));
 }

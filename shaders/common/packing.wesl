@@ -1,9 +1,15 @@
 // Packing floats, colours and normals into fewer bits.
 
-import package::common::math::{UP, integers, normalize_or};
+import package::common::math::{UP, integers, normalize_or, small_floats};
 
 fn floats(word: vec4u) -> vec4f {
     return bitcast<vec4f>(word);
+}
+
+// The bits that a float of a particle's state is kept as. GPUs differ in the sign of a zero and in
+// what they make of subnormal numbers, so anything under 2^-50 becomes 0 long before that can matter.
+fn stored_bits(x: f32) -> u32 {
+    return select(bitcast<u32>(x), 0u, abs(x) < 8.881784e-16);
 }
 
 // A short float has 16 bits and no sign: 5 of exponent and 11 of mantissa, up to 65520. Below 2^-15
@@ -61,4 +67,8 @@ fn pack_vector(v: vec3f) -> u32 {
 fn unpack_vector(bits: u32) -> vec3f {
     let steps = bitcast<vec3i>(vec3u(bits) << vec3u(23u, 14u, 5u)) >> vec3u(23u);
     return vec3f(steps) * bitcast<f32>(((bits >> 27u) + 104u) << 23u);
+}
+
+fn unpack_bytes(pair: u32) -> vec2f {
+    return small_floats(vec2u(pair, pair >> 8u) & vec2u(0xffu));
 }

@@ -3,7 +3,7 @@
 
 import package::shared::particle::{PAGE_COLUMNS, PAGE_SIZE};
 import package::shared::step::{PAGE_ENTRY_WORDS, PageEntry, Slots, load_page_entry, load_sections};
-import package::common::bindings::pass_data;
+import package::common::bindings::{guard_zero, pass_data};
 
 struct Invocation {
     @builtin(workgroup_id) group: vec3u,
@@ -14,6 +14,10 @@ struct Invocation {
 // A dispatch has at most 65,535 workgroups in each dimension, so long ones are folded into rows.
 fn group_index(invocation: Invocation) -> u32 {
     return invocation.group.y * invocation.groups.x + invocation.group.x;
+}
+
+fn begin_exact_arithmetic() {
+    guard_zero = load_sections(0u).has_baton >> 1u;
 }
 
 fn entry_count() -> u32 {

@@ -25,13 +25,25 @@ fn load_particle(emitter: EmitterState, entry: PageEntry, offset: u32) -> Partic
     return load_attributes(new_particle(core, identity_of(emitter, offset, core.born)), entry, lane);
 }
 
-@if(step) fn store_particle(entry: PageEntry, lane: u32, particle: ParticleState) {
+@if(step) fn store_newborn(entry: PageEntry, lane: u32, particle: ParticleState) {
     let at = pool_address(entry.page, 0u, lane);
     let words = pack_particle_core(core_of(particle));
     pool[at] = words[0];
     pool[at + PAGE_SIZE] = words[1];
     pool[at + 2u * PAGE_SIZE] = words[2];
-    store_attributes(particle, entry, lane);
+    store_attributes(particle, particle, true, entry, lane);
+}
+
+// Writes only what may have changed since `before` was loaded, so the rest needn't be read either.
+@if(step) fn store_changes(entry: PageEntry, lane: u32, before: ParticleState, particle: ParticleState) {
+    let at = pool_address(entry.page, 0u, lane);
+    let words = pack_particle_core(core_of(particle));
+    pool[at] = words[0];
+    pool[at + PAGE_SIZE] = words[1];
+    pool[at + 2u * PAGE_SIZE].x = words[2].x;
+    pool[at + 2u * PAGE_SIZE].y = words[2].y;
+    pool[at + 2u * PAGE_SIZE].z = words[2].z;
+    store_attributes(before, particle, false, entry, lane);
 }
 
 fn newborn(born: u32, lifetime: u32, identity: u32) -> ParticleState {

@@ -1,14 +1,14 @@
 // Quaternions, with the scalar last. Angles are in whole turns.
 
 import package::shared::tables::Affine;
-import package::common::math::{circle, cross3, dot3, grouped, magnitude, normalize_or};
+import package::common::math::{circle, magnitude, normalize_or};
 
 const NO_ROTATION = vec4f(0.0, 0.0, 0.0, 1.0);
 
 // The rotation `b` followed by `a`.
 fn compose(a: vec4f, b: vec4f) -> vec4f {
     let half = b * a.w + vec4f(b.w, -b.z, b.y, -b.x) * a.x;
-    return vec4f(grouped(half.xyz), grouped(half.www).x) + vec4f(b.z, b.w, -b.x, -b.y) * a.y + vec4f(-b.y, b.x, b.w, -b.z) * a.z;
+    return vec4f(half.xyz, half.www.x) + vec4f(b.z, b.w, -b.x, -b.y) * a.y + vec4f(-b.y, b.x, b.w, -b.z) * a.z;
 }
 
 fn conjugate(rotation: vec4f) -> vec4f {
@@ -20,7 +20,7 @@ fn rotate(rotation: vec4f, v: vec3f) -> vec3f {
 }
 
 fn normalize_rotation(rotation: vec4f) -> vec4f {
-    let squared = dot3(rotation.xyz, rotation.xyz) + rotation.w * rotation.w;
+    let squared = dot(rotation.xyz, rotation.xyz) + rotation.w * rotation.w;
     return select(NO_ROTATION, rotation * (1.0 / sqrt(squared)), squared > 1e-30);
 }
 
@@ -43,8 +43,8 @@ fn from_rotation_vector(v: vec3f) -> vec4f {
 fn rotation_between(start: vec3f, end: vec3f) -> vec4f {
     let sum = start + end;
     let side = select(vec3f(-start.y, start.x, 0.0), vec3f(start.z, 0.0, -start.x), abs(start.z) > 0.7);
-    let halfway = normalize_or(select(side, sum, dot3(sum, sum) > 1e-8), side);
-    return vec4f(cross3(start, halfway), dot3(start, halfway));
+    let halfway = normalize_or(select(side, sum, dot(sum, sum) > 1e-8), side);
+    return vec4f(cross(start, halfway), dot(start, halfway));
 }
 
 // A rotation's part about Z, as `add_roll` takes it.

@@ -1,65 +1,119 @@
-// The vertex shaders of primitives, meshes included.
+// The vertex shaders of primitives, meshes included. They work out all that is the same across a
+// primitive, so that its pixels read no tables.
 //
 // A flat primitive is drawn half a pixel larger all round, and fades out over its outermost pixel.
 // That is its anti-aliasing, and it leaves no pixel for rasterisers to disagree about.
 
 import package::shared::draw::QUADS_PER_INSTANCE;
-import package::shared::material::{BLEND_ADDITIVE, FACING_UPRIGHT, MATERIAL_CUSTOM_FRAGMENT, MATERIAL_DECAL,
-    MATERIAL_FRAME_BLEND, MATERIAL_OCTAGON, MATERIAL_RIBBON, ROLE_DECAL, ROLE_RIBBON, ROLE_SPRITE, MaterialFlags,
-    has_decal, has_octagon, has_on_top, has_two_sides};
+import package::shared::material::{FACING_UPRIGHT, MATERIAL_BILLBOARD, MATERIAL_CUTOUT, NORMALS_SHEET, ROLE_BILLBOARD,
+    ROLE_DECAL, ROLE_MESH, TEXTURE_SHEET, MaterialFlags, has_clip, has_custom_fragment, has_cutout, has_decal,
+    has_flipbook, has_lighting, has_normal_map, has_on_top, has_plain_sprite, has_refraction, has_ribbon, has_texture,
+    has_two_sides};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::{MESH_PIECE_WORDS, MESH_VERTEX_WORDS, Affine, load_mesh_piece, load_mesh_vertex};
 import package::shared::variant::PASS_HALF_RESOLUTION;
-import package::shared::view::{PageHead, Primitive};
+import package::shared::view::Primitive;
 import package::common::bindings::emitter_params;
-import package::common::math::{normalize_or, transform_point, transform_vector};
-import package::common::packing::{from_short, unpack_color, unpack_pair};
+import package::common::math::{naturals, normalize_or, small_floats, transform_point, transform_vector};
+import package::common::packing::{from_short, pack_pair, unpack_color, unpack_pair};
+import package::draw::cutout::{cut_corner, cutout_of, is_clear_all_round};
 import package::draw::ribbon::ribbon_corner;
 import package::draw::sprite::{draw_uniforms, nth_drawn, sprite_corner};
+import package::draw::texture::lookup_of;
+import package::draw::varyings::{HAS_LIGHT_GRID, HAS_NO_EDGES, Corner, Varyings, pack_corner};
 import package::view::banks::primitive_at;
-import package::view::bindings::{draws, sprite_pages, view};
-import package::view::primitive::bounding_sphere;
+import package::view::bindings::{draws, environment, sprite_pages, view};
+import package::view::light_culling::lights_near;
+import package::view::primitive::{bounding_sphere, clip_at, is_even_billboard, is_even_within, plane_of};
 import package::view::projection::plane_at;
-import package::view::screen::{scaled_pixel, screen_bounds, towards_camera, w_at};
+import package::view::screen::{scaled_pixel, screen_back, screen_bounds, towards_camera, w_at};
 
 const NOWHERE = vec4f(2.0, 2.0, 0.0, 1.0);
+const MAX_MIP_ERROR = 1.0;
 
-struct Corner {
-    @builtin(position) position: vec4f,
-    // The offset from the primitive's centre, then its half extent, each along its two axes.
-    @location(0) offset_and_half: vec4f,
-    // The offset at which it has faded out, the texture coordinate along it, and its fade.
-    @location(1) reach_along_fade: vec4f,
-    @location(2) color: vec4f,
-    // The point in view space and its w. `right.w` and `up.w` hold its pixel times that w.
-    @location(3) in_view: vec4f,
-    @location(4) right: vec4f,
-    @location(5) up: vec4f,
-    @location(6) normal: vec3f,
-    @location(7) @interpolate(flat, either) density_and_glow: vec4f,
-    @location(8) @interpolate(flat, either) life_blend_age: vec3f,
-    @location(9) @interpolate(flat, either) parameters: vec4f,
-    // x: the role in the top four bits, the mask in the next four, and the emitter's row. y: the
-    // particle's identity. z: the two tiles.
-    @location(10) @interpolate(flat, either) ids: vec3u,
-    @location(11) @interpolate(flat, either) flags: MaterialFlags,
-    // The distances from a ribbon's two ends, and the range of its segment's texture coordinate.
-    @location(12) ends: vec4f,
+// One of a sprite's four vertices, or of its eight.
+struct QuadVertex {
+    // Which of the draw's sprites it belongs to.
+    sprite: u32,
+    // Its corner of the rectangle, at -1 or 1 along each axis.
+    towards: vec2f,
+    // The axis along which it moves if that corner is cut off.
+    is_cut: vec2<bool>,
+}
+
+// Four vertices go row by row. Eight go round the edge, two at each corner of the rectangle.
+fn quad_vertex(vertex: u32, instance: u32) -> QuadVertex {
+    let first = instance * QUADS_PER_INSTANCE;
+    if MATERIAL_CUTOUT && draws[draw_uniforms.group].corners > 6u {
+        let n = vertex % 8u;
+        let cuts_x = (n + 1u) % 4u < 2u;
+        return QuadVertex(first + vertex / 8u, select(vec2f(-1.0), vec2f(1.0), vec2(n < 4u, (n + 2u) / 4u == 1u)), vec2(cuts_x, !cuts_x));
+    }
+    return QuadVertex(first + vertex / 4u, select(vec2f(-1.0), vec2f(1.0), (vec2u(vertex) & vec2u(1u, 2u)) != vec2u(0u)), vec2(false));
 }
 
 // Makes a corner with the values that are the same all over the primitive.
-fn corner_of(primitive: Primitive, head: PageHead) -> Corner {
+fn corner_of(primitive: Primitive, flags: MaterialFlags) -> Corner {
+    let render = &emitter_params[primitive.row].render;
     var corner: Corner;
-    let glow = unpack_pair(primitive.glow);
-    corner.density_and_glow = vec4f(primitive.density, select(glow.x, 1.0, head.material.blend == BLEND_ADDITIVE), glow.y);
-    if MATERIAL_CUSTOM_FRAGMENT || MATERIAL_FRAME_BLEND {
-        corner.life_blend_age = vec3f(unpack_pair(primitive.life_and_blend), primitive.age);
-        corner.parameters = primitive.parameters;
-    }
-    corner.ids = vec3u((head.role << 28u) | (head.material.mask << 24u) | primitive.row, primitive.identity, primitive.tiles);
-    corner.flags = head.material.flags;
+    corner.row = primitive.row;
+    corner.identity = primitive.identity;
+    corner.flags = flags;
+    corner.density = primitive.density;
     corner.color = unpack_color(primitive.colors.xy);
-    corner.reach_along_fade.w = from_short(primitive.fades & 0xffffu);
+    corner.fade = from_short(primitive.fades & 0xffffu);
+    corner.glow = primitive.glow;
+    corner.life_and_blend = primitive.life_and_blend;
+    corner.age = primitive.age;
+    corner.parameters = primitive.parameters;
+    corner.softness = max(render.softness * 2.0 * view.size_scale, 1e-20);
+    if has_flipbook(flags) {
+        // Floats divide exactly enough here, and far more quickly than integers.
+        let tiles = small_floats(vec2u(primitive.tiles & 0xffffu, primitive.tiles >> 16u));
+        let rows = floor((tiles + 0.5) / f32(render.tiles.x));
+        let places = naturals(tiles + rows * (256.0 - f32(render.tiles.x)));
+        corner.tiles = places.x | (places.y << 16u);
+    }
+    if has_clip(flags) {
+        corner.clip = clip_at(primitive.row, corner.color.a);
+    }
+    if has_lighting(flags) || has_refraction(flags) {
+        corner.roundness = pack_pair(render.curvature, render.backlight);
+    }
+    if has_lighting(flags) {
+        corner.gains = pack_pair(render.diffuse, render.ambient);
+    }
+    return corner;
+}
+
+// By how many sRGB levels a texel may be off, for the picture to be off by at most `MAX_MIP_ERROR`.
+fn leeway_of(corner: Corner) -> f32 {
+    let brightest = max(max(corner.color.r, corner.color.g), max(corner.color.b, 1.0));
+    // Faint layers add up, and so do their errors.
+    let gain = max(brightest * (1.0 + unpack_pair(corner.glow).y) * corner.color.a * corner.fade, 0.25);
+    return select(MAX_MIP_ERROR / max(gain, sqrt(gain)), 0.0, has_clip(corner.flags) || has_custom_fragment(corner.flags));
+}
+
+fn with_lookups(unfiltered: Corner, w: f32) -> Corner {
+    var corner = unfiltered;
+    let pixels = max(2.0 * corner.density / w, vec2f(1e-6));
+    if has_texture(corner.flags) {
+        corner.texture = lookup_of(corner.row, corner.flags, TEXTURE_SHEET, pixels, leeway_of(corner));
+    }
+    if has_normal_map(corner.flags) {
+        corner.normals = lookup_of(corner.row, corner.flags, NORMALS_SHEET, pixels, 0.0);
+    }
+    return corner;
+}
+
+fn with_lights(unlit: Corner, primitive: Primitive, role: u32) -> Corner {
+    var corner = unlit;
+    if has_lighting(corner.flags) && role == ROLE_BILLBOARD && primitive.along.y != 0.0 {
+        corner.flags.y |= HAS_LIGHT_GRID;
+        corner.lights = naturals(primitive.along);
+    } else if has_lighting(corner.flags) {
+        corner.lights = lights_near(bounding_sphere(primitive, role), select(vec3f(0.0), plane_of(primitive), role == ROLE_BILLBOARD));
+    }
     return corner;
 }
 
@@ -68,81 +122,86 @@ fn on_screen(unplaced: Corner, scaled: vec2f, depth: f32, w: f32) -> Corner {
     let is_in_front = (has_on_top(corner.flags) || has_decal(corner.flags)) && view.casts_shadows == 0u;
     let size = select(view.viewport, 2.0 * ceil(0.5 * view.viewport), PASS_HALF_RESOLUTION);
     corner.position = vec4f((scaled / size - 0.5 * w) * vec2f(2.0, -2.0), select(depth, w * f32(view.is_reversed), is_in_front), w);
-    corner.in_view.w = w;
-    corner.right.w = scaled.x;
-    corner.up.w = scaled.y;
     return corner;
 }
 
 fn placed_at(unplaced: Corner, point: vec3f, behind: f32) -> Corner {
     var corner = unplaced;
-    corner.in_view = vec4f(point, 0.0);
+    corner.in_view = point;
     // A shadow caster is moved back, or else half of it would lie in its own shadow.
     let moved = point - towards_camera(point) * select(0.0, behind, view.casts_shadows != 0u);
     return on_screen(corner, scaled_pixel(moved), plane_at(view.depth_row, moved), w_at(moved));
 }
 
-// `towards` is -1..1 along each axis.
-fn rectangle_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner {
-    var corner = corner_of(primitive, head);
-    let w = w_at(primitive.a + primitive.b * towards.x + primitive.c * towards.y);
-    let reach = 1.0 + saturate(0.5 * w / primitive.density);
-    // With MSAA a pixel counts in full only if all its samples are inside.
-    let offset = towards * (reach + (reach - 1.0) * f32(view.is_multisampled));
-    corner.offset_and_half = vec4f(offset, 1.0, 1.0);
-    corner.reach_along_fade = vec4f(reach, 0.5 + 0.5 * offset.x, corner.reach_along_fade.w);
+// Makes a billboard's corner, apart from where it is.
+fn billboard_corner(primitive: Primitive, flags: MaterialFlags) -> Corner {
+    var corner = corner_of(primitive, flags);
+    if is_even_billboard(primitive) {
+        corner = with_lookups(corner, w_at(primitive.a));
+    }
     // A streak may reach out of the plane that it is lit as.
-    corner.right = vec4f(normalize_or(primitive.b - primitive.d * dot(primitive.b, primitive.d), vec3f(0.0)), 0.0);
-    corner.up = vec4f(normalize_or(primitive.c - primitive.d * dot(primitive.c, primitive.d), vec3f(0.0)), 0.0);
-    corner.normal = primitive.d;
-    let behind = min(length(primitive.b), length(primitive.c)) * f32(emitter_params[primitive.row].render.facing <= FACING_UPRIGHT);
-    return placed_at(corner, primitive.a + primitive.b * offset.x + primitive.c * offset.y, behind);
+    corner.right = normalize_or(primitive.b - primitive.d * dot(primitive.b, primitive.d), vec3f(0.0));
+    corner.up = normalize_or(primitive.c - primitive.d * dot(primitive.c, primitive.d), vec3f(0.0));
+    corner.normal = normalize_or(primitive.d, screen_back());
+    return corner;
 }
 
-// A decal is drawn as a rectangle around its box. Each pixel finds its own point in the box, from
-// the centre and the inverse axes.
-fn decal_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner {
-    var corner = corner_of(primitive, head);
-    corner.in_view = vec4f(primitive.a, 0.0);
-    corner.right = vec4f(primitive.b / dot(primitive.b, primitive.b), 0.0);
-    corner.up = vec4f(primitive.c / dot(primitive.c, primitive.c), 0.0);
+fn rectangle_corner(primitive: Primitive, flags: MaterialFlags, vertex: QuadVertex) -> Corner {
+    var corner = billboard_corner(primitive, flags);
+    var offset = vertex.towards;
+    // An uneven one is judged by its far end, where it is smallest.
+    let depth = abs(view.w_row.x) * (abs(primitive.b.z) + abs(primitive.c.z));
+    let half_pixels = primitive.density / (w_at(primitive.a) + select(depth, 0.0, is_even_billboard(primitive)));
+    if has_cutout(flags) {
+        let cut = cutout_of(primitive, flags, half_pixels);
+        offset = cut_corner(cut, vertex, half_pixels);
+        corner.flags.y |= select(0u, HAS_NO_EDGES, is_clear_all_round(flags, cut, primitive.density / (w_at(primitive.a) + depth)));
+    }
+    let margin = saturate(0.5 * w_at(primitive.a + primitive.b * offset.x + primitive.c * offset.y) / primitive.density);
+    // With MSAA a pixel counts in full only if all its samples are inside.
+    corner.offset = offset + vertex.towards * margin * f32(1u + view.is_multisampled);
+    corner.reach = 1.0 + margin;
+    corner.along = 0.5 + 0.5 * corner.offset.x;
+    let behind = min(length(primitive.b), length(primitive.c)) * f32(emitter_params[primitive.row].render.facing <= FACING_UPRIGHT);
+    return placed_at(corner, primitive.a + primitive.b * corner.offset.x + primitive.c * corner.offset.y, behind);
+}
+
+// A decal is drawn as a rectangle around its box, with the pixel as its offset. Each pixel finds its
+// own point in the box, from the centre and the inverse axes.
+fn decal_corner(primitive: Primitive, flags: MaterialFlags, towards: vec2f) -> Corner {
+    var corner = corner_of(primitive, flags);
+    corner.in_view = primitive.a;
+    corner.right = primitive.b / dot(primitive.b, primitive.b);
+    corner.up = primitive.c / dot(primitive.c, primitive.c);
     corner.normal = primitive.d / dot(primitive.d, primitive.d);
     let around = screen_bounds(bounding_sphere(primitive, ROLE_DECAL));
-    return on_screen(corner, select(around.xy, around.zw, towards > vec2f(0.0)), 0.0, 1.0);
+    corner.offset = select(around.xy, around.zw, towards > vec2f(0.0));
+    // Without the host's depth there is nothing to paint on.
+    return on_screen(corner, corner.offset * f32(environment.depth_samples != 0u), 0.0, 1.0);
 }
 
-// `n` counts four corners row by row, or eight round the edge, two at each corner of the rectangle.
-fn corner_direction(n: u32, is_octagon: bool) -> vec2f {
-    if !MATERIAL_OCTAGON {
-        return select(vec2f(-1.0), vec2f(1.0), (vec2u(n) & vec2u(1u, 2u)) != vec2u(0u));
-    }
-    let whole = select(vec2f(-1.0), vec2f(1.0), vec2(n / 4u == 0u, (n + 2u) / 4u == 1u));
-    let cuts_x = (n + 1u) % 4u < 2u;
-    return whole * select(vec2f(1.0), vec2f(0.41421357), vec2(cuts_x, !cuts_x) & vec2(is_octagon));
-}
-
-fn nth_corner(vertex: u32, instance: u32) -> Corner {
-    let corners = select(4u, 8u, MATERIAL_OCTAGON);
-    let n = instance * QUADS_PER_INSTANCE + vertex / corners;
-    let index = nth_drawn(n);
-    let head = sprite_pages[index / PAGE_SIZE].head;
-    let towards = corner_direction(vertex % corners, has_octagon(head.material.flags));
-
+fn nth_corner(vertex: QuadVertex) -> Corner {
+    let index = nth_drawn(vertex.sprite);
+    let head = &sprite_pages[index / PAGE_SIZE].head;
+    let flags = head.material.flags;
     var corner: Corner;
-    if head.role == ROLE_SPRITE {
-        let plain = sprite_corner(n, towards > vec2f(0.0), !MATERIAL_OCTAGON);
+    if has_plain_sprite(flags) {
+        let plain = sprite_corner(vertex.sprite, vertex.towards > vec2f(0.0));
         corner.position = plain.position;
-        corner.offset_and_half = plain.geometry;
+        corner.flags = flags;
+        corner.offset = plain.geometry.xy;
+        corner.reach = plain.geometry.zw;
         corner.color = plain.color;
-    } else if n < draws[draw_uniforms.group].sprites {
+    } else if vertex.sprite < draws[draw_uniforms.group].sprites {
         let primitive = primitive_at(head.first_primitive + index % PAGE_SIZE);
-        if MATERIAL_RIBBON && head.role == ROLE_RIBBON {
-            corner = ribbon_corner(primitive, head, towards);
-        } else if MATERIAL_DECAL && head.role == ROLE_DECAL {
-            corner = decal_corner(primitive, head, towards);
-        } else {
-            corner = rectangle_corner(primitive, head, towards);
+        if has_ribbon(flags) {
+            corner = ribbon_corner(primitive, flags, vertex.towards);
+        } else if has_decal(flags) {
+            corner = decal_corner(primitive, flags, vertex.towards);
+        } else if MATERIAL_BILLBOARD {
+            corner = rectangle_corner(primitive, flags, vertex);
         }
+        corner = with_lights(corner, primitive, head.role);
     } else {
         corner.position = NOWHERE;
     }
@@ -150,13 +209,13 @@ fn nth_corner(vertex: u32, instance: u32) -> Corner {
 }
 
 @vertex
-fn primitive_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
-    return nth_corner(vertex, instance);
+fn primitive_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    return pack_corner(nth_corner(quad_vertex(vertex, instance)));
 }
 
 // Back faces are dropped here and not by their winding, which a mirror would reverse.
 @vertex
-fn mesh_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+fn mesh_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let index = nth_drawn(instance);
     let head = sprite_pages[index / PAGE_SIZE].head;
     let primitive = primitive_at(head.first_primitive + index % PAGE_SIZE);
@@ -168,15 +227,21 @@ fn mesh_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
 
     let face = transform_vector(axes, own.plane.xyz);
     let frontness = dot(face, towards_camera(transform_point(axes, own.plane.xyz * -own.plane.w)));
-    var corner = corner_of(primitive, head);
+    var corner: Corner;
     if vertex >= count || (frontness <= 0.0 && !has_two_sides(head.material.flags)) {
         corner.position = NOWHERE;
-        return corner;
+        return pack_corner(corner);
     }
-    corner.offset_and_half = vec4f(0.0, 1.0 - 2.0 * own.v, 1.0, 1.0);
-    corner.reach_along_fade = vec4f(1e12, 1e12, own.u, corner.reach_along_fade.w);
+    corner = corner_of(primitive, head.material.flags);
+    if is_even_within(primitive.a, bounding_sphere(primitive, ROLE_MESH).w) {
+        corner = with_lookups(corner, w_at(primitive.a));
+    }
+    corner = with_lights(corner, primitive, ROLE_MESH);
+    corner.offset = vec2f(0.0, 1.0 - 2.0 * own.v);
+    corner.reach = vec2f(1e12);
+    corner.along = own.u;
     corner.normal = normalize_or(transform_vector(axes, own.normal), face) * select(1.0, -1.0, frontness < 0.0);
-    corner.right = vec4f(normalize_or(transform_vector(axes, own.tangent), vec3f(0.0)), 0.0);
-    corner.up = vec4f(normalize_or(transform_vector(axes, cross(own.normal, own.tangent)), vec3f(0.0)) * own.handedness, 0.0);
-    return placed_at(corner, transform_point(axes, own.position), 0.0);
+    corner.right = normalize_or(transform_vector(axes, own.tangent), vec3f(0.0));
+    corner.up = normalize_or(transform_vector(axes, cross(own.normal, own.tangent)), vec3f(0.0)) * own.handedness;
+    return pack_corner(placed_at(corner, transform_point(axes, own.position), 0.0));
 }

@@ -1,10 +1,9 @@
 // Reads the host's depth and colour at pixels of the viewport.
 
 import package::shared::variant::PASS_MULTISAMPLING;
-import package::view::bindings::{environment, scene_depth, view};
+import package::view::bindings::{environment, multisampled_depth, scene_depth, view};
 import package::view::screen::point_of_depth;
 
-var multisampled_depth: texture_multisampled_2d<f32>;
 var scene_color: texture_2d<f32>;
 
 fn within_viewport(pixel: vec2f) -> vec2u {

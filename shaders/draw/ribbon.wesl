@@ -4,15 +4,17 @@
 // have a kink along the diagonal. They are passed times a weight, the sum of the distances from both
 // ends, and each pixel divides by that again. They then fan out evenly from one end to the other.
 
-import package::shared::material::{BLEND_ADDITIVE, MATERIAL_RIBBON, ROLE_RIBBON, has_curved_color, has_curved_life,
-    has_curved_width, has_glow, has_mirrored_texture};
+import package::shared::material::{MaterialFlags, has_clip, has_curved_color, has_curved_life, has_curved_width,
+    has_glow, has_lighting, has_mirrored_texture, has_refraction, has_ribbon};
 import package::shared::variant::PASS_HALF_RESOLUTION;
-import package::shared::view::{FULL_MARGIN, PageHead, Primitive};
+import package::shared::view::{FULL_MARGIN, Primitive};
 import package::common::bindings::emitter_params;
 import package::common::math::normalize_or;
-import package::common::packing::{unpack_color, unpack_pair};
-import package::draw::corner::{Corner, corner_of, placed_at};
+import package::common::packing::{pack_pair, unpack_color, unpack_pair};
+import package::draw::corner::{corner_of, placed_at};
+import package::draw::varyings::Corner;
 import package::view::bindings::view;
+import package::view::primitive::clip_at;
 import package::view::ribbon_curves::{INTERPOLATED, curve_factors};
 import package::view::screen::{screen_cross, towards_camera, w_at};
 import package::view::thin::least_half_width;
@@ -37,8 +39,8 @@ fn way_out(centre: vec3f, side: vec3f, chord: vec3f) -> vec3f {
     return select(way, -way, dot(way, chord) < 0.0);
 }
 
-fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner {
-    var corner = corner_of(primitive, head);
+fn ribbon_corner(primitive: Primitive, flags: MaterialFlags, towards: vec2f) -> Corner {
+    var corner = corner_of(primitive, flags);
     let end = u32(towards.x > 0.0);
     let centre = select(primitive.a, primitive.c, end == 1u);
     let side = select(primitive.b, primitive.d, end == 1u);
@@ -61,7 +63,8 @@ fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner
     let beyond = vec2f(margins) * vec2f(w_at(primitive.a), w_at(primitive.c)) * (0.5 / (f32(FULL_MARGIN) * density));
     let distances = vec2f(dot(primitive.a - point, ways[0]), dot(primitive.c - point, ways[1])) + beyond;
     let range = vec2f(min(primitive.along.x, primitive.along.y), max(primitive.along.x, primitive.along.y));
-    corner.ends = vec4f(select(distances, vec2f(1e12), margins == vec2u(FULL_MARGIN)), range + vec2f(1e-4, -1e-4));
+    corner.ends = select(distances, vec2f(1e12), margins == vec2u(FULL_MARGIN));
+    corner.span = range + vec2f(1e-4, -1e-4);
 
     let other_side = select(primitive.d, primitive.b, end == 1u);
     let weight = fan_weight(chord * -towards.x, other_side, to_corner);
@@ -74,40 +77,47 @@ fn ribbon_corner(primitive: Primitive, head: PageHead, towards: vec2f) -> Corner
     let width = primitive.density[end] * weight + narrowing * min(overshoot, 1.0);
     let least = min(thinnest(primitive.row).x * pixel, half);
     let offset = towards.y * half * grown + dot(way, across) * longer * sign(dot(side, across));
-    corner.offset_and_half = vec4f(weight, offset, times_along.y, half * width);
-    corner.reach_along_fade = vec4f(times_along.x, least * weight, times_along.z, unpack_pair(primitive.fades)[end] * weight);
+    corner.weight = weight;
+    corner.offset.y = offset;
+    corner.reach.y = least * weight;
+    corner.half_width = half * width;
+    corner.times = times_along.xy;
+    corner.along = times_along.z;
+    corner.fade = unpack_pair(primitive.fades)[end] * weight;
     let end_color = unpack_color(primitive.colors.zw);
     corner.color = select(corner.color, end_color, end == 1u) * weight + (end_color - corner.color) * (towards.x * min(overshoot, 1.0));
+    // A primitive has room for the curves' times or for custom parameters.
+    if has_curved_width(flags) || has_curved_color(flags) {
+        corner.parameters = vec4f(0.0);
+    }
     let textures = primitive.along.y - primitive.along.x;
-    corner.density_and_glow = vec4f(vec2f(0.5 * length(chord) / max(abs(textures), 1e-6), 1.0) * density, corner.density_and_glow.zw);
+    corner.density = vec2f(0.5 * length(chord) / max(abs(textures), 1e-6), 1.0) * density;
 
     let up = normalize_or(side, vec3f(0.0));
     let onward = normalize_or(chord - up * dot(chord, up), vec3f(0.0));
-    corner.right = vec4f(select(onward, -onward, textures < 0.0), 0.0);
-    corner.up = vec4f(up, 0.0);
+    corner.right = select(onward, -onward, textures < 0.0);
+    corner.up = up;
     corner.normal = screen_cross(onward, up);
     return placed_at(corner, point, length(side));
 }
 
 // Turns what a ribbon's corners pass on into what a rectangle's do.
 fn ribbon_pixel(weighted: Corner) -> Corner {
-    var corner = weighted;
-    if !MATERIAL_RIBBON || corner.ids.x >> 28u != ROLE_RIBBON {
+        var corner = weighted;
+    if !has_ribbon(corner.flags) {
         return corner;
     }
-    let row = corner.ids.x & 0xffffffu;
+    let row = corner.row;
     let flags = corner.flags;
-    let unweight = 1.0 / max(corner.offset_and_half.x, 0.01);
-    let pixel = corner.in_view.w / corner.density_and_glow.y;
-    let within = saturate(corner.ends.xy / pixel + 0.5);
-    // The half pixel beyond the tail mustn't show a jump that a curve makes at its very end.
-    let times = min(vec2f(corner.reach_along_fade.x, corner.offset_and_half.z) * unweight, vec2f(select(1e12, 0.9999, within.x < 1.0)));
-    let along = min(max(corner.reach_along_fade.z * unweight, corner.ends.z), corner.ends.w);
-    let least = corner.reach_along_fade.y * unweight;
-    var half = corner.offset_and_half.w * unweight;
+    let unweight = 1.0 / max(corner.weight, 0.01);
+    let pixel = w_at(corner.in_view) / corner.density.y;
+    let within = saturate(corner.ends / pixel + 0.5);
+        let least = corner.reach.y * unweight;
+    var half = corner.half_width * unweight;
     corner.color *= unweight;
     if has_curved_width(flags) || has_curved_color(flags) {
-        corner.parameters = vec4f(0.0);
+        // The half pixel beyond the tail mustn't show a jump that a curve makes at its very end.
+        let times = min(corner.times * unweight, vec2f(select(1e12, 0.9999, within.x < 1.0)));
         if times.y > 0.5 * INTERPOLATED {
             let curves = curve_factors(row, flags, times);
             half *= curves.width;
@@ -116,9 +126,8 @@ fn ribbon_pixel(weighted: Corner) -> Corner {
             }
             corner.color *= curves.color;
             if has_curved_life(flags) && has_glow(flags) {
-                let glow = corner.density_and_glow.zw * curves.glow;
-                corner.density_and_glow.z = select(saturate(glow.x), 1.0, emitter_params[row].material.blend == BLEND_ADDITIVE);
-                corner.density_and_glow.w = glow.y;
+                let glow = unpack_pair(corner.glow) * curves.glow;
+                corner.glow = pack_pair(saturate(glow.x), glow.y);
             }
         }
     }
@@ -128,11 +137,16 @@ fn ribbon_pixel(weighted: Corner) -> Corner {
     // A band is widened and made fainter only where it is too thin, not all along its segment.
     let shown = max(max(half, least), 1e-20);
     let coverage = saturate(half / shown) * saturate(within.x + within.y - 1.0);
-    corner.offset_and_half = vec4f(0.0, corner.offset_and_half.y, 1.0, shown);
-    corner.reach_along_fade = vec4f(1e12, shown + min(0.5 * pixel, shown), along, corner.reach_along_fade.w * unweight * coverage);
+    corner.half_width = shown;
+    corner.reach = vec2f(1e12, shown + min(0.5 * pixel, shown));
+    corner.fade *= unweight * coverage;
+    corner.along = min(max(corner.along * unweight, corner.span.x), corner.span.y);
+    if has_clip(flags) {
+        corner.clip = clip_at(row, corner.color.a);
+    }
     // A normal map's X goes the way that its texture does.
-    if has_mirrored_texture(flags) && fract(0.5 * along) > 0.5 {
-        corner.right = vec4f(-corner.right.xyz, corner.right.w);
+    if has_mirrored_texture(flags) && (has_lighting(flags) || has_refraction(flags)) && fract(0.5 * corner.along) > 0.5 {
+        corner.right = -corner.right;
     }
     return corner;
 }

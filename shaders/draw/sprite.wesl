@@ -26,7 +26,7 @@ fn nth_drawn(n: u32) -> u32 {
     return order[draws[draw_uniforms.group].first_sprite + min(n, draws[draw_uniforms.group].sprites - 1u)];
 }
 
-fn sprite_corner(n: u32, is_far_edge: vec2<bool>, allows_triangle: bool) -> SpriteCorner {
+fn sprite_corner(n: u32, is_far_edge: vec2<bool>) -> SpriteCorner {
     let index = nth_drawn(n);
     let page = &sprite_pages[index / PAGE_SIZE];
     let sprite = page.sprites[index % PAGE_SIZE];
@@ -43,7 +43,7 @@ fn sprite_corner(n: u32, is_far_edge: vec2<bool>, allows_triangle: bool) -> Spri
     let size = vec2f(shape.pixels.high) - low;
 
     // A small sprite costs by its triangles, not its pixels, so it gets one triangle of twice its size.
-    let is_triangle = allows_triangle && all(size <= vec2f(ONE_TRIANGLE_PIXELS)) && all(low + 2.0 * size < view.viewport);
+    let is_triangle = all(size <= vec2f(ONE_TRIANGLE_PIXELS)) && all(low + 2.0 * size < view.viewport);
     let steps = select(vec2f(is_far_edge), 2.0 * vec2f(vec2(is_far_edge.x, is_far_edge.y && !is_far_edge.x)), is_triangle) * f32(is_drawn);
     let pixel = low + size * steps;
     let offset = pixel - footprint.centre;
@@ -76,7 +76,7 @@ fn sprite_pixel(geometry: vec4f, color: vec4f) -> vec4f {
 // These two entry points serve a draw that has only plain sprites.
 @vertex
 fn plain_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> SpriteCorner {
-    return sprite_corner(instance * QUADS_PER_INSTANCE + vertex / 4u, (vec2u(vertex) & vec2u(1u, 2u)) != vec2u(0u), true);
+    return sprite_corner(instance * QUADS_PER_INSTANCE + vertex / 4u, (vec2u(vertex) & vec2u(1u, 2u)) != vec2u(0u));
 }
 
 @fragment

@@ -1,47 +1,147 @@
-// Reads tiles from the atlas. `src/compile/sheet.rs` says how a sheet's mip levels lie in it.
+// Reads tiles from the atlases. `src/compile/sheet` says how a sheet's mip levels are stored.
 
-import package::shared::material::{MATERIAL_FRAME_BLEND, AtlasRect};
-import package::common::math::sane;
+import package::shared::material::{ATLAS_SIDE_BITS, MATERIAL_FLIPBOOK, MATERIAL_FRAME_BLEND, MATERIAL_GREY_TEXTURE,
+    MATERIAL_NORMAL_MAP, MAX_LEVELS, NORMALS_SHEET, TEXTURE_SHEET, MaterialFlags, has_color_texture, has_deep_normals,
+    has_deep_texture, has_distortion, has_texture, has_wrap_u, has_wrap_v};
+import package::shared::particle::SHORT_ONE;
+import package::common::bindings::emitter_params;
+import package::common::math::{naturals, sane, small_floats};
+import package::common::packing::{from_short, pack_pair, unpack_bytes};
+import package::view::bindings::environment;
+import package::view::screen::w_at;
 
-var atlas: texture_2d<f32>;
+var grey_atlas: texture_2d_array<f32>;
+var color_atlas: texture_2d_array<f32>;
+var deep_atlas: texture_2d_array<f32>;
 var bilinear: sampler;
+
+const MAX_TAPS = 32.0;
+
+// How a sheet is filtered. A primitive whose pixels are all about as large has one for them all, and
+// any other leaves its `size` at 0.
+struct Lookup {
+    // The places of two mip levels: see `SheetParams`.
+    fine: u32,
+    coarse: u32,
+    // The width and height of a tile at the fine level. The top bit is set if the taps go down it.
+    size: u32,
+    // The coarse level's weight and the number of taps, as short floats.
+    weights: u32,
+}
 
 // Which tiles a pixel shows, and how large they are on the screen.
 struct Tiling {
-    grid: vec2u,
-    tiles: vec2u,
+    row: u32,
+    flags: MaterialFlags,
+    tiles: u32,
     blend: f32,
-    pixels: vec2f,
+    // The pixels in a tile, times the w of `point`.
+    density: vec2f,
+    point: vec3f,
 }
 
-fn sample_level(sheet: AtlasRect, grid: vec2u, tile: u32, level: u32, uv: vec2f) -> vec4f {
-    let size = max(sheet.tile >> vec2u(level), vec2u(1u));
-    let along = sheet.tile - (sheet.tile >> vec2u(max(level, 1u) - 1u));
-    let beside = select(vec2u(sheet.tile.x, along.y), vec2u(along.x, sheet.tile.y), sheet.tile.x >= sheet.tile.y);
-    let origin = sheet.origin + grid * beside * u32(level != 0u) + vec2u(tile % grid.x, tile / grid.x) * size;
-    // Staying half a texel inside a tile's edge keeps its neighbours out of the filter.
-    let texel = clamp(uv * vec2f(size), vec2f(0.5), vec2f(size) - 0.5);
-    return textureSampleLevel(atlas, bilinear, (vec2f(origin) + texel) / vec2f(textureDimensions(atlas)), 0.0);
+fn pixels_in_tile(tiling: Tiling) -> vec2f {
+    return max(tiling.density / max(w_at(tiling.point), 1e-12), vec2f(1e-6));
 }
 
-fn sample_tile(sheet: AtlasRect, tiling: Tiling, tile: u32, uv: vec2f) -> vec4f {
-    let texels = vec2f(sheet.tile) / tiling.pixels;
-    let last = firstLeadingBit(max(sheet.tile.x, sheet.tile.y));
-    let detail = clamp(log2(max(texels.x, texels.y)), 0.0, f32(last));
-    let level = u32(detail);
-    var texel = sample_level(sheet, tiling.grid, tile, level, uv);
-    if detail > f32(level) {
-        texel = mix(texel, sample_level(sheet, tiling.grid, tile, level + 1u, uv), detail - f32(level));
+// What is squeezed over four times as much one way as the other takes several taps that way from a
+// finer level, and so keeps its detail along its length.
+//
+// Where two levels look much alike, the nearer is read alone for as long as that is off by less than
+// `leeway` sRGB levels. The weight still goes from 0 to 1 without a jump.
+fn lookup_of(row: u32, flags: MaterialFlags, which: u32, pixels: vec2f, leeway: f32) -> Lookup {
+    let sheet = &emitter_params[row].render.sheets[which];
+    let tile = sheet.tile;
+    let texels = small_floats(tile) / pixels;
+    let major = max(texels.x, texels.y);
+    let ratio = major / max(min(texels.x, texels.y), 1.0);
+    let taps = select(1.0, clamp(min(ratio, 1.75 * ratio - 6.0), 1.0, MAX_TAPS), has_distortion(flags));
+    let detail = clamp(log2(major / taps), 0.0, f32(firstLeadingBit(max(tile.x, tile.y))));
+
+    let finer = naturals(vec2f(detail)).x;
+    var weight = fract(detail);
+    if leeway > 0.0 {
+        let slack = min(leeway / max(sheet.contrasts[finer], 1e-6), 0.45);
+        weight = saturate((weight - slack) / (1.0 - 2.0 * slack));
+    }
+    let level = finer + u32(weight == 1.0);
+    let size = max(tile >> vec2u(level), vec2u(1u));
+    let is_tall = texels.y > texels.x;
+    let coarse = sheet.levels[min(level + 1u, MAX_LEVELS - 1u)];
+    return Lookup(sheet.levels[level], coarse, size.x | (size.y << 16u) | (u32(is_tall) << 31u), pack_pair(fract(weight), taps));
+}
+
+fn wrapping(flags: MaterialFlags) -> vec2<bool> {
+    return vec2(has_wrap_u(flags), has_wrap_v(flags));
+}
+
+fn sample_level(which: u32, flags: MaterialFlags, place: u32, size: vec2f, tile: u32, uv: vec2f) -> vec4f {
+    // Staying half a texel inside a tile or its border keeps its neighbours out of the filter.
+    let border = vec2f(wrapping(flags));
+    var texel = clamp(uv * size + border, vec2f(0.5), size + 2.0 * border - 0.5);
+    texel += small_floats(vec2u(place, place >> ATLAS_SIDE_BITS) & vec2u((1u << ATLAS_SIDE_BITS) - 1u));
+    if MATERIAL_FLIPBOOK {
+        texel += unpack_bytes(tile) * (size + 2.0 * border);
+    }
+    let layer = place >> (2u * ATLAS_SIDE_BITS);
+    if (has_deep_normals(flags) && which == NORMALS_SHEET) || (has_deep_texture(flags) && which == TEXTURE_SHEET) {
+        return textureSampleLevel(deep_atlas, bilinear, texel * environment.texel_sizes[2].xy, layer, 0.0);
+    }
+    if (MATERIAL_NORMAL_MAP && which == NORMALS_SHEET) || has_color_texture(flags) {
+        return textureSampleLevel(color_atlas, bilinear, texel * environment.texel_sizes[1].xy, layer, 0.0);
+    }
+    if MATERIAL_GREY_TEXTURE {
+        return textureSampleLevel(grey_atlas, bilinear, texel * environment.texel_sizes[0].xy, layer, 0.0).rrrg;
+    }
+    return vec4f(0.0);
+}
+
+fn sample_tile(which: u32, flags: MaterialFlags, lookup: Lookup, tile: u32, uv: vec2f) -> vec4f {
+    let size = small_floats(vec2u(lookup.size, lookup.size >> 16u) & vec2u(0x7fffu));
+    var texel = sample_level(which, flags, lookup.fine, size, tile, uv);
+    if (lookup.weights & 0xffffu) != 0u {
+        let coarse = sample_level(which, flags, lookup.coarse, max(floor(0.5 * size), vec2f(1.0)), tile, uv);
+        texel = mix(texel, coarse, from_short(lookup.weights & 0xffffu));
     }
     return texel;
 }
 
-fn sample_sheet(sheet: AtlasRect, tiling: Tiling, uv: vec2f) -> vec4f {
-    var texel = sample_tile(sheet, tiling, tiling.tiles.x, uv);
+fn sample_frames(which: u32, lookup: Lookup, tiling: Tiling, unwrapped: vec2f) -> vec4f {
+    let uv = select(unwrapped, fract(unwrapped), wrapping(tiling.flags));
+    var texel = sample_tile(which, tiling.flags, lookup, tiling.tiles, uv);
     if MATERIAL_FRAME_BLEND && tiling.blend > 0.0 {
-        texel = mix(texel, sample_tile(sheet, tiling, tiling.tiles.y, uv), tiling.blend);
+        texel = mix(texel, sample_tile(which, tiling.flags, lookup, tiling.tiles >> 16u, uv), tiling.blend);
     }
     return texel;
+}
+
+// The taps are spread over the part of the pixel that lies within the tile.
+fn sample_across(which: u32, lookup: Lookup, tiling: Tiling, uv: vec2f) -> vec4f {
+    let taps = from_short(lookup.weights >> 16u);
+    let is_tall = (lookup.size >> 31u) != 0u;
+    let spread = vec2f(vec2(!is_tall, is_tall)) * (0.5 - 0.5 / taps) / pixels_in_tile(tiling);
+    let first = select(saturate(uv - spread), uv - spread, wrapping(tiling.flags));
+    let last = select(saturate(uv + spread), uv + spread, wrapping(tiling.flags));
+    let count = ceil(taps);
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < count; tap += 1.0) {
+        sum += sample_frames(which, lookup, tiling, mix(first, last, tap / max(count - 1.0, 1.0)));
+    }
+    return sum / count;
+}
+
+fn complete_lookup(which: u32, known: Lookup, tiling: Tiling) -> Lookup {
+    if known.size == 0u {
+        return lookup_of(tiling.row, tiling.flags, which, pixels_in_tile(tiling), 0.0);
+    }
+    return known;
+}
+
+fn sample_sheet(which: u32, known: Lookup, tiling: Tiling, uv: vec2f) -> vec4f {
+    if !has_distortion(tiling.flags) || (known.weights >> 16u) == SHORT_ONE {
+        return sample_frames(which, known, tiling, uv);
+    }
+    return sample_across(which, complete_lookup(which, known, tiling), tiling, uv);
 }
 
 fn unpremultiply(texel: vec4f) -> vec4f {
@@ -49,12 +149,12 @@ fn unpremultiply(texel: vec4f) -> vec4f {
 }
 
 // What an author's fragment function reads through `sample`.
-var<private> custom_sheet: AtlasRect;
+var<private> custom_lookup: Lookup;
 var<private> custom_tiling: Tiling;
 
 fn motes_sample(uv: vec2f) -> vec4f {
-    if custom_sheet.tile.x == 0u {
+    if !has_texture(custom_tiling.flags) {
         return vec4f(1.0);
     }
-    return unpremultiply(sample_sheet(custom_sheet, custom_tiling, sane(vec3f(uv, 0.0)).xy));
+    return unpremultiply(sample_across(TEXTURE_SHEET, custom_lookup, custom_tiling, sane(vec3f(uv, 0.0)).xy));
 }

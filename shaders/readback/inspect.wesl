@@ -2,13 +2,14 @@
 
 import package::shared::particle::{NEVER, PAGE_SIZE};
 import package::shared::readback::Inspection;
-import package::common::pages::{Invocation, entry_count, group_index, page_entry};
+import package::common::pages::{Invocation, begin_exact_arithmetic, entry_count, group_index, page_entry};
 import package::view::present::{present, present_color, present_orientation};
 
 var<storage, read_write> inspections: array<Inspection>;
 
 @compute @workgroup_size(PAGE_SIZE)
 fn inspect(invocation: Invocation) {
+    begin_exact_arithmetic();
     let lane = invocation.lane;
     let index = group_index(invocation);
     if index >= entry_count() {

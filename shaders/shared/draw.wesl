@@ -5,7 +5,11 @@ import package::shared::tables::{Affine};
 // be as large as the sprites, and instances of one quad leave most of a GPU idle. Longer
 // runs gain a GPU nothing, and cost a software adapter a third more.
 const QUADS_PER_INSTANCE = 128u;
+// A view may have so many of each kind.
 const MAX_LIGHTS = 64u;
+// The nodes along a cell of the light map, and the cells in a row of that.
+const LIGHT_CELL_SIDE = 8u;
+const LIGHT_MAP_COLUMNS = 128u;
 
 // The indirect arguments of one draw group, which is a run of the sorted order. A mesh has no
 // indices, and its draw reads the first four fields as its own arguments.
@@ -29,10 +33,21 @@ struct DrawUniforms {
     group: u32,
 }
 
+// A part of a billboard's grid in the light map.
+struct LightCell {
+    // A bit for each point light that reaches it.
+    lights: vec2u,
+    primitive: u32,
+    // Its column in the grid, and in the next byte its row.
+    place: u32,
+}
+
 // What culling must know of the target.
 struct TargetUniforms {
     // Whether its colour has fewer bits than whole floats.
     is_coarse: u32,
+    // The samples of the depth that splats are tested against.
+    depth_samples: u32,
 }
 
 // One of the host's lights, in view space.
@@ -51,15 +66,25 @@ struct Environment {
     // The rows that give a shadow map's texel, its depth and its w.
     to_shadow: array<vec4f, 4>,
     ambient: array<vec4f, 6>,
+    // One over the size of each atlas, of the light map and of the shadow map's texture. Asking
+    // a texture for it would slow every pixel.
+    texel_sizes: array<vec4f, 5>,
+    shadowed_color: vec3f,
+    is_shadow_finished: u32,
     shadow_size: vec2f,
     shadow_origin: vec2u,
     // One over the bias, negative for reversed depth. It is 0 if there is no map.
     shadow_slope: f32,
-    light_count: u32,
+    sun_count: u32,
+    lamp_count: u32,
     // The samples of the host's depth, or 0 if there is none to read.
     depth_samples: u32,
     has_color: u32,
     // How many lights the host's list of particle lights has room for.
     list_capacity: u32,
-    lights: array<HostLight, 64>,
+    // How many cells soft billboards share for their light. It is 0 if all are lit by the pixel.
+    light_cells: u32,
+    // The directional lights, and the point lights.
+    suns: array<HostLight, 64>,
+    lamps: array<HostLight, 64>,
 }

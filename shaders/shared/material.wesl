@@ -79,6 +79,24 @@ override MATERIAL_CURVED_WIDTH: bool; fn has_curved_width(flags: MaterialFlags) 
 override MATERIAL_CURVED_COLOR: bool; fn has_curved_color(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_COLOR && (flags[1] & 0x2u) != 0u; }
 // Some of those run over a particle's life, as a trail's do only with `history`.
 override MATERIAL_CURVED_LIFE: bool; fn has_curved_life(flags: MaterialFlags) -> bool { return MATERIAL_CURVED_LIFE && (flags[1] & 0x4u) != 0u; }
+// It is drawn from a `Sprite`, and has no primitive.
+override MATERIAL_PLAIN_SPRITE: bool; fn has_plain_sprite(flags: MaterialFlags) -> bool { return MATERIAL_PLAIN_SPRITE && (flags[1] & 0x8u) != 0u; }
+override MATERIAL_BILLBOARD: bool; fn has_billboard(flags: MaterialFlags) -> bool { return MATERIAL_BILLBOARD && (flags[1] & 0x10u) != 0u; }
+override MATERIAL_ADDITIVE: bool; fn has_additive(flags: MaterialFlags) -> bool { return MATERIAL_ADDITIVE && (flags[1] & 0x20u) != 0u; }
+override MATERIAL_SOFT_MASK: bool; fn has_soft_mask(flags: MaterialFlags) -> bool { return MATERIAL_SOFT_MASK && (flags[1] & 0x40u) != 0u; }
+override MATERIAL_CIRCLE_MASK: bool; fn has_circle_mask(flags: MaterialFlags) -> bool { return MATERIAL_CIRCLE_MASK && (flags[1] & 0x80u) != 0u; }
+// Some of the billboard is clear, and is left out of its triangles.
+override MATERIAL_CUTOUT: bool; fn has_cutout(flags: MaterialFlags) -> bool { return MATERIAL_CUTOUT && (flags[1] & 0x100u) != 0u; }
+// Its texture may be squeezed, or its pixels differ in size.
+override MATERIAL_DISTORTION: bool; fn has_distortion(flags: MaterialFlags) -> bool { return MATERIAL_DISTORTION && (flags[1] & 0x200u) != 0u; }
+// Which atlas has the texture, and the normal map if not that for colour.
+override MATERIAL_GREY_TEXTURE: bool; fn has_grey_texture(flags: MaterialFlags) -> bool { return MATERIAL_GREY_TEXTURE && (flags[1] & 0x400u) != 0u; }
+override MATERIAL_COLOR_TEXTURE: bool; fn has_color_texture(flags: MaterialFlags) -> bool { return MATERIAL_COLOR_TEXTURE && (flags[1] & 0x800u) != 0u; }
+override MATERIAL_DEEP_TEXTURE: bool; fn has_deep_texture(flags: MaterialFlags) -> bool { return MATERIAL_DEEP_TEXTURE && (flags[1] & 0x1000u) != 0u; }
+override MATERIAL_DEEP_NORMALS: bool; fn has_deep_normals(flags: MaterialFlags) -> bool { return MATERIAL_DEEP_NORMALS && (flags[1] & 0x2000u) != 0u; }
+// The filter reaches round from one side of a tile to the other.
+override MATERIAL_WRAP_U: bool; fn has_wrap_u(flags: MaterialFlags) -> bool { return MATERIAL_WRAP_U && (flags[1] & 0x4000u) != 0u; }
+override MATERIAL_WRAP_V: bool; fn has_wrap_v(flags: MaterialFlags) -> bool { return MATERIAL_WRAP_V && (flags[1] & 0x8000u) != 0u; }
 
 struct Material {
     flags: MaterialFlags,
@@ -86,16 +104,24 @@ struct Material {
     mask: u32,
 }
 
-// Where a sheet is in the atlas, and the size of each of its tiles.
-struct AtlasRect {
-    origin: vec2u,
+// The indices of a material's two sheets.
+const TEXTURE_SHEET = 0u;
+const NORMALS_SHEET = 1u;
+const MAX_LEVELS = 13u;
+const ATLAS_SIDE_BITS = 13u;
+
+struct SheetParams {
+    // The size of each tile at level 0.
     tile: vec2u,
+    // Where each mip level is in the atlas: from the low bits up, its column, row and layer.
+    levels: array<u32, 13>,
+    // How much each differs from the next, in sRGB levels.
+    contrasts: array<f32, 13>,
 }
 
 struct RenderParams {
-    texture: AtlasRect,
-    // The normal map of a lit or a refracting material.
-    normals: AtlasRect,
+    // The texture, and the normal map of a lit or a refracting material.
+    sheets: array<SheetParams, 2>,
     aspect: Scalar,
     pivot_x: Scalar,
     pivot_y: Scalar,
@@ -156,4 +182,9 @@ struct RenderParams {
     // whether its palette is.
     growth_share: f32,
     follows_palette: u32,
+    // Where the texture's `TileOutline`s are in the grid data, and how many levels have them.
+    first_outline: u32,
+    outlined_levels: u32,
+    // The mean alpha of the texture and the mask, weighted by that alpha.
+    opacity: f32,
 }

@@ -1,5 +1,6 @@
 // Generated from `src/shared/layout/particle.rs` by `tools/generate`.
 import package::common::bindings::{pool};
+import package::common::packing::{stored_bits};
 import package::common::pages::{attribute_address};
 import package::shared::step::{PageEntry};
 
@@ -30,7 +31,7 @@ struct ParticleCore {
     size_phase: u32,
 }
 const PARTICLE_CORE_WORDS = 3u;
-fn pack_particle_core(value: ParticleCore) -> array<vec4u, 3> { return array(vec4u(bitcast<u32>(value.position.x), bitcast<u32>(value.position.y), bitcast<u32>(value.position.z), value.born), vec4u(bitcast<u32>(value.velocity.x), bitcast<u32>(value.velocity.y), bitcast<u32>(value.velocity.z), value.lifetime), vec4u(bitcast<u32>(value.moved.x), bitcast<u32>(value.moved.y), bitcast<u32>(value.moved.z), value.size_phase)); }
+fn pack_particle_core(value: ParticleCore) -> array<vec4u, 3> { return array(vec4u(stored_bits(value.position.x), stored_bits(value.position.y), stored_bits(value.position.z), value.born), vec4u(stored_bits(value.velocity.x), stored_bits(value.velocity.y), stored_bits(value.velocity.z), value.lifetime), vec4u(stored_bits(value.moved.x), stored_bits(value.moved.y), stored_bits(value.moved.z), value.size_phase)); }
 fn unpack_particle_core(w0: vec4u, w1: vec4u, w2: vec4u) -> ParticleCore { return ParticleCore(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w, bitcast<vec3f>(w2.xyz), w2.w); }
 
 // A particle's place in its burst, which even sampling needs. Fractions have 32 bits.
@@ -72,7 +73,7 @@ struct Velocities {
     end: vec3f,
 }
 const VELOCITIES_WORDS = 2u;
-fn pack_velocities(value: Velocities) -> array<vec4u, 2> { return array(vec4u(bitcast<u32>(value.start.x), bitcast<u32>(value.start.y), bitcast<u32>(value.start.z), bitcast<u32>(value.end.x)), vec4u(bitcast<u32>(value.end.y), bitcast<u32>(value.end.z), 0u, 0u)); }
+fn pack_velocities(value: Velocities) -> array<vec4u, 2> { return array(vec4u(stored_bits(value.start.x), stored_bits(value.start.y), stored_bits(value.start.z), stored_bits(value.end.x)), vec4u(stored_bits(value.end.y), stored_bits(value.end.z), 0u, 0u)); }
 fn unpack_velocities(w0: vec4u, w1: vec4u) -> Velocities { return Velocities(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(vec3u(w0.w, w1.x, w1.y))); }
 
 // Where a particle has stuck to a collider.
@@ -141,17 +142,19 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_attachment(entry.attributes) { let w0 = pool[attribute_address(entry, 13u, lane)]; particle.attachment = Attachment(bitcast<vec3f>(w0.xyz), w0.w); }
     return particle;
 }
-@if(step) fn store_attributes(particle: ParticleState, entry: PageEntry, lane: u32) {
-    if stores_orientation(entry.attributes) { pool[attribute_address(entry, 0u, lane)] = vec4u(bitcast<u32>(particle.orientation.x), bitcast<u32>(particle.orientation.y), bitcast<u32>(particle.orientation.z), bitcast<u32>(particle.orientation.w)); }
-    if stores_spin(entry.attributes) { pool[attribute_address(entry, 1u, lane)] = vec4u(bitcast<u32>(particle.spin.x), bitcast<u32>(particle.spin.y), bitcast<u32>(particle.spin.z), 0u); }
-    if stores_roll(entry.attributes) { pool[attribute_address(entry, 2u, lane)] = vec4u(bitcast<u32>(particle.roll.x), bitcast<u32>(particle.roll.y), 0u, 0u); }
-    if stores_tint(entry.attributes) { pool[attribute_address(entry, 3u, lane)] = vec4u(particle.tint.x, particle.tint.y, 0u, 0u); }
-    if stores_rank(entry.attributes) { pool[attribute_address(entry, 4u, lane)] = vec4u(particle.rank.first, particle.rank.share, particle.rank.burst, 0u); }
-    if stores_impact(entry.attributes) { pool[attribute_address(entry, 5u, lane)] = vec4u(bitcast<u32>(particle.impact.position.x), bitcast<u32>(particle.impact.position.y), bitcast<u32>(particle.impact.position.z), particle.impact.age); pool[attribute_address(entry, 6u, lane)] = vec4u(bitcast<u32>(particle.impact.rebound.x), bitcast<u32>(particle.impact.rebound.y), bitcast<u32>(particle.impact.rebound.z), particle.impact.normal); }
-    if stores_history(entry.attributes) { pool[attribute_address(entry, 7u, lane)] = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, particle.history.bend); }
-    if stores_travelled(entry.attributes) { pool[attribute_address(entry, 8u, lane)] = vec4u(bitcast<u32>(particle.travelled.x), bitcast<u32>(particle.travelled.y), 0u, 0u); }
-    if stores_velocities(entry.attributes) { pool[attribute_address(entry, 9u, lane)] = vec4u(bitcast<u32>(particle.velocities.start.x), bitcast<u32>(particle.velocities.start.y), bitcast<u32>(particle.velocities.start.z), bitcast<u32>(particle.velocities.end.x)); pool[attribute_address(entry, 10u, lane)] = vec4u(bitcast<u32>(particle.velocities.end.y), bitcast<u32>(particle.velocities.end.z), 0u, 0u); }
-    if stores_heading(entry.attributes) { pool[attribute_address(entry, 11u, lane)] = vec4u(bitcast<u32>(particle.heading.x), bitcast<u32>(particle.heading.y), bitcast<u32>(particle.heading.z), 0u); }
-    if stores_course_axes(entry.attributes) { pool[attribute_address(entry, 12u, lane)] = vec4u(bitcast<u32>(particle.course_axes.x), bitcast<u32>(particle.course_axes.y), bitcast<u32>(particle.course_axes.z), bitcast<u32>(particle.course_axes.w)); }
-    if stores_attachment(entry.attributes) { pool[attribute_address(entry, 13u, lane)] = vec4u(bitcast<u32>(particle.attachment.point.x), bitcast<u32>(particle.attachment.point.y), bitcast<u32>(particle.attachment.point.z), particle.attachment.owner); }
+@if(step) fn store_attributes(before: ParticleState, particle: ParticleState, is_new: bool, entry: PageEntry, lane: u32) {
+    if stores_orientation(entry.attributes) { let w = vec4u(stored_bits(particle.orientation.x), stored_bits(particle.orientation.y), stored_bits(particle.orientation.z), stored_bits(particle.orientation.w)); if is_new || any(w != vec4u(stored_bits(before.orientation.x), stored_bits(before.orientation.y), stored_bits(before.orientation.z), stored_bits(before.orientation.w))) { pool[attribute_address(entry, 0u, lane)] = w; } }
+    if stores_spin(entry.attributes) { let w = vec4u(stored_bits(particle.spin.x), stored_bits(particle.spin.y), stored_bits(particle.spin.z), 0u); if is_new || any(w != vec4u(stored_bits(before.spin.x), stored_bits(before.spin.y), stored_bits(before.spin.z), 0u)) { pool[attribute_address(entry, 1u, lane)] = w; } }
+    if stores_roll(entry.attributes) { let w = vec4u(stored_bits(particle.roll.x), stored_bits(particle.roll.y), 0u, 0u); if is_new || any(w != vec4u(stored_bits(before.roll.x), stored_bits(before.roll.y), 0u, 0u)) { pool[attribute_address(entry, 2u, lane)] = w; } }
+    if stores_tint(entry.attributes) { let w = vec4u(particle.tint.x, particle.tint.y, 0u, 0u); if is_new || any(w != vec4u(before.tint.x, before.tint.y, 0u, 0u)) { pool[attribute_address(entry, 3u, lane)] = w; } }
+    if stores_rank(entry.attributes) { let w = vec4u(particle.rank.first, particle.rank.share, particle.rank.burst, 0u); if is_new || any(w != vec4u(before.rank.first, before.rank.share, before.rank.burst, 0u)) { pool[attribute_address(entry, 4u, lane)] = w; } }
+    if stores_impact(entry.attributes) { let w = vec4u(stored_bits(particle.impact.position.x), stored_bits(particle.impact.position.y), stored_bits(particle.impact.position.z), particle.impact.age); if is_new || any(w != vec4u(stored_bits(before.impact.position.x), stored_bits(before.impact.position.y), stored_bits(before.impact.position.z), before.impact.age)) { pool[attribute_address(entry, 5u, lane)] = w; } }
+    if stores_impact(entry.attributes) { let w = vec4u(stored_bits(particle.impact.rebound.x), stored_bits(particle.impact.rebound.y), stored_bits(particle.impact.rebound.z), particle.impact.normal); if is_new || any(w != vec4u(stored_bits(before.impact.rebound.x), stored_bits(before.impact.rebound.y), stored_bits(before.impact.rebound.z), before.impact.normal)) { pool[attribute_address(entry, 6u, lane)] = w; } }
+    if stores_history(entry.attributes) { let w = vec4u(particle.history.death, particle.history.impacts, particle.history.shrink, particle.history.bend); if is_new || any(w != vec4u(before.history.death, before.history.impacts, before.history.shrink, before.history.bend)) { pool[attribute_address(entry, 7u, lane)] = w; } }
+    if stores_travelled(entry.attributes) { let w = vec4u(stored_bits(particle.travelled.x), stored_bits(particle.travelled.y), 0u, 0u); if is_new || any(w != vec4u(stored_bits(before.travelled.x), stored_bits(before.travelled.y), 0u, 0u)) { pool[attribute_address(entry, 8u, lane)] = w; } }
+    if stores_velocities(entry.attributes) { let w = vec4u(stored_bits(particle.velocities.start.x), stored_bits(particle.velocities.start.y), stored_bits(particle.velocities.start.z), stored_bits(particle.velocities.end.x)); if is_new || any(w != vec4u(stored_bits(before.velocities.start.x), stored_bits(before.velocities.start.y), stored_bits(before.velocities.start.z), stored_bits(before.velocities.end.x))) { pool[attribute_address(entry, 9u, lane)] = w; } }
+    if stores_velocities(entry.attributes) { let w = vec4u(stored_bits(particle.velocities.end.y), stored_bits(particle.velocities.end.z), 0u, 0u); if is_new || any(w != vec4u(stored_bits(before.velocities.end.y), stored_bits(before.velocities.end.z), 0u, 0u)) { pool[attribute_address(entry, 10u, lane)] = w; } }
+    if stores_heading(entry.attributes) { let w = vec4u(stored_bits(particle.heading.x), stored_bits(particle.heading.y), stored_bits(particle.heading.z), 0u); if is_new || any(w != vec4u(stored_bits(before.heading.x), stored_bits(before.heading.y), stored_bits(before.heading.z), 0u)) { pool[attribute_address(entry, 11u, lane)] = w; } }
+    if stores_course_axes(entry.attributes) { let w = vec4u(stored_bits(particle.course_axes.x), stored_bits(particle.course_axes.y), stored_bits(particle.course_axes.z), stored_bits(particle.course_axes.w)); if is_new || any(w != vec4u(stored_bits(before.course_axes.x), stored_bits(before.course_axes.y), stored_bits(before.course_axes.z), stored_bits(before.course_axes.w))) { pool[attribute_address(entry, 12u, lane)] = w; } }
+    if stores_attachment(entry.attributes) { let w = vec4u(stored_bits(particle.attachment.point.x), stored_bits(particle.attachment.point.y), stored_bits(particle.attachment.point.z), particle.attachment.owner); if is_new || any(w != vec4u(stored_bits(before.attachment.point.x), stored_bits(before.attachment.point.y), stored_bits(before.attachment.point.z), before.attachment.owner)) { pool[attribute_address(entry, 13u, lane)] = w; } }
 }

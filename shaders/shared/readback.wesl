@@ -1,4 +1,5 @@
 // Generated from `src/shared/layout/readback.rs` by `tools/generate`.
+import package::common::packing::{stored_bits};
 
 // A step's scratch begins with the number of reports, and has the reports from `FIRST_REPORT`.
 const REPORT_COLLISION = 1u;
@@ -20,7 +21,7 @@ struct Report {
     normal: u32,
 }
 const REPORT_WORDS = 3u;
-fn pack_report(value: Report) -> array<vec4u, 3> { return array(vec4u(bitcast<u32>(value.position.x), bitcast<u32>(value.position.y), bitcast<u32>(value.position.z), value.job), vec4u(bitcast<u32>(value.velocity.x), bitcast<u32>(value.velocity.y), bitcast<u32>(value.velocity.z), value.offset), vec4u(value.kind, value.lag, value.born, value.normal)); }
+fn pack_report(value: Report) -> array<vec4u, 3> { return array(vec4u(stored_bits(value.position.x), stored_bits(value.position.y), stored_bits(value.position.z), value.job), vec4u(stored_bits(value.velocity.x), stored_bits(value.velocity.y), stored_bits(value.velocity.z), value.offset), vec4u(value.kind, value.lag, value.born, value.normal)); }
 fn unpack_report(w0: vec4u, w1: vec4u, w2: vec4u) -> Report { return Report(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w, w2.x, w2.y, w2.z, w2.w); }
 
 // An instance's live particles. The corners of their box are kept as integers that order as

@@ -1,5 +1,6 @@
 // Generated from `src/shared/layout/tables.rs` by `tools/generate`.
 import package::common::bindings::{grid_data, param_table, pass_data};
+import package::common::packing::{stored_bits};
 
 // Every random number is a hash of a particle's identity and a channel. A channel's number is
 // part of what a seed means, so none may change. Values have their channels in their `Scalar`.
@@ -126,8 +127,18 @@ struct Site {
     cumulative_z: f32,
 }
 const SITE_WORDS = 4u;
-fn pack_site(value: Site) -> array<vec4u, 4> { return array(vec4u(bitcast<u32>(value.corner.x), bitcast<u32>(value.corner.y), bitcast<u32>(value.corner.z), bitcast<u32>(value.cumulative_share)), vec4u(bitcast<u32>(value.u.x), bitcast<u32>(value.u.y), bitcast<u32>(value.u.z), bitcast<u32>(value.cumulative_x)), vec4u(bitcast<u32>(value.v.x), bitcast<u32>(value.v.y), bitcast<u32>(value.v.z), bitcast<u32>(value.cumulative_y)), vec4u(bitcast<u32>(value.outward.x), bitcast<u32>(value.outward.y), bitcast<u32>(value.outward.z), bitcast<u32>(value.cumulative_z))); }
+fn pack_site(value: Site) -> array<vec4u, 4> { return array(vec4u(stored_bits(value.corner.x), stored_bits(value.corner.y), stored_bits(value.corner.z), stored_bits(value.cumulative_share)), vec4u(stored_bits(value.u.x), stored_bits(value.u.y), stored_bits(value.u.z), stored_bits(value.cumulative_x)), vec4u(stored_bits(value.v.x), stored_bits(value.v.y), stored_bits(value.v.z), stored_bits(value.cumulative_y)), vec4u(stored_bits(value.outward.x), stored_bits(value.outward.y), stored_bits(value.outward.z), stored_bits(value.cumulative_z))); }
 fn unpack_site(w0: vec4u, w1: vec4u, w2: vec4u, w3: vec4u) -> Site { return Site(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w)); }
+
+// How far what a tile shows reaches from its centre, where its edges are at 1. Y is up.
+struct TileOutline {
+    // Along X, Y, -X and -Y.
+    sides: vec4f,
+    // The greatest X - Y, X + Y, -X + Y and -X - Y.
+    corners: vec4f,
+}
+const TILE_OUTLINE_WORDS = 2u;
+fn load_tile_outline(at: u32) -> TileOutline { let w0 = grid_data[at + 0u]; let w1 = grid_data[at + 1u]; return TileOutline(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)); }
 
 // One piece of a mesh that is drawn. Its numbers are whole, but stored as floats.
 struct MeshPiece {

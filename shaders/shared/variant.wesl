@@ -44,6 +44,8 @@ override FEATURE_OBSTACLES: bool; fn uses_obstacles(flags: Features) -> bool { r
 override FEATURE_SELF_COLLISION: bool; fn uses_self_collision(flags: Features) -> bool { return FEATURE_SELF_COLLISION && (flags[0] & 0x800000u) != 0u; }
 // A box that particles die outside of, or wrap around in.
 override FEATURE_VOLUMES: bool; fn uses_volumes(flags: Features) -> bool { return FEATURE_VOLUMES && (flags[0] & 0x1000000u) != 0u; }
+// More than one force that isn't steady.
+override FEATURE_SEVERAL_FORCES: bool; fn uses_several_forces(flags: Features) -> bool { return FEATURE_SEVERAL_FORCES && (flags[0] & 0x2000000u) != 0u; }
 
 // What a pass needs of its shaders, whatever the emitters.
 alias PassFlags = u32;

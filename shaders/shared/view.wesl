@@ -159,7 +159,8 @@ struct Primitive {
     // Pixels times w in half a texture. For a ribbon, its width before any curves at each end,
     // as a share of the segment's, with the margin there in the low bits.
     density: vec2f,
-    // A ribbon's texture coordinate at each end, or a mesh's piece and reach.
+    // A ribbon's texture coordinate at each end, a mesh's piece and reach, or a billboard's first
+    // cell in the light map and its columns and rows of those.
     along: vec2f,
     // Pairs of short floats: the fade at each end; additive and emissive; and the share of
     // life that is over, with the next frame's weight.
@@ -179,6 +180,9 @@ const FULL_MARGIN = 15u;
 const MAX_BANKS = 3u;
 // The occlusion grid has this many cells along each side of the viewport.
 const OCCLUSION_SIDE = 32u;
+// Splats are cleared and resolved in square tiles of this many pixels, wherever there are any.
+const SPLAT_TILE = 32u;
+const MAX_SPLAT_TILES = 16384u;
 // The fill budget's histogram has eight buckets to each doubling of the cost, from 1/16.
 const FILL_BUCKETS = 320u;
 const FIRST_BUCKET = 984u;
@@ -201,4 +205,6 @@ struct SortPass {
     blocks: u32,
     is_first: u32,
     is_last: u32,
+    // Only `rank_keys` reads the ties beside the keys.
+    has_ties: u32,
 }

@@ -7,8 +7,8 @@ import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_S
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::spins_backwards;
-import package::common::math::{UP, add_roll, align, circle, cross3, dot3, grouped, handedness_of, lerp3, magnitude,
-    multiply_high, normalize_or, side_of, skin_at, transform_point, transform_vector, upright};
+import package::common::math::{UP, add_roll, align, circle, handedness_of, magnitude, multiply_high, normalize_or,
+    side_of, skin_at, transform_point, transform_vector, upright};
 import package::common::packing::{pack_color, to_short};
 import package::common::particle::newborn;
 import package::common::random::random;
@@ -38,7 +38,7 @@ fn euler_rotation(row: u32, angles: vec3f) -> vec4f {
     var rotation = NO_ROTATION;
     for (var i = 0u; i < 3u; i++) {
         let axis = vec3f(vec3u((emitter_params[row].birth.order >> (2u * i)) & 3u) == vec3u(0u, 1u, 2u));
-        rotation = compose(rotation, axis_angle(axis, dot3(angles, axis)));
+        rotation = compose(rotation, axis_angle(axis, dot(angles, axis)));
     }
     return rotation;
 }
@@ -48,7 +48,7 @@ fn orient(row: u32, base: Basis, outward: vec3f, own: vec4f) -> vec4f {
     let axis = emitter_params[row].birth.outward_axis;
     var axes = base;
     if any(axis != vec3f(0.0)) {
-        axes = turn_basis(base, rotation_between(axis, grouped(to_basis(base, outward))));
+        axes = turn_basis(base, rotation_between(axis, to_basis(base, outward)));
     }
     return turn_basis(axes, own).rotation;
 }
@@ -97,9 +97,9 @@ fn spread_about(row: u32, axis: vec3f, moment: Moment) -> vec3f {
         if any(launch.fan != vec3f(0.0)) {
             let around = circle(min(angles.x + (angles.y - angles.x) * tilt, 0.5));
             // A direction that is square to the plane has no nearest one in it, so any will do.
-            let across = cross3(launch.fan, axis);
-            let side = normalize_or(select(side_of(launch.fan), across, dot3(across, across) > 1e-8), UP);
-            return grouped(cross3(side, launch.fan)) * around.x + side * select(around.y, -around.y, azimuth < 0.5);
+            let across = cross(launch.fan, axis);
+            let side = normalize_or(select(side_of(launch.fan), across, dot(across, across) > 1e-8), UP);
+            return cross(side, launch.fan) * around.x + side * select(around.y, -around.y, azimuth < 0.5);
         }
         if launch.widening.variation != 0u {
             let narrow = versine_at(angles.x);
@@ -135,12 +135,12 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: 
             axis = select(sampled.facing, -sampled.facing, is_inward);
         }
         axis = normalize_or(axis, from_basis(basis, UP));
-        axis = normalize_or(lerp3(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
+        axis = normalize_or(mix(axis, normalize_or(origin.camera - position, axis), launch.towards_camera), axis);
         space = upright(select(1.0, origin.scale, launch.is_scaled != 0u), vec3f(0.0));
         is_given &= launch.towards_camera == 0.0;
     }
-    let spread = spread_about(row, select(grouped(to_basis(basis, axis)), launch.direction, is_given), moment);
-    return transform_vector(space, grouped(from_basis(basis, spread)));
+    let spread = spread_about(row, select(to_basis(basis, axis), launch.direction, is_given), moment);
+    return transform_vector(space, from_basis(basis, spread));
 }
 
 fn initial_spin(row: u32, moment: Moment) -> vec3f {

@@ -13,7 +13,9 @@ import package::common::value::{Moment, evaluate};
 fn custom_particle(row: u32, to_effect: Affine, position: vec3f, velocity: vec3f, time: f32, moment: Moment) -> user_Particle {
     var parameters: vec4f;
     for (var i = 0u; i < MAX_PARAMETERS; i++) {
-        parameters[i] = evaluate(emitter_params[row].parameters[i], moment);
+        // Direct3D's FXC refuses `parameters[i] = …`.
+        let value = evaluate(emitter_params[row].parameters[i], moment);
+        parameters = select(parameters, vec4f(value), vec4u(0u, 1u, 2u, 3u) == vec4u(i));
     }
     return user_Particle(
         transform_point(to_effect, position),

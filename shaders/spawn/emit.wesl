@@ -9,8 +9,8 @@ import package::shared::variant::FEATURE_COMPLEX_BIRTH;
 import package::common::bindings::emitter_params;
 import package::common::math::upright;
 import package::common::packing::from_short;
-import package::common::pages::{Invocation, group_index, page_entry};
-import package::common::particle::store_particle;
+import package::common::pages::{Invocation, begin_exact_arithmetic, group_index, page_entry};
+import package::common::particle::store_newborn;
 import package::common::random::identify;
 import package::common::value::Moment;
 import package::spawn::birth::{birth_tick, give_birth, sample_lifetime};
@@ -66,6 +66,7 @@ fn nth_birth(batch: Batch, n: u32) -> ParticleState {
 
 @compute @workgroup_size(PAGE_SIZE)
 fn emit(invocation: Invocation) {
+    begin_exact_arithmetic();
     let birth = group_index(invocation) * PAGE_SIZE + invocation.lane;
     if birth >= dispatch.births || !has_baton() {
         return;
@@ -73,5 +74,5 @@ fn emit(invocation: Invocation) {
     let batch = find_batch(birth);
     let n = birth - batch.first_birth;
     let offset = batch.first_serial % PAGE_SIZE + n;
-    store_particle(page_entry(batch.first_entry + offset / PAGE_SIZE), offset % PAGE_SIZE, nth_birth(batch, n));
+    store_newborn(page_entry(batch.first_entry + offset / PAGE_SIZE), offset % PAGE_SIZE, nth_birth(batch, n));
 }

@@ -4,7 +4,7 @@ import package::shared::step::{POSE_PAIR_WORDS, load_pose_pair, load_surrounding
 import package::shared::tables::Affine;
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_MOVABLE_SHAPE};
 import package::common::bindings::emitter_params;
-import package::common::math::{lerp3, magnitude, normalize_or, roll_of};
+import package::common::math::{magnitude, normalize_or, roll_of};
 import package::common::rotation::{NO_ROTATION, nlerp};
 import package::spawn::sites::Sites;
 
@@ -32,13 +32,13 @@ struct Origin {
 // Interpolates an axis without letting it shrink as it rotates.
 fn lerp_axis(a: vec3f, b: vec3f, t: f32) -> vec3f {
     let before = magnitude(a);
-    return normalize_or(lerp3(a, b, t), vec3f(0.0)) * (before + (magnitude(b) - before) * t);
+    return normalize_or(mix(a, b, t), vec3f(0.0)) * (before + (magnitude(b) - before) * t);
 }
 
 fn pose_between(at: u32, t: f32) -> Affine {
     let a = load_pose_pair(at).start;
     let b = load_pose_pair(at).end;
-    return Affine(lerp_axis(a.x, b.x, t), lerp_axis(a.y, b.y, t), lerp_axis(a.z, b.z, t), lerp3(a.origin, b.origin, t));
+    return Affine(lerp_axis(a.x, b.x, t), lerp_axis(a.y, b.y, t), lerp_axis(a.z, b.z, t), mix(a.origin, b.origin, t));
 }
 
 // `t` is how far through the step the birth is.

@@ -5,7 +5,7 @@ import package::shared::particle::BurstRank;
 import package::shared::tables::{CHANNEL_SHAPE_A, CHANNEL_SHAPE_B, CHANNEL_SHAPE_C, CHANNEL_SHAPE_KEEP, Affine};
 import package::shared::variant::{FEATURE_CONE_SHAPE, FEATURE_MESH_SHAPE, FEATURE_ROUNDED_SHAPE, FEATURE_UNEVEN_SHAPE};
 import package::common::bindings::emitter_params;
-import package::common::math::{dot3, handedness_of, magnitude, normalize_or, transform_gradient, transform_point,
+import package::common::math::{handedness_of, magnitude, normalize_or, transform_gradient, transform_point,
     transform_vector};
 import package::common::random::{hash, random};
 import package::common::value::{Moment, at_birth, vector_at_birth};
@@ -71,7 +71,7 @@ fn with_true_normal(stretched: ShapeSample, is_line: bool, candidate: Candidate,
     let facing = normalize_or(stretched.facing, vec3f(0.0));
     let line = normalize_or(stretch.axes.x, vec3f(0.0));
     let of_surface = transform_vector(stretch.normals, candidate.outward);
-    let normal = normalize_or(select(of_surface, facing - line * dot3(facing, line), is_line), facing);
+    let normal = normalize_or(select(of_surface, facing - line * dot(facing, line), is_line), facing);
     if magnitude(normal - facing) < 1e-5 {
         return stretched;
     }

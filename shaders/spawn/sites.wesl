@@ -8,7 +8,7 @@ import package::shared::emitter::{SHAPE_MESH_SURFACE, SHAPE_MESH_VOLUME, SHAPE_P
 import package::shared::particle::BurstRank;
 import package::shared::tables::{CHANNEL_SHAPE_C, CHANNEL_SHAPE_FACE, SITE_WORDS, Site, unpack_site};
 import package::common::bindings::{grid_data, pass_data};
-import package::common::math::{dot3, magnitude, transform_vector};
+import package::common::math::{magnitude, transform_vector};
 import package::common::random::random;
 import package::common::value::round_robin;
 import package::spawn::solids::{Candidate, Solid};
@@ -68,13 +68,13 @@ fn on_mesh(kind: u32, sites: Sites, solid: Solid, identity: u32, along: vec2f, r
     var chance = 1.0;
     if is_by_axis && kind != SHAPE_MESH_VOLUME {
         let size = select(site.u, site.outward, kind == SHAPE_MESH_SURFACE);
-        chance = magnitude(transform_vector(measure, size)) * (EVEN * (1.0 / dot3(abs(size), gains)));
+        chance = magnitude(transform_vector(measure, size)) * (EVEN * (1.0 / dot(abs(size), gains)));
     }
 
     let folded = select(along, 1.0 - along, along.x + along.y > 1.0);
     let on_triangle = site.corner + site.u * folded.x + site.v * folded.y;
     let position = select(on_triangle, site.corner + site.u * along.x, all(site.v == vec3f(0.0)));
-    let is_normal = dot3(site.outward, site.outward) < 2.0;
+    let is_normal = dot(site.outward, site.outward) < 2.0;
     let outward = site.outward * select(0.5, 1.0, is_normal);
     return Candidate(position * solid.extent.x, select(outward, -outward, solid.extent.x < 0.0), is_normal, chance);
 }

@@ -6,7 +6,7 @@
 import package::shared::tables::CHANNEL_SHAPE_FACE;
 import package::shared::variant::{FEATURE_ROUNDED_SHAPE, FEATURE_UNEVEN_SHAPE};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, circle, cube_root, dot3, magnitude, multiply_high, normalize_or};
+import package::common::math::{UP, circle, cube_root, magnitude, multiply_high, normalize_or};
 import package::common::random::random_bits;
 import package::spawn::stretch::{Stretch, area_share};
 
@@ -93,7 +93,7 @@ fn rounding_at(point: vec3f, roundness: f32) -> f32 {
     var scale = 1.0;
     for (var round = 0u; round < 5u; round++) {
         let beyond = max(abs(point) * scale - (1.0 - roundness), vec3f(0.0));
-        let slope = dot3(normalize_or(beyond, vec3f(1.0)), abs(point));
+        let slope = dot(normalize_or(beyond, vec3f(1.0)), abs(point));
         scale -= (magnitude(beyond) - roundness) * (1.0 / slope);
     }
     return scale;
@@ -121,7 +121,7 @@ fn in_box(row: u32, solid: Solid, identity: u32, pick: vec2f) -> Candidate {
     }
     if is_surface(solid) {
         // A pyramid's base is in proportion to its volume over its height.
-        chance *= area_share(solid.stretch, normal, vec3f(1.0)) * (1.0 / dot3(point, normal));
+        chance *= area_share(solid.stretch, normal, vec3f(1.0)) * (1.0 / dot(point, normal));
     }
     let surface = point * solid.extent;
     return Candidate(surface * radial_share(solid.hollow, solid.depth, dimensions), normalize_or(surface, UP), false, chance);

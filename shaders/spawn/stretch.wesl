@@ -1,7 +1,7 @@
 // What a transform does to a shape's lengths, areas and normals.
 
 import package::shared::tables::Affine;
-import package::common::math::{UP, cross3, dot3, handedness_of, magnitude, normalize_or, side_of, transform_vector};
+import package::common::math::{UP, handedness_of, magnitude, normalize_or, side_of, transform_vector};
 
 // An axis that is this much shorter than the longest is flat, and is given the length `THIN`.
 const FLAT = 1e-6;
@@ -23,12 +23,12 @@ fn greatest(v: vec3f) -> f32 {
 }
 
 fn squared_lengths(m: Affine) -> vec3f {
-    return vec3f(dot3(m.x, m.x), dot3(m.y, m.y), dot3(m.z, m.z));
+    return vec3f(dot(m.x, m.x), dot(m.y, m.y), dot(m.z, m.z));
 }
 
 // A unit vector at right angles to two others, of which one may be zero.
 fn across_both(a: vec3f, b: vec3f) -> vec3f {
-    return normalize_or(cross3(a, b), side_of(normalize_or(select(a, b, all(a == vec3f(0.0))), UP)));
+    return normalize_or(cross(a, b), side_of(normalize_or(select(a, b, all(a == vec3f(0.0))), UP)));
 }
 
 // `extent` scales the axes first. Flat axes don't show whether they mirror, so `handedness` says.
@@ -42,14 +42,14 @@ fn stretch_of(m: Affine, extent: vec3f, handedness: f32) -> Stretch {
         axes = Affine(axes.y, axes.z, x, vec3f(0.0));
     }
     let side = handedness_of(axes);
-    let normals = Affine(cross3(axes.y, axes.z) * side, cross3(axes.z, axes.x) * side, cross3(axes.x, axes.y) * side, vec3f(0.0));
+    let normals = Affine(cross(axes.y, axes.z) * side, cross(axes.z, axes.x) * side, cross(axes.x, axes.y) * side, vec3f(0.0));
     return Stretch(axes, normals, select(vec3f(1.0), vec3f(0.0), is_flat));
 }
 
 // Bounds the length that `m` gives to a unit vector whose parts have been multiplied by `reach`.
 // The bound is Gershgorin's, which is exact for axes at right angles.
 fn greatest_gain(m: Affine, reach: vec3f) -> f32 {
-    let skew = abs(vec3f(dot3(m.y, m.z), dot3(m.z, m.x), dot3(m.x, m.y))) * (reach.yzx * reach.zxy);
+    let skew = abs(vec3f(dot(m.y, m.z), dot(m.z, m.x), dot(m.x, m.y))) * (reach.yzx * reach.zxy);
     return sqrt(greatest(squared_lengths(m) * (reach * reach) + (skew.yzx + skew.zxy)));
 }
 

@@ -9,10 +9,10 @@ import package::common::analytic::Flight;
 import package::common::appearance::{color_at, size_at};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{leg_of, locate, spun_back};
-import package::common::math::{UP, grouped, handedness_of, roll_of, transform_point};
+import package::common::math::{UP, handedness_of, roll_of, transform_point};
 import package::common::packing::unpack_normal;
 import package::common::pages::{Invocation, is_in_use, page_entry};
-import package::common::particle::{identity_of, lifespan, load_particle, moment_at, newborn, store_particle};
+import package::common::particle::{identity_of, lifespan, load_particle, moment_at, newborn, store_newborn};
 import package::common::random::random;
 import package::common::rotation::{Basis, axes_of, rotation_between, to_basis, turn_basis};
 import package::common::value::{Moment, at_birth, over_emitter};
@@ -60,7 +60,7 @@ fn origin_of_child(parent_emitter: EmitterState, parent: ParticleState, age: u32
     if FEATURE_COMPLEX_BIRTH && schedule.frame != FRAME_EFFECT {
         let is_parent = schedule.frame == FRAME_PARENT;
         let of_effect = Basis(origin.rotation, handedness_of(pose));
-        let on_surface = turn_basis(of_effect, rotation_between(UP, grouped(to_basis(of_effect, unpack_normal(parent.impact.normal)))));
+        let on_surface = turn_basis(of_effect, rotation_between(UP, to_basis(of_effect, unpack_normal(parent.impact.normal))));
         let spun = spun_back(parent_emitter, parent, age);
         let basis = Basis(select(on_surface.rotation, spun.orientation, is_parent), of_effect.handedness);
         origin.rotation = basis.rotation;
@@ -80,9 +80,9 @@ fn parent_at(emitter: EmitterState, parent: ParticleState, age: u32) -> Flight {
     }
     let lived = clamp(age, leg.x, leg.y);
     let flown = locate(emitter, parent, lived);
-    let carry = grouped(local_space_move(parent.position + flown.moved));
-    let velocity = grouped(flown.velocity) + carry * (1.0 / step_seconds_of(emitter));
-    return Flight(grouped(flown.moved) - carry * in_steps(emitter, leg.y - lived), select(velocity, vec3f(0.0), age > leg.y));
+    let carry = local_space_move(parent.position + flown.moved);
+    let velocity = flown.velocity + carry * (1.0 / step_seconds_of(emitter));
+    return Flight(flown.moved - carry * in_steps(emitter, leg.y - lived), select(velocity, vec3f(0.0), age > leg.y));
 }
 
 // Moves a child with its parent from that age of the parent's until the child's birth. The rest of
@@ -102,7 +102,7 @@ fn follow_parent(emitter: EmitterState, parent: ParticleState, child: ParticleSt
         last = parent_at(emitter, parent, ages[round]);
     }
     var particle = child;
-    particle.position += grouped(birth.moved - first.moved);
+    particle.position += birth.moved - first.moved;
     particle.moved = last.moved - birth.moved;
     particle.velocities = Velocities(last.velocity, select(birth.velocity, child.velocities.end, lived == clock.step));
     return particle;
@@ -163,6 +163,6 @@ fn spawn(invocation: Invocation) {
         }
     }
     if is_changed {
-        store_particle(here.entry, invocation.lane, particle);
+        store_newborn(here.entry, invocation.lane, particle);
     }
 }

@@ -3,7 +3,7 @@
 import package::shared::step::{SOURCE_WORDS, STEP_JOB_WORDS, Dispatch, EffectSpace, EmitterState, PageEntry, Source,
     StepJob, load_effect_space, load_sections, load_source, load_step_job};
 import package::common::math::transform_vector;
-import package::common::pages::{Invocation, group_index, is_in_use, page_entry, slot_offset};
+import package::common::pages::{Invocation, begin_exact_arithmetic, group_index, is_in_use, page_entry, slot_offset};
 
 var<uniform> dispatch: Dispatch;
 // The reports for the host come first, then the grids of self-collision. From the end backwards
@@ -30,6 +30,7 @@ struct Visit {
 
 // Finds the invocation's slot among the pages that its dispatch lists.
 fn visit(invocation: Invocation) -> Visit {
+    begin_exact_arithmetic();
     let index = group_index(invocation);
     let entry = page_entry(dispatch.first + min(index, dispatch.count - 1u));
     job = job_at(entry.job);

@@ -9,7 +9,7 @@ import package::shared::variant::{FEATURE_GRID_COLLIDERS, FEATURE_OFFSETS, FEATU
 import package::common::analytic::{Flight, add_flights, analytic_flight, flight};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{has_just_collided, spin_rate, spins_backwards, spun_by};
-import package::common::math::{decay_over, grouped, is_moving, magnitude, normalize_or};
+import package::common::math::{decay_over, is_moving, magnitude, normalize_or};
 import package::common::packing::to_short;
 import package::common::rotation::{mirrored, nlerp, normalize_rotation};
 import package::common::value::{Moment, evaluate, evaluate_vector};
@@ -44,7 +44,7 @@ fn end_flight(flown: ParticleState, span: Span, arrival: f32, was_wound: vec3f, 
     var particle = flown;
     var share = 2.0;
     if FORCE_ATTRACT && STORES_HISTORY {
-        let reached = arrival_of(grouped(particle.position) - wound, grouped(particle.moved) - grouped(wound - was_wound));
+        let reached = arrival_of(particle.position - wound, particle.moved - (wound - was_wound));
         particle.history.shrink = to_short(reached.shrink);
         share = reached.share;
     }
@@ -87,7 +87,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
     if FORCE_SPIRAL && !span.is_birth {
         was_wound = spiral_at(particle.course_axes, span.start).moved;
     }
-    let start = grouped(particle.position - was_wound);
+    let start = particle.position - was_wound;
     let force = gather_forces(halfway, start, span.middle, seconds);
     var decay = params.step_decay;
     if span.leg.y - span.leg.x != emitter.clock.step || force.drag != params.drag {
@@ -98,7 +98,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
     var offset = travel.offset;
     var wound = vec3f(0.0);
     if FORCE_SPIRAL {
-        let bending = (grouped(force.acceleration) - free.velocity * force.drag) * travel.pace.y;
+        let bending = (force.acceleration - free.velocity * force.drag) * travel.pace.y;
         let winding = wind_about(particle.course_axes, travel.course, bending, span);
         particle.course_axes = winding.course_axes;
         wound = winding.offset.moved;
@@ -112,14 +112,14 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         let elapsed = f32(emitter.clock.step - (emitter.clock.now - particle.born - span.leg.x)) * emitter.clock.unit_seconds;
         // Surfaces see the velocity times the pace. A pace near 0 can't be divided out afterwards.
         let pace = travel.pace.x;
-        let drift = grouped(offset.moved * span.per_second);
+        let drift = offset.moved * span.per_second;
         let path = Path(particle.position, particle.velocity * pace, LinearForce(force.acceleration * pace, force.drag), drift, radius, elapsed, seconds);
         let landing = fly_among_colliders(particle, path, span.leg, span.middle);
         particle = landing.particle;
         is_free = !landing.has_touched;
         particle.velocity = select(particle.velocity * (1.0 / pace), free.velocity, abs(pace) < 1e-3);
         let sliding = select(offset.velocity, landing.drift, any(landing.drift != drift));
-        particle.velocities.end = select(grouped(sliding) + grouped(particle.velocity * travel.pace.y), particle.impact.rebound, landing.is_final);
+        particle.velocities.end = select(sliding + particle.velocity * travel.pace.y, particle.impact.rebound, landing.is_final);
     } else {
         var whole = free;
         if FEATURE_OFFSETS || FEATURE_SELF_COLLISION {
@@ -131,8 +131,8 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         particle.velocities.end = whole.velocity;
     }
     if FORCE_STEER && !span.is_birth {
-        let velocity = grouped(steered(particle, span.middle, seconds * 0.5));
-        particle.velocities.end = grouped(particle.velocities.end) + grouped(velocity - grouped(particle.velocity)) * select(0.0, travel.pace.y, is_free);
+        let velocity = steered(particle, span.middle, seconds * 0.5);
+        particle.velocities.end = particle.velocities.end + (velocity - particle.velocity) * select(0.0, travel.pace.y, is_free);
         particle.velocity = velocity;
     }
     if STORES_HEADING && !is_stuck(particle) && (span.is_birth || is_moving(particle.velocities.end, particle.position)) {

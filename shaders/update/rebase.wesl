@@ -6,7 +6,7 @@ import package::shared::step::load_rebase;
 import package::common::analytic::analytic_flight;
 import package::common::math::{add_roll, magnitude, normalize_or, transform_point, transform_vector};
 import package::common::pages::Invocation;
-import package::common::particle::{load_particle, store_particle};
+import package::common::particle::{load_particle, store_changes};
 import package::common::rotation::{compose, normalize_rotation};
 import package::update::job::{job, visit};
 
@@ -17,7 +17,8 @@ fn rebase(invocation: Invocation) {
         return;
     }
     let emitter = job.emitter;
-    var particle = load_particle(emitter, here.entry, here.offset);
+    let before = load_particle(emitter, here.entry, here.offset);
+    var particle = before;
     // A child may be waiting for its birth.
     let age = emitter.clock.now - particle.born;
     let elapsed = select(min(age, emitter.clock.since_rebase), 0u, age >= 0x80000000u);
@@ -33,5 +34,5 @@ fn rebase(invocation: Invocation) {
     particle.course_axes = normalize_rotation(compose(carry.rotation, particle.course_axes));
     particle.roll = add_roll(particle.roll, carry.roll);
     particle.orientation = normalize_rotation(compose(carry.rotation, particle.orientation));
-    store_particle(here.entry, invocation.lane, particle);
+    store_changes(here.entry, invocation.lane, before, particle);
 }

@@ -3,26 +3,22 @@
 import package::shared::particle::{PAGE_SIZE, STORES_HISTORY, stores_history};
 import package::common::interpolate::leg_of;
 import package::common::pages::Invocation;
-import package::common::particle::{lifespan, load_particle, store_particle};
+import package::common::particle::{lifespan, load_particle, store_changes};
 import package::update::job::{job, visit};
 import package::update::motion::step_particle;
 
 @compute @workgroup_size(PAGE_SIZE)
 fn simulate(invocation: Invocation) {
     let here = visit(invocation);
-    if !here.is_active {
-        return;
-    }
     let before = load_particle(job.emitter, here.entry, here.offset);
     // A particle that dies within the step is flown until then.
     let leg = leg_of(job.emitter, before);
-    if leg.x >= lifespan(job.emitter, before) {
-        return;
+    if here.is_active && leg.x < lifespan(job.emitter, before) {
+        var particle = step_particle(before, here.offset, leg);
+        // Particles born before their effect was replaced may store no history to record a death in.
+        if STORES_HISTORY && !stores_history(here.entry.attributes) {
+            particle.lifetime = min(particle.lifetime, particle.history.death);
+        }
+        store_changes(here.entry, invocation.lane, before, particle);
     }
-    var particle = step_particle(before, here.offset, leg);
-    // Particles born before their effect was replaced may store no history to record a death in.
-    if STORES_HISTORY && !stores_history(here.entry.attributes) {
-        particle.lifetime = min(particle.lifetime, particle.history.death);
-    }
-    store_particle(here.entry, invocation.lane, particle);
 }

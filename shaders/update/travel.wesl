@@ -6,7 +6,6 @@ import package::shared::forces::{FORCE_ATTRACT, FORCE_DISPLACE, FORCE_DRIFT, FOR
 import package::shared::particle::ParticleState;
 import package::shared::variant::FEATURE_OFFSETS;
 import package::common::analytic::{Flight, add_flights};
-import package::common::math::grouped;
 import package::common::particle::moment_at;
 import package::common::value::Moment;
 import package::update::forces::attraction::attract_offset;
@@ -81,6 +80,6 @@ fn travel_over(before: ParticleState, halfway: ParticleState, after: ParticleSta
             travel.arrival = min(travel.arrival, attraction.arrival);
         }
     }
-    travel.course = grouped(add_flights(paced, travel.offset).velocity) - swaying;
+    travel.course = add_flights(paced, travel.offset).velocity - swaying;
     return travel;
 }

@@ -6,7 +6,7 @@ import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::Affine;
 import package::shared::view::{KEY_NOT_DRAWN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::{handedness_of, normalize_or};
+import package::common::math::{handedness_of, magnitude, normalize_or};
 import package::common::packing::{from_short, to_short};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::common::rotation::Basis;
@@ -46,7 +46,7 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
         seconds = 0.5 * max(evaluate(render.stretch, moment), 0.0) * placed.scale;
     }
     let in_plane = velocity_in_plane(render.facing, axes, placed.centre, velocity);
-    let stretch = length(in_plane) * seconds;
+    let stretch = magnitude(in_plane) * seconds;
     // A streak that faces the camera reaches into depth as well, so that perspective and clipping act
     // on it. While it is shorter than the sprite it stays flat, and the sprite keeps its shape.
     let is_deep = render.facing <= FACING_CAMERA_POSITION && is_perspective();

@@ -4,9 +4,10 @@ import package::shared::draw::{Draw, Environment};
 import package::shared::view::{SpritePage, ViewUniforms};
 
 var<uniform> view: ViewUniforms;
-var<storage> environment: Environment;
+var<uniform> environment: Environment;
 // The host's depth buffer.
 var scene_depth: texture_2d<f32>;
+var multisampled_depth: texture_multisampled_2d<f32>;
 
 // A sort key for each listed slot.
 @if(view) var<storage, read_write> keys: array<u32>;

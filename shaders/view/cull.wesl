@@ -15,7 +15,7 @@ import package::view::mask::{SPRITE_MARGIN, sprite_shape};
 import package::view::present::{ShownParticle, draw_jobs, present, present_color};
 import package::view::projection::{Footprint, encode_srgb, fog_visibility, plane_at, project, sort_key};
 import package::view::roulette::{roulette, target_uniforms};
-import package::view::splat::{can_splat, splat};
+import package::view::splat::{can_splat, splat, test_samples};
 
 // A view with so many slots is crowded. Squares narrower than that many pixels then keep to the grid.
 const CROWDED_SLOTS = 65536u;
@@ -92,9 +92,15 @@ fn cull_sprite(index: u32, lane: u32, material: Material) -> u32 {
             align_to_pixels(&seen, &color);
         }
         let shape = sprite_shape(seen.footprint, material.mask);
+        var is_quad = true;
         if PASS_SPLATS && material.blend == BLEND_ADDITIVE && can_splat(seen) {
-            splat(seen, shape, color, shown.moment.identity);
-        } else {
+            let samples = test_samples(seen, shape.pixels);
+            is_quad = all(samples);
+            if !samples.y {
+                splat(seen, shape, color, shown.moment.identity);
+            }
+        }
+        if is_quad {
             if target_uniforms.is_coarse != 0u {
                 color.a *= roulette(vec4f(color.rgb, color.a * shape.fade), material.blend, shown.moment.identity);
             }

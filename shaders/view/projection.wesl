@@ -1,7 +1,6 @@
 // Sort keys, projection and fog, which the quads and the compute rasteriser share.
 
 import package::shared::view::{FOG_LINEAR, FOG_SQUARED, KEY_NOT_DRAWN};
-import package::common::math::dot3;
 import package::view::bindings::view;
 
 fn depth_key(z: f32) -> u32 {
@@ -29,7 +28,7 @@ fn project(centre: vec3f, radius: f32) -> Footprint {
 }
 
 fn plane_at(plane: vec4f, point: vec3f) -> f32 {
-    return dot3(plane.xyz, point) + plane.w;
+    return dot(plane.xyz, point) + plane.w;
 }
 
 // The share of a point's own colour that comes through the fog.

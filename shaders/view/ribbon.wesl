@@ -33,14 +33,22 @@ fn particle_at(job_index: u32, offset: u32) -> ParticleState {
     return load_particle(emitter, page_entry(emitter.slots.first_entry + offset / PAGE_SIZE), offset);
 }
 
-// Returns `NEVER` unless the particle is alive.
+// Nobody knows beforehand that a particle will be killed, so the ribbon can't shrink away from it
+// in time. It keeps the point where that happened for one more interval.
+fn point_lifespan(job_index: u32, particle: ParticleState) -> u32 {
+    var lingering = particle;
+    lingering.history.death += min(load_ribbon_params(draw_jobs[job_index].ribbon).interval, NEVER - particle.history.death);
+    return shown_lifespan(job_index, lingering);
+}
+
+// Returns `NEVER` unless the particle is a point of the ribbon.
 fn age_at(job_index: u32, offset: u32) -> u32 {
     if !is_in_use(draw_jobs[job_index].emitter.slots, offset) {
         return NEVER;
     }
     let particle = particle_at(job_index, offset);
     let age = shown_age(job_index, particle);
-    return select(NEVER, age, age < shown_lifespan(job_index, particle));
+    return select(NEVER, age, age < point_lifespan(job_index, particle));
 }
 
 // Converts an age to another unit, rounding up enough to cover the rounding of both.

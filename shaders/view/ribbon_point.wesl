@@ -9,8 +9,8 @@ import package::common::pages::page_entry;
 import package::common::particle::moment_at;
 import package::common::rotation::NO_ROTATION;
 import package::common::value::{follow, follow_ramp};
-import package::view::present::{draw_jobs, present_in, present_orientation, shown_age, shown_lifespan};
-import package::view::ribbon::{ORIGIN, Ribbon, particle_at};
+import package::view::present::{draw_jobs, present_in, present_orientation, shown_age};
+import package::view::ribbon::{ORIGIN, Ribbon, particle_at, point_lifespan};
 
 struct RibbonPoint {
     position: vec3f,
@@ -45,6 +45,14 @@ fn age_then(ribbon: Ribbon, now: u32, point_age: u32) -> u32 {
     return now - min(now, u32(f32(point_age) * (job.emitter.clock.unit_seconds / draw_jobs[job.parent].emitter.clock.unit_seconds)));
 }
 
+// The next point usually dies in the same place, so a killed one gives way only at the last moment.
+fn time_left(ribbon: Ribbon, particle: ParticleState, age: u32) -> u32 {
+    let left = max(min(point_lifespan(ribbon.job, particle), ribbon.params.longest), age) - age;
+    let lingered = f32(age - min(age, particle.history.death));
+    let share = lingered / max(lingered + f32(left), 1.0);
+    return left + u32(lingered * (1.0 - (share * share) * share));
+}
+
 // The point at `ORIGIN` has the age 0, so it looks like a trail's particle now, or like a newborn.
 fn point_at(ribbon: Ribbon, offset: u32, ages: vec2u) -> RibbonPoint {
     let job = &draw_jobs[ribbon.job];
@@ -55,8 +63,7 @@ fn point_at(ribbon: Ribbon, offset: u32, ages: vec2u) -> RibbonPoint {
         let shown = present_in(job_index, page_entry(draw_jobs[job_index].emitter.slots.first_entry + at / PAGE_SIZE), at);
         point.position = shown.position;
         if offset != ORIGIN {
-            let end = max(min(shown_lifespan(job_index, shown.particle), ribbon.params.longest), shown.age);
-            point = RibbonPoint(shown.position, shown.age, present_orientation(job_index, shown), vec2f(0.0, shown.moment.life), end - shown.age);
+                        point = RibbonPoint(shown.position, shown.age, present_orientation(job_index, shown), vec2f(0.0, shown.moment.life), time_left(ribbon, shown.particle, shown.age));
         }
     }
     point.times.x = share_along(ribbon, offset, point.age, ages);

@@ -8,7 +8,7 @@ import package::shared::material::{BLEND_ALPHA, FACING_FLAT, FACING_FREE, FACING
 import package::shared::particle::{NEVER, PAGE_SIZE};
 import package::shared::view::{FULL_MARGIN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, lerp3};
+import package::common::math::UP;
 import package::common::packing::pack_pair;
 import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
 import package::common::particle::moment_at;
@@ -169,10 +169,10 @@ fn segment_from(ribbon: Ribbon, offset: u32, own_age: u32) -> Primitive {
     let moment = moment_at(emitter, owner, age);
     var primitive = new_primitive(row, moment, f32(age) * emitter.clock.unit_seconds);
     let turned = select(cuts.y, 1.0 - first.weights.y, offsets.z == ORIGIN);
-    primitive.a = lerp3(start.centre, end.centre, cuts.x);
-    primitive.b = lerp3(start.side, end.side, cuts.x) * start.radii.x;
-    primitive.c = lerp3(end.centre, start.centre, cuts.y);
-    primitive.d = lerp3(end.side, start.side, turned) * end.radii.x;
+    primitive.a = mix(start.centre, end.centre, cuts.x);
+    primitive.b = mix(start.side, end.side, cuts.x) * start.radii.x;
+    primitive.c = mix(end.centre, start.centre, cuts.y);
+    primitive.d = mix(end.side, start.side, turned) * end.radii.x;
     let widths = bitcast<vec2u>(max(vec2f(start.radii.y / start.radii.x, end.radii.y / end.radii.x), vec2f(1e-20)));
     let margins = select(vec2u(first.margins.x, last.margins.y), vec2u(0u), is_end);
     primitive.density = bitcast<vec2f>((widths & vec2u(~FULL_MARGIN)) | margins);

@@ -5,19 +5,21 @@
 import package::shared::material::{BLEND_ALPHA, ROLE_SPRITE};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::CHANNEL_DITHER;
-import package::shared::variant::{PASS_DEPTH_TEST, PASS_OCCLUDERS};
-import package::shared::view::OCCLUSION_SIDE;
+import package::shared::variant::{PASS_DEPTH_TEST, PASS_MULTISAMPLING, PASS_OCCLUDERS};
+import package::shared::view::{OCCLUSION_SIDE, SPLAT_TILE};
 import package::common::bindings::emitter_params;
 import package::common::math::{integers, naturals};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::common::random::random;
-import package::view::bindings::{scene_depth, view};
+import package::view::bindings::{multisampled_depth, scene_depth, view};
 import package::view::cull::{ProjectedSprite, project_sprite};
 import package::view::mask::{SPRITE_MARGIN, GridRect, SpriteShape, mask_at};
 import package::view::occlusion::{cells_between, mark_occluder};
 import package::view::present::{draw_jobs, present};
 import package::view::projection::{Footprint, depth_key, plane_at};
-import package::view::tally::{LIGHT_FULL, LIGHT_SCALE, tally};
+import package::view::roulette::target_uniforms;
+import package::view::tally::{LIGHT_FULL, LIGHT_SCALE, finished_tally, is_touched, place_of_pixel, tally, tile_columns,
+    tile_corner};
 
 // Beyond this radius in pixels, a quad is quicker.
 const SPLAT_RADIUS = 4.0;
@@ -61,9 +63,47 @@ fn can_splat(seen: ProjectedSprite) -> bool {
     return depth_key(seen.centre.z) > nearest;
 }
 
-fn is_in_front(pixel: vec2u, depth: f32) -> bool {
-    let scene = textureLoad(scene_depth, view.origin + pixel, 0).x;
+fn is_in_front(depth: f32, scene: f32) -> bool {
     return select(depth <= scene, depth >= scene, view.is_reversed != 0u);
+}
+
+fn depth_of(seen: ProjectedSprite) -> f32 {
+    return plane_at(view.depth_row, seen.centre) * seen.footprint.inverse_w;
+}
+
+// With nested loops, a tall sprite and a wide one in one subgroup would both cost a square.
+fn next_pixel(pixel: vec2u, area: GridRect) -> vec2u {
+    return select(vec2u(pixel.x + 1u, pixel.y), vec2u(area.low.x, pixel.y + 1u), pixel.x + 1u == area.high.x);
+}
+
+// Whether any of a sprite's samples pass the depth test, and whether any fail. A sum has no samples,
+// so with MSAA a sprite at the edge of something is left to the quads.
+fn test_samples(seen: ProjectedSprite, area: GridRect) -> vec2<bool> {
+    if !(PASS_MULTISAMPLING && target_uniforms.depth_samples > 1u) {
+        return vec2(true, false);
+    }
+    var found = vec2(false);
+    var pixel = area.low;
+    for (var left = (area.high.x - area.low.x) * (area.high.y - area.low.y); left > 0u; left--) {
+        for (var n = 0u; n < target_uniforms.depth_samples; n++) {
+            let passes = is_in_front(depth_of(seen), textureLoad(multisampled_depth, view.origin + pixel, n).x);
+            found |= vec2(passes, !passes);
+        }
+        pixel = next_pixel(pixel, area);
+    }
+    return found;
+}
+
+// Clears the tiles that had splats when the view was last prepared.
+@compute @workgroup_size(SPLAT_TILE)
+fn clear_splats(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let corner = tile_corner(tile.x) + vec2u(lane, 0u);
+    let size = naturals(view.viewport);
+    if is_touched(tile.x) && corner.x < size.x {
+        for (var y = corner.y; y < min(corner.y + SPLAT_TILE, size.y); y++) {
+            finished_tally.light[place_of_pixel(vec2u(corner.x, y))] = vec4u(0u);
+        }
+    }
 }
 
 // An atomic add whose result is unused is much quicker, so only a random few sprites check for
@@ -94,24 +134,26 @@ fn splat(seen: ProjectedSprite, shape: SpriteShape, color: vec4f, identity: u32)
     let light = color.rgb * (color.a * shape.fade * LIGHT_SCALE);
     let dither = random(identity, CHANNEL_DITHER);
     let checks_overflow = dither * LIGHT_PER_CHECK < max(light.r, max(light.g, light.b));
-    let depth = plane_at(view.depth_row, seen.centre) * footprint.inverse_w;
     let inverse_half = 1.0 / shape.half;
     let area = shape.pixels;
-    let width = naturals(view.viewport).x;
+    // Most tiles are marked already, and a load is far cheaper than a contended write.
+    let tile = min(area.low, naturals(view.viewport) - 1u) / SPLAT_TILE;
+    if atomicLoad(&tally.light[tile.y * tile_columns() + tile.x]) == 0u {
+        atomicStore(&tally.light[tile.y * tile_columns() + tile.x], 1u);
+    }
 
     // What is left of a step goes on to the next pixel, so a faint sprite's sum is steady. It starts
     // at random, so that light which is too faint for one step still adds up.
     var remainder = vec3f(dither);
-    // With nested loops, a tall sprite and a wide one in one subgroup would both cost a square.
     var pixel = area.low;
     for (var left = (area.high.x - area.low.x) * (area.high.y - area.low.y); left > 0u; left--) {
         let coverage = mask_at(shape.mask, (vec2f(pixel) + 0.5 - footprint.centre) * inverse_half, shape.half);
         let owed = light * coverage + remainder;
         let steps = floor(owed);
         remainder = owed - steps;
-        if coverage > 0.0 && (!PASS_DEPTH_TEST || is_in_front(pixel, depth)) {
-            add_light((pixel.y * width + pixel.x) * 4u, steps, checks_overflow);
+        if coverage > 0.0 && (!(PASS_DEPTH_TEST && target_uniforms.depth_samples == 1u) || is_in_front(depth_of(seen), textureLoad(scene_depth, view.origin + pixel, 0).x)) {
+            add_light(place_of_pixel(pixel) * 4u, steps, checks_overflow);
         }
-        pixel = select(vec2u(pixel.x + 1u, pixel.y), vec2u(area.low.x, pixel.y + 1u), pixel.x + 1u == area.high.x);
+        pixel = next_pixel(pixel, area);
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, UVec3, Vec3, Vec4};
+use glam::{BVec2, UVec2, UVec3, Vec3, Vec4};
 
-use super::sheet::{MAX_SIDE, Sheet, TextureKind};
+use super::sheet::{MAX_SIDE, Sheet, SheetOptions, TextureKind};
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
-    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Shape, Zone,
+    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Ribbon,
+    Shape, Zone,
 };
 use crate::field::ImportOptions;
 use crate::geometry::{Grid, ModelFacts, Part};
@@ -16,7 +17,7 @@ use crate::geometry::{Grid, ModelFacts, Part};
 const MAX_SWATCHES: usize = 16_384;
 
 /// A vector field, a grid with four samples a cell, the sites or vertices of a mesh, a palette's
-/// colours, or a texture.
+/// colours, or a texture with the outlines of its tiles.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Asset {
     pub cells: Vec<Vec4>,
@@ -39,7 +40,7 @@ pub(crate) enum Source {
     Palette(String),
     /// A mesh to draw, with whether it is split into pieces and whether it is centred.
     Model(String, bool, bool),
-    Sheet(String, UVec2, TextureKind),
+    Sheet(String, SheetOptions),
 }
 
 impl Source {
@@ -52,12 +53,25 @@ impl Source {
     }
 
     /// The texture and the normal map, each with its path in the material, innermost key first.
-    pub fn of_material(material: &Material) -> [Option<(Self, &'static [&'static str])>; 2] {
+    fn of_material(
+        material: &Material,
+        brightness: f64,
+        wraps: BVec2,
+    ) -> [Option<(Self, &'static [&'static str])>; 2] {
+        /// Up to this factor, rounding a texel to eight bits changes a picture by about one level.
+        const MAX_BRIGHTNESS: f64 = 8.0;
         let tiles = UVec2::new(material.flipbook.columns, material.flipbook.rows);
         let sheet = |file: &String, kind, keys: &'static [&'static str]| {
-            (!file.is_empty()).then(|| (Self::Sheet(file.clone(), tiles, kind), keys))
+            (!file.is_empty())
+                .then(|| (Self::Sheet(file.clone(), SheetOptions { tiles, kind, wraps }), keys))
         };
-        let kind = if material.red_as_alpha { TextureKind::RedAsAlpha } else { TextureKind::Color };
+        let kind = match material.red_as_alpha {
+            true => TextureKind::RedAsAlpha,
+            false if brightness * (1.0 + material.emissive.peak()) > MAX_BRIGHTNESS => {
+                TextureKind::BrightColor
+            }
+            false => TextureKind::Color,
+        };
         let normals = |file, keys| sheet(file, TextureKind::Normals, keys);
         let normal_map = match (&material.lit, &material.refraction) {
             (Some(lit), _) => normals(&lit.normal_map, &["normal_map", "lit"]),
@@ -88,6 +102,16 @@ pub(crate) fn part_of(part: MeshPart) -> Part {
 
 pub(super) type AssetList = Vec<(Source, Arc<Asset>)>;
 
+/// An emitter's texture and its normal map.
+pub(super) fn sheets_in(assets: &AssetList) -> [Option<Arc<Asset>>; 2] {
+    [false, true].map(|wants_normals| {
+        let is_wanted = |(source, _): &&(Source, _)| {
+            matches!(source, Source::Sheet(_, it) if (it.kind == TextureKind::Normals) == wants_normals)
+        };
+        assets.iter().find(is_wanted).map(|(_, asset)| asset.clone())
+    })
+}
+
 /// Reads each of an effect's assets once, however often it is named.
 pub(super) struct Reader<'a> {
     pub files: &'a Assets,
@@ -100,8 +124,22 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// `list` is the key of the emitter's colliders in the effect file, for error messages.
-    pub fn assets_of(&mut self, emitter: &Emitter, list: &str) -> Result<AssetList, EffectError> {
+    /// `list` is the key of the emitter's colliders in the effect file, for error messages. If the
+    /// emitter lays a trail, `trail_of` is the one whose colour it takes.
+    pub fn assets_of(
+        &mut self,
+        emitter: &Emitter,
+        trail_of: Option<&Emitter>,
+        list: &str,
+    ) -> Result<AssetList, EffectError> {
+        let model =
+            emitter.mesh.as_ref().map(|model| self.get(&Source::of_model(model))).transpose();
+        let model = model.map_err(|error| error.under("file").under("mesh"))?;
+        let wraps = emitter.material.wrap || model.is_some_and(|asset| asset.model.repeats_texture);
+        let wraps = BVec2::new(wraps || emitter.ribbon.iter().any(Ribbon::wraps_texture), wraps);
+        let brightness =
+            emitter.color.brightest() * trail_of.map_or(1.0, |head| head.color.brightest());
+
         let mut assets = Vec::new();
         // An error is reported at `setting[index]` and then `keys`, which are innermost first.
         let mut add = |source, setting, index: Option<usize>, keys: &[&str]| {
@@ -132,7 +170,9 @@ impl Reader<'_> {
         if let Some(palette) = emitter.palette.as_ref().filter(|it| !it.image.is_empty()) {
             add(Source::Palette(palette.image.clone()), "palette", None, &["image"])?;
         }
-        for (sheet, keys) in Source::of_material(&emitter.material).into_iter().flatten() {
+        for (sheet, keys) in
+            Source::of_material(&emitter.material, brightness, wraps).into_iter().flatten()
+        {
             add(sheet, "material", None, keys)?;
         }
         if let Some(grid) = emitter.sprite.ground.as_ref().and_then(Source::of_collider) {
@@ -149,13 +189,14 @@ impl Reader<'_> {
             return Ok(asset.clone());
         }
         let asset = self.read_file(source)?;
-        let bytes = size_of_val(&asset.cells[..]) + size_of_val(&asset.sheet.texels[..]);
+        let bytes = size_of_val(&asset.cells[..]) + asset.sheet.bytes();
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
-            let max = MAX_ASSET_BYTES >> 30;
-            let cause = format!("an effect's assets may take at most {max} GiB of memory in all");
+            let max = MAX_ASSET_BYTES >> 20;
+            let cause = format!("an effect's assets may take at most {max} MiB of memory in all");
             EffectError::new(Problem::Asset, cause)
         })?;
-        let equal = self.loaded.iter().find(|known| ***known == asset).cloned();
+        let mut known = self.loaded.iter().chain(self.read.iter().map(|(_, asset)| asset));
+        let equal = known.find(|known| ***known == asset).cloned();
         let asset = equal.unwrap_or_else(|| Arc::new(asset));
         self.read.push((source.clone(), asset.clone()));
         Ok(asset)
@@ -188,13 +229,14 @@ impl Reader<'_> {
                 let table = table.map_err(|error| fault(file, error))?;
                 Asset { cells: table.rows, model: table.facts, ..Asset::default() }
             }
-            Source::Sheet(file, tiles, kind) => {
+            Source::Sheet(file, options) => {
                 let image = self.files.image(file)?;
                 if image.size().iter().any(|&side| side > MAX_SIDE) {
                     self.warnings
                         .push(format!("{file}: it is scaled down to {MAX_SIDE} pixels a side"));
                 }
-                Asset { sheet: Sheet::new(&image, *tiles, *kind), ..Asset::default() }
+                let (sheet, outlines) = Sheet::new(&image, *options);
+                Asset { sheet, cells: bytemuck::cast_slice(&outlines).into(), ..Asset::default() }
             }
             Source::Palette(file) => {
                 let image = self.files.image(file)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::assets::{Reader, Source};
+use super::assets::{Reader, Source, sheets_in};
 use super::{
     Asset, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Spline, Steady, Style,
     SubEmitterLayout, Timing, name_key, needs, sub_emitter,
@@ -116,7 +116,11 @@ impl Compiler<'_> {
     ) -> Result<EmitterProgram, EffectError> {
         let (parent, root) = (ancestors.first().copied(), ancestors.last());
         let trail_of = index.filter(|&index| self.is_trail(index)).map(|_| &ancestors[0].settings);
-        let assets = self.reader.assets_of(settings, index.map_or("obstacles", |_| "colliders"))?;
+        let assets = self.reader.assets_of(
+            settings,
+            trail_of,
+            index.map_or("obstacles", |_| "colliders"),
+        )?;
         let custom = settings.custom.as_ref().map(|it| CustomCode::new(it, &self.effect.assets));
         let mut custom = custom.transpose().map_err(|error| error.under("custom"))?;
         if trail_of.is_some() {
@@ -154,7 +158,7 @@ impl Compiler<'_> {
         let hits_depth = settings.colliders.iter().any(|it| matches!(it, Collider::DepthBuffer(_)));
         let name = index.map(|index| settings.name_at(index)).unwrap_or_default();
         Ok(EmitterProgram {
-            style: Style::new(settings, trail_of, code),
+            style: Style::new(settings, trail_of, code, &sheets_in(&assets)),
             corners: assets.iter().map(|(_, asset)| asset.model.corners).max().unwrap_or(0),
             reads_depth: hits_depth || parent.is_some_and(|parent| parent.reads_depth),
             largest_radius: (settings.collision.radius.peak() + size_radius) * parent_size,
@@ -174,8 +178,8 @@ impl Compiler<'_> {
             parent_unit: parent.map_or(lifetimes.unit, |parent| parent.lifetimes.unit),
             horizon,
             expected_slots: root_particles.saturating_mul(descendants),
-            lacks_twin: code.is_some_and(CustomCode::lacks_twin)
-                || parent.is_some_and(|parent| parent.lacks_twin),
+            has_twin: code.is_some_and(CustomCode::has_twin)
+                || parent.is_some_and(|parent| parent.has_twin),
             custom,
             timing,
             lifetimes,

@@ -17,7 +17,7 @@ mod timing;
 use std::sync::Arc;
 
 pub(crate) use assets::{Asset, part_of};
-pub(crate) use atlas::{Atlas, MAX_ATLAS_SIDE};
+pub(crate) use atlas::{Atlas, MAX_ATLAS_BYTES, MAX_ATLAS_SIDE};
 pub(crate) use custom::CustomCode;
 pub(crate) use needs::{SHOWN, for_all_emitters};
 pub(crate) use spline::Spline;
@@ -73,8 +73,8 @@ pub(crate) struct EmitterProgram {
     pub horizon: i64,
     /// An estimate of the most slots that an instance of it takes.
     pub expected_slots: u64,
-    /// Whether it or an ancestor has custom code that the reference can't run.
-    pub lacks_twin: bool,
+    /// Whether it or an ancestor has a closure in place of its custom code, whose bits may differ.
+    pub has_twin: bool,
     /// Whether it or an ancestor collides with the depth buffer.
     pub reads_depth: bool,
     /// The largest radius of a particle in self-collision, at an instance scale of 1.

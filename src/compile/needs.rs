@@ -194,7 +194,10 @@ fn of_motion(emitter: &Emitter) -> Variant {
     let spins = !(spin.rate.is_zero() && spin.acceleration.is_zero()) || collision.tumble > 0.0;
     let pace = Variant::from(ForceKinds::PACE) | Features::OFFSETS | Features::LIFE_CURVES;
     let forces = emitter.forces.iter().map(super::lower::forces::needs_of);
+    let listed = forces.clone().filter(|needs| !needs.forces.is_empty()).count();
+    let listed = listed + usize::from(!emitter.launch.speed.over_life.keys.is_empty());
     forces.chain(emitter.colliders.iter().map(of_collider)).fold(Variant::default(), Variant::bitor)
+        | when(listed > 1, Features::SEVERAL_FORCES)
         | when(spins, Variant::from(Features::SPIN) | Attributes::SPIN | Attributes::ORIENTATION)
         | when(emitter.space == Space::Local, Features::LOCAL_SPACE)
         | when(emitter.inherit.motion, Features::PARENT_MOTION | Features::OFFSETS)

@@ -1,6 +1,10 @@
 //! Which draw an emitter's particles go into, and what that needs of the shaders.
 
 use super::CustomCode;
+use std::sync::Arc;
+
+use super::Asset;
+use super::sheet::Format;
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
     Blend, Clip, Curve, Emitter, Facing, Flipbook, Key, Mapping, Mask, Sprite, Tangent, Trigger,
@@ -52,6 +56,7 @@ impl Style {
         emitter: &Emitter,
         trail_of: Option<&Emitter>,
         custom: Option<&CustomCode>,
+        sheets: &[Option<Arc<Asset>>; 2],
     ) -> Self {
         let material = &emitter.material;
         let custom = custom.filter(|code| code.has_fragment).map_or(0, |code| code.fingerprint);
@@ -91,6 +96,34 @@ impl Style {
             Mask::Line => MASK_LINE,
             Mask::Pixel => MASK_PIXEL,
         };
+        let (texture, wraps) =
+            (sheets[0].as_ref(), sheets.iter().flatten().next().map(|it| it.sheet.wraps));
+        let is_squarish = |asset: &Arc<Asset>| {
+            asset.sheet.tile.max_element() <= 4 * asset.sheet.tile.min_element()
+        };
+        let is_undistorted = role == ROLE_BILLBOARD
+            && emitter.sprite.facing.is_none_or(|facing| facing == Facing::Camera)
+            && !flags.intersects(MaterialFlags::SHAPING | MaterialFlags::TILT)
+            && mask != MASK_LINE
+            && sheets.iter().flatten().all(is_squarish);
+        let is_cut = texture.is_some_and(|asset| !asset.cells.is_empty())
+            || mask < MASK_SQUARE
+            || flags.intersects(MaterialFlags::OCTAGON);
+        let flags = flags
+            | texture.map_or(NONE, |asset| asset.sheet.format.flag())
+            | when(
+                sheets[1].iter().any(|it| it.sheet.format == Format::Deep),
+                MaterialFlags::DEEP_NORMALS,
+            )
+            | when(wraps.is_some_and(|it| it.x), MaterialFlags::WRAP_U)
+            | when(wraps.is_some_and(|it| it.y), MaterialFlags::WRAP_V)
+            | when(role == ROLE_SPRITE, MaterialFlags::PLAIN_SPRITE)
+            | when(role == ROLE_BILLBOARD, MaterialFlags::BILLBOARD)
+            | when(role == ROLE_BILLBOARD && is_cut && custom == 0, MaterialFlags::CUTOUT)
+            | when(wraps.is_some() && !is_undistorted, MaterialFlags::DISTORTION)
+            | when(blend == BLEND_ADDITIVE, MaterialFlags::ADDITIVE)
+            | when(mask == MASK_SOFT, MaterialFlags::SOFT_MASK)
+            | when(mask == MASK_CIRCLE, MaterialFlags::CIRCLE_MASK);
         Self {
             role,
             material: Material { blend, mask, flags },
@@ -102,6 +135,14 @@ impl Style {
 
     pub fn has(&self, flags: MaterialFlags) -> bool {
         self.material.flags.intersects(flags)
+    }
+
+    /// The flags that its draw's pipeline must have.
+    pub fn draw_flags(&self) -> MaterialFlags {
+        match self.role {
+            ROLE_SPRITE => MaterialFlags::PLAIN_SPRITE,
+            _ => self.material.flags - MaterialFlags::OF_GEOMETRY,
+        }
     }
 
     pub fn halved_key(&self) -> Option<DrawKey> {

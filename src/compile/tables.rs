@@ -6,19 +6,24 @@ use std::sync::atomic::AtomicU32;
 use bytemuck::Pod;
 use glam::{UVec4, Vec4};
 
+use super::CustomCode;
+use super::assets::sheets_in;
 use super::spline::Channels;
 use super::{Asset, Atlas, EmitterProgram, Spline, lower, name_key};
-use crate::effect::{self, Draw, Twin, Value};
+use crate::effect::{self, Draw, Value};
 use crate::shared::*;
 
 #[derive(Default)]
 pub(crate) struct Tables {
     pub emitter_params: Vec<EmitterParams>,
-    /// For each emitter, what the reference runs for its custom code.
-    pub twins: Vec<Twin>,
+    /// For each emitter, its custom code.
+    pub custom: Vec<Option<CustomCode>>,
     /// The rows whose custom code has loops, each with its `overrun`.
     pub overruns: Vec<(usize, Arc<AtomicU32>)>,
-    pub atlas: Arc<Atlas>,
+    /// There is one for each `Format`.
+    pub atlases: [Arc<Atlas>; 3],
+    /// For each emitter, its texture and its normal map.
+    pub sheets: Vec<[Option<Arc<Asset>>; 2]>,
     pub param_table: Vec<UVec4>,
     /// This is shared with the previous tables while the assets are the same, so edits copy none of
     /// it.
@@ -34,9 +39,9 @@ pub(crate) struct TablesBuilder {
 }
 
 impl TablesBuilder {
-    pub fn new(step_seconds: f64, atlas: Atlas) -> Self {
+    pub fn new(step_seconds: f64, atlases: [Arc<Atlas>; 3]) -> Self {
         let param_table = vec![UVec4::ZERO; word_count::<Variation>() as usize];
-        let tables = Tables { param_table, atlas: Arc::new(atlas), ..Tables::default() };
+        let tables = Tables { param_table, atlases, ..Tables::default() };
         Self { tables, step_seconds, scope: 0 }
     }
 
@@ -44,10 +49,11 @@ impl TablesBuilder {
     pub fn add(&mut self, program: &EmitterProgram) -> u32 {
         let emitter = lower::params(program, self);
         self.tables.emitter_params.push(emitter);
-        let twin = program.custom.as_ref().map(|code| code.twin.clone());
+        self.tables.sheets.push(sheets_in(&program.assets));
+
         let overrun = program.custom.as_ref().and_then(|code| code.overrun.clone());
-        self.tables.overruns.extend(overrun.map(|line| (self.tables.twins.len(), line)));
-        self.tables.twins.push(twin.unwrap_or_default());
+        self.tables.overruns.extend(overrun.map(|line| (self.tables.custom.len(), line)));
+        self.tables.custom.push(program.custom.clone());
         self.tables.emitter_params.len() as u32 - 1
     }
 
@@ -131,9 +137,16 @@ impl TablesBuilder {
         first
     }
 
-    pub(super) fn atlas_rect(&self, asset: &Arc<Asset>) -> AtlasRect {
-        let origin = self.tables.atlas.origin_of(asset).unwrap_or_default();
-        AtlasRect { origin, tile: asset.sheet.tile }
+    pub(super) fn sheet_params(&self, asset: &Arc<Asset>) -> SheetParams {
+        let places =
+            self.tables.atlases[asset.sheet.format as usize].places_of(asset).unwrap_or_default();
+        let mut params = SheetParams { tile: asset.sheet.tile, ..SheetParams::default() };
+        for (index, (level, place)) in asset.sheet.levels.iter().zip(places).enumerate() {
+            params.contrasts[index] = level.contrast;
+            params.levels[index] =
+                place.x | (place.y | place.z << ATLAS_SIDE_BITS) << ATLAS_SIDE_BITS;
+        }
+        params
     }
 
     pub(super) fn first_cell_of(&mut self, asset: &Arc<Asset>) -> u32 {

@@ -5,7 +5,7 @@ use super::setting::Rule;
 /// Settings take up to 200 times the room of their text while they are read.
 pub(crate) const MAX_EFFECT_BYTES: u64 = 1 << 20;
 /// The memory that one effect's loaded assets may take. A file counts once for each way it is read.
-pub(crate) const MAX_ASSET_BYTES: usize = 1 << 30;
+pub(crate) const MAX_ASSET_BYTES: usize = 1536 << 20;
 /// How deep files may build on each other, and how many of them one effect may inherit from.
 pub(super) const MAX_NESTING: usize = 16;
 pub(super) const MAX_PARENT_FILES: usize = 256;

@@ -1,97 +1,101 @@
-//! The one texture that holds all of a scene's sheets.
+//! The array texture that holds a scene's sheets of one format.
 
 use std::sync::Arc;
 
-use glam::UVec2;
-use wgpu::{CommandEncoder, TextureUsages as Usage};
+use glam::{UVec2, UVec3};
+use wgpu::{CommandEncoder, TextureFormat};
 
+use super::bindings::Resource;
+use super::versions::texture_array;
 use super::{Context, buffer_with};
 use crate::compile::Atlas;
-use crate::compile::sheet::Sheet;
+use crate::compile::sheet::{Format, Level};
 
-const TEXEL_BYTES: u32 = 8;
 /// Keeps each upload within any device's largest buffer.
-const BYTES_PER_COPY: u32 = 32 << 20;
+const BYTES_PER_COPY: usize = 32 << 20;
 
 #[derive(Clone)]
 pub(super) struct AtlasTexture {
+    format: Format,
     pub texture: wgpu::Texture,
-    pub sampler: wgpu::Sampler,
     layout: Arc<Atlas>,
 }
 
 impl AtlasTexture {
-    pub fn new(context: &Context) -> Self {
-        let sampler = context.device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("motes atlas"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
-        Self { texture: empty(context, UVec2::ONE), sampler, layout: Arc::default() }
+    pub fn new(context: &Context, format: Format) -> Self {
+        Self { format, texture: empty(context, format, UVec3::ONE), layout: Arc::default() }
     }
 
-    pub fn bytes(&self) -> u64 {
-        u64::from(self.layout.size.element_product()) * u64::from(TEXEL_BYTES)
+    pub fn resource(&self) -> (&'static str, Resource) {
+        let name = ["grey_atlas", "color_atlas", "deep_atlas"][self.format as usize];
+        (name, Resource::first_layer(Some(&self.texture)))
     }
 
-    /// Sheets that are on the device already are only copied to their new places.
+    /// Uploads the sheets that are new. If the others have moved, they are copied to a new texture.
     pub fn set(&mut self, context: &Context, encoder: &mut CommandEncoder, layout: &Arc<Atlas>) {
-        if layout.is_same_as(&self.layout) {
-            return;
+        let old = self.clone();
+        let has_moved =
+            |(asset, places)| old.layout.places_of(asset).is_some_and(|it| it != places);
+        if layout.size != old.layout.size || layout.sheets().any(has_moved) {
+            self.texture = empty(context, self.format, layout.size.max(UVec3::ONE));
         }
-        let old = std::mem::replace(&mut self.texture, empty(context, layout.size));
-        for (asset, origin) in &layout.places {
-            match self.layout.origin_of(asset) {
-                Some(before) => encoder.copy_texture_to_texture(
-                    corner(&old, before),
-                    corner(&self.texture, *origin),
-                    extent(asset.sheet.size),
-                ),
-                None => self.upload(context, encoder, &asset.sheet, *origin),
+        for (asset, places) in layout.sheets() {
+            for (index, (level, &place)) in asset.sheet.levels.iter().zip(places).enumerate() {
+                match old.layout.places_of(asset) {
+                    None => self.upload(context, encoder, level, place),
+                    Some(before) if self.texture != old.texture => {
+                        let (from, to) = (old.corner(before[index]), self.corner(place));
+                        encoder.copy_texture_to_texture(from, to, extent(level.size));
+                    }
+                    Some(_) => {}
+                }
             }
         }
         self.layout = layout.clone();
     }
 
-    fn upload(
-        &self,
-        context: &Context,
-        encoder: &mut CommandEncoder,
-        sheet: &Sheet,
-        origin: UVec2,
-    ) {
-        let width = sheet.size.x;
-        let stride = (width * TEXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    fn upload(&self, context: &Context, encoder: &mut CommandEncoder, level: &Level, place: UVec3) {
+        let width = level.size.x as usize * self.format.bytes();
+        let stride = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
         let band_rows = BYTES_PER_COPY / stride;
-        for (band, index) in sheet.texels.chunks((band_rows * width) as usize).zip(0..) {
+        for (band, index) in level.bytes.chunks(band_rows * width).zip(0..) {
             let mut bytes = Vec::new();
-            for row in band.chunks(width as usize) {
-                bytes.extend_from_slice(bytemuck::cast_slice(row));
-                bytes.resize(bytes.len().next_multiple_of(stride as usize), 0);
+            for row in band.chunks(width) {
+                bytes.extend_from_slice(row);
+                bytes.resize(bytes.len().next_multiple_of(stride), 0);
             }
             let usage = wgpu::BufferUsages::COPY_SRC;
             let buffer = buffer_with(&context.device, "motes texture upload", usage, &bytes);
-            let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+            let layout = wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some(stride as u32),
+                ..Default::default()
+            };
             encoder.copy_buffer_to_texture(
                 wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                corner(&self.texture, origin + UVec2::Y * index * band_rows),
-                extent(UVec2::new(width, band.len() as u32 / width)),
+                self.corner(place + UVec3::Y * index * band_rows as u32),
+                extent(level.size.with_y((band.len() / width) as u32)),
             );
         }
     }
+
+    fn corner(&self, UVec3 { x, y, z }: UVec3) -> wgpu::TexelCopyTextureInfo<'_> {
+        let origin = wgpu::Origin3d { x, y, z };
+        wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() }
+    }
 }
 
-fn empty(context: &Context, size: UVec2) -> wgpu::Texture {
-    let (format, usage) = (wgpu::TextureFormat::Rgba16Float, Usage::COPY_SRC | Usage::COPY_DST);
-    super::texture(&context.device, "motes atlas", size.max(UVec2::ONE).into(), format, usage, 1)
+fn empty(context: &Context, format: Format, mut size: UVec3) -> wgpu::Texture {
+    let format = match format {
+        Format::Grey => TextureFormat::Rg16Float,
+        Format::Color => TextureFormat::Rgba8UnormSrgb,
+        Format::Deep => TextureFormat::Rgba16Float,
+    };
+    // On GL, one layer would make a plain texture, and six square ones a cube.
+    let is_no_array = size.z == 1 || (size.z.is_multiple_of(6) && size.x == size.y);
+    size.z += u32::from(is_no_array && context.device.adapter_info().backend == wgpu::Backend::Gl);
+    texture_array(&context.device, "motes atlas", size.into(), format)
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
-}
-
-fn corner(texture: &wgpu::Texture, UVec2 { x, y }: UVec2) -> wgpu::TexelCopyTextureInfo<'_> {
-    wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
+use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages, TextureViewDimension};
 
 use super::Context;
 use super::buffer::Buffer;
@@ -31,6 +31,16 @@ pub(super) type Resources = Vec<(&'static str, Resource)>;
 
 pub(super) fn buffers<const N: usize>(named: [(&'static str, &Buffer); N]) -> Resources {
     named.map(|(name, buffer)| (name, Resource::Buffer(wgpu::Buffer::clone(buffer)))).into()
+}
+
+/// Offers the host's depth under the name for its number of samples.
+pub(super) fn depth_resources(depth: Option<&wgpu::Texture>) -> Resources {
+    let with =
+        |is_multisampled| depth.filter(|depth| (depth.sample_count() > 1) == is_multisampled);
+    vec![
+        ("scene_depth", Resource::first_layer(with(false))),
+        ("multisampled_depth", Resource::first_layer(with(true))),
+    ]
 }
 
 /// A name, a type, and the stages that use it. The limits on bindings are for each stage.
@@ -69,19 +79,35 @@ fn binding_of(
         min_binding_size: None,
     };
     let ty = match (variable.space, &module.types[variable.ty].inner) {
-        // A view has only one value of its own.
-        (naga::AddressSpace::Uniform, _) => buffer(BufferBindingType::Uniform, name != "view"),
+        // A view has only one value of these.
+        (naga::AddressSpace::Uniform, _) => {
+            buffer(BufferBindingType::Uniform, !["view", "environment"].contains(&&name[..]))
+        }
         (naga::AddressSpace::Storage { access }, _) => {
             let read_only = !access.contains(naga::StorageAccess::STORE);
             buffer(BufferBindingType::Storage { read_only }, false)
         }
-        // All but the atlas are read texel by texel, so they may be depth textures.
-        (_, naga::TypeInner::Image { class, .. }) => BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: name == "atlas" },
-            view_dimension: wgpu::TextureViewDimension::D2,
+        (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => {
+            BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format: super::light_map::FORMAT,
+                view_dimension: TextureViewDimension::D2,
+            }
+        }
+        // The host's textures are read texel by texel, so they may be depth textures.
+        (_, &naga::TypeInner::Image { class, arrayed, .. }) => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float {
+                filterable: arrayed || name == "light_map",
+            },
+            view_dimension: if arrayed {
+                TextureViewDimension::D2Array
+            } else {
+                TextureViewDimension::D2
+            },
             multisampled: class.is_multisampled(),
         },
-        _ => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        _ if name == "bilinear" => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        _ => BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
     };
     Some((name, ty))
 }
@@ -154,7 +180,7 @@ impl Context {
             let resource = match (&resources[index], layout.bindings[index].1) {
                 (
                     Resource::Buffer(buffer),
-                    BindingType::Buffer { ty: BufferBindingType::Uniform, .. },
+                    BindingType::Buffer { has_dynamic_offset: true, .. },
                 ) => {
                     let size = wgpu::BufferSize::new(UNIFORM_STRIDE.into());
                     BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
@@ -162,8 +188,8 @@ impl Context {
                 (Resource::Buffer(buffer), _) => buffer.as_entire_binding(),
                 (Resource::Texture(texture), ty) => {
                     let view = || match texture {
-                        Some((texture, layer)) => view_of(texture, *layer),
-                        None => view_of(self.placeholder(ty), 0),
+                        Some((texture, layer)) => view_of(texture, *layer, ty),
+                        None => view_of(self.placeholder(ty), 0, ty),
                     };
                     BindingResource::TextureView(views[index].get_or_init(view))
                 }
@@ -185,13 +211,19 @@ impl Context {
     }
 }
 
-fn view_of(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
+fn view_of(texture: &wgpu::Texture, layer: u32, ty: BindingType) -> wgpu::TextureView {
+    let is_array =
+        matches!(ty, BindingType::Texture { view_dimension: TextureViewDimension::D2Array, .. });
     let is_depth = texture.format().has_depth_aspect();
     texture.create_view(&wgpu::TextureViewDescriptor {
-        dimension: Some(wgpu::TextureViewDimension::D2),
+        dimension: Some(if is_array {
+            TextureViewDimension::D2Array
+        } else {
+            TextureViewDimension::D2
+        }),
         aspect: if is_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
         base_array_layer: layer,
-        array_layer_count: Some(1),
+        array_layer_count: (!is_array).then_some(1),
         mip_level_count: Some(1),
         ..Default::default()
     })

@@ -18,8 +18,11 @@ pub(crate) struct Context {
     _queue: Option<wgpu::Queue>,
     pub largest_binding: u64,
     pub(super) buffer_bytes: Arc<AtomicU64>,
-    /// Tests plant faults through this, to see that they are caught.
+    /// See [`Options::exact_arithmetic`](crate::Options::exact_arithmetic).
+    pub is_exact: bool,
+    /// Tests plant faults through these, to see that they are caught.
     pub edit_source: fn(String) -> String,
+    pub edit_module: fn(&mut naga::Module),
     pub counts: Counts,
     pub(super) roots: HashMap<Root, naga::Module>,
     pub(super) kernels: HashMap<KernelKey, CompiledKernel>,
@@ -46,7 +49,9 @@ impl Context {
             _queue: super::versions::queue_of(device),
             largest_binding: largest_binding(device),
             buffer_bytes: Arc::default(),
+            is_exact: true,
             edit_source: |source| source,
+            edit_module: |_| {},
             counts: Counts::default(),
             roots: HashMap::new(),
             kernels: HashMap::new(),

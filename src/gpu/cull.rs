@@ -1,16 +1,16 @@
 //! Records a view's culling: primitives, then plain sprites with the compute rasteriser, then the
-//! fill budget.
+//! fill budget and the light map.
 
 use std::sync::Arc;
 
-use super::bindings::{Resource, Resources, buffers};
+use super::bindings::{Resource, Resources, buffers, depth_resources};
 use super::buffer::Buffer;
 use super::kernel::{KernelKey, begin};
 use super::shaders::Root;
 use super::sort::Sorter;
 use super::store::Store;
 use super::view::CheckedView;
-use super::{Context, PreparedView};
+use super::{Context, PreparedView, light_map};
 use crate::compile::{EmitterProgram, SHOWN, for_all_emitters};
 use crate::scene::DrawList;
 use crate::shared::*;
@@ -32,7 +32,20 @@ const OF_PIXELS: MaterialFlags = MaterialFlags::READS_DEPTH
     .union(MaterialFlags::OCTAGON)
     .union(MaterialFlags::ON_TOP)
     .union(MaterialFlags::TWO_SIDES)
-    .union(MaterialFlags::MIRRORED_TEXTURE);
+    .union(MaterialFlags::MIRRORED_TEXTURE)
+    .union(MaterialFlags::PLAIN_SPRITE)
+    .union(MaterialFlags::BILLBOARD)
+    .union(MaterialFlags::ADDITIVE)
+    .union(MaterialFlags::SOFT_MASK)
+    .union(MaterialFlags::CIRCLE_MASK)
+    .union(MaterialFlags::CUTOUT)
+    .union(MaterialFlags::DISTORTION)
+    .union(MaterialFlags::GREY_TEXTURE)
+    .union(MaterialFlags::COLOR_TEXTURE)
+    .union(MaterialFlags::DEEP_TEXTURE)
+    .union(MaterialFlags::DEEP_NORMALS)
+    .union(MaterialFlags::WRAP_U)
+    .union(MaterialFlags::WRAP_V);
 
 fn plain(entry: &'static str) -> KernelKey {
     Root::View.kernel(entry, (OF_PIXELS | MaterialFlags::CUSTOM_FRAGMENT).into())
@@ -40,6 +53,17 @@ fn plain(entry: &'static str) -> KernelKey {
 
 fn write_tie_keys() -> KernelKey {
     Root::View.kernel("write_tie_keys", MaterialFlags::TRAIL.into())
+}
+
+fn clear_splats() -> KernelKey {
+    Root::View.kernel("clear_splats", Variant::default())
+}
+
+/// One variant serves any number of samples, except on GL, which can't bind several.
+fn depth_test(device: &wgpu::Device) -> PassFlags {
+    let mut flags = PassFlags::DEPTH_TEST;
+    flags.set(PassFlags::MULTISAMPLING, device.adapter_info().backend != wgpu::Backend::Gl);
+    flags
 }
 
 fn builder(index: usize, flags: MaterialFlags) -> KernelKey {
@@ -76,9 +100,17 @@ impl CullPass {
         for (is_needed, pass) in
             [(adds, PassFlags::SPLATS), (hides, PassFlags::SPLATS | PassFlags::OCCLUDERS)]
         {
-            passes.extend([pass, pass | PassFlags::DEPTH_TEST].into_iter().filter(|_| is_needed));
+            passes.extend(
+                [pass, pass | depth_test(&context.device)].into_iter().filter(|_| is_needed),
+            );
         }
         let mut wanted: Vec<_> = FILL_BUDGET.map(plain).into();
+        wanted.extend(adds.then(clear_splats));
+        if styles().any(|style| style.has(MaterialFlags::LIGHTING))
+            && styles().any(|style| style.role == ROLE_BILLBOARD)
+        {
+            wanted.extend(light_map::kernels());
+        }
         wanted.extend(hides.then(|| plain("mark_primitive_occluders")));
         wanted.extend(emitters.iter().any(|it| it.sub_emitter.is_some()).then(write_tie_keys));
         let is_complex =
@@ -126,11 +158,18 @@ impl CullPass {
         }
         context.upload_pass_data(encoder, &mut self.data, (&list.data, &list.entries), (&[], &[]));
         context.upload(encoder, &mut self.jobs, &list.jobs);
-        let target = TargetUniforms { is_coarse: view.is_coarse.into() };
-        context.upload_uniforms(encoder, &mut self.target, [target].into_iter());
-        encoder.clear_buffer(&prepared.tally, 0, None);
-
         let depth = view.depth_for_splats().filter(|_| prepared.splats);
+        let depth_samples = depth.map_or(0, wgpu::Texture::sample_count);
+        let target = TargetUniforms { is_coarse: view.is_coarse.into(), depth_samples };
+        context.upload_uniforms(encoder, &mut self.target, [target].into_iter());
+        if prepared.splats {
+            let (pass, resources) = (&mut begin(encoder, "motes clear"), &prepared.resources());
+            context.dispatch(pass, clear_splats(), (resources, 0), view.splat_tiles);
+        }
+        if prepared.splats || view.camera.uniforms.fill_budget >= 0.0 {
+            prepared.clear_tally(encoder);
+        }
+
         let own = buffers([
             ("pass_data", &self.data),
             ("draw_jobs", &self.jobs),
@@ -138,8 +177,9 @@ impl CullPass {
             ("tie_keys", sorter.ties()),
             ("target_uniforms", &self.target),
         ]);
-        let mut resources = [own, store.resources(), prepared.resources()].concat();
-        resources.push(("scene_depth", Resource::first_layer(depth)));
+        let mut resources =
+            [own, store.resources(), prepared.resources(), depth_resources(depth)].concat();
+        let depth_test = depth.map_or(PassFlags::empty(), |_| depth_test(&context.device));
         let mut pass = begin(encoder, "motes cull");
         let by_bank: Vec<_> = prepared.banks.iter().map(|bank| bank.with(&resources)).collect();
         let (each_bank, once) = (&by_bank[..], &by_bank[..1]);
@@ -155,9 +195,8 @@ impl CullPass {
         if list.flags_by_kernel[1].is_some() {
             run(plain("merge_ribbons"), each_bank, pages.div_ceil(MAX_MERGED_SEGMENTS));
         }
-        let mut flags = PassFlags::empty();
+        let mut flags = depth_test;
         flags.set(PassFlags::SPLATS, prepared.splats);
-        flags.set(PassFlags::DEPTH_TEST, depth.is_some());
         if prepared.splats && list.alpha > 0 {
             flags |= PassFlags::OCCLUDERS;
             if list.primitives > 0 {
@@ -179,5 +218,9 @@ impl CullPass {
         if list.tie_bits > 0 {
             run(write_tie_keys(), once, pages);
         }
+        drop(pass);
+        let shadow_map = view.shadow_map.clone().filter(|_| view.is_shadow_finished());
+        resources.push(("shadow_map", Resource::Texture(shadow_map)));
+        prepared.light_map.record(context, encoder, &resources, pages);
     }
 }

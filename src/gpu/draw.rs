@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::bindings::{Layout, Resource};
+use super::bindings::{Layout, Resource, depth_resources};
 use super::pipelines::{PipelineKey, Pipelines};
 use super::store::Store;
 use super::view::CheckedView;
@@ -12,6 +12,10 @@ use crate::Side;
 use crate::compile::Layer;
 use crate::scene::{DrawList, Group};
 use crate::shared::*;
+
+/// The two triangles of a rectangle, then the four that make it an octagon. The first two overlap
+/// in a twisted ribbon segment, so they are in the order that a quad has them.
+const OCTAGON: [[u16; 3]; 6] = [[0, 4, 6], [0, 2, 4], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]];
 
 pub(super) struct DrawPass {
     pub pipelines: Pipelines,
@@ -44,7 +48,8 @@ enum Geometry {
     Quads,
     Octagons,
     Mesh,
-    Viewport,
+    /// An overlay of so many vertices.
+    Overlay(u32),
 }
 
 impl DrawPass {
@@ -76,7 +81,7 @@ impl DrawPass {
         let has_banks = prepared.banks.len() > 1;
         let keys: Vec<_> = list.groups.iter().map(|it| self.key_of(it, view, has_banks)).collect();
         let draw = |(group, &key): (&Group, _)| {
-            let triangles = if geometry_of(group, key) == Geometry::Octagons { 6 } else { 2 };
+            let triangles = if geometry_of(group, key, view) == Geometry::Octagons { 6 } else { 2 };
             let of_quads = (3 * triangles, QUADS_PER_INSTANCE);
             let (corners, run) = group.model.map_or(of_quads, |(_, corners)| (corners, 1));
             Draw { corners, run, ..Draw::default() }
@@ -110,11 +115,13 @@ impl DrawPass {
         let (key, is_shadow) = (group.draw_key, view.camera.uniforms.casts_shadows != 0);
         match group.flags {
             _ if key.layer == Layer::Lights => None,
-            Some(flags) => {
+            MaterialFlags::PLAIN_SPRITE => {
+                Some(PipelineKey::Sprites { blends_over: key.blends_over })
+            }
+            flags => {
                 let found = self.pipelines.key_for(key, flags, (is_shadow, has_banks));
                 Some(found.expect("loading makes every pipeline"))
             }
-            None => Some(PipelineKey::Sprites { blends_over: key.blends_over }),
         }
     }
 
@@ -129,20 +136,16 @@ impl DrawPass {
         let pipeline = self.pipelines.get(key, view.targets);
         let (layer, is_seen) = (group.draw_key.layer, view.camera.uniforms.casts_shadows == 0);
         // A pass can't write a texture that is bound, so a draw gets only those that it reads.
-        let has = |flags| is_seen && group.flags.is_some_and(|own| own.intersects(flags));
+        let has = |flags| is_seen && group.flags.intersects(flags);
         let reads_depth = has(MaterialFlags::READS_DEPTH) || layer == Layer::Halved;
         let depth = view.depth.as_ref().filter(|_| reads_depth);
         let color = match key {
             PipelineKey::Upsample => prepared.halved.as_ref(),
             _ => view.color.as_ref().filter(|_| has(MaterialFlags::REFRACTION)),
         };
-        let textures = [
-            ("scene_depth", depth.filter(|depth| depth.sample_count() == 1)),
-            ("multisampled_depth", depth.filter(|depth| depth.sample_count() > 1)),
-            ("scene_color", color),
-        ];
-        let textures = textures.map(|(name, texture)| (name, Resource::first_layer(texture)));
-        let mut resources = [store.resources(), prepared.resources(), textures.into()].concat();
+        let mut resources =
+            [store.resources(), prepared.resources(), depth_resources(depth)].concat();
+        resources.push(("scene_color", Resource::first_layer(color)));
         let shadow_map = view.shadow_map.clone().filter(|_| has(MaterialFlags::SHADOWS));
         resources.push(("shadow_map", Resource::Texture(shadow_map)));
         Call {
@@ -154,7 +157,7 @@ impl DrawPass {
             pipeline: pipeline.by_depth[view.camera.uniforms.is_reversed as usize].clone(),
             bindings: context.bind(&pipeline.layout, &resources),
             layout: pipeline.layout.clone(),
-            geometry: geometry_of(group, Some(key)),
+            geometry: geometry_of(group, Some(key), view),
             group: index,
         }
     }
@@ -182,7 +185,8 @@ impl DrawPass {
         };
         // A view that has an overlay has no split, so all of it is near.
         let is_due = |call: &&Call| {
-            call.stage == stage && (call.geometry != Geometry::Viewport || side != Side::Far)
+            call.stage == stage
+                && (!matches!(call.geometry, Geometry::Overlay(_)) || side != Side::Far)
         };
         for call in view.calls.iter().filter(is_due) {
             let offsets = call.layout.offsets(3 * call.group + side_index);
@@ -190,7 +194,7 @@ impl DrawPass {
             pass.set_bind_group(0, &call.bindings, offsets.as_slice());
             let arguments = u64::from(call.group) * size_of::<Draw>() as u64;
             match call.geometry {
-                Geometry::Viewport => pass.draw(0..3, 0..1),
+                Geometry::Overlay(vertices) => pass.draw(0..vertices, 0..1),
                 Geometry::Mesh => pass.draw_indirect(&view.draws, arguments),
                 shape => {
                     let indices = &self.indices[usize::from(shape == Geometry::Octagons)];
@@ -203,13 +207,15 @@ impl DrawPass {
     }
 }
 
-fn geometry_of(group: &Group, key: Option<PipelineKey>) -> Geometry {
+fn geometry_of(group: &Group, key: Option<PipelineKey>, view: &CheckedView) -> Geometry {
+    /// So many sprites that each has fewer of the view's pixels are small, or else hopelessly slow.
+    const LEAST_PIXELS_EACH: u64 = 64;
+    let has_few = u64::from(group.slots) * LEAST_PIXELS_EACH <= view.pixels;
     match key {
-        Some(PipelineKey::Resolve | PipelineKey::Upsample) => Geometry::Viewport,
+        Some(PipelineKey::Resolve) => Geometry::Overlay(6 * view.splat_tiles),
+        Some(PipelineKey::Upsample) => Geometry::Overlay(3),
         _ if group.draw_key.is_mesh => Geometry::Mesh,
-        Some(PipelineKey::Primitives { flags, .. }) if flags.intersects(MaterialFlags::OCTAGON) => {
-            Geometry::Octagons
-        }
+        _ if has_few && group.flags.intersects(MaterialFlags::CUTOUT) => Geometry::Octagons,
         _ => Geometry::Quads,
     }
 }

@@ -12,6 +12,7 @@ mod draw;
 mod indirect_args;
 mod journal;
 mod kernel;
+mod light_map;
 mod pipelines;
 mod readback;
 mod shaders;
@@ -23,6 +24,7 @@ mod support;
 #[cfg(test)]
 mod tests;
 mod upload;
+mod varyings;
 pub(crate) mod versions;
 pub(crate) mod view;
 
@@ -90,10 +92,14 @@ impl Engine for Gpu {
         StepPass::get_ready_for(&mut self.context, emitter, steps)
     }
 
-    fn get_ready_to_draw(&mut self, emitters: &[Arc<EmitterProgram>]) -> Result<(), Error> {
+    fn get_ready_to_draw(
+        &mut self,
+        effects: &[&[Arc<EmitterProgram>]],
+        emitters: &[Arc<EmitterProgram>],
+    ) -> Result<(), Error> {
         let Self { context, draw_pass, .. } = self;
         CullPass::get_ready_for(context, emitters)
-            .and_then(|()| draw_pass.pipelines.get_ready_for(context, emitters))
+            .and_then(|()| draw_pass.pipelines.get_ready_for(context, effects, emitters))
             .map_err(|cause| Error::Device(format!("compiling for drawing: {cause}")))
     }
 }
@@ -117,6 +123,7 @@ impl Scene<Gpu> {
         targets: &Targets,
         options: &Options,
     ) -> Result<Self, Error> {
+        context.is_exact = options.exact_arithmetic;
         let world = World::new(options, support::max_particles(&context.device))?;
         for kernel in indirect_args::kernels().into_iter().chain([readback::stats_kernel()]) {
             context.compile(kernel, None).map_err(Error::Unsupported)?;
@@ -233,10 +240,12 @@ impl Scene<Gpu> {
     /// The size of all the scene's buffers and textures on the device, those for uploads included.
     pub fn gpu_bytes(&self) -> u64 {
         let Gpu { context, store, views, .. } = &self.backend;
-        let halved = views.iter().flat_map(|view| &view.halved);
+        let of_views =
+            views.iter().flat_map(|view| view.halved.iter().chain([&view.light_map.texture]));
+        let bytes =
+            |texture: &wgpu::Texture| texture.format().theoretical_memory_footprint(texture.size());
         context.bytes()
-            + store.atlas.bytes()
-            + halved.map(|it| 8 * u64::from(it.width() * it.height())).sum::<u64>()
+            + store.atlases.iter().map(|it| &it.texture).chain(of_views).map(bytes).sum::<u64>()
     }
 
     fn prepared(&self, view: usize) -> Result<&PreparedView, Error> {
@@ -268,7 +277,7 @@ impl Scene<Gpu> {
         work.append(&mut self.world.plan.take());
         let Gpu { context, store, journal, step_pass, readback, .. } = &mut self.backend;
         if work.is_empty() {
-            return store.download_overruns(context, encoder, &self.world.queue);
+            return store.download_overruns(context, encoder);
         }
         let mut recording = Recording { store_before: store.clone(), work, kernels: Vec::new() };
         journal.begin(context, encoder);
@@ -276,7 +285,7 @@ impl Scene<Gpu> {
             match work {
                 Work::Resize(pages) => store.resize(context, encoder, *pages),
                 Work::Tables(tables) => {
-                    store.download_overruns(context, encoder, &self.world.queue);
+                    store.download_overruns(context, encoder);
                     store.set_tables(context, encoder, tables.clone());
                 }
                 Work::Steps(steps) => step_pass.record(context, encoder, store, steps),
@@ -287,7 +296,7 @@ impl Scene<Gpu> {
                 }
             }
         }
-        store.download_overruns(context, encoder, &self.world.queue);
+        store.download_overruns(context, encoder);
         if !Arc::ptr_eq(&recording.store_before.tables, &store.tables) {
             // An editor makes much custom code that is used once.
             let codes = self.world.emitters().flat_map(|emitter| &emitter.custom);
@@ -354,7 +363,7 @@ impl Scene<Gpu> {
         if listed > view_pages.1 {
             view_pages.1 = listed + (listed / 4).min(view.camera.max_pages.saturating_sub(listed));
         }
-        prepared.fit(context, encoder, view, list, view_pages.1);
+        prepared.fit(context, encoder, view, (store, list), view_pages.1);
         sorter.fit(context, view_pages.1 * PAGE_SIZE, (list.needs_order(), list.tie_bits));
         cull_pass.record(context, encoder, (store, list), view, prepared, sorter);
         draw_pass.plan(context, encoder, (store, list), view, prepared);

@@ -14,14 +14,6 @@ use crate::{Targets, TargetsId};
 
 pub(super) const HALVED_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
-/// The flags that need more than `draw/slim.wesl` passes on.
-const BEYOND_SLIM: MaterialFlags = MaterialFlags::LIGHTING
-    .union(MaterialFlags::REFRACTION)
-    .union(MaterialFlags::DECAL)
-    .union(MaterialFlags::CUSTOM_FRAGMENT)
-    .union(MaterialFlags::FRAME_BLEND)
-    .union(MaterialFlags::MESH);
-
 /// `behind * (source + 1 - source's alpha)`, with alpha left as it is.
 const MULTIPLY: BlendState = BlendState {
     color: BlendComponent {
@@ -47,7 +39,6 @@ pub(super) enum PipelineKey {
 
 pub(super) struct Pipelines {
     pub targets: Vec<Targets>,
-    /// These are in order of loading, so the first that has some flags is the leanest.
     keys: Vec<(PipelineKey, Option<CustomCode>)>,
     /// By key, and by the index of the targets.
     made: HashMap<(PipelineKey, usize), Pipeline>,
@@ -72,47 +63,26 @@ impl Pipelines {
         self.make_missing(context).inspect_err(|_| drop(self.targets.pop()))
     }
 
-    /// `emitters` are all that the scene has.
+    /// `all` are all of the scene's emitters.
     pub fn get_ready_for(
         &mut self,
         context: &mut Context,
-        emitters: &[Arc<EmitterProgram>],
+        effects: &[&[Arc<EmitterProgram>]],
+        all: &[Arc<EmitterProgram>],
     ) -> Result<(), String> {
-        let (mut wanted, mut plain) = (BTreeMap::new(), Vec::new());
-        for emitter in emitters.iter().filter(|emitter| emitter.style.role != ROLE_NONE) {
-            let style = &emitter.style;
-            if style.role == ROLE_SPRITE {
-                plain.push(PipelineKey::Sprites { blends_over: style.draw_key.blends_over });
-                continue;
-            }
-            plain.extend(style.is_halved.then_some(PipelineKey::Upsample));
-            let seen = [Some(style.draw_key), style.halved_key()].map(|key| key.zip(Some(false)));
-            for key in seen.into_iter().chain([style.shadow_key().zip(Some(true))]).flatten() {
-                let (flags, _) = wanted.entry(key).or_insert((MaterialFlags::empty(), emitter));
-                *flags |= style.material.flags;
-            }
-        }
-
         let known = self.keys.len();
-        for key in plain {
-            if !self.keys.iter().any(|(other, _)| *other == key) {
-                self.keys.push((key, None));
-            }
-        }
-        for (&(draw_key, is_shadow), &(flags, emitter)) in &wanted {
-            if self.key_for(draw_key, flags, (is_shadow, false)).is_none() {
-                let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
-                self.keys.push((
-                    PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false },
-                    custom,
-                ));
+        let wanted: Vec<_> = effects.iter().chain([&all]).flat_map(|it| keys_for(it)).collect();
+        for (key, custom) in &wanted {
+            if !self.keys.iter().any(|(other, _)| other == key) {
+                self.keys.push((*key, custom.clone()));
             }
         }
         self.make_missing(context).inspect_err(|_| self.keys.truncate(known))?;
         // An editor makes many fragment functions that are used once.
         let is_kept = |key: &PipelineKey| match *key {
-            PipelineKey::Primitives { draw_key, is_shadow, .. } => {
-                draw_key.custom == 0 || wanted.contains_key(&(draw_key, is_shadow))
+            PipelineKey::Primitives { draw_key, flags, is_shadow, .. } if draw_key.custom != 0 => {
+                let key = PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false };
+                wanted.iter().any(|(other, _)| *other == key)
             }
             _ => true,
         };
@@ -136,17 +106,23 @@ impl Pipelines {
         self.make_missing(context).inspect_err(|_| self.keys.truncate(known))
     }
 
-    /// `view` is whether it draws shadows, and whether it has several banks.
+    /// The leanest pipeline that has `all` flags. `view` is whether it draws shadows, and whether it
+    /// has several banks.
     pub fn key_for(
         &self,
         key: DrawKey,
         all: MaterialFlags,
         view: (bool, bool),
     ) -> Option<PipelineKey> {
-        self.keys.iter().map(|&(key, _)| key).find(|known| {
-            matches!(*known, PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks }
-                if (draw_key, (is_shadow, has_banks)) == (key, view) && flags.contains(all))
-        })
+        let if_able = |&(known, _): &(PipelineKey, _)| match known {
+            PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks }
+                if (draw_key, (is_shadow, has_banks)) == (key, view) && flags.contains(all) =>
+            {
+                Some((flags.bits().count_ones(), known))
+            }
+            _ => None,
+        };
+        self.keys.iter().filter_map(if_able).min_by_key(|&(count, _)| count).map(|(_, key)| key)
     }
 
     pub fn get(&self, key: PipelineKey, targets: TargetsId) -> &Pipeline {
@@ -180,7 +156,7 @@ impl Pipelines {
         let (mut variant, mut blends_over, mut writes_depth) = (Variant::default(), true, false);
         variant.pass.set(PassFlags::MULTISAMPLING, targets.samples > 1);
         let entries = match key {
-            PipelineKey::Resolve => ["cover_viewport", "resolve"],
+            PipelineKey::Resolve => ["cover_tiles", "resolve"],
             PipelineKey::Upsample => ["cover_viewport", "upsample"],
             PipelineKey::Sprites { blends_over: over } => {
                 blends_over = over;
@@ -199,7 +175,6 @@ impl Pipelines {
                 match draw_key.layer {
                     _ if is_shadow => [corner, "shadow_pixel"],
                     Layer::Solids => [corner, "solid_pixel"],
-                    _ if !flags.intersects(BEYOND_SLIM) => ["slim_corner", "slim_pixel"],
                     _ => [corner, "primitive_pixel"],
                 }
             }
@@ -247,4 +222,25 @@ impl Pipelines {
         };
         Pipeline { by_depth, layout }
     }
+}
+
+/// The pipelines that draw these emitters together.
+fn keys_for(emitters: &[Arc<EmitterProgram>]) -> Vec<(PipelineKey, Option<CustomCode>)> {
+    let (mut draws, mut keys) = (BTreeMap::new(), Vec::new());
+    for emitter in emitters.iter().filter(|emitter| emitter.style.role != ROLE_NONE) {
+        let style = &emitter.style;
+        let plain = PipelineKey::Sprites { blends_over: style.draw_key.blends_over };
+        keys.extend((style.role == ROLE_SPRITE).then_some((plain, None)));
+        keys.extend(style.is_halved.then_some((PipelineKey::Upsample, None)));
+        let seen = [Some(style.draw_key), style.halved_key()].map(|key| key.zip(Some(false)));
+        for key in seen.into_iter().chain([style.shadow_key().zip(Some(true))]).flatten() {
+            draws.entry(key).or_insert((MaterialFlags::empty(), emitter)).0 |= style.draw_flags();
+        }
+    }
+    draws.retain(|_, (flags, _)| *flags != MaterialFlags::PLAIN_SPRITE);
+    keys.extend(draws.into_iter().map(|((draw_key, is_shadow), (flags, emitter))| {
+        let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
+        (PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false }, custom)
+    }));
+    keys
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::Context;
 use super::bindings::Layout;
 use super::specialize::specialize;
+use super::varyings::fit_varyings;
 use crate::compile::CustomCode;
 use crate::shared::{Features, Variant};
+use crate::wgsl::{Rigor, lower};
 
 /// A file at the top of `shaders`, with all that it imports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +29,18 @@ impl Root {
             Self::Draw => include_str!(concat!(env!("OUT_DIR"), "/draw.wgsl")),
         }
     }
+
+    /// Makes exact all that a particle's state depends on, and what the host reads of it. Of the
+    /// drawing, only an author's code is made exact, since it may hash with `sin`.
+    pub(super) fn lower(self, module: &mut naga::Module, is_exact: bool, has_custom_code: bool) {
+        let exactly = |rigor| if is_exact { rigor } else { Rigor::Native };
+        let is_inspection = module.entry_points.iter().any(|entry| entry.name == "inspect");
+        if (self == Self::Step || is_inspection) && (is_exact || has_custom_code) {
+            lower(module, Some(exactly(Rigor::Guarded)), exactly(Rigor::Bounded));
+        } else if has_custom_code {
+            lower(module, None, exactly(Rigor::Guarded));
+        }
+    }
 }
 
 impl Context {
@@ -38,16 +52,27 @@ impl Context {
         mut variant: Variant,
         custom: Option<&CustomCode>,
     ) -> (wgpu::ShaderModule, Arc<Layout>) {
-        let parse = |source| {
+        let spliced = custom.map(|code| code.splice_into(root.source()));
+        let source = spliced.as_deref().unwrap_or(root.source());
+        let parse = |source: String| {
             let module = naga::front::wgsl::parse_str(&(self.edit_source)(source));
             module.expect("the build checks the shaders, and loading checks custom code")
         };
         let whole = match custom {
-            Some(code) => &parse(code.splice_into(root.source())),
-            None => &*self.roots.entry(root).or_insert_with(|| parse(root.source().into())),
+            Some(_) => &parse(source.into()),
+            None => &*self.roots.entry(root).or_insert_with(|| parse(source.into())),
         };
         variant.features.set(Features::CUSTOM_LOOPS, custom.is_some_and(|it| it.overrun.is_some()));
-        let module = specialize(whole, entries, variant);
+        let mut module = match *entries {
+            ["primitive_corner" | "mesh_corner", pixel] => {
+                let fitted =
+                    fit_varyings(source, &specialize(whole, &[pixel], variant), variant.material);
+                specialize(&parse(fitted), entries, variant)
+            }
+            _ => specialize(whole, entries, variant),
+        };
+        root.lower(&mut module, self.is_exact, custom.is_some());
+        (self.edit_module)(&mut module);
         let layout = self.layout_of(&module);
         let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
         let label = Some(&format!("motes {}", entries.join(", "))[..]);

@@ -69,6 +69,13 @@ impl SortKind {
     }
 }
 
+/// Up to this many keys, comparing each with all the others is quicker than so many dispatches.
+const MAX_RANKED: u32 = 2048;
+
+fn rank_keys() -> KernelKey {
+    Root::Sort.kernel("rank_keys", Variant::default())
+}
+
 /// The kernel that a sort needs beyond its kind's, if it breaks ties.
 fn gather_keys() -> KernelKey {
     Root::Sort.kernel("gather_keys", Variant::default())
@@ -76,6 +83,7 @@ fn gather_keys() -> KernelKey {
 
 pub(crate) struct Sorter {
     kind: SortKind,
+    most_ranked: u32,
     passes: Buffer,
     /// The input is in the first. All views share these, as only the order outlives a sort.
     keys: [Buffer; 2],
@@ -88,12 +96,17 @@ pub(crate) struct Sorter {
 
 impl Sorter {
     pub fn new(context: &mut Context, kind: SortKind) -> Result<Self, String> {
-        let mut kernels = kind.kernels().into_iter().chain([gather_keys()]);
+        // This sends every view of the tests through the sort for real GPUs, however few keys it has.
+        let is_forced =
+            cfg!(feature = "internals") && std::env::var_os("MOTES_TILED_SORT").is_some();
+        let (kind, most_ranked) = if is_forced { (SortKind::Tiles, 0) } else { (kind, MAX_RANKED) };
+        let mut kernels = kind.kernels().into_iter().chain([gather_keys(), rank_keys()]);
         kernels.try_for_each(|key| context.compile(key, None))?;
         let mut totals = Buffer::storage(context, "motes sort totals");
         totals.resize(context, 4 + (4 << SortKind::Runs.digit_bits()));
         Ok(Self {
             kind,
+            most_ranked,
             passes: Buffer::uniform(context, "motes sort passes"),
             keys: ["motes sort keys", "motes spare sort keys"]
                 .map(|label| Buffer::storage(context, label)),
@@ -141,6 +154,25 @@ impl Sorter {
         (by_key, tie_bits): (bool, u32),
         order: &Buffer,
     ) {
+        if slots <= self.most_ranked && slots.is_multiple_of(4) {
+            let (digit_mask, has_ties) = (if by_key { u32::MAX } else { 0 }, (tie_bits > 0).into());
+            let uniforms = [SortPass { slots, digit_mask, has_ties, ..SortPass::default() }];
+            context.upload_uniforms(encoder, &mut self.passes, uniforms.into_iter());
+            let resources = buffers([
+                ("sort", &self.passes),
+                ("keys_by_four", self.keys()),
+                ("ties_by_four", &self.ties),
+                ("indices_out", order),
+                ("totals", &self.totals),
+            ]);
+            let groups = slots / PAGE_SIZE + 1;
+            return context.dispatch(
+                &mut begin(encoder, "motes sort"),
+                rank_keys(),
+                (&resources, 0),
+                groups,
+            );
+        }
         let bits = self.kind.digit_bits();
         let (key_passes, digits) = if by_key { (32u32.div_ceil(bits), 1 << bits) } else { (1, 1) };
         let tie_passes = tie_bits.div_ceil(bits);
@@ -156,6 +188,7 @@ impl Sorter {
             blocks,
             is_first: (pass == 0).into(),
             is_last: (pass + 1 == tie_passes || pass + 1 == passes).into(),
+            has_ties: 0,
         });
         context.upload_uniforms(encoder, &mut self.passes, uniforms);
 

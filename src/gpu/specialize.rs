@@ -9,6 +9,7 @@ use std::mem::take;
 use naga::{Block, Expression, Function, Handle, Literal, Statement, UnaryOperator};
 
 use crate::shared::Variant;
+use crate::wgsl::is_authors;
 
 /// Keeps these entry points and what they reach with the variant's switches, and numbers the
 /// bindings that are left.
@@ -22,8 +23,11 @@ pub(super) fn specialize(whole: &naga::Module, entries: &[&str], variant: Varian
     let mut results = Vec::new();
     let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     for function in module.functions.iter_mut().map(|(_, function)| function).chain(entries) {
-        let is_authors = function.name.as_ref().is_some_and(|name| name.starts_with("user_"));
-        let result = if is_authors { None } else { fold_switches(function, &switches, &results) };
+        let result = if is_authors(&function.name) {
+            None
+        } else {
+            fold_switches(function, &switches, &results)
+        };
         results.push(result);
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);

@@ -10,8 +10,8 @@ use super::atlas::AtlasTexture;
 use super::bindings::{Resource, Resources, buffers};
 use super::buffer::Buffer;
 use crate::compile::Tables;
+use crate::compile::sheet::Format;
 use crate::scene::plan::SavedPool;
-use crate::scene::reports::ReadbackQueue;
 use crate::shared::*;
 
 const PAGE_BYTES: u64 = 16 * PAGE_WORDS as u64;
@@ -25,7 +25,9 @@ pub(crate) struct Store {
     pub(super) param_table: Buffer,
     pub(super) grid_data: Buffer,
     overruns: Buffer,
-    pub(super) atlas: AtlasTexture,
+    pub(super) atlases: [AtlasTexture; 3],
+    bilinear: wgpu::Sampler,
+    unfiltered: wgpu::Sampler,
     pub tables: Arc<Tables>,
     pages: u32,
 }
@@ -43,7 +45,14 @@ impl Store {
             param_table: Buffer::storage(context, "motes parameters"),
             grid_data: Buffer::storage(context, "motes grids"),
             overruns: Buffer::storage(context, "motes overruns"),
-            atlas: AtlasTexture::new(context),
+            atlases: Format::ALL.map(|format| AtlasTexture::new(context, format)),
+            bilinear: context.device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("motes bilinear"),
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            }),
+            unfiltered: context.device.create_sampler(&Default::default()),
             tables: Arc::default(),
             pages: 0,
         }
@@ -61,8 +70,9 @@ impl Store {
             ("grid_data", &self.grid_data),
             ("overruns", &self.overruns),
         ]);
-        resources.push(("atlas", Resource::first_layer(Some(&self.atlas.texture))));
-        resources.push(("bilinear", Resource::Sampler(self.atlas.sampler.clone())));
+        resources.extend(self.atlases.iter().map(AtlasTexture::resource));
+        resources.push(("unfiltered", Resource::Sampler(self.unfiltered.clone())));
+        resources.push(("bilinear", Resource::Sampler(self.bilinear.clone())));
         resources
     }
 
@@ -89,28 +99,23 @@ impl Store {
             renew(&mut self.grid_data, cast_slice(&tables.grid_data));
         }
         self.overruns.renew(context, 4 * tables.emitter_params.len() as u64);
-        self.atlas.set(context, encoder, &tables.atlas);
+        for (atlas, layout) in self.atlases.iter_mut().zip(&tables.atlases) {
+            atlas.set(context, encoder, layout);
+        }
         self.tables = tables;
     }
 
     /// Asks which custom code has run out of loop rounds, in any step or draw so far.
-    pub fn download_overruns(
-        &self,
-        context: &Context,
-        encoder: &mut wgpu::CommandEncoder,
-        queue: &ReadbackQueue,
-    ) {
+    pub fn download_overruns(&self, context: &Context, encoder: &mut wgpu::CommandEncoder) {
         let Some(&(last, _)) = self.tables.overruns.last() else { return };
-        let (watched, queue) = (self.tables.overruns.clone(), queue.clone());
+        let watched = self.tables.overruns.clone();
         context.download_results(
             encoder,
             &[(&self.overruns, 0, 4 * (last as u64 + 1))],
             move |bytes| {
                 for (row, known) in watched {
                     let line = bytemuck::pod_read_unaligned(&bytes[4 * row..][..4]);
-                    if known.fetch_max(line, Relaxed) < line {
-                        queue.note_overrun();
-                    }
+                    known.fetch_max(line, Relaxed);
                 }
             },
         );

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::pipelines::PipelineKey;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::testing::device;
@@ -47,7 +48,7 @@ fn frame(gpu: &mut Offscreen, seconds: f64, view: &View) -> Cost {
 const SWIRL: &str = r#"{ "emission": { "rate": 100 }, "forces": [{ "type": "turbulence" }] }"#;
 
 #[test]
-fn one_instance_and_five_thousand_take_the_same_dispatches_and_draws() {
+fn twenty_instances_and_five_thousand_take_the_same_dispatches_and_draws() {
     let mut gpu = offscreen();
     let blended = |blend| {
         format!(r#"{{ "emission": {{ "rate": 60 }}, "material": {{ "blend": "{blend}" }} }}"#)
@@ -67,9 +68,10 @@ fn one_instance_and_five_thousand_take_the_same_dispatches_and_draws() {
         gpu.scene.unload(effect).unwrap();
         costs
     };
-    let of_one = costs(1);
-    assert_eq!(of_one.map(|(_, draws)| draws), [2, 3]);
-    assert_eq!(costs(5000), of_one);
+    // Twenty have too many keys for the sort in one dispatch.
+    let of_few = costs(20);
+    assert_eq!(of_few.map(|(_, draws)| draws), [2, 3]);
+    assert_eq!(costs(5000), of_few);
 }
 
 #[test]
@@ -176,8 +178,8 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
     let (of_main, of_all) = (costs(&[main], 1), costs(&[main, others], 1));
     // Half resolution takes two.
     assert_eq!((of_main.1, of_all.1), (1, 7));
-    assert_eq!(costs(&[main, others], 50), of_all);
-    assert_eq!(costs(&[small], 5000), costs(&[small], 1));
+    assert_eq!(costs(&[main, others], 50), (costs(&[main, others], 10).0, of_all.1));
+    assert_eq!(costs(&[small], 5000), costs(&[small], 50));
     assert_eq!(pipelines(&gpu), loaded);
 }
 
@@ -280,4 +282,28 @@ fn the_kernels_of_custom_code_are_kept_only_while_it_is_loaded() {
     [first, second].into_iter().for_each(|id| gpu.scene.unload(id).unwrap());
     gpu.finish().unwrap();
     assert_eq!(load_and_count(&mut gpu).1, 1);
+}
+
+#[test]
+fn a_frame_of_fire_takes_at_most_ten_dispatches() {
+    let mut gpu = offscreen();
+    let effect = gpu.scene.load(&Effect::preset("fire").unwrap()).unwrap();
+    gpu.scene.spawn(effect, Spawn { prewarm: 4.0, ..Spawn::default() }).unwrap();
+    let view = View::look_at([0.0, 1.0, 3.0], [0.0; 3], 45.0, [64, 64]);
+    frame(&mut gpu, 0.0, &view);
+    let most = (0..120).map(|_| frame(&mut gpu, 1.0 / 60.0, &view).dispatches).max();
+    assert!(most <= Some(10), "{most:?}");
+}
+
+#[test]
+fn an_effect_is_drawn_without_the_features_of_those_that_are_only_loaded() {
+    let mut gpu = offscreen();
+    load(&mut gpu, r#"{ "ribbon": {}, "material": { "lit": {} } }"#);
+    let plain = load(&mut gpu, r#"{ "sprite": { "aspect": 2 } }"#);
+    gpu.scene.spawn(plain, [0.0; 3]).unwrap();
+    frame(&mut gpu, 0.1, &view());
+    let (backend, pipelines) = (&gpu.scene.backend, &gpu.scene.backend.draw_pass.pipelines);
+    let group = backend.list.groups[0];
+    let key = pipelines.key_for(group.draw_key, group.flags, (false, false));
+    assert!(matches!(key, Some(PipelineKey::Primitives { flags, .. }) if flags == group.flags));
 }

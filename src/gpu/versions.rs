@@ -49,9 +49,34 @@ pub(crate) fn texture(
     usage: wgpu::TextureUsages,
     sample_count: u32,
 ) -> wgpu::Texture {
+    device.create_texture(&describe(label, [width, height, 1], format, usage, sample_count))
+}
+
+/// Makes a texture that shaders read as an array, and that can be copied to and from.
+pub(super) fn texture_array(
+    device: &wgpu::Device,
+    label: &str,
+    size: [u32; 3],
+    format: wgpu::TextureFormat,
+) -> wgpu::Texture {
+    let usage = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
     device.create_texture(&wgpu::TextureDescriptor {
+        #[cfg(wgpu = "31")]
+        texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..describe(label, size, format, usage, 1)
+    })
+}
+
+fn describe(
+    label: &str,
+    [width, height, depth_or_array_layers]: [u32; 3],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+    sample_count: u32,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
         label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: 1,
         sample_count,
         dimension: wgpu::TextureDimension::D2,
@@ -60,5 +85,5 @@ pub(crate) fn texture(
         view_formats: &[],
         #[cfg(wgpu = "31")]
         texture_binding_view_dimension: None,
-    })
+    }
 }

@@ -6,7 +6,9 @@ use super::Context;
 use super::bindings::{Resources, buffers};
 use super::buffer::Buffer;
 use super::draw::Call;
+use super::light_map::LightMap;
 use super::pipelines::HALVED_FORMAT;
+use super::store::Store;
 use super::support::largest_binding;
 use crate::compile::Layer;
 use crate::scene::DrawList;
@@ -15,8 +17,9 @@ use crate::view::camera::Camera;
 use crate::view::{check_depth, check_texture};
 use crate::{Error, Rasterizer, Targets, TargetsId, View};
 
-/// Where the light of the pixels begins in `Tally` of `view/tally.wesl`.
+/// Where `light` begins in `Tally` of `view/tally.wesl`, and where its pixels do.
 const TALLY_HEAD_BYTES: u64 = 4 * (FILL_BUCKETS + OCCLUSION_SIDE * OCCLUSION_SIDE) as u64;
+const FIRST_PIXEL_BYTE: u64 = TALLY_HEAD_BYTES + 4 * MAX_SPLAT_TILES as u64;
 const BYTES_PER_PIXEL: u64 = 16;
 /// The size of the head of the host's list of lights, and of each light.
 pub(crate) const LIGHT_BYTES: [u64; 2] = [16, size_of::<ListedLight>() as u64];
@@ -27,7 +30,10 @@ pub(crate) struct CheckedView {
     pub camera: Camera,
     environment: Environment,
     pub(super) targets: TargetsId,
-    pixels: u64,
+    pub(super) pixels: u64,
+    pub(super) splat_tiles: u32,
+    /// The compute rasteriser pays from one additive sprite to so many pixels.
+    pixels_per_splat: u64,
     /// `Quads` wherever the compute rasteriser couldn't give the same picture.
     rasterizer: Rasterizer,
     is_depth_tested: bool,
@@ -86,16 +92,19 @@ impl CheckedView {
         camera.max_pages = (largest / size_of::<SpritePage>() as u64) as u32;
 
         let pixels = u64::from(view.size[0]) * u64::from(view.size[1]);
-        let can_splat = targets.samples == 1
-            && is_depth_known
+        let splat_tiles = view.size.map(|side| side.div_ceil(SPLAT_TILE)).iter().product();
+        let can_splat = (targets.depth.is_none() || environment.depth_samples == targets.samples)
+            && splat_tiles <= MAX_SPLAT_TILES
             && view.split.is_none()
             && [camera.uniforms.depth_row.x, camera.uniforms.depth_row.y] == [0.0; 2]
-            && TALLY_HEAD_BYTES + pixels * BYTES_PER_PIXEL <= largest;
+            && FIRST_PIXEL_BYTE + pixels * BYTES_PER_PIXEL <= largest;
         Ok(Self {
             camera,
             environment,
             targets: view.targets,
             pixels,
+            splat_tiles,
+            pixels_per_splat: pixels_per_splat(device),
             rasterizer: if can_splat { view.rasterizer } else { Rasterizer::Quads },
             is_depth_tested: targets.depth.is_some(),
             is_coarse: targets.color.is_some_and(|it| it != wgpu::TextureFormat::Rgba32Float),
@@ -106,14 +115,16 @@ impl CheckedView {
         })
     }
 
+    pub(super) fn is_shadow_finished(&self) -> bool {
+        self.environment.is_shadow_finished != 0
+    }
+
     pub(super) fn depth_for_splats(&self) -> Option<&wgpu::Texture> {
         self.depth.as_ref().filter(|_| self.is_depth_tested)
     }
 
     /// `slack` above 1 lowers the bar, so that a count near it doesn't switch back and forth.
     fn wants_splats(&self, list: &DrawList, slack: u64) -> bool {
-        /// Clearing and resolving this many pixels costs about as much as one small quad.
-        const PIXELS_PER_QUAD: u64 = 64;
         /// Alpha sprites are visited once more, to find out what they cover.
         const ALPHA_PER_ADDITIVE: u64 = 4;
         let additive = u64::from(list.additive) * slack;
@@ -121,10 +132,19 @@ impl CheckedView {
             Rasterizer::Quads => false,
             Rasterizer::Compute => additive > 0,
             Rasterizer::Auto => {
-                additive * PIXELS_PER_QUAD >= self.pixels
+                additive * self.pixels_per_splat >= self.pixels
                     && additive * ALPHA_PER_ADDITIVE >= list.alpha.into()
             }
         }
+    }
+}
+
+/// How many pixels can be cleared and resolved for what one small quad costs more than a splat.
+fn pixels_per_splat(device: &wgpu::Device) -> u64 {
+    match device.adapter_info().device_type {
+        wgpu::DeviceType::Cpu => 64,
+        // This is an estimate: a GPU moves some hundreds of bytes while it sets up a triangle.
+        _ => 8,
     }
 }
 
@@ -203,6 +223,7 @@ impl Bank {
 
 pub(crate) struct PreparedView {
     pub splats: bool,
+    splat_size: Option<glam::Vec2>,
     /// How many slots the view's pages have.
     pub slots: u32,
     pub(super) groups: u32,
@@ -216,6 +237,7 @@ pub(crate) struct PreparedView {
     pub(super) draws: Buffer,
     pub(super) draw_uniforms: Buffer,
     pub(super) halved: Option<wgpu::Texture>,
+    pub(super) light_map: LightMap,
     /// The host's list of lights, and its capacity.
     pub(super) lights: Option<(wgpu::Buffer, u32)>,
     pub(super) calls: Vec<Call>,
@@ -225,10 +247,11 @@ impl PreparedView {
     pub(super) fn new(context: &Context) -> Self {
         Self {
             splats: false,
+            splat_size: None,
             slots: 0,
             groups: 0,
             left_out: 0,
-            environment: Buffer::storage(context, "motes environment"),
+            environment: Buffer::uniform(context, "motes environment"),
             sprites: Buffer::storage(context, "motes sprites"),
             banks: vec![Bank::new(context)],
             order: Buffer::storage(context, "motes order"),
@@ -241,6 +264,7 @@ impl PreparedView {
             ),
             draw_uniforms: Buffer::uniform(context, "motes draw uniforms"),
             halved: None,
+            light_map: LightMap::new(context, 0),
             lights: None,
             calls: Vec::new(),
         }
@@ -248,16 +272,23 @@ impl PreparedView {
 
     pub(super) fn resources(&self) -> Resources {
         let bank = |index: usize| &self.banks[index.min(self.banks.len() - 1)].primitives;
-        self.banks[0].with(&buffers([
+        let own = buffers([
             ("environment", &self.environment),
             ("sprite_pages", &self.sprites),
             ("second_bank", bank(1)),
             ("third_bank", bank(2)),
             ("order", &self.order),
             ("tally", &self.tally),
+            ("finished_tally", &self.tally),
             ("draws", &self.draws),
             ("draw_uniforms", &self.draw_uniforms),
-        ]))
+        ]);
+        self.banks[0].with(&[own, self.light_map.resources()].concat())
+    }
+
+    /// Clears all of the tally but its pixels.
+    pub(super) fn clear_tally(&self, encoder: &mut CommandEncoder) {
+        encoder.clear_buffer(&self.tally, 0, Some(FIRST_PIXEL_BYTE.min(self.tally.size())));
     }
 
     /// Most buffers follow `pages` and not the list's length, which changes all the time.
@@ -266,7 +297,7 @@ impl PreparedView {
         context: &mut Context,
         encoder: &mut CommandEncoder,
         view: &CheckedView,
-        list: &DrawList,
+        (store, list): (&Store, &DrawList),
         pages: u32,
     ) {
         self.splats = view.wants_splats(list, if self.splats { 2 } else { 1 });
@@ -286,8 +317,12 @@ impl PreparedView {
             context.upload(encoder, &mut bank.uniforms, &[uniforms]);
         }
         self.order.resize(context, pages * u64::from(PAGE_SIZE) * 4);
-        let lit_pixels = if self.splats { view.pixels } else { 0 };
-        self.tally.resize(context, TALLY_HEAD_BYTES + lit_pixels * BYTES_PER_PIXEL);
+        // Only the tiles that were touched are ever cleared, so they mustn't move.
+        let splat_size = self.splats.then_some(view.camera.uniforms.viewport);
+        if std::mem::replace(&mut self.splat_size, splat_size) != splat_size {
+            let with_pixels = FIRST_PIXEL_BYTE + view.pixels * BYTES_PER_PIXEL;
+            self.tally.renew(context, if self.splats { with_pixels } else { TALLY_HEAD_BYTES });
+        }
 
         let size = (view.camera.uniforms.viewport / 2.0).ceil().as_uvec2();
         let kept = self.halved.take().filter(|kept| size == [kept.width(), kept.height()].into());
@@ -299,8 +334,19 @@ impl PreparedView {
             })
         });
 
+        let light_cells = view.environment.light_cells_for(&view.camera.uniforms, list)
+            * u32::from(self.banks.len() == 1);
+        self.light_map.fit(context, light_cells);
         if list.primitives > 0 || self.lights.is_some() {
-            context.upload(encoder, &mut self.environment, &[view.environment]);
+            let mut environment = Environment { light_cells, ..view.environment };
+            let atlases = store.atlases.iter().map(|atlas| &atlas.texture);
+            let textures = atlases
+                .chain([&self.light_map.texture])
+                .chain(view.shadow_map.iter().map(|it| &it.0));
+            for (size, texture) in environment.texel_sizes.iter_mut().zip(textures) {
+                *size = glam::uvec4(texture.width(), texture.height(), 1, 1).as_vec4().recip();
+            }
+            context.upload(encoder, &mut self.environment, &[environment]);
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, begin_pass, check_size};
 use super::offscreen::{read_start_of, run};
+use super::stand_in::{DEPTH_FORMAT, StandIn};
 use super::{Device, DeviceWithQueue, update_in_full};
 use crate::effect::Color;
-use crate::gpu::buffer_with;
+use crate::gpu::{buffer_with, texture};
+use crate::view::backdrop::check_depths;
 use crate::{Error, Gpu, Image, Options, Scene, Targets, View};
 
 /// Frames are drawn in the format that a window would have.
@@ -20,6 +22,8 @@ pub struct Bench {
     device: Device,
     view: View,
     canvas: Canvas,
+    /// The colour and the depth that are drawn to, if there is MSAA.
+    multisampled: Option<[wgpu::Texture; 2]>,
     timestamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
 }
 
@@ -47,9 +51,53 @@ impl Bench {
             scene: Scene::on_gpu(device, &Targets::new(FORMAT), options)?,
             device: device.clone(),
             canvas: Canvas::new(device, FORMAT, view.size)?,
+            multisampled: None,
             view,
             timestamps: is_hardware.then(|| create_timestamps(device)).flatten(),
         })
+    }
+
+    /// Draws with 4× MSAA from now on, over an empty depth buffer that the view is given. Meshes that
+    /// write depth are then left out.
+    pub fn use_msaa(&mut self) -> Result<(), Error> {
+        const SAMPLES: u32 = 4;
+        let targets = Targets::new(FORMAT).depth(DEPTH_FORMAT).samples(SAMPLES);
+        self.view.targets = self.scene.add_targets(&targets)?;
+        let [color, depth] = [FORMAT, DEPTH_FORMAT].map(|format| {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+            texture(&self.device, "motes samples", self.view.size, format, usage, SAMPLES)
+        });
+        run(&self.device, |encoder| {
+            drop(begin_pass(
+                encoder,
+                None,
+                Some((&depth, wgpu::LoadOp::Clear(self.view.far_depth()))),
+            ));
+            Ok(())
+        })?;
+        self.view.depth = Some(depth.clone());
+        self.multisampled = Some([color, depth]);
+        Ok(())
+    }
+
+    /// Gives the view's [`Shadow`](crate::Shadow) a map with these depths, row by row.
+    pub fn set_shadow_map(&mut self, depths: &[f32]) -> Result<(), Error> {
+        let missing = || Error::argument("shadow map", "the view has no shadow");
+        let shadow = self.view.lighting.shadow.as_mut().ok_or_else(missing)?;
+        check_size(&self.device, shadow.size)?;
+        check_depths("shadow map", depths, shadow.size)?;
+        let stand_in = StandIn::new(&self.device, FORMAT);
+        run(&self.device, |encoder| {
+            stand_in.give_map(encoder, shadow, Some(depths));
+            Ok(())
+        })
+    }
+
+    fn paint(&self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        match &self.multisampled {
+            Some(textures) => self.canvas.paint_multisampled(encoder, &self.scene, textures),
+            None => self.canvas.paint(encoder, &self.scene, Color::BLACK),
+        }
     }
 
     /// The scene, to be given commands.
@@ -61,9 +109,9 @@ impl Bench {
     pub fn time_frame(&mut self) -> Result<Duration, Error> {
         let start = Instant::now();
         self.update()?;
-        run(&self.device, |encoder| {
+        run(&self.device.clone(), |encoder| {
             self.scene.prepare(encoder, std::slice::from_ref(&self.view))?;
-            self.canvas.paint(encoder, &self.scene, Color::BLACK)
+            self.paint(encoder)
         })?;
         Ok(start.elapsed())
     }
@@ -88,9 +136,7 @@ impl Bench {
             bench.scene.record_sorting(encoder, 0);
             Ok(())
         })?;
-        let draw = self.time_stage(3, |bench, encoder| {
-            bench.canvas.paint(encoder, &bench.scene, Color::BLACK)
-        })?;
+        let draw = self.time_stage(3, |bench, encoder| bench.paint(encoder))?;
 
         let stages = [simulate, cull, sort, draw];
         let mut times = stages.map(|(_, wall)| wall);

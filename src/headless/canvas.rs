@@ -36,6 +36,37 @@ impl Canvas {
         scene.draw(&mut pass, 0)
     }
 
+    /// Draws the scene's first view as a host with MSAA does, and resolves it into the canvas.
+    pub fn paint_multisampled(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene<Gpu>,
+        [color, depth]: &[wgpu::Texture; 2],
+    ) -> Result<(), Error> {
+        let [view, depth, resolved] =
+            &[color, depth, &self.texture].map(|it| it.create_view(&Default::default()));
+        let ops = wgpu::Operations {
+            load: LoadOp::Clear(wgpu::Color::BLACK),
+            store: wgpu::StoreOp::Discard,
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("motes canvas"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: Some(resolved),
+                ops,
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: depth,
+                depth_ops: None,
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        scene.draw(&mut pass, 0)
+    }
+
     pub fn read(&self, device: &Device) -> Result<Image, Error> {
         /// Each copy must fit the largest buffer of any device.
         const BYTES_PER_COPY: u32 = 64 << 20;
@@ -72,27 +103,30 @@ impl Canvas {
     }
 }
 
-/// Begins a render pass. Depth is always kept, and colour is loaded as it says.
+/// Begins a render pass. Each attachment is loaded as it says.
 pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     color: Option<(&wgpu::Texture, LoadOp<wgpu::Color>)>,
-    depth: Option<&wgpu::Texture>,
+    depth: Option<(&wgpu::Texture, LoadOp<f32>)>,
 ) -> wgpu::RenderPass<'a> {
     let view_of = |texture: &wgpu::Texture| texture.create_view(&Default::default());
-    let (color, depth) =
-        (color.map(|(texture, load)| (view_of(texture), load)), depth.map(view_of));
+    let (color, depth) = (
+        color.map(|(texture, load)| (view_of(texture), load)),
+        depth.map(|(texture, load)| (view_of(texture), load)),
+    );
     let store = wgpu::StoreOp::Store;
     let color_attachments = color.iter().map(|(view, load)| {
         let ops = wgpu::Operations { load: *load, store };
         Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
     });
-    let depth_ops = Some(wgpu::Operations { load: LoadOp::Load, store });
-    let attach_depth =
-        |view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None };
+    let depth_stencil_attachment = depth.as_ref().map(|(view, load)| {
+        let depth_ops = Some(wgpu::Operations { load: *load, store });
+        wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+    });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("motes canvas"),
         color_attachments: &color_attachments.collect::<Vec<_>>(),
-        depth_stencil_attachment: depth.as_ref().map(attach_depth),
+        depth_stencil_attachment,
         ..Default::default()
     })
 }

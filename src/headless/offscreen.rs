@@ -116,7 +116,7 @@ pub(crate) fn read_start_of<T: Pod>(
 }
 
 /// Returns the `count` items that `fill` copies into a buffer.
-pub(super) fn read_buffer<T: Pod>(
+pub(crate) fn read_buffer<T: Pod>(
     device: &Device,
     count: usize,
     fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),

@@ -48,18 +48,14 @@ impl Offscreen {
             view.color = Some(behind.texture.clone());
             view.depth = has_depth.then(|| layers[0].1.clone());
             if let Some(shadow) = &mut view.lighting.shadow {
-                (shadow.origin, shadow.layer) = ([0; 2], 0);
-                shadow.map = backdrop.shadow_map.as_ref().map(|depths| {
-                    let map = stand_in.depth_texture(shadow.size);
-                    stand_in.fill(encoder, None, (&map, depths));
-                    map
-                });
+                stand_in.give_map(encoder, shadow, backdrop.shadow_map.as_deref());
             }
             view.origin = [0; 2];
             self.scene.prepare(encoder, std::slice::from_ref(&view))?;
             for ((color, depth), is_final) in layers.iter().zip([false, true]) {
                 let target = Some((*color, wgpu::LoadOp::Load));
-                let mut pass = begin_pass(encoder, target, has_depth.then_some(depth));
+                let mut pass =
+                    begin_pass(encoder, target, has_depth.then_some((depth, wgpu::LoadOp::Load)));
                 self.scene.draw_meshes(&mut pass, 0)?;
                 if is_final {
                     self.scene.draw(&mut pass, 0)?;
@@ -84,7 +80,8 @@ impl Offscreen {
             let depth = stand_in.depth_texture(view.size);
             stand_in.fill(encoder, None, (&depth, map));
             self.scene.prepare(encoder, &[View { targets, ..view.clone() }])?;
-            self.scene.draw(&mut begin_pass(encoder, None, Some(&depth)), 0)?;
+            self.scene
+                .draw(&mut begin_pass(encoder, None, Some((&depth, wgpu::LoadOp::Load))), 0)?;
             Ok(depth)
         })?;
         map.copy_from_slice(&stand_in.read_depth(&depth)?);

@@ -6,8 +6,8 @@ use wgpu::{BindGroup, BindGroupLayout, BindingResource, TextureFormat, TextureUs
 use super::Device;
 use super::canvas::begin_pass;
 use super::offscreen::{read_start_of, run};
-use crate::Error;
 use crate::gpu::{buffer_with, texture};
+use crate::{Error, Shadow};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
@@ -82,7 +82,7 @@ impl StandIn {
     ) {
         let pipeline = &self.fillers[usize::from(color.is_none())];
         let target = color.map(|(texture, _)| (texture, wgpu::LoadOp::Load));
-        let mut pass = begin_pass(encoder, target, Some(depth));
+        let mut pass = begin_pass(encoder, target, Some((depth, wgpu::LoadOp::Load)));
         pass.set_pipeline(pipeline);
         let (width, band_rows) = (depth.width(), BAND_PIXELS / depth.width());
         for top in (0..depth.height()).step_by(band_rows as usize) {
@@ -97,6 +97,21 @@ impl StandIn {
             pass.set_scissor_rect(0, top, width, rows);
             pass.draw(0..3, 0..1);
         }
+    }
+
+    /// Replaces a shadow's map with one that has these depths.
+    pub fn give_map(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        shadow: &mut Shadow,
+        depths: Option<&[f32]>,
+    ) {
+        (shadow.origin, shadow.layer) = ([0; 2], 0);
+        shadow.map = depths.map(|depths| {
+            let map = self.depth_texture(shadow.size);
+            self.fill(encoder, None, (&map, depths));
+            map
+        });
     }
 
     pub fn read_depth(&self, depth: &wgpu::Texture) -> Result<Vec<f32>, Error> {

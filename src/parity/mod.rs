@@ -16,19 +16,27 @@
 
 mod order;
 mod picture;
+mod probe;
 mod report;
+mod specimen;
 mod state;
+mod statistics;
 #[cfg(test)]
 mod tests;
 
 pub use picture::Comparison;
+pub use probe::Probe;
 pub use report::{Check, Mismatch, Report, Tolerance};
 
+use std::cell::OnceCell;
+
 use self::report::Values;
+use self::statistics::Strays;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::headless::{self, Particle};
 use crate::reference::draw::drawing::Drawing;
+use crate::reference::draw::leeway::Latitude;
 use crate::reference::view::roulette::Blending;
 use crate::scene::DrawList;
 use crate::scene::plan::Work;
@@ -47,6 +55,7 @@ pub struct Parity {
     last_read: Cpu,
     /// That state with the reference's steps since, once the two have differed in any bit.
     single_step: Option<Cpu>,
+    strays: Strays,
     tolerance: Tolerance,
     report: Report,
 }
@@ -54,13 +63,21 @@ pub struct Parity {
 impl Parity {
     /// Makes an empty scene, with the [`Tolerance`] that suits the device.
     pub fn new(device: &headless::DeviceWithQueue, options: &Options) -> Result<Self, Error> {
-        Ok(Self::around(Offscreen::new(device, options)?))
+        Self::around(Offscreen::new(device, options)?)
     }
 
-    pub(crate) fn around(gpu: Offscreen) -> Self {
-        let tolerance = Tolerance::suited_to(&gpu);
-        let (reference, last_read) = Default::default();
-        Self { gpu, reference, last_read, single_step: None, tolerance, report: Report::new() }
+    pub(crate) fn around(gpu: Offscreen) -> Result<Self, Error> {
+        let tolerance = Tolerance::suited_to(&gpu, &Probe::of_arithmetic(&gpu.device())?);
+        let (reference, last_read, single_step, strays) = Default::default();
+        Ok(Self {
+            gpu,
+            reference,
+            last_read,
+            single_step,
+            strays,
+            tolerance,
+            report: Report::new(),
+        })
     }
 
     /// The scene, to be given commands and updates.
@@ -110,13 +127,14 @@ impl Parity {
         let list = self.gpu.scene.world.list_all();
         let shown = self.gpu.inspect(&list)?;
         let (world, stored) = (&self.gpu.scene.world, self.last_read.stage(&list));
-        let checker = state::Checker { world, stored, shown: &shown, tolerance: &self.tolerance };
+        let (owners, tolerance) = (&world.owners(&list), &self.tolerance);
+        let checker = state::Checker { world, stored, shown: &shown, owners, tolerance };
         if self.report.bit_exact || single_step.is_some() {
             let expected = single_step.as_ref().unwrap_or(&self.reference);
-            checker.compare(&expected.stage(&list), Check::SingleStep, &mut self.report);
+            checker.compare_step(&expected.stage(&list), &mut self.strays, &mut self.report);
         }
         if !self.report.bit_exact {
-            checker.compare(&self.reference.stage(&list), Check::LongRun, &mut self.report);
+            checker.compare_run(&self.reference.stage(&list), &mut self.report);
             self.single_step = Some(self.last_read.clone());
         }
         Ok(())
@@ -153,8 +171,9 @@ impl Parity {
 
     /// Like [`compare_view`](Self::compare_view), but over a backdrop that is given as pixels.
     ///
-    /// Pixels where rounding can decide the colour aren't compared: those within 1/64 pixel of the
-    /// edge of a mesh's triangle, of a ribbon's segment, or of where two surfaces cross.
+    /// Pixels where rounding can decide the colour aren't compared: those at the edge of a mesh's
+    /// triangle or of a ribbon's segment, or where two surfaces cross. If the rasteriser moves corners
+    /// to a grid, each pixel may also differ by as much as that can change it.
     pub fn compare_view_over(
         &mut self,
         view: &View,
@@ -183,35 +202,44 @@ impl Parity {
         // After a mismatch, the pictures are there to show what it looks like.
         let state = if self.report.passed() { &self.last_read } else { &self.reference };
         let (stage, is_coarse) = (state.stage(&list), self.gpu.has_half_floats());
-        let draw = |has_splats| {
-            let (blending, mut expected) = (Blending { is_coarse, has_splats }, backdrop.clone());
-            let drawing = Drawing::new(&stage, &camera.uniforms, &environment, blending);
-            let ambiguous = drawing.draw(Side::Both, &mut expected);
-            (drawing, expected.color, ambiguous)
+        let drawing_with = |has_splats| {
+            Drawing::new(&stage, &camera.uniforms, &environment, Blending { is_coarse, has_splats })
         };
-        let (drawing, expected, ambiguous) = draw(false);
-        self.report.uncompared.extend(self.gpu.scene.world.without_fragment_twin());
+        let draw = |drawing: &Drawing, latitude| {
+            let mut expected = backdrop.clone();
+            let leeway = drawing.draw(Side::Both, &mut expected, latitude);
+            (expected.color, leeway)
+        };
+        let drawing = drawing_with(false);
+        let (strict, lenient) = (draw(&drawing, None), OnceCell::new());
+        let bound = self.tolerance.image;
 
         let render = |gpu: &mut Offscreen, rasterizer| {
             let view = View { rasterizer, ..view.clone() };
-            let mut actual = match is_plain_black {
+            let actual = match is_plain_black {
                 true => gpu.render(&view, Color::BLACK)?,
                 false => gpu.render_over(&view, backdrop)?,
             };
             // Splats need no roulette, so where there is one they have a picture of their own.
-            let (mut expected, ambiguous) = if is_coarse && gpu.scene.backend.views[0].splats {
-                let (_, expected, ambiguous) = draw(true);
-                (expected, ambiguous)
-            } else {
-                (expected.clone(), ambiguous.clone())
+            let own = (is_coarse && gpu.scene.backend.views[0].splats).then(|| drawing_with(true));
+            let compare = |(expected, leeway)| {
+                Comparison::on_target(expected, actual.clone(), leeway, is_coarse)
             };
-            // A half float stops growing when what is added is under 1/2048 of it. So on such
-            // targets, light above white isn't compared.
-            if is_coarse {
-                let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
-                pixels.flatten().for_each(|channel| *channel = channel.min(1.0));
+            let comparison =
+                compare(own.as_ref().map_or_else(|| strict.clone(), |own| draw(own, None)))?;
+            // Finding the leeway takes five times as long. A golden image needs some room for rounding.
+            if comparison.worst_region <= bound / 4.0 {
+                return Ok(comparison);
             }
-            Comparison::masked(expected, actual, ambiguous)
+            let subpixel_bits = probe::subpixel_bits(&gpu.device(), view.size)?;
+            let (latitude, flags) = (Some(Latitude { subpixel_bits }), list.flags());
+            if Latitude::shift(latitude, flags.intersects(MaterialFlags::CUSTOM_FRAGMENT)) == 0.0 {
+                return Ok(comparison);
+            }
+            compare(match &own {
+                Some(own) => draw(own, latitude),
+                None => lenient.get_or_init(|| draw(&drawing, latitude)).clone(),
+            })
         };
         let mut worst = render(&mut self.gpu, Rasterizer::Quads)?;
         let drawn = order::Drawn::read(&self.gpu, &camera.uniforms, &list)?;

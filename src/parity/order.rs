@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec4};
 
-use super::report::{Findings, Values};
-use super::state::error;
+use super::report::Values;
+use super::specimen::error;
 use super::{Check, Mismatch, Report, Tolerance};
 use crate::gpu::view::bank_size;
 use crate::headless::offscreen::Offscreen;
@@ -11,6 +11,7 @@ use crate::reference::sort::sort;
 use crate::reference::view::cull::Culled;
 use crate::reference::view::present::Stage;
 use crate::reference::view::projection::sort_key;
+use crate::reference::view::ribbon_curves::INTERPOLATED;
 use crate::scene::{DrawList, World};
 use crate::shared::*;
 use crate::{Error, ParticleId};
@@ -97,6 +98,16 @@ impl Checker<'_> {
                 findings.fault(|| mismatch("material", [&head, &actual_head]));
                 continue;
             }
+            // A last bit can decide whether a segment's curves are left to its pixels, and so what its
+            // numbers mean. Its picture is the same either way.
+            let is_interpolated =
+                |culled: &Culled| culled.primitive(index).parameters.y == INTERPOLATED;
+            if self.tolerance.strays > 0.0
+                && head.role == ROLE_RIBBON
+                && is_interpolated(expected) != is_interpolated(actual)
+            {
+                continue;
+            }
             let [a, b] = [expected, actual].map(|culled| match head.role {
                 ROLE_SPRITE => self.sprite_fields(culled.sprite(index)),
                 role => self.primitive_fields(culled.primitive(index), role),
@@ -130,6 +141,8 @@ impl Checker<'_> {
         }
         let [start, end] = primitive.colors();
         let [fades, glow] = [primitive.fades, primitive.glow].map(unpack_pair);
+        // A billboard has its place in the light map there, which may be any.
+        let along = along * f32::from(role != ROLE_BILLBOARD);
         let tiles = Vec4::new((tiles & 0xffff) as f32, (tiles >> 16) as f32, along.x, along.y);
         let is_ribbon = role == ROLE_RIBBON;
         vec![
@@ -164,4 +177,33 @@ impl Checker<'_> {
 
 fn color(name: &'static str, color: Vec4) -> Field {
     (name, color, color.abs().max(Vec4::splat(0.05)) * COLOR_TOLERANCE)
+}
+
+/// The differences that one comparison finds among many particles.
+#[derive(Default)]
+struct Findings {
+    first: Option<Mismatch>,
+    strays: usize,
+    is_fatal: bool,
+}
+
+impl Findings {
+    /// Notes a difference that rounding can't explain.
+    fn fault(&mut self, mismatch: impl FnOnce() -> Mismatch) {
+        if !std::mem::replace(&mut self.is_fatal, true) {
+            self.first = Some(mismatch());
+        }
+    }
+
+    fn stray(&mut self, mismatch: impl FnOnce() -> Mismatch) {
+        self.strays += 1;
+        self.first.get_or_insert_with(mismatch);
+    }
+
+    fn conclude(self, compared: usize, tolerance: &Tolerance, report: &mut Report) {
+        let is_too_much = self.is_fatal || self.strays as f32 > tolerance.strays * compared as f32;
+        if let Some(mismatch) = self.first.filter(|_| is_too_much) {
+            report.note(|| mismatch);
+        }
+    }
 }

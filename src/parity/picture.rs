@@ -22,8 +22,8 @@ pub struct Comparison {
     pub worst_region: f32,
     /// The top left pixel of that region.
     pub at: [u32; 2],
-    /// Marks the pixels that aren't compared. It is empty if all are.
-    mask: Vec<bool>,
+    /// How far each pixel may differ before that counts. It is empty if none may.
+    leeway: Vec<Vec4>,
 }
 
 impl Comparison {
@@ -47,7 +47,7 @@ impl Comparison {
                 }
             }
         }
-        Ok(Self { expected, actual, worst_region, at, mask: Vec::new() })
+        Ok(Self { expected, actual, worst_region, at, leeway: Vec::new() })
     }
 
     /// The picture that is taken to be right.
@@ -60,21 +60,45 @@ impl Comparison {
         &self.actual
     }
 
-    /// Compares two pictures, but not their ambiguous pixels.
-    pub(super) fn masked(expected: Image, actual: Image, mask: Vec<bool>) -> Result<Self, Error> {
+    /// Compares a picture with what was drawn on a target, which may be one of half floats.
+    pub(super) fn on_target(
+        mut expected: Image,
+        mut actual: Image,
+        leeway: Vec<Vec4>,
+        is_coarse: bool,
+    ) -> Result<Self, Error> {
+        // A half float stops growing when what is added is under 1/2048 of it, and the compute
+        // rasteriser's sums stop at 16,384. No screen shows more, so brighter light isn't compared.
+        let brightest = if is_coarse { 1.0 } else { 16_384.0 };
+        let pixels = expected.pixels_mut().iter_mut().chain(actual.pixels_mut());
+        pixels.flatten().filter(|it| **it > brightest).for_each(|channel| *channel = brightest);
+        Self::beyond(expected, actual, leeway)
+    }
+
+    fn beyond(expected: Image, actual: Image, leeway: Vec<Vec4>) -> Result<Self, Error> {
         let mut judged = actual.clone();
-        let pixels = judged.pixels_mut().iter_mut().zip(expected.pixels()).zip(&mask);
-        pixels.filter(|&(_, &skip)| skip).for_each(|((actual, expected), _)| *actual = *expected);
-        Ok(Self { actual, mask, ..Self::new(expected, judged)? })
+        for ((judged, &expected), &leeway) in
+            judged.pixels_mut().iter_mut().zip(expected.pixels()).zip(&leeway)
+        {
+            let (expected, gap) =
+                (Vec4::from(expected), Vec4::from(*judged) - Vec4::from(expected));
+            *judged = Vec4::select(
+                gap.abs().cmple(leeway),
+                expected,
+                Vec4::from(*judged) - leeway.copysign(gap),
+            )
+            .into();
+        }
+        Ok(Self { actual, leeway, ..Self::new(expected, judged)? })
     }
 
     /// Compares each of the two pictures with the golden PNG at `path`, after rounding it as saving
-    /// would. Pixels that were left out of this comparison are left out of those too.
+    /// would. Each pixel has the leeway that it had in this comparison.
     pub fn to_golden(&self, path: impl AsRef<Path>) -> Result<[Self; 2], Error> {
         let golden = Image::open(path)?;
         let [expected, actual] = [&self.expected, &self.actual].map(|picture| {
             let rounded = Image::from_srgb8(picture.size(), picture.to_srgb8().into_iter());
-            Self::masked(golden.clone(), rounded, self.mask.clone())
+            Self::beyond(golden.clone(), rounded, self.leeway.clone())
         });
         Ok([expected?, actual?])
     }

@@ -3,21 +3,28 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::Probe;
 use crate::ParticleId;
 use crate::headless::offscreen::Offscreen;
 
-/// How far the GPU may be from the reference. Ids, counts, ages and lifetimes must be equal, except
-/// where floats decide them.
+/// How far the GPU may be from the reference.
+///
+/// The bounds on particles are for those that needn't be [`exact`](Self::exact), and for a view's
+/// sprites. Ids, counts, ages and lifetimes must be equal, except where floats decide them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
-    /// The bound on positions after any number of steps, as a share of the effect's extent.
+    /// Whether every bit of every particle must be equal, unless a closure stands for its custom code.
+    /// It begins as [`Options::exact_arithmetic`](crate::Options::exact_arithmetic).
+    pub exact: bool,
+    /// The bound on positions after any number of steps, as a share of the effect's extent. If there
+    /// may be strays, any number may exceed it, but they must favour no direction.
     pub long_run: f32,
     /// The bound on positions and velocities after one frame from the same state, as a share of the
     /// extent and of the greatest speed.
     pub single_step: f32,
-    /// The share of particles that may exceed those bounds. On hardware, a last bit can decide on
-    /// which side of a field's edge a particle is, or whether it grazes a collider.
+    /// The share of particles that may exceed that bound on average. A last bit can decide on which
+    /// side of a field's edge a particle is, or whether it grazes a collider.
     pub strays: f32,
     /// The bound on times that floats decide, such as a collision's, in ticks of 1/720,000 s.
     pub ticks: u32,
@@ -26,17 +33,16 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// Allows no strays on a software Vulkan adapter, and more error in half-float pictures.
-    pub(super) fn suited_to(gpu: &Offscreen) -> Self {
-        let adapter = gpu.device().adapter_info();
-        // GLSL lets even a software adapter regroup arithmetic.
-        let is_software = adapter.device_type == wgpu::DeviceType::Cpu
-            && adapter.backend == wgpu::Backend::Vulkan;
+    /// Allows strays only where the driver has rounding of its own, and more error in half floats.
+    pub(super) fn suited_to(gpu: &Offscreen, probe: &Probe) -> Self {
+        let exact = gpu.scene.backend.context.is_exact;
+        let is_steady = exact && !probe.fuses && !probe.approximates;
         Self {
+            exact,
             long_run: 1e-4,
             single_step: 1e-5,
-            strays: if is_software { 0.0 } else { 1e-3 },
-            ticks: if is_software { 0 } else { 8 },
+            strays: if is_steady { 0.0 } else { 1e-3 },
+            ticks: if is_steady { 0 } else { 8 },
             image: if gpu.has_half_floats() { 4.0 } else { 1.0 },
         }
     }
@@ -58,8 +64,8 @@ pub struct Report {
     pub image_error: f32,
     /// The first thing that was beyond the tolerance.
     pub mismatch: Option<Mismatch>,
-    /// Emitters whose states were not compared: they or their parents have custom WGSL with no
-    /// twin, or collide with a depth texture. Their sprites and pictures still are.
+    /// Emitters whose states were not compared: they or their parents collide with a depth texture,
+    /// which the reference can't read. Their sprites and pictures still are.
     pub uncompared: BTreeSet<String>,
 }
 
@@ -130,35 +136,6 @@ impl Mismatch {
     }
 }
 
-/// The differences that one comparison finds among many particles.
-#[derive(Default)]
-pub(super) struct Findings {
-    first: Option<Mismatch>,
-    strays: usize,
-    is_fatal: bool,
-}
-
-impl Findings {
-    /// Notes a difference that rounding can't explain.
-    pub fn fault(&mut self, mismatch: impl FnOnce() -> Mismatch) {
-        if !std::mem::replace(&mut self.is_fatal, true) {
-            self.first = Some(mismatch());
-        }
-    }
-
-    pub fn stray(&mut self, mismatch: impl FnOnce() -> Mismatch) {
-        self.strays += 1;
-        self.first.get_or_insert_with(mismatch);
-    }
-
-    pub fn conclude(self, compared: usize, tolerance: &Tolerance, report: &mut Report) {
-        let is_too_much = self.is_fatal || self.strays as f32 > tolerance.strays * compared as f32;
-        if let Some(mismatch) = self.first.filter(|_| is_too_much) {
-            report.note(|| mismatch);
-        }
-    }
-}
-
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(mismatch) = &self.mismatch {
@@ -172,7 +149,7 @@ impl fmt::Display for Report {
         }
         write!(f, "; worst image region {:.2} levels", self.image_error)?;
         self.uncompared.iter().try_for_each(|name| {
-            write!(f, "; could not compare `{name}`, which the reference has no twin of")
+            write!(f, "; could not compare `{name}`, which collides with a depth texture")
         })
     }
 }

@@ -2,14 +2,19 @@
 //!
 //! Both follow one plan, so a particle's id decides its slot in both.
 
-use glam::{Vec3, Vec4};
+use std::collections::HashSet;
 
-use super::report::{Findings, Values};
+use glam::Vec4;
+
+use super::report::Values;
+use super::specimen::{Scales, Specimen, components, error};
+use super::statistics::{Signs, Strays};
 use super::{Check, Mismatch, Report, Tolerance};
 use crate::ParticleId;
 use crate::reference::readback::inspect::inspect;
 use crate::reference::view::present::{Slot, Stage};
 use crate::scene::World;
+use crate::scene::reports::Owner;
 use crate::shared::*;
 
 /// Compares the GPU's particles, which it holds, with the reference's.
@@ -17,184 +22,155 @@ pub(super) struct Checker<'a> {
     pub world: &'a World,
     pub stored: Stage<'a>,
     pub shown: &'a [Inspection],
+    pub owners: &'a [Owner],
     pub tolerance: &'a Tolerance,
 }
 
-/// One particle of one back end.
-#[derive(Clone, Copy)]
-struct Specimen {
-    stored: ParticleState,
-    shown: Option<Inspection>,
-}
-
-/// The magnitudes that differences are measured against. None of them is zero.
-#[derive(Clone, Copy)]
-struct Scales {
-    /// The diagonal of the box around the particles and their anchors.
-    extent: f32,
-    speed: f32,
-    size: f32,
-    color: f32,
-    spin: f32,
-}
-
-impl Specimen {
-    fn integers(&self) -> [(&'static str, u32); 9] {
-        let particle = self.stored;
-        [
-            ("alive", self.shown.is_some().into()),
-            ("birth tick", particle.born),
-            ("lifetime in ticks", particle.lifetime),
-            ("age in ticks", self.shown.map_or(0, |shown| shown.age)),
-            ("scale at birth", particle.size_phase >> 16),
-            ("collisions", self.stored.history.impacts),
-            ("age at death in ticks", particle.history.death),
-            ("place in its burst", particle.rank.first),
-            ("burst", particle.rank.burst),
-        ]
-    }
-
-    /// The emitter's phase at birth is a rounded float, which hardware may round the other way.
-    fn phase(&self) -> u32 {
-        self.stored.size_phase & 0xffff
-    }
-
-    /// Returns each vector with its name and scale. The long run compares only the first.
-    fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 17] {
-        let (shown, particle) = (self.shown.unwrap_or_default(), self.stored);
-        [
-            ("position", shown.position.extend(0.0), scales.extent),
-            ("velocity", shown.velocity.extend(0.0), scales.speed),
-            ("size", Vec4::X * shown.size, scales.size),
-            ("color", shown.color, scales.color),
-            ("orientation", shown.orientation, 1.0),
-            ("stored position", particle.position.extend(0.0), scales.extent),
-            ("stored velocity", particle.velocity.extend(0.0), scales.speed),
-            ("last move", particle.moved.extend(0.0), scales.extent),
-            ("spin", particle.spin.extend(0.0), scales.spin),
-            ("last impact", particle.impact.position.extend(0.0), scales.extent),
-            ("rebound", particle.impact.rebound.extend(0.0), scales.speed),
-            ("first velocity", particle.velocities.start.extend(0.0), scales.speed),
-            ("last velocity", particle.velocities.end.extend(0.0), scales.speed),
-            ("heading", particle.heading.extend(0.0), 1.0),
-            ("roll", particle.roll.extend(0.0).extend(0.0), 1.0),
-            ("course axes", particle.course_axes, 1.0),
-            ("attachment", particle.attachment.point.extend(0.0), scales.extent),
-        ]
-    }
-
-    /// Whether the two are equal to the bit, except in what WGSL leaves to the driver: the sign of
-    /// a zero, and whether subnormal numbers, such as the end of a velocity's decay, become zero.
-    fn is_same_as(&self, other: &Self) -> bool {
-        let floats = || self.floats(Scales::MIN).into_iter().zip(other.floats(Scales::MIN));
-        (self.stored, self.shown) == (other.stored, other.shown)
-            || (self.integers(), self.phase()) == (other.integers(), other.phase())
-                && floats().all(|((_, a, _), (_, b, _))| a.abs_diff_eq(b, 1e-30))
-    }
-}
-
-impl Scales {
-    const MIN: Self = Self { extent: 1e-6, speed: 1e-6, size: 1e-6, color: 1e-6, spin: 1e-6 };
-
-    fn of(specimens: impl Iterator<Item = Specimen>) -> Self {
-        let (mut scales, mut low, mut high) = (Self::MIN, Vec3::ZERO, Vec3::ZERO);
-        for Specimen { stored, shown } in specimens {
-            scales.spin = scales.spin.max(stored.spin.length());
-            let shown = shown.unwrap_or_default();
-            low = low.min(stored.position).min(shown.position);
-            high = high.max(stored.position).max(shown.position);
-            scales.speed = scales.speed.max(stored.velocity.length()).max(shown.velocity.length());
-            scales.size = scales.size.max(shown.size);
-            scales.color = scales.color.max(shown.color.max_element());
-        }
-        Self { extent: low.distance(high).max(scales.extent), ..scales }
-    }
-}
+/// The reference's particle in a slot, and the GPU's.
+type Pair = (Slot, [Specimen; 2]);
 
 impl Checker<'_> {
-    pub fn compare(&self, reference: &Stage, check: Check, report: &mut Report) {
-        let at = |stage: &Stage, slot, shown| Specimen { stored: stage.particle(slot), shown };
-        let expected = |slot| at(reference, slot, inspect(reference, slot));
-        let actual = |slot: Slot| at(&self.stored, slot, self.shown[slot.listed].if_alive());
+    /// Compares with the reference's steps from the GPU's previous state.
+    pub fn compare_step(&self, reference: &Stage, strays: &mut Strays, report: &mut Report) {
         report.steps = self.world.latest_step();
         let is_particle = |slot: &Slot| {
             !reference.params(*slot).material.flags.intersects(MaterialFlags::TRAIL)
                 && self.shown[slot.listed].if_alive().is_some()
         };
         report.particles = reference.slots().filter(is_particle).count() as u64;
-        let owners = self.world.owners(reference.list);
-        let without_twin = self.world.without_twin(reference.list);
-        let uncompared = owners.iter().zip(&without_twin).filter(|&(_, &lacks)| lacks);
-        report.uncompared.extend(uncompared.map(|(owner, _)| owner.emitter.to_string()));
-        let slots = || reference.slots().filter(|slot| !without_twin[slot.job]);
-        if slots().all(|slot| expected(slot).is_same_as(&actual(slot))) {
+        let unknown = self.owners.iter().zip(self.world.read_depth_texture(reference.list));
+        report
+            .uncompared
+            .extend(unknown.filter(|it| it.1).map(|(owner, _)| owner.emitter.to_string()));
+
+        let mut differing = self.differing(reference).peekable();
+        let expected_strays = f64::from(self.tolerance.strays) * reference.slots().count() as f64;
+        if differing.peek().is_none() {
+            strays.add(0, expected_strays);
             return;
         }
         report.bit_exact = false;
+        let (scales, have_twins) = (self.scales(reference), self.world.have_twins(reference.list));
+        let (mut first, mut fates) = (None, HashSet::new());
+        for pair in differing {
+            let is_exact = self.tolerance.exact && !have_twins[pair.0.job];
+            let Some(mismatch) = self.difference(&pair, scales, is_exact) else { continue };
+            if is_exact || self.is_decided_by_integers(pair.0, &mismatch.attribute) {
+                return report.note(|| mismatch);
+            }
+            fates.insert((pair.0.job, self.fate_of(&pair)));
+            first.get_or_insert(mismatch);
+        }
+        let is_too_many = strays.add(fates.len(), expected_strays);
+        if let Some(first) = first.filter(|_| is_too_many) {
+            report.note(|| first);
+        }
+    }
 
-        let scales = Scales::of(slots().map(expected));
-        let is_long_run = check == Check::LongRun;
-        let Tolerance { long_run, single_step, .. } = *self.tolerance;
-        let allowed = if is_long_run { long_run } else { single_step };
-        let mut findings = Findings::default();
-        for slot in slots() {
-            let (expected, actual) = (expected(slot), actual(slot));
-            let mismatch = |name: &str, values: Values| Mismatch {
-                particle: Some(ParticleId::of(reference, &owners, slot)),
-                ..Mismatch::new(check, self.world.latest_step(), name, values)
-            };
-            // Floats decide, to within a few ticks, when children are born and collisions kill.
-            let emitter = reference.job(slot).emitter;
-            let is_exact = reference.params(slot).schedule.slots_per_parent == 0
-                && !emitter.attributes.contains(Attributes::HISTORY)
-                && !emitter.features.contains(Features::CUSTOM_BIRTH);
-            let leeway = |name: &str| {
-                let is_rounded = name.contains("tick") || name == "scale at birth";
-                if is_exact || !is_rounded { 0 } else { self.tolerance.ticks }
-            };
-            let mut numbers = expected.integers().into_iter().zip(actual.integers());
-            let differs = |&((name, a), (_, b)): &((&str, u32), (_, u32))| {
-                (a.wrapping_sub(b) as i32).unsigned_abs() > leeway(name)
-            };
-            let phases = [expected, actual].map(|specimen| ("emitter phase", specimen.phase()));
-            let is_off_phase = phases[0].1.abs_diff(phases[1].1) > 1 + leeway("tick");
-            let difference = numbers.find(differs).or(is_off_phase.then_some(phases.into()));
-            if let Some(((name, a), (_, b))) = difference {
-                match is_exact {
-                    true => findings.fault(|| mismatch(name, [&a, &b])),
-                    false => findings.stray(|| mismatch(name, [&a, &b])),
-                }
+    /// Compares with the reference's own run since the start.
+    pub fn compare_run(&self, reference: &Stage, report: &mut Report) {
+        let (extent, mut signs) = (self.scales(reference).extent, Signs::default());
+        for pair @ (slot, specimens) in self.differing(reference) {
+            let [a, b] = specimens.map(|it| it.shown.map(|shown| shown.position));
+            let mut gap = Vec4::W * (f32::from(b.is_some()) - f32::from(a.is_some()));
+            if let Some((a, b)) = a.zip(b) {
+                gap = ((b - a) / extent).extend(0.0);
+                report.position_error = report.position_error.max(error(gap, Vec4::ZERO, 1.0));
+            }
+            if gap.length() <= self.tolerance.long_run {
                 continue;
             }
-            let floats = expected.floats(scales).into_iter().zip(actual.floats(scales));
-            for ((name, a, scale), (_, b, _)) in floats {
-                let error = error(a, b, scale);
-                if is_long_run {
-                    report.position_error = report.position_error.max(error);
+            let mismatch = || match a.zip(b) {
+                Some((a, b)) => {
+                    self.mismatch(Check::LongRun, slot, "position", [&a.to_array(), &b.to_array()])
                 }
-                if error > allowed {
-                    let [a, b] = [&a, &b].map(|value| components(name, value.as_ref()));
-                    findings.stray(|| mismatch(name, [&a, &b]));
-                }
-                if is_long_run || error > allowed {
-                    break;
-                }
+                None => self.mismatch(Check::LongRun, slot, "alive", [&a.is_some(), &b.is_some()]),
+            };
+            if self.tolerance.strays == 0.0 || gap.is_nan() {
+                return report.note(mismatch);
+            }
+            let clear =
+                gap.map(|x| if x.abs() > 0.5 * self.tolerance.long_run { x.signum() } else { 0.0 });
+            signs.add(slot.job, self.fate_of(&pair), clear, mismatch);
+        }
+        if let Some(first) = signs.bias() {
+            report.note(|| first);
+        }
+    }
+
+    fn pairs<'b>(&'b self, reference: &'b Stage) -> impl Iterator<Item = Pair> + 'b {
+        let is_unknown = self.world.read_depth_texture(reference.list);
+        reference.slots().filter(move |slot| !is_unknown[slot.job]).map(|slot| {
+            let expected =
+                Specimen { stored: reference.particle(slot), shown: inspect(reference, slot) };
+            let actual = Specimen {
+                stored: self.stored.particle(slot),
+                shown: self.shown[slot.listed].if_alive(),
+            };
+            (slot, [expected, actual])
+        })
+    }
+
+    fn differing<'b>(&'b self, reference: &'b Stage) -> impl Iterator<Item = Pair> + 'b {
+        self.pairs(reference).filter(|(_, [expected, actual])| !expected.is_same_as(actual))
+    }
+
+    fn scales(&self, reference: &Stage) -> Scales {
+        Scales::of(self.pairs(reference).map(|(_, [expected, _])| expected))
+    }
+
+    /// The children of one parent share its fate, and so do particles that are in one place.
+    fn fate_of(&self, &(slot, [expected, _]): &Pair) -> [u32; 3] {
+        let serial = self.stored.job(slot).emitter.slots.first_serial.wrapping_add(slot.offset);
+        match serial.checked_div(self.stored.params(slot).schedule.slots_per_parent) {
+            Some(parent) => [parent; 3],
+            None => expected.stored.position.to_array().map(f32::to_bits),
+        }
+    }
+
+    /// Floats decide when children are born and collisions kill, and what an initialiser does.
+    fn is_decided_by_integers(&self, slot: Slot, name: &str) -> bool {
+        let emitter = &self.stored.job(slot).emitter;
+        (name == "alive" || name.contains("tick") || name.contains("burst"))
+            && self.stored.params(slot).schedule.slots_per_parent == 0
+            && !emitter.attributes.contains(Attributes::HISTORY)
+            && !emitter.features.contains(Features::CUSTOM_BIRTH)
+    }
+
+    /// The first number of a particle that is beyond its bound.
+    fn difference(
+        &self,
+        &(slot, [expected, actual]): &Pair,
+        scales: Scales,
+        is_exact: bool,
+    ) -> Option<Mismatch> {
+        let mismatch =
+            |name, values: Values| Some(self.mismatch(Check::SingleStep, slot, name, values));
+        for ((name, a), (_, b)) in expected.integers().into_iter().zip(actual.integers()) {
+            let leeway = match name {
+                _ if is_exact || self.is_decided_by_integers(slot, name) => 0,
+                "scale at birth" | "emitter phase" => 1 + self.tolerance.ticks,
+                _ => self.tolerance.ticks * u32::from(name.contains("tick")),
+            };
+            if (a.wrapping_sub(b) as i32).unsigned_abs() > leeway {
+                return mismatch(name, [&a, &b]);
             }
         }
-        findings.conclude(slots().count(), self.tolerance, report);
+        for ((name, a, scale), (_, b, _)) in
+            expected.floats(scales).into_iter().zip(actual.floats(scales))
+        {
+            if if is_exact { a != b } else { error(a, b, scale) > self.tolerance.single_step } {
+                return mismatch(
+                    name,
+                    [&components(name, a.as_ref()), &components(name, b.as_ref())],
+                );
+            }
+        }
+        is_exact.then(|| mismatch("stored state", [&expected.stored, &actual.stored])).flatten()
     }
-}
 
-fn components<'a>(name: &str, all: &'a [f32; 4]) -> &'a [f32] {
-    match name {
-        "size" => &all[..1],
-        "color" | "orientation" | "course axes" => all,
-        _ => &all[..3],
+    fn mismatch(&self, check: Check, slot: Slot, name: &str, values: Values) -> Mismatch {
+        let particle = Some(ParticleId::of(&self.stored, self.owners, slot));
+        Mismatch { particle, ..Mismatch::new(check, self.world.latest_step(), name, values) }
     }
-}
-
-/// The distance between two values as a share of `scale`. It is infinite if either is NaN.
-pub(super) fn error(expected: Vec4, actual: Vec4, scale: f32) -> f32 {
-    let error = expected.distance(actual) / scale;
-    if error.is_nan() { f32::INFINITY } else { error }
 }

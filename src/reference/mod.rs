@@ -5,6 +5,7 @@
 pub mod common {
     pub mod analytic;
     pub mod appearance;
+    pub mod custom;
     pub mod grid;
     pub mod interpolate;
     pub mod particle;
@@ -15,11 +16,14 @@ pub mod draw {
     pub mod corner;
     pub mod drawing;
     pub mod host;
+    pub mod leeway;
+    pub mod light_map;
     pub mod lighting;
     pub mod outline;
     pub mod pixel;
     pub mod raster;
     pub mod ribbon;
+    pub mod surface;
     pub mod texture;
     pub mod upsample;
 }
@@ -75,6 +79,7 @@ pub mod view {
     pub mod facing;
     pub mod fill;
     pub mod flipbook;
+    pub mod light_grid;
     pub mod mask;
     pub mod present;
     pub mod primitive;
@@ -180,6 +185,7 @@ impl Scene<Cpu> {
     pub(crate) fn run_owed_steps(&mut self) {
         self.world.plan_owed_steps();
         self.backend.absorb(&mut self.world.plan);
+        self.world.note_views(Default::default());
     }
 }
 

@@ -24,7 +24,7 @@ impl Scene<Cpu> {
         backdrop.check(view)?;
         self.with_drawing(view, camera, |world, drawing| {
             inputs.add(world, drawing.stage.list, backdrop.depth.is_some(), true);
-            drawing.draw(side, backdrop);
+            drawing.draw(side, backdrop, None);
         })?;
         self.world.note_views(inputs);
         Ok(())

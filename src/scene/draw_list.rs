@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::camera::Depth;
 use super::reports::Owner;
 use super::{EmitterInstance, Instance, PassData, Serials, World};
-use crate::compile::{CustomCode, DrawKey, Layer, SHOWN};
+use crate::compile::{DrawKey, Layer, SHOWN};
 use crate::shared::*;
 
 #[derive(Clone, Default)]
@@ -41,8 +41,9 @@ pub(crate) struct Group {
     pub draw_key: DrawKey,
     /// A draw of meshes has their emitter's row, and the corners of its largest piece.
     pub model: Option<(u32, u32)>,
-    /// The material flags of all its primitives. It is `None` if it has only plain sprites.
-    pub flags: Option<MaterialFlags>,
+    /// What its pipeline needs for all that it draws.
+    pub flags: MaterialFlags,
+    pub slots: u32,
 }
 
 impl DrawList {
@@ -82,7 +83,7 @@ impl DrawList {
     }
 
     pub fn flags(&self) -> MaterialFlags {
-        self.groups.iter().filter_map(|group| group.flags).collect()
+        self.groups.iter().map(|group| group.flags).collect()
     }
 
     /// A list of only some of the pages, for a kernel that looks at each slot by itself.
@@ -160,20 +161,15 @@ impl World {
         self.listed(list).map(owner).collect()
     }
 
-    /// For each job, whether the reference can't know its particles.
-    pub fn without_twin(&self, list: &DrawList) -> Vec<bool> {
+    /// For each job, whether its particles go by a depth texture, which the reference can't read.
+    pub fn read_depth_texture(&self, list: &DrawList) -> Vec<bool> {
         let is_texture = matches!(self.running.camera.depth, Some(Depth::Texture(_)));
-        let lacks = |(_, emitter, _): (_, &EmitterInstance, _)| {
-            emitter.program.lacks_twin || (is_texture && emitter.program.reads_depth)
-        };
-        self.listed(list).map(lacks).collect()
+        self.listed(list).map(|(_, emitter, _)| is_texture && emitter.program.reads_depth).collect()
     }
 
-    /// The emitters whose pixels the reference can't know.
-    pub fn without_fragment_twin(&self) -> impl Iterator<Item = String> {
-        self.emitters()
-            .filter(|emitter| emitter.custom.iter().any(CustomCode::lacks_fragment_twin))
-            .map(|emitter| emitter.name.to_string())
+    /// For each job, whether the reference runs a closure for its particles or for their ancestors.
+    pub fn have_twins(&self, list: &DrawList) -> Vec<bool> {
+        self.listed(list).map(|(_, emitter, _)| emitter.program.has_twin).collect()
     }
 
     pub(super) fn listed(

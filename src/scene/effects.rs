@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::library::{Loaded, distinct, retired};
 use super::world::{World, check_sources};
 use super::{Backend, Instance, Scene, TableSizes};
-use crate::compile::{Atlas, EmitterProgram, MAX_ATLAS_SIDE, Program};
+use crate::compile::sheet::Format;
+use crate::compile::{Atlas, MAX_ATLAS_BYTES, Program};
 use crate::effect::Effect;
 use crate::{EffectId, Error};
 
@@ -14,7 +15,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn load(&mut self, effect: &Effect) -> Result<EffectId, Error> {
         let program = self.compile(effect)?;
         let World { library, running, .. } = &mut self.world;
-        admit(&mut self.backend, library.loaded().chain(&program.emitters), &running.instances)?;
+        admit(&mut self.backend, library.programs().chain([&program]), &running.instances)?;
         let id = library.add(program);
         self.world.review_warnings();
         Ok(id)
@@ -36,7 +37,7 @@ impl<B: Backend + ?Sized> Scene<B> {
             instance.replace_program(&program, world.running.camera.pose);
         }
         check_sources(instances.iter().map(Instance::source_count).sum())?;
-        admit(&mut self.backend, world.library.loaded().chain(&program.emitters), &instances)?;
+        admit(&mut self.backend, world.library.programs().chain([&*program]), &instances)?;
 
         world.library.set(id, Loaded { program, spawned });
 
@@ -58,29 +59,25 @@ impl<B: Backend + ?Sized> Scene<B> {
     fn compile(&self, effect: &Effect) -> Result<Program, Error> {
         let effect = &effect.at_quality(self.world.quality)?;
         let (library, instances) = (&self.world.library, &self.world.running.instances);
-        let mut program = Program::new(effect, self.world.step_ticks, library.assets(instances))?;
-        for emitter in program.emitters.iter().filter(|_| !self.backend.is_gpu()) {
-            if emitter.custom.iter().any(|code| code.lacks_twin() || code.lacks_fragment_twin()) {
-                let what = "runs without its custom WGSL, which has no twin for the CPU";
-                program.warnings.push(format!("`{}` {what}", emitter.name));
-            }
-        }
-        Ok(program)
+        Ok(Program::new(effect, self.world.step_ticks, library.assets(instances))?)
     }
 }
 
-/// Asks the back end whether it can hold these emitters and those that the instances have retired,
+/// Asks the back end whether it can hold these effects and the emitters that the instances have retired,
 /// and has it get ready for them.
 pub(super) fn admit<'a>(
     backend: &mut (impl Backend + ?Sized),
-    loaded: impl Iterator<Item = &'a Arc<EmitterProgram>>,
+    programs: impl Iterator<Item = &'a Program>,
     instances: &'a [Instance],
 ) -> Result<(), Error> {
-    let emitters = distinct(loaded.chain(retired(instances).map(|emitter| &emitter.program)));
+    let effects: Vec<_> = programs.map(|program| &program.emitters[..]).collect();
+    let emitters = distinct(
+        effects.iter().copied().flatten().chain(retired(instances).map(|emitter| &emitter.program)),
+    );
     let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
-    if !Atlas::pack(assets.iter()).fits() {
-        let size = format!("{MAX_ATLAS_SIDE} by {MAX_ATLAS_SIDE} pixels");
-        let cause = format!("the scene's textures and their mip levels must fit {size}");
+    if !Format::ALL.into_iter().all(|format| Atlas::fits(format, &assets)) {
+        let most = MAX_ATLAS_BYTES >> 20;
+        let cause = format!("a scene's textures of one format may take at most {most} MiB");
         return Err(Error::Limit(cause));
     }
     backend.check_tables(TableSizes {
@@ -90,5 +87,6 @@ pub(super) fn admit<'a>(
     })?;
     emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))?;
     retired(instances).try_for_each(|it| backend.get_ready_for(&it.program, it.variant()))?;
-    backend.get_ready_to_draw(&emitters)
+    // Each effect gets pipelines of its own too, so that it pays nothing for those that are unseen.
+    backend.get_ready_to_draw(&effects, &emitters)
 }

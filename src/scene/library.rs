@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{EmitterInstance, Instance};
-use crate::compile::{Asset, Atlas, EmitterProgram, Program, Tables, TablesBuilder};
+use crate::compile::sheet::Format;
+use crate::compile::{Asset, EmitterProgram, Program, Tables, TablesBuilder};
 use crate::shared::SceneTag;
 use crate::{EffectId, Error};
 
@@ -75,7 +76,11 @@ impl Library {
     }
 
     pub fn loaded(&self) -> impl Iterator<Item = &Arc<EmitterProgram>> {
-        self.effects.values().flat_map(|loaded| &loaded.program.emitters)
+        self.programs().flat_map(|program| &program.emitters)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.effects.values().map(|loaded| &*loaded.program)
     }
 
     pub fn assets(&self, instances: &[Instance]) -> Vec<Arc<Asset>> {
@@ -100,8 +105,12 @@ impl Library {
         if self.rows.is_some() {
             return None;
         }
-        let atlas = Atlas::pack(self.assets(instances).iter());
-        let (mut builder, mut rows) = (TablesBuilder::new(step_seconds, atlas), HashMap::new());
+        let assets = self.assets(instances);
+        let atlases = Format::ALL.map(|format| {
+            let atlas = self.tables.atlases[format as usize].updated(format, &assets);
+            Arc::new(atlas.expect("loading checks that the sheets fit"))
+        });
+        let (mut builder, mut rows) = (TablesBuilder::new(step_seconds, atlases), HashMap::new());
         for emitter in self.emitters(instances) {
             rows.entry(address(emitter)).or_insert_with(|| builder.add(emitter));
         }

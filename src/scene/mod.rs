@@ -84,8 +84,13 @@ pub(crate) trait Engine {
         Ok(())
     }
 
-    /// Makes the pipelines that any view can need, given all of the scene's emitters.
-    fn get_ready_to_draw(&mut self, _emitters: &[Arc<EmitterProgram>]) -> Result<(), Error> {
+    /// Makes the pipelines that any view can need, given the emitters of each effect and all of
+    /// the scene's.
+    fn get_ready_to_draw(
+        &mut self,
+        _effects: &[&[Arc<EmitterProgram>]],
+        _emitters: &[Arc<EmitterProgram>],
+    ) -> Result<(), Error> {
         Ok(())
     }
 

@@ -18,11 +18,20 @@ pub struct Options {
     pub max_particles: Option<u32>,
     /// Which of an effect's overrides are applied when it is loaded. The default is high.
     pub quality: Quality,
+    /// Whether particles have the same bits on every adapter and on the CPU, as they do by default.
+    /// Without it steps take fewer instructions, and results repeat only on one adapter and driver.
+    pub exact_arithmetic: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { step_rate: 60, max_frame_time: 0.25, max_particles: None, quality: Quality::High }
+        Self {
+            step_rate: 60,
+            max_frame_time: 0.25,
+            max_particles: None,
+            quality: Quality::High,
+            exact_arithmetic: true,
+        }
     }
 }
 

@@ -173,16 +173,11 @@ pub(super) struct Readbacks {
     pub census: Option<Census>,
     particles: ParticleEvents,
     pub losses: FoundLosses,
-    pub has_new_overrun: bool,
 }
 
 impl ReadbackQueue {
     pub(super) fn open(&self) -> MutexGuard<'_, Readbacks> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn note_overrun(&self) {
-        self.open().has_new_overrun = true;
     }
 }
 

@@ -52,7 +52,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         world.tag().check("snapshot", snapshot.tag)?;
         let mut effects = world.library.effects().clone();
         effects.extend(snapshot.effects.clone());
-        let loaded = effects.values().flat_map(|loaded| &loaded.program.emitters);
+        let loaded = effects.values().map(|loaded| &*loaded.program);
         admit(&mut self.backend, loaded, &snapshot.running.instances)?;
 
         world.running = snapshot.running.clone();

@@ -1,7 +1,8 @@
 //! What keeps an effect from playing as it was written, though nothing was refused.
 
 use std::collections::BTreeMap;
-use std::mem::{replace, take};
+use std::mem::replace;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::camera::Depth;
 use super::{Backend, DrawList, Scene, World};
@@ -72,6 +73,8 @@ pub(super) struct Warnings {
     texts: BTreeMap<EffectId, Vec<String>>,
     missing_in_views: BTreeMap<EffectId, Inputs>,
     missing_in_camera: Inputs,
+    /// The sum of the lines at which custom code was cut short, which grows with each new one.
+    overrun_lines: u64,
 }
 
 impl World {
@@ -95,14 +98,16 @@ impl World {
     }
 
     fn review_warnings_if(&mut self, is_changed: bool) {
-        let has_overrun = take(&mut self.queue.open().has_new_overrun);
-        if is_changed || has_overrun {
+        let emitters = self.library.programs().flat_map(|program| &program.emitters);
+        let overruns = emitters.filter_map(|emitter| emitter.custom.as_ref()?.overrun.as_ref());
+        let lines = overruns.map(|line| u64::from(line.load(Relaxed))).sum();
+        if replace(&mut self.warnings.overrun_lines, lines) != lines || is_changed {
             self.review_warnings();
         }
     }
 
     pub(super) fn review_warnings(&mut self) {
-        let Warnings { texts, missing_in_views, missing_in_camera } = &mut self.warnings;
+        let Warnings { texts, missing_in_views, missing_in_camera, .. } = &mut self.warnings;
         missing_in_views.retain(|id, _| self.library.effects().contains_key(id));
         let effects = self.library.effects().iter().map(|(&id, loaded)| {
             let mut warnings = loaded.program.warnings.clone();

@@ -1,4 +1,4 @@
-//! Arithmetic that gives the same bits as `common/math.wesl`.
+//! The twin of `common/math.wesl`, and of the built-in functions that the simulation uses.
 
 #![allow(clippy::approx_constant, clippy::excessive_precision, reason = "the shader's own digits")]
 
@@ -6,15 +6,15 @@ use glam::{IVec3, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::{Affine, Decay};
 
-pub fn dot3(a: Vec3, b: Vec3) -> f32 {
+pub fn dot(a: Vec3, b: Vec3) -> f32 {
     a.x * b.x + a.y * b.y + a.z * b.z
 }
 
-pub fn cross3(a: Vec3, b: Vec3) -> Vec3 {
+pub fn cross(a: Vec3, b: Vec3) -> Vec3 {
     a.yzx() * b.zxy() - a.zxy() * b.yzx()
 }
 
-pub fn lerp3(a: Vec3, b: Vec3, t: f32) -> Vec3 {
+pub fn mix(a: Vec3, b: Vec3, t: f32) -> Vec3 {
     a + (b - a) * t
 }
 
@@ -28,22 +28,23 @@ pub fn sign(x: f32) -> f32 {
 }
 
 pub fn magnitude(v: Vec3) -> f32 {
-    dot3(v, v).sqrt()
+    let squared = dot(v, v);
+    if squared < 1e-30 { 0.0 } else { squared.sqrt() }
 }
 
 pub fn normalize_or(v: Vec3, fallback: Vec3) -> Vec3 {
-    let squared = dot3(v, v);
+    let squared = dot(v, v);
     if squared > 1e-30 { v * (1.0 / squared.sqrt()) } else { fallback }
 }
 
 pub fn side_of(axis: Vec3) -> Vec3 {
     let helper = if axis.x.abs() > 0.7 { Vec3::Z } else { Vec3::X };
-    normalize_or(cross3(helper, axis), helper)
+    normalize_or(cross(helper, axis), helper)
 }
 
 pub fn align(v: Vec3, axis: Vec3) -> Vec3 {
     let side = side_of(axis);
-    side * v.x + axis * v.y + cross3(axis, side) * v.z
+    side * v.x + axis * v.y + cross(axis, side) * v.z
 }
 
 pub fn skin_at(position: Vec3) -> f32 {
@@ -52,11 +53,11 @@ pub fn skin_at(position: Vec3) -> f32 {
 
 pub fn is_moving(velocity: Vec3, position: Vec3) -> bool {
     let least = skin_at(position) * 128.0;
-    dot3(velocity, velocity) > least * least
+    dot(velocity, velocity) > least * least
 }
 
 pub fn handedness_of(m: &Affine) -> f32 {
-    if dot3(cross3(m.x.truncate(), m.y.truncate()), m.z.truncate()) < 0.0 { -1.0 } else { 1.0 }
+    if dot(cross(m.x.truncate(), m.y.truncate()), m.z.truncate()) < 0.0 { -1.0 } else { 1.0 }
 }
 
 pub fn add_roll(roll: Vec2, by: Vec2) -> Vec2 {
@@ -75,7 +76,7 @@ pub fn roll_of(pose: &Affine) -> Vec2 {
 }
 
 pub fn transform_gradient(m: &Affine, gradient: Vec3) -> Vec3 {
-    [m.x, m.y, m.z].map(|axis| dot3(axis.truncate(), gradient)).into()
+    [m.x, m.y, m.z].map(|axis| dot(axis.truncate(), gradient)).into()
 }
 
 pub fn sane(v: [f32; 3]) -> Vec3 {
@@ -84,8 +85,8 @@ pub fn sane(v: [f32; 3]) -> Vec3 {
 
 pub fn invert(m: &Affine) -> Affine {
     let [x, y, z, origin] = [m.x, m.y, m.z, m.origin].map(Vec4::truncate);
-    let rows = Mat3::from_cols(cross3(y, z), cross3(z, x), cross3(x, y));
-    let volume = dot3(x, rows.x_axis);
+    let rows = Mat3::from_cols(cross(y, z), cross(z, x), cross(x, y));
+    let volume = dot(x, rows.x_axis);
     let linear = rows.transpose() * if volume.abs() > 1e-30 { 1.0 / volume } else { 0.0 };
     Affine::new(linear, -transform_vector(&Affine::new(linear, Vec3::ZERO), origin))
 }

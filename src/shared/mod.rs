@@ -1,4 +1,4 @@
-//! What the host, the shaders and the reference all have: layouts, hashes and exact arithmetic.
+//! What the host, the shaders and the reference all have: layouts, hashes and arithmetic.
 
 // Only the build script describes the layouts.
 macro_rules! describe {

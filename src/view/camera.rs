@@ -24,7 +24,7 @@ impl ViewUniforms {
     pub fn is_in_view(&self, ball: Vec4) -> bool {
         let w = Vec4::new(0.0, 0.0, self.w_row.x, self.w_row.y);
         self.edge_planes().into_iter().chain([self.depth_row, w - self.depth_row]).all(|plane| {
-            dot3(plane.xyz(), ball.xyz()) + plane.w + ball.w * plane.xyz().length() >= 0.0
+            dot(plane.xyz(), ball.xyz()) + plane.w + ball.w * plane.xyz().length() >= 0.0
         })
     }
 

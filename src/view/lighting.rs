@@ -11,7 +11,7 @@ use crate::{Matrix, View};
 pub struct Lighting {
     /// What a white surface shows that faces +X, -X, +Y, -Y, +Z and -Z, as a probe would give it.
     pub ambient: [[f32; 3]; 6],
-    /// The host's lights, of which there may be 64.
+    /// The host's lights: up to 64 point lights, and as many directional ones.
     pub lights: Vec<Light>,
     /// The shadow map of one of the lights.
     pub shadow: Option<Shadow>,
@@ -71,6 +71,9 @@ pub struct Shadow {
     pub layer: u32,
     /// How far behind the map's depth a point is still lit, in units of that depth.
     pub bias: f32,
+    /// Whether the map is drawn before this view's [`prepare`](crate::Scene::prepare). Thick smoke can
+    /// then be shadowed there, at a fraction of the cost.
+    pub is_finished: bool,
     pub(crate) matrices: [Matrix; 2],
     pub(crate) size: [u32; 2],
     pub(crate) origin: [u32; 2],
@@ -85,6 +88,7 @@ impl Shadow {
             map: None,
             layer: 0,
             bias: 0.002,
+            is_finished: false,
             matrices: [from.view, from.projection],
             size: from.size,
             origin: from.origin,

@@ -196,9 +196,7 @@ impl Lister<'_> {
 
         let job = self.list.jobs.last_mut()?;
         let of_kernel = &mut self.list.flags_by_kernel[DrawList::kernel_for(role)?];
-        for flags in [&mut self.list.groups[job.group as usize].flags, of_kernel] {
-            *flags.get_or_insert_default() |= program.style.material.flags;
-        }
+        *of_kernel.get_or_insert_default() |= program.style.material.flags;
         let home = motion.frame_of(program, |track| track.shown()).point(program.settings.position);
         job.first_primitive = first_primitive;
         job.pose = motion.own().shown().place(motion.anchor);
@@ -220,9 +218,13 @@ impl Lister<'_> {
         let model = draw_key.is_mesh.then_some((emitter.row, emitter.program.corners));
         let known = list.groups.iter().position(|it| (it.draw_key, it.model) == (draw_key, model));
         let group = known.unwrap_or_else(|| {
-            list.groups.push(Group { draw_key, model, flags: None });
+            list.groups.push(Group { draw_key, model, flags: MaterialFlags::empty(), slots: 0 });
             list.groups.len() - 1
         });
+        if role != ROLE_LIGHT {
+            list.groups[group].flags |= emitter.program.style.draw_flags();
+        }
+        list.groups[group].slots += slots;
         list.add((self.owner, self.instance), self.index, serials, self.origin);
         if let Some(job) = list.jobs.last_mut() {
             (job.role, job.group) = (role, group as u32);

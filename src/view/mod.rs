@@ -98,8 +98,8 @@ pub enum Side {
 
 /// How additive sprites of up to 8 pixels across are drawn. The picture is the same either way.
 ///
-/// The compute rasteriser can't serve a view with MSAA, a split or an oblique near plane, nor one
-/// whose targets have depth that isn't given as [`View::depth`]. Those always use quads.
+/// The compute rasteriser can't serve a view with a split or an oblique near plane, nor one whose
+/// targets have depth that isn't given as [`View::depth`] with all its samples. Those use quads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rasterizer {

@@ -1,4 +1,4 @@
-// The loop rounds that an author's WGSL may take in one invocation. Each of its loops asks
+// The loop rounds that an author's WGSL may take in one call. Each of its loops asks
 // `motes_is_spent` at the start of every round, and ends if the answer is yes.
 
 import package::shared::emitter::MAX_LOOP_ROUNDS;
@@ -29,11 +29,15 @@ fn has_driver_given_up() -> bool {
     return rest != 0u;
 }
 
-// Whether the code was cut short, so that its result must not be used. The host is told.
+// Follows each call. It says whether the code was cut short, so that its result must not be used, and
+// then tells the host.
 fn has_overrun(row: u32) -> bool {
+    var is_cut_short = false;
     if FEATURE_CUSTOM_LOOPS && loop_line != 0u && (rounds_taken > MAX_LOOP_ROUNDS || has_driver_given_up()) {
         atomicMax(&overruns[row], loop_line);
-        return true;
+        is_cut_short = true;
     }
-    return false;
+    rounds_taken = 0u;
+    loop_line = 0u;
+    return is_cut_short;
 }

@@ -3,7 +3,7 @@
 // The nearest surface of one solid may lie inside another, as under a box that is sunk into the
 // floor. If going from surface to surface doesn't get out, the shortest of a few straight ways does.
 
-import package::common::math::{UP, grouped, normalize_or, skin_at, transform_vector};
+import package::common::math::{UP, normalize_or, skin_at, transform_vector};
 import package::update::collision::probe::FAR;
 import package::update::collision::sweep::{Path, WorldProbe, collider_at, collider_count, probe_in_world, scenery_at,
     scenery_count};
@@ -55,7 +55,7 @@ fn find_exit(path: Path, trapped: Exit, step_seconds: f32) -> Exit {
         var normal = trapped.normal;
         for (var round = 0u; round < select(MAX_ESCAPE_PROBES, MAX_HOPS, way == 0u) && inside < shortest * 0.9999; round++) {
             let near = deepest_at(point, path.elapsed * (1.0 / step_seconds), step_seconds);
-            let gap = grouped(vec3f(near.gap)).x - path.radius;
+            let gap = vec3f(near.gap).x - path.radius;
             if gap >= -skin {
                 outside = distance;
                 if distance < shortest {
@@ -68,7 +68,7 @@ fn find_exit(path: Path, trapped: Exit, step_seconds: f32) -> Exit {
             }
             if way == 0u {
                 point -= near.normal * gap;
-                hopped = grouped(point) - path.position;
+                hopped = point - path.position;
             } else {
                 distance = select((inside + outside) * 0.5, distance + max(-gap, distance * 0.25), outside == FAR);
                 point = path.position + direction * distance;

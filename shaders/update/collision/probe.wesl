@@ -6,7 +6,7 @@ import package::shared::step::DEPTH_TEXTURE;
 import package::shared::variant::{FEATURE_GRID_COLLIDERS, FEATURE_VIEW_COLLIDERS};
 import package::common::bindings::pass_data;
 import package::common::grid::{ground_under, sample_layer};
-import package::common::math::{UP, cross3, dot3, integers, lerp3, magnitude, naturals, normalize_or};
+import package::common::math::{UP, integers, magnitude, naturals, normalize_or};
 import package::common::packing::floats;
 import package::update::job::dispatch;
 
@@ -43,7 +43,7 @@ fn probe_solid(point: vec3f, extent: vec3f, radius: f32) -> Probe {
 fn probe_wall(point: vec3f, extent: vec3f, face: u32) -> Probe {
     let axis = vec3f(vec3u(face % 3u) == vec3u(0u, 1u, 2u));
     let normal = select(axis, -axis, face >= 3u);
-    return convex_probe(dot3(point, normal) + dot3(extent, axis), normal);
+    return convex_probe(dot(point, normal) + dot(extent, axis), normal);
 }
 
 fn probe_heights(collider: Collider, point: vec3f) -> Probe {
@@ -64,7 +64,7 @@ fn probe_distances(collider: Collider, point: vec3f) -> Probe {
     let index = cell.z * layer + cell.y * collider.size.x + cell.x;
     let near = sample_layer(collider.first_cell, index, collider.size.x, t.xy);
     let far = sample_layer(collider.first_cell, index + layer, collider.size.x, t.xy);
-    let value = lerp3(near, far, t.z);
+    let value = mix(near, far, t.z);
     let normal = normalize_or(vec3f(value.yz, far.x - near.x) * collider.extent, UP);
 
     // Beyond the grid, the solid is at least as far as the grid's edge is.
@@ -118,10 +118,10 @@ fn probe_depth(point: vec3f, thickness: f32) -> Probe {
     if here.z == FAR {
         return nothing;
     }
-    let across = cross3(tangent_at(pixel, here, vec2f(1.0, 0.0)), tangent_at(pixel, here, vec2f(0.0, 1.0)));
+    let across = cross(tangent_at(pixel, here, vec2f(1.0, 0.0)), tangent_at(pixel, here, vec2f(0.0, 1.0)));
     let to_camera = select(-here, vec3f(0.0, 0.0, camera.depth_row.x * (0.5 - camera.far_depth)), camera.w_row.x == 0.0);
-    let normal = normalize_or(select(across, -across, dot3(across, to_camera) < 0.0), UP);
-    let distance = dot3(point - here, normal);
+    let normal = normalize_or(select(across, -across, dot(across, to_camera) < 0.0), UP);
+    let distance = dot(point - here, normal);
     if distance < -thickness {
         return nothing;
     }
@@ -140,7 +140,7 @@ fn probe(collider: Collider, face: u32, point: vec3f) -> Probe {
     }
     if FEATURE_VIEW_COLLIDERS && collider.kind == COLLIDER_VIEW {
         let edge = dispatch.camera.edges[face];
-        return convex_probe(dot3(edge.xyz, point) + edge.w, edge.xyz);
+        return convex_probe(dot(edge.xyz, point) + edge.w, edge.xyz);
     }
     if collider.kind == COLLIDER_PLANE {
         return convex_probe(point.y, UP);

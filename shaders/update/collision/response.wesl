@@ -8,7 +8,7 @@ import package::shared::variant::{FEATURE_OBSTACLES, FEATURE_SPIN};
 import package::common::analytic::{analytic_flight, flight};
 import package::common::appearance::size_at;
 import package::common::bindings::emitter_params;
-import package::common::math::{add_roll, cross3, decay_over, dot3, grouped, lerp3, magnitude, normalize_or, skin_at};
+import package::common::math::{add_roll, decay_over, magnitude, normalize_or, skin_at};
 import package::common::packing::{from_short, pack_normal, pack_vector};
 import package::common::random::random;
 import package::common::rotation::{NO_ROTATION, compose, conjugate, nlerp, normalize_rotation, rotate, rotation_between,
@@ -28,7 +28,7 @@ fn collides(particle: ParticleState) -> bool {
     let collision = &emitter_params[job.emitter.row].collision;
     let to_camera = job.camera - particle.position;
     return random(particle.identity, CHANNEL_COLLIDES) < collision.fraction
-        && dot3(to_camera, to_camera) <= collision.cutoff_squared;
+        && dot(to_camera, to_camera) <= collision.cutoff_squared;
 }
 
 // A particle's collision radius, which includes `share` of its sprite's width.
@@ -60,7 +60,7 @@ fn reaction_to(row: u32, contact: Contact, moment: Moment) -> Reaction {
 // proportion to that impulse.
 fn deflect(velocity: vec3f, contact: Contact, bounce: f32, friction: f32) -> vec3f {
     let relative = velocity - contact.velocity;
-    let closing = -dot3(relative, contact.normal);
+    let closing = -dot(relative, contact.normal);
     if closing <= 0.0 {
         return velocity;
     }
@@ -78,12 +78,12 @@ struct Support {
 
 // Whether a velocity that one surface has deflected goes into the one that supports the particle.
 fn is_wedged(v: vec3f, contact: Contact, support: vec3f) -> bool {
-    return dot3(v - contact.velocity, support) < 0.0 && dot3(contact.normal, support) < 0.999;
+    return dot(v - contact.velocity, support) < 0.0 && dot(contact.normal, support) < 0.999;
 }
 
 fn along_crease(v: vec3f, contact: Contact, support: vec3f) -> vec3f {
-    let crease = normalize_or(cross3(contact.normal, support), vec3f(0.0));
-    return contact.velocity + crease * dot3(v - contact.velocity, crease);
+    let crease = normalize_or(cross(contact.normal, support), vec3f(0.0));
+    return contact.velocity + crease * dot(v - contact.velocity, crease);
 }
 
 // The remainder of a path on a surface. Its acceleration is changed so that it ends with the
@@ -112,16 +112,16 @@ fn rest_on(free: Path, applied: vec3f, contact: Contact, friction: f32, lies_on:
 fn after_lift(velocity: vec3f, contact: Contact, weight: f32) -> vec3f {
     let work = -contact.gap * weight;
     let relative = velocity - contact.velocity;
-    let kept = sqrt(max(1.0 - (work + work) * (1.0 / max(dot3(relative, relative), 1e-20)), 0.0));
+    let kept = sqrt(max(1.0 - (work + work) * (1.0 / max(dot(relative, relative), 1e-20)), 0.0));
     return select(velocity, contact.velocity + relative * kept, contact.time > 0.0 && contact.gap < 0.0 && weight > 0.0);
 }
 
 // Rolls a particle along a surface, and once it is slow, tips it onto its nearest side.
 fn tumble(particle: ParticleState, path: Path, contact: Contact, size: f32, share: f32, is_resting: bool) -> ParticleState {
-    let rolling = cross3(contact.normal, path.velocity - contact.velocity) * (1.0 / (max(size, path.radius + path.radius) * 3.1415927 + 1e-9));
+    let rolling = cross(contact.normal, path.velocity - contact.velocity) * (1.0 / (max(size, path.radius + path.radius) * 3.1415927 + 1e-9));
     let own_rolling = rotate(conjugate(particle.orientation), rolling);
     var after = particle;
-    after.spin = select(lerp3(particle.spin, own_rolling, share), own_rolling * share, is_resting);
+    after.spin = select(mix(particle.spin, own_rolling, share), own_rolling * share, is_resting);
     if is_resting && magnitude(rolling) < 0.5 {
         let up = rotate(conjugate(particle.orientation), contact.normal);
         let side = probe_solid(up, vec3f(2.0), 0.0).normal;
@@ -134,7 +134,7 @@ fn tumble(particle: ParticleState, path: Path, contact: Contact, size: f32, shar
 
 // The speed towards a surface that the forces add to `velocity` in one step.
 fn pressing_on(contact: Contact, force: LinearForce, velocity: vec3f, step_seconds: f32) -> f32 {
-    return dot3(velocity - analytic_flight(force, velocity, step_seconds).velocity, contact.normal);
+    return dot(velocity - analytic_flight(force, velocity, step_seconds).velocity, contact.normal);
 }
 
 // The age `units` into a leg. It is always after the start, so that it falls in this step.
@@ -182,20 +182,20 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         let is_sunk = contact.time == 0.0 && contact.gap < -2.0 * skin_at(path.position);
         if is_sunk && select(round == MAX_CONTACTS / 2u, round == 0u, leg.x == 0u) {
             exit = find_exit(path, exit, step_seconds);
-            start += grouped(exit.position - path.position);
+            start += exit.position - path.position;
         }
         path.position = exit.position;
         contact.normal = exit.normal;
-        let incoming = grouped(path.velocity + path.drift) - contact.velocity;
+        let incoming = path.velocity + path.drift - contact.velocity;
         // The surface takes the part of the drift into it that the particle's own flight doesn't undo.
         let onward = analytic_flight(path.force, path.velocity, path.seconds * 0.5).velocity;
-        let leaving = min(dot3(path.velocity - contact.velocity, contact.normal), dot3(grouped(onward) - contact.velocity, contact.normal));
-        let drifting = max(-grouped(vec3f(dot3(path.drift, contact.normal))).x - max(leaving, 0.0), 0.0);
+        let leaving = min(dot(path.velocity - contact.velocity, contact.normal), dot(onward - contact.velocity, contact.normal));
+        let drifting = max(-vec3f(dot(path.drift, contact.normal)).x - max(leaving, 0.0), 0.0);
         path.drift += contact.normal * drifting;
 
         // A speed that the forces or rounding can give within two steps means rest, not an impact.
         let reaction = reaction_to(emitter.row, contact, moment);
-        let closing = -dot3(path.velocity - contact.velocity, contact.normal);
+        let closing = -dot(path.velocity - contact.velocity, contact.normal);
         let arriving = max(closing, 0.0) + select(0.0, drifting, contact.time > 0.0);
         let rounding = max(skin_at(path.position) * (1.0 / step_seconds), 5e-4);
         let rest_speed = max(pressing_on(contact, whole.force, path.velocity, step_seconds), rounding);
@@ -221,8 +221,8 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         support.normal = vec3f(0.0);
         let age = age_after(leg, (whole.seconds - path.seconds) * (1.0 / emitter.clock.unit_seconds));
         // Only the last impact is stored, and a straight way to it keeps out of the other surfaces.
-        let mean = grouped((path.position - start) * (1.0 / (f32(max(age - leg.x, 1u)) * emitter.clock.unit_seconds)));
-        particle.history.bend = pack_vector(select(grouped(before.velocities.start) - mean, vec3f(0.0), has_turned));
+        let mean = (path.position - start) * (1.0 / (f32(max(age - leg.x, 1u)) * emitter.clock.unit_seconds));
+        particle.history.bend = pack_vector(select(before.velocities.start - mean, vec3f(0.0), has_turned));
         has_turned = true;
         let sticks = is_spent && collision.spent == SPENT_STICK;
         particle.heading = normalize_or(incoming, particle.heading);

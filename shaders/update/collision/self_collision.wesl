@@ -10,12 +10,12 @@ import package::shared::step::{BUCKET_SIZE, SCRATCH_PER_SLOT};
 import package::common::analytic::Flight;
 import package::common::bindings::emitter_params;
 import package::common::interpolate::leg_of;
-import package::common::math::{UP, dot3, integers, magnitude, multiply_high, normalize_or};
+import package::common::math::{UP, integers, magnitude, multiply_high, normalize_or};
 import package::common::pages::{Invocation, page_entry};
 import package::common::particle::{lifespan, load_particle, moment_at};
 import package::common::random::{hash, hashed_vector};
 import package::update::collision::response::{collides, radius_of};
-import package::update::job::{dispatch, job, scratch, visit};
+import package::update::job::{dispatch, job, scratch, step_seconds_of, visit};
 
 const NO_TICKET = 0xffffffffu;
 
@@ -82,10 +82,10 @@ fn add_contact(sum: Flight, body: Body, other: Body, normal: vec3f, overlap: f32
     let params = &emitter_params[emitter.row];
     let gravity = params.acceleration + dispatch.gravity * params.gravity;
     let up = -normalize_or(gravity, vec3f(0.0));
-    let fall = magnitude(gravity) * (f32(emitter.clock.step) * emitter.clock.unit_seconds);
+    let fall = magnitude(gravity) * step_seconds_of(emitter);
     let slow = fall * 6.0;
-    let rise = dot3(normal, up);
-    let is_supported = abs(dot3(select(body.velocity, other.velocity, rise > 0.0), up)) < slow;
+    let rise = dot(normal, up);
+    let is_supported = abs(dot(select(body.velocity, other.velocity, rise > 0.0), up)) < slow;
     let lean = select(0.0, clamp(rise * 3.0, -1.0, 1.0), is_supported);
     let on_top = max(lean, 0.0);
 
@@ -94,12 +94,12 @@ fn add_contact(sum: Flight, body: Body, other: Body, normal: vec3f, overlap: f32
     let share = by_mass + select(by_mass, 1.0 - by_mass, lean > 0.0) * lean;
 
     let relative = other.velocity - body.velocity - sum.velocity;
-    let closing = dot3(relative, normal);
+    let closing = dot(relative, normal);
     let is_inelastic = closing <= 0.0 || (closing < slow && abs(rise) > 0.05);
     let rebound = closing * select(params.collision.self_bounce, 1.0, is_inelastic);
     let impulse = max(rebound * share + (fall * rise) * min(on_top, 0.7), 0.0);
     let friction = (relative - normal * closing) * min(on_top, 0.5);
-    let push = max(overlap - dot3(sum.moved, normal), 0.0) * min(share, 0.8);
+    let push = max(overlap - dot(sum.moved, normal), 0.0) * min(share, 0.8);
     return Flight(sum.moved + normal * push, sum.velocity + normal * impulse + friction);
 }
 

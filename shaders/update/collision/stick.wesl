@@ -4,7 +4,7 @@ import package::shared::emitter::SPENT_STICK;
 import package::shared::particle::{STORES_ATTACHMENT, STORES_HISTORY, Attachment, ParticleState, Velocities};
 import package::shared::step::{EffectSpace, Source};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, add_roll, grouped, invert, normalize_or, transform_point, transform_vector};
+import package::common::math::{UP, add_roll, invert, normalize_or, transform_point, transform_vector};
 import package::common::rotation::{compose, normalize_rotation, rotate, rotation_between, twist_of};
 import package::update::collision::sweep::{scenery_at, scenery_count};
 import package::update::job::{job, step_seconds_of};
@@ -31,14 +31,14 @@ fn attachment_at(position: vec3f, owner: u32) -> Attachment {
 
 // What the step adds to a vector that is fixed in a space. It is exactly 0 if that has kept still.
 fn swing_of(space: EffectSpace, v: vec3f) -> vec3f {
-    let change = grouped(transform_vector(space.was_to_effect, v)) - grouped(transform_vector(space.to_effect, v));
-    return grouped(transform_vector(space.to_world, change));
+    let change = transform_vector(space.was_to_effect, v) - transform_vector(space.to_effect, v);
+    return transform_vector(space.to_world, change);
 }
 
 fn turn_of(space: EffectSpace) -> vec4f {
     let right = vec3f(1.0, 0.0, 0.0);
     let tipped = rotation_between(UP, normalize_or(UP + swing_of(space, UP), UP));
-    return compose(rotation_between(grouped(rotate(tipped, right)), normalize_or(right + swing_of(space, right), right)), tipped);
+    return compose(rotation_between(rotate(tipped, right), normalize_or(right + swing_of(space, right), right)), tipped);
 }
 
 // The particle lives through `share` of the step.
@@ -50,11 +50,11 @@ fn ride_collider(before: ParticleState, share: f32) -> ParticleState {
     let scenery = scenery_of(particle.attachment.owner);
     if STORES_ATTACHMENT && scenery.is_scenery != 0u {
         let space = scenery.space;
-        let end = grouped(transform_point(space.to_world, particle.attachment.point));
+        let end = transform_point(space.to_world, particle.attachment.point);
         // This leaves out a teleport, for which the space has no other pose at the step's start.
-        let change = grouped(transform_point(space.was_to_effect, end)) - grouped(transform_point(space.to_effect, end));
-        let moved = grouped(transform_vector(invert(space.was_to_effect), change));
-        let mean = grouped(moved * (1.0 / step_seconds_of(job.emitter)));
+        let change = transform_point(space.was_to_effect, end) - transform_point(space.to_effect, end);
+        let moved = transform_vector(invert(space.was_to_effect), change);
+        let mean = moved * (1.0 / step_seconds_of(job.emitter));
         let bend = swing_of(space, mean) * 0.5;
         particle.position = end - moved * (1.0 - share);
         particle.moved = moved * share;

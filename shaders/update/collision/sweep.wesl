@@ -10,8 +10,7 @@ import package::shared::step::{DEPTH_NONE, EFFECT_SPACE_WORDS, EffectSpace, Line
 import package::shared::variant::{FEATURE_OBSTACLES, FEATURE_VIEW_COLLIDERS};
 import package::common::analytic::{Flight, analytic_flight};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, dot3, grouped, lerp3, magnitude, skin_at, transform_gradient, transform_point,
-    transform_vector};
+import package::common::math::{UP, magnitude, skin_at, transform_gradient, transform_point, transform_vector};
 import package::update::collision::probe::{FAR, probe};
 import package::update::job::{dispatch, effect_space, job, source_at};
 
@@ -49,7 +48,7 @@ struct Contact {
 
 fn flight_along(path: Path, time: f32) -> Flight {
     let flown = analytic_flight(path.force, path.velocity, time);
-    return Flight(grouped(flown.moved) + path.drift * time, grouped(flown.velocity));
+    return Flight(flown.moved + path.drift * time, flown.velocity);
 }
 
 // When `closing * t + pressing * t² / 2` first reaches `gap`.
@@ -79,8 +78,8 @@ fn probe_in_world(collider: Collider, face: u32, space: EffectSpace, position: v
     let change = now - transform_point(space.was_to_effect, position);
     let found = probe(collider, face, transform_point(collider.to_local, now - change * (1.0 - share)));
     let in_effect = transform_gradient(collider.to_local, found.normal);
-    let gradient = lerp3(transform_gradient(space.was_to_effect, in_effect), transform_gradient(space.to_effect, in_effect), share);
-    let squared = dot3(gradient, gradient);
+    let gradient = mix(transform_gradient(space.was_to_effect, in_effect), transform_gradient(space.to_effect, in_effect), share);
+    let squared = dot(gradient, gradient);
     if !(squared > 1e-30 && found.distance < FAR) {
         return WorldProbe(FAR, UP, vec3f(0.0), found.stride, 0.0);
     }
@@ -107,9 +106,9 @@ fn sweep(path: Path, collider: Collider, face: u32, space: EffectSpace, limit: f
         let near = probe_in_world(collider, face, space, path.position + flown.moved, (path.elapsed + time) * (1.0 / step_seconds), step_seconds);
         let relative = flown.velocity + path.drift - near.velocity;
         let gap = near.gap - path.radius;
-        let closing = -dot3(relative, near.normal);
+        let closing = -dot(relative, near.normal);
         let left = max(path.seconds - time, 1e-9);
-        let gain = dot3(flown.velocity - last_velocity, near.normal);
+        let gain = dot(flown.velocity - last_velocity, near.normal);
         contact = Contact(true, false, time, gap, near.normal, near.velocity, 0u, 0u, 0u);
 
         if round == 0u && gap <= skin {

@@ -3,7 +3,7 @@
 import package::shared::particle::{NEVER, ParticleState};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::locate;
-import package::common::math::{grouped, transform_point, transform_vector};
+import package::common::math::{transform_point, transform_vector};
 import package::update::collision::response::age_after;
 import package::update::job::{effect_space, job};
 
@@ -14,8 +14,8 @@ fn cut_short(alive: ParticleState, leg: vec2u, share: f32) -> ParticleState {
     if age < particle.history.death {
         let back = locate(job.emitter, particle, age);
         particle.history.death = age;
-        particle.position += grouped(back.moved);
-        particle.moved += grouped(back.moved);
+        particle.position += back.moved;
+        particle.moved += back.moved;
         particle.velocity = back.velocity;
         particle.velocities.end = back.velocity;
         // It doesn't live to make a later impact.

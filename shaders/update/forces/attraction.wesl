@@ -1,13 +1,14 @@
 // Attractors, which pull particles to a goal, make them orbit it, and shrink or kill them there.
 
-import package::shared::forces::{GOAL_EMITTER, GOAL_POINT, GOAL_TARGET, AttractForce, is_attract, load_attract_force};
+import package::shared::forces::{GOAL_EMITTER, GOAL_LINE, GOAL_POINT, GOAL_TARGET, AttractForce, is_attract,
+    load_attract_force};
 import package::common::analytic::Flight;
-import package::common::math::{TAU, UP, cross3, dot3, grouped, handedness_of, magnitude, normalize_or, skin_at,
-    transform_point, transform_vector};
+import package::common::math::{TAU, UP, handedness_of, magnitude, normalize_or, skin_at, transform_point,
+    transform_vector};
 import package::common::rotation::{axis_angle, rotate};
 import package::common::value::{Moment, evaluate};
 import package::update::forces::list::{force_at, force_count};
-import package::update::forces::pull::{Stride, outward_over};
+import package::update::forces::pull::{Stride, outward_over, stride_from};
 import package::update::job::{effect_space, job};
 import package::update::travel::Span;
 
@@ -24,15 +25,18 @@ fn goal_of(force: AttractForce, position: vec3f) -> vec3f {
         return point;
     }
     let line = transform_vector(to_world, force.axis);
-    return point + line * saturate(dot3(position - point, line) * (1.0 / max(dot3(line, line), 1e-30)));
+    return point + line * saturate(dot(position - point, line) * (1.0 / max(dot(line, line), 1e-30)));
 }
 
 fn away_from(force: AttractForce, position: vec3f) -> vec3f {
-    return grouped(position) - goal_of(force, position);
+    return position - goal_of(force, position);
 }
 
 fn attract_force(force: AttractForce, stride: Stride, moment: Moment) -> vec3f {
-    let away = Stride(away_from(force, stride.start), away_from(force, stride.middle), away_from(force, stride.end), stride.give);
+    var away = stride_from(goal_of(force, stride.middle), stride);
+    if force.goal == GOAL_LINE {
+        away = Stride(away_from(force, stride.start), away.middle, away_from(force, stride.end), stride.give);
+    }
     let strength = evaluate(force.strength, moment) * job.scale;
     return outward_over(away, strength) * -strength;
 }
@@ -49,7 +53,7 @@ fn attract_offset(force: AttractForce, position: vec3f, flown: Flight, span: Spa
     let axis = normalize_or(transform_vector(to_world, force.axis), UP) * handedness_of(to_world);
     let turns = evaluate(force.orbit, span.middle) * span.seconds;
     // The flight is made halfway through the turn, and so is carried round by only half of it.
-    let moved = grouped(rotate(axis_angle(axis, turns * -0.5), flown.moved));
+    let moved = rotate(axis_angle(axis, turns * -0.5), flown.moved);
     let away = away_from(force, position + moved);
     let outward = normalize_or(away, vec3f(0.0));
     let gap = magnitude(away) - force.radius * job.scale;
@@ -68,16 +72,16 @@ fn attract_offset(force: AttractForce, position: vec3f, flown: Flight, span: Spa
     let is_killed = is_reached && force.kills != 0u && gap > 0.0 && gap < stride;
     let arrival = select(1.0, gap * (1.0 / stride), is_killed);
     let turn = axis_angle(axis, turns * arrival);
-    let after = grouped(rotate(turn, grouped(away) - outward * closing));
-    let last_outward = grouped(rotate(turn, outward));
+    let after = rotate(turn, away - outward * closing);
+    let last_outward = rotate(turn, outward);
     if is_reached && !is_killed {
         // The goal may be moving, so a particle that is held there keeps the step's mean speed.
-        let mean = grouped(vec3f(closing) - grouped(vec3f(dot3(moved, outward)))).x * span.per_second;
-        closing_speed = grouped(vec3f(dot3(flown.velocity, last_outward))).x + mean;
+        let mean = (vec3f(closing) - vec3f(dot(moved, outward))).x * span.per_second;
+        closing_speed = vec3f(dot(flown.velocity, last_outward)).x + mean;
     }
-    let circling = grouped(cross3(axis, after) * TAU) * evaluate(force.orbit, span.end);
-    let offset = grouped(after - grouped(away)) + grouped(moved - flown.moved);
-    return Attraction(Flight(offset, grouped(circling) - last_outward * closing_speed), arrival);
+    let circling = cross(axis, after) * TAU * evaluate(force.orbit, span.end);
+    let offset = after - away + (moved - flown.moved);
+    return Attraction(Flight(offset, circling - last_outward * closing_speed), arrival);
 }
 
 struct Arrival {
@@ -103,11 +107,11 @@ fn arrival_of(position: vec3f, moved: vec3f) -> Arrival {
         let was_at = position - moved;
         let start = away_from(force, was_at);
         let approach = away - start;
-        let inverse = 1.0 / max(dot3(approach, approach), 1e-30);
-        let nearest = -dot3(start, approach) * inverse;
+        let inverse = 1.0 / max(dot(approach, approach), 1e-30);
+        let nearest = -dot(start, approach) * inverse;
         if force.kills != 0u && magnitude(start + approach * saturate(nearest)) <= radius + skin_at(position) {
             let miss = start + approach * nearest;
-            let chord = sqrt(max(radius * radius - dot3(miss, miss), 0.0) * inverse);
+            let chord = sqrt(max(radius * radius - dot(miss, miss), 0.0) * inverse);
             arrival.share = min(arrival.share, saturate(nearest - chord));
         }
     }

@@ -3,7 +3,7 @@
 import package::shared::forces::{EDGE_FADE, EDGE_TILE, EDGE_ZERO, FieldForce};
 import package::shared::step::LinearForce;
 import package::common::bindings::grid_data;
-import package::common::math::{integers, lerp3, logarithm, transform_point, transform_vector};
+import package::common::math::{integers, logarithm, transform_point, transform_vector};
 import package::common::packing::floats;
 import package::common::value::{Moment, evaluate};
 
@@ -19,7 +19,7 @@ fn field_weight(field: FieldForce, voxels: vec3f) -> f32 {
 }
 
 fn sample_row(row: u32, low: u32, high: u32, t: f32) -> vec3f {
-    return lerp3(floats(grid_data[row + low]).xyz, floats(grid_data[row + high]).xyz, t);
+    return mix(floats(grid_data[row + low]).xyz, floats(grid_data[row + high]).xyz, t);
 }
 
 fn sample_field(field: FieldForce, voxels: vec3f) -> vec3f {
@@ -38,9 +38,9 @@ fn sample_field(field: FieldForce, voxels: vec3f) -> vec3f {
     let rows = vec2u(low.y, high.y) * size.x + field.first_cell;
     let near = rows + low.z * (size.x * size.y);
     let far = rows + high.z * (size.x * size.y);
-    return lerp3(
-        lerp3(sample_row(near.x, low.x, high.x, t.x), sample_row(near.y, low.x, high.x, t.x), t.y),
-        lerp3(sample_row(far.x, low.x, high.x, t.x), sample_row(far.y, low.x, high.x, t.x), t.y),
+    return mix(
+        mix(sample_row(near.x, low.x, high.x, t.x), sample_row(near.y, low.x, high.x, t.x), t.y),
+        mix(sample_row(far.x, low.x, high.x, t.x), sample_row(far.y, low.x, high.x, t.x), t.y),
         t.z,
     );
 }

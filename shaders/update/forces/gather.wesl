@@ -7,11 +7,11 @@ import package::shared::forces::{FORCE_ATTRACT, FORCE_FIELD, FORCE_TURBULENCE, F
     load_vector_force, load_vortex_force};
 import package::shared::particle::ParticleState;
 import package::shared::step::LinearForce;
-import package::shared::variant::FEATURE_CUSTOM_FORCE;
+import package::shared::variant::{FEATURE_CUSTOM_FORCE, FEATURE_SEVERAL_FORCES};
 import package::common::bindings::emitter_params;
 import package::common::custom::budget::has_overrun;
 import package::common::custom::hooks::user_force;
-import package::common::math::{decay_over, lerp3, magnitude, normalize_or, sane, transform_point, transform_vector};
+import package::common::math::{decay_over, magnitude, normalize_or, sane, transform_point, transform_vector};
 import package::common::rotation::from_basis;
 import package::common::value::{Moment, evaluate, evaluate_vector};
 import package::spawn::custom::custom_particle;
@@ -68,6 +68,10 @@ fn gather_forces(particle: ParticleState, start: vec3f, moment: Moment, seconds:
             let added = field_force(load_field_force(force.at), point, moment);
             flow = LinearForce(flow.acceleration + added.acceleration, flow.drag + added.drag);
         }
+        // This leaves no loop in the commonest variants.
+        if !FEATURE_SEVERAL_FORCES {
+            break;
+        }
     }
     if FORCE_ZONES {
         let added = zone_forces(stride, sum.drag, moment);
@@ -93,7 +97,7 @@ fn steered(particle: ParticleState, moment: Moment, seconds: f32) -> vec3f {
             let steer = load_steer_force(force_at(i).at);
             let forward = from_basis(own_axes(particle.orientation), steer.forward);
             let kept = decay_over(evaluate(steer.rate, moment) * seconds).kept;
-            velocity = normalize_or(lerp3(forward, normalize_or(velocity, forward), kept), forward) * magnitude(velocity);
+            velocity = normalize_or(mix(forward, normalize_or(velocity, forward), kept), forward) * magnitude(velocity);
         }
     }
     return velocity;

@@ -7,7 +7,7 @@ import package::shared::particle::ParticleState;
 import package::shared::variant::FEATURE_SPIN;
 import package::common::analytic::{Flight, add_flights};
 import package::common::interpolate::{hermite, spin_rate};
-import package::common::math::{TAU, cross3, grouped, lerp3};
+import package::common::math::TAU;
 import package::common::random::{hash, hashed_vector, random_bits};
 import package::common::rotation::mirrored;
 import package::common::value::{Moment, accumulate, evaluate, evaluate_vector, rate_of, vector_rate};
@@ -40,7 +40,7 @@ fn wander(seed: u32, cycles: f32) -> Flight {
     let easing = hermite(0.0, 1.0, min(cycles - whole, 1.0));
     let previous = select(hashed_vector(hash(seed + u32(whole))), vec3f(0.0), whole == 0.0);
     let next = hashed_vector(hash(seed + u32(whole) + 1u));
-    return Flight(lerp3(previous, next, easing.x), (next - previous) * easing.y);
+    return Flight(mix(previous, next, easing.x), (next - previous) * easing.y);
 }
 
 // How far displacement and jitter hold a particle off its course at a moment, and how that changes.
@@ -56,7 +56,7 @@ fn displacement(particle: ParticleState, moment: Moment) -> Flight {
             axes = displace.axes;
             if FEATURE_SPIN && axes == AXES_PARTICLE {
                 let spin = mirrored(spin_rate(job.emitter.row, particle.spin, moment), own_axes(particle.orientation).handedness);
-                held.velocity += grouped(cross3(spin, held.moved)) * TAU;
+                held.velocity += cross(spin, held.moved) * TAU;
             }
         } else if is_jitter(force.kind) {
             let jitter = load_wobble_force(force.at);

@@ -9,7 +9,7 @@ import package::shared::particle::ParticleState;
 import package::shared::tables::Affine;
 import package::common::analytic::{Flight, add_flights, flight};
 import package::common::bindings::emitter_params;
-import package::common::math::{dot3, grouped, normalize_or, transform_point};
+import package::common::math::{normalize_or, transform_point};
 import package::common::value::Moment;
 import package::update::forces::offsets::gather_drift;
 import package::update::job::job;
@@ -33,7 +33,7 @@ fn stride_of(particle: ParticleState, start: vec3f, acceleration: vec3f, moment:
         whole = add_flights(Flight(whole.moved * drift.pace, whole.velocity * drift.pace), Flight(drift.velocity * seconds, drift.velocity));
         give *= drift.pace;
     }
-    return Stride(start, start + whole.velocity * (0.5 * seconds), grouped(start) + whole.moved, give);
+    return Stride(start, start + whole.velocity * (0.5 * seconds), start + whole.moved, give);
 }
 
 fn transform_stride(m: Affine, stride: Stride) -> Stride {
@@ -41,24 +41,24 @@ fn transform_stride(m: Affine, stride: Stride) -> Stride {
 }
 
 fn stride_from(point: vec3f, stride: Stride) -> Stride {
-    return Stride(grouped(stride.start) - point, grouped(stride.middle) - point, grouped(stride.end) - point, stride.give);
+    return Stride(stride.start - point, stride.middle - point, stride.end - point, stride.give);
 }
 
 // The direction away from the goal, over a stride that is measured from it.
 fn outward_over(away: Stride, pull: f32) -> vec3f {
     let sag = pull * away.give;
     let passed = away.end - away.start;
-    let near = max(dot3(passed, passed) * 32.0, (sag * sag) * 128.0);
-    if !(sag > 1e-15 && dot3(away.middle, away.middle) < near) {
+    let near = max(dot(passed, passed) * 32.0, (sag * sag) * 128.0);
+    if !(sag > 1e-15 && dot(away.middle, away.middle) < near) {
         return normalize_or(away.middle, vec3f(0.0));
     }
     // The potential's tip is rounded off within `sag`, which lets these rounds converge.
-    let first = sqrt(dot3(away.start, away.start) + sag * sag) + sag;
+    let first = sqrt(dot(away.start, away.start) + sag * sag) + sag;
     var outward = vec3f(0.0);
     for (var round = 0u; round < 3u; round++) {
-        let end = grouped(away.end) - outward * sag;
-        let last = sqrt(dot3(end, end) + sag * sag);
-        outward = grouped((away.start + away.end) * (1.0 / (first + last)));
+        let end = away.end - outward * sag;
+        let last = sqrt(dot(end, end) + sag * sag);
+        outward = (away.start + away.end) * (1.0 / (first + last));
     }
     return outward;
 }

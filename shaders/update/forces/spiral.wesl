@@ -6,7 +6,7 @@
 import package::shared::forces::{is_spiral, load_wobble_force};
 import package::shared::particle::stores_course_axes;
 import package::common::analytic::{Flight, add_flights};
-import package::common::math::{TAU, UP, circle, cross3, dot3, grouped, is_moving, magnitude, normalize_or};
+import package::common::math::{TAU, UP, circle, is_moving, magnitude, normalize_or};
 import package::common::random::fraction_of;
 import package::common::rotation::{axis_angle, compose, conjugate, from_basis, normalize_rotation, rotate,
     rotation_between};
@@ -26,12 +26,12 @@ fn spiral_at(course_axes: vec4f, moment: Moment) -> Flight {
         if is_spiral(force_at(i).kind) {
             let wobble = wobble_at(load_wobble_force(force_at(i).at), moment);
             let around = circle(wobble.cycles.x + fraction_of(wobble.seed));
-            let figure = Flight(vec3f(around.y, 0.0, around.x), grouped(vec3f(around.x, 0.0, -around.y) * TAU));
+            let figure = Flight(vec3f(around.y, 0.0, around.x), vec3f(around.x, 0.0, -around.y) * TAU);
             sum = add_flights(sum, wobbled(figure, wobble));
         }
     }
     let basis = own_axes(course_axes);
-    return Flight(grouped(from_basis(basis, sum.moved * job.scale)), grouped(from_basis(basis, sum.velocity * job.scale)));
+    return Flight(from_basis(basis, sum.moved * job.scale), from_basis(basis, sum.velocity * job.scale));
 }
 
 struct Winding {
@@ -52,11 +52,11 @@ fn wind_about(course_axes: vec4f, velocity: vec3f, acceleration: vec3f, span: Sp
     let turned = normalize_rotation(compose(course_axes, turn));
 
     // In radians a second. A span of no length has no turn to tell it by.
-    var turning = grouped(rotate(turned, turn.xyz)) * (span.per_second + span.per_second);
+    var turning = rotate(turned, turn.xyz) * (span.per_second + span.per_second);
     if span.seconds == 0.0 && is_led {
-        turning = cross3(velocity, acceleration) * (1.0 / dot3(velocity, velocity));
+        turning = cross(velocity, acceleration) * (1.0 / dot(velocity, velocity));
         turning *= min((MAX_COURSE_TURNING * TAU) * (1.0 / max(magnitude(turning), 1e-9)), 1.0);
     }
     let offset = spiral_at(turned, span.end);
-    return Winding(turned, Flight(offset.moved, offset.velocity + grouped(cross3(turning, offset.moved))));
+    return Winding(turned, Flight(offset.moved, offset.velocity + cross(turning, offset.moved)));
 }

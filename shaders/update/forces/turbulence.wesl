@@ -6,7 +6,7 @@
 // at exactly that point, so it is as fine after a month as at the start.
 
 import package::shared::forces::TurbulenceForce;
-import package::common::math::{circle, cross3, dot3, integers};
+import package::common::math::{circle, integers};
 import package::common::random::{hash, hashed_vector};
 
 const LATTICE_MASK = 0xfffu;
@@ -31,9 +31,9 @@ fn lattice_curl(cell: vec3u, away: vec3f, seed: u32, phase: NoisePhase) -> vec3f
     let axis = hashed_vector(hash(bits + phase.patterns.x)) * phase.weights.x
         + hashed_vector(hash(bits + phase.patterns.y)) * phase.weights.y;
     // The potential is reach⁴ (gradient · away) axis.
-    let reach = max(0.5 - dot3(away, away), 0.0);
-    let slope = gradient * reach - away * (8.0 * dot3(gradient, away));
-    return cross3(slope, axis) * ((reach * reach) * reach);
+    let reach = max(0.5 - dot(away, away), 0.0);
+    let slope = gradient * reach - away * (8.0 * dot(gradient, away));
+    return cross(slope, axis) * ((reach * reach) * reach);
 }
 
 fn curl_noise(skewed: vec3f, scrolled: vec3u, seed: u32, phase: NoisePhase) -> vec3f {

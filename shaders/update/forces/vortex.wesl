@@ -2,14 +2,14 @@
 
 import package::shared::forces::VortexForce;
 import package::shared::tables::Vector;
-import package::common::math::{cross3, dot3, magnitude, transform_vector};
+import package::common::math::{magnitude, transform_vector};
 import package::common::value::{Moment, evaluate_vector};
 import package::update::forces::list::falloff;
 import package::update::forces::pull::{Stride, outward_over, stride_from, transform_stride};
 import package::update::job::effect_space;
 
 fn across_axis(away: vec3f, axis: vec3f) -> vec3f {
-    return away - axis * dot3(away, axis);
+    return away - axis * dot(away, axis);
 }
 
 fn vortex_force(force: VortexForce, stride: Stride, moment: Moment) -> vec3f {
@@ -18,6 +18,6 @@ fn vortex_force(force: VortexForce, stride: Stride, moment: Moment) -> vec3f {
     let across = Stride(across_axis(away.start, force.axis), across_axis(away.middle, force.axis), across_axis(away.end, force.axis), away.give);
     let amounts = evaluate_vector(Vector(force.strength, force.pull, force.lift), moment);
     let outward = outward_over(across, amounts.y);
-    let sum = cross3(force.axis, outward) * amounts.x - outward * amounts.y + force.axis * amounts.z;
+    let sum = cross(force.axis, outward) * amounts.x - outward * amounts.y + force.axis * amounts.z;
     return transform_vector(space.to_world, sum * falloff(magnitude(across.middle), force.inverse_radius));
 }

@@ -23,6 +23,8 @@ pub(crate) struct ModelFacts {
     pub reach: f32,
     /// The mean length that one repeat of the texture covers on the mesh.
     pub texture_length: f32,
+    /// Whether any texture coordinate lies beyond the texture.
+    pub repeats_texture: bool,
 }
 
 /// This many triangles fit in a storage buffer within WebGPU's default limits.
@@ -91,6 +93,7 @@ impl Mesh {
             let given =
                 self.normals().and_then(|normals| Vec3::from(normals[vertex]).try_normalize());
             table.facts.reach = table.facts.reach.max(point.length() as f32);
+            table.facts.repeats_texture |= (uv - 0.5).abs().max_element() > 0.501;
             table.rows.extend([
                 point.as_vec3().extend(uv.x),
                 given.unwrap_or(face.as_vec3()).extend(uv.y),

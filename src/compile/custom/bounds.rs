@@ -54,7 +54,13 @@ pub fn check_cost(module: &naga::Module, info: &ModuleInfo) -> Result<(), String
     let mut costs: Vec<[u64; 2]> = Vec::new();
     for (handle, function) in module.functions.iter() {
         let mut callees = Vec::new();
-        let size = list_calls(&function.body, &mut callees) + function.expressions.len() as u64;
+        let weights = function.expressions.iter().map(|(at, expression)| {
+            weight_of(
+                expression,
+                info[handle][at].ty.inner_with(&module.types).size(module.to_ctx()),
+            )
+        });
+        let size = list_calls(&function.body, &mut callees) + weights.sum::<u64>();
         // A constant or a `let` that is indexed by a variable is copied to local memory.
         let indexed = function.expressions.iter().filter_map(|(_, expression)| match *expression {
             Expression::Access { base, .. } => Some(base),
@@ -85,6 +91,25 @@ pub fn check_cost(module: &naga::Module, info: &ModuleInfo) -> Result<(), String
         ));
     }
     Ok(())
+}
+
+/// How many operations an expression comes to in exact arithmetic, given the size of its result.
+fn weight_of(expression: &Expression, bytes: u32) -> u64 {
+    use naga::BinaryOperator::{Divide, Modulo};
+    use naga::MathFunction::*;
+    let components = u64::from(bytes).div_ceil(4);
+    match expression {
+        Expression::Math { fun: Abs | Min | Max | Clamp | Saturate | Sign | Step, .. } => {
+            components
+        }
+        Expression::Math {
+            fun: Floor | Ceil | Round | Trunc | Fract | Mix | Fma | Dot | Cross,
+            ..
+        } => 4 * components,
+        Expression::Math { .. } | Expression::Binary { op: Divide | Modulo, .. } => 32 * components,
+        Expression::Binary { .. } => 2 * components,
+        _ => components.div_ceil(16),
+    }
 }
 
 /// Adds the index of the function that each call is to, and returns the number of statements.

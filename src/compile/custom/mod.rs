@@ -2,26 +2,28 @@
 //! its names are prefixed so that they can't clash with the engine's.
 
 mod bounds;
+mod constants;
 mod tokens;
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use self::bounds::{check_cost, check_size, has_loops, with_budget};
+use self::constants::find_constant_error;
 use self::tokens::{declared, offset_of, tokens};
 use crate::effect::{Assets, Custom, EffectError, Problem, Twin};
 use crate::shared::MAX_LOOP_ROUNDS;
+use crate::wgsl::AUTHOR_PREFIX as PREFIX;
+use crate::wgsl::interpreter::Program;
 
 const PRELUDE: &str = include_str!("../../../shaders/common/custom/prelude.wesl");
 /// These stubs stand in for the engine's functions while the code is checked.
 const ENGINE_STUBS: &str = "fn motes_random(seed: u32, n: u32) -> f32 { return 0.0; }
     fn motes_is_spent(line: u32) -> bool { return false; }
     fn motes_sample(uv: vec2f) -> vec4f { return vec4f(); }\n";
-
-const PREFIX: &str = "user_";
 
 /// A function that an author may define. `call` compiles only if it has the right signature.
 struct Hook {
@@ -34,17 +36,17 @@ const HOOKS: [Hook; 3] = [
     Hook {
         name: "force",
         signature: "fn force(p: Particle) -> vec3f",
-        call: "fn motes_call() { let result: vec3f = force(Particle()); }",
+        call: "{ let result: vec3f = force(Particle()); }",
     },
     Hook {
         name: "initialize",
         signature: "fn initialize(p: Particle) -> Particle",
-        call: "fn motes_call() { let result: Particle = initialize(Particle()); }",
+        call: "{ let result: Particle = initialize(Particle()); }",
     },
     Hook {
         name: "fragment",
         signature: "fn fragment(p: Pixel) -> vec4f",
-        call: "fn motes_call() { let result: vec4f = fragment(Pixel()); }",
+        call: "{ let result: vec4f = fragment(Pixel()); }",
     },
 ];
 
@@ -57,6 +59,8 @@ pub(crate) struct CustomCode {
     pub initializes: bool,
     pub has_fragment: bool,
     pub twin: Twin,
+    /// What the reference runs where there is no twin. A scene on a GPU never makes it.
+    program: Arc<OnceLock<Program>>,
     /// If it has loops, the line of one in which it has run out of rounds, or 0 until then.
     pub overrun: Option<Arc<AtomicU32>>,
 }
@@ -80,24 +84,47 @@ impl CustomCode {
         }
         for hook in HOOKS.iter().filter(|hook| declared(&code).contains(hook.name)) {
             let wrong = |_| fault(format!("`{}` must be `{}`", hook.name, hook.signature));
-            check(&code, hook.call).map_err(wrong)?;
+            check(&code, &format!("fn motes_call() {}", hook.call)).map_err(wrong)?;
         }
         let overrun = has_loops(&code).then(Arc::default);
-        let source = with_prefixes(&code);
+        let source = with_prefix_on(&code, &Vec::from_iter(declared(&code)));
         let source = if overrun.is_some() { with_budget(&source) } else { source };
         parse(&format!("{source}\n{}{ENGINE_STUBS}", prelude()), 0)
             .map_err(|cause| fault(format!("a name of its own is also one of WGSL's: {cause}")))?;
         let mut hasher = std::hash::DefaultHasher::new();
         source.hash(&mut hasher);
         let (fingerprint, twin) = (hasher.finish() | 1, custom.twin.clone());
-        Ok(Self { source, fingerprint, has_force, initializes, has_fragment, twin, overrun })
+        let program = Arc::default();
+        Ok(Self {
+            source,
+            fingerprint,
+            has_force,
+            initializes,
+            has_fragment,
+            twin,
+            program,
+            overrun,
+        })
+    }
+
+    pub fn program(&self) -> &Program {
+        self.program.get_or_init(|| {
+            let calls: String =
+                self.hooks().map(|hook| with_prefix_on(hook.call, &[hook.name])).collect();
+            let entry = format!("@compute @workgroup_size(1) fn motes_call() {{ {calls} }}");
+            let source = format!("{}\n{}{ENGINE_STUBS}{entry}", self.source, prelude());
+            Program::new(naga::front::wgsl::parse_str(&source).expect("loading checks the code"))
+        })
+    }
+
+    fn hooks(&self) -> impl Iterator<Item = &'static Hook> {
+        let own = declared(&self.source);
+        HOOKS.iter().filter(move |hook| own.contains(&format!("{PREFIX}{}", hook.name)[..]))
     }
 
     /// Adds the code to a linked shader, where each of its hooks replaces an empty default.
     pub fn splice_into(&self, shader: &str) -> String {
-        let own = declared(&self.source);
-        let hooks = HOOKS.iter().map(|hook| format!("{PREFIX}{}", hook.name));
-        let defined = hooks.filter(|name| own.contains(&name[..]));
+        let defined = self.hooks().map(|hook| format!("{PREFIX}{}", hook.name));
         let disable =
             |text: String, name| text.replace(&format!("fn {name}("), &format!("fn idle_{name}("));
         defined.fold(shader.to_owned(), disable) + &self.source
@@ -115,14 +142,10 @@ impl CustomCode {
         ))
     }
 
-    pub fn lacks_fragment_twin(&self) -> bool {
-        self.has_fragment && self.twin.fragment.is_none()
-    }
-
-    /// Whether a hook that changes the particles' states has no twin for the reference to run.
-    pub fn lacks_twin(&self) -> bool {
-        (self.has_force && self.twin.force.is_none())
-            || (self.initializes && self.twin.initialize.is_none())
+    /// Whether a closure stands for a hook that changes the particles' states.
+    pub fn has_twin(&self) -> bool {
+        (self.has_force && self.twin.force.is_some())
+            || (self.initializes && self.twin.initialize.is_some())
     }
 }
 
@@ -175,14 +198,20 @@ fn parse(source: &str, own_lines: usize) -> Result<(naga::Module, ModuleInfo), S
     let module = naga::front::wgsl::parse_str(source).map_err(|error| {
         describe(error.labels().map(|(span, _)| line_of(span)).find(is_own), error.message().into())
     })?;
-    let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    // Before naga 31, packing half floats needs this. Lowering leaves none of that to the device.
+    let allowed =
+        Capabilities::from_name("SHADER_FLOAT16_IN_FLOAT32").unwrap_or(Capabilities::empty());
+    let checked = Validator::new(ValidationFlags::all(), allowed).validate(&module);
     let info = checked.map_err(|error| {
         let first: &dyn std::error::Error = error.as_inner();
         let causes = std::iter::successors(Some(first), |error| error.source());
         let cause = causes.last().map(ToString::to_string).unwrap_or_default();
         describe(error.spans().map(|&(span, _)| line_of(span)).filter(is_own).last(), cause)
     })?;
-    Ok((module, info))
+    match find_constant_error(&module) {
+        Some((span, cause)) => Err(describe(Some(line_of(span)), cause.into())),
+        None => Ok((module, info)),
+    }
 }
 
 /// The prelude as plain WGSL.
@@ -190,9 +219,11 @@ fn prelude() -> String {
     PRELUDE.split_inclusive('\n').filter(|line| !line.contains("import ")).collect()
 }
 
-fn with_prefixes(source: &str) -> String {
+/// Puts the prefix on these names, and on those of the prelude.
+fn with_prefix_on(source: &str, own: &[&str]) -> String {
     let prelude = prelude().replace(PREFIX, "");
-    let names = &declared(source) | &declared(&prelude);
+    let mut names = declared(&prelude);
+    names.extend(own);
 
     let (mut renamed, mut copied, mut previous, mut is_in_struct) = (String::new(), 0, "", false);
     for token in tokens(source) {

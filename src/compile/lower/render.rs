@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::{axes, colliders, unit, vector};
 use crate::compile::assets::Source;
+use crate::compile::assets::sheets_in;
 use crate::compile::style::{follows_palette, growth_share};
 use crate::compile::{EmitterProgram, Flow, TablesBuilder, to_ticks};
 use crate::effect::{Basis, Emitter, Facing, Frame, Orientation, Playback, Span, Trigger};
@@ -92,11 +93,21 @@ fn add_visibility(render: &mut RenderParams, program: &EmitterProgram) {
 
 fn add_material(render: &mut RenderParams, program: &EmitterProgram, tables: &mut TablesBuilder) {
     let material = &program.settings.material;
-    let rect = |(source, _)| tables.atlas_rect(&program.asset(&source));
-    let rects = Source::of_material(material).map(|sheet| sheet.map(rect));
-    [render.texture, render.normals] = rects.map(Option::unwrap_or_default);
-    let flipbook = &material.flipbook;
+    let (sheets, flipbook) = (sheets_in(&program.assets), &material.flipbook);
+    render.sheets = sheets
+        .each_ref()
+        .map(|it| it.as_ref().map(|it| tables.sheet_params(it)).unwrap_or_default());
     render.tiles = UVec2::new(flipbook.columns, flipbook.rows);
+    let of_mask = if program.style.has(MaterialFlags::SOFT_MASK) { 0.6 } else { 1.0 };
+    render.opacity =
+        sheets[TEXTURE_SHEET as usize].as_ref().map_or(of_mask, |texture| texture.sheet.opacity);
+    if let Some(texture) =
+        sheets[TEXTURE_SHEET as usize].as_ref().filter(|texture| !texture.cells.is_empty())
+    {
+        let words_a_level = word_count::<TileOutline>() * render.tiles.element_product();
+        render.first_outline = tables.first_cell_of(texture);
+        render.outlined_levels = texture.cells.len() as u32 / words_a_level;
+    }
     (render.first_tile, render.variants) = (flipbook.first, flipbook.variants);
     render.frames = flipbook.frame_count();
     render.playback = match flipbook.playback {

@@ -18,7 +18,7 @@ settings! {
         parameters: Vec<Value> = Vec::new(), FACTOR;
     }
     unsaved {
-        /// What the CPU reference runs in place of the WGSL.
+        /// What the CPU reference runs in place of interpreting the WGSL.
         twin: Twin;
     }
 }

@@ -16,6 +16,8 @@ settings! {
         texture: String = String::new(), IMAGE_FILE;
         /// Reads the texture as white, with its red channel for alpha.
         red_as_alpha: bool = false;
+        /// Each tile goes on at its opposite edge, for a texture that is made to be tiled.
+        wrap: bool = false;
         /// Cuts the texture, the normal map and the refraction map into tiles.
         flipbook: Flipbook = Flipbook::default();
         /// How the particle's alpha eats into that of the texture or mask.
@@ -49,6 +51,8 @@ impl Material {
             conflict("additive", "this needs the blend `alpha`")
         } else if self.red_as_alpha && self.texture.is_empty() {
             conflict("red_as_alpha", "this needs a `texture`")
+        } else if self.wrap && !self.has_tiles() {
+            conflict("wrap", "this needs a `texture`")
         } else if self.flipbook != Flipbook::default() && !self.has_tiles() {
             conflict("flipbook", "this needs a `texture`")
         } else if self.refraction.is_some() && (self.blend != Blend::Alpha || self.lit.is_some()) {
@@ -105,7 +109,7 @@ settings! {
         width: [f64; 2] = [1.0, 1.0], FRACTION;
     }
 
-    /// How a particle takes light, pixel by pixel.
+    /// How a particle takes light.
     pub struct Lit checked by Lit::check_metal {
         /// Multiplies the light of directional and point lights.
         diffuse: f64 = 1.0, BRIGHTNESS;

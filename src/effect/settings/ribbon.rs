@@ -17,6 +17,13 @@ settings! {
     }
 }
 
+impl Ribbon {
+    /// Whether the texture's end meets its start somewhere along it.
+    pub(crate) fn wraps_texture(&self) -> bool {
+        !self.mirror && (self.mapping == Mapping::PerParticle || self.repeats.abs() > 1.0)
+    }
+}
+
 choices! {
     /// How a texture is laid along a ribbon. Its right side is towards the newest particle.
     pub enum Mapping {

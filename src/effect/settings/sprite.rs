@@ -28,7 +28,7 @@ settings! {
         stretch_offset: f64 = 0.0, SIGNED_FRACTION;
         /// The least width and height on the screen.
         min_pixels: f64 = 0.0, PIXELS;
-        /// Cuts off the corners, which spares a sixth of the pixels.
+        /// Cuts off the corners, even where they aren't clear.
         octagon: bool = false;
         /// How deep the box is within which a `decal` paints. Without it, as deep as wide.
         thickness: Option<f64> = None, REACH;

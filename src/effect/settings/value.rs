@@ -96,6 +96,17 @@ impl Value {
     }
 }
 
+impl Value<Color> {
+    /// An upper bound on every particle's red, green and blue.
+    pub(crate) fn brightest(&self) -> f64 {
+        let most = |&Color([r, g, b, _]): &Color| r.max(g).max(b);
+        let of_curve =
+            |curve: &Curve<Color>| curve.keys.iter().map(|key| most(&key.value)).reduce(f64::max);
+        let curves = [&self.over_life, &self.over_emitter].into_iter().filter_map(of_curve);
+        most(&self.range[0]).max(most(&self.range[1])) * curves.product::<f64>()
+    }
+}
+
 impl<T> From<[T; 2]> for Value<T> {
     fn from(range: [T; 2]) -> Self {
         Self {

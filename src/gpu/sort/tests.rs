@@ -58,6 +58,7 @@ fn equal_keys_keep_their_order() {
     with_both_kinds(|sorter| {
         for mask in [0, 1, 0x0101_0101, 0xff00_0000] {
             let keys: Vec<_> = random_keys(10_000).iter().map(|key| key & mask).collect();
+            check(sorter, &keys[..640], true);
             check(sorter, &keys, true);
         }
     });
@@ -65,13 +66,16 @@ fn equal_keys_keep_their_order() {
 
 #[test]
 fn equal_keys_go_by_their_ties() {
-    let keys: Vec<_> = random_keys(9_000).iter().map(|key| key & 0x8000_1001).collect();
     with_both_kinds(|sorter| {
-        for bits in [3, 12, 20, 31] {
+        for (count, bits) in [(9_000, 3), (9_000, 12), (9_000, 20), (9_000, 31), (960, 3)] {
+            let mut keys: Vec<_> = random_keys(count).iter().map(|key| key & 0x8000_1001).collect();
             let mut ties: Vec<_> =
-                random_keys(9_001)[1..].iter().map(|tie| tie >> (32 - bits)).collect();
-            ties.iter_mut().step_by(7).for_each(|tie| *tie = LEFT_OUT);
-            let mut expected: Vec<_> = (0..9_000).filter(|index| index % 7 != 0).collect();
+                random_keys(count + 1)[1..].iter().map(|tie| tie >> (32 - bits)).collect();
+            ties.iter_mut()
+                .zip(&mut keys)
+                .step_by(7)
+                .for_each(|(tie, key)| (*tie, *key) = (LEFT_OUT, LEFT_OUT));
+            let mut expected: Vec<_> = (0..count).filter(|index| index % 7 != 0).collect();
             expected.sort_by_key(|&index| (keys[index as usize], ties[index as usize]));
             sorter.set_keys(&keys).unwrap();
             sorter.set_ties(&ties, bits).unwrap();
@@ -84,8 +88,8 @@ fn equal_keys_go_by_their_ties() {
 #[test]
 fn keys_that_are_not_drawn_are_left_out() {
     with_both_kinds(|sorter| {
-        for kept_of_eight in [0, 1, 7] {
-            let mut keys = random_keys(9_000);
+        for (count, kept_of_eight) in [(9_000, 0), (9_000, 1), (9_000, 7), (960, 0), (960, 5)] {
+            let mut keys = random_keys(count);
             keys.iter_mut()
                 .filter(|key| **key % 8 >= kept_of_eight)
                 .for_each(|key| *key = LEFT_OUT);

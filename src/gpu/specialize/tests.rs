@@ -58,6 +58,114 @@ fn every_entry_point_fits_the_default_limits_and_the_step_has_bindings_to_spare(
     }
 }
 
+/// Each kernel that is made exact, with every switch on.
+fn exact_kernels() -> impl Iterator<Item = naga::Module> {
+    let all = variants().into_iter().rev().nth(1).unwrap();
+    let steps = parse(Root::Step).entry_points.into_iter().map(|entry| (Root::Step, entry.name));
+    steps.chain([(Root::View, "inspect".into())]).map(move |(root, entry)| {
+        let mut module = specialize(&parse(root), &[&entry], all);
+        root.lower(&mut module, true, false);
+        module
+    })
+}
+
+fn functions_of(module: &naga::Module) -> impl Iterator<Item = &naga::Function> {
+    module
+        .functions
+        .iter()
+        .map(|(_, it)| it)
+        .chain(module.entry_points.iter().map(|it| &it.function))
+}
+
+#[test]
+fn exact_kernels_are_valid_as_they_are_written_out_for_a_browser() {
+    for module in exact_kernels() {
+        let validate = |module| {
+            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
+        };
+        let flags = naga::back::wgsl::WriterFlags::empty();
+        let text = naga::back::wgsl::write_string(&module, &validate(&module), flags).unwrap();
+        validate(&naga::front::wgsl::parse_str(&text).unwrap());
+    }
+}
+
+#[test]
+fn exact_kernels_leave_the_driver_only_functions_that_it_cannot_approximate() {
+    use naga::MathFunction::*;
+    // The inverse root is a guess, which is then corrected.
+    let exact = [
+        Abs,
+        Min,
+        Max,
+        Clamp,
+        Saturate,
+        Sign,
+        Floor,
+        Ceil,
+        Round,
+        Trunc,
+        CountOneBits,
+        ReverseBits,
+        FirstLeadingBit,
+        InverseSqrt,
+    ];
+    for module in exact_kernels() {
+        for (_, expression) in functions_of(&module).flat_map(|it| it.expressions.iter()) {
+            assert!(
+                !matches!(expression, naga::Expression::Math { fun, .. } if !exact.contains(fun)),
+                "{expression:?}"
+            );
+        }
+    }
+}
+
+/// Direct3D's FXC refuses that.
+#[test]
+fn no_shader_stores_to_a_vector_by_a_variable_index() {
+    fn stores_in(block: &naga::Block) -> Vec<naga::Handle<naga::Expression>> {
+        use naga::Statement::*;
+        let of_statement = |statement: &naga::Statement| match statement {
+            &Store { pointer, .. } => vec![pointer],
+            Block(block) => stores_in(block),
+            If { accept: a, reject: b, .. } | Loop { body: a, continuing: b, .. } => {
+                [stores_in(a), stores_in(b)].concat()
+            }
+            Switch { cases, .. } => cases.iter().flat_map(|case| stores_in(&case.body)).collect(),
+            _ => Vec::new(),
+        };
+        block.iter().flat_map(of_statement).collect()
+    }
+    let picks = |function: &naga::Function,
+                 info: &naga::valid::FunctionInfo,
+                 module: &naga::Module| {
+        stores_in(&function.body).into_iter().any(|pointer| {
+            let is_in_vector = matches!(
+                info[pointer].ty.inner_with(&module.types),
+                naga::TypeInner::ValuePointer { .. }
+            );
+            is_in_vector && matches!(function.expressions[pointer], naga::Expression::Access { .. })
+        })
+    };
+    let culprits = |module: &naga::Module| {
+        let info =
+            Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module).unwrap();
+        let of_functions = module.functions.iter().map(|(handle, _)| &info[handle]);
+        let infos = of_functions
+            .chain((0..module.entry_points.len()).map(|index| info.get_entry_point(index)));
+        functions_of(module)
+            .zip(infos)
+            .filter(|(function, info)| picks(function, info, module))
+            .count()
+    };
+    assert_eq!(ROOTS.map(|root| culprits(&parse(root))), [0; 4]);
+
+    let code = "fn user_f(i: u32) { var v: vec4f; var m: mat2x2f; v[i] = 1.0; m[i][i] = 2.0; m[i] = v.xy; }";
+    let mut authors = naga::front::wgsl::parse_str(code).unwrap();
+    assert_eq!(culprits(&authors), 1);
+    Root::Draw.lower(&mut authors, false, true);
+    assert_eq!(culprits(&authors), 0);
+}
+
 #[test]
 fn a_variant_holds_only_the_code_that_its_switches_reach() {
     let whole = parse(Root::Step);

@@ -26,7 +26,7 @@ fn rewind(stretch: Flight, flown: u32, lag: u32, unit_seconds: f32) -> Flight {
 
 fn along_spline(velocities: Velocities, mean: Vec3, seconds: f32, share: f32) -> Flight {
     let (change, surplus) = (velocities.start - velocities.end, mean - velocities.end);
-    let when = saturate(dot3(surplus, change) * (1.0 / dot3(change, change).max(1e-30)));
+    let when = saturate(dot(surplus, change) * (1.0 / dot(change, change).max(1e-30)));
     let rest = surplus - change * when;
     let width = (when.min(1.0 - when) * 3.0).clamp(1e-5, 1.0);
     let first = if when > 0.5 { 1.0 - width } else { 0.0 };

@@ -22,7 +22,7 @@ pub fn rotate(rotation: Vec4, v: Vec3) -> Vec3 {
 }
 
 pub fn normalize_rotation(rotation: Vec4) -> Vec4 {
-    let squared = dot3(rotation.truncate(), rotation.truncate()) + rotation.w * rotation.w;
+    let squared = dot(rotation.truncate(), rotation.truncate()) + rotation.w * rotation.w;
     if squared > 1e-30 { rotation * (1.0 / squared.sqrt()) } else { NO_ROTATION }
 }
 
@@ -42,8 +42,8 @@ pub fn from_rotation_vector(v: Vec3) -> Vec4 {
 pub fn rotation_between(start: Vec3, end: Vec3) -> Vec4 {
     let (sum, Vec3 { x, y, z }) = (start + end, start);
     let side = if z.abs() > 0.7 { Vec3::new(z, 0.0, -x) } else { Vec3::new(-y, x, 0.0) };
-    let halfway = normalize_or(if dot3(sum, sum) > 1e-8 { sum } else { side }, side);
-    cross3(start, halfway).extend(dot3(start, halfway))
+    let halfway = normalize_or(if dot(sum, sum) > 1e-8 { sum } else { side }, side);
+    cross(start, halfway).extend(dot(start, halfway))
 }
 
 pub fn twist_of(rotation: Vec4) -> Vec2 {

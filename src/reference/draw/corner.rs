@@ -6,6 +6,8 @@ use super::pixel::Shading;
 use crate::reference::view::projection::plane_at;
 use crate::shared::*;
 
+const MAX_MIP_ERROR: f32 = 1.0;
+
 /// The values that are interpolated across a primitive.
 #[derive(Clone, Copy, Default)]
 pub struct Corner {
@@ -67,14 +69,20 @@ impl Shading<'_> {
         self.on_screen(Corner { in_view, ..corner }, view.scaled_pixel(moved), depth, w)
     }
 
+    /// A billboard's corner, apart from where it is.
+    pub fn billboard_corner(&self) -> Corner {
+        let Primitive { b, c, d, .. } = *self.primitive;
+        let [right, up] = [b, c].map(|axis| normalize_or(axis - d * axis.dot(d), Vec3::ZERO));
+        Corner { right, up, normal: d, ..self.plain_corner() }
+    }
+
     fn rectangle_corner(&self, towards: Vec2) -> Corner {
-        let Primitive { a, b, c, d, density, .. } = *self.primitive;
+        let Primitive { a, b, c, density, .. } = *self.primitive;
         let w = self.view.w_at(a + b * towards.x + c * towards.y);
         let reach = 1.0 + (0.5 * w / density).clamp(Vec2::ZERO, Vec2::ONE);
         let offset = towards * reach;
-        let [right, up] = [b, c].map(|axis| normalize_or(axis - d * axis.dot(d), Vec3::ZERO));
         let along = 0.5 + 0.5 * offset.x;
-        let corner = Corner { offset, reach, along, right, up, normal: d, ..self.plain_corner() };
+        let corner = Corner { offset, reach, along, ..self.billboard_corner() };
         let behind =
             if self.render.facing <= FACING_UPRIGHT { b.length().min(c.length()) } else { 0.0 };
         self.placed_at(corner, a + b * offset.x + c * offset.y, behind)
@@ -88,13 +96,26 @@ impl Shading<'_> {
         self.on_screen(corner, Vec2::select(towards.cmpgt(Vec2::ZERO), high, low), 0.0, 1.0)
     }
 
-    /// Corner `n` of the eight around the outline.
-    fn primitive_corner(&self, n: usize) -> Corner {
-        let mut towards =
-            [Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE][n / 2];
-        if self.has(MaterialFlags::OCTAGON) {
-            towards[usize::from((n + 1) % 4 >= 2)] *= 0.41421357;
-        }
+    /// The size on the screen of a primitive that takes one choice of mip levels.
+    pub fn even_pixels(&self) -> Option<Vec2> {
+        let (view, primitive) = (self.view, self.primitive);
+        let is_even = match self.head.role {
+            ROLE_BILLBOARD => primitive.is_even_billboard(view),
+            ROLE_MESH => primitive.is_even_within(view, primitive.bounding_sphere(ROLE_MESH).w),
+            _ => false,
+        };
+        is_even.then(|| (2.0 * primitive.density / view.w_at(primitive.a)).max(Vec2::splat(1e-6)))
+    }
+
+    pub fn leeway(&self) -> f32 {
+        let (Corner { color, fade, .. }, emissive) =
+            (self.plain_corner(), unpack_pair(self.primitive.glow).y);
+        let gain = (color.with_w(1.0).max_element() * (1.0 + emissive) * color.w * fade).max(0.25);
+        let is_reshaped = self.has(MaterialFlags::CLIP | MaterialFlags::CUSTOM_FRAGMENT);
+        if is_reshaped { 0.0 } else { MAX_MIP_ERROR / gain.max(gain.sqrt()) }
+    }
+
+    fn primitive_corner(&self, towards: Vec2) -> Corner {
         match self.head.role {
             ROLE_RIBBON => self.ribbon_corner(towards),
             ROLE_DECAL => self.decal_corner(towards),
@@ -133,12 +154,10 @@ impl Shading<'_> {
                 .filter_map(|index| self.mesh_triangle(load_record(data, at(index))))
                 .for_each(|triangle| draw(&triangle));
         }
-        let corners: [_; 8] = std::array::from_fn(|n| self.primitive_corner(n));
-        let count = if self.has(MaterialFlags::OCTAGON) { 6 } else { 2 };
+        let corner = |towards: [f32; 2]| self.primitive_corner(towards.into());
+        let [a, b, c, d] = [[1.0, -1.0], [1.0; 2], [-1.0, 1.0], [-1.0; 2]].map(corner);
         let is_ribbon = self.head.role == ROLE_RIBBON;
-        for (index, triangle) in OCTAGON.iter().enumerate().take(count) {
-            let is_hard = [is_ribbon && index == 0, false, is_ribbon && index == 1];
-            draw(&Triangle { corners: triangle.map(|n| corners[usize::from(n)]), is_hard });
-        }
+        draw(&Triangle { corners: [a, c, d], is_hard: [is_ribbon, false, false] });
+        draw(&Triangle { corners: [a, b, c], is_hard: [false, false, is_ribbon] });
     }
 }

@@ -1,15 +1,19 @@
 //! The twin of a view's draws, with the depth test and the blending around their shaders.
 
+use std::collections::HashMap;
+
 use glam::{UVec2, Vec2, Vec4};
 
 use super::corner::Corner;
 use super::host::Host;
+use super::leeway::{Latitude, SAMPLER_ERROR, Target};
 use super::pixel::Shading;
 use super::raster::{Fragment, rasterize};
 use super::upsample::upsample;
 use crate::compile::Layer;
 use crate::reference::sort::sort;
 use crate::reference::view::cull::{Culled, cull};
+use crate::reference::view::light_grid::allot_light_grids;
 use crate::reference::view::mask::{mask_at, sprite_shape};
 use crate::reference::view::present::Stage;
 use crate::reference::view::projection::{is_on_side, plane_at, project};
@@ -24,14 +28,7 @@ pub struct Drawing<'a> {
     pub environment: &'a Environment,
     pub culled: Culled,
     order: Vec<u32>,
-}
-
-/// A picture being drawn.
-struct Target<'a> {
-    size: UVec2,
-    color: &'a mut [[f32; 4]],
-    /// Marks the pixels where another rasteriser may rightly show something else.
-    ambiguous: Vec<bool>,
+    light_grids: HashMap<usize, UVec2>,
 }
 
 enum Depth<'a> {
@@ -49,14 +46,21 @@ impl<'a> Drawing<'a> {
     ) -> Self {
         let culled = cull(stage, view, blending);
         let order = sort(&culled.keys, stage);
-        Self { stage, view, environment, culled, order }
+        let cells = environment.light_cells_for(view, stage.list);
+        let light_grids = allot_light_grids(stage.tables, view, (&culled, &order), cells);
+        Self { stage, view, environment, culled, order, light_grids }
     }
 
-    /// Returns which pixels are ambiguous. Meshes that write depth are drawn with the far side.
-    pub fn draw(&self, side: Side, backdrop: &mut Backdrop) -> Vec<bool> {
+    /// Returns each pixel's leeway. Meshes that write depth are drawn with the far side.
+    pub fn draw(
+        &self,
+        side: Side,
+        backdrop: &mut Backdrop,
+        latitude: Option<Latitude>,
+    ) -> Vec<Vec4> {
         let Backdrop { color, depth, shadow_map } = backdrop;
         let (size, color) = (UVec2::from(color.size()), color.pixels_mut());
-        let mut target = Target { size, ambiguous: vec![false; color.len()], color };
+        let mut target = Target::new(size, color, latitude);
         let mut host = Host { shadow_map: shadow_map.as_deref(), ..self.host() };
 
         if side != Side::Near {
@@ -76,7 +80,7 @@ impl<'a> Drawing<'a> {
                 self.draw_halved(host, &mut target);
             }
         }
-        target.ambiguous
+        target.leeway
     }
 
     pub fn cast_shadows(&self, map: &mut [f32]) {
@@ -84,8 +88,9 @@ impl<'a> Drawing<'a> {
         for &index in &self.order {
             let shading = self.shading(index as usize, self.host());
             shading.for_each_triangle(|triangle| {
-                rasterize(triangle, Vec4::ONE, size, |fragment| {
-                    let Fragment { index, is_covered, weights, depth, .. } = fragment;
+                rasterize(triangle, Vec4::ONE, size, 0.0, |fragment| {
+                    let Fragment { index, is_covered, depth, .. } = fragment;
+                    let weights = fragment.weights_at(Vec2::ZERO);
                     let passes = is_covered && self.is_visible(depth, Some(map[index]));
                     if passes && shading.casts_shadow(&Corner::mix(&triangle.corners, weights)) {
                         map[index] = depth;
@@ -115,10 +120,12 @@ impl<'a> Drawing<'a> {
     fn shading<'b>(&'b self, index: usize, host: Host<'b>) -> Shading<'b> {
         let (tables, primitive) = (self.stage.tables, self.culled.primitive(index));
         let render = &tables.emitter_params[primitive.row as usize].render;
-        let [texture, normals] = [render.texture, render.normals].map(|rect| tables.sheet(rect));
+        let sheets = tables.sheets[primitive.row as usize].each_ref();
+        let [texture, normals] = sheets.map(|it| it.as_ref().map(|asset| &asset.sheet));
         let (view, head, is_ambiguous) = (self.view, self.culled.head(index), false.into());
         let is_halved = self.layer_of(head) == Layer::Halved;
-        Shading {
+        let mut shading = Shading {
+            light_grid: None,
             tables,
             view,
             host,
@@ -129,24 +136,29 @@ impl<'a> Drawing<'a> {
             normals,
             is_halved,
             is_ambiguous,
-        }
+            sampler_error: Vec2::ZERO.into(),
+        };
+        shading.light_grid = self.light_grids.get(&index).map(|&cells| shading.light_nodes(cells));
+        shading
     }
 
     fn draw_halved(&self, host: Host, target: &mut Target) {
         let size = (target.size + 1) / 2;
-        let count = size.element_product() as usize;
-        let color = &mut vec![[0.0; 4]; count];
-        let mut small = Target { size, color, ambiguous: vec![false; count] };
+        let color = &mut vec![[0.0; 4]; size.element_product() as usize];
+        let mut small = Target::new(size, color, target.latitude);
         self.draw_layer(Layer::Halved, host, &mut small, Depth::Untested);
-        for (index, color) in (0..).zip(target.color.iter_mut()) {
+        for index in 0..target.size.element_product() {
             let pixel = UVec2::new(index % target.size.x, index / target.size.x).as_vec2() + 0.5;
-            let mut source = Vec4::ZERO;
+            let (index, mut source, mut leeway) = (index as usize, Vec4::ZERO, Vec4::ZERO);
             for (at, share) in upsample(&host, pixel) {
                 let at = at.y as usize * size.x as usize + at.x as usize;
                 source += Vec4::from(small.color[at]) * share;
-                target.ambiguous[index as usize] |= small.ambiguous[at];
+                leeway += small.leeway[at] * share;
             }
-            blend(BLEND_ALPHA, source, color);
+            let behind = Vec4::from(target.color[index]).with_w(0.0);
+            target.blend(index, BLEND_ALPHA, source, 0.0, |_| source);
+            target.leeway[index] += leeway + behind * leeway.w;
+            target.mark_ambiguous_if(index, !leeway.is_finite());
         }
     }
 
@@ -162,24 +174,36 @@ impl<'a> Drawing<'a> {
     fn draw_primitive(&self, shading: &Shading, target: &mut Target, depth: &mut Depth) {
         let layer = self.layer_of(shading.head);
         let scale = if layer == Layer::Halved { Vec4::new(0.5, 0.5, 1.0, 1.0) } else { Vec4::ONE };
+        let shift = Latitude::shift(target.latitude, shading.has(MaterialFlags::CUSTOM_FRAGMENT));
+        let mode = shading.head.material.blend;
         shading.for_each_triangle(|triangle| {
-            rasterize(triangle, scale, target.size, |fragment| {
+            rasterize(triangle, scale, target.size, shift, |fragment| {
                 let (at, is_tested) = (fragment.index, !shading.ignores_depth());
                 let scene = depth.at(at);
                 let is_level = scene.is_some_and(|scene| {
                     (scene - fragment.depth).abs() < fragment.depth_margin + 2e-7 * scene
                 });
-                target.ambiguous[at] |= fragment.is_on_hard_edge || (is_tested && is_level);
-                if !fragment.is_covered || (is_tested && !self.is_visible(fragment.depth, scene)) {
+                target.mark_ambiguous_if(at, fragment.is_on_hard_edge || (is_tested && is_level));
+                if is_tested && !self.is_visible(fragment.depth, scene) {
                     return;
                 }
-                let corner = Corner::mix(&triangle.corners, fragment.weights);
-                let source = shading.shade(&corner, layer == Layer::Halved);
-                target.ambiguous[at] |= shading.is_ambiguous.take();
+                let shade = |off: Vec2| {
+                    shading.sampler_error.set(off.map(sign) * SAMPLER_ERROR);
+                    shading.shade(
+                        &Corner::mix(&triangle.corners, fragment.weights_at(off)),
+                        layer == Layer::Halved,
+                    )
+                };
+                if !fragment.is_covered {
+                    return target.graze(at, mode, shift, shade);
+                }
+                shading.is_ambiguous.set(false);
+                let source = shade(Vec2::ZERO);
+                target.mark_ambiguous_if(at, shading.is_ambiguous.get());
                 if layer == Layer::Solids && source.max_element() < 0.002 {
-                    return;
+                    return target.graze(at, mode, shift, shade);
                 }
-                blend(shading.head.material.blend, source, &mut target.color[at]);
+                target.blend(at, mode, source, shift, shade);
                 if let Depth::Written(depth) = depth {
                     depth[at] = fragment.depth;
                 }
@@ -196,7 +220,7 @@ impl<'a> Drawing<'a> {
         let (color, covers) = (sprite.color(), f32::from(material.blend != BLEND_ADDITIVE));
         let premultiplied = color.with_w(covers) * (color.w * shape.fade);
 
-        let [low, high] = shape.pixels;
+        let ([low, high], shift) = (shape.pixels, Latitude::shift(target.latitude, false));
         for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
             let offset = Vec2::new(x as f32, y as f32) + 0.5 - footprint.centre;
             let in_view = sprite.centre() + (offset * pixel_size).extend(0.0);
@@ -204,8 +228,10 @@ impl<'a> Drawing<'a> {
             let at = y * target.size.x as usize + x;
             let distance = plane_at(view.split, in_view);
             if is_on_side(side, distance) && self.is_visible(depth, scene.at(at)) {
-                let source = premultiplied * mask_at(shape.mask, offset / shape.half, shape.half);
-                blend(material.blend, source, &mut target.color[at]);
+                let shade = |off| {
+                    premultiplied * mask_at(shape.mask, (offset + off) / shape.half, shape.half)
+                };
+                target.blend(at, material.blend, shade(Vec2::ZERO), shift, shade);
             }
         }
     }
@@ -225,13 +251,4 @@ impl Depth<'_> {
             Self::Written(depth) => Some(depth[index]),
         }
     }
-}
-
-/// Blends a premultiplied colour into a pixel.
-fn blend(mode: u32, source: Vec4, pixel: &mut [f32; 4]) {
-    let behind = Vec4::from(*pixel);
-    *pixel = match mode {
-        BLEND_MULTIPLY => (source * behind + behind * (1.0 - source.w)).with_w(behind.w).into(),
-        _ => (source + behind * (1.0 - source.w)).into(),
-    };
 }

@@ -2,13 +2,15 @@
 
 use glam::{FloatExt, Vec2, Vec3};
 
+use super::corner::Corner;
 use super::host::Host;
 use super::pixel::Shading;
+use super::surface::Surface;
 use crate::reference::view::projection::plane_at;
 use crate::shared::*;
 
 impl Host<'_> {
-    fn shadow_visibility(&self, map: &[f32], point: Vec3) -> f32 {
+    pub fn shadow_visibility(&self, map: &[f32], point: Vec3) -> f32 {
         let (size, slope) = (self.environment.shadow_size, self.environment.shadow_slope);
         let [x, y, depth, w] = self.environment.to_shadow.map(|row| plane_at(row, point));
         let (at, depth) = (Vec2::new(x, y) / w.max(1e-12), saturate(depth / w.max(1e-12)));
@@ -48,29 +50,65 @@ fn ggx_specular(normal: Vec3, light: Vec3, to_camera: Vec3, f0: Vec3, roughness:
     fresnel * (spread * spread * cosines.x * 0.25 / unmasked)
 }
 
+pub struct Reflected {
+    pub diffuse: Vec3,
+    specular: Vec3,
+    pub shadowed_share: f32,
+}
+
 impl Shading<'_> {
-    pub fn lit_color(&self, point: Vec3, normal: Vec3, albedo: Vec3) -> Vec3 {
+    pub fn shadow_map(&self) -> Option<&[f32]> {
+        self.host.shadow_map.filter(|_| self.has(MaterialFlags::SHADOWS))
+    }
+
+    pub fn lit_color(&self, corner: &Corner, surface: &Surface) -> Vec3 {
+        let (albedo, environment) = (surface.color.truncate(), self.host.environment);
+        let is_in_grid = self.light_grid.is_some() && environment.is_shadow_finished != 0;
+        let shadow = self
+            .shadow_map()
+            .filter(|_| !is_in_grid)
+            .map(|map| self.host.shadow_visibility(map, surface.point));
+        if let Some(grid) = &self.light_grid {
+            let mapped = grid.mapped_light(surface.place);
+            return albedo
+                * (mapped.truncate()
+                    + environment.shadowed_color * (mapped.w * shadow.unwrap_or(0.0)));
+        }
+        let reflected = self.reflected_at(corner, surface, shadow.unwrap_or(1.0));
+        albedo * reflected.diffuse + reflected.specular
+    }
+
+    /// It visits every light, and so checks that the shaders cull none that counts.
+    pub fn reflected_at(&self, corner: &Corner, surface: &Surface, shadow: f32) -> Reflected {
         let Self { host, render, view, .. } = *self;
-        let map = host.shadow_map.filter(|_| self.has(MaterialFlags::SHADOWS));
-        let shadow = map.map_or(1.0, |map| host.shadow_visibility(map, point));
-        let (mut diffuse, mut specular) = (Vec3::ZERO, Vec3::ZERO);
+        let (point, normal, albedo) =
+            (surface.point, self.normal_at(corner, surface), surface.color.truncate());
+        let (mut diffuse, mut specular, mut shadowed_share) = (Vec3::ZERO, Vec3::ZERO, 0.0);
         for host_light in host.environment.lights() {
             let HostLight { position: mut light, reach, mut color, is_shadowed } = *host_light;
             color *= if is_shadowed != 0 { shadow } else { 1.0 };
+            let mut falloff = 1.0;
             if reach > 0.0 {
                 let metres = (light - point) / view.metre();
                 let window = saturate(1.0 - (metres.length_squared() / (reach * reach)).powi(2));
                 light = normalize_or(metres, normal);
-                color *= window * window / (metres.length_squared() + 0.01);
+                falloff = window * window / (metres.length_squared() + 0.01);
             }
-            diffuse += color * saturate(normal.dot(light)).lerp(1.0, render.backlight);
+            let share = falloff * saturate(normal.dot(light)).lerp(1.0, render.backlight);
+            diffuse += color * share;
+            shadowed_share += share * is_shadowed as f32;
             if self.has(MaterialFlags::GLOSS) {
                 let f0 = Vec3::splat(0.04).lerp(albedo, render.metallic);
                 let to_camera = view.towards_camera(point);
-                specular += color * ggx_specular(normal, light, to_camera, f0, render.roughness);
+                specular +=
+                    color * falloff * ggx_specular(normal, light, to_camera, f0, render.roughness);
             }
         }
-        albedo * host.ambient_on(normal, render.backlight) * render.ambient
-            + (albedo * diffuse * (1.0 - render.metallic) + specular) * render.diffuse
+        Reflected {
+            diffuse: host.ambient_on(normal, render.backlight) * render.ambient
+                + diffuse * ((1.0 - render.metallic) * render.diffuse),
+            specular: specular * render.diffuse,
+            shadowed_share: shadowed_share * render.diffuse,
+        }
     }
 }

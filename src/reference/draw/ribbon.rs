@@ -106,7 +106,7 @@ impl Shading<'_> {
         }
         let (tables, params, unweight) =
             (self.tables, self.params(), 1.0 / corner.weight.max(0.01));
-        let pixel = corner.clip.w / self.density().y;
+        let pixel = self.view.w_at(corner.in_view) / self.density().y;
         let within = (corner.ends / pixel + 0.5).map(saturate);
         let times =
             (corner.times * unweight).min(Vec2::splat(if within.x < 1.0 { 0.9999 } else { 1e12 }));

@@ -1,56 +1,87 @@
 //! The twin of `draw/texture.wesl`, and of the sampler that it uses.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{BVec2, UVec2, Vec2, Vec4};
 
-use crate::compile::Tables;
-use crate::compile::sheet::{Sheet, last_level, origin_of, tile_at};
+use crate::compile::sheet::Sheet;
 use crate::shared::*;
 
-#[derive(Clone, Copy)]
+const MAX_TAPS: f32 = 32.0;
+
+#[derive(Clone, Copy, Default)]
 pub struct Tiling {
-    pub grid: UVec2,
+    pub columns: u32,
     pub tiles: [u32; 2],
     pub blend: f32,
     pub pixels: Vec2,
+    /// The size that chooses the mip levels, which an even primitive has one of for all its pixels.
+    pub lookup_pixels: Vec2,
+    pub leeway: f32,
+    pub has_distortion: bool,
+    /// How many texels off the sampler is taken to read: see `leeway`.
+    pub sampler_error: Vec2,
+}
+
+struct Lookup {
+    level: u32,
+    weight: f32,
+    taps: f32,
+    is_tall: bool,
 }
 
 pub fn unpremultiply(texel: Vec4) -> Vec4 {
     (texel / texel.w.max(1e-6)).with_w(texel.w)
 }
 
-impl Tables {
-    pub fn sheet(&self, rect: AtlasRect) -> Option<&Sheet> {
-        let found = self.atlas.places.iter().find(|&&(_, origin)| origin == rect.origin);
-        found.filter(|_| rect.tile.x != 0).map(|(asset, _)| &asset.sheet)
-    }
-}
-
 impl Sheet {
-    fn sample_level(&self, grid: UVec2, tile: u32, level: u32, uv: Vec2) -> Vec4 {
-        let size = tile_at(self.tile, level);
-        let origin =
-            origin_of(self.tile, grid, level) + UVec2::new(tile % grid.x, tile / grid.x) * size;
-        let at = (uv * size.as_vec2() - 0.5).clamp(Vec2::ZERO, (size - 1).as_vec2());
-        let texel = |x, y| self.texel(origin + (at.as_uvec2() + UVec2::new(x, y)).min(size - 1));
+    fn lookup_of(&self, tiling: &Tiling) -> Lookup {
+        let texels = self.tile.as_vec2() / tiling.lookup_pixels;
+        let most_taps = if tiling.has_distortion { MAX_TAPS } else { 1.0 };
+        let ratio = texels.max_element() / texels.min_element().max(1.0);
+        let taps = ratio.min(1.75 * ratio - 6.0).clamp(1.0, most_taps);
+        let detail = (texels.max_element() / taps).log2().clamp(0.0, self.last_level() as f32);
+        let slack = (tiling.leeway / self.levels[detail as usize].contrast.max(1e-6)).min(0.45);
+        let weight = saturate((detail.fract() - slack) / (1.0 - 2.0 * slack));
+        let level = detail as u32 + weight as u32;
+        let [weight, taps] = unpack_pair(pack_pair(weight.fract(), taps)).into();
+        Lookup { level, weight, taps, is_tall: texels.y > texels.x }
+    }
+
+    fn sample_level(&self, tile: UVec2, level: u32, uv: Vec2, error: Vec2) -> Vec4 {
+        let (size, border) = (self.tile_at(level), UVec2::from(self.wraps));
+        let last = size + 2 * border - 1;
+        let at = (uv * size.as_vec2() + border.as_vec2() - 0.5 + error)
+            .clamp(Vec2::ZERO, last.as_vec2());
+        let texel = |x, y| {
+            let within = (at.as_uvec2() + UVec2::new(x, y)).min(last);
+            self.levels[level as usize].texel(self.format, tile * (last + 1) + within)
+        };
         let row = |y| texel(0, y).lerp(texel(1, y), at.x.fract());
         row(0).lerp(row(1), at.y.fract())
     }
 
-    fn sample_tile(&self, tiling: &Tiling, tile: u32, uv: Vec2) -> Vec4 {
-        let texels = (self.tile.as_vec2() / tiling.pixels).max_element();
-        let detail = texels.log2().clamp(0.0, last_level(self.tile) as f32);
-        let at = |level: u32| self.sample_level(tiling.grid, tile, level, uv);
-        match detail.fract() {
-            0.0 => at(detail as u32),
-            share => at(detail as u32).lerp(at(detail as u32 + 1), share),
-        }
+    fn sample_frames(&self, lookup: &Lookup, tiling: &Tiling, uv: Vec2) -> Vec4 {
+        let uv = Vec2::select(self.wraps, uv.fract_gl(), uv);
+        let blended = |share: f32, at: &dyn Fn(u32) -> Vec4| match share {
+            0.0 => at(0),
+            _ => at(0).lerp(at(1), share),
+        };
+        blended(tiling.blend, &|frame| {
+            let index = tiling.tiles[frame as usize];
+            let tile = UVec2::new(index % tiling.columns, index / tiling.columns);
+            blended(lookup.weight, &|coarser| {
+                self.sample_level(tile, lookup.level + coarser, uv, tiling.sampler_error)
+            })
+        })
     }
 
     pub fn sample(&self, tiling: &Tiling, uv: Vec2) -> Vec4 {
-        let texel = self.sample_tile(tiling, tiling.tiles[0], uv);
-        match tiling.blend {
-            0.0 => texel,
-            share => texel.lerp(self.sample_tile(tiling, tiling.tiles[1], uv), share),
-        }
+        let lookup = self.lookup_of(tiling);
+        let axis = Vec2::from(BVec2::new(!lookup.is_tall, lookup.is_tall));
+        let spread = axis * (0.5 - 0.5 / lookup.taps) / tiling.pixels;
+        let [first, last] =
+            [uv - spread, uv + spread].map(|uv| Vec2::select(self.wraps, uv, uv.map(saturate)));
+        let count = lookup.taps.ceil();
+        let tap = |tap: u32| first.lerp(last, tap as f32 / (count - 1.0).max(1.0));
+        (0..count as u32).map(|n| self.sample_frames(&lookup, tiling, tap(n))).sum::<Vec4>() / count
     }
 }

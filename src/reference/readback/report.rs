@@ -16,7 +16,7 @@ impl Job<'_> {
             let report = Report { position, job, velocity, offset, kind, lag, born, normal };
             findings.count += 1;
             if findings.count <= MAX_REPORTS {
-                findings.reports.push(report);
+                findings.reports.push(report.flushed());
             }
         };
         let (impact, end) = (particle.impact, particle.lifespan(emitter));

@@ -91,10 +91,10 @@ impl Spawner<'_> {
         let angles = launch.angles * self.bindings.tables.over_emitter(launch.widening, moment);
         if launch.fan != Vec3::ZERO {
             let around = circle((angles.x + (angles.y - angles.x) * tilt).min(0.5));
-            let across = cross3(launch.fan, axis);
-            let side = if dot3(across, across) > 1e-8 { across } else { side_of(launch.fan) };
+            let across = cross(launch.fan, axis);
+            let side = if dot(across, across) > 1e-8 { across } else { side_of(launch.fan) };
             let side = normalize_or(side, Vec3::Y);
-            return cross3(side, launch.fan) * around.x
+            return cross(side, launch.fan) * around.x
                 + side * if azimuth < 0.5 { -around.y } else { around.y };
         }
         if launch.widening.variation != 0 {
@@ -134,7 +134,7 @@ impl Spawner<'_> {
         };
         let axis = normalize_or(axis, from_basis(basis, Vec3::Y));
         let to_camera = normalize_or(origin.camera - position, axis);
-        let axis = normalize_or(lerp3(axis, to_camera, launch.towards_camera), axis);
+        let axis = normalize_or(mix(axis, to_camera, launch.towards_camera), axis);
         let scale = if launch.is_scaled != 0 { origin.scale } else { 1.0 };
         spread(basis, axis) * scale
     }

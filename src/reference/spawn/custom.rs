@@ -1,4 +1,4 @@
-//! The twin of `spawn/custom.wesl`. Custom WGSL has no effect here unless it has a Rust twin.
+//! The twin of `spawn/custom.wesl`.
 
 use glam::{Vec3, Vec4};
 
@@ -31,8 +31,8 @@ impl Bindings<'_> {
     }
 
     pub fn user_force(&self, row: u32, particle: CustomParticle) -> Vec3 {
-        let twin = self.tables.twins[row as usize].force.as_ref();
-        twin.map_or(Vec3::ZERO, |force| sane(force(particle)))
+        let code = self.tables.custom[row as usize].as_ref();
+        code.and_then(|code| code.user_force(particle)).map_or(Vec3::ZERO, sane)
     }
 }
 
@@ -44,8 +44,10 @@ impl Spawner<'_> {
         moment.lifetime = particle.lifetime as f32 * (1.0 / units_per_second);
         let state = (particle.position, particle.velocity);
         let given = bindings.custom_particle(row, &invert(pose), state, *time, moment);
-        let twin = bindings.tables.twins[row as usize].initialize.as_ref();
-        let changed = twin.map_or(given, |initialize| initialize(given));
+        let code = bindings.tables.custom[row as usize].as_ref();
+        let Some(changed) = code.map_or(Some(given), |code| code.user_initialize(given)) else {
+            return (1.0, Vec4::ONE);
+        };
 
         particle.position = transform_point(pose, sane(changed.position));
         particle.velocity = transform_vector(pose, sane(changed.velocity));

@@ -27,14 +27,14 @@ pub struct Origin {
 
 fn lerp_axis(a: Vec3, b: Vec3, t: f32) -> Vec3 {
     let before = magnitude(a);
-    normalize_or(lerp3(a, b, t), Vec3::ZERO) * (before + (magnitude(b) - before) * t)
+    normalize_or(mix(a, b, t), Vec3::ZERO) * (before + (magnitude(b) - before) * t)
 }
 
 impl Bindings<'_> {
     pub fn pose_between(&self, at: u32, t: f32) -> Affine {
         let PosePair { start: a, end: b } = self.read(at);
         let axis = |a: Vec4, b: Vec4| lerp_axis(a.truncate(), b.truncate(), t).extend(0.0);
-        let origin = lerp3(a.origin.truncate(), b.origin.truncate(), t).extend(0.0);
+        let origin = mix(a.origin.truncate(), b.origin.truncate(), t).extend(0.0);
         Affine { x: axis(a.x, b.x), y: axis(a.y, b.y), z: axis(a.z, b.z), origin }
     }
 

@@ -28,7 +28,7 @@ impl ShapeSample {
         let facing = normalize_or(self.facing, Vec3::ZERO);
         let line = normalize_or(stretch.axes.x.truncate(), Vec3::ZERO);
         let normal = match is_line {
-            true => facing - line * dot3(facing, line),
+            true => facing - line * dot(facing, line),
             false => transform_vector(&stretch.normals, candidate.outward),
         };
         let normal = normalize_or(normal, facing);

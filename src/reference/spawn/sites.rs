@@ -69,14 +69,14 @@ impl Bindings<'_> {
         let mut chance = 1.0;
         if is_by_axis && kind != SHAPE_MESH_VOLUME {
             let size = if kind == SHAPE_MESH_SURFACE { outward } else { u };
-            let most = dot3(size.abs(), gains);
+            let most = dot(size.abs(), gains);
             chance = magnitude(transform_vector(measure, size)) * (EVEN * (1.0 / most));
         }
 
         let folded = if along.x + along.y > 1.0 { 1.0 - along } else { along };
         let on_triangle = corner + u * folded.x + v * folded.y;
         let position = if v == Vec3::ZERO { corner + u * along.x } else { on_triangle };
-        let is_normal = dot3(outward, outward) < 2.0;
+        let is_normal = dot(outward, outward) < 2.0;
         let outward = if is_normal { outward } else { outward * 0.5 };
         let outward = if scale < 0.0 { -outward } else { outward };
         Candidate { position: position * scale, outward, is_normal, chance }

@@ -57,7 +57,7 @@ fn on_cube(identity: u32, pick: Vec2) -> Vec3 {
 fn rounding_at(point: Vec3, roundness: f32) -> f32 {
     (0..5).fold(1.0, |scale, _| {
         let beyond = (point.abs() * scale - (1.0 - roundness)).max(Vec3::ZERO);
-        let slope = dot3(normalize_or(beyond, Vec3::ONE), point.abs());
+        let slope = dot(normalize_or(beyond, Vec3::ONE), point.abs());
         scale - (magnitude(beyond) - roundness) * (1.0 / slope)
     })
 }
@@ -134,7 +134,7 @@ impl Solid<'_> {
             normal = normalize_or(beyond * point.map(sign), normal);
         }
         if self.is_surface() {
-            chance *= self.stretch.area_share(normal, Vec3::ONE) * (1.0 / dot3(point, normal));
+            chance *= self.stretch.area_share(normal, Vec3::ONE) * (1.0 / dot(point, normal));
         }
         let surface = point * self.extent;
         let share = radial_share(self.hollow, self.depth, spans.element_sum());

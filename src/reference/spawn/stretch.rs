@@ -28,7 +28,7 @@ pub fn lengths(m: &Affine) -> Vec3 {
 }
 
 fn across_both(a: Vec3, b: Vec3) -> Vec3 {
-    normalize_or(cross3(a, b), side_of(normalize_or(if a == Vec3::ZERO { b } else { a }, Vec3::Y)))
+    normalize_or(cross(a, b), side_of(normalize_or(if a == Vec3::ZERO { b } else { a }, Vec3::Y)))
 }
 
 pub fn stretch_of(m: &Affine, extent: Vec3, handedness: f32) -> Stretch {
@@ -42,14 +42,14 @@ pub fn stretch_of(m: &Affine, extent: Vec3, handedness: f32) -> Stretch {
     }
     let ([x, y, z], axes) = (all, from_columns(all));
     let side = handedness_of(&axes);
-    let normals = from_columns([cross3(y, z) * side, cross3(z, x) * side, cross3(x, y) * side]);
+    let normals = from_columns([cross(y, z) * side, cross(z, x) * side, cross(x, y) * side]);
     Stretch { axes, normals, spans: Vec3::from(!is_flat) }
 }
 
 fn greatest_gain(m: &Affine, reach: Vec3) -> f32 {
     let [x, y, z] = columns(m);
-    let skew = Vec3::new(dot3(y, z), dot3(z, x), dot3(x, y)).abs() * (reach.yzx() * reach.zxy());
-    let squared_lengths = Vec3::new(dot3(x, x), dot3(y, y), dot3(z, z));
+    let skew = Vec3::new(dot(y, z), dot(z, x), dot(x, y)).abs() * (reach.yzx() * reach.zxy());
+    let squared_lengths = Vec3::new(dot(x, x), dot(y, y), dot(z, z));
     (squared_lengths * (reach * reach) + (skew.yzx() + skew.zxy())).max_element().sqrt()
 }
 

@@ -60,7 +60,7 @@ impl<'a> Bindings<'a> {
     }
 
     pub fn store_particle(&self, pool: &mut Pool, at: Visit, particle: ParticleState) {
-        particle.store(pool, &self.steps.data, at.entry, at.offset);
+        particle.flushed().store(pool, &self.steps.data, at.entry, at.offset);
     }
 
     /// Runs a kernel for every slot that is in use among the dispatch's pages.

@@ -38,7 +38,7 @@ impl JobContext<'_> {
         let pivot = half * Vec2::new(value(render.pivot_x), value(render.pivot_y));
         let seconds = 0.5 * value(render.stretch).max(0.0) * placed.scale;
         let in_plane = self.velocity_in_plane(axes.z_axis, placed.centre, velocity);
-        let stretch = in_plane.length() * seconds;
+        let stretch = magnitude(in_plane) * seconds;
         let is_deep = render.facing <= FACING_CAMERA_POSITION && view.is_perspective();
         let depth_share = if is_deep { saturate(stretch / placed.radius.max(1e-20)) } else { 0.0 };
         let streak = in_plane.lerp(velocity, depth_share) * seconds;

@@ -85,8 +85,12 @@ impl Stage<'_> {
     }
 
     pub fn present(&self, slot: Slot) -> Option<ShownParticle> {
+        Some(self.present_at(slot, age_if_alive(self.job(slot), &self.particle(slot))?))
+    }
+
+    pub fn present_at(&self, slot: Slot, age: u32) -> ShownParticle {
         let (job, particle) = (self.job(slot), self.particle(slot));
-        let (emitter, age) = (&job.emitter, age_if_alive(job, &particle)?);
+        let emitter = &job.emitter;
         let since_stored = particle.locate(emitter, age);
         let mut position = particle.position + since_stored.moved;
         let mut velocity = since_stored.velocity;
@@ -96,7 +100,7 @@ impl Stage<'_> {
         }
         let moment = particle.moment_at(emitter, age);
         let size = self.tables.size_at(emitter, &particle, moment);
-        Some(ShownParticle { position, velocity, age, size, particle, moment })
+        ShownParticle { position, velocity, age, size, particle, moment }
     }
 
     pub fn present_color(&self, slot: Slot, shown: &ShownParticle) -> Vec4 {

@@ -21,3 +21,22 @@ impl Primitive {
         }
     }
 }
+
+impl Primitive {
+    pub fn is_even_within(&self, view: &ViewUniforms, depth: f32) -> bool {
+        const EVEN_DEPTH: f32 = 0.05;
+        view.w_row.x.abs() * depth < EVEN_DEPTH * view.w_at(self.a)
+    }
+
+    pub fn is_even_billboard(&self, view: &ViewUniforms) -> bool {
+        self.is_even_within(view, self.b.z.abs() + self.c.z.abs())
+    }
+}
+
+impl RenderParams {
+    pub fn clip_at(&self, alpha: f32) -> [f32; 3] {
+        let lines = [self.clip_scale, self.clip_min, self.clip_width];
+        let [scale, least, width] = lines.map(|line| line.x * alpha + line.y);
+        [least, 1.0 / width.min(1.0 - least).max(1e-4), scale]
+    }
+}

@@ -50,7 +50,7 @@ pub fn project(view: &ViewUniforms, centre: Vec3, radius: f32) -> Footprint {
 }
 
 pub fn plane_at(plane: Vec4, point: Vec3) -> f32 {
-    dot3(plane.truncate(), point) + plane.w
+    dot(plane.truncate(), point) + plane.w
 }
 
 pub fn is_on_side(side: Side, distance: f32) -> bool {

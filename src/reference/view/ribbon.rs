@@ -1,6 +1,6 @@
 //! The twin of `view/ribbon.wesl`.
 
-use super::present::{Slot, Stage};
+use super::present::{Slot, Stage, shown_lifespan};
 use crate::shared::*;
 
 const MAX_SKIPPED: u32 = 7;
@@ -87,6 +87,19 @@ impl<'a> Ribbon<'a> {
         times[..self.params.teleports as usize].partition_point(|&time| time <= age)
     }
 
+    pub fn point_lifespan(&self, slot: Slot) -> u32 {
+        let mut lingering = self.stage.particle(slot);
+        lingering.history.death = lingering.history.death.saturating_add(self.params.interval);
+        shown_lifespan(self.stage.job(slot), &lingering)
+    }
+
+    /// Returns `None` unless the particle is a point of the ribbon.
+    pub fn age_at(&self, offset: u32) -> Option<u32> {
+        let slots = self.stage.job(self.slot(self.begin)).emitter.slots;
+        let slot = (slots.begin..slots.end).contains(&offset).then(|| self.slot(offset))?;
+        Some(self.stage.shown_age(slot)).filter(|&age| age < self.point_lifespan(slot))
+    }
+
     pub fn neighbour(&self, offset: u32, is_younger: bool) -> Option<Link> {
         let params = self.stage.params(self.slot(offset));
         let (longest_gap, own_age) = (params.render.longest_gap, self.shown_age(offset));
@@ -105,7 +118,7 @@ impl<'a> Ribbon<'a> {
                 (place, has_wrapped) = (if is_younger { 0 } else { self.count - 1 }, true);
             }
             let other = self.begin.wrapping_add(place);
-            if let Some(age) = self.stage.age_at(self.slot(other)) {
+            if let Some(age) = self.age_at(other) {
                 let (older, younger) = if is_younger { (own_age, age) } else { (age, own_age) };
                 let gap = older.wrapping_sub(younger);
                 if gap as i32 >= has_wrapped.into() && (age > self.parent_age) == is_orphan {

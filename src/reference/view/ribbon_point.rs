@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::build::JobContext;
-use super::present::{Slot, shown_lifespan};
+use super::present::Slot;
 use super::ribbon::{Link, Ribbon};
 use crate::shared::*;
 
@@ -56,14 +56,17 @@ impl JobContext<'_> {
         let mut point =
             RibbonPoint { position, age: 0, rotation, times: Vec2::ZERO, time_left: NEVER };
         if let Link::Offset(offset) = link {
-            let shown = self.stage.present(ribbon.slot(offset))?;
-            let end = shown_lifespan(self.job, &shown.particle).min(ribbon.params.longest);
+            let shown = self.stage.present_at(ribbon.slot(offset), ribbon.age_at(offset)?);
+            let end = ribbon.point_lifespan(ribbon.slot(offset)).min(ribbon.params.longest);
+            let left = end.saturating_sub(shown.age);
+            let lingered = shown.age.saturating_sub(shown.particle.history.death) as f32;
+            let share = lingered / (lingered + left as f32).max(1.0);
             point = RibbonPoint {
                 position: shown.position,
                 age: shown.age,
                 rotation: self.stage.present_orientation(ribbon.slot(offset), &shown),
                 times: Vec2::new(0.0, shown.moment.life),
-                time_left: end.saturating_sub(shown.age),
+                time_left: left + (lingered * (1.0 - (share * share) * share)) as u32,
             };
         } else if let Some(parent) = ribbon.parent {
             point.position = self.stage.present(parent)?.position;

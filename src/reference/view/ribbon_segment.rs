@@ -67,7 +67,7 @@ impl JobContext<'_> {
         if head.is_some() && self.params.material.blend == BLEND_ALPHA {
             slot = ribbon.slot(ribbon.in_order_of_birth(slot.offset));
         }
-        let ages = ribbon.ages(self.stage.age_at(slot)?);
+        let ages = ribbon.ages(ribbon.age_at(slot.offset)?);
         let (own, next) = (Link::Offset(slot.offset), ribbon.neighbour(slot.offset, true)?);
         let (next_slot, beyond) = match next {
             Link::Offset(offset) => (ribbon.slot(offset), ribbon.neighbour(offset, true)),
@@ -139,10 +139,10 @@ impl JobContext<'_> {
             f32::from_bits(width & !FULL_MARGIN | neighbour.map_or(0, |_| margin))
         };
         let mut primitive = Primitive {
-            a: lerp3(start.centre, end.centre, cuts.x),
-            b: lerp3(start.side, end.side, cuts.x) * start.radii.x,
-            c: lerp3(end.centre, start.centre, cuts.y),
-            d: lerp3(end.side, start.side, turned) * end.radii.x,
+            a: mix(start.centre, end.centre, cuts.x),
+            b: mix(start.side, end.side, cuts.x) * start.radii.x,
+            c: mix(end.centre, start.centre, cuts.y),
+            d: mix(end.side, start.side, turned) * end.radii.x,
             density: Vec2::new(
                 width(&start, behind, first.margins[0]),
                 width(&end, beyond, last.margins[1]),

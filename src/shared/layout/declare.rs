@@ -38,6 +38,12 @@ macro_rules! layout {
                 bytemuck::Zeroable::zeroed()
             }
         }
+
+        impl Flush for $name {
+            fn flushed(self) -> Self {
+                Self { $($field: self.$field.flushed(),)* }
+            }
+        }
     };
     ([$($doc:literal)*] flags $name:ident $bits:ident $prefix:ident $verb:ident {
         $($(#[doc = $help:literal])* $flag:ident,)*
@@ -57,6 +63,8 @@ macro_rules! layout {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(bytemuck::Pod, bytemuck::Zeroable)]
         pub struct $name($bits);
+
+        impl Flush for $name {}
 
         impl $name {
             /// The value of the shaders' switch of that name, if it belongs to this set.
@@ -94,6 +102,10 @@ macro_rules! layout {
             /// A particle whose attributes have their defaults.
             pub fn new(core: ParticleCore, identity: u32) -> Self {
                 Self { core, identity, $($field: $default,)* }
+            }
+
+            pub fn flushed(self) -> Self {
+                Self { core: self.core.flushed(), $($field: self.$field.flushed(),)* ..self }
             }
 
             /// Each attribute with its bytes.

@@ -8,7 +8,11 @@ layouts! {
         /// be as large as the sprites, and instances of one quad leave most of a GPU idle. Longer
         /// runs gain a GPU nothing, and cost a software adapter a third more.
         QUADS_PER_INSTANCE = 128,
+        /// A view may have so many of each kind.
         MAX_LIGHTS = 64,
+        /// The nodes along a cell of the light map, and the cells in a row of that.
+        LIGHT_CELL_SIDE = 8,
+        LIGHT_MAP_COLUMNS = 128,
     }
 
     /// The indirect arguments of one draw group, which is a run of the sorted order. A mesh has no
@@ -33,10 +37,21 @@ layouts! {
         group: u32,
     }
 
+    /// A part of a billboard's grid in the light map.
+    struct LightCell {
+        /// A bit for each point light that reaches it.
+        lights: UVec2,
+        primitive: u32,
+        /// Its column in the grid, and in the next byte its row.
+        place: u32,
+    }
+
     /// What culling must know of the target.
     struct TargetUniforms {
         /// Whether its colour has fewer bits than whole floats.
         is_coarse: u32,
+        /// The samples of the depth that splats are tested against.
+        depth_samples: u32,
     }
 
     /// One of the host's lights, in view space.
@@ -55,22 +70,27 @@ layouts! {
         /// The rows that give a shadow map's texel, its depth and its w.
         to_shadow: [Vec4; 4],
         ambient: [Vec4; 6],
+        /// One over the size of each atlas, of the light map and of the shadow map's texture. Asking
+        /// a texture for it would slow every pixel.
+        texel_sizes: [Vec4; 5],
+        shadowed_color: Vec3,
+        is_shadow_finished: u32,
         shadow_size: Vec2,
         shadow_origin: UVec2,
         /// One over the bias, negative for reversed depth. It is 0 if there is no map.
         shadow_slope: f32,
-        light_count: u32,
+        sun_count: u32,
+        lamp_count: u32,
         /// The samples of the host's depth, or 0 if there is none to read.
         depth_samples: u32,
         has_color: u32,
         /// How many lights the host's list of particle lights has room for.
         list_capacity: u32,
-        _padding: [u32; 3],
-        lights: [HostLight; MAX_LIGHTS as usize],
+        /// How many cells soft billboards share for their light. It is 0 if all are lit by the pixel.
+        light_cells: u32,
+        _padding: u32,
+        /// The directional lights, and the point lights.
+        suns: [HostLight; MAX_LIGHTS as usize],
+        lamps: [HostLight; MAX_LIGHTS as usize],
     }
 }
-
-/// The two triangles of a rectangle, then the four that make it an octagon. The first two overlap
-/// in a twisted ribbon segment, so they are in the order that a quad has them.
-pub const OCTAGON: [[u16; 3]; 6] =
-    [[0, 4, 6], [0, 2, 4], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]];

@@ -84,6 +84,24 @@ layouts! {
         CURVED_COLOR,
         /// Some of those run over a particle's life, as a trail's do only with `history`.
         CURVED_LIFE,
+        /// It is drawn from a `Sprite`, and has no primitive.
+        PLAIN_SPRITE,
+        BILLBOARD,
+        ADDITIVE,
+        SOFT_MASK,
+        CIRCLE_MASK,
+        /// Some of the billboard is clear, and is left out of its triangles.
+        CUTOUT,
+        /// Its texture may be squeezed, or its pixels differ in size.
+        DISTORTION,
+        /// Which atlas has the texture, and the normal map if not that for colour.
+        GREY_TEXTURE,
+        COLOR_TEXTURE,
+        DEEP_TEXTURE,
+        DEEP_NORMALS,
+        /// The filter reaches round from one side of a tile to the other.
+        WRAP_U,
+        WRAP_V,
     }
 
     struct Material {
@@ -92,16 +110,26 @@ layouts! {
         mask: u32,
     }
 
-    /// Where a sheet is in the atlas, and the size of each of its tiles.
-    struct AtlasRect {
-        origin: UVec2,
+    const {
+        /// The indices of a material's two sheets.
+        TEXTURE_SHEET = 0,
+        NORMALS_SHEET = 1,
+        MAX_LEVELS = 13,
+        ATLAS_SIDE_BITS = 13,
+    }
+
+    struct SheetParams {
+        /// The size of each tile at level 0.
         tile: UVec2,
+        /// Where each mip level is in the atlas: from the low bits up, its column, row and layer.
+        levels: [u32; MAX_LEVELS as usize],
+        /// How much each differs from the next, in sRGB levels.
+        contrasts: [f32; MAX_LEVELS as usize],
     }
 
     struct RenderParams {
-        texture: AtlasRect,
-        /// The normal map of a lit or a refracting material.
-        normals: AtlasRect,
+        /// The texture, and the normal map of a lit or a refracting material.
+        sheets: [SheetParams; 2],
         aspect: Scalar,
         pivot_x: Scalar,
         pivot_y: Scalar,
@@ -169,11 +197,25 @@ layouts! {
         /// whether its palette is.
         growth_share: f32,
         follows_palette: u32,
-        _padding: u32,
+
+        /// Where the texture's `TileOutline`s are in the grid data, and how many levels have them.
+        first_outline: u32,
+        outlined_levels: u32,
+        /// The mean alpha of the texture and the mask, weighted by that alpha.
+        opacity: f32,
+        _padding: [u32; 2],
     }
 }
 
 impl MaterialFlags {
     /// The flags that read the host's depth.
     pub const READS_DEPTH: Self = Self::SOFT_EDGES.union(Self::DECAL).union(Self::REFRACTION);
+    /// The flags that matter only until a primitive is built.
+    pub const OF_GEOMETRY: Self = Self::ALIGNMENT
+        .union(Self::TILT)
+        .union(Self::SHAPING)
+        .union(Self::KEEP_SIZE)
+        .union(Self::GROUND)
+        .union(Self::BOUNDS)
+        .union(Self::LIGHT);
 }

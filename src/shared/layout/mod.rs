@@ -7,6 +7,7 @@ mod declare;
 
 pub mod draw;
 pub mod emitter;
+mod flush;
 pub mod forces;
 pub mod material;
 pub mod particle;
@@ -19,8 +20,8 @@ pub mod view;
 use glam::{Mat3, Mat3A, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 pub use self::{
-    draw::*, emitter::*, forces::*, material::*, particle::*, readback::*, step::*, tables::*,
-    variant::*, view::*,
+    draw::*, emitter::*, flush::Flush, forces::*, material::*, particle::*, readback::*, step::*,
+    tables::*, variant::*, view::*,
 };
 
 /// How many words a record takes. A word is 16 bytes, which a GPU loads at once.

@@ -122,6 +122,14 @@ layouts! {
         cumulative_z: f32,
     }
 
+    /// How far what a tile shows reaches from its centre, where its edges are at 1. Y is up.
+    struct TileOutline in grid_data {
+        /// Along X, Y, -X and -Y.
+        sides: Vec4,
+        /// The greatest X - Y, X + Y, -X + Y and -X - Y.
+        corners: Vec4,
+    }
+
     /// One piece of a mesh that is drawn. Its numbers are whole, but stored as floats.
     struct MeshPiece in grid_data {
         /// Where its vertices are, in words from the mesh's first piece.

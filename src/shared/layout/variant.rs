@@ -48,6 +48,8 @@ layouts! {
         SELF_COLLISION,
         /// A box that particles die outside of, or wrap around in.
         VOLUMES,
+        /// More than one force that isn't steady.
+        SEVERAL_FORCES,
     }
 
     /// What a pass needs of its shaders, whatever the emitters.

@@ -158,7 +158,8 @@ layouts! {
         /// Pixels times w in half a texture. For a ribbon, its width before any curves at each end,
         /// as a share of the segment's, with the margin there in the low bits.
         density: Vec2,
-        /// A ribbon's texture coordinate at each end, or a mesh's piece and reach.
+        /// A ribbon's texture coordinate at each end, a mesh's piece and reach, or a billboard's first
+        /// cell in the light map and its columns and rows of those.
         along: Vec2,
         /// Pairs of short floats: the fade at each end; additive and emissive; and the share of
         /// life that is over, with the next frame's weight.
@@ -179,6 +180,9 @@ layouts! {
         MAX_BANKS = 3,
         /// The occlusion grid has this many cells along each side of the viewport.
         OCCLUSION_SIDE = 32,
+        /// Splats are cleared and resolved in square tiles of this many pixels, wherever there are any.
+        SPLAT_TILE = 32,
+        MAX_SPLAT_TILES = 16384,
         /// The fill budget's histogram has eight buckets to each doubling of the cost, from 1/16.
         FILL_BUCKETS = 320,
         FIRST_BUCKET = 123 * 8,
@@ -202,5 +206,7 @@ layouts! {
         blocks: u32,
         is_first: u32,
         is_last: u32,
+        /// Only `rank_keys` reads the ties beside the keys.
+        has_ties: u32,
     }
 }

@@ -41,15 +41,17 @@ fn a_fragment_function_has_its_pixel_parameters_and_texture() {
     let mut twinned = alone.clone();
     twinned.emitters[0].custom =
         alone.emitters[0].custom.clone().map(|c| c.fragment_twin(quarters));
-    on_both(|player| {
-        player.start(&twinned);
+    let assert_quarters = |player: &mut Player, effect: &Effect| {
+        player.start(effect);
         player.play(0.9);
         let image = player.render(&view);
         assert_near(rgb(&image, 24, 2), [0.225, 0.125, 0.1], CLOSE);
         assert_near(rgb(&image, 35, 5), [0.1, 0.2, 1.5], CLOSE);
         assert_near(rgb(&image, 24, 15), [0.45, 0.3, 0.9], CLOSE);
         assert_near(rgb(&image, 35, 15), [0.5, 1.0, 0.0], CLOSE);
-    });
+    };
+    on_both(|player| assert_quarters(player, &alone));
+    assert_quarters(&mut on_cpu(&Options::default()), &twinned);
 
     let mut parity = Parity::new(&device(), &Options::default()).unwrap();
     let id = parity.scene().load(&alone).unwrap();
@@ -57,7 +59,23 @@ fn a_fragment_function_has_its_pixel_parameters_and_texture() {
     parity.play(0.1, 10.0, |_| {}).unwrap();
     parity.compare_view(&view).unwrap();
     let report = parity.report();
-    assert!(report.passed() && report.uncompared.iter().eq(["own"]), "{report}");
+    assert!(report.passed() && report.uncompared.is_empty(), "{report}");
+}
+
+#[test]
+fn cells_that_are_hashed_with_a_sine_pass_parity() {
+    let code = "fn fragment(p: Pixel) -> vec4f {
+        let hash = fract(sin(dot(floor(p.uv * 10.0), vec2f(127.1, 311.7))) * 43758.547);
+        return vec4f(vec3f(hash), 1.0);
+    }";
+    let mut parity = Parity::new(&device(), &Options::default()).unwrap();
+    let id = parity.scene().load(&with_fragment(code)).unwrap();
+    // The cells' edges fall on the centres of pixels.
+    parity.scene().spawn(id, [-0.5, 0.0, 0.0]).unwrap();
+    let pictures = parity.compare_view(&flat_view([40, 20])).unwrap();
+    assert!(parity.report().passed(), "{}", parity.report());
+    let greys: std::collections::HashSet<_> = pictures.actual().to_srgb8().into_iter().collect();
+    assert!(greys.len() > 50);
 }
 
 #[test]

@@ -87,3 +87,19 @@ fn a_streak_near_the_camera_is_what_perspective_makes_of_its_two_ends() {
         }
     });
 }
+
+#[test]
+fn a_streak_smaller_than_a_pixel_keeps_its_light_as_its_speed_dies_away() {
+    let spark = r#"{ "emission": { "count": 1 }, "lifetime": 9, "size": 0.2, "launch": { "speed": 0.01 },
+        "forces": [{ "type": "drag", "rate": 40 }], "sprite": { "stretch": 0.03 } }"#;
+    on_both(|player| {
+        player.start(&effect(spark));
+        let mut light_after = |seconds| {
+            player.play(seconds);
+            player.render(&flat_view([8, 8])).pixels().iter().map(|pixel| pixel[0]).sum::<f32>()
+        };
+        let first = light_after(0.3);
+        assert!(first > 0.0);
+        (0..12).for_each(|_| assert_near([light_after(0.08) / first], [1.0], 0.01));
+    });
+}

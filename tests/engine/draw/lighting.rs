@@ -59,7 +59,6 @@ fn lit_particles_take_ambient_directional_and_point_light_and_shadows() {
         (mapped, &ahead, middle, 0.8),
     ];
     on_both(|player| {
-        compile(player, &[lit(r#""normal_map": "up.png", "roughness": 1"#)]);
         let mut view = flat_view([41, 41]);
         let mut backdrop = walls(&view, |_, _| (-5.0, [0.0; 3]));
         for (settings, lighting, [x, y], expected) in cases {
@@ -122,7 +121,6 @@ fn casters_cover_a_shadow_map_in_proportion_to_their_alpha() {
     let others =
         ["\"material\": {}", &billboard(""), CUBE].map(|more| one([0.0; 3], 24.0, [1.0; 4], more));
     on_both(|player| {
-        compile(player, &[&on_top]);
         for view in [flat_view([32, 32]), reversed(&flat_view([32, 32]))] {
             let depth_of = |z: f32| 0.5 + z / if view.reversed_z { 200.0 } else { -200.0 };
             // The share of the middle that is covered, all of it at that z.

@@ -2,9 +2,11 @@
 
 mod custom_fragments;
 mod facing;
+mod filtering;
 mod fog;
 mod half_resolution;
 mod heading;
+mod light_grids;
 mod lighting;
 mod meshes;
 mod normal_maps;

@@ -6,6 +6,7 @@ use motes::wgpu::TextureFormat::{Depth24PlusStencil8, Depth32Float, Rgba16Float}
 use motes::{Effect, Image, Rasterizer, Targets, View};
 
 use crate::support::host::{Host, Wall, lit_pixels, square};
+use crate::support::walls::draw_opaque;
 use crate::support::{assert_near, effect, flat_view, pixel};
 
 fn host() -> Host {
@@ -141,4 +142,43 @@ fn no_light_is_left_over_from_the_last_frame() {
     assert_eq!([light(), light()].map(|image| pixel(&image, 0, 0)), [[1.0; 4]; 2]);
     host.scene.remove(id).unwrap();
     assert_eq!(lit_pixels(&render(&mut host, &flat_view([2, 2]), Rasterizer::Compute)), 0);
+}
+
+#[test]
+fn splats_leave_nothing_behind_as_they_move_and_the_view_changes() {
+    let (mut host, mut quads) = (host(), host());
+    let cloud = effect(&cloud(600, "[1, 7]", r#""blend": "additive""#));
+    let ids = [&mut host, &mut quads].map(|host| host.start(&cloud, [0.0; 3]));
+    for (x, size) in [(-60.0, [200, 90]), (57.0, [200, 90]), (1.0, [200, 90]), (0.0, [90, 200])] {
+        for (host, id) in [&mut host, &mut quads].into_iter().zip(ids) {
+            host.scene.move_to(id, [x, 0.0, 0.0]).unwrap();
+            host.scene.restart(id, None).unwrap();
+            host.scene.update(0.05).unwrap();
+        }
+        let view = flat_view(size);
+        assert_same_picture(
+            render(&mut quads, &view, Rasterizer::Quads),
+            render(&mut host, &view, Rasterizer::Compute),
+        );
+    }
+}
+
+#[test]
+fn with_msaa_splats_are_hidden_sample_by_sample() {
+    let mut host = Host::new(Targets::new(Rgba16Float).depth(Depth32Float).samples(4));
+    host.start(&effect(&cloud(3000, "[1, 7]", r#""blend": "additive""#)), [0.0; 3]);
+    host.scene.update(0.05).unwrap();
+    let (mut view, mut canvas) = (flat_view([64; 2]), host.canvas([64; 2]));
+    let wall = Wall::new(&host, &view, [0.5, -9.3, 0.0], [0.0, 0.0, 0.0, 1.0]);
+    // GL can't read multisampled textures, so there the depth is not given.
+    let is_gl = host.device.adapter_info().backend == motes::wgpu::Backend::Gl;
+    view.depth = (!is_gl).then(|| draw_opaque(&mut host, &mut canvas, |pass| wall.draw(pass)));
+    let [(quads, few_bytes), (compute, bytes)] =
+        [Rasterizer::Quads, Rasterizer::Compute].map(|rasterizer| {
+            view.rasterizer = rasterizer;
+            host.draw(&canvas, &view, std::slice::from_ref(&wall));
+            (canvas.read(0), host.scene.gpu_bytes())
+        });
+    assert_same_picture(quads, compute);
+    assert!(is_gl || bytes >= few_bytes + 16 * 64 * 64, "there were no splats");
 }

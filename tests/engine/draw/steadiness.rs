@@ -155,3 +155,28 @@ fn a_bent_band_does_not_jump_when_a_point_comes_or_goes() {
         }
     });
 }
+
+#[test]
+fn a_ribbon_whose_particles_are_killed_ends_steadily_at_that_place() {
+    let killers = [
+        r#"{ "type": "plane", "normal": [-1, 0, 0], "offset": -24, "kill": true }"#,
+        r#"{ "type": "bounds", "size": 48 }"#,
+    ];
+    let view = flat_view([72; 2]);
+    in_studio(|studio| {
+        for killer in killers {
+            let band = format!(
+                r#"{{ "emission": {{ "rate": 7 }}, "lifetime": 3, "position": [-23, 0, 0], "size": 8,
+                "launch": {{ "velocity": [54, 0, 0] }}, "material": {{ "mask": "rectangle" }},
+                "ribbon": {{ "to_origin": true }}, "colliders": [{killer}] }}"#
+            );
+            studio.shoot(&band, 2.0, &view);
+            for _ in 0..20 {
+                let image = studio.after(0.011, &view).image;
+                let length = image.pixels().iter().map(|pixel| pixel[0]).sum::<f32>() / 8.0;
+                // A segment is 7.7 long.
+                assert_near([length], [46.6], 0.5);
+            }
+        }
+    });
+}

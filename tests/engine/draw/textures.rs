@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, LumaA, Rgb, Rgba};
 use motes::effect::Color;
-use motes::{Effect, Error, Image, Options, Scene};
+use motes::{Effect, Image};
 
 use crate::support::pictures::*;
 use crate::support::*;
@@ -97,9 +97,10 @@ fn a_texture_of_any_size_is_averaged_when_it_is_small() {
 
 #[test]
 fn a_tile_shows_nothing_of_its_neighbours() {
-    let is_middle = |x, y| x / 21 == 1 && y / 13 == 1;
+    // Neither side divides by three.
+    let is_middle = |x, y| x * 3 / 64 == 1 && y * 3 / 41 == 1;
     let sheet =
-        painted([63, 39], |x, y| if is_middle(x, y) { [0.0, 0.0, 1.0, 1.0] } else { [1.0; 4] });
+        painted([64, 41], |x, y| if is_middle(x, y) { [0.0, 0.0, 1.0, 1.0] } else { [1.0; 4] });
     let book = r#""flipbook": { "columns": 3, "rows": 3, "first": 4, "frames": 1 }"#;
     in_studio(|studio| {
         for size in [0.7, 2.3, 5.1, 11.0, 37.7] {
@@ -145,22 +146,6 @@ fn textures_stay_right_as_the_atlas_is_packed_anew() {
         check(player, [RED, GREEN, BLUE]);
         [first, second, third].into_iter().for_each(|id| player.scene().unload(id).unwrap());
     });
-}
-
-#[test]
-fn a_texture_that_the_atlas_has_no_room_for_is_refused() {
-    // Each of 1 × 256 tiles is at least a pixel high, so a small file makes a sheet of 4096 × 512.
-    let mut scene = Scene::on_cpu(&Options::default()).unwrap();
-    let wide = |shade: u32| {
-        let book = r#""flipbook": { "rows": 256 }"#;
-        with_image(sprite(1.0, "[1, 1, 1]", book), painted([4096, 1], |_, _| [shade as f32; 4]))
-    };
-    let loaded: Vec<_> = (0..32).map(|shade| scene.load(&wide(shade)).unwrap()).collect();
-    assert!(matches!(scene.load(&wide(32)), Err(Error::Limit(_))));
-    // An equal texture is shared.
-    scene.load(&wide(5)).unwrap();
-    scene.unload(loaded[0]).unwrap();
-    scene.load(&wide(32)).unwrap();
 }
 
 /// Sixteen tiles, each with its number in red and whether that is odd in green.
@@ -324,7 +309,8 @@ fn emitters_with_different_textures_and_blends_pass_through_each_other() {
                     [r + 0.2, g, b]
                 }
             });
-            assert_near(shown, expected, 0.004);
+            // The premultiplied blue is stored in eight bits, to half a level or 0.6%.
+            assert_near(shown, expected, 0.006);
         }
     });
 }

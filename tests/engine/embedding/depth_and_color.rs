@@ -145,7 +145,6 @@ fn refraction_displaces_what_is_behind_and_takes_nothing_from_in_front() {
     let place = |x: f32, y: f32| [0.5 + x / 50.0, 0.5 + y / 50.0, 0.0];
     let view = flat_view([41, 41]);
     on_both(|player| {
-        compile(player, &emitters);
         let wall = walls(&view, |x, y| (-5.0, place(x, y)));
         let [ball, tilted, faint] =
             emitters.each_ref().map(|emitter| shot(player, &[emitter], &view, &wall));

@@ -8,7 +8,7 @@ use motes::headless::Device;
 use motes::parity::{Comparison, Parity};
 use motes::{Effect, Options, View, wgpu};
 
-use crate::support::device;
+use crate::support::{device, effect, flat_view, pixel};
 
 const FIXTURE_SIZE: [u32; 2] = [192, 128];
 
@@ -30,13 +30,9 @@ pub fn play(parity: &mut Parity, effect: &Effect, seconds: f64, fps: f64, size: 
     view
 }
 
-pub fn assert_agreement(device: &Device, parity: &Parity, name: &str) {
+pub fn assert_agreement(parity: &Parity, name: &str) {
     let report = parity.report();
-    assert!(report.passed() && report.particles > 0, "{name}: {report}");
-    let adapter = device.adapter_info();
-    if adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend == wgpu::Backend::Vulkan {
-        assert!(report.bit_exact, "{name}: {report}");
-    }
+    assert!(report.passed() && report.bit_exact && report.particles > 0, "{name}: {report}");
 }
 
 pub fn assert_golden(parity: &mut Parity, pictures: &Comparison, file: &Path) {
@@ -53,8 +49,12 @@ fn check_fixture(device: &Device, name: &str, effect: &Effect) {
     let mut parity = Parity::new(device, &Options::default()).unwrap();
     let view = play(&mut parity, effect, 4.0, 60.0, FIXTURE_SIZE);
     let pictures = parity.compare_view(&view).unwrap();
-    assert_agreement(device, &parity, name);
-    assert_golden(&mut parity, &pictures, &fixtures().join(format!("golden/{name}.png")));
+    assert_agreement(&parity, name);
+    let golden = fixtures().join(format!("golden/{name}.png"));
+    if std::env::var_os("MOTES_BLESS").is_some() {
+        pictures.expected().save(&golden).unwrap();
+    }
+    assert_golden(&mut parity, &pictures, &golden);
 }
 
 #[test]
@@ -69,6 +69,20 @@ fn each_fixture_survives_saving_passes_parity_and_matches_its_golden_image() {
         assert_eq!(Effect::from_json(&effect.to_json()).unwrap().emitters, effect.emitters);
         check_fixture(&device(), path.file_stem().unwrap().to_str().unwrap(), &effect);
     }
+}
+
+#[test]
+fn light_beyond_what_the_compute_rasteriser_counts_passes() {
+    let flash = r#"{ "emission": { "count": 20000 }, "size": 1, "color": [12, 8, 4], "material": { "blend": "additive" } }"#;
+    let mut parity = Parity::new(&device(), &Options::default()).unwrap();
+    let id = parity.scene().load(&effect(flash)).unwrap();
+    parity.scene().spawn(id, [0.0; 3]).unwrap();
+    let pictures = parity.compare_view(&flat_view([8, 8])).unwrap();
+    assert!(
+        parity.report().passed() && pixel(pictures.actual(), 4, 4)[0] >= 1.0,
+        "{}",
+        parity.report()
+    );
 }
 
 /// Its pictures are drawn on half floats.

@@ -2,8 +2,6 @@
 //!
 //! With `MOTES_BLESS=1`, as `tools/bless` sets it, the golden images are written anew.
 
-use glam::{Vec2, Vec4};
-use motes::effect::CustomPixel;
 use motes::headless::Headless;
 use motes::parity::Parity;
 use motes::{Effect, Fog, Light, Options, Shadow, View};
@@ -12,16 +10,6 @@ use crate::support::device;
 use crate::support::ray_cast::floor_and_pillar;
 
 const SECONDS: f64 = 0.99;
-
-/// The twin of `rings.wgsl`.
-fn rings(p: CustomPixel) -> [f32; 4] {
-    let uv = Vec2::from(p.uv);
-    let radius = (uv - 0.5).length() * 2.0;
-    let wave = 0.5 - 0.5 * (radius * p.parameters[0] * std::f32::consts::TAU).cos();
-    let ring = Vec4::new(1.0 - p.life, 0.2, p.life, wave * (4.0 - 4.0 * radius).clamp(0.0, 1.0));
-    let arrow = Vec4::from(p.sample((uv * 2.0 - 0.5).into()));
-    ring.lerp(arrow, arrow.w).into()
-}
 
 fn shadow_map(effect: &Effect, from: &View) -> Vec<f32> {
     let mut reference = Headless::on_cpu(&Options::default()).unwrap();
@@ -34,11 +22,9 @@ fn shadow_map(effect: &Effect, from: &View) -> Vec<f32> {
 }
 
 fn check(name: &str, adjust: impl FnOnce(&mut View)) {
-    let mut effect = Effect::open(format!("fixtures/looks/{name}.json")).unwrap();
+    let effect = Effect::open(format!("fixtures/looks/{name}.json")).unwrap();
     assert_eq!(Effect::from_json(&effect.to_json()).unwrap().emitters, effect.emitters);
-    for custom in effect.emitters.iter_mut().flat_map(|emitter| &mut emitter.custom) {
-        *custom = custom.clone().fragment_twin(rings);
-    }
+
     let mut view = View::look_at([0.0, 3.2, 7.5], [0.0, 1.5, 0.0], 35.0, [192, 128]);
     view.lighting = effect.preview.lighting();
     adjust(&mut view);

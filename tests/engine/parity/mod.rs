@@ -4,5 +4,6 @@ mod effect_fixtures;
 mod look_fixtures;
 mod presets;
 mod random_effects;
+mod random_functions;
 mod random_looks;
 mod random_scripts;

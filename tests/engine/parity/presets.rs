@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use motes::effect::Quality;
-use motes::headless::Device;
 use motes::headless::Headless;
 use motes::parity::Parity;
 use motes::{Backdrop, Effect, Image, Options, View};
@@ -36,12 +35,12 @@ fn backdrop(effect: &Effect, view: &View) -> Backdrop {
     })
 }
 
-fn check(device: &Device, parity: &mut Parity, name: &str, effect: &Effect, size: [u32; 2]) {
+fn check(parity: &mut Parity, name: &str, effect: &Effect, size: [u32; 2]) {
     let empty = parity.scene().snapshot();
     let view = play(parity, effect, effect.preview.time.expect(name), FPS, size);
     let backdrop = backdrop(effect, &view);
     let pictures = parity.compare_view_over(&view, &backdrop).unwrap();
-    assert_agreement(device, parity, name);
+    assert_agreement(parity, name);
     let changed = pictures.expected().pixels().iter().zip(backdrop.color.pixels());
     assert!(changed.filter(|(with, without)| with != without).count() > 500, "{name} is unseen");
 
@@ -81,7 +80,7 @@ fn each_passes_parity_and_matches_its_golden_image() {
     parity.scene().load(&all_in_one(&names)).unwrap();
     for name in names {
         let quality = if ["galaxy", "snow"].contains(&name) { Quality::Low } else { Quality::High };
-        check(&device, &mut parity, name, &preset(name).at_quality(quality).unwrap(), SIZE);
+        check(&mut parity, name, &preset(name).at_quality(quality).unwrap(), SIZE);
     }
 }
 
@@ -90,7 +89,7 @@ fn so_does_the_vortex_in_its_first_second() {
     let (device, mut vortex) = (device(), preset("vortex").at_quality(Quality::Medium).unwrap());
     vortex.preview.time = Some(1.0);
     let mut parity = Parity::new(&device, &Options::default()).unwrap();
-    check(&device, &mut parity, "vortex", &vortex, VORTEX_SIZE);
+    check(&mut parity, "vortex", &vortex, VORTEX_SIZE);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use motes::headless::Device;
 use motes::parity::Parity;
-use motes::{Effect, InstanceId, Options, Scene, View, wgpu};
+use motes::{Effect, InstanceId, Options, Scene, View};
 use serde_json::{Value as Json, json};
 
 use super::random_scripts::{is_finite, play_script};
@@ -50,14 +50,8 @@ fn check(device: &Device, effect: &Effect, seed: u64) -> Result<u64, String> {
     let mut are_finite = particles.iter().all(is_finite);
     parity.scene().unload(id).unwrap();
     are_finite &= play_script(&mut parity, std::slice::from_ref(effect), seed, 30);
-    let (report, adapter) = (parity.report(), device.adapter_info());
-    let must_be_exact =
-        adapter.device_type == wgpu::DeviceType::Cpu && adapter.backend == wgpu::Backend::Vulkan;
-    if report.passed()
-        && report.uncompared.is_empty()
-        && are_finite
-        && (report.bit_exact || !must_be_exact)
-    {
+    let report = parity.report();
+    if report.passed() && report.bit_exact && report.uncompared.is_empty() && are_finite {
         return Ok(particles.len() as u64);
     }
     let saved = format!("target/failures/random-{seed}.json");

@@ -30,8 +30,9 @@ fn material(dice: &mut Dice) -> Json {
     });
     let mut material = dice.some_of(0.25, optional);
     if dice.chance(0.5) {
-        (material["texture"], material["flipbook"]) =
-            ("fixtures/images/puffs.png".into(), flipbook);
+        let file = dice.pick(&["fixtures/images/puffs.png", "fixtures/presets/leaf-shapes.png"]);
+        (material["texture"], material["flipbook"]) = (file.into(), flipbook);
+        material["wrap"] = dice.chance(0.2).into();
     }
     material
 }

@@ -15,16 +15,6 @@ pub const BLUE: [f32; 3] = [0.0, 0.0, 1.0];
 pub const WHITE: [f32; 3] = [1.0; 3];
 pub const BLACK: [f32; 3] = [0.0; 3];
 
-/// With this loaded, one compilation of the shaders serves all the tests.
-const EVERY_LOOK: &str = r#"
-    { "material": { "texture": "quarters", "flipbook": { "blend": true }, "clip": { "min": [0, 1] }, "emissive": 1 },
-      "sprite": { "facing": "flat", "ground": { "type": "plane" }, "tilt": true, "stretch": 1, "octagon": true },
-      "visibility": { "towards_camera": 1, "keep_size": true, "bounds": {} },
-      "trail": { "history": { "size": true, "color": true, "alpha": true } } },
-    { "ribbon": {}, "size": { "over_life": [[0.5, 1], [1, 0]] }, "material": { "emissive": { "over_life": [[0, 1], [1, 0]] } } },
-    { "mesh": { "file": "fixtures/meshes/cube.obj", "two_sided": true },
-      "material": { "texture": "quarters", "flipbook": { "flip": 1 } } }"#;
-
 /// Like `on_both`, but tests take turns at one GPU scene, as compiling is most of their time.
 pub fn in_studio(mut test: impl FnMut(&mut Studio)) {
     static SHARED: Mutex<Option<Studio>> = Mutex::new(None);
@@ -47,9 +37,7 @@ pub struct Studio {
 
 impl Studio {
     fn new(headless: Headless) -> Self {
-        let mut player = Player(headless);
-        player.scene().load(&textured(EVERY_LOOK)).unwrap();
-        Self { player, playing: None }
+        Self { player: Player(headless), playing: None }
     }
 
     fn clear(&mut self) {

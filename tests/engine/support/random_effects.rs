@@ -1,7 +1,7 @@
 //! Effects put together at random from all the features.
 
 use motes::Effect;
-use motes::effect::{Custom, CustomParticle};
+use motes::effect::Custom;
 use serde_json::{Value as Json, json};
 
 use super::random::Dice;
@@ -231,14 +231,5 @@ impl Dice {
 fn custom() -> Custom {
     let code = "fn force(p: Particle) -> vec3f { return p.position.yzx * p.parameters.x; }
         fn initialize(p: Particle) -> Particle { var q = p; q.size = random(p, 0u); return q; }";
-    let force = |p: CustomParticle| [1, 2, 0].map(|axis| p.position[axis] * p.parameters[0]);
-    let initialize = |mut p: CustomParticle| {
-        p.size = p.random(0);
-        p
-    };
-    Custom::default()
-        .code(code)
-        .parameters(vec![[1.0, 2.0].into()])
-        .force_twin(force)
-        .initialize_twin(initialize)
+    Custom::default().code(code).parameters(vec![[1.0, 2.0].into()])
 }

@@ -36,11 +36,6 @@ pub fn staged(emitters: &[impl AsRef<str>]) -> Effect {
     effect
 }
 
-/// Loads them together, so that they share their shaders when they are shown one by one.
-pub fn compile(player: &mut Player, emitters: &[impl AsRef<str>]) {
-    player.scene().load(&staged(emitters)).unwrap();
-}
-
 /// The scene is left as it was.
 pub fn showing<T>(
     player: &mut Player,

@@ -1,7 +1,6 @@
 //! An author's WGSL can't hang the GPU or its compiler.
 
 use motes::effect::{Custom, Problem};
-use motes::headless::Headless;
 use motes::{Effect, EffectId, Error, Options, Scene};
 
 use crate::support::*;
@@ -18,12 +17,11 @@ fn with_code(count: u32, code: &str, parameter: u32) -> Effect {
     effect
 }
 
-fn start(effect: &Effect) -> (Player, EffectId) {
-    let mut player = Player(Headless::on_gpu(&device(), &Options::default()).unwrap());
+fn start(player: &mut Player, effect: &Effect) -> EffectId {
     let id = player.scene().load(effect).unwrap();
     player.scene().spawn(id, [0.0; 3]).unwrap();
     player.play(0.05);
-    (player, id)
+    id
 }
 
 #[track_caller]
@@ -47,13 +45,17 @@ fn loops_run_to_the_last_round_of_the_budget_and_no_further() {
             born.position.x = f32(sum(100u, mask) + sum(u32(p.parameters.x) - 100u, mask));
             return born;
         }";
-    let (mut player, id) = start(&with_code(1, code, ROUNDS));
-    assert_eq!(player.particles()[0].position[0], ROUNDS as f32);
-    assert!(player.scene().warnings(id).unwrap().is_empty());
+    on_both(|player| {
+        let id = start(player, &with_code(1, code, ROUNDS));
+        assert_eq!(player.particles()[0].position[0], ROUNDS as f32);
+        assert!(player.scene().warnings(id).unwrap().is_empty());
+    });
 
-    let (mut player, id) = start(&with_code(1, code, ROUNDS + 1));
-    assert_eq!(player.particles()[0].position[0], 0.0);
-    assert_cut_short_at(3, &mut player, id);
+    on_both(|player| {
+        let id = start(player, &with_code(1, code, ROUNDS + 1));
+        assert_eq!(player.particles()[0].position[0], 0.0);
+        assert_cut_short_at(3, player, id);
+    });
 }
 
 #[test]
@@ -65,9 +67,11 @@ fn each_kind_of_endless_loop_ends_and_is_named() {
     ] {
         let code =
             format!("fn force(p: Particle) -> vec3f /* {{ for */ {{\nvar a = p.age;\n{body} }}");
-        let (mut player, id) = start(&with_code(70, &code, 0));
-        assert!(player.particles().iter().all(|particle| particle.velocity == [0.0; 3]));
-        assert_cut_short_at(3, &mut player, id);
+        on_both(|player| {
+            let id = start(player, &with_code(70, &code, 0));
+            assert!(player.particles().iter().all(|particle| particle.velocity == [0.0; 3]));
+            assert_cut_short_at(3, player, id);
+        });
     }
 }
 
@@ -77,8 +81,10 @@ fn no_kind_of_blank_hides_a_loop_from_the_budget() {
         let code = format!(
             "fn initialize(p: Particle) -> Particle {{ var q = p; {before}for (var i = 0; i < 20000; i++) {{ q.size += 1.0; }} return q; }}"
         );
-        let (mut player, id) = start(&with_code(1, &code, 0));
-        assert_cut_short_at(1, &mut player, id);
+        on_both(|player| {
+            let id = start(player, &with_code(1, &code, 0));
+            assert_cut_short_at(1, player, id);
+        });
     }
 }
 
@@ -89,11 +95,13 @@ fn a_fragment_function_that_runs_out_leaves_its_pixel_as_it_was() {
         while red < 0.5 { red += select(0.0, 0.25, p.uv.x < 0.5); }
         return vec4f(red, 0.0, 0.0, 1.0);
     }";
-    let (mut player, id) = start(&with_code(1, code, 0));
-    assert!(player.scene().warnings(id).unwrap().is_empty());
-    let image = player.render(&flat_view([4, 4]));
-    assert_eq!([0, 3].map(|x| pixel(&image, x, 2)), [[0.5, 0.0, 0.0, 1.0], [1.0; 4]]);
-    assert_cut_short_at(3, &mut player, id);
+    on_both(|player| {
+        let id = start(player, &with_code(1, code, 0));
+        assert!(player.scene().warnings(id).unwrap().is_empty());
+        let image = player.render(&flat_view([4, 4]));
+        assert_eq!([0, 3].map(|x| pixel(&image, x, 2)), [[0.5, 0.0, 0.0, 1.0], [1.0; 4]]);
+        assert_cut_short_at(3, player, id);
+    });
 }
 
 #[test]
@@ -107,10 +115,13 @@ fn particles_that_take_turns_at_long_loops_are_right_or_named() {
         }
         return born;
     }";
-    let (mut player, id) = start(&with_code(256, code, 16_000));
-    let places: Vec<_> = player.particles().iter().map(|particle| particle.position[0]).collect();
-    assert!(places.iter().all(|&x| x == 16_000.0 || x == 0.0), "{places:?}");
-    assert_eq!(player.scene().warnings(id).unwrap().is_empty(), !places.contains(&0.0));
+    on_both(|player| {
+        let id = start(player, &with_code(256, code, 16_000));
+        let places: Vec<_> =
+            player.particles().iter().map(|particle| particle.position[0]).collect();
+        assert!(places.iter().all(|&x| x == 16_000.0 || x == 0.0), "{places:?}");
+        assert_eq!(player.scene().warnings(id).unwrap().is_empty(), !places.contains(&0.0));
+    });
 }
 
 #[test]
@@ -146,6 +157,7 @@ fn local_memory_and_inlined_size_are_limited() {
             Some("16384"),
         ),
         (doubling(8), None),
+        (doubling(11), Some("65536")),
         (doubling(80), Some("65536")),
     ] {
         match (scene.load(&with_code(1, &code, 0)), limit) {

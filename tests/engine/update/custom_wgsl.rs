@@ -26,7 +26,7 @@ fn spring(p: CustomParticle) -> [f32; 3] {
 #[test]
 fn a_force_acts_in_the_effects_space() {
     let settings = r#""emission": { "count": 1 }, "lifetime": 9, "position": [1, 0, 0]"#;
-    let effect = with_code(settings, SPRING, |custom| custom.force_twin(spring));
+    let effect = with_code(settings, SPRING, |custom| custom);
     on_both(|player| {
         let mut transform = quarter_turn_about_y();
         transform[13] = 5.0;
@@ -47,19 +47,12 @@ fn an_initialiser_sets_a_particles_first_state_and_knows_the_time_of_its_birth()
         q.color = vec4f(random(p, 1u), 0.5, 4.0, 1.0);
         return q;
     }";
-    let twin = |mut p: CustomParticle| {
-        p.position[0] += p.time;
-        p.velocity = [0.0, p.parameters[1], 0.0];
-        p.lifetime = if p.random(0) < 0.5 { 99.0 } else { 0.75 };
-        (p.size, p.color) = (3.0, [p.random(1), 0.5, 4.0, 1.0]);
-        p
-    };
     on_both(|player| {
         for emission in
             [r#""rate": 4000"#, r#""on": "birth", "of": "parent", "count": 2000, "duration": 0.5"#]
         {
             let settings = format!(r#""emission": {{ {emission} }}"#);
-            let effect = with_code(&settings, code, |custom| custom.initialize_twin(twin));
+            let effect = with_code(&settings, code, |custom| custom);
             let particles = player.run(&effect, 0.5);
             assert_uniform(particles.iter().map(|p| p.color[0]));
             assert_uniform(particles.iter().map(|p| p.velocity[1] - 1.0));
@@ -93,12 +86,7 @@ fn an_authors_names_may_be_the_engines_or_those_of_fields() {
             q.position.x = hash(Dispatch(x, size)) + user_hash;
             return q;
         }";
-    let effect = with_code(r#""emission": { "count": 1 }"#, code, |custom| {
-        custom.initialize_twin(|mut p| {
-            (p.size, p.color, p.position[0]) = (2.0, [0.5; 4], 7.0);
-            p
-        })
-    });
+    let effect = with_code(r#""emission": { "count": 1 }"#, code, |custom| custom);
     on_both(|player| {
         let particle = &player.run(&effect, 0.0)[0];
         assert_eq!((particle.position[0], particle.size, particle.color), (7.0, 0.2, [0.5; 4]));
@@ -129,14 +117,8 @@ fn errors_point_at_the_authors_own_line() {
 }
 
 #[test]
-fn code_without_a_twin_is_warned_of_on_the_cpu_and_named_by_parity() {
-    let settings = r#""position": [1, 0, 0]"#;
-    let alone = with_code(settings, SPRING, |custom| custom);
-    let mut scene = Scene::on_cpu(&Options::default()).unwrap();
-    let id = scene.load(&alone).unwrap();
-    assert!(matches!(scene.warnings(id).unwrap(), [warning] if warning.contains("`own`")));
-
-    let device = device();
+fn parity_compares_the_code_itself_or_the_closure_that_stands_for_it() {
+    let (settings, device) = (r#""position": [1, 0, 0]"#, device());
     let report_on = |effect: &Effect| {
         let mut parity = Parity::new(&device, &Options::default()).unwrap();
         let id = parity.scene().load(effect).unwrap();
@@ -144,10 +126,12 @@ fn code_without_a_twin_is_warned_of_on_the_cpu_and_named_by_parity() {
         parity.play(0.2, 60.0, |_| {}).unwrap();
         parity.report().clone()
     };
-    let report = report_on(&alone);
-    assert!(report.passed() && report.uncompared.iter().eq(["own"]), "{report}");
-    let report = report_on(&with_code(settings, SPRING, |custom| custom.force_twin(spring)));
-    assert!(report.passed() && report.uncompared.is_empty(), "{report}");
+    let report = report_on(&with_code(settings, SPRING, |custom| custom));
+    assert!(report.passed() && report.bit_exact && report.uncompared.is_empty(), "{report}");
+    // A closure needs only to be within the tolerance.
+    let nearly = |p| spring(p).map(|x| x * 1.000001);
+    let report = report_on(&with_code(settings, SPRING, |custom| custom.force_twin(nearly)));
+    assert!(report.passed() && !report.bit_exact, "{report}");
     assert!(
         !report_on(&with_code(settings, SPRING, |custom| custom.force_twin(|_| [0.0; 3]))).passed()
     );

@@ -7,6 +7,7 @@ mod camera_colliders;
 mod collider_shapes;
 mod custom_bounds;
 mod custom_wgsl;
+mod exact_arithmetic;
 mod forces;
 mod offsets;
 mod self_collision;

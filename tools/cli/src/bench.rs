@@ -1,14 +1,17 @@
 //! `motes bench`.
 
+mod surroundings;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use motes::headless::{self, Headless, Medians, Particle};
-use motes::{Effect, InstanceId, Options, Scene, Spawn};
+use motes::{Effect, InstanceId, Scene, Spawn};
 use motes_preview::{time_of_full_flow, write_whole};
 use serde::Serialize;
 
+use self::surroundings::Surroundings;
 use crate::camera::Camera;
 use crate::inputs::Inputs;
 use crate::{Result, output, progress, source};
@@ -36,6 +39,8 @@ pub struct Bench {
     json: bool,
     #[command(flatten)]
     camera: Camera,
+    #[command(flatten)]
+    surroundings: Surroundings,
 }
 
 #[derive(Serialize)]
@@ -59,9 +64,11 @@ impl Bench {
             inputs.check_output(path, "the picture")?;
             output::check_writable(path)?;
         }
-        let (device, options) = (headless::Device::open()?, Options::default());
-        let view = self.camera.view(&effect, || self.particles_to_frame(&device, &effect))?;
+        let (device, options) = (headless::Device::open()?, self.source.options());
+        let mut view = self.camera.view(&effect, || self.particles_to_frame(&device, &effect))?;
+        self.surroundings.light(&mut view, effect.preview.sun);
         let mut bench = headless::Bench::new(&device, &options, view)?;
+        self.surroundings.set_up(&mut bench)?;
         let mut loaded = source::Loaded::new(bench.scene(), &effect)?;
         self.camera.set_in(bench.scene(), &effect)?;
         let instances = self.spawn(bench.scene(), loaded.id, &effect)?;
@@ -123,7 +130,7 @@ impl Bench {
         device: &motes::wgpu::Device,
         effect: &Effect,
     ) -> std::result::Result<Vec<Particle>, motes::Error> {
-        let mut headless = Headless::on_gpu(device, &Options::default())?;
+        let mut headless = Headless::on_gpu(device, &self.source.options())?;
         let id = headless.scene().load(effect)?;
         motes_preview::set_up(headless.scene(), &effect.preview)?;
         self.spawn(headless.scene(), id, effect)?;

@@ -7,7 +7,7 @@ use motes::{Effect, Rasterizer, Scene, View};
 
 use crate::{Result, arguments};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Camera")]
 pub struct Camera {
     /// The picture's size in pixels [default: 1280x720]
@@ -45,6 +45,25 @@ impl Camera {
     /// Sets the size, unless the flag has.
     pub fn prefer_size(&mut self, size: [u32; 2]) {
         self.size.get_or_insert(size);
+    }
+
+    /// The flags that were given and that decide where the camera is, with their values.
+    pub fn given(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let vector = |[x, y, z]: [f32; 3]| format!("{x},{y},{z}");
+        let flags = [
+            ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),
+            ("eye", self.eye.map(vector)),
+            ("target", self.target.map(vector)),
+            ("fov", self.fov.map(|degrees| degrees.to_string())),
+            ("fit", self.fit.then(String::new)),
+        ];
+        flags.into_iter().filter_map(|(name, value)| Some((name, value?)))
+    }
+
+    /// The same flags with a size and a place that are already decided.
+    pub fn fixed(&self, size: [u32; 2], place: motes_preview::Camera) -> Self {
+        let (eye, target, fov) = (Some(place.eye), Some(place.target), Some(place.fov.into()));
+        Self { size: Some(size), eye, target, fov, fit: false, rasterizer: self.rasterizer }
     }
 
     /// Gives the scene the camera, if the effect's particles depend on one.

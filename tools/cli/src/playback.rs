@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use motes::headless::{self, Headless};
-use motes::{Effect, Error, Options, Spawn};
+use motes::{Effect, Error, Spawn};
 
 use crate::camera::Camera;
 use crate::inputs::Inputs;
@@ -73,7 +73,7 @@ impl Playback {
     }
 
     fn headless(&self) -> Result<Headless> {
-        let options = Options::default();
+        let options = self.source.options();
         let on_gpu = || Headless::on_gpu(&*headless::Device::open()?, &options);
         Ok(match self.backend {
             Some(Backend::Gpu) => on_gpu()?,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 use motes::effect::Quality;
-use motes::{Effect, EffectId, Scene};
+use motes::{Effect, EffectId, Options, Scene};
 
 use crate::inputs::Inputs;
 use crate::{Result, output, presets};
@@ -13,10 +13,19 @@ use crate::{Result, output, presets};
 pub struct Source {
     /// Which of the effect's overrides apply: low, medium, high or ultra
     #[arg(long, value_name = "TIER", default_value_t)]
-    quality: Quality,
+    pub quality: Quality,
+    /// Leave the GPU's arithmetic to its driver, so that results differ from one adapter to the next
+    #[arg(long)]
+    fast_math: bool,
 }
 
 impl Source {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.exact_arithmetic = !self.fast_math;
+        options
+    }
+
     /// The tier is applied here, not by the scene, so that the default time and camera follow it.
     /// The files that the effect reads at any tier are added to `inputs`.
     pub fn open(&self, name: &Path, inputs: &mut Inputs) -> Result<Effect> {

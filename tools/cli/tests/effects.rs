@@ -70,34 +70,6 @@ fn without_an_adapter_the_reference_is_used_unless_the_gpu_was_asked_for() {
 }
 
 #[test]
-fn check_blesses_golden_images_and_then_holds_effects_to_them() {
-    let folder = Folder::new();
-    let check = "check ball.json --time 1 --size 64x64 --golden golden --json";
-    assert_eq!(folder.json(check, 1)["passed"], false);
-    folder.run(&format!("{check} --bless"), 0);
-    let report = folder.json(check, 0);
-    assert_eq!(
-        (&report["effects"][0]["steps"], &report["effects"][0]["particles"]),
-        (&json!(60), &json!(5))
-    );
-
-    folder.write("ball.json", &BALL.replace("#ff0000", "#f00000"));
-    assert_eq!(folder.json(check, 1)["effects"][0]["images"].as_array().unwrap().len(), 3);
-    let difference = folder.image("motes-failures/ball.difference.png");
-    assert!(difference.pixels().iter().any(|pixel| pixel[0] > 0.5));
-}
-
-#[test]
-fn check_names_an_emitter_whose_custom_code_has_no_twin() {
-    let folder = Folder::new();
-    folder.write("lift.wgsl", "fn force(p: Particle) -> vec3f { return vec3f(0.0, 1.0, 0.0); }");
-    let emitters = r#"{ "name": "plain" }, { "name": "own", "custom": { "file": "lift.wgsl" } }"#;
-    folder.write("own.json", &format!(r#"{{ "emitters": [{emitters}] }}"#));
-    let report = folder.json("check own.json --time 0.2 --size 32x32 --json", 0);
-    assert_eq!(report["effects"][0]["uncompared"], json!(["own"]));
-}
-
-#[test]
 fn bench_reports_every_figure() {
     let figures =
         Folder::new().json("bench ball.json --json --frames 2 --size 64x64 --instances 3", 0);

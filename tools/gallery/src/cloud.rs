@@ -101,3 +101,15 @@ pub fn fireball() -> Vec<u8> {
     };
     Sheet::paint(TILES, TILE, color).to_color()
 }
+
+/// One large thin puff. Two fifths of it are clear, and its mean alpha is 0.16.
+pub fn puff() -> Vec<u8> {
+    let (billows, wisps) = (Noise::rolling(11, 4), Noise::rolling(12, 8));
+    let shade = |_, point: Vec2| {
+        let place = (point * 0.5).extend(0.3);
+        let (billow, wisp) = (billows.layered(place, 0.6), wisps.layered(place, 0.6));
+        let density = smoothstep(0.935, 0.35, point.length() + 0.17 * billow);
+        Vec2::new(0.38 + 0.25 * billow, density * (0.47 + 0.2 * wisp))
+    };
+    Sheet::paint([1, 1], [512, 512], shade).to_grey()
+}

@@ -1,4 +1,4 @@
-//! Writes the presets' textures and meshes into `fixtures/presets`:
+//! Writes the presets' textures and meshes into `fixtures/presets`, and the benchmarks' texture:
 //!
 //! ```sh
 //! cargo run --package motes-gallery
@@ -33,6 +33,7 @@ fn assets() -> Vec<(&'static str, Vec<u8>)> {
         ("paper-shapes.png", confetti::shapes()),
         ("puffs.png", smoke),
         ("puffs-normals.png", smoke_normals),
+        ("../../benches/effects/puff.png", cloud::puff()),
         ("ripple.png", water::ripple()),
         ("rock.obj", rock::rock().into_bytes()),
         ("runes.png", runes::circle()),

@@ -2,7 +2,7 @@
 
 use motes::effect::{Color, Preview};
 use motes::headless::Headless;
-use motes::{Backdrop, Error, Image, View};
+use motes::{Backdrop, Error, Image, ParticleLight, View};
 
 use crate::develop::Film;
 use crate::ground::{self, Floor, MOST_LIGHTS, SHADOW_SIDE};
@@ -46,20 +46,36 @@ fn light(headless: &mut Headless, view: &View, preview: &Preview) -> Result<Imag
     headless.render_over(&view, &backdrop)
 }
 
+/// The background and the ground with its depth, without the particles' own lights and shadows.
+pub fn scenery(view: &View, preview: &Preview) -> Result<Backdrop, Error> {
+    painted(view, preview, &[], None)
+}
+
+fn painted(
+    view: &View,
+    preview: &Preview,
+    lights: &[ParticleLight],
+    shadow_map: Option<Vec<f32>>,
+) -> Result<Backdrop, Error> {
+    let (floor, mut color) =
+        (Floor::new(view, preview), Image::new(view.size, preview.background)?);
+    floor.paint(color.pixels_mut(), lights, shadow_map.as_deref());
+    let mut backdrop = Backdrop::from(color);
+    (backdrop.depth, backdrop.shadow_map) = (Some(floor.depths()), shadow_map);
+    Ok(backdrop)
+}
+
 fn backdrop(
     headless: &mut Headless,
     view: &View,
     sun: Option<&View>,
     preview: &Preview,
 ) -> Result<Backdrop, Error> {
-    let mut backdrop = Backdrop::from(Image::new(view.size, preview.background)?);
+    let mut shadow_map = None;
     if let Some(sun) = sun {
         let mut map = vec![1.0; SHADOW_SIDE.pow(2) as usize];
         headless.cast_shadows(sun, &mut map)?;
-        backdrop.shadow_map = map.iter().any(|&depth| depth < 1.0).then_some(map);
+        shadow_map = map.iter().any(|&depth| depth < 1.0).then_some(map);
     }
-    let (floor, lights) = (Floor::new(view, preview), headless.lights(view, MOST_LIGHTS)?);
-    floor.paint(backdrop.color.pixels_mut(), &lights, backdrop.shadow_map.as_deref());
-    backdrop.depth = Some(floor.depths());
-    Ok(backdrop)
+    painted(view, preview, &headless.lights(view, MOST_LIGHTS)?, shadow_map)
 }

@@ -25,6 +25,17 @@ pub fn end_time(effect: &Effect) -> Option<f64> {
     Some(ends.fold(0.0, f64::max) / effect.speed).filter(|end| end.is_finite())
 }
 
+/// A time by which each emitter has shown all that it does: a whole cycle, and a whole life.
+pub fn time_of_first_lives(effect: &Effect) -> f64 {
+    let emitters = effect.emitters.iter().filter(|emitter| emitter.enabled);
+    let ends = emitters.map(|emitter| {
+        let cycle = emitter.emission.duration.map_or(0.0, |span| span.0[1]);
+        let once = first_birth(effect, emitter) + cycle + 2.0 * emitter.lifetime.range[1];
+        Some(last_death(effect, emitter)).filter(|end| end.is_finite()).unwrap_or(once)
+    });
+    ends.fold(0.0, f64::max) / effect.speed
+}
+
 fn last_death(effect: &Effect, emitter: &Emitter) -> f64 {
     let emission = &emitter.emission;
     let schedule = emission.delay.0[1] + emission.duration.map_or(0.0, |span| span.0[1]);

@@ -32,7 +32,7 @@ pub fn probe_solid(point: Vec3, extent: Vec3, radius: f32) -> Probe {
 fn probe_wall(point: Vec3, extent: Vec3, face: u32) -> Probe {
     let axis = Vec3::AXES[face as usize % 3];
     let normal = if face >= 3 { -axis } else { axis };
-    convex_probe(dot3(point, normal) + dot3(extent, axis), normal)
+    convex_probe(dot(point, normal) + dot(extent, axis), normal)
 }
 
 impl Bindings<'_> {
@@ -53,7 +53,7 @@ impl Bindings<'_> {
         let index = cell.z * layer + cell.y * size.x + cell.x;
         let [near, far] =
             [index, index + layer].map(|i| self.tables.sample_layer(first_cell, i, size.x, t.xy()));
-        let value = lerp3(near, far, t.z);
+        let value = mix(near, far, t.z);
         let normal = normalize_or(value.yz().extend(far.x - near.x) * extent, Vec3::Y);
 
         let beyond = magnitude((at - inside) * (1.0 / extent));
@@ -100,12 +100,12 @@ impl Bindings<'_> {
             return nothing;
         }
         let [along_x, along_y] = Vec2::AXES.map(|axis| self.tangent_at(pixel, here, axis));
-        let across = cross3(along_x, along_y);
+        let across = cross(along_x, along_y);
         let orthographic = Vec3::Z * (camera.depth_row.x * (0.5 - camera.far_depth));
         let to_camera = if camera.w_row.x == 0.0 { orthographic } else { -here };
-        let facing = if dot3(across, to_camera) < 0.0 { -across } else { across };
+        let facing = if dot(across, to_camera) < 0.0 { -across } else { across };
         let normal = normalize_or(facing, Vec3::Y);
-        let distance = dot3(point - here, normal);
+        let distance = dot(point - here, normal);
         if distance < -thickness {
             return nothing;
         }
@@ -120,7 +120,7 @@ impl Bindings<'_> {
             COLLIDER_DEPTH => self.probe_depth(point, radius),
             COLLIDER_VIEW => {
                 let edge = self.dispatch.camera.edges[face as usize];
-                convex_probe(dot3(edge.truncate(), point) + edge.w, edge.truncate())
+                convex_probe(dot(edge.truncate(), point) + edge.w, edge.truncate())
             }
             COLLIDER_PLANE => convex_probe(point.y, Vec3::Y),
             COLLIDER_ROOM => probe_wall(point, extent, face),

@@ -24,7 +24,7 @@ struct Reaction {
 
 fn deflect(velocity: Vec3, contact: &Contact, bounce: f32, friction: f32) -> Vec3 {
     let relative = velocity - contact.velocity;
-    let closing = -dot3(relative, contact.normal);
+    let closing = -dot(relative, contact.normal);
     if closing <= 0.0 {
         return velocity;
     }
@@ -41,12 +41,12 @@ struct Support {
 }
 
 fn is_wedged(v: Vec3, contact: &Contact, support: Vec3) -> bool {
-    dot3(v - contact.velocity, support) < 0.0 && dot3(contact.normal, support) < 0.999
+    dot(v - contact.velocity, support) < 0.0 && dot(contact.normal, support) < 0.999
 }
 
 fn along_crease(v: Vec3, contact: &Contact, support: Vec3) -> Vec3 {
-    let crease = normalize_or(cross3(contact.normal, support), Vec3::ZERO);
-    contact.velocity + crease * dot3(v - contact.velocity, crease)
+    let crease = normalize_or(cross(contact.normal, support), Vec3::ZERO);
+    contact.velocity + crease * dot(v - contact.velocity, crease)
 }
 
 fn rest_on(path: &mut Path, applied: Vec3, contact: &Contact, friction: f32, lies_on: Support) {
@@ -74,7 +74,7 @@ fn after_lift(velocity: Vec3, contact: &Contact, weight: f32) -> Vec3 {
         return velocity;
     }
     let (work, relative) = (-contact.gap * weight, velocity - contact.velocity);
-    let paid = (work + work) * (1.0 / dot3(relative, relative).max(1e-20));
+    let paid = (work + work) * (1.0 / dot(relative, relative).max(1e-20));
     contact.velocity + relative * (1.0 - paid).max(0.0).sqrt()
 }
 
@@ -82,10 +82,10 @@ impl ParticleState {
     fn tumble(&mut self, path: &Path, contact: &Contact, size: f32, share: f32, is_resting: bool) {
         let circumference = size.max(path.radius + path.radius) * std::f32::consts::PI + 1e-9;
         let rolling =
-            cross3(contact.normal, path.velocity - contact.velocity) * (1.0 / circumference);
+            cross(contact.normal, path.velocity - contact.velocity) * (1.0 / circumference);
         let own_rolling = rotate(conjugate(self.orientation), rolling);
         self.spin =
-            if is_resting { own_rolling * share } else { lerp3(self.spin, own_rolling, share) };
+            if is_resting { own_rolling * share } else { mix(self.spin, own_rolling, share) };
         if is_resting && magnitude(rolling) < 0.5 {
             let up = rotate(conjugate(self.orientation), contact.normal);
             let side = probe_solid(up, Vec3::splat(2.0), 0.0).normal;
@@ -98,7 +98,7 @@ impl ParticleState {
 }
 
 fn pressing_on(contact: &Contact, force: LinearForce, velocity: Vec3, step_seconds: f32) -> f32 {
-    dot3(velocity - analytic_flight(force, velocity, step_seconds).velocity, contact.normal)
+    dot(velocity - analytic_flight(force, velocity, step_seconds).velocity, contact.normal)
 }
 
 impl Leg {
@@ -112,7 +112,7 @@ impl Job<'_> {
     pub fn collides(&self, particle: &ParticleState) -> bool {
         let (collision, to_camera) = (&self.params.collision, self.job.camera - particle.position);
         random(particle.identity, CHANNEL_COLLIDES) < collision.fraction
-            && dot3(to_camera, to_camera) <= collision.cutoff_squared
+            && dot(to_camera, to_camera) <= collision.cutoff_squared
     }
 
     pub fn radius_of(&self, particle: &ParticleState, moment: Moment, share: f32) -> f32 {
@@ -172,12 +172,12 @@ impl Job<'_> {
             let incoming = path.velocity + path.drift - contact.velocity;
             let onward = analytic_flight(path.force, path.velocity, path.seconds * 0.5).velocity;
             let [now, later] =
-                [path.velocity, onward].map(|v| dot3(v - contact.velocity, contact.normal));
-            let drifting = (-dot3(path.drift, contact.normal) - now.min(later).max(0.0)).max(0.0);
+                [path.velocity, onward].map(|v| dot(v - contact.velocity, contact.normal));
+            let drifting = (-dot(path.drift, contact.normal) - now.min(later).max(0.0)).max(0.0);
             path.drift += contact.normal * drifting;
 
             let reaction = self.reaction_to(&contact, moment);
-            let closing = -dot3(path.velocity - contact.velocity, contact.normal);
+            let closing = -dot(path.velocity - contact.velocity, contact.normal);
             let arriving = closing.max(0.0) + if contact.time > 0.0 { drifting } else { 0.0 };
             let rounding = (skin_at(path.position) * (1.0 / step_seconds)).max(5e-4);
             let pressing = |velocity| pressing_on(&contact, whole.force, velocity, step_seconds);

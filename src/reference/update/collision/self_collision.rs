@@ -62,9 +62,9 @@ impl Job<'_> {
         let up = -normalize_or(gravity, Vec3::ZERO);
         let fall = magnitude(gravity) * step_seconds(self.emitter);
         let slow = fall * 6.0;
-        let rise = dot3(normal, up);
+        let rise = dot(normal, up);
         let lower = if rise > 0.0 { other } else { body };
-        let is_supported = dot3(lower.velocity, up).abs() < slow;
+        let is_supported = dot(lower.velocity, up).abs() < slow;
         let lean = if is_supported { (rise * 3.0).clamp(-1.0, 1.0) } else { 0.0 };
         let on_top = lean.max(0.0);
 
@@ -73,12 +73,12 @@ impl Job<'_> {
         let share = by_mass + if lean > 0.0 { 1.0 - by_mass } else { by_mass } * lean;
 
         let relative = other.velocity - body.velocity - sum.velocity;
-        let closing = dot3(relative, normal);
+        let closing = dot(relative, normal);
         let is_inelastic = closing <= 0.0 || (closing < slow && rise.abs() > 0.05);
         let rebound = closing * if is_inelastic { 1.0 } else { self.params.collision.self_bounce };
         let impulse = (rebound * share + (fall * rise) * on_top.min(0.7)).max(0.0);
         let friction = (relative - normal * closing) * on_top.min(0.5);
-        let push = (overlap - dot3(sum.moved, normal)).max(0.0) * share.min(0.8);
+        let push = (overlap - dot(sum.moved, normal)).max(0.0) * share.min(0.8);
         sum.moved += normal * push;
         sum.velocity = sum.velocity + normal * impulse + friction;
     }

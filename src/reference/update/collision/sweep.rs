@@ -81,8 +81,8 @@ impl Job<'_> {
         let found = self.probe(collider, *face, point);
         let in_effect = transform_gradient(&collider.to_local, found.normal);
         let before = transform_gradient(&space.was_to_effect, in_effect);
-        let gradient = lerp3(before, transform_gradient(&space.to_effect, in_effect), share);
-        let squared = dot3(gradient, gradient);
+        let gradient = mix(before, transform_gradient(&space.to_effect, in_effect), share);
+        let squared = dot(gradient, gradient);
         if !(squared > 1e-30 && found.distance < FAR) {
             let stride = found.stride;
             return WorldProbe { gap: FAR, normal: Vec3::Y, stride, ..WorldProbe::default() };
@@ -107,9 +107,9 @@ impl Job<'_> {
             let WorldProbe { normal, velocity, .. } = near;
             let relative = flown.velocity + path.drift - velocity;
             let gap = near.gap - path.radius;
-            let closing = -dot3(relative, normal);
+            let closing = -dot(relative, normal);
             let left = (path.seconds - time).max(1e-9);
-            let gain = dot3(flown.velocity - last_velocity, normal);
+            let gain = dot(flown.velocity - last_velocity, normal);
             let contact = Contact { time, gap, normal, velocity, ..Contact::default() };
 
             if round == 0 && gap <= skin {

@@ -29,7 +29,7 @@ impl Job<'_> {
             GOAL_POINT => point,
             _ => {
                 let line = transform_vector(&to_world, force.axis);
-                let share = dot3(position - point, line) * (1.0 / dot3(line, line).max(1e-30));
+                let share = dot(position - point, line) * (1.0 / dot(line, line).max(1e-30));
                 point + line * saturate(share)
             }
         }
@@ -77,10 +77,10 @@ impl Job<'_> {
         let turn = axis_angle(axis, turns * arrival);
         let (after, last_outward) = (rotate(turn, away - outward * closing), rotate(turn, outward));
         if is_reached && !is_killed {
-            let mean = (closing - dot3(moved, outward)) * span.per_second;
-            closing_speed = dot3(flown.velocity, last_outward) + mean;
+            let mean = (closing - dot(moved, outward)) * span.per_second;
+            closing_speed = dot(flown.velocity, last_outward) + mean;
         }
-        let circling = cross3(axis, after) * TAU * tables.evaluate(force.orbit, span.end);
+        let circling = cross(axis, after) * TAU * tables.evaluate(force.orbit, span.end);
         let velocity = circling - last_outward * closing_speed;
         let offset = Flight { moved: (after - away) + (moved - flown.moved), velocity };
         Attraction { offset, arrival }
@@ -98,12 +98,12 @@ impl Job<'_> {
             }
             let start = self.away_from(&force, position - moved);
             let approach = away - start;
-            let inverse = 1.0 / dot3(approach, approach).max(1e-30);
-            let nearest = -dot3(start, approach) * inverse;
+            let inverse = 1.0 / dot(approach, approach).max(1e-30);
+            let nearest = -dot(start, approach) * inverse;
             let least_distance = magnitude(start + approach * saturate(nearest));
             if force.kills != 0 && least_distance <= radius + skin_at(position) {
                 let miss = start + approach * nearest;
-                let chord = ((radius * radius - dot3(miss, miss)).max(0.0) * inverse).sqrt();
+                let chord = ((radius * radius - dot(miss, miss)).max(0.0) * inverse).sqrt();
                 arrival.share = arrival.share.min(saturate(nearest - chord));
             }
         }

@@ -36,9 +36,9 @@ fn sample_field(cells: &[Vec4], field: &FieldForce, voxels: Vec3) -> Vec3 {
     let [(xs, tx), (ys, ty), (zs, tz)] = [0, 1, 2].map(|axis| neighbours(field, voxels, axis));
     let size = field.size.as_uvec3();
     let cell = |x, y, z| cells[(x + size.x * (y + size.y * z)) as usize].truncate();
-    let row = |y: u32, z: u32| lerp3(cell(xs[0], y, z), cell(xs[1], y, z), tx);
-    let layer = |z| lerp3(row(ys[0], z), row(ys[1], z), ty);
-    lerp3(layer(zs[0]), layer(zs[1]), tz)
+    let row = |y: u32, z: u32| mix(cell(xs[0], y, z), cell(xs[1], y, z), tx);
+    let layer = |z| mix(row(ys[0], z), row(ys[1], z), ty);
+    mix(layer(zs[0]), layer(zs[1]), tz)
 }
 
 impl Tables {

@@ -86,7 +86,7 @@ impl Job<'_> {
         self.forces_of(ForceKinds::STEER).fold(particle.velocity, |velocity, steer: SteerForce| {
             let forward = from_basis(self.own_axes(particle.orientation), steer.forward);
             let kept = decay_over(self.tables.evaluate(steer.rate, moment) * seconds).kept;
-            let direction = lerp3(forward, normalize_or(velocity, forward), kept);
+            let direction = mix(forward, normalize_or(velocity, forward), kept);
             normalize_or(direction, forward) * magnitude(velocity)
         })
     }

@@ -25,7 +25,7 @@ fn wander(seed: u32, cycles: f32) -> Flight {
     let point = |cycle: u32| hashed_vector(hash(seed.wrapping_add(cycle)));
     let previous = if whole == 0.0 { Vec3::ZERO } else { point(whole as u32) };
     let next = point(whole as u32 + 1);
-    Flight { moved: lerp3(previous, next, easing.x), velocity: (next - previous) * easing.y }
+    Flight { moved: mix(previous, next, easing.x), velocity: (next - previous) * easing.y }
 }
 
 pub struct Drift {
@@ -53,7 +53,7 @@ impl Job<'_> {
                 if self.has(Features::SPIN) && axes == AXES_PARTICLE {
                     let spin = tables.spin_rate(self.params, particle.spin, moment);
                     let handedness = self.own_axes(particle.orientation).handedness;
-                    velocity += cross3(mirrored(spin, handedness), moved) * TAU;
+                    velocity += cross(mirrored(spin, handedness), moved) * TAU;
                 }
                 (Flight { moved, velocity }, axes)
             } else if force.kind == ForceKinds::JITTER {

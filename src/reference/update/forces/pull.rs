@@ -42,11 +42,11 @@ impl Job<'_> {
 
 pub fn outward_over(away: Stride, pull: f32) -> Vec3 {
     let (sag, passed) = (pull * away.give, away.end - away.start);
-    let near = (dot3(passed, passed) * 32.0).max((sag * sag) * 128.0);
-    if !(sag > 1e-15 && dot3(away.middle, away.middle) < near) {
+    let near = (dot(passed, passed) * 32.0).max((sag * sag) * 128.0);
+    if !(sag > 1e-15 && dot(away.middle, away.middle) < near) {
         return normalize_or(away.middle, Vec3::ZERO);
     }
-    let rounded = |point| (dot3(point, point) + sag * sag).sqrt();
+    let rounded = |point| (dot(point, point) + sag * sag).sqrt();
     let first = rounded(away.start) + sag;
     (0..3).fold(Vec3::ZERO, |outward, _| {
         (away.start + away.end) * (1.0 / (first + rounded(away.end - outward * sag)))

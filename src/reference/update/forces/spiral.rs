@@ -46,10 +46,10 @@ impl Job<'_> {
 
         let mut turning = rotate(*course_axes, turn.truncate()) * (span.per_second * 2.0);
         if span.seconds == 0.0 && is_led {
-            turning = cross3(velocity, acceleration) * (1.0 / dot3(velocity, velocity));
+            turning = cross(velocity, acceleration) * (1.0 / dot(velocity, velocity));
             turning *= ((MAX_COURSE_TURNING * TAU) * (1.0 / magnitude(turning).max(1e-9))).min(1.0);
         }
         let offset = self.spiral_at(*course_axes, span.end);
-        Flight { velocity: offset.velocity + cross3(turning, offset.moved), ..offset }
+        Flight { velocity: offset.velocity + cross(turning, offset.moved), ..offset }
     }
 }

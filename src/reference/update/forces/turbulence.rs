@@ -24,9 +24,9 @@ fn lattice_curl(cell: UVec3, away: Vec3, seed: u32, phase: NoisePhase) -> Vec3 {
     let gradient = hashed_vector(bits);
     let [now, next] = phase.patterns.map(|pattern| hashed_vector(hash(bits.wrapping_add(pattern))));
     let axis = now * phase.weights.x + next * phase.weights.y;
-    let reach = (0.5 - dot3(away, away)).max(0.0);
-    let slope = gradient * reach - away * (8.0 * dot3(gradient, away));
-    cross3(slope, axis) * ((reach * reach) * reach)
+    let reach = (0.5 - dot(away, away)).max(0.0);
+    let slope = gradient * reach - away * (8.0 * dot(gradient, away));
+    cross(slope, axis) * ((reach * reach) * reach)
 }
 
 fn curl_noise(skewed: Vec3, scrolled: UVec3, seed: u32, phase: NoisePhase) -> Vec3 {

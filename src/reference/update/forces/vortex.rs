@@ -10,11 +10,11 @@ impl Job<'_> {
     pub fn vortex_force(&self, force: &VortexForce, stride: Stride, moment: Moment) -> Vec3 {
         let space = self.effect_space();
         let away = stride.map(|at| transform_point(&space.to_effect, at) - force.centre);
-        let across = away.map(|away| away - force.axis * dot3(away, force.axis));
+        let across = away.map(|away| away - force.axis * dot(away, force.axis));
         let [strength, pull, lift] =
             [force.strength, force.pull, force.lift].map(|it| self.tables.evaluate(it, moment));
         let outward = outward_over(across, pull);
-        let sum = cross3(force.axis, outward) * strength - outward * pull + force.axis * lift;
+        let sum = cross(force.axis, outward) * strength - outward * pull + force.axis * lift;
         transform_vector(
             &space.to_world,
             sum * falloff(magnitude(across.middle), force.inverse_radius),

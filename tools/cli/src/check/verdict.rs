@@ -12,23 +12,31 @@ pub struct Verdict {
     pub golden: Option<Golden>,
     /// Written because of a failure.
     pub images: Vec<PathBuf>,
+    pub page: Option<PathBuf>,
 }
 
 pub enum Golden {
     Blessed(PathBuf),
     Matches(PathBuf),
-    Differs { file: PathBuf, levels: f32, at: [u32; 2] },
+    /// It is a picture without a record.
+    MatchesAlone(PathBuf),
+    Differs(PathBuf, Vec<String>),
+    /// Why nothing was blessed.
+    Empty(&'static str),
     Unusable(String),
 }
 
 impl Verdict {
     pub fn new(effect: &Path, report: Report) -> Self {
-        Self { effect: effect.into(), report, golden: None, images: Vec::new() }
+        Self { effect: effect.into(), report, golden: None, images: Vec::new(), page: None }
     }
 
     pub fn passed(&self) -> bool {
         self.report.passed()
-            && !matches!(self.golden, Some(Golden::Differs { .. } | Golden::Unusable(_)))
+            && !matches!(
+                self.golden,
+                Some(Golden::Differs(..) | Golden::Empty(_) | Golden::Unusable(_))
+            )
     }
 
     pub fn to_json(&self) -> Value {
@@ -55,6 +63,7 @@ impl Verdict {
             "uncompared": report.uncompared,
             "golden": self.golden.as_ref().map(ToString::to_string),
             "images": self.images.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+            "page": self.page.as_ref().map(|path| path.to_string_lossy()),
         })
     }
 }
@@ -66,7 +75,10 @@ impl fmt::Display for Verdict {
         if let Some(golden) = &self.golden {
             write!(f, "\n  {golden}")?;
         }
-        self.images.iter().try_for_each(|path| write!(f, "\n  wrote {}", path.display()))
+        self.images
+            .iter()
+            .chain(&self.page)
+            .try_for_each(|path| write!(f, "\n  wrote {}", path.display()))
     }
 }
 
@@ -75,8 +87,16 @@ impl fmt::Display for Golden {
         match self {
             Self::Blessed(file) => write!(f, "blessed {}", file.display()),
             Self::Matches(file) => write!(f, "matches {}", file.display()),
-            Self::Differs { file, levels, at: [x, y] } => {
-                write!(f, "differs from {} by {levels:.2} levels at pixel {x}, {y}", file.display())
+            Self::MatchesAlone(file) => write!(
+                f,
+                "matches {}, which is one picture over black; --bless writes a golden that catches more",
+                file.display()
+            ),
+            Self::Differs(file, reasons) => {
+                write!(f, "differs from {}:\n    {}", file.display(), reasons.join("\n    "))
+            }
+            Self::Empty(cause) => {
+                write!(f, "not blessed, since the golden would be empty: {cause}")
             }
             Self::Unusable(cause) => {
                 write!(f, "no usable golden image ({cause}); --bless writes one")

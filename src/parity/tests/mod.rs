@@ -1,5 +1,8 @@
 //! Faults are planted in the shaders, to see that the comparisons catch each and say where it is.
 
+mod hostile;
+
+use self::hostile::Hostile;
 use super::*;
 use crate::gpu::Context;
 use crate::gpu::sort::SortKind;
@@ -19,24 +22,91 @@ const SMOKE: &str = r#"{ "emitters": [{
 /// Makes a `Context::edit_source` that replaces a piece of text wherever it is.
 macro_rules! replacing {
     ($old:literal, $new:literal) => {
-        |source| source.replace($old, $new)
+        |source: String| source.replace($old, $new)
     };
 }
 
-fn check_with(sort: SortKind, edit_source: fn(String) -> String) -> (Report, Comparison) {
+/// Collisions, children, and an author's quotients, roots and sines.
+const HAIL: &str = r#"{ "emitters": [{
+    "name": "hail",
+    "position": [0, 1.5, 0],
+    "emission": { "rate": 600 },
+    "shape": { "type": "sphere", "radius": 0.4 },
+    "launch": { "direction": [0, -1, 0], "spread": 20, "speed": [2, 6] },
+    "forces": [{ "type": "gravity" }],
+    "colliders": [{ "type": "sphere", "radius": 0.5, "bounce": 0.8 }],
+    "custom": { "code": "fn force(p: Particle) -> vec3f { return sin(p.position * 3.0 + p.age) / length(p.position); }" }
+}, {
+    "emission": { "on": "collision", "of": "hail", "count": 2 },
+    "launch": { "spread": 90, "speed": 1 }
+}] }"#;
+
+fn fast() -> Options {
+    Options { exact_arithmetic: false, ..Options::default() }
+}
+
+fn check(
+    effect: &str,
+    sort: SortKind,
+    options: &Options,
+    edit: impl Fn(&mut Context),
+) -> (Report, Comparison) {
     let device = device();
     let gpu = Offscreen::with(&device, |targets| {
         let mut context = Context::new(&device);
-        context.edit_source = edit_source;
-        Scene::with_context(context, sort, targets, &Options::default())
+        edit(&mut context);
+        Scene::with_context(context, sort, targets, options)
     });
-    let mut parity = Parity::around(gpu.unwrap());
-    let effect = parity.scene().load(&Effect::from_json(SMOKE).unwrap()).unwrap();
+    let mut parity = Parity::around(gpu.unwrap()).unwrap();
+    let effect = parity.scene().load(&Effect::from_json(effect).unwrap()).unwrap();
     parity.scene().spawn(effect, Spawn::default()).unwrap();
     parity.play(0.5, 60.0, |_| {}).unwrap();
     let view = View::look_at([0.0, 0.5, 6.0], [0.0, 0.5, 0.0], 45.0, [96, 96]);
     let pictures = parity.compare_view(&view).unwrap();
     (parity.report().clone(), pictures)
+}
+
+fn check_with(sort: SortKind, edit_source: fn(String) -> String) -> (Report, Comparison) {
+    check(SMOKE, sort, &Options::default(), |context| context.edit_source = edit_source)
+}
+
+fn report_under(effect: &str, options: &Options, edit_module: fn(&mut naga::Module)) -> Report {
+    check(effect, SortKind::Runs, options, |context| context.edit_module = edit_module).0
+}
+
+#[test]
+fn a_hostile_compiler_changes_no_bit() {
+    for effect in [SMOKE, HAIL] {
+        let report = report_under(effect, &Options::default(), |module| Hostile::ALL.apply(module));
+        assert!(report.passed() && report.bit_exact && report.particles >= 301, "{report}");
+    }
+}
+
+#[test]
+fn without_the_guards_it_breaks_parity_by_fusing_and_by_regrouping() {
+    const UNGUARDED: Hostile = Hostile { knows_zero: true, ..Hostile::NONE };
+    let edits: [fn(&mut naga::Module); 2] = [
+        |module| Hostile { fuses: true, ..UNGUARDED }.apply(module),
+        |module| Hostile { regroups: true, ..UNGUARDED }.apply(module),
+    ];
+    for edit in edits {
+        let mismatch = report_under(SMOKE, &Options::default(), edit).mismatch;
+        assert_eq!(mismatch.map(|it| it.check), Some(Check::SingleStep));
+    }
+}
+
+#[test]
+fn without_exact_arithmetic_it_stays_within_the_statistical_bounds() {
+    for effect in [SMOKE, HAIL] {
+        let report = report_under(effect, &fast(), |module| Hostile::ALL.apply(module));
+        assert!(report.passed() && !report.bit_exact, "{report}");
+    }
+}
+
+#[test]
+fn the_probe_finds_that_exact_arithmetic_holds() {
+    let probe = Probe::run(&device(), [97, 1]).unwrap();
+    assert!(probe.keeps_exact_arithmetic, "{probe}");
 }
 
 #[track_caller]
@@ -55,25 +125,31 @@ fn untouched_shaders_pass_with_either_sort() {
 
 #[test]
 fn a_flipped_sign_is_caught_in_the_first_step_that_it_acts_in() {
-    let mismatch = mismatch_with(replacing!("+ gained * decay.first", "- gained * decay.first"));
+    let flip = replacing!("+ gained * decay.first", "- gained * decay.first");
+    let (report, _) = check(SMOKE, SortKind::Runs, &fast(), |context| context.edit_source = flip);
+    assert_eq!(report.mismatch.map(|it| it.check), Some(Check::SingleStep));
+    let mismatch = mismatch_with(flip);
     assert_eq!((mismatch.check, mismatch.step), (Check::SingleStep, 1));
     assert_eq!(mismatch.attribute, "velocity");
     assert_eq!(mismatch.particle.unwrap().to_string(), "0/smoke/0000000000");
 }
 
 #[test]
-fn a_drift_too_small_for_one_step_is_caught_in_the_long_run() {
-    let mismatch = mismatch_with(replacing!(
+fn a_tiny_drift_is_caught_at_once_or_without_exact_arithmetic_in_the_long_run() {
+    let drift = replacing!(
         "particle.position += whole.moved;",
         "particle.position += whole.moved + vec3f(select(0.0, 3e-5, job.step > 5u), 0.0, 0.0);"
-    ));
+    );
+    assert_eq!(mismatch_with(drift).step, 6);
+    let (report, _) = check(SMOKE, SortKind::Runs, &fast(), |context| context.edit_source = drift);
+    let mismatch = report.mismatch.expect("the fault went unnoticed");
     assert_eq!((mismatch.check, mismatch.attribute.as_str()), (Check::LongRun, "position"));
 }
 
 #[test]
 fn a_reversed_sort_is_caught_in_the_order_and_shows_in_the_picture() {
     let (report, pictures) =
-        check_with(SortKind::Runs, replacing!("(key >> sort.shift)", "(~key >> sort.shift)"));
+        check_with(SortKind::Runs, replacing!("is_negative);", "is_negative) ^ 0x7fffffffu;"));
     assert_eq!(report.mismatch.unwrap().check, Check::Order);
     assert!(pictures.worst_region > 20.0);
 }
