@@ -7,36 +7,32 @@ use crate::{
 
 /// The share of its workload's particles that a run must keep alive.
 const FULL_POPULATION: f64 = 0.99;
-const BYTES_PER_MEBIBYTE: f64 = 1024.0 * 1024.0;
 
 #[derive(Clone, Copy)]
 pub enum Figure {
     /// The milliseconds that a run reports under a key.
     Time(Run, &'static str),
-    /// A frame of hanabi's, less Bevy's empty frame.
-    HanabiTime(Run),
+    /// A frame of hanabi's, less that of Bevy's empty scene in the second run.
+    HanabiTime(Run, Run),
     HostTimePerInstance(Run),
     BytesPerParticle(Run),
-    MemoryPerMillion(Run),
 }
 
 impl Figure {
     pub fn runs(self) -> Vec<Run> {
         match self {
-            Self::HanabiTime(run) => vec![run, Run::HanabiEmpty],
-            Self::Time(run, _)
-            | Self::HostTimePerInstance(run)
-            | Self::BytesPerParticle(run)
-            | Self::MemoryPerMillion(run) => vec![run],
+            Self::HanabiTime(run, empty) => vec![run, empty],
+            Self::Time(run, _) | Self::HostTimePerInstance(run) | Self::BytesPerParticle(run) => {
+                vec![run]
+            }
         }
     }
 
     pub fn unit(self) -> &'static str {
         match self {
-            Self::Time(..) | Self::HanabiTime(_) => "ms",
+            Self::Time(..) | Self::HanabiTime(..) => "ms",
             Self::HostTimePerInstance(_) => "µs",
             Self::BytesPerParticle(_) => "bytes",
-            Self::MemoryPerMillion(_) => "MiB",
         }
     }
 
@@ -45,8 +41,8 @@ impl Figure {
         let read = |run, key| read(measurements, run, key);
         match self {
             Self::Time(run, key) => read(run, key),
-            Self::HanabiTime(run) => {
-                let time = read(run, "frame_ms")? - read(Run::HanabiEmpty, "frame_ms")?;
+            Self::HanabiTime(run, empty) => {
+                let time = read(run, "frame_ms")? - read(empty, "frame_ms")?;
                 if time > 0.0 {
                     Ok(time)
                 } else {
@@ -55,9 +51,6 @@ impl Figure {
             }
             Self::HostTimePerInstance(run) => Ok(read(run, "host_ms")? * 1e3 / CROWD_INSTANCES),
             Self::BytesPerParticle(run) => Ok(read(run, "gpu_bytes")? / read(run, "alive")?),
-            Self::MemoryPerMillion(run) => {
-                Ok(Self::BytesPerParticle(run).value(measurements)? * 1e6 / BYTES_PER_MEBIBYTE)
-            }
         }
     }
 }

@@ -23,7 +23,9 @@ impl PictureCheck {
             let path = repository.picture(run);
             image::open(&path).with_context(|| format!("cannot read {}", path.display()))
         });
-        difference(&first?.into_rgb8(), &second?.into_rgb8()).context(self.name)
+        // hanabi doesn't sort its smoke, which changes the hue but hardly the sum of the channels.
+        let summed = if self.runs.contains(&Run::HanabiSmoke) { 3 } else { 1 };
+        difference(&first?.into_rgb8(), &second?.into_rgb8(), summed).context(self.name)
     }
 }
 
@@ -34,12 +36,14 @@ pub fn agree(difference: f64) -> bool {
 /// The differences between blocks, summed, as a share of the brighter picture's light.
 ///
 /// A picture that is a fifth dimmer scores 0.2, a black one 1, and one lit elsewhere up to 2.
-fn difference(first: &RgbImage, second: &RgbImage) -> Result<f64> {
+/// So many channels are `summed` before they are compared.
+fn difference(first: &RgbImage, second: &RgbImage, summed: usize) -> Result<f64> {
     ensure!(first.dimensions() == second.dimensions(), "the pictures differ in size");
     let (first, second) = (light_by_block(first), light_by_block(second));
     let light = f64::max(first.iter().sum(), second.iter().sum());
     ensure!(light > 0.0, "both pictures are black");
-    let mismatch: f64 = first.iter().zip(&second).map(|(a, b)| (a - b).abs()).sum();
+    let gaps: Vec<_> = first.iter().zip(&second).map(|(a, b)| a - b).collect();
+    let mismatch: f64 = gaps.chunks(summed).map(|gaps| gaps.iter().sum::<f64>().abs()).sum();
     Ok(mismatch / light)
 }
 
@@ -81,7 +85,7 @@ mod tests {
     }
 
     fn difference_from_plume(other: &RgbImage) -> f64 {
-        difference(&plume(1, 640, ORANGE), other).unwrap()
+        difference(&plume(1, 640, ORANGE), other, 1).unwrap()
     }
 
     #[test]
@@ -114,7 +118,7 @@ mod tests {
     #[test]
     fn black_pictures_and_unequal_sizes_prove_nothing() {
         let black = RgbImage::new(80, 80);
-        assert!(difference(&black, &black).is_err());
-        assert!(difference(&black, &plume(1, 640, ORANGE)).is_err());
+        assert!(difference(&black, &black, 1).is_err());
+        assert!(difference(&black, &plume(1, 640, ORANGE), 1).is_err());
     }
 }

@@ -65,10 +65,12 @@ impl Repository {
     }
 }
 
-/// Cargo writes a package's version on the line after its name.
+/// Cargo writes a package's version on the line after its name. Of several, the newest comes last, and
+/// that is the one that motes uses by default.
 fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
     let name = format!("name = \"{package}\"");
-    let version = lock.lines().skip_while(|line| *line != name).nth(1)?;
+    let (_, version) =
+        lock.lines().zip(lock.lines().skip(1)).filter(|(line, _)| *line == name).last()?;
     version.strip_prefix("version = \"")?.strip_suffix('"')
 }
 
@@ -82,6 +84,10 @@ mod tests {
             "name = \"wgpu_sort\"\nversion = \"0.1.0\"\n\nname = \"wgpu\"\nversion = \"0.19.4\"\n";
         assert_eq!(locked_version(lock, "wgpu"), Some("0.19.4"));
         assert_eq!(locked_version(lock, "bevy"), None);
+        assert_eq!(
+            locked_version(&(lock.to_owned() + &lock.replace("19", "20")), "wgpu"),
+            Some("0.20.4")
+        );
     }
 
     #[test]

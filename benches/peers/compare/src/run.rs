@@ -6,12 +6,21 @@
 /// in the machine's load then touches both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Run {
-    Floor,
     HanabiEmpty,
+    HanabiSmoke,
+    Smoke,
+    SmokeLit,
+    SmokeLitLateShadow,
+    Floor,
+    Orbit,
+    HanabiOrbitSimulation,
     HanabiFountain1mSimulation,
     Fountain1m,
     HanabiFountain1m,
     Fountain1mQuads,
+    HanabiEmptyMsaa,
+    Fountain1mMsaa,
+    HanabiFountain1mMsaa,
     Storm,
     Fountain1mCompute,
     Fountain10m,
@@ -26,6 +35,10 @@ pub enum Run {
     HanabiRibbonsInOne,
     Sort,
     WgpuSort,
+    FirePreset,
+    SmokePreset,
+    ExplosionPreset,
+    RainPreset,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,13 +65,23 @@ impl Run {
         self.invocation().1.split_whitespace()
     }
 
+    /// A preset is seen from its own camera.
+    pub fn is_preset(self) -> bool {
+        self >= Self::FirePreset
+    }
+
     /// How many particles motes must keep alive for the run's figures to count.
     pub fn expected_alive(self) -> Option<f64> {
         match self {
             Self::Fountain100k | Self::Crowd | Self::CrowdMoving => Some(100e3),
             Self::Storm => Some(500e3),
             Self::Ribbons => Some(10e3),
-            Self::Fountain1m | Self::Fountain1mQuads | Self::Fountain1mCompute => Some(1e6),
+            Self::Fountain1m
+            | Self::Fountain1mQuads
+            | Self::Fountain1mCompute
+            | Self::Fountain1mMsaa
+            | Self::Orbit => Some(1e6),
+            Self::Smoke | Self::SmokeLit | Self::SmokeLitLateShadow => Some(1e3),
             Self::Fountain10m => Some(10e6),
             _ => None,
         }
@@ -73,6 +96,15 @@ impl Run {
             Self::Fountain1m => (Motes, "benches/effects/fountain-1m.json"),
             Self::Fountain1mQuads => (Motes, "benches/effects/fountain-1m.json --rasterizer quads"),
             Self::Fountain1mCompute => (Motes, "benches/effects/fountain-1m.json --rasterizer compute"),
+            Self::Fountain1mMsaa => (Motes, "benches/effects/fountain-1m.json --msaa"),
+            Self::Orbit => (Motes, "benches/effects/orbit-1m.json"),
+            Self::Smoke => (Motes, "benches/effects/smoke-1k.json"),
+            Self::SmokeLit => (Motes, "benches/effects/smoke-1k-lit.json --lights 64 --shadow before"),
+            Self::SmokeLitLateShadow => (Motes, "benches/effects/smoke-1k-lit.json --lights 64 --shadow after"),
+            Self::FirePreset => (Motes, "fire"),
+            Self::SmokePreset => (Motes, "smoke"),
+            Self::ExplosionPreset => (Motes, "explosion"),
+            Self::RainPreset => (Motes, "rain"),
             Self::Fountain10m => (Motes, FOUNTAIN_10M),
             Self::Crowd => (Motes, "benches/effects/crowd.json --instances 1000"),
             Self::CrowdMoving => (Motes, "benches/effects/crowd.json --instances 1000 --moving"),
@@ -83,6 +115,10 @@ impl Run {
             Self::Sort => (Kernels, "sort"),
 
             Self::HanabiEmpty => (Hanabi, "empty"),
+            Self::HanabiEmptyMsaa => (Hanabi, "empty --msaa"),
+            Self::HanabiSmoke => (Hanabi, "smoke 1000 benches/effects/puff.png"),
+            Self::HanabiOrbitSimulation => (Hanabi, "orbit 1000000 --simulate-only"),
+            Self::HanabiFountain1mMsaa => (Hanabi, "fountain 1000000 --msaa"),
             Self::HanabiFountain100k => (Hanabi, "fountain 100000"),
             Self::HanabiFountain1m => (Hanabi, "fountain 1000000"),
             Self::HanabiFountain1mSimulation => (Hanabi, "fountain 1000000 --simulate-only"),

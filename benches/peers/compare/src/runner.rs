@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeSet,
     env, fs,
+    path::PathBuf,
     process::{Command, Stdio},
 };
 
@@ -19,7 +20,7 @@ use crate::{
 const VIEW: [&str; 8] =
     ["--size", "1280x720", "--eye", "0,0,30", "--target", "0,0,0", "--fov", "45"];
 /// How many frames each side times in a run.
-const FRAMES: &str = "30";
+const FRAMES: &str = "15";
 
 /// Does everything slow or noisy that `runs` need, before any of them is timed.
 pub fn prepare(repository: &Repository, runs: &BTreeSet<Run>) -> Result<()> {
@@ -51,8 +52,18 @@ pub fn execute(repository: &Repository, run: Run) -> Result<Report> {
 fn build_command(program: Program) -> Command {
     let build_peer = |manifest| {
         let mut command = cargo("build", PEER_TARGET);
-        command.args(["--release", "--locked", "--manifest-path", manifest]);
-        command
+        if let Some(folder) = env::var_os("PEER_RUST").map(PathBuf::from) {
+            command = with_arguments(
+                Command::new(folder.join("cargo")),
+                ["build", "--target-dir", PEER_TARGET],
+            );
+            command.env("RUSTC", folder.join("rustc"));
+        }
+        // Bevy asks for a newer Rust than it needs.
+        with_arguments(
+            command,
+            ["--release", "--locked", "--ignore-rust-version", "--manifest-path", manifest],
+        )
     };
     match program {
         Program::Motes => with_arguments(cargo("build", TARGET), ["--release"]),
@@ -67,7 +78,8 @@ fn run_command(repository: &Repository, run: Run) -> Command {
     let program = run.program();
     let mut command = match program {
         Program::Motes => {
-            with_arguments(built(TARGET, "motes"), ["bench", "--json"].into_iter().chain(VIEW))
+            let view = VIEW.into_iter().filter(|_| !run.is_preset());
+            with_arguments(built(TARGET, "motes"), ["bench", "--json"].into_iter().chain(view))
         }
         Program::Kernels => with_arguments(kernels(), ["--quiet", "--", "--json"]),
         Program::Hanabi => built(PEER_TARGET, "peer-hanabi"),

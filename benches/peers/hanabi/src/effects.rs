@@ -9,30 +9,59 @@ use crate::{headless::FRAME_RATE, workload::Grid};
 
 /// `fountain-100k.json` and `fountain-1m.json`.
 pub fn fountain(particles: u32) -> EffectAsset {
-    Spray {
-        particles,
-        capacity: particles + particles / 20,
-        radius: 0.5,
-        speed: 4.0..8.0,
-        gravity: 9.81,
-    }
-    .into_effect()
+    Spray::large(particles, 4.0..8.0, Pull::Down(9.81)).into_effect()
+}
+
+/// `orbit-1m.json`.
+pub fn orbit(particles: u32) -> EffectAsset {
+    Spray::large(particles, 8.0..16.0, Pull::Towards(Vec3::new(4.0, 0.0, 0.0), 10.0)).into_effect()
+}
+
+/// `smoke-1k.json`. Its instances need a material with the texture.
+pub fn smoke(particles: u32) -> EffectAsset {
+    const LIFETIME: f32 = 2.0;
+
+    let writer = ExprWriter::new();
+    let (position, velocity) = outward_from_ball(&writer, 6.0, 1.0..1.0);
+    let age = set(Attribute::AGE, writer.lit(0.0));
+    let lifetime = set(Attribute::LIFETIME, writer.lit(LIFETIME));
+    let mut module = writer.finish();
+    module.add_texture_slot("color", bevy_hanabi::SlotDimension::D2);
+
+    let rate = SpawnerSettings::rate((particles as f32 / LIFETIME).into());
+    EffectAsset::new(particles + particles / 10, rate, module)
+        .with_simulation_condition(SimulationCondition::Always)
+        .with_alpha_mode(AlphaMode::Blend)
+        .init(position)
+        .init(velocity)
+        .init(age)
+        .init(lifetime)
+        .render(ParticleTextureModifier::new(0))
+        .render(orange_to_blue(0.5))
+        .render(SetSizeModifier { size: Vec3::splat(5.0).into() })
+        .render(OrientModifier::new(OrientMode::ParallelCameraDepthPlane))
 }
 
 /// `crowd.json`.
 pub fn puff() -> EffectAsset {
-    Spray { particles: 100, capacity: 128, radius: 0.05, speed: 0.2..0.4, gravity: 0.5 }
+    Spray { particles: 100, capacity: 128, radius: 0.05, speed: 0.2..0.4, pull: Pull::Down(0.5) }
         .into_effect()
 }
 
-/// Additive squares thrown outward from a ball, under gravity and drag.
+/// Additive squares thrown outward from a ball, under a pull and drag.
 struct Spray {
     /// How many are alive in the steady state.
     particles: u32,
     capacity: u32,
     radius: f32,
     speed: Range<f32>,
-    gravity: f32,
+    pull: Pull,
+}
+
+/// An acceleration, in metres a second squared.
+enum Pull {
+    Down(f32),
+    Towards(Vec3, f32),
 }
 
 impl Spray {
@@ -40,20 +69,22 @@ impl Spray {
     const DRAG: f32 = 1.0;
     const OPACITY: f32 = 0.25;
 
+    fn large(particles: u32, speed: Range<f32>, pull: Pull) -> Self {
+        Self { particles, capacity: particles + particles / 20, radius: 0.5, speed, pull }
+    }
+
     fn into_effect(self) -> EffectAsset {
         let writer = ExprWriter::new();
-        let position = SetPositionSphereModifier {
-            center: writer.lit(Vec3::ZERO).expr(),
-            radius: writer.lit(self.radius).expr(),
-            dimension: ShapeDimension::Volume,
-        };
-        let velocity = SetVelocitySphereModifier {
-            center: writer.lit(Vec3::ZERO).expr(),
-            speed: writer.lit(self.speed.start).uniform(writer.lit(self.speed.end)).expr(),
-        };
+        let (position, velocity) = outward_from_ball(&writer, self.radius, self.speed);
         let age = set(Attribute::AGE, writer.lit(0.0));
         let lifetime = set(Attribute::LIFETIME, writer.lit(Self::LIFETIME));
-        let gravity = AccelModifier::new(writer.lit(Vec3::NEG_Y * self.gravity).expr());
+        let pull: BoxedModifier = match self.pull {
+            Pull::Down(rate) => Box::new(AccelModifier::new(writer.lit(Vec3::NEG_Y * rate).expr())),
+            Pull::Towards(point, rate) => Box::new(RadialAccelModifier::new(
+                writer.lit(point).expr(),
+                writer.lit(-rate).expr(),
+            )),
+        };
         let drag = LinearDragModifier::new(writer.lit(Self::DRAG).expr());
 
         let rate = self.particles as f32 / Self::LIFETIME;
@@ -62,7 +93,7 @@ impl Spray {
             .init(velocity)
             .init(age)
             .init(lifetime)
-            .update(gravity)
+            .add_modifier(ModifierContext::Update, pull)
             .update(drag)
             .render(OrientModifier::new(OrientMode::ParallelCameraDepthPlane))
     }
@@ -75,7 +106,7 @@ pub fn ribbons(count: u32, grid: &Grid) -> EffectAsset {
     const LIFETIME: f32 = 100.5 / FRAME_RATE;
     const RADIANS_PER_SECOND: f32 = 3.0;
     /// The two programs run different numbers of frames. With this their last pictures are in step.
-    const HEAD_START: f32 = 0.38;
+    const HEAD_START: f32 = -0.39;
 
     let writer = ExprWriter::new();
     let ribbon = || writer.attr(Attribute::PARTICLE_COUNTER) % writer.lit(count);
@@ -100,12 +131,8 @@ pub fn ribbons(count: u32, grid: &Grid) -> EffectAsset {
         .init(ribbon_id)
 }
 
-/// What all the effects share: steady emission, and particles that shrink from orange to blue.
+/// What the additive effects share: steady emission, and particles that shrink from orange to blue.
 fn additive_effect(capacity: u32, rate: f32, opacity: f32, writer: ExprWriter) -> EffectAsset {
-    let color = ColorOverLifetimeModifier::new(Gradient::linear(
-        Vec4::new(1.0, 0.6, 0.2, opacity),
-        Vec4::new(0.2, 0.3, 1.0, opacity * 0.2),
-    ));
     let size = SizeOverLifetimeModifier {
         gradient: Gradient::linear(Vec3::splat(0.08), Vec3::splat(0.06)),
         screen_space_size: false,
@@ -114,8 +141,29 @@ fn additive_effect(capacity: u32, rate: f32, opacity: f32, writer: ExprWriter) -
         // Simulating while hidden is how the simulation is timed on its own.
         .with_simulation_condition(SimulationCondition::Always)
         .with_alpha_mode(AlphaMode::Add)
-        .render(color)
+        .render(orange_to_blue(opacity))
         .render(size)
+}
+
+fn orange_to_blue(opacity: f32) -> ColorOverLifetimeModifier {
+    ColorOverLifetimeModifier::new(Gradient::linear(
+        Vec4::new(1.0, 0.6, 0.2, opacity),
+        Vec4::new(0.2, 0.3, 1.0, opacity * 0.2),
+    ))
+}
+
+fn outward_from_ball(
+    writer: &ExprWriter,
+    radius: f32,
+    speed: Range<f32>,
+) -> (SetPositionSphereModifier, SetVelocitySphereModifier) {
+    let center = writer.lit(Vec3::ZERO).expr();
+    let radius = writer.lit(radius).expr();
+    let speed = writer.lit(speed.start).uniform(writer.lit(speed.end)).expr();
+    (
+        SetPositionSphereModifier { center, radius, dimension: ShapeDimension::Volume },
+        SetVelocitySphereModifier { center, speed },
+    )
 }
 
 fn set(attribute: Attribute, value: WriterExpr) -> SetAttributeModifier {

@@ -19,9 +19,9 @@ use bevy::{
     time::TimeUpdateStrategy,
     window::ExitCondition,
 };
-use bevy_hanabi::{EffectAsset, HanabiPlugin, ParticleEffect};
+use bevy_hanabi::{EffectAsset, EffectMaterial, HanabiPlugin, ParticleEffect};
 
-use crate::workload::Scene;
+use crate::{picture, workload::Scene};
 
 pub const FRAME_RATE: f32 = 60.0;
 
@@ -36,7 +36,7 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new() -> Self {
+    pub fn new(msaa: Msaa) -> Self {
         let step = Duration::from_secs_f64(1.0 / f64::from(FRAME_RATE));
         let mut app = App::new();
         app.add_plugins((windowless_plugins(), HanabiPlugin))
@@ -47,23 +47,30 @@ impl Headless {
         app.finish();
         app.cleanup();
 
-        let target = spawn_camera(app.world_mut());
+        let target = spawn_camera(app.world_mut(), msaa);
         Self { app, target }
     }
 
-    pub fn spawn_hidden(&mut self, scene: Scene) {
+    pub fn spawn_hidden(&mut self, scene: Scene) -> Result<(), png::DecodingError> {
         /// Spreads small integers over all 32 bits, so that no two instances look alike.
         const GOLDEN_RATIO: u32 = 0x9E37_79B9;
 
         let world = self.app.world_mut();
         let handle = world.resource_mut::<Assets<EffectAsset>>().add(scene.effect);
+        let image = scene.texture.as_deref().map(picture::load).transpose()?;
+        let image = image.map(|image| world.resource_mut::<Assets<Image>>().add(image));
         for (number, position) in (1u32..).zip(scene.positions) {
             let effect = ParticleEffect {
                 handle: handle.clone(),
                 prng_seed: Some(number.wrapping_mul(GOLDEN_RATIO)),
             };
-            world.spawn((effect, Transform::from_translation(position), Visibility::Hidden));
+            let mut entity =
+                world.spawn((effect, Transform::from_translation(position), Visibility::Hidden));
+            if let Some(image) = &image {
+                entity.insert(EffectMaterial { images: vec![image.clone()] });
+            }
         }
+        Ok(())
     }
 
     pub fn show_effects(&mut self) {
@@ -141,7 +148,7 @@ fn windowless_plugins() -> PluginGroupBuilder {
 }
 
 /// Spawns a camera that adds nothing to the particles, and returns the image it draws to.
-fn spawn_camera(world: &mut World) -> Handle<Image> {
+fn spawn_camera(world: &mut World, msaa: Msaa) -> Handle<Image> {
     let mut image =
         Image::new_target_texture(WIDTH, HEIGHT, wgpu::TextureFormat::Rgba8UnormSrgb, None);
     image.texture_descriptor.usage |= wgpu::TextureUsages::COPY_SRC;
@@ -155,7 +162,7 @@ fn spawn_camera(world: &mut World) -> Handle<Image> {
         }),
         Transform::from_translation(EYE).looking_at(Vec3::ZERO, Vec3::Y),
         RenderTarget::Image(target.clone().into()),
-        Msaa::Off,
+        msaa,
         Tonemapping::None,
         DebandDither::Disabled,
     ));

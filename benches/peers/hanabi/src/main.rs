@@ -7,6 +7,7 @@ mod workload;
 
 use std::{error::Error, num::NonZeroU32, path::PathBuf, time::Duration};
 
+use bevy::prelude::Msaa;
 use clap::Parser;
 use serde_json::json;
 
@@ -25,6 +26,9 @@ struct Arguments {
     /// Keep the effects hidden while timing: they are simulated but not drawn
     #[arg(long, global = true)]
     simulate_only: bool,
+    /// Draw with 4× MSAA, as Bevy does by default
+    #[arg(long, global = true)]
+    msaa: bool,
     /// How many frames to time
     #[arg(long, global = true, default_value = "60")]
     frames: NonZeroU32,
@@ -35,11 +39,11 @@ struct Arguments {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Arguments::parse();
-    let mut bevy = Headless::new();
+    let mut bevy = Headless::new(if arguments.msaa { Msaa::Sample4 } else { Msaa::Off });
 
     // Drawing is most of a frame and changes no particle, so the warm-up goes without it.
     if let Some(scene) = arguments.workload.scene() {
-        bevy.spawn_hidden(scene);
+        bevy.spawn_hidden(scene).map_err(|error| format!("cannot read the texture: {error}"))?;
     }
     bevy.run_frames(WARM_UP_FRAMES);
     if !arguments.simulate_only {

@@ -1,17 +1,23 @@
 //! The workloads: which effect, and where its instances stand.
 
+use std::path::PathBuf;
+
 use bevy::math::{Vec2, Vec3};
 use bevy_hanabi::EffectAsset;
 use clap::Subcommand;
 
 use crate::effects;
 
-#[derive(Clone, Copy, Subcommand)]
+#[derive(Subcommand)]
 pub enum Workload {
     /// A camera and nothing else: the cost of a Bevy frame, to subtract from the others
     Empty,
     /// One large fountain
     Fountain { particles: u32 },
+    /// A fountain that is pulled towards a point
+    Orbit { particles: u32 },
+    /// Large puffs with the texture in an 8-bit PNG
+    Smoke { particles: u32, texture: PathBuf },
     /// Many puffs of 100 particles
     Crowd { instances: u32 },
     /// Ribbons of 100 points, each an instance of its own
@@ -23,6 +29,7 @@ pub enum Workload {
 pub struct Scene {
     pub effect: EffectAsset,
     pub positions: Vec<Vec3>,
+    pub texture: Option<PathBuf>,
 }
 
 /// Rows of equally spaced places in the plane z = 0.
@@ -39,14 +46,20 @@ const FOUNTAIN_POSITION: Vec3 = Vec3::new(0.0, 7.0, 0.0);
 
 impl Workload {
     pub fn scene(self) -> Option<Scene> {
+        let mut texture = None;
         let (effect, positions) = match self {
             Self::Empty => return None,
             Self::Fountain { particles } => (effects::fountain(particles), vec![FOUNTAIN_POSITION]),
+            Self::Orbit { particles } => (effects::orbit(particles), vec![Vec3::ZERO]),
+            Self::Smoke { particles, texture: path } => {
+                texture = Some(path);
+                (effects::smoke(particles), vec![Vec3::ZERO])
+            }
             Self::Crowd { instances } => (effects::puff(), GRID.first(instances)),
             Self::Ribbons { ribbons } => (effects::ribbons(1, &GRID), GRID.first(ribbons)),
             Self::RibbonsInOne { ribbons } => (effects::ribbons(ribbons, &GRID), GRID.first(1)),
         };
-        Some(Scene { effect, positions })
+        Some(Scene { effect, positions, texture })
     }
 }
 
