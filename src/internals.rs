@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::gpu::sort::{SortKind, Sorter};
-use crate::gpu::{Buffer, Context};
+use crate::gpu::{Buffer, Compiler, Context};
 #[cfg(feature = "parity")]
 use crate::headless::offscreen::Offscreen;
 use crate::headless::offscreen::{read_start_of, run};
@@ -12,9 +12,17 @@ use crate::headless::{Device, DeviceWithQueue};
 #[cfg(feature = "parity")]
 pub fn parity_within(device: &DeviceWithQueue) -> Result<crate::parity::Parity, Error> {
     let (sort, options) = (SortKind::best_for(device), &Default::default());
-    let scene =
-        |targets: &_| crate::Scene::with_context(Context::new(device), sort, targets, options);
+    let scene = |targets: &_| {
+        crate::Scene::with_compiler(Compiler::new(device, options), sort, targets, options)
+    };
     crate::parity::Parity::around(Offscreen::with(device, scene)?)
+}
+
+/// How far from an upright instance the scene takes an effect to be seen, which may be infinite.
+pub fn reach_of(scene: &crate::Scene, instance: usize) -> f64 {
+    let running = &scene.world.running;
+    let weather = glam::DVec3::new(1.0, running.strongest[0], running.strongest[1]);
+    running.instances[instance].program.extents[0].map_or(0.0, |extent| extent.radius.dot(weather))
 }
 
 /// Sorts keys on the GPU as a view's are sorted.
@@ -32,10 +40,10 @@ pub struct KeySorter {
 impl KeySorter {
     /// With the kernels that suit the device, or with those for real GPUs whatever it is.
     pub fn new(device: &DeviceWithQueue, force_tiles: bool) -> Self {
-        let mut context = Context::new(device);
+        let context = Context::new(Compiler::new(device, &Default::default()));
         let kind = if force_tiles { SortKind::Tiles } else { SortKind::best_for(device) };
         Self {
-            sorter: Sorter::new(&mut context, kind).expect("the device refused the sort"),
+            sorter: Sorter::new(&context, kind).expect("the device refused the sort"),
             order: Buffer::storage(&context, "order"),
             unsorted: Buffer::storage(&context, "unsorted keys"),
             slots: 0,
@@ -49,7 +57,7 @@ impl KeySorter {
     pub fn set_keys(&mut self, keys: &[u32]) -> Result<(), Error> {
         let (context, bytes) = (&mut self.context, size_of_val(keys) as u64);
         (self.slots, self.tie_bits) = (keys.len() as u32, 0);
-        self.sorter.fit(context, self.slots, (true, 0));
+        self.sorter.fit(context, self.slots, (true, false));
         self.order.resize(context, bytes);
         run(&self.device, |encoder| {
             context.upload(encoder, &mut self.unsorted, keys);
@@ -63,7 +71,7 @@ impl KeySorter {
     pub fn set_ties(&mut self, ties: &[u32], bits: u32) -> Result<(), Error> {
         let (context, bytes) = (&mut self.context, size_of_val(ties) as u64);
         self.tie_bits = bits;
-        self.sorter.fit(context, self.slots, (true, bits));
+        self.sorter.fit(context, self.slots, (true, true));
         run(&self.device, |encoder| {
             context.upload(encoder, &mut self.unsorted, ties);
             encoder.copy_buffer_to_buffer(&self.unsorted, 0, self.sorter.ties(), 0, bytes);

@@ -53,6 +53,10 @@ mod wgsl;
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/levels.md")]
+struct LevelsManual;
+
 // The build script picks the version. Only here can a crate be renamed for all modules.
 macro_rules! versions {
     ($($version:literal: $wgpu:ident, $naga:ident;)*) => {$(
@@ -82,8 +86,9 @@ pub use self::gpu::Gpu;
 pub use self::reference::Cpu;
 pub use self::scene::matrix::Matrix;
 pub use self::scene::{
-    Backend, Census, Controls, Event, EventKind, Losses, Options, ParticleEvent, ParticleEventKind,
-    ParticleEvents, ParticleId, Population, Scene, Snapshot, Spawn, Status,
+    Backend, Census, CompiledEffect, Controls, Event, EventKind, Loader, Losses, Options,
+    ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId, Population, Scene, Snapshot,
+    Spawn, Status,
 };
 pub use self::shared::{EffectId, InstanceId};
 pub use self::view::backdrop::Backdrop;

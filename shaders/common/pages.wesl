@@ -1,7 +1,7 @@
 // Finding slots in the pool. A workgroup takes one page, so its invocations share everything but
 // the particle itself.
 
-import package::shared::particle::{PAGE_COLUMNS, PAGE_SIZE};
+import package::shared::particle::{FOLD_SHIFT, PAGE_BITS, PAGE_COLUMNS, PAGE_SIZE};
 import package::shared::step::{PAGE_ENTRY_WORDS, PageEntry, Slots, load_page_entry, load_sections};
 import package::common::bindings::{guard_zero, pass_data};
 
@@ -38,7 +38,8 @@ fn is_in_use(slots: Slots, offset: u32) -> bool {
 }
 
 fn pool_address(page: u32, column: u32, lane: u32) -> u32 {
-    return (page * PAGE_COLUMNS + column) * PAGE_SIZE + lane;
+    let first = ((page % (1u << PAGE_BITS)) * PAGE_COLUMNS + column) * PAGE_SIZE + (page >> PAGE_BITS) % PAGE_SIZE;
+    return first + (lane & ((PAGE_SIZE - 1u) >> (page >> FOLD_SHIFT)));
 }
 
 // The attributes that an emitter stores fill the columns of its attribute pages, with no gaps.

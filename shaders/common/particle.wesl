@@ -1,7 +1,7 @@
 // Loading and storing a particle, and working out its identity, lifespan and moment.
 
-import package::shared::particle::{PAGE_SIZE, ParticleCore, ParticleState, core_of, load_attributes, new_particle,
-    pack_particle_core, store_attributes, unpack_particle_core};
+import package::shared::particle::{PAGE_SIZE, VACANT_AGE, ParticleCore, ParticleState, core_of, load_attributes, new_particle,
+    pack_particle_core, store_attributes, stores_id, unpack_particle_core};
 import package::shared::step::{EmitterState, PageEntry};
 import package::shared::variant::uses_slot_reuse;
 import package::common::bindings::pool;
@@ -22,7 +22,19 @@ fn load_particle(emitter: EmitterState, entry: PageEntry, offset: u32) -> Partic
     let lane = offset % PAGE_SIZE;
     let at = pool_address(entry.page, 0u, lane);
     let core = unpack_particle_core(pool[at], pool[at + PAGE_SIZE], pool[at + 2u * PAGE_SIZE]);
-    return load_attributes(new_particle(core, identity_of(emitter, offset, core.born)), entry, lane);
+    var particle = load_attributes(new_particle(core, identity_of(emitter, offset, core.born)), entry, lane);
+    if stores_id(entry.attributes) {
+        particle.identity = particle.id.identity;
+    }
+    return particle;
+}
+
+// What the host makes a `ParticleId` of.
+fn name_of(emitter: EmitterState, particle: ParticleState, offset: u32) -> vec2u {
+    if stores_id(emitter.attributes) {
+        return vec2u(particle.id.serial, particle.id.generation);
+    }
+    return vec2u(offset, select(0u, particle.born / emitter.clock.step, uses_slot_reuse(emitter.features)));
 }
 
 @if(step) fn store_newborn(entry: PageEntry, lane: u32, particle: ParticleState) {
@@ -48,6 +60,15 @@ fn load_particle(emitter: EmitterState, entry: PageEntry, offset: u32) -> Partic
 
 fn newborn(born: u32, lifetime: u32, identity: u32) -> ParticleState {
     return new_particle(ParticleCore(vec3f(0.0), born, vec3f(0.0), lifetime, vec3f(0.0), 0u), identity);
+}
+
+fn vacant(emitter: EmitterState) -> ParticleState {
+    return newborn(emitter.clock.now - VACANT_AGE, 0u, 0u);
+}
+
+// Whether a particle is alive at the end of the step, or still waits to be born.
+fn holds_place(emitter: EmitterState, particle: ParticleState) -> bool {
+    return bitcast<i32>(particle.born + lifespan(emitter, particle) - emitter.clock.now) > 0 && particle.lifetime != 0u;
 }
 
 // The age at which a particle dies. One that has outlived the extra lifetime doesn't get it, or it

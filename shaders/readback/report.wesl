@@ -6,7 +6,8 @@ import package::shared::readback::{FIRST_REPORT, MAX_REPORTS, REPORT_COLLISION, 
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{has_just_collided, is_recent, locate};
 import package::common::pages::Invocation;
-import package::common::particle::{lifespan, load_particle};
+import package::common::particle::{lifespan, load_particle, name_of};
+import package::update::collision::impact_log::{at_impact, logged_impacts};
 import package::update::job::{Visit, job, scratch, visit};
 
 fn add_report(here: Visit, kind: u32, particle: ParticleState, age: u32, position: vec3f, velocity: vec3f) {
@@ -16,7 +17,8 @@ fn add_report(here: Visit, kind: u32, particle: ParticleState, age: u32, positio
     }
     let lag = job.emitter.clock.now - particle.born - age;
     let normal = select(0u, particle.impact.normal, kind == REPORT_COLLISION);
-    var words = pack_report(Report(position, here.entry.job, velocity, here.offset, kind, lag, particle.born, normal));
+    let name = name_of(job.emitter, particle, here.offset);
+    var words = pack_report(Report(position, here.entry.job, velocity, name.x, kind, lag, name.y, normal));
     for (var i = 0u; i < 4u * REPORT_WORDS; i++) {
         atomicStore(&scratch[FIRST_REPORT + index * 4u * REPORT_WORDS + i], words[i / 4u][i % 4u]);
     }
@@ -31,8 +33,12 @@ fn report(invocation: Invocation) {
     let emitter = job.emitter;
     let wanted = emitter_params[emitter.row].reports;
     let particle = load_particle(emitter, here.entry, here.offset);
-    if (wanted & REPORT_COLLISION) != 0u && has_just_collided(emitter, particle) {
-        add_report(here, REPORT_COLLISION, particle, particle.impact.age, particle.impact.position, particle.impact.rebound);
+    let impacts = select(0u, logged_impacts(emitter, here.offset), (wanted & REPORT_COLLISION) != 0u);
+    for (var n = 0u; n < impacts; n++) {
+        let struck = at_impact(emitter, particle, here.offset, n, impacts);
+        if has_just_collided(emitter, struck) {
+            add_report(here, REPORT_COLLISION, struck, struck.impact.age, struck.impact.position, struck.impact.rebound);
+        }
     }
     let end = lifespan(emitter, particle);
     if (wanted & REPORT_DEATH) != 0u && is_recent(emitter, particle, end) {

@@ -9,6 +9,12 @@ import package::shared::step::{PageEntry};
 // The slots in a page, and the invocations in a workgroup that visits particles.
 const PAGE_SIZE = 64u;
 const PAGE_COLUMNS = 3u;
+// A page's number has this many bits. Above them, a part of a page has its first lane and its
+// fold: how often the page is halved to give it. Slots go round and round in their part.
+const PAGE_BITS = 20u;
+const FOLD_SHIFT = 26u;
+// A slot that holds no particle has one that was born so long ago, and lived for no time.
+const VACANT_AGE = 0x40000000u;
 // Stands for an age that is never reached, or an index of nothing.
 const NEVER = 0xffffffffu;
 // The number 1 as a short float: see `to_short`.
@@ -53,6 +59,9 @@ struct Impact {
     // The surface's normal: see `pack_normal`.
     normal: u32,
 }
+const IMPACT_WORDS = 2u;
+fn pack_impact(value: Impact) -> array<vec4u, 2> { return array(vec4u(stored_bits(value.position.x), stored_bits(value.position.y), stored_bits(value.position.z), value.age), vec4u(stored_bits(value.rebound.x), stored_bits(value.rebound.y), stored_bits(value.rebound.z), value.normal)); }
+fn unpack_impact(w0: vec4u, w1: vec4u) -> Impact { return Impact(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w); }
 
 // What colliders, kill volumes and attractors have done to a particle.
 struct History {
@@ -84,6 +93,16 @@ struct Attachment {
     owner: u32,
 }
 
+// Who a particle is, where the GPU has chosen its slot or an ancestor's.
+struct StoredId {
+    // These two are those of its `ParticleId`.
+    serial: u32,
+    generation: u32,
+    identity: u32,
+    // The low half of the serial number of its parent's slot.
+    parent: u32,
+}
+
 // A particle as the kernels work on it. An attribute is stored only by emitters that use it,
 // and has its default in all others.
 struct ParticleState {
@@ -110,6 +129,7 @@ struct ParticleState {
     // A quaternion whose Y follows its course without twisting. Spirals wind about that.
     course_axes: vec4f,
     attachment: Attachment,
+    id: StoredId,
 }
 alias Attributes = u32;
 override STORES_ORIENTATION: bool; fn stores_orientation(attributes: Attributes) -> bool { return STORES_ORIENTATION && (attributes & 0x1u) != 0u; }
@@ -124,7 +144,8 @@ override STORES_VELOCITIES: bool; fn stores_velocities(attributes: Attributes) -
 override STORES_HEADING: bool; fn stores_heading(attributes: Attributes) -> bool { return STORES_HEADING && (attributes & 0x800u) != 0u; }
 override STORES_COURSE_AXES: bool; fn stores_course_axes(attributes: Attributes) -> bool { return STORES_COURSE_AXES && (attributes & 0x1000u) != 0u; }
 override STORES_ATTACHMENT: bool; fn stores_attachment(attributes: Attributes) -> bool { return STORES_ATTACHMENT && (attributes & 0x2000u) != 0u; }
-fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u, 0x0u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu)); }
+override STORES_ID: bool; fn stores_id(attributes: Attributes) -> bool { return STORES_ID && (attributes & 0x4000u) != 0u; }
+fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u, 0x0u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu), StoredId(0x0u, 0x0u, 0x0u, 0x0u)); }
 fn core_of(particle: ParticleState) -> ParticleCore { return ParticleCore(particle.position, particle.born, particle.velocity, particle.lifetime, particle.moved, particle.size_phase); }
 fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> ParticleState {
     var particle = bare;
@@ -140,6 +161,7 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_heading(entry.attributes) { let w0 = pool[attribute_address(entry, 11u, lane)]; particle.heading = bitcast<vec3f>(w0.xyz); }
     if stores_course_axes(entry.attributes) { let w0 = pool[attribute_address(entry, 12u, lane)]; particle.course_axes = bitcast<vec4f>(w0.xyzw); }
     if stores_attachment(entry.attributes) { let w0 = pool[attribute_address(entry, 13u, lane)]; particle.attachment = Attachment(bitcast<vec3f>(w0.xyz), w0.w); }
+    if stores_id(entry.attributes) { let w0 = pool[attribute_address(entry, 14u, lane)]; particle.id = StoredId(w0.x, w0.y, w0.z, w0.w); }
     return particle;
 }
 @if(step) fn store_attributes(before: ParticleState, particle: ParticleState, is_new: bool, entry: PageEntry, lane: u32) {
@@ -157,4 +179,5 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_heading(entry.attributes) { let w = vec4u(stored_bits(particle.heading.x), stored_bits(particle.heading.y), stored_bits(particle.heading.z), 0u); if is_new || any(w != vec4u(stored_bits(before.heading.x), stored_bits(before.heading.y), stored_bits(before.heading.z), 0u)) { pool[attribute_address(entry, 11u, lane)] = w; } }
     if stores_course_axes(entry.attributes) { let w = vec4u(stored_bits(particle.course_axes.x), stored_bits(particle.course_axes.y), stored_bits(particle.course_axes.z), stored_bits(particle.course_axes.w)); if is_new || any(w != vec4u(stored_bits(before.course_axes.x), stored_bits(before.course_axes.y), stored_bits(before.course_axes.z), stored_bits(before.course_axes.w))) { pool[attribute_address(entry, 12u, lane)] = w; } }
     if stores_attachment(entry.attributes) { let w = vec4u(stored_bits(particle.attachment.point.x), stored_bits(particle.attachment.point.y), stored_bits(particle.attachment.point.z), particle.attachment.owner); if is_new || any(w != vec4u(stored_bits(before.attachment.point.x), stored_bits(before.attachment.point.y), stored_bits(before.attachment.point.z), before.attachment.owner)) { pool[attribute_address(entry, 13u, lane)] = w; } }
+    if stores_id(entry.attributes) { let w = vec4u(particle.id.serial, particle.id.generation, particle.id.identity, particle.id.parent); if is_new || any(w != vec4u(before.id.serial, before.id.generation, before.id.identity, before.id.parent)) { pool[attribute_address(entry, 14u, lane)] = w; } }
 }

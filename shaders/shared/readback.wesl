@@ -8,20 +8,30 @@ const MAX_REPORTS = 4096u;
 const FIRST_REPORT = 4u;
 const REPORTS_END = 0xc004u;
 
+// The scratch ends with these words for each job, from the end backwards.
+// Particles that made way or were turned away, and those that found no slot.
+const FOUND_REPLACED = 0u;
+const FOUND_UNPLACED = 1u;
+// The offset of the next free slot, and the inverted offset of the first that is needed.
+const FOUND_CURSOR = 2u;
+const FOUND_OLDEST = 3u;
+const FOUND_WORDS = 4u;
+
 // A particle's collision or death.
 struct Report {
     position: vec3f,
     job: u32,
     velocity: vec3f,
-    offset: u32,
+    // This and `generation` are what `name_of` gives.
+    serial: u32,
     kind: u32,
     // How many age units before the end of the step it happened.
     lag: u32,
-    born: u32,
+    generation: u32,
     normal: u32,
 }
 const REPORT_WORDS = 3u;
-fn pack_report(value: Report) -> array<vec4u, 3> { return array(vec4u(stored_bits(value.position.x), stored_bits(value.position.y), stored_bits(value.position.z), value.job), vec4u(stored_bits(value.velocity.x), stored_bits(value.velocity.y), stored_bits(value.velocity.z), value.offset), vec4u(value.kind, value.lag, value.born, value.normal)); }
+fn pack_report(value: Report) -> array<vec4u, 3> { return array(vec4u(stored_bits(value.position.x), stored_bits(value.position.y), stored_bits(value.position.z), value.job), vec4u(stored_bits(value.velocity.x), stored_bits(value.velocity.y), stored_bits(value.velocity.z), value.serial), vec4u(value.kind, value.lag, value.generation, value.normal)); }
 fn unpack_report(w0: vec4u, w1: vec4u, w2: vec4u) -> Report { return Report(bitcast<vec3f>(w0.xyz), w0.w, bitcast<vec3f>(w1.xyz), w1.w, w2.x, w2.y, w2.z, w2.w); }
 
 // An instance's live particles. The corners of their box are kept as integers that order as

@@ -27,6 +27,17 @@ struct PageEntry {
 const PAGE_ENTRY_WORDS = 1u;
 fn load_page_entry(at: u32) -> PageEntry { let w0 = pass_data[at + 0u]; return PageEntry(w0.x, w0.y, w0.z, w0.w); }
 
+// One lane of a page that small emitters share in a view. Such a page's entry has `NEVER` for
+// its page and the first of its jobs, and its `attribute_pages` is where its lanes are.
+struct SharedLane {
+    page: u32,
+    job: u32,
+    offset: u32,
+    attribute_pages: u32,
+}
+const SHARED_LANE_WORDS = 1u;
+fn load_shared_lane(at: u32) -> SharedLane { let w0 = pass_data[at + 0u]; return SharedLane(w0.x, w0.y, w0.z, w0.w); }
+
 // The slots that a job covers. Offsets count from the first slot of its first page.
 struct Slots {
     first_entry: u32,
@@ -72,6 +83,8 @@ struct EmitterState {
     // How long the emitter has been lingering, which is added to every lifetime.
     extra_lifetime: u32,
     attributes: Attributes,
+    // Where the step's impacts are in the scratch, or 0 if only each particle's last is kept.
+    impact_log: u32,
 }
 
 // How a sub-emitter's slots belong to their parents, each of which owns a group of them.
@@ -118,9 +131,55 @@ struct StepJob {
     inverse_cell: f32,
     // The instance's clock in seconds.
     time: f32,
+    // Where its `Counting` is in the pass's data, if it has one.
+    counting: u32,
+    gravity: vec3f,
+    // The share of a sub-emitter's births that thinning leaves.
+    share: f32,
+    wind: vec3f,
 }
-const STEP_JOB_WORDS = 14u;
-fn load_step_job(at: u32) -> StepJob { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; let w8 = pass_data[at + 8u]; let w9 = pass_data[at + 9u]; let w10 = pass_data[at + 10u]; let w11 = pass_data[at + 11u]; let w12 = pass_data[at + 12u]; let w13 = pass_data[at + 13u]; return StepJob(EmitterState(Slots(w0.x, w0.y, w0.z, w0.w), Clock(w1.x, w1.y, bitcast<f32>(w1.z), w1.w), LinearForce(bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w)), w3.xy, w3.z, w3.w, w4.x, bitcast<f32>(w4.y), bitcast<f32>(w4.z), bitcast<f32>(w4.w), w5.x, w5.y), ParentLink(w6.x, w6.y, w6.z, w6.w, bitcast<f32>(w7.x), bitcast<f32>(w7.y), bitcast<f32>(w7.z), w7.w), bitcast<vec3f>(w8.xyz), w8.w, bitcast<vec3f>(w9.xyz), w9.w, bitcast<vec3f>(w10.xyz), w10.w, bitcast<vec3f>(w11.xyz), w11.w, bitcast<vec3f>(w12.xyz), bitcast<f32>(w12.w), w13.x, bitcast<f32>(w13.y), bitcast<f32>(w13.z)); }
+const STEP_JOB_WORDS = 16u;
+fn load_step_job(at: u32) -> StepJob { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; let w8 = pass_data[at + 8u]; let w9 = pass_data[at + 9u]; let w10 = pass_data[at + 10u]; let w11 = pass_data[at + 11u]; let w12 = pass_data[at + 12u]; let w13 = pass_data[at + 13u]; let w14 = pass_data[at + 14u]; let w15 = pass_data[at + 15u]; return StepJob(EmitterState(Slots(w0.x, w0.y, w0.z, w0.w), Clock(w1.x, w1.y, bitcast<f32>(w1.z), w1.w), LinearForce(bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w)), w3.xy, w3.z, w3.w, w4.x, bitcast<f32>(w4.y), bitcast<f32>(w4.z), bitcast<f32>(w4.w), w5.x, w5.y, w5.z), ParentLink(w6.x, w6.y, w6.z, w6.w, bitcast<f32>(w7.x), bitcast<f32>(w7.y), bitcast<f32>(w7.z), w7.w), bitcast<vec3f>(w8.xyz), w8.w, bitcast<vec3f>(w9.xyz), w9.w, bitcast<vec3f>(w10.xyz), w10.w, bitcast<vec3f>(w11.xyz), w11.w, bitcast<vec3f>(w12.xyz), bitcast<f32>(w12.w), w13.x, bitcast<f32>(w13.y), bitcast<f32>(w13.z), w13.w, bitcast<vec3f>(w14.xyz), bitcast<f32>(w14.w), bitcast<vec3f>(w15.xyz)); }
+
+// What is counted in a step, and what for.
+const COUNT_NOTHING = 0u;
+// Each parent's new children, which take the next free slots.
+const COUNT_CHILDREN = 1u;
+// The living, of whom the oldest make way.
+const COUNT_TO_REPLACE = 2u;
+// The living, so that the next step's births can wait for room.
+const COUNT_TO_WAIT = 3u;
+// The living children of each parent, of whom the oldest make way.
+const COUNT_IN_GROUPS = 4u;
+
+// How an emitter's particles are counted in a step, where the host can't know their number.
+struct Counting {
+    purpose: u32,
+    // Where the counts are in the scratch, and for how many slots.
+    tree: u32,
+    leaves: u32,
+    max_count: u32,
+    // The part of a page that holds the next free slot's serial number and the number of the
+    // living. It is `NEVER` if the host chooses the slots, and holds nothing yet if `is_new`.
+    cursor: u32,
+    is_new: u32,
+    // No birth gets a slot before the one that has this serial number.
+    least_serial: u32,
+    // How many births of the step want a slot, where they wait for room.
+    attempts: u32,
+    // The sub-emitter's row and key, and the greatest chance that an event has children.
+    row: u32,
+    key: u32,
+    chance: f32,
+}
+const COUNTING_WORDS = 3u;
+fn load_counting(at: u32) -> Counting { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; return Counting(w0.x, w0.y, w0.z, w0.w, w1.x, w1.y, w1.z, w1.w, w2.x, w2.y, bitcast<f32>(w2.z)); }
+
+// This is enough to come to rest in a corner. A particle that needs more loses the rest of
+// its step.
+const MAX_CONTACTS = 6u;
+// For each slot: how many impacts it had in the step, and then all but the last.
+const IMPACT_LOG_WORDS = 41u;
 
 // How much of its pose a batch has in the pass's data: none, an `Affine` or a `PosePair`.
 const POSE_UPRIGHT = 0u;
@@ -192,9 +251,12 @@ struct Surroundings {
     // Where the sites of a mesh from the host are. There is no such mesh if `sites` is 0.
     first_site: u32,
     sites: u32,
+    // For births that wait for room: the job of their slots, and the step's births before them.
+    slots_job: u32,
+    earlier_births: u32,
 }
 const SURROUNDINGS_WORDS = 7u;
-fn load_surroundings(at: u32) -> Surroundings { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; return Surroundings(array<vec4f, 2>(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), BurstRank(w5.x, w5.y, w5.z), w5.w, w6.x, w6.y); }
+fn load_surroundings(at: u32) -> Surroundings { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; return Surroundings(array<vec4f, 2>(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), BurstRank(w5.x, w5.y, w5.z), w5.w, w6.x, w6.y, w6.z, w6.w); }
 
 // The transforms between an effect's space and its anchor's.
 struct EffectSpace {
@@ -253,10 +315,8 @@ struct CollisionCamera {
 
 // What one kernel does in one step.
 struct Dispatch {
-    gravity: vec3f,
     // With `count`, the range of page entries or of batches.
     first: u32,
-    wind: vec3f,
     count: u32,
     // The births of all the batches.
     births: u32,

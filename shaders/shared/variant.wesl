@@ -46,6 +46,12 @@ override FEATURE_SELF_COLLISION: bool; fn uses_self_collision(flags: Features) -
 override FEATURE_VOLUMES: bool; fn uses_volumes(flags: Features) -> bool { return FEATURE_VOLUMES && (flags[0] & 0x1000000u) != 0u; }
 // More than one force that isn't steady.
 override FEATURE_SEVERAL_FORCES: bool; fn uses_several_forces(flags: Features) -> bool { return FEATURE_SEVERAL_FORCES && (flags[0] & 0x2000000u) != 0u; }
+// A sub-emitter that goes by its parents' lives, and not by their events.
+override FEATURE_BIRTHS_IN_LIFE: bool; fn uses_births_in_life(flags: Features) -> bool { return FEATURE_BIRTHS_IN_LIFE && (flags[0] & 0x4000000u) != 0u; }
+// Births take the next free slots, which the GPU counts.
+override FEATURE_COUNTED_BIRTHS: bool; fn uses_counted_births(flags: Features) -> bool { return FEATURE_COUNTED_BIRTHS && (flags[0] & 0x8000000u) != 0u; }
+// Children or the host need every impact of a step.
+override FEATURE_IMPACT_LOG: bool; fn uses_impact_log(flags: Features) -> bool { return FEATURE_IMPACT_LOG && (flags[0] & 0x10000000u) != 0u; }
 
 // What a pass needs of its shaders, whatever the emitters.
 alias PassFlags = u32;
@@ -62,3 +68,5 @@ override PASS_HALF_RESOLUTION: bool; fn pass_has_half_resolution(flags: PassFlag
 override PASS_MULTISAMPLING: bool; fn pass_has_multisampling(flags: PassFlags) -> bool { return PASS_MULTISAMPLING && (flags & 0x20u) != 0u; }
 // The view's primitives fill more than one bank.
 override PASS_BANKS: bool; fn pass_has_banks(flags: PassFlags) -> bool { return PASS_BANKS && (flags & 0x40u) != 0u; }
+// The kernel takes the pages that small emitters share.
+override PASS_SHARED_PAGES: bool; fn pass_has_shared_pages(flags: PassFlags) -> bool { return PASS_SHARED_PAGES && (flags & 0x80u) != 0u; }

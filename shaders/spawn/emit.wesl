@@ -1,11 +1,11 @@
 // The births of one step, with an invocation for each. They are packed across emitters, so a
 // thousand instances with one birth each cost the same as one instance with a thousand.
 
-import package::shared::particle::{NEVER, PAGE_SIZE, BurstRank, ParticleState};
-import package::shared::step::{BATCH_WORDS, POSE_MOVING, POSE_PAIR_WORDS, POSE_STILL, Batch, load_batch, load_sections,
+import package::shared::particle::{NEVER, PAGE_SIZE, BurstRank, ParticleState, StoredId};
+import package::shared::step::{BATCH_WORDS, POSE_MOVING, POSE_PAIR_WORDS, POSE_STILL, Batch, load_batch, load_counting, load_sections,
     load_surroundings};
 import package::shared::tables::load_affine;
-import package::shared::variant::FEATURE_COMPLEX_BIRTH;
+import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COUNTED_BIRTHS};
 import package::common::bindings::emitter_params;
 import package::common::math::upright;
 import package::common::packing::from_short;
@@ -14,8 +14,9 @@ import package::common::particle::store_newborn;
 import package::common::random::identify;
 import package::common::value::Moment;
 import package::spawn::birth::{birth_tick, give_birth, sample_lifetime};
+import package::spawn::counts::{first_free, vacancies};
 import package::spawn::origin::{origin_at, pose_between};
-import package::update::job::{dispatch, has_baton};
+import package::update::job::{dispatch, has_baton, job_at};
 
 fn batch_at(index: u32) -> Batch {
     return load_batch(load_sections(0u).batches + index * BATCH_WORDS);
@@ -73,6 +74,19 @@ fn emit(invocation: Invocation) {
     }
     let batch = find_batch(birth);
     let n = birth - batch.first_birth;
-    let offset = batch.first_serial % PAGE_SIZE + n;
-    store_newborn(page_entry(batch.first_entry + offset / PAGE_SIZE), offset % PAGE_SIZE, nth_birth(batch, n));
+    var first_entry = batch.first_entry;
+    var offset = batch.first_serial % PAGE_SIZE + n;
+    if FEATURE_COUNTED_BIRTHS {
+        let given = load_surroundings(batch.data + POSE_PAIR_WORDS);
+        let slots = job_at(given.slots_job).emitter.slots;
+        let counting = load_counting(job_at(given.slots_job).counting);
+        first_entry = slots.first_entry;
+        offset = first_free(counting, slots) + given.earlier_births + n;
+        if given.earlier_births + n >= vacancies(counting) || offset >= slots.end {
+            return;
+        }
+    }
+    var particle = nth_birth(batch, n);
+    particle.id = StoredId(batch.first_serial + n, 0u, particle.identity, 0u);
+    store_newborn(page_entry(first_entry + offset / PAGE_SIZE), offset % PAGE_SIZE, particle);
 }

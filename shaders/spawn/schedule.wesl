@@ -1,17 +1,15 @@
-// Which child, if any, a sub-emitter's slot is to have in this step.
-//
-// Each parent owns a group of slots, so a child's slot needs no counting and is the same on every
-// adapter. A parent that has children repeatedly cycles through its group.
+// Which children a parent's events and its life have in this step.
 
 import package::shared::emitter::{ON_COLLISION, ON_DEATH, SubEmitterSchedule};
 import package::shared::particle::{NEVER, BurstRank, ParticleState};
-import package::shared::step::EmitterState;
-import package::shared::tables::{CHANNEL_CHILD_COUNT, CHANNEL_CHILD_DELAY};
+import package::shared::step::{Counting, EmitterState};
+import package::shared::tables::{CHANNEL_CHANCE, CHANNEL_CHILD_COUNT, CHANNEL_CHILD_DELAY};
 import package::common::interpolate::{is_recent, leg_of};
 import package::common::math::multiply_high;
 import package::common::particle::{lifespan, moment_at};
-import package::common::random::{fraction_of, hash, random_bits};
+import package::common::random::{fraction_of, hash, random, random_bits};
 import package::spawn::birth::birth_tick;
+import package::update::collision::impact_log::logged_impacts;
 
 struct DueBirth {
     is_due: bool,
@@ -36,29 +34,46 @@ fn sample_delay(schedule: SubEmitterSchedule, seed: u32) -> u32 {
     return schedule.delay + multiply_high(schedule.delay_span, random_bits(seed, CHANNEL_CHILD_DELAY));
 }
 
-// The child of a parent's birth, collision or death. `place` is the slot's index in its group.
-fn due_of_event(schedule: SubEmitterSchedule, emitter: EmitterState, parent: ParticleState, serial: u32, key: u32, place: u32) -> DueBirth {
-    var age = 0u;
-    var number = 0u;
-    var has_happened = true;
-    if schedule.trigger == ON_DEATH {
-        age = lifespan(emitter, parent);
-    } else if schedule.trigger == ON_COLLISION {
-        age = parent.impact.age;
-        number = parent.history.impacts - 1u;
-        has_happened = parent.history.impacts != 0u;
-    }
-    let max_count = max(schedule.count + schedule.count_span, 1u);
-    let member = place % max_count;
-    let seed = hash((parent.identity ^ key) + number);
-    let count = sample_count(schedule, seed);
-    let share = share_of(count);
-    let is_due = has_happened && is_recent(emitter, parent, age) && member < count && number % (schedule.slots_per_parent / max_count) == place / max_count;
+// How many events of a parent there are to look at in this step.
+fn event_count(schedule: SubEmitterSchedule, emitter: EmitterState, offset: u32) -> u32 {
+    return select(1u, logged_impacts(emitter, offset), schedule.trigger == ON_COLLISION);
+}
 
+// How many such events a parent had before its last. It is `NEVER` if it has had none.
+fn event_number(schedule: SubEmitterSchedule, parent: ParticleState) -> u32 {
+    return select(0u, parent.history.impacts - 1u, schedule.trigger == ON_COLLISION);
+}
+
+fn event_age(schedule: SubEmitterSchedule, emitter: EmitterState, parent: ParticleState) -> u32 {
+    return select(select(0u, parent.impact.age, schedule.trigger == ON_COLLISION), lifespan(emitter, parent), schedule.trigger == ON_DEATH);
+}
+
+fn event_seed(schedule: SubEmitterSchedule, parent: ParticleState, key: u32) -> u32 {
+    return hash((parent.identity ^ key) + event_number(schedule, parent));
+}
+
+// The children of a parent's last event, if that was in this step, whatever their chance.
+fn children_of_event(schedule: SubEmitterSchedule, emitter: EmitterState, parent: ParticleState, key: u32) -> u32 {
+    let has_happened = event_number(schedule, parent) != NEVER && is_recent(emitter, parent, event_age(schedule, emitter, parent));
+    return select(0u, sample_count(schedule, event_seed(schedule, parent, key)), has_happened);
+}
+
+// A curve can give each child a chance of its own, so some of these slots may stay empty.
+fn slots_for_event(schedule: SubEmitterSchedule, counting: Counting, emitter: EmitterState, parent: ParticleState) -> u32 {
+    let is_lucky = random(event_seed(schedule, parent, counting.key), CHANNEL_CHANCE) < counting.chance;
+    return select(0u, children_of_event(schedule, emitter, parent, counting.key), is_lucky);
+}
+
+// One child of a parent's birth, collision or death. `serial` is the parent's.
+fn due_of_event(schedule: SubEmitterSchedule, emitter: EmitterState, parent: ParticleState, serial: u32, key: u32, member: u32) -> DueBirth {
+    let age = event_age(schedule, emitter, parent);
+    let seed = event_seed(schedule, parent, key);
+    let count = children_of_event(schedule, emitter, parent, key);
+    let share = share_of(count);
     let wait = sample_delay(schedule, seed) + multiply_high(schedule.duration, member * share);
     let phase = select(moment_at(emitter, parent, age).life, fraction_of(member * share), schedule.duration != 0u);
-    let burst = select(serial, number, schedule.trigger == ON_COLLISION);
-    return DueBirth(is_due, age, wait, phase, BurstRank((member + 1u) * share, share, burst), seed);
+    let burst = select(serial, event_number(schedule, parent), schedule.trigger == ON_COLLISION);
+    return DueBirth(member < count, age, wait, phase, BurstRank((member + 1u) * share, share, burst), seed);
 }
 
 // How many births a schedule has had up to and including the time `elapsed`.

@@ -1,10 +1,15 @@
 // The births of sub-emitters, with an invocation for each of their slots.
+//
+// Where children are many and sure, each parent owns a group of slots, and one that has children
+// repeatedly cycles through its group. Otherwise they are counted, and take the next free slots in
+// the order of their parents.
 
-import package::shared::emitter::{FRAME_EFFECT, FRAME_PARENT, ON_COLLISION, ON_LIFE};
-import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState, Velocities};
-import package::shared::step::{EmitterState, load_pose_pair};
+import package::shared::emitter::{FRAME_EFFECT, FRAME_PARENT, ON_COLLISION, SubEmitterSchedule};
+import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState, StoredId, Velocities, stores_id};
+import package::shared::readback::FOUND_REPLACED;
+import package::shared::step::{EmitterState, load_counting, load_pose_pair};
 import package::shared::tables::{CHANNEL_CHANCE, load_affine};
-import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_PARENT_MOTION};
+import package::shared::variant::{FEATURE_BIRTHS_IN_LIFE, FEATURE_COMPLEX_BIRTH, FEATURE_COUNTED_BIRTHS, FEATURE_PARENT_MOTION, uses_slot_reuse};
 import package::common::analytic::Flight;
 import package::common::appearance::{color_at, size_at};
 import package::common::bindings::emitter_params;
@@ -12,14 +17,16 @@ import package::common::interpolate::{leg_of, locate, spun_back};
 import package::common::math::{UP, handedness_of, roll_of, transform_point};
 import package::common::packing::unpack_normal;
 import package::common::pages::{Invocation, is_in_use, page_entry};
-import package::common::particle::{identity_of, lifespan, load_particle, moment_at, newborn, store_newborn};
-import package::common::random::random;
+import package::common::particle::{holds_place, identity_of, lifespan, load_particle, moment_at, newborn, store_newborn};
+import package::common::random::{hash, identify, random};
 import package::common::rotation::{Basis, axes_of, rotation_between, to_basis, turn_basis};
 import package::common::value::{Moment, at_birth, over_emitter};
 import package::spawn::birth::{give_birth, sample_lifetime};
+import package::spawn::counts::{count_before, find_counted, first_free};
 import package::spawn::origin::{Origin, origin_at};
-import package::spawn::schedule::{DueBirth, due_in_life, due_of_event};
-import package::update::job::{job, job_at, scratch, step_seconds_of, visit};
+import package::spawn::schedule::{DueBirth, due_in_life, due_of_event, event_count, event_number, slots_for_event};
+import package::update::collision::impact_log::at_impact;
+import package::update::job::{finding, job, job_at, scratch, step_seconds_of, visit};
 
 // Parents in local space are stored as if their emitter had already made the whole step's move.
 // This is how far that move took a point, for children that don't follow the emitter too.
@@ -108,6 +115,49 @@ fn follow_parent(emitter: EmitterState, parent: ParticleState, child: ParticleSt
     return particle;
 }
 
+// Whose child a slot is to have: a parent's offset, and a place among that parent's slots. The place
+// is `NEVER` if the slot can have no birth in this step.
+fn claim_of(offset: u32, child: ParticleState, parents: EmitterState, slots_per_parent: u32) -> vec2u {
+    if !FEATURE_COUNTED_BIRTHS {
+        let index = job.link.first_in_group + offset;
+        return vec2u(job.link.first_parent + index / slots_per_parent, index % slots_per_parent);
+    }
+    let counting = load_counting(job.counting);
+    let nth = offset - first_free(counting, job.emitter.slots);
+    if nth < count_before(counting, counting.leaves) {
+        return find_counted(counting, nth) + vec2u(parents.slots.begin, 0u);
+    }
+    return vec2u(select(NEVER, child.id.parent - parents.slots.first_serial, FEATURE_PARENT_MOTION && child.lifetime != 0u), NEVER);
+}
+
+// Which of a parent's `events` a place is for, and which of its children. That is `NEVER` for none.
+fn event_for(schedule: SubEmitterSchedule, parents: EmitterState, parent: ParticleState, claim: vec2u, events: u32) -> vec2u {
+    if FEATURE_COUNTED_BIRTHS {
+        var found = vec2u(0u, claim.y);
+        for (; found.x + 1u < events && claim.y != NEVER; found.x++) {
+            let slots = slots_for_event(schedule, load_counting(job.counting), parents, at_impact(parents, parent, claim.x, found.x, events));
+            if found.y < slots {
+                break;
+            }
+            found.y -= slots;
+        }
+        return found;
+    }
+    let per_event = max(schedule.count + schedule.count_span, 1u);
+    let last = event_number(schedule, parent);
+    let later = (last - claim.y / per_event) % (schedule.slots_per_parent / per_event);
+    return select(vec2u(0u, NEVER), vec2u(events - 1u - later, claim.y % per_event), last >= claim.y / per_event && later < events);
+}
+
+// A child is known by its parent, its event and its place, so its slot makes no difference to it.
+fn id_of_child(parent: ParticleState, parent_slot: u32, serial: u32, event: u32, born: u32) -> StoredId {
+    let emitter = job.emitter;
+    let is_reused = uses_slot_reuse(emitter.features);
+    let generation = select(hash(parent.id.generation) + event, born / emitter.clock.step + hash(event), is_reused);
+    let key = select(emitter.key, hash(emitter.key + generation), is_reused || generation != 0u);
+    return StoredId(serial, generation, identify(key, serial), parent_slot);
+}
+
 @compute @workgroup_size(PAGE_SIZE)
 fn spawn(invocation: Invocation) {
     let here = visit(invocation);
@@ -117,8 +167,6 @@ fn spawn(invocation: Invocation) {
     let emitter = job.emitter;
     let schedule = emitter_params[emitter.row].schedule;
     let parent_emitter = job_at(job.link.parent).emitter;
-    let parent_offset = job.link.first_parent + (job.link.first_in_group + here.offset) / schedule.slots_per_parent;
-    let place = (job.link.first_in_group + here.offset) % schedule.slots_per_parent;
 
     // A new slot has stale data. It starts dead, with its birth as far from now as possible.
     let is_new = here.offset >= job.link.first_new;
@@ -132,29 +180,40 @@ fn spawn(invocation: Invocation) {
         particle.velocities.start = vec3f(0.0);
     }
 
-    if is_in_use(parent_emitter.slots, parent_offset) {
-        let parent = load_particle(parent_emitter, page_entry(parent_emitter.slots.first_entry + parent_offset / PAGE_SIZE), parent_offset);
+    let claim = claim_of(here.offset, particle, parent_emitter, schedule.slots_per_parent);
+    if is_in_use(parent_emitter.slots, claim.x) {
+        let parent = load_particle(parent_emitter, page_entry(parent_emitter.slots.first_entry + claim.x / PAGE_SIZE), claim.x);
+        let parent_slot = parent_emitter.slots.first_serial + claim.x;
+        let parent_serial = select(parent_slot, parent.id.serial, stores_id(parent_emitter.attributes));
+        var at_event = parent;
+        var place = claim.y;
         var due: DueBirth;
-        if schedule.trigger == ON_LIFE {
+        if FEATURE_BIRTHS_IN_LIFE {
             due = due_in_life(schedule, parent_emitter, parent, emitter.key, place);
         } else {
-            due = due_of_event(schedule, parent_emitter, parent, parent_emitter.slots.first_serial + parent_offset, emitter.key, place);
+            let events = event_count(schedule, parent_emitter, claim.x);
+            let event = event_for(schedule, parent_emitter, parent, claim, events);
+            at_event = at_impact(parent_emitter, parent, claim.x, event.x, events);
+            place = select(place, event.y, FEATURE_COUNTED_BIRTHS);
+            due = due_of_event(schedule, parent_emitter, at_event, parent_serial, emitter.key, event.y);
         }
         var moment = Moment(0u, 0.0, saturate(due.phase), 0.0, due.rank);
         var carried_from = 0u;
-        if due.is_due && random(due.seed, CHANNEL_CHANCE) < at_birth(schedule.chance, moment) {
+        if due.is_due && random(due.seed, CHANNEL_CHANCE) < at_birth(schedule.chance, moment) * job.share {
             let lag = (parent_emitter.clock.now - parent.born - due.age) * job.link.parent_unit;
             let born = emitter.clock.now - lag / emitter_params[emitter.row].birth.age_unit + due.wait;
-            // The slot's previous child is lost if it is alive or still waiting to be born.
-            if bitcast<i32>(particle.born + lifespan(emitter, particle) - emitter.clock.now) > 0 && particle.lifetime != 0u {
-                atomicAdd(&scratch[arrayLength(&scratch) - 1u - here.entry.job], 1u);
+            if holds_place(emitter, particle) {
+                atomicAdd(&scratch[finding(here.entry.job, FOUND_REPLACED)], 1u);
             }
-            moment.identity = identity_of(emitter, here.offset, born);
+            let event = select(0u, event_number(schedule, at_event), FEATURE_COUNTED_BIRTHS);
+            let id = id_of_child(parent, parent_slot, parent_serial * schedule.slots_per_parent + place, event, born);
+            moment.identity = select(identity_of(emitter, here.offset, born), id.identity, stores_id(emitter.attributes));
             let life = emitter_params[emitter.row].birth.life;
             let lifetime = sample_lifetime(emitter.row, moment, u32(min(over_emitter(life, moment) * life.least, 2147483648.0)));
-            var origin = origin_of_child(parent_emitter, parent, due.age);
+            var origin = origin_of_child(parent_emitter, at_event, due.age);
             origin.time += f32(bitcast<i32>(born - emitter.clock.now)) * emitter.clock.unit_seconds;
             particle = give_birth(emitter.row, origin, moment, born, lifetime);
+            particle.id = id;
             is_changed = true;
             carried_from = due.age;
         }

@@ -1,13 +1,13 @@
 // The job of an invocation in a step, and the spaces that it works in.
 
+import package::shared::readback::FOUND_WORDS;
 import package::shared::step::{SOURCE_WORDS, STEP_JOB_WORDS, Dispatch, EffectSpace, EmitterState, PageEntry, Source,
     StepJob, load_effect_space, load_sections, load_source, load_step_job};
 import package::common::math::transform_vector;
 import package::common::pages::{Invocation, begin_exact_arithmetic, group_index, is_in_use, page_entry, slot_offset};
 
 var<uniform> dispatch: Dispatch;
-// The reports for the host come first, then the grids of self-collision. From the end backwards
-// there is a count of lost particles for each job.
+// The reports for the host come first, then what each job has reserved. The findings are at the end.
 var<storage, read_write> scratch: array<atomic<u32>>;
 
 // The invocation's job, which `visit` sets.
@@ -15,6 +15,11 @@ var<private> job: StepJob;
 
 fn job_at(index: u32) -> StepJob {
     return load_step_job(load_sections(0u).jobs + index * STEP_JOB_WORDS);
+}
+
+// Where one of a job's findings is in the scratch. `word` is one of `FOUND_`.
+fn finding(job_index: u32, word: u32) -> u32 {
+    return arrayLength(&scratch) - 1u - job_index * FOUND_WORDS - word;
 }
 
 fn has_baton() -> bool {

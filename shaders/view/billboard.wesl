@@ -17,7 +17,7 @@ import package::view::build::{Placed, at_least_a_pixel, density_for, hairline, n
     pack_for_drawing, place_in_view, primitive_index, safe_w, store_primitive, with_key};
 import package::view::facing::{facing_axes, rolled, rotated, velocity_in_plane};
 import package::view::flipbook::flip_of;
-import package::view::present::{ShownParticle, draw_jobs, present, present_color, present_heading, present_orientation,
+import package::view::present::{ShownParticle, draw_jobs, is_for_variant, job_of, present, present_color, present_heading, present_orientation,
     present_roll};
 import package::view::projection::sort_key;
 import package::view::screen::{is_in_view, is_perspective, scaled_pixel, screen_right, screen_up, unproject};
@@ -145,11 +145,11 @@ fn build_primitives(invocation: Invocation) {
     let index = min(group_index(invocation), entry_count() - 1u);
     let job_index = page_entry(index).job;
     let role = draw_jobs[job_index].role;
-    if group_index(invocation) == index && role != ROLE_SPRITE && role != ROLE_RIBBON && role != ROLE_NONE && is_in_bank(primitive_index(index, lane)) {
+    if group_index(invocation) == index && is_for_variant(index) && role != ROLE_SPRITE && role != ROLE_RIBBON && role != ROLE_NONE && is_in_bank(primitive_index(index, lane)) {
         var primitive = no_primitive();
         let shown = present(index, lane);
         if shown.is_alive {
-            primitive = build_primitive(job_index, shown);
+            primitive = build_primitive(job_of(index, lane), shown);
         }
         store_primitive(index, lane, primitive);
     }

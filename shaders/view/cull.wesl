@@ -12,7 +12,7 @@ import package::common::pages::{Invocation, entry_count, group_index, page_entry
 import package::common::value::evaluate;
 import package::view::bindings::{keys, sprite_pages, view};
 import package::view::mask::{SPRITE_MARGIN, sprite_shape};
-import package::view::present::{ShownParticle, draw_jobs, present, present_color};
+import package::view::present::{ShownParticle, draw_jobs, is_for_variant, job_of, present, present_color};
 import package::view::projection::{Footprint, encode_srgb, fog_visibility, plane_at, project, sort_key};
 import package::view::roulette::{roulette, target_uniforms};
 import package::view::splat::{can_splat, splat, test_samples};
@@ -81,7 +81,7 @@ fn sprite_color(job_index: u32, shown: ShownParticle, centre: vec3f) -> vec4f {
 
 // Returns the slot's sort key.
 fn cull_sprite(index: u32, lane: u32, material: Material) -> u32 {
-    let job_index = page_entry(index).job;
+    let job_index = job_of(index, lane);
     var key = KEY_NOT_DRAWN;
     let shown = present(index, lane);
     var seen = project_sprite(job_index, shown);
@@ -129,7 +129,7 @@ fn cull(invocation: Invocation) {
         sprite_pages[index].head = PageHead(material, job.role, job.group, first_primitive);
     }
     // The kernels that build primitives have already written the keys of their slots.
-    if job.role == ROLE_SPRITE {
+    if job.role == ROLE_SPRITE && is_for_variant(index) {
         keys[index * PAGE_SIZE + lane] = cull_sprite(index, lane, material);
     } else if job.role == ROLE_NONE {
         keys[index * PAGE_SIZE + lane] = KEY_NOT_DRAWN;

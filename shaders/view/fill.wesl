@@ -12,12 +12,13 @@ import package::shared::view::{FILL_BUCKETS, FIRST_BUCKET, KEY_NOT_DRAWN, Primit
 import package::common::bindings::emitter_params;
 import package::common::packing::{from_short, pack_pair, to_short, unpack_pair};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
+import package::common::particle::load_particle;
 import package::common::random::random;
 import package::view::banks::{is_in_bank, place_in_bank, primitives};
 import package::view::bindings::{keys, sprite_pages, view};
 import package::view::build::{density_for, primitive_index};
 import package::view::occlusion::{cells_between, mark_occluder};
-import package::view::present::draw_jobs;
+import package::view::present::{draw_jobs, listed_slot};
 import package::view::primitive::bounding_sphere;
 import package::view::projection::{depth_key, project};
 import package::view::screen::{screen_bounds, w_at};
@@ -122,7 +123,8 @@ fn fill_fade(invocation: Invocation) {
         return;
     }
     let bucket = cost_bucket(index, lane);
-    let rank = random(page_entry(index).page * PAGE_SIZE + lane, CHANNEL_DITHER);
+    let slot = listed_slot(index, lane);
+    let rank = random(load_particle(draw_jobs[slot.entry.job].emitter, slot.entry, slot.offset).identity + 1u, CHANNEL_DITHER);
     let fade = select(1.0, budget_fade(bucket % FILL_BUCKETS, rank), bucket < FILL_BUCKETS);
     if fade == 0.0 {
         keys[index * PAGE_SIZE + lane] = KEY_NOT_DRAWN;

@@ -1,8 +1,8 @@
 // Gives a particle's state at the time shown, which is up to a step before the last step's end.
 
 import package::shared::particle::{NEVER, ParticleState, stores_orientation, stores_roll};
-import package::shared::step::PageEntry;
-import package::shared::variant::FEATURE_LOCAL_SPACE;
+import package::shared::step::{PageEntry, load_shared_lane};
+import package::shared::variant::{FEATURE_LOCAL_SPACE, PASS_SHARED_PAGES};
 import package::shared::view::DrawJob;
 import package::common::appearance::{color_at, size_at};
 import package::common::interpolate::{locate, spun_back};
@@ -35,10 +35,33 @@ fn shown_lifespan(job_index: u32, particle: ParticleState) -> u32 {
     return min(particle.lifetime + (extra_lifetime - min(extra_lifetime, draw_jobs[job_index].lag)), particle.history.death);
 }
 
+struct ListedSlot {
+    entry: PageEntry,
+    offset: u32,
+}
+
+// Lanes that have jobs of their own are slower, so a costly kernel has a variant for shared pages.
+fn is_for_variant(index: u32) -> bool {
+    return (page_entry(index).page == NEVER) == PASS_SHARED_PAGES;
+}
+
 // `index` is the page's place in the list of entries.
+fn listed_slot(index: u32, lane: u32) -> ListedSlot {
+    let entry = page_entry(index);
+    if PASS_SHARED_PAGES && entry.page == NEVER {
+        let own = load_shared_lane(entry.attribute_pages + lane);
+        return ListedSlot(PageEntry(own.page, own.job, draw_jobs[own.job].emitter.attributes, own.attribute_pages), own.offset);
+    }
+    return ListedSlot(entry, slot_offset(draw_jobs[entry.job].emitter.slots, index, lane));
+}
+
+fn job_of(index: u32, lane: u32) -> u32 {
+    return listed_slot(index, lane).entry.job;
+}
+
 fn present(index: u32, lane: u32) -> ShownParticle {
-    let job_index = page_entry(index).job;
-    return present_in(job_index, page_entry(index), slot_offset(draw_jobs[job_index].emitter.slots, index, lane));
+    let slot = listed_slot(index, lane);
+    return present_in(slot.entry.job, slot.entry, slot.offset);
 }
 
 // The job is passed apart from the entry, so a workgroup reads it once even if its pages differ.

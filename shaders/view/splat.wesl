@@ -15,7 +15,7 @@ import package::view::bindings::{multisampled_depth, scene_depth, view};
 import package::view::cull::{ProjectedSprite, project_sprite};
 import package::view::mask::{SPRITE_MARGIN, GridRect, SpriteShape, mask_at};
 import package::view::occlusion::{cells_between, mark_occluder};
-import package::view::present::{draw_jobs, present};
+import package::view::present::{draw_jobs, is_for_variant, job_of, present};
 import package::view::projection::{Footprint, depth_key, plane_at};
 import package::view::roulette::target_uniforms;
 import package::view::tally::{LIGHT_FULL, LIGHT_SCALE, finished_tally, is_touched, place_of_pixel, tally, tile_columns,
@@ -33,7 +33,7 @@ fn cells_under(footprint: Footprint) -> GridRect {
 fn mark_sprite_occluders(invocation: Invocation) {
     let lane = invocation.lane;
     let index = group_index(invocation);
-    if index >= entry_count() {
+    if index >= entry_count() || !is_for_variant(index) {
         return;
     }
     let job_index = page_entry(index).job;
@@ -41,7 +41,7 @@ fn mark_sprite_occluders(invocation: Invocation) {
     if material.blend != BLEND_ALPHA || draw_jobs[job_index].role != ROLE_SPRITE {
         return;
     }
-    let seen = project_sprite(job_index, present(index, lane));
+    let seen = project_sprite(job_of(index, lane), present(index, lane));
     if seen.is_seen {
         mark_occluder(cells_under(seen.footprint), depth_key(seen.centre.z));
     }

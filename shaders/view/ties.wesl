@@ -7,9 +7,9 @@ import package::shared::material::has_trail;
 import package::shared::particle::PAGE_SIZE;
 import package::shared::view::{KEY_NOT_DRAWN, load_tie_range};
 import package::common::bindings::emitter_params;
-import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
+import package::common::pages::{Invocation, entry_count, group_index};
 import package::view::bindings::keys;
-import package::view::present::draw_jobs;
+import package::view::present::{draw_jobs, listed_slot};
 import package::view::ribbon::particle_at;
 
 var<storage, read_write> tie_keys: array<u32>;
@@ -38,8 +38,8 @@ fn write_tie_keys(invocation: Invocation) {
     let slot = index * PAGE_SIZE + invocation.lane;
     var key = KEY_NOT_DRAWN;
     if keys[slot] != KEY_NOT_DRAWN {
-        let job_index = page_entry(index).job;
-        key = tie_key(job_index, slot_offset(draw_jobs[job_index].emitter.slots, index, invocation.lane));
+        let listed = listed_slot(index, invocation.lane);
+        key = tie_key(listed.entry.job, listed.offset);
     }
     tie_keys[slot] = key;
 }

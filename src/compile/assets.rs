@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{BVec2, UVec2, UVec3, Vec3, Vec4};
 
+use super::AssetCache;
 use super::sheet::{MAX_SIDE, Sheet, SheetOptions, TextureKind};
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
@@ -12,6 +13,7 @@ use crate::effect::{
 };
 use crate::field::ImportOptions;
 use crate::geometry::{Grid, ModelFacts, Part};
+use crate::shared::Site;
 
 /// A palette is stored in the parameter table, which must stay small.
 const MAX_SWATCHES: usize = 16_384;
@@ -26,6 +28,8 @@ pub(crate) struct Asset {
     pub max: Vec3,
     /// The greatest difference between neighbouring samples of a grid.
     pub steepest: f32,
+    /// The greatest magnitude of its vectors or samples, or how far its sites are from the origin.
+    pub largest: f32,
     pub model: ModelFacts,
     pub sheet: Sheet,
 }
@@ -44,6 +48,17 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    pub fn file(&self) -> &str {
+        let (Self::Field(file, _)
+        | Self::Heights(file)
+        | Self::Distances(file, _)
+        | Self::Sites(file, _)
+        | Self::Palette(file)
+        | Self::Model(file, ..)
+        | Self::Sheet(file, _)) = self;
+        file
+    }
+
     pub fn of_field(field: &crate::effect::Field) -> Self {
         Self::Field(field.file.clone(), field.import.clone())
     }
@@ -115,8 +130,7 @@ pub(super) fn sheets_in(assets: &AssetList) -> [Option<Arc<Asset>>; 2] {
 /// Reads each of an effect's assets once, however often it is named.
 pub(super) struct Reader<'a> {
     pub files: &'a Assets,
-    /// The assets that the scene has already. An equal one is shared, not kept twice.
-    pub loaded: Vec<Arc<Asset>>,
+    pub cache: &'a AssetCache,
     pub read: AssetList,
     /// How many more bytes the effect's assets may take.
     pub room: usize,
@@ -188,30 +202,35 @@ impl Reader<'_> {
         if let Some((_, asset)) = self.read.iter().find(|(known, _)| known == source) {
             return Ok(asset.clone());
         }
-        let asset = self.read_file(source)?;
+        let read = |warnings: &mut _| self.read_file(source, warnings);
+        let (asset, mut warnings) = self.cache.get(self.files, source, read)?;
+        self.warnings.append(&mut warnings);
         let bytes = size_of_val(&asset.cells[..]) + asset.sheet.bytes();
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
             let max = MAX_ASSET_BYTES >> 20;
             let cause = format!("an effect's assets may take at most {max} MiB of memory in all");
             EffectError::new(Problem::Asset, cause)
         })?;
-        let mut known = self.loaded.iter().chain(self.read.iter().map(|(_, asset)| asset));
-        let equal = known.find(|known| ***known == asset).cloned();
-        let asset = equal.unwrap_or_else(|| Arc::new(asset));
+
         self.read.push((source.clone(), asset.clone()));
         Ok(asset)
     }
 
-    fn read_file(&mut self, source: &Source) -> Result<Asset, EffectError> {
+    fn read_file(&self, source: &Source, warnings: &mut Vec<String>) -> Result<Asset, EffectError> {
         let fault = |file, error| EffectError::new(Problem::Asset, format!("{file}: {error}"));
         Ok(match source {
             Source::Field(file, options) => {
                 let imported = self.files.field(file, options)?;
-                let warnings = imported.warnings.iter();
-                self.warnings.extend(warnings.map(|warning| format!("{file}: {warning}")));
+                warnings
+                    .extend(imported.warnings.iter().map(|warning| format!("{file}: {warning}")));
                 let field = imported.field;
                 Asset {
                     cells: field.vectors().iter().map(|&v| Vec3::from(v).extend(0.0)).collect(),
+                    largest: field
+                        .vectors()
+                        .iter()
+                        .map(|&v| Vec3::from(v).length())
+                        .fold(0.0, f32::max),
                     size: field.dimensions().into(),
                     min: field.min().into(),
                     max: field.max().into(),
@@ -222,7 +241,13 @@ impl Reader<'_> {
             Source::Distances(file, cells) => Asset::of_grid(&*self.files.distances(file, *cells)?),
             Source::Sites(file, part) => {
                 let sites = self.files.mesh(file)?.sites(part_of(*part));
-                Asset { cells: sites.map_err(|error| fault(file, error))?, ..Asset::default() }
+                let cells = sites.map_err(|error| fault(file, error))?;
+                let furthest = |&Site { corner, u, v, .. }| {
+                    [corner, corner + u, corner + v, corner + u + v].map(Vec3::length)
+                };
+                let largest =
+                    bytemuck::cast_slice(&cells).iter().flat_map(furthest).fold(0.0, f32::max);
+                Asset { cells, largest, ..Asset::default() }
             }
             Source::Model(file, in_pieces, is_centred) => {
                 let table = self.files.mesh(file)?.corner_table(*in_pieces, *is_centred);
@@ -232,8 +257,7 @@ impl Reader<'_> {
             Source::Sheet(file, options) => {
                 let image = self.files.image(file)?;
                 if image.size().iter().any(|&side| side > MAX_SIDE) {
-                    self.warnings
-                        .push(format!("{file}: it is scaled down to {MAX_SIDE} pixels a side"));
+                    warnings.push(format!("{file}: it is scaled down to {MAX_SIDE} pixels a side"));
                 }
                 let (sheet, outlines) = Sheet::new(&image, *options);
                 Asset { sheet, cells: bytemuck::cast_slice(&outlines).into(), ..Asset::default() }
@@ -265,6 +289,7 @@ impl Asset {
             size,
             min: grid.min().into(),
             max: grid.max().into(),
+            largest: values.iter().map(|value| value.abs()).fold(0.0, f32::max),
             steepest: across.chain(down).map(f32::abs).fold(0.0, f32::max),
             ..Self::default()
         }
@@ -279,8 +304,13 @@ mod tests {
     fn each_way_of_reading_a_file_counts_once_against_the_limit() {
         let mut files = Assets::default();
         files.insert("a", &b"2,1,1, 0,0,0, 1,1,1, 1,2,3, 4,5,6"[..]);
-        let mut reader =
-            Reader { files: &files, loaded: vec![], read: vec![], room: 64, warnings: vec![] };
+        let mut reader = Reader {
+            files: &files,
+            cache: &AssetCache::default(),
+            read: vec![],
+            room: 64,
+            warnings: vec![],
+        };
         let results = [1.0, 2.0, 1.0, 3.0].map(|vector_scale| {
             let options = ImportOptions { vector_scale, ..Default::default() };
             reader.get(&Source::Field("a".into(), options)).is_ok()

@@ -45,6 +45,11 @@ fn sizes(asset: &Asset) -> impl Iterator<Item = UVec2> {
 
 impl Atlas {
     pub fn fits(format: Format, assets: &[Arc<Asset>]) -> bool {
+        // Packing is slow, and can't waste this much.
+        if assets.iter().map(|asset| asset.sheet.bytes() as u64).sum::<u64>() < MAX_ATLAS_BYTES / 64
+        {
+            return true;
+        }
         let atlas = Self::default().updated(format, assets);
         atlas.is_some_and(|atlas| atlas.texels() * format.bytes() as u64 <= MAX_ATLAS_BYTES)
     }

@@ -4,23 +4,18 @@ use std::sync::Arc;
 
 use super::assets::{Reader, Source, sheets_in};
 use super::{
-    Asset, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Spline, Steady, Style,
-    SubEmitterLayout, Timing, name_key, needs, sub_emitter,
+    AssetCache, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Reach, Spline,
+    Steady, Style, SubEmitterLayout, Timing, VACANCY_LIMIT, name_key, needs, sub_emitter,
 };
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{Collider, Effect, EffectError, Emitter, Frame};
 use crate::shared::*;
 
 impl Program {
-    /// `loaded` are the assets that the scene has already.
-    pub fn new(
-        effect: &Effect,
-        step_ticks: u32,
-        loaded: Vec<Arc<Asset>>,
-    ) -> Result<Self, EffectError> {
-        effect.validate()?;
+    /// `effect` has been checked, and has no tiers.
+    pub fn new(effect: &Effect, step_ticks: u32, cache: &AssetCache) -> Result<Self, EffectError> {
         let (files, room) = (&effect.assets, MAX_ASSET_BYTES);
-        let reader = Reader { files, loaded, read: Vec::new(), room, warnings: Vec::new() };
+        let reader = Reader { files, cache, read: Vec::new(), room, warnings: Vec::new() };
         let compiler = Compiler { effect, step_ticks, reader };
         compiler.compile().map_err(|error| error.in_file(effect.assets.effect_file()))
     }
@@ -60,10 +55,10 @@ impl Compiler<'_> {
             let children = children_of(index).map(|&child| (&all[child], lineages[child]));
             lineages[index] = sub_emitter::lineage_ticks(&all[index], children, self.step_ticks);
         }
-        let mut compiled: Vec<Option<Arc<EmitterProgram>>> = vec![None; all.len()];
+        let mut compiled: Vec<Option<EmitterProgram>> = all.iter().map(|_| None).collect();
         for index in parents_first {
             let family = Family {
-                ancestors: ancestors[index].iter().flat_map(|&i| compiled[i].as_deref()).collect(),
+                ancestors: ancestors[index].iter().flat_map(|&i| compiled[i].as_ref()).collect(),
                 parent_index: parent_of(index).map_or(0, |p| enabled.partition_point(|&i| i < p)),
                 children: children_of(index).map(|&child| &all[child]).collect(),
                 lineage: lineages[index],
@@ -73,16 +68,22 @@ impl Compiler<'_> {
                 true => error.under("trail").at(ancestors[index][0]).under("emitters"),
                 false => error.at(index).under("emitters"),
             };
-            compiled[index] = Some(Arc::new(emitter.map_err(locate)?));
+            compiled[index] = Some(emitter.map_err(locate)?);
         }
 
         let mut emitters: Vec<_> = compiled.into_iter().flatten().collect();
+        let is_small = emitters.iter().all(|emitter| emitter.fold > 0);
+        for emitter in emitters.iter_mut().filter(|it| is_small && it.sub_emitter.is_none()) {
+            // Ribbons, and the order of children, find their particles through whole pages.
+            emitter.shares_pages =
+                emitter.settings.ribbon.is_none() && emitter.style.role != ROLE_NONE;
+        }
         if !(obstacles.is_empty() && zones.is_empty()) {
             let mut scenery = Emitter::default().colliders(obstacles.clone()).zones(zones.clone());
             scenery.emission.count = Some(0.into());
-            emitters.push(Arc::new(self.emitter(&scenery, None, Family::default())?));
+            emitters.push(self.emitter(&scenery, None, Family::default())?);
         }
-        Ok(Program { emitters, speed: *speed, warnings: self.reader.warnings })
+        Ok(Program::of(emitters.into_iter().map(Arc::new).collect(), *speed, self.reader.warnings))
     }
 
     /// The emitters as they are run, and the ancestors of each. The emitters of trails come last.
@@ -102,6 +103,18 @@ impl Compiler<'_> {
             }
         }
         Ok((all, ancestors))
+    }
+
+    /// When surveys arrive differs from run to run, so they are heeded only where the number of slots
+    /// makes no difference to the particles or their picture.
+    fn frees_early(&self, emitter: &Emitter, timing: &Timing, needs: Variant) -> bool {
+        let mut colliders = self.effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
+        let is_killed =
+            emitter.can_kill() && needs.has(Attributes::HISTORY) && timing.max_count.is_none();
+        let is_root_unsure = emitter.emission.on.is_none() && (is_killed || timing.counts_living);
+        (is_root_unsure || needs.has(Features::COUNTED_BIRTHS))
+            && emitter.ribbon.is_none()
+            && !colliders.any(|collider| matches!(collider, Collider::Particles(_)))
     }
 
     fn is_trail(&self, index: usize) -> bool {
@@ -134,7 +147,13 @@ impl Compiler<'_> {
         let sub_emitter = sub_emitter.transpose().map_err(locate)?;
         let (layout, code) = (sub_emitter.as_ref(), custom.as_ref());
 
+        let timing = Timing::new(settings);
+        let is_counted = timing.waits_on_gpu() || layout.is_some_and(|layout| layout.is_counted);
+        let has_id = is_counted || parent.is_some_and(|parent| parent.has(Attributes::ID));
         let needs = needs::of(settings, &children, code)
+            | needs::when(is_counted, Features::COUNTED_BIRTHS)
+            | needs::when(timing.waits_on_gpu(), Features::COMPLEX_BIRTH)
+            | needs::when(has_id, Attributes::ID)
             | needs::when(layout.is_some_and(|layout| layout.reuses_slots), Features::SLOT_REUSE);
         let steps = needs::for_steps(needs, code).filter(|_| index.is_some());
         let is_at_instance = settings.frame == Frame::Effect && settings.camera_offset == 0.0;
@@ -142,16 +161,24 @@ impl Compiler<'_> {
             && settings.emission.per_metre == 0.0
             && !needs.has(Features::COMPLEX_BIRTH | Features::LOCAL_SPACE);
 
-        let timing = Timing::new(settings);
         let lingers = root.map_or(settings, |root| &root.settings).emission.linger.is_some();
         let inherited = parent.zip(layout).map(|(parent, layout)| parent.horizon + layout.lasts);
-        let wait = inherited.unwrap_or(0) + if lingers { LINGER_LIMIT } else { 0 };
+        let wait = inherited.unwrap_or(0)
+            + if lingers { LINGER_LIMIT } else { 0 }
+            + if has_id { VACANCY_LIMIT } else { 0 };
         let lifetimes = Lifetimes::new(&settings.lifetime, wait, self.step_ticks);
         let horizon = inherited.unwrap_or(lifetimes.longest);
         let (earliest, descendants) = layout.map_or((0, 1), |it| (it.earliest, it.descendants));
-        let held = horizon - earliest + 2 * i64::from(self.step_ticks);
+        // A trail ends with its particle.
+        let held = parent.filter(|_| trail_of.is_some()).map_or(horizon, |head| head.horizon)
+            - earliest
+            + 2 * i64::from(self.step_ticks);
         let root_particles = root.map_or(&timing, |root| &root.timing).peak(held);
 
+        let expected_slots = root_particles.saturating_mul(descendants);
+        let frees_early = self.frees_early(settings, &timing, needs);
+        let reach =
+            Reach::new(settings, parent.map_or(Reach::default(), |it| it.reach), &assets, code);
         let size_source = parent.filter(|_| settings.inherit.size);
         let parent_size = size_source.map_or(1.0, |parent| largest_size(&parent.settings));
         let size_radius = largest_size(settings) * settings.collision.self_collision_share();
@@ -160,6 +187,8 @@ impl Compiler<'_> {
         Ok(EmitterProgram {
             style: Style::new(settings, trail_of, code, &sheets_in(&assets)),
             corners: assets.iter().map(|(_, asset)| asset.model.corners).max().unwrap_or(0),
+            extent: reach.scaled_by(trail_of.and(parent)).extent(settings, &assets),
+            reach,
             reads_depth: hits_depth || parent.is_some_and(|parent| parent.reads_depth),
             largest_radius: (settings.collision.radius.peak() + size_radius) * parent_size,
             is_plain,
@@ -177,7 +206,16 @@ impl Compiler<'_> {
             strength: Spline::new(&settings.strength.over_emitter),
             parent_unit: parent.map_or(lifetimes.unit, |parent| parent.lifetimes.unit),
             horizon,
-            expected_slots: root_particles.saturating_mul(descendants),
+            expected_slots,
+            lineage,
+            aftermath: if children.is_empty() { 0 } else { (lineage - lifetimes.longest).max(0) },
+            frees_early,
+            is_elastic: frees_early || parent.is_some_and(|parent| parent.is_elastic),
+            fold: match expected_slots {
+                1..=32 if !has_id => PAGE_SIZE.ilog2() - expected_slots.next_power_of_two().ilog2(),
+                _ => 0,
+            },
+            shares_pages: false,
             has_twin: code.is_some_and(CustomCode::has_twin)
                 || parent.is_some_and(|parent| parent.has_twin),
             custom,

@@ -1,11 +1,14 @@
 //! An effect lowered to what the back ends and the scene read: flat tables and times in ticks.
 
+mod asset_cache;
 mod assets;
 mod atlas;
 mod compiler;
 mod custom;
 mod lower;
 mod needs;
+mod program;
+mod reach;
 pub(crate) mod sheet;
 mod spline;
 mod steady;
@@ -16,10 +19,13 @@ mod timing;
 
 use std::sync::Arc;
 
+pub(crate) use asset_cache::AssetCache;
 pub(crate) use assets::{Asset, part_of};
 pub(crate) use atlas::{Atlas, MAX_ATLAS_BYTES, MAX_ATLAS_SIDE};
 pub(crate) use custom::CustomCode;
 pub(crate) use needs::{SHOWN, for_all_emitters};
+pub(crate) use program::Program;
+pub(crate) use reach::Extent;
 pub(crate) use spline::Spline;
 pub(crate) use steady::Steady;
 pub(crate) use style::{DrawKey, Layer, Style};
@@ -28,6 +34,7 @@ pub(crate) use tables::{Tables, TablesBuilder};
 pub(crate) use timing::{Flow, Lifetimes, TICKS_PER_SECOND, Timing, to_seconds, to_ticks};
 
 use self::assets::{AssetList, Source};
+use self::reach::Reach;
 use crate::effect::setting::Setting;
 use crate::effect::{Emitter, Frame};
 use crate::shared::*;
@@ -35,13 +42,9 @@ use crate::shared::*;
 /// Particles linger for a day at most, so that their ages still fit 31 bits.
 const LINGER_LIMIT: i64 = 86_400 * TICKS_PER_SECOND;
 
-/// A checked effect with its assets read.
-pub(crate) struct Program {
-    /// The enabled emitters, and then the effect's scenery if it has any.
-    pub emitters: Vec<Arc<EmitterProgram>>,
-    pub speed: f64,
-    pub warnings: Vec<String>,
-}
+/// Slots for births that the GPU counts are given up if they stay empty this long, so that their ages
+/// never come round.
+pub(crate) const VACANCY_LIMIT: i64 = 60 * TICKS_PER_SECOND;
 
 pub(crate) struct EmitterProgram {
     pub name: Arc<str>,
@@ -71,6 +74,20 @@ pub(crate) struct EmitterProgram {
     pub parent_unit: u32,
     /// Ticks from the birth of its first ancestor until its own particles are dead.
     pub horizon: i64,
+    /// Ticks from a particle's birth until it and its descendants are dead, with a margin.
+    pub lineage: i64,
+    /// How much longer than the longest lifetime that is, if it has children.
+    pub aftermath: i64,
+    reach: Reach,
+    pub extent: Extent,
+    /// Whether the host gives back the slots that a survey finds dead.
+    pub frees_early: bool,
+    /// Whether that goes for it or for an ancestor, so that it may need far fewer slots than expected.
+    pub is_elastic: bool,
+    /// How often a page can be halved and still hold its particles.
+    pub fold: u32,
+    /// Whether its instances share the pages of a view, as all of its effect's emitters are small.
+    pub shares_pages: bool,
     /// An estimate of the most slots that an instance of it takes.
     pub expected_slots: u64,
     /// Whether it or an ancestor has a closure in place of its custom code, whose bits may differ.
@@ -90,14 +107,6 @@ pub(crate) fn name_key(name: &str) -> u32 {
     name.bytes().fold(1, |key, byte| hash(key ^ u32::from(byte)).wrapping_add(1))
 }
 
-impl Program {
-    /// The number of levels of sub-emitters.
-    pub fn nesting(&self) -> usize {
-        let layouts = self.emitters.iter().flat_map(|emitter| &emitter.sub_emitter);
-        layouts.map(|layout| layout.depth).max().unwrap_or(0)
-    }
-}
-
 impl EmitterProgram {
     /// Whether the host decides its births: it is neither a sub-emitter nor scenery.
     pub fn has_schedule(&self) -> bool {
@@ -108,9 +117,13 @@ impl EmitterProgram {
         self.needs.has(switches)
     }
 
-    /// Whether a particle's fate can depend on particles that were born long before it.
-    pub fn has_memory(&self) -> bool {
-        self.has(Features::SELF_COLLISION) || self.linger.is_some()
+    /// Whether its births take the next free slots, which the GPU counts.
+    pub fn is_counted(&self) -> bool {
+        self.has(Features::COUNTED_BIRTHS)
+    }
+
+    pub fn is_surveyed(&self) -> bool {
+        self.frees_early || self.timing.counts_living || self.is_counted()
     }
 
     pub fn is_reported(&self) -> bool {

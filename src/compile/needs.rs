@@ -6,7 +6,7 @@ use super::custom::CustomCode;
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
     Basis, Collider, Cylinder, Direction, Disc, Draw, Emitter, Facing, Force, Frame, Orientation,
-    Shape, Space, Spent, Sphere, Sprite,
+    Shape, Space, Spent, Sphere, Sprite, Trigger,
 };
 use crate::shared::*;
 
@@ -26,7 +26,9 @@ const AT_BIRTH: Features = Features::COMPLEX_BIRTH
     .union(Features::ROUNDED_SHAPE)
     .union(Features::CONE_SHAPE)
     .union(Features::MESH_SHAPE)
-    .union(Features::CUSTOM_BIRTH);
+    .union(Features::CUSTOM_BIRTH)
+    .union(Features::BIRTHS_IN_LIFE)
+    .union(Features::COUNTED_BIRTHS);
 /// The attributes that a complex birth sets. Steps set the others.
 const SET_AT_BIRTH: Attributes = Attributes::ORIENTATION
     .union(Attributes::SPIN)
@@ -37,7 +39,7 @@ const SET_AT_BIRTH: Attributes = Attributes::ORIENTATION
 
 /// The variant of a kernel that serves all emitters at once.
 pub(crate) fn for_all_emitters() -> Variant {
-    Variant::from(SHOWN | CURVES) | Attributes::all()
+    Variant::from(SHOWN | CURVES | Features::IMPACT_LOG) | Attributes::all()
 }
 
 fn with_code(variant: Variant, custom: Option<&CustomCode>) -> Variant {
@@ -63,7 +65,10 @@ pub(super) fn for_births(
     let mut of_parent = parent.unwrap_or_default() & for_all_emitters();
     of_parent.features -= Features::LOCAL_SPACE;
     let of_shape = when(can_be_uneven(emitter), Features::UNEVEN_SHAPE);
-    with_code(own | of_values | of_shape | of_parent, custom)
+    // These cost a complex birth little, and with them most emitters share a few kernels.
+    let usual = Variant::from(Features::EMITTER_CURVES) | Attributes::all();
+    let usual = when(parent.is_none() && needs.has(Features::COMPLEX_BIRTH), usual);
+    with_code(own | of_values | of_shape | of_parent | usual, custom)
 }
 
 /// Whether the shape needs more than a transform to be evenly filled and to have true normals.
@@ -84,7 +89,7 @@ fn can_be_uneven(emitter: &Emitter) -> bool {
 pub(super) fn for_steps(mut needs: Variant, custom: Option<&CustomCode>) -> Option<Variant> {
     needs.features -= AT_BIRTH | Features::LOCAL_SPACE;
     let analytic = Variant::from(OF_OTHERS | Features::SLOT_REUSE | Features::APPEARANCE);
-    (!(analytic | SET_AT_BIRTH).covers(needs)).then(|| with_code(needs, custom))
+    (!(analytic | SET_AT_BIRTH | Attributes::ID).covers(needs)).then(|| with_code(needs, custom))
 }
 
 pub(super) fn when(is_used: bool, switches: impl Into<Variant>) -> Variant {
@@ -104,7 +109,11 @@ pub(super) fn of(emitter: &Emitter, children: &[&Emitter], custom: Option<&Custo
     });
     let own = of_values(emitter) | of_birth(emitter) | of_motion(emitter) | of_drawing(emitter);
     let needs = children.iter().map(for_child).fold(own | of_custom, Variant::bitor);
-    let needs = needs | of_showing(emitter, needs);
+    let is_struck = |child: &&Emitter| child.emission.on == Some(Trigger::Collision);
+    let wants_impacts = emitter.report.collisions || children.iter().any(is_struck);
+    let bounces = needs.has(Attributes::IMPACT) && super::sub_emitter::max_impacts(emitter) > 1;
+    let needs =
+        needs | of_showing(emitter, needs) | when(wants_impacts && bounces, Features::IMPACT_LOG);
     needs | when(needs.has(SET_AT_BIRTH), Features::COMPLEX_BIRTH)
 }
 
@@ -183,6 +192,7 @@ fn of_birth(emitter: &Emitter) -> Variant {
     let complex_launch = Features::COMPLEX_LAUNCH | Features::COMPLEX_BIRTH;
     when(emitter.orientation != Orientation::default(), Attributes::ORIENTATION)
         | when(is_tinted, Attributes::TINT)
+        | when(emitter.emission.on == Some(Trigger::Life), Features::BIRTHS_IN_LIFE)
         | when(has_velocity || is_moved, Features::COMPLEX_BIRTH)
         | when(!is_simple_cone || emitter.frame == Frame::Parent, complex_launch)
         | when(emitter.shape_transform.movable, complex_launch | Features::MOVABLE_SHAPE)

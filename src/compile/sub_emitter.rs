@@ -3,13 +3,17 @@
 use glam::UVec2;
 
 use super::{EmitterProgram, Flow, Timing, to_seconds, to_ticks};
-use crate::effect::{Collider, EffectError, Emitter, Force, Problem, Spent, Trigger};
+use crate::effect::{Collider, EffectError, Emitter, Problem, Spent, Trigger};
 use crate::shared::*;
 
 /// The most slots that may descend from one particle. With more, serial numbers could overflow.
 const MAX_DESCENDANTS: u64 = 1 << 24;
-/// A parent has room for the children of this many collisions, unless `max_count` is set.
-const COLLISIONS_KEPT: u64 = 4;
+/// A parent has room for the ribbons of this many collisions, unless `max_count` is set.
+const RIBBONS_KEPT: u64 = 4;
+
+/// Children are counted where groups would be this many slots in all, and so many times too large.
+const LEAST_COUNTED: u64 = 1024;
+const LEAST_WASTE: f64 = 4.0;
 
 pub(crate) struct SubEmitterLayout {
     /// The parent's index among the program's emitters.
@@ -17,7 +21,12 @@ pub(crate) struct SubEmitterLayout {
     /// The number of its ancestors.
     pub depth: usize,
     pub trigger: Trigger,
+    /// Whether children take the next free slots. Otherwise each parent owns a group of them.
+    pub is_counted: bool,
+    /// Where children are counted, this is the most that one event has.
     pub slots_per_parent: u64,
+    /// How many events one parent can have.
+    pub max_events: u64,
     /// How many slots it has for each particle of its first ancestor.
     pub descendants: u64,
     /// Whether a slot holds one child after another. It does whenever its parent's slot does.
@@ -69,14 +78,35 @@ impl SubEmitterLayout {
         let timing = Timing::new(child);
         let limit = timing.max_count.unwrap_or(u64::MAX);
         let per_event = births_per_cycle(&timing).min(limit).max(1);
+        let wait = if trigger == Trigger::Life { 0 } else { wait_of(&timing) };
+        let lasts = life_of(child, step_ticks) + wait;
+        let dies_of_age = trigger == Trigger::Death && !parent.settings.can_kill();
+        let earliest = if dies_of_age { shortest_life(parent) } else { 0 };
+        let max_events =
+            if trigger == Trigger::Collision { max_impacts(&parent.settings) } else { 1 };
+
+        let unsure =
+            if trigger == Trigger::Death { parent.lifetimes.longest - earliest } else { 0 };
+        let used = child.emission.chance.peak() * lasts as f64 / (lasts + unsure) as f64;
+        let is_large = parent.expected_slots.saturating_mul(per_event) > LEAST_COUNTED;
+        // A ribbon runs through its parent's group, and a `max_count` is of one parent's children.
+        let is_counted = child.ribbon.is_none()
+            && match trigger {
+                Trigger::Life => false,
+                Trigger::Collision if max_events > 1 => timing.max_count.is_none(),
+                Trigger::Collision => is_large,
+                _ => is_large && used * LEAST_WASTE < 1.0,
+            };
         let (group, possible) = match trigger {
+            _ if is_counted => (per_event, per_event),
             Trigger::Birth | Trigger::Death => (per_event, per_event),
             Trigger::Collision => {
-                let possible = max_impacts(&parent.settings);
-                let kept = timing.max_count.map_or(COLLISIONS_KEPT, |most| most / per_event);
-                (per_event * kept.min(possible).max(1), per_event.saturating_mul(possible))
+                let kept = timing.max_slots.map_or(RIBBONS_KEPT, |most| most / per_event);
+                (per_event * kept.min(max_events).max(1), per_event.saturating_mul(max_events))
             }
-            Trigger::Life if child.emission.per_metre > 0.0 => (limit, u64::MAX),
+            Trigger::Life if child.emission.per_metre > 0.0 => {
+                (timing.max_slots.unwrap_or(limit), u64::MAX)
+            }
             Trigger::Life => {
                 let longest = parent.lifetimes.longest + parent.linger_limit();
                 let possible = timing.births_within(longest);
@@ -90,22 +120,23 @@ impl SubEmitterLayout {
                 format!("one particle may have at most {MAX_DESCENDANTS} descendants at a time");
             return Err(EffectError::new(Problem::OutOfRange, cause));
         }
-        let wait = if trigger == Trigger::Life { 0 } else { wait_of(&timing) };
         let can_lose =
             (timing.max_count.is_some() || trigger == Trigger::Collision) && group < possible;
-        let dies_of_age = trigger == Trigger::Death && !can_be_killed(&parent.settings);
+
         Ok(Self {
             parent: index,
             depth: above.map_or(1, |above| above.depth + 1),
             trigger,
+            is_counted,
             slots_per_parent: group,
+            max_events,
             descendants,
             reuses_slots: group < possible || above.is_some_and(|above| above.reuses_slots),
             can_lose: can_lose || above.is_some_and(|above| above.can_lose),
             is_capped: (!can_lose || timing.max_count.is_some())
                 && above.is_none_or(|above| above.is_capped),
-            earliest: if dies_of_age { shortest_life(parent) } else { 0 },
-            lasts: life_of(child, step_ticks) + wait,
+            earliest,
+            lasts,
         })
     }
 
@@ -169,23 +200,12 @@ fn births_per_cycle(timing: &Timing) -> u64 {
     }
 }
 
-fn max_impacts(parent: &Emitter) -> u64 {
+pub(super) fn max_impacts(parent: &Emitter) -> u64 {
     if parent.colliders.iter().filter_map(Collider::response).all(|response| response.kill) {
         return 1;
     }
     let last = u64::from(parent.collision.then != Spent::Pass);
     parent.collision.max_bounces.map_or(u64::MAX, |bounces| u64::from(bounces) + last)
-}
-
-fn can_be_killed(parent: &Emitter) -> bool {
-    let kills = |collider: &Collider| {
-        matches!(collider, Collider::Bounds(_) | Collider::Obstacles(_))
-            || collider.response().is_some_and(|response| response.kill)
-    };
-    parent.colliders.iter().any(kills)
-        || parent.collision.max_bounces.is_some()
-        || parent.forces.iter().any(|force| matches!(force, Force::Attract(goal) if goal.kill))
-        || parent.custom.is_some()
 }
 
 fn shortest_life(parent: &EmitterProgram) -> i64 {

@@ -29,6 +29,10 @@ pub(crate) struct Timing {
     pub loop_ticks: Option<i64>,
     pub max_count: Option<u64>,
     pub overflow: Overflow,
+    /// Whether the GPU holds it to `max_count`, since the host can't tell who is alive.
+    pub counts_living: bool,
+    /// The most slots that it keeps for `max_count` particles, some of which may hold the dead.
+    pub max_slots: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +65,22 @@ impl Timing {
         let period = emission.period.map(ticks);
         let loop_ticks = period.filter(|_| count.is_none() && period == duration).map(|it| it[0]);
         let has_cycles = loop_ticks.is_none() || emission.on.is_none();
+        let lifetime = &emitter.lifetime;
+        let counts_living = emission.max_count.is_some()
+            && (lifetime.constant().is_none() || emitter.can_kill())
+            && (emitter.ribbon.is_none() && emission.linger.is_none())
+            && !matches!(emission.on, Some(Trigger::Birth | Trigger::Death));
+        let max_slots = |most: u64| match counts_living {
+            false => most,
+            // In any range of lifetimes at least half are alive on average, but kills have no bound.
+            true if emission.on.is_none() && (emitter.can_kill() || lifetime.has_curves()) => {
+                most + (15 * most).clamp(1 << 12, 1 << 19).max(most)
+            }
+            true => 2 * most + 8 * most.isqrt(),
+        };
         Self {
+            counts_living,
+            max_slots: emission.max_count.map(u64::from).map(max_slots),
             flow,
             delay: ticks(emission.delay),
             duration: duration.filter(|_| has_cycles),
@@ -70,6 +89,11 @@ impl Timing {
             max_count: emission.max_count.map(u64::from),
             overflow: emission.overflow,
         }
+    }
+
+    /// Whether births wait for the GPU to find room among the living.
+    pub fn waits_on_gpu(&self) -> bool {
+        self.counts_living && self.overflow == Overflow::Wait
     }
 
     pub fn is_endless(&self) -> bool {
@@ -95,7 +119,7 @@ impl Timing {
     }
 
     pub fn peak(&self, window: i64) -> u64 {
-        self.births_within(window).min(self.max_count.unwrap_or(u64::MAX))
+        self.births_within(window).min(self.max_slots.unwrap_or(u64::MAX))
     }
 }
 

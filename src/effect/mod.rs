@@ -42,4 +42,5 @@ pub use assets::Assets;
 pub use format::inheritance::{Defaults, Parent, Quality, Tiers};
 pub use settings::*;
 
+pub(crate) use assets::Stamp;
 pub(crate) use format::setting;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages, TextureViewDimension};
 
-use super::Context;
 use super::buffer::Buffer;
 use super::versions::texture;
+use super::{Compiler, Context};
 
 /// A uniform buffer holds values this far apart, of which a dispatch or a draw picks one.
 pub(super) const UNIFORM_STRIDE: u32 = 256;
@@ -112,9 +112,9 @@ fn binding_of(
     Some((name, ty))
 }
 
-impl Context {
+impl Compiler {
     /// Shaders with the same bindings get the same layout, and so share bind groups.
-    pub(super) fn layout_of(&mut self, module: &naga::Module) -> Arc<Layout> {
+    pub(super) fn layout_of(&self, module: &naga::Module) -> Arc<Layout> {
         let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module);
         let info = info.expect("the build checks the shaders, and loading checks custom code");
         let binding = |(handle, variable): (naga::Handle<naga::GlobalVariable>, _)| {
@@ -129,7 +129,8 @@ impl Context {
             Some((name, ty, stages.fold(ShaderStages::NONE, ShaderStages::union)))
         };
         let bindings: Vec<Binding> = module.global_variables.iter().filter_map(binding).collect();
-        if let Some(known) = self.layouts.iter().find(|layout| layout.bindings == bindings) {
+        let mut layouts = self.layouts.lock();
+        if let Some(known) = layouts.iter().find(|layout| layout.bindings == bindings) {
             return known.clone();
         }
         let entry = |(&(_, ty, visibility), binding)| wgpu::BindGroupLayoutEntry {
@@ -149,10 +150,12 @@ impl Context {
             immediate_size: 0,
         });
         let layout = Arc::new(Layout { pipeline, group, bindings });
-        self.layouts.push(layout.clone());
+        layouts.push(layout.clone());
         layout
     }
+}
 
+impl Context {
     /// Bind groups are kept from frame to frame, since few resources ever change.
     pub(super) fn bind(&mut self, layout: &Arc<Layout>, offered: &Resources) -> wgpu::BindGroup {
         let named = |(name, ..): &Binding| {

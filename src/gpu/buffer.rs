@@ -14,7 +14,11 @@ const LEAST_BYTES: u64 = 12_288;
 
 /// Clones share the memory, and a new size leaves the other clones with the old.
 #[derive(Clone)]
-pub(crate) struct Buffer(Arc<Allocation>);
+pub(crate) struct Buffer {
+    allocation: Arc<Allocation>,
+    /// How many times in a row it was asked for less than half its size.
+    slack_streak: u32,
+}
 
 struct Allocation {
     raw: wgpu::Buffer,
@@ -30,7 +34,8 @@ impl Buffer {
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
         let raw = context.device.create_buffer(&descriptor);
-        Self(Arc::new(Allocation { raw, label, total: context.buffer_bytes.clone() }))
+        let allocation = Arc::new(Allocation { raw, label, total: context.buffer_bytes.clone() });
+        Self { allocation, slack_streak: 0 }
     }
 
     pub fn storage(context: &Context, label: &'static str) -> Self {
@@ -48,13 +53,20 @@ impl Buffer {
 
     /// Gives it new memory, whatever its size, and returns the old.
     pub fn renew(&mut self, context: &Context, bytes: u64) -> Self {
-        std::mem::replace(self, Self::new(context, self.0.label, self.usage(), bytes))
+        std::mem::replace(self, Self::new(context, self.allocation.label, self.usage(), bytes))
     }
 
     /// Makes room for content that varies from frame to frame. The old content may be lost.
     pub fn reserve(&mut self, context: &Context, bytes: u64) {
-        if bytes > self.size() || self.size() > 8 * bytes + (1 << 20) {
-            let with_slack = (bytes + bytes / 4).next_multiple_of(16);
+        /// Content that comes and goes should not have its buffer made anew each time.
+        const PATIENCE: u32 = 32;
+        let is_slack = self.size() > 2 * bytes.max(LEAST_BYTES);
+        self.slack_streak = if is_slack { self.slack_streak + 1 } else { 0 };
+        if bytes > self.size()
+            || self.size() > 8 * bytes + (1 << 17)
+            || self.slack_streak > PATIENCE
+        {
+            let with_slack = (bytes + bytes / 8).next_multiple_of(16);
             self.resize(context, with_slack.min(context.largest_binding).max(bytes));
         }
     }
@@ -64,7 +76,7 @@ impl Deref for Buffer {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
-        &self.0.raw
+        &self.allocation.raw
     }
 }
 

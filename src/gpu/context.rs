@@ -1,14 +1,12 @@
 //! What every stage needs: the device, and all that is kept from frame to frame.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use wgpu::BufferUsages as Usage;
 
-use super::bindings::{KeptBindGroup, Layout};
-use super::kernel::{CompiledKernel, KernelKey};
-use super::shaders::Root;
+use super::Compiler;
+use super::bindings::KeptBindGroup;
 use super::support::largest_binding;
 use super::upload::Staging;
 
@@ -18,15 +16,9 @@ pub(crate) struct Context {
     _queue: Option<wgpu::Queue>,
     pub largest_binding: u64,
     pub(super) buffer_bytes: Arc<AtomicU64>,
-    /// See [`Options::exact_arithmetic`](crate::Options::exact_arithmetic).
-    pub is_exact: bool,
-    /// Tests plant faults through these, to see that they are caught.
-    pub edit_source: fn(String) -> String,
-    pub edit_module: fn(&mut naga::Module),
-    pub counts: Counts,
-    pub(super) roots: HashMap<Root, naga::Module>,
-    pub(super) kernels: HashMap<KernelKey, CompiledKernel>,
-    pub(super) layouts: Vec<Arc<Layout>>,
+    pub compiler: Arc<Compiler>,
+    /// How many dispatches have been recorded, for the tests that hold that level.
+    pub(super) dispatches: u64,
     pub(super) bind_groups: Vec<KeptBindGroup>,
     /// Bound where a view has no texture to read: with one sample, and with several.
     pub(super) placeholders: [OnceLock<wgpu::Texture>; 2],
@@ -35,27 +27,16 @@ pub(crate) struct Context {
     pub(super) baton: wgpu::Buffer,
 }
 
-/// How often costly things have been done, for the tests that hold them level.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Counts {
-    pub pipelines: u32,
-    pub dispatches: u64,
-}
-
 impl Context {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(compiler: Compiler) -> Self {
+        let device = &compiler.device.clone();
         Self {
             device: device.clone(),
             _queue: super::versions::queue_of(device),
             largest_binding: largest_binding(device),
             buffer_bytes: Arc::default(),
-            is_exact: true,
-            edit_source: |source| source,
-            edit_module: |_| {},
-            counts: Counts::default(),
-            roots: HashMap::new(),
-            kernels: HashMap::new(),
-            layouts: Vec::new(),
+            compiler: Arc::new(compiler),
+            dispatches: 0,
             placeholders: Default::default(),
             staging: Staging::default(),
             baton: super::buffer_with(

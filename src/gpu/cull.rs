@@ -10,14 +10,14 @@ use super::shaders::Root;
 use super::sort::Sorter;
 use super::store::Store;
 use super::view::CheckedView;
-use super::{Context, PreparedView, light_map};
+use super::{Compiler, Context, PreparedView, light_map};
+use crate::Targets;
 use crate::compile::{EmitterProgram, SHOWN, for_all_emitters};
 use crate::scene::DrawList;
 use crate::shared::*;
 
 /// In the order of `DrawList::kernel_for`.
 const BUILDERS: [&str; 2] = ["build_primitives", "build_ribbons"];
-const FILL_BUDGET: [&str; 3] = ["fill_histogram", "fill_cutoff", "fill_fade"];
 
 /// The flags that cost nothing before a primitive is drawn. Every variant has them, so that
 /// materials which differ only in these share their kernels.
@@ -51,8 +51,20 @@ fn plain(entry: &'static str) -> KernelKey {
     Root::View.kernel(entry, (OF_PIXELS | MaterialFlags::CUSTOM_FRAGMENT).into())
 }
 
+fn fill_budget() -> [KernelKey; 3] {
+    let identities = Variant::from(Features::SLOT_REUSE) | Attributes::ID | PassFlags::SHARED_PAGES;
+    [plain("fill_histogram"), plain("fill_cutoff"), Root::View.kernel("fill_fade", identities)]
+}
+
 fn write_tie_keys() -> KernelKey {
-    Root::View.kernel("write_tie_keys", MaterialFlags::TRAIL.into())
+    Root::View
+        .kernel("write_tie_keys", Variant::from(MaterialFlags::TRAIL) | PassFlags::SHARED_PAGES)
+}
+
+fn for_shared_pages(key: KernelKey) -> KernelKey {
+    let mut key = key;
+    key.variant.pass |= PassFlags::SHARED_PAGES;
+    key
 }
 
 fn clear_splats() -> KernelKey {
@@ -76,35 +88,30 @@ fn for_sprites(entry: &'static str, is_complex: bool, pass: PassFlags) -> Kernel
 }
 
 pub(super) struct CullPass {
-    data: Buffer,
-    jobs: Buffer,
     target: Buffer,
 }
 
 impl CullPass {
     pub fn new(context: &Context) -> Self {
-        let [data, jobs] =
-            ["motes view data", "motes draw jobs"].map(|it| Buffer::storage(context, it));
-        Self { data, jobs, target: Buffer::uniform(context, "motes target") }
+        Self { target: Buffer::uniform(context, "motes target") }
     }
 
     /// Makes the kernels that any view of these emitters can need.
     pub fn get_ready_for(
-        context: &mut Context,
+        compiler: &Compiler,
+        targets: &[Targets],
         emitters: &[Arc<EmitterProgram>],
     ) -> Result<(), String> {
         let styles = || emitters.iter().map(|emitter| &emitter.style);
         let adds = styles().any(|s| s.role == ROLE_SPRITE && s.material.blend == BLEND_ADDITIVE);
         let hides = adds && styles().any(|style| style.material.blend == BLEND_ALPHA);
         let mut passes = vec![PassFlags::empty()];
-        for (is_needed, pass) in
-            [(adds, PassFlags::SPLATS), (hides, PassFlags::SPLATS | PassFlags::OCCLUDERS)]
-        {
-            passes.extend(
-                [pass, pass | depth_test(&context.device)].into_iter().filter(|_| is_needed),
-            );
+        for targets in targets.iter().filter(|targets| targets.color.is_some()) {
+            let test = targets.depth.map_or(PassFlags::empty(), |_| depth_test(&compiler.device));
+            passes.extend(adds.then_some(test | PassFlags::SPLATS));
+            passes.extend(hides.then_some(test | PassFlags::SPLATS | PassFlags::OCCLUDERS));
         }
-        let mut wanted: Vec<_> = FILL_BUDGET.map(plain).into();
+        let mut wanted: Vec<_> = fill_budget().into();
         wanted.extend(adds.then(clear_splats));
         if styles().any(|style| style.has(MaterialFlags::LIGHTING))
             && styles().any(|style| style.role == ROLE_BILLBOARD)
@@ -112,19 +119,27 @@ impl CullPass {
             wanted.extend(light_map::kernels());
         }
         wanted.extend(hides.then(|| plain("mark_primitive_occluders")));
-        wanted.extend(emitters.iter().any(|it| it.sub_emitter.is_some()).then(write_tie_keys));
+        let sharing = || emitters.iter().filter(|emitter| emitter.shares_pages);
+        let shares = |role| sharing().any(|emitter| emitter.style.role == role);
+        let has_ties = sharing().count() > 0 || emitters.iter().any(|it| it.sub_emitter.is_some());
+        wanted.extend(has_ties.then(write_tie_keys));
         let is_complex =
             |emitter: &Arc<EmitterProgram>| emitter.has(SHOWN) || emitter.has(Attributes::all());
-        // Particles that a replacement has left may still be complex, though no emitter is now.
+        let sprites = || emitters.iter().filter(|emitter| emitter.style.role == ROLE_SPRITE);
+        // The particles that a replacement has left may be complex, and take on a plain look. The
+        // plain variant also writes the heads of all other pages.
+        let may_be_complex = |own: &Arc<EmitterProgram>| {
+            emitters.iter().any(|other| other.name == own.name && is_complex(other))
+        };
         let was_complex =
-            context.kernels.contains_key(&for_sprites("cull", true, PassFlags::empty()));
-        let is_needed =
-            |&it: &bool| (it && was_complex) || emitters.iter().any(|e| is_complex(e) == it);
+            compiler.kernels.lock().contains_key(&for_sprites("cull", true, PassFlags::empty()));
+        let is_needed = |&complex: &bool| !complex || was_complex || sprites().any(may_be_complex);
         for complex in [false, true].into_iter().filter(is_needed) {
-            wanted.extend(passes.iter().map(|&pass| for_sprites("cull", complex, pass)));
-            wanted.extend(
-                hides.then(|| for_sprites("mark_sprite_occluders", complex, PassFlags::empty())),
-            );
+            let culls = passes.iter().map(|&pass| for_sprites("cull", complex, pass));
+            let mark =
+                hides.then(|| for_sprites("mark_sprite_occluders", complex, PassFlags::empty()));
+            wanted.extend(culls.clone().chain(mark));
+            wanted.extend(culls.chain(mark).filter(|_| shares(ROLE_SPRITE)).map(for_shared_pages));
         }
 
         let mut flags = [None; 2];
@@ -138,9 +153,15 @@ impl CullPass {
         }
         wanted.extend(flags[1].map(|_| plain("merge_ribbons")));
         wanted.extend(
-            (0..2).filter_map(|index| Some(context.leanest(builder(index, flags[index]?)))),
+            (0..2).filter_map(|index| Some(compiler.leanest(builder(index, flags[index]?)))),
         );
-        wanted.into_iter().try_for_each(|key| context.compile(key, None))
+        let has_primitives = |it: &Arc<EmitterProgram>| {
+            it.style.role != ROLE_SPRITE || it.style.has(MaterialFlags::LIGHT)
+        };
+        if let Some(flags) = flags[0].filter(|_| sharing().any(has_primitives)) {
+            wanted.push(compiler.leanest(for_shared_pages(builder(0, flags))));
+        }
+        wanted.into_iter().try_for_each(|key| compiler.compile(key, None))
     }
 
     pub fn record(
@@ -149,15 +170,23 @@ impl CullPass {
         encoder: &mut wgpu::CommandEncoder,
         (store, list): (&Store, &DrawList),
         view: &CheckedView,
-        prepared: &PreparedView,
+        prepared: &mut PreparedView,
         sorter: &Sorter,
     ) {
         let pages = list.entries.len() as u32;
         if pages == 0 {
+            [&mut prepared.data, &mut prepared.jobs]
+                .into_iter()
+                .for_each(|it| it.reserve(context, 0));
             return;
         }
-        context.upload_pass_data(encoder, &mut self.data, (&list.data, &list.entries), (&[], &[]));
-        context.upload(encoder, &mut self.jobs, &list.jobs);
+        context.upload_pass_data(
+            encoder,
+            &mut prepared.data,
+            (&list.data, &list.entries),
+            (&[], &[]),
+        );
+        context.upload(encoder, &mut prepared.jobs, &list.jobs);
         let depth = view.depth_for_splats().filter(|_| prepared.splats);
         let depth_samples = depth.map_or(0, wgpu::Texture::sample_count);
         let target = TargetUniforms { is_coarse: view.is_coarse.into(), depth_samples };
@@ -171,8 +200,8 @@ impl CullPass {
         }
 
         let own = buffers([
-            ("pass_data", &self.data),
-            ("draw_jobs", &self.jobs),
+            ("pass_data", &prepared.data),
+            ("draw_jobs", &prepared.jobs),
             ("keys", sorter.keys()),
             ("tie_keys", sorter.ties()),
             ("target_uniforms", &self.target),
@@ -185,12 +214,15 @@ impl CullPass {
         let (each_bank, once) = (&by_bank[..], &by_bank[..1]);
         let mut run = |key, banks: &[Resources], groups| {
             for resources in banks {
-                context.dispatch(&mut pass, context.leanest(key), (resources, 0), groups);
+                context.dispatch(&mut pass, context.compiler.leanest(key), (resources, 0), groups);
             }
         };
 
         for (index, flags) in list.flags_by_kernel.into_iter().enumerate() {
             flags.into_iter().for_each(|flags| run(builder(index, flags), each_bank, pages));
+        }
+        if let Some(flags) = list.shared.primitive_flags {
+            run(for_shared_pages(builder(0, flags)), each_bank, pages);
         }
         if list.flags_by_kernel[1].is_some() {
             run(plain("merge_ribbons"), each_bank, pages.div_ceil(MAX_MERGED_SEGMENTS));
@@ -202,15 +234,17 @@ impl CullPass {
             if list.primitives > 0 {
                 run(plain("mark_primitive_occluders"), each_bank, pages);
             }
-            run(
-                for_sprites("mark_sprite_occluders", list.is_complex, PassFlags::empty()),
-                once,
-                pages,
-            );
         }
-        run(for_sprites("cull", list.is_complex, flags), once, pages);
+        let mark = for_sprites("mark_sprite_occluders", list.is_complex, PassFlags::empty());
+        let mark = flags.contains(PassFlags::OCCLUDERS).then_some(mark);
+        for key in mark.into_iter().chain([for_sprites("cull", list.is_complex, flags)]) {
+            run(key, once, pages);
+            if list.shared.has_sprites {
+                run(for_shared_pages(key), once, pages);
+            }
+        }
         if view.camera.uniforms.fill_budget >= 0.0 {
-            let [histogram, cutoff, fade] = FILL_BUDGET.map(plain);
+            let [histogram, cutoff, fade] = fill_budget();
             run(histogram, each_bank, pages);
             run(cutoff, once, 1);
             run(fade, each_bank, pages);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::bindings::{Layout, Resource, depth_resources};
-use super::pipelines::{PipelineKey, Pipelines};
+use super::pipelines::{Pipeline, PipelineKey};
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
@@ -18,7 +18,6 @@ use crate::shared::*;
 const OCTAGON: [[u16; 3]; 6] = [[0, 4, 6], [0, 2, 4], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]];
 
 pub(super) struct DrawPass {
-    pub pipelines: Pipelines,
     /// The index buffers for quads and for octagons.
     indices: [wgpu::Buffer; 2],
     /// Tests count the draws. It is atomic because several threads may draw at once.
@@ -63,7 +62,6 @@ impl DrawPass {
             super::buffer_with(&context.device, "motes indices", wgpu::BufferUsages::INDEX, content)
         };
         Self {
-            pipelines: Pipelines::new(),
             indices: [indices(4, &[[0, 1, 2], [2, 1, 3]]), indices(8, &OCTAGON)],
             draws: AtomicU64::new(0),
         }
@@ -77,9 +75,9 @@ impl DrawPass {
         (store, list): (&Store, &DrawList),
         view: &CheckedView,
         prepared: &mut PreparedView,
-    ) {
-        let has_banks = prepared.banks.len() > 1;
-        let keys: Vec<_> = list.groups.iter().map(|it| self.key_of(it, view, has_banks)).collect();
+    ) -> Result<(), String> {
+        prepared.calls.clear();
+        let keys: Vec<_> = list.groups.iter().map(|group| key_of(group, view)).collect();
         let draw = |(group, &key): (&Group, _)| {
             let triangles = if geometry_of(group, key, view) == Geometry::Octagons { 6 } else { 2 };
             let of_quads = (3 * triangles, QUADS_PER_INSTANCE);
@@ -105,24 +103,18 @@ impl DrawPass {
                 _ => None,
             };
             for key in key.into_iter().chain(overlay) {
-                calls.push(self.call(context, store, (view, prepared), (group, index), key));
+                let pipeline = pipeline_for(context, key, view, prepared.banks.len() > 1)?;
+                calls.push(self.call(
+                    context,
+                    store,
+                    (view, prepared),
+                    (group, index),
+                    (key, pipeline),
+                ));
             }
         }
         prepared.calls = calls;
-    }
-
-    fn key_of(&self, group: &Group, view: &CheckedView, has_banks: bool) -> Option<PipelineKey> {
-        let (key, is_shadow) = (group.draw_key, view.camera.uniforms.casts_shadows != 0);
-        match group.flags {
-            _ if key.layer == Layer::Lights => None,
-            MaterialFlags::PLAIN_SPRITE => {
-                Some(PipelineKey::Sprites { blends_over: key.blends_over })
-            }
-            flags => {
-                let found = self.pipelines.key_for(key, flags, (is_shadow, has_banks));
-                Some(found.expect("loading makes every pipeline"))
-            }
-        }
+        Ok(())
     }
 
     fn call(
@@ -131,9 +123,8 @@ impl DrawPass {
         store: &Store,
         (view, prepared): (&CheckedView, &PreparedView),
         (group, index): (&Group, u32),
-        key: PipelineKey,
+        (key, pipeline): (PipelineKey, Pipeline),
     ) -> Call {
-        let pipeline = self.pipelines.get(key, view.targets);
         let (layer, is_seen) = (group.draw_key.layer, view.camera.uniforms.casts_shadows == 0);
         // A pass can't write a texture that is bound, so a draw gets only those that it reads.
         let has = |flags| is_seen && group.flags.intersects(flags);
@@ -154,9 +145,9 @@ impl DrawPass {
                 (PipelineKey::Primitives { .. }, Layer::Halved) => Stage::Halved,
                 _ => Stage::Transparent,
             },
-            pipeline: pipeline.by_depth[view.camera.uniforms.is_reversed as usize].clone(),
+            pipeline: pipeline.raw,
             bindings: context.bind(&pipeline.layout, &resources),
-            layout: pipeline.layout.clone(),
+            layout: pipeline.layout,
             geometry: geometry_of(group, Some(key), view),
             group: index,
         }
@@ -205,6 +196,39 @@ impl DrawPass {
             self.draws.fetch_add(1, Relaxed);
         }
     }
+}
+
+fn key_of(group: &Group, view: &CheckedView) -> Option<PipelineKey> {
+    let (draw_key, is_shadow) = (group.draw_key, view.camera.uniforms.casts_shadows != 0);
+    match group.flags {
+        _ if draw_key.layer == Layer::Lights => None,
+        MaterialFlags::PLAIN_SPRITE => {
+            Some(PipelineKey::Sprites { blends_over: draw_key.blends_over })
+        }
+        flags => Some(PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false }),
+    }
+}
+
+/// Only a view with several banks, or with depth the other way round than its targets said, has
+/// to wait for a pipeline.
+fn pipeline_for(
+    context: &Context,
+    wanted: PipelineKey,
+    view: &CheckedView,
+    has_several_banks: bool,
+) -> Result<Pipeline, String> {
+    let (compiler, (index, targets)) = (&context.compiler, &view.targets);
+    let (mut key, custom) =
+        compiler.leanest_pipeline(wanted, *index).expect("loading makes every pipeline");
+    if let PipelineKey::Primitives { has_banks, .. } = &mut key {
+        *has_banks = has_several_banks;
+    }
+    compiler.pipeline(
+        key,
+        (*index, targets),
+        view.camera.uniforms.is_reversed != 0,
+        custom.as_ref(),
+    )
 }
 
 fn geometry_of(group: &Group, key: Option<PipelineKey>, view: &CheckedView) -> Geometry {

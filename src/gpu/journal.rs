@@ -5,7 +5,7 @@
 //! way, so recordings hand a *baton* on in GPU memory, and steps do nothing without it.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use wgpu::{BufferUsages as Usage, CommandEncoder};
 
@@ -14,6 +14,7 @@ use super::buffer::Buffer;
 use super::kernel::{CompiledKernel, KernelKey};
 use super::store::Store;
 use crate::scene::plan::Work;
+use crate::shared::Lock;
 
 /// The baton lies in one of this many slots, and all the others hold 0.
 const SLOTS: u64 = 1024;
@@ -32,7 +33,7 @@ struct Entry {
     /// The slot that it takes the baton from.
     from: u64,
     /// The read-back has a weak reference to this.
-    outcome: Arc<Mutex<Outcome>>,
+    outcome: Arc<Lock<Outcome>>,
 }
 
 struct Outcome {
@@ -58,15 +59,11 @@ pub(super) struct Journal {
     newest: u64,
 }
 
-fn lock(outcome: &Mutex<Outcome>) -> MutexGuard<'_, Outcome> {
-    outcome.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Entry {
     fn fate(&self) -> Fate {
         // This is read first, since an answer may come at any moment.
         let is_awaited = Arc::weak_count(&self.outcome) > 0;
-        match *lock(&self.outcome) {
+        match *self.outcome.lock() {
             Outcome { recording: None, .. } => Fate::Ran,
             Outcome { is_answered: true, .. } => Fate::Skipped,
             _ if is_awaited => Fate::Unknown,
@@ -97,7 +94,7 @@ impl Journal {
         let Some(first) = first else { return Vec::new() };
         self.from = self.entries[first].from;
         let missed = self.entries.drain(first..);
-        missed.filter_map(|entry| lock(&entry.outcome).recording.take()).collect()
+        missed.filter_map(|entry| entry.outcome.lock().recording.take()).collect()
     }
 
     /// Records the fetching of the baton, which must come before the work.
@@ -117,11 +114,11 @@ impl Journal {
     /// Keeps a recording until the GPU says that it has run.
     pub fn end(&mut self, context: &Context, encoder: &mut CommandEncoder, recording: Recording) {
         let outcome = Outcome { is_answered: false, recording: Some(recording) };
-        let outcome = Arc::new(Mutex::new(outcome));
+        let outcome = Arc::new(Lock::new(outcome));
         let awaited = Arc::downgrade(&outcome);
         context.download(encoder, &[(&context.baton, 0, 4)], move |baton| {
             let Some(outcome) = awaited.upgrade() else { return };
-            let mut outcome = lock(&outcome);
+            let mut outcome = outcome.lock();
             outcome.is_answered = true;
             // On a lost device there is no use in trying again.
             if baton != Some(&[0; 4]) {

@@ -1,10 +1,11 @@
 //! Compute pipelines: making them, keeping them, and dispatching them.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::bindings::{Layout, Resources};
 use super::shaders::Root;
-use super::{Context, catch_errors};
+use super::{Compiler, Context, catch_errors};
 use crate::compile::CustomCode;
 use crate::shared::Variant;
 
@@ -24,18 +25,18 @@ impl Root {
     }
 }
 
-impl Context {
+impl Compiler {
     /// Makes a kernel unless it is there already, so that no frame has to wait for it.
     pub(super) fn compile(
-        &mut self,
+        &self,
         key: KernelKey,
         custom: Option<&CustomCode>,
     ) -> Result<(), String> {
-        if self.kernels.contains_key(&key) {
+        if self.kernels.lock().contains_key(&key) {
             return Ok(());
         }
         let KernelKey { root, entry, variant } = key;
-        let kernel = catch_errors(&self.device.clone(), || {
+        let kernel = catch_errors(&self.device, || {
             let (module, layout) =
                 self.shader(root, &[entry], variant, custom.filter(|_| variant.custom != 0));
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -47,24 +48,26 @@ impl Context {
                     constants: &[],
                     zero_initialize_workgroup_memory: false,
                 },
-                cache: None,
+                cache: self.cache.as_ref(),
             });
             (pipeline, layout)
         })?;
-        self.counts.pipelines += 1;
-        self.kernels.insert(key, kernel);
+        self.made.fetch_add(1, Relaxed);
+        self.kernels.lock().insert(key, kernel);
         Ok(())
     }
 
     /// The leanest kernel that is made already and can do the work of `wanted`, or else that itself.
     pub(super) fn leanest(&self, wanted: KernelKey) -> KernelKey {
-        let able = self
-            .kernels
+        let kernels = self.kernels.lock();
+        let able = kernels
             .keys()
             .filter(|key| key.entry == wanted.entry && key.variant.covers(wanted.variant));
         able.copied().min_by_key(|key| key.variant).unwrap_or(wanted)
     }
+}
 
+impl Context {
     /// `uniform` picks the value of the kernel's uniform buffer. More workgroups than fit one
     /// dimension are folded into rows, which `group_index` in the shader undoes.
     pub(super) fn dispatch(
@@ -75,12 +78,12 @@ impl Context {
         groups: u32,
     ) {
         let (pipeline, layout) =
-            self.kernels.get(&key).cloned().expect("loading makes every kernel");
+            self.compiler.kernels.lock().get(&key).cloned().expect("loading makes every kernel");
         let rows = groups.div_ceil(65_535).max(1);
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &self.bind(&layout, resources), layout.offsets(uniform).as_slice());
         pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
-        self.counts.dispatches += 1;
+        self.dispatches += 1;
     }
 }
 

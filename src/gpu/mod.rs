@@ -5,6 +5,7 @@
 mod atlas;
 mod bindings;
 mod buffer;
+mod compiler;
 mod context;
 mod cull;
 mod download;
@@ -31,6 +32,7 @@ pub(crate) mod view;
 #[cfg(feature = "internals")]
 pub(crate) use buffer::Buffer;
 pub(crate) use buffer::buffer_with;
+pub(crate) use compiler::Compiler;
 pub(crate) use context::Context;
 pub(crate) use support::catch_errors;
 pub(crate) use versions::texture;
@@ -46,8 +48,8 @@ use self::sort::{SortKind, Sorter};
 use self::step::StepPass;
 use self::store::Store;
 use self::versions::is_known_lost;
-use self::view::{CheckedView, bank_size};
-use crate::compile::EmitterProgram;
+use self::view::CheckedView;
+
 use crate::scene::plan::Work;
 use crate::scene::{DrawList, Engine, TableSizes, ViewInputs, World};
 use crate::shared::*;
@@ -70,11 +72,10 @@ pub struct Gpu {
     cull_pass: CullPass,
     pub(crate) sorter: Sorter,
     draw_pass: DrawPass,
-    /// The pool's pages, and how many the views' buffers hold. Ribbons and lights list some twice.
-    view_pages: (u32, u32),
+
     pub(crate) views: Vec<PreparedView>,
-    /// The list is kept between views only so that its memory is used again.
-    list: DrawList,
+    /// What each view draws. They are kept between frames only so that their memory is used again.
+    lists: Vec<DrawList>,
 }
 
 impl Backend for Gpu {}
@@ -82,25 +83,6 @@ impl Backend for Gpu {}
 impl Engine for Gpu {
     fn check_tables(&self, sizes: TableSizes) -> Result<(), Error> {
         support::check_tables(&self.context.device, sizes)
-    }
-
-    fn get_ready_for(
-        &mut self,
-        emitter: &EmitterProgram,
-        steps: Option<Variant>,
-    ) -> Result<(), Error> {
-        StepPass::get_ready_for(&mut self.context, emitter, steps)
-    }
-
-    fn get_ready_to_draw(
-        &mut self,
-        effects: &[&[Arc<EmitterProgram>]],
-        emitters: &[Arc<EmitterProgram>],
-    ) -> Result<(), Error> {
-        let Self { context, draw_pass, .. } = self;
-        CullPass::get_ready_for(context, emitters)
-            .and_then(|()| draw_pass.pipelines.get_ready_for(context, effects, emitters))
-            .map_err(|cause| Error::Device(format!("compiling for drawing: {cause}")))
     }
 }
 
@@ -114,21 +96,30 @@ impl Scene<Gpu> {
         options: &Options,
     ) -> Result<Self, Error> {
         support::check_device(device)?;
-        Self::with_context(Context::new(device), SortKind::best_for(device), targets, options)
+        Self::with_compiler(
+            Compiler::new(device, options),
+            SortKind::best_for(device),
+            targets,
+            options,
+        )
     }
 
-    pub(crate) fn with_context(
-        mut context: Context,
+    pub(crate) fn with_compiler(
+        compiler: Compiler,
         sort: SortKind,
         targets: &Targets,
         options: &Options,
     ) -> Result<Self, Error> {
-        context.is_exact = options.exact_arithmetic;
-        let world = World::new(options, support::max_particles(&context.device))?;
+        let context = Context::new(compiler);
+        let world = World::new(
+            options,
+            support::max_particles(&context.device),
+            Some(context.compiler.clone()),
+        )?;
         for kernel in indirect_args::kernels().into_iter().chain([readback::stats_kernel()]) {
-            context.compile(kernel, None).map_err(Error::Unsupported)?;
+            context.compiler.compile(kernel, None).map_err(Error::Unsupported)?;
         }
-        let sorter = Sorter::new(&mut context, sort).map_err(Error::Unsupported)?;
+        let sorter = Sorter::new(&context, sort).map_err(Error::Unsupported)?;
         let backend = catch_errors(&context.device.clone(), || Gpu {
             store: Store::new(&context),
             journal: Journal::new(&context),
@@ -138,9 +129,9 @@ impl Scene<Gpu> {
             cull_pass: CullPass::new(&context),
             sorter,
             draw_pass: DrawPass::new(&context),
-            view_pages: (0, 0),
+
             views: Vec::new(),
-            list: DrawList::default(),
+            lists: Vec::new(),
             context,
         });
         let mut scene = Self { world, backend: backend.map_err(Error::Unsupported)? };
@@ -150,13 +141,11 @@ impl Scene<Gpu> {
 
     /// Makes the pipelines for other targets, which a view then names in [`View::targets`].
     pub fn add_targets(&mut self, targets: &Targets) -> Result<TargetsId, Error> {
-        let Gpu { context, draw_pass: DrawPass { pipelines, .. }, .. } = &mut self.backend;
-        let known = pipelines.targets.iter().position(|other| other == targets);
-        if known.is_none() {
-            targets.check(&context.device)?;
-            pipelines.add_targets(context, targets).map_err(|it| Error::argument("targets", it))?;
-        }
-        Ok(TargetsId(known.unwrap_or(pipelines.targets.len() - 1), self.world.tag()))
+        let Context { device, compiler, .. } = &self.backend.context;
+        targets.check(device)?;
+        let (effects, all) = (self.world.effects(), self.world.loader.emitters());
+        let index = compiler.add_targets(targets, &effects, &all);
+        Ok(TargetsId(index.map_err(|cause| Error::argument("targets", cause))?, self.world.tag()))
     }
 
     /// Records the steps that are due, then culling and sorting for each view.
@@ -176,16 +165,16 @@ impl Scene<Gpu> {
             *prepared = views.iter().map(|_| PreparedView::new(context)).collect();
             return Ok(());
         }
-        self.record_steps(encoder);
-        self.backend.views.truncate(views.len());
+        self.record_steps(encoder, &views);
+        self.list_views(&mut views);
         let mut inputs = ViewInputs::default();
-        let result = views.iter_mut().enumerate().try_for_each(|(index, view)| {
+        let result = views.iter().enumerate().try_for_each(|(index, view)| {
             self.record_culling(encoder, index, view)?;
             self.record_sorting(encoder, index);
             if view.camera.uniforms.casts_shadows == 0 {
                 inputs.add(
                     &self.world,
-                    &self.backend.list,
+                    &self.backend.lists[index],
                     view.depth.is_some(),
                     view.color.is_some(),
                 );
@@ -264,15 +253,20 @@ impl Scene<Gpu> {
             if index > 0 {
                 self.world.tag().check("view's targets", tag)?;
             }
-            let targets = &self.backend.draw_pass.pipelines.targets[index];
+            let targets = &self.backend.context.compiler.targets.lock()[index].clone();
             let blank = view.is_empty().then(|| view.blank());
             CheckedView::new(blank.as_ref().unwrap_or(view), targets, &self.backend.context.device)
         };
         views.iter().map(check).collect()
     }
 
-    pub(crate) fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        self.world.plan_owed_steps();
+    /// Records the steps that are due, and those of the sleepers that these views are about to see.
+    pub(crate) fn record_steps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        views: &[CheckedView],
+    ) {
+        self.world.watch(views.iter().map(|view| &view.camera));
         let mut work = self.take_back_dropped();
         work.append(&mut self.world.plan.take());
         let Gpu { context, store, journal, step_pass, readback, .. } = &mut self.backend;
@@ -298,11 +292,7 @@ impl Scene<Gpu> {
         }
         store.download_overruns(context, encoder);
         if !Arc::ptr_eq(&recording.store_before.tables, &store.tables) {
-            // An editor makes much custom code that is used once.
-            let codes = self.world.emitters().flat_map(|emitter| &emitter.custom);
-            let in_use: Vec<_> = codes.map(|code| code.fingerprint).chain([0]).collect();
-            let unused = context.kernels.extract_if(|key, _| !in_use.contains(&key.variant.custom));
-            recording.kernels = unused.collect();
+            recording.kernels = context.compiler.keep_only(&self.world.loader.emitters());
         }
         journal.end(context, encoder, recording);
     }
@@ -316,7 +306,7 @@ impl Scene<Gpu> {
                 *store = recording.store_before;
             }
             work.append(&mut recording.work);
-            context.kernels.extend(recording.kernels);
+            context.compiler.kernels.lock().extend(recording.kernels);
         }
         // These would pile up, and nobody can ask for their results any more.
         let last_census = work.iter().rposition(|work| matches!(work, Work::Census(_)));
@@ -338,41 +328,42 @@ impl Scene<Gpu> {
         work
     }
 
+    /// Works out what each view draws, and makes room for the sort that they share.
+    pub(crate) fn list_views(&mut self, views: &mut [CheckedView]) {
+        let Gpu { context, sorter, views: prepared, lists, .. } = &mut self.backend;
+        prepared.resize_with(views.len(), || PreparedView::new(context));
+        lists.resize_with(views.len(), DrawList::default);
+        for (view, list) in views.iter_mut().zip(&mut *lists) {
+            self.world.list_for(&mut view.camera, list);
+            self.world.count_left_out(list);
+        }
+        if let Some(pages) = lists.iter().map(|list| list.entries.len() as u32).max() {
+            let has_ties = lists.iter().any(|list| list.tie_bits > 0);
+            sorter.fit(
+                context,
+                pages * PAGE_SIZE,
+                (lists.iter().any(DrawList::needs_order), has_ties),
+            );
+        }
+    }
+
     pub(crate) fn record_culling(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         index: usize,
-        view: &mut CheckedView,
+        view: &CheckedView,
     ) -> Result<(), Error> {
-        let Gpu { context, store, cull_pass, sorter, draw_pass, views, list, view_pages, .. } =
+        let Gpu { context, store, cull_pass, sorter, draw_pass, views, lists, .. } =
             &mut self.backend;
-        if index == views.len() {
-            views.push(PreparedView::new(context));
-        }
-        let prepared = &mut views[index];
-        self.world.list_for(&mut view.camera, list);
-        self.world.count_left_out(list);
-        if list.primitives > bank_size(context.largest_binding) {
-            prepared.calls.clear();
-            draw_pass.pipelines.get_ready_for_banks(context).map_err(Error::Device)?;
-        }
-        let listed = list.entries.len() as u32;
-        if view_pages.0 != store.pages() {
-            *view_pages = (store.pages(), store.pages());
-        }
-        if listed > view_pages.1 {
-            view_pages.1 = listed + (listed / 4).min(view.camera.max_pages.saturating_sub(listed));
-        }
-        prepared.fit(context, encoder, view, (store, list), view_pages.1);
-        sorter.fit(context, view_pages.1 * PAGE_SIZE, (list.needs_order(), list.tie_bits));
+        let (prepared, list) = (&mut views[index], &lists[index]);
+        prepared.fit(context, encoder, view, (store, list));
         cull_pass.record(context, encoder, (store, list), view, prepared, sorter);
-        draw_pass.plan(context, encoder, (store, list), view, prepared);
-        Ok(())
+        draw_pass.plan(context, encoder, (store, list), view, prepared).map_err(Error::Device)
     }
 
     pub(crate) fn record_sorting(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize) {
-        let Gpu { context, sorter, draw_pass, views, list, .. } = &mut self.backend;
-        let view = &views[index];
+        let Gpu { context, sorter, draw_pass, views, lists, .. } = &mut self.backend;
+        let (view, list) = (&views[index], &lists[index]);
         if view.slots > 0 {
             sorter.record(
                 context,

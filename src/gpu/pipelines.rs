@@ -1,16 +1,17 @@
 //! The render pipelines: one for each draw key that is loaded, and each set of targets.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction};
 
-use super::Context;
 use super::bindings::Layout;
 use super::shaders::Root;
+use super::{Compiler, catch_errors};
+use crate::Targets;
 use crate::compile::{CustomCode, DrawKey, EmitterProgram, Layer};
 use crate::shared::*;
-use crate::{Targets, TargetsId};
 
 pub(super) const HALVED_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
@@ -29,7 +30,7 @@ const MULTIPLY: BlendState = BlendState {
 };
 
 /// A pipeline, whatever its targets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum PipelineKey {
     Sprites { blends_over: bool },
     Primitives { draw_key: DrawKey, flags: MaterialFlags, is_shadow: bool, has_banks: bool },
@@ -37,122 +38,133 @@ pub(super) enum PipelineKey {
     Upsample,
 }
 
-pub(super) struct Pipelines {
-    pub targets: Vec<Targets>,
-    keys: Vec<(PipelineKey, Option<CustomCode>)>,
-    /// By key, and by the index of the targets.
-    made: HashMap<(PipelineKey, usize), Pipeline>,
+impl PipelineKey {
+    /// The fingerprint of its fragment function, or 0.
+    pub fn custom(self) -> u64 {
+        if let Self::Primitives { draw_key, .. } = self { draw_key.custom } else { 0 }
+    }
+
+    /// How many material flags it has, if it differs from `wanted` only in having more.
+    fn cost_of_serving(self, wanted: Self) -> Option<u32> {
+        let Self::Primitives { flags, .. } = self else { return (self == wanted).then_some(0) };
+        let mut widened = wanted;
+        if let Self::Primitives { flags: own, .. } = &mut widened {
+            *own |= flags;
+        }
+        (widened == self).then(|| flags.bits().count_ones())
+    }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct PipelineId {
+    pub key: PipelineKey,
+    /// The index of its targets.
+    targets: usize,
+    is_reversed: bool,
+}
+
+#[derive(Clone)]
 pub(super) struct Pipeline {
-    /// The first is for ordinary depth, and the second for reversed.
-    pub by_depth: [wgpu::RenderPipeline; 2],
+    pub raw: wgpu::RenderPipeline,
     pub layout: Arc<Layout>,
+    custom: Option<CustomCode>,
 }
 
-impl Pipelines {
-    pub fn new() -> Self {
-        // Making these is also what tries new targets.
-        let keys = [PipelineKey::Sprites { blends_over: true }, PipelineKey::Resolve];
-        Self { targets: Vec::new(), keys: keys.map(|key| (key, None)).into(), made: HashMap::new() }
+impl Compiler {
+    /// Returns the targets' index. They are not kept if the device refuses them.
+    pub(super) fn add_targets(
+        &self,
+        targets: &Targets,
+        effects: &[&[Arc<EmitterProgram>]],
+        all: &[Arc<EmitterProgram>],
+    ) -> Result<usize, String> {
+        let known = self.targets.lock().clone();
+        if let Some(index) = known.iter().position(|other| other == targets) {
+            return Ok(index);
+        }
+        let index = known.len();
+        // Making this is what tries the targets in a scene that has no effects yet.
+        let tried = targets
+            .color
+            .map(|_| self.pipeline(PipelineKey::Resolve, (index, targets), false, None));
+        tried
+            .transpose()
+            .and_then(|_| self.make_pipelines((index, targets), effects, all))
+            .and_then(|()| super::CullPass::get_ready_for(self, std::slice::from_ref(targets), all))
+            .inspect_err(|_| self.pipelines.lock().retain(|id, _| id.targets != index))?;
+        self.targets.lock().push(targets.clone());
+        Ok(index)
     }
 
-    /// The targets are not kept if the device refuses them.
-    pub fn add_targets(&mut self, context: &mut Context, targets: &Targets) -> Result<(), String> {
-        self.targets.push(targets.clone());
-        self.make_missing(context).inspect_err(|_| drop(self.targets.pop()))
-    }
-
-    /// `all` are all of the scene's emitters.
-    pub fn get_ready_for(
-        &mut self,
-        context: &mut Context,
+    /// Each effect gets pipelines of its own, so that it pays nothing for those that are unseen.
+    /// For `all` of a scene's emitters together, any that have their flags will do.
+    pub(super) fn make_pipelines(
+        &self,
+        targets: (usize, &Targets),
         effects: &[&[Arc<EmitterProgram>]],
         all: &[Arc<EmitterProgram>],
     ) -> Result<(), String> {
-        let known = self.keys.len();
-        let wanted: Vec<_> = effects.iter().chain([&all]).flat_map(|it| keys_for(it)).collect();
-        for (key, custom) in &wanted {
-            if !self.keys.iter().any(|(other, _)| other == key) {
-                self.keys.push((*key, custom.clone()));
-            }
-        }
-        self.make_missing(context).inspect_err(|_| self.keys.truncate(known))?;
-        // An editor makes many fragment functions that are used once.
-        let is_kept = |key: &PipelineKey| match *key {
-            PipelineKey::Primitives { draw_key, flags, is_shadow, .. } if draw_key.custom != 0 => {
-                let key = PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false };
-                wanted.iter().any(|(other, _)| *other == key)
-            }
-            _ => true,
-        };
-        self.keys.retain(|(key, _)| is_kept(key));
-        self.made.retain(|(key, _), _| is_kept(key));
-        Ok(())
-    }
-
-    /// Makes the pipelines for views that have several banks. Few scenes ever need them.
-    pub fn get_ready_for_banks(&mut self, context: &mut Context) -> Result<(), String> {
-        let known = self.keys.len();
-        for index in 0..known {
-            let (mut key, custom) = self.keys[index].clone();
-            if let PipelineKey::Primitives { has_banks, .. } = &mut key {
-                *has_banks = true;
-            }
-            if !self.keys.iter().any(|(other, _)| *other == key) {
-                self.keys.push((key, custom));
-            }
-        }
-        self.make_missing(context).inspect_err(|_| self.keys.truncate(known))
-    }
-
-    /// The leanest pipeline that has `all` flags. `view` is whether it draws shadows, and whether it
-    /// has several banks.
-    pub fn key_for(
-        &self,
-        key: DrawKey,
-        all: MaterialFlags,
-        view: (bool, bool),
-    ) -> Option<PipelineKey> {
-        let if_able = |&(known, _): &(PipelineKey, _)| match known {
-            PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks }
-                if (draw_key, (is_shadow, has_banks)) == (key, view) && flags.contains(all) =>
-            {
-                Some((flags.bits().count_ones(), known))
-            }
-            _ => None,
-        };
-        self.keys.iter().filter_map(if_able).min_by_key(|&(count, _)| count).map(|(_, key)| key)
-    }
-
-    pub fn get(&self, key: PipelineKey, targets: TargetsId) -> &Pipeline {
-        &self.made[&(key, targets.0)]
-    }
-
-    fn make_missing(&mut self, context: &mut Context) -> Result<(), String> {
-        let ids = 0..self.targets.len();
-        let all =
-            ids.flat_map(|id| self.keys.iter().map(move |(key, custom)| ((*key, id), custom)));
-        let is_missing = |(pair @ (key, id), _): &((PipelineKey, usize), _)| {
+        let make = |(key, custom): (PipelineKey, Option<CustomCode>)| {
             let is_shadow = matches!(key, PipelineKey::Primitives { is_shadow: true, .. });
-            is_shadow == self.targets[*id].color.is_none() && !self.made.contains_key(pair)
+            let is_needed = |&is_reversed: &bool| {
+                is_shadow == targets.1.color.is_none() && targets.1.reversed_z != Some(!is_reversed)
+            };
+            let mut directions = [false, true].into_iter().filter(is_needed);
+            directions.try_for_each(|it| self.pipeline(key, targets, it, custom.as_ref()).map(drop))
         };
-        let made: Vec<_> = super::catch_errors(&context.device.clone(), || {
-            let make =
-                |(key, custom): (_, &Option<_>)| (key, self.make(context, key, custom.as_ref()));
-            all.filter(is_missing).map(make).collect()
-        })?;
-        self.made.extend(made);
-        Ok(())
+        effects.iter().flat_map(|effect| keys_for(effect)).try_for_each(make)?;
+        let is_missing = |(key, _): &(_, _)| self.leanest_pipeline(*key, targets.0).is_none();
+        keys_for(all).into_iter().filter(is_missing).try_for_each(make)
+    }
+
+    /// The leanest of the pipelines that are made and can draw for `wanted`, with its custom code.
+    pub(super) fn leanest_pipeline(
+        &self,
+        wanted: PipelineKey,
+        targets: usize,
+    ) -> Option<(PipelineKey, Option<CustomCode>)> {
+        let pipelines = self.pipelines.lock();
+        let own = pipelines.iter().filter(|(id, _)| id.targets == targets);
+        let able = own.filter_map(|(id, it)| Some((id.key.cost_of_serving(wanted)?, id.key, it)));
+        let leanest = able.min_by_key(|&(cost, key, _)| (cost, key));
+        leanest.map(|(_, key, pipeline)| (key, pipeline.custom.clone()))
+    }
+
+    /// Makes the pipeline unless it is there already.
+    pub(super) fn pipeline(
+        &self,
+        key: PipelineKey,
+        (index, targets): (usize, &Targets),
+        is_reversed: bool,
+        custom: Option<&CustomCode>,
+    ) -> Result<Pipeline, String> {
+        let tests_depth = targets.depth.is_some()
+            && match key {
+                PipelineKey::Primitives { draw_key, .. } => draw_key.layer != Layer::Halved,
+                _ => matches!(key, PipelineKey::Sprites { .. }),
+            };
+        let id = PipelineId { key, targets: index, is_reversed: is_reversed && tests_depth };
+        if let Some(known) = self.pipelines.lock().get(&id) {
+            return Ok(known.clone());
+        }
+        let compare = match tests_depth {
+            true if is_reversed => CompareFunction::GreaterEqual,
+            true => CompareFunction::LessEqual,
+            false => CompareFunction::Always,
+        };
+        let made = catch_errors(&self.device, || self.make(key, targets.clone(), compare, custom))?;
+        self.made.fetch_add(1, Relaxed);
+        self.pipelines.lock().insert(id, made.clone());
+        Ok(made)
     }
 
     fn make(
         &self,
-        context: &mut Context,
-        (key, id): (PipelineKey, usize),
+        key: PipelineKey,
+        mut targets: Targets,
+        compare: CompareFunction,
         custom: Option<&CustomCode>,
     ) -> Pipeline {
-        let mut targets = self.targets[id].clone();
         let (mut variant, mut blends_over, mut writes_depth) = (Variant::default(), true, false);
         variant.pass.set(PassFlags::MULTISAMPLING, targets.samples > 1);
         let entries = match key {
@@ -179,48 +191,38 @@ impl Pipelines {
                 }
             }
         };
-        let (ref module, layout) = context.shader(Root::Draw, &entries, variant, custom);
+        let (ref module, layout) = self.shader(Root::Draw, &entries, variant, custom);
         let blend = if blends_over { BlendState::PREMULTIPLIED_ALPHA_BLENDING } else { MULTIPLY };
         let colors = targets.color_states(blend);
         let multisample = wgpu::MultisampleState { count: targets.samples, ..Default::default() };
-        let mut make = |compare| {
-            context.counts.pipelines += 1;
-            context.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(&format!("motes {}", entries[1])),
-                layout: Some(&layout.pipeline),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(entries[0]),
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entries[1]),
-                    compilation_options: Default::default(),
-                    targets: &colors,
-                }),
-                primitive: wgpu::PrimitiveState::default(),
-                depth_stencil: targets.depth.map(|format| wgpu::DepthStencilState {
-                    format,
-                    depth_write_enabled: Some(writes_depth),
-                    depth_compare: Some(compare),
-                    stencil: wgpu::StencilState::default(),
-                    bias: wgpu::DepthBiasState::default(),
-                }),
-                multisample,
-                multiview_mask: None,
-                cache: None,
-            })
-        };
-        let is_overlay = matches!(key, PipelineKey::Resolve | PipelineKey::Upsample);
-        let by_depth = if targets.depth.is_none() || is_overlay {
-            let always = make(CompareFunction::Always);
-            [always.clone(), always]
-        } else {
-            [CompareFunction::LessEqual, CompareFunction::GreaterEqual].map(make)
-        };
-        Pipeline { by_depth, layout }
+        let raw = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&format!("motes {}", entries[1])),
+            layout: Some(&layout.pipeline),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(entries[0]),
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entries[1]),
+                compilation_options: Default::default(),
+                targets: &colors,
+            }),
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: targets.depth.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(writes_depth),
+                depth_compare: Some(compare),
+                stencil: wgpu::StencilState::default(),
+                bias: wgpu::DepthBiasState::default(),
+            }),
+            multisample,
+            multiview_mask: None,
+            cache: self.cache.as_ref(),
+        });
+        Pipeline { raw, layout, custom: custom.cloned() }
     }
 }
 

@@ -62,7 +62,7 @@ impl ReadbackPass {
     ) -> Result<wgpu::Buffer, Error> {
         let (kernel, pages) =
             (Root::View.kernel("inspect", for_all_emitters()), list.entries.len());
-        context.compile(kernel, None).map_err(Error::Device)?;
+        context.compiler.compile(kernel, None).map_err(Error::Device)?;
         let bytes = pages * PAGE_SIZE as usize * size_of::<Inspection>();
         self.record(context, encoder, (store, list), (kernel, pages as u32), bytes);
         context.flush_uploads(encoder);

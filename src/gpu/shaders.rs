@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Context;
+use super::Compiler;
 use super::bindings::Layout;
 use super::specialize::specialize;
 use super::varyings::fit_varyings;
@@ -43,10 +43,10 @@ impl Root {
     }
 }
 
-impl Context {
+impl Compiler {
     /// Compiles one variant of some entry points, and finds the bindings that it has.
     pub(super) fn shader(
-        &mut self,
+        &self,
         root: Root,
         entries: &[&str],
         mut variant: Variant,
@@ -60,7 +60,7 @@ impl Context {
         };
         let whole = match custom {
             Some(_) => &parse(source.into()),
-            None => &*self.roots.entry(root).or_insert_with(|| parse(source.into())),
+            None => self.roots[root as usize].get_or_init(|| parse(source.into())),
         };
         variant.features.set(Features::CUSTOM_LOOPS, custom.is_some_and(|it| it.overrun.is_some()));
         let mut module = match *entries {

@@ -95,13 +95,13 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    pub fn new(context: &mut Context, kind: SortKind) -> Result<Self, String> {
+    pub fn new(context: &Context, kind: SortKind) -> Result<Self, String> {
         // This sends every view of the tests through the sort for real GPUs, however few keys it has.
         let is_forced =
             cfg!(feature = "internals") && std::env::var_os("MOTES_TILED_SORT").is_some();
         let (kind, most_ranked) = if is_forced { (SortKind::Tiles, 0) } else { (kind, MAX_RANKED) };
         let mut kernels = kind.kernels().into_iter().chain([gather_keys(), rank_keys()]);
-        kernels.try_for_each(|key| context.compile(key, None))?;
+        kernels.try_for_each(|key| context.compiler.compile(key, None))?;
         let mut totals = Buffer::storage(context, "motes sort totals");
         totals.resize(context, 4 + (4 << SortKind::Runs.digit_bits()));
         Ok(Self {
@@ -131,16 +131,12 @@ impl Sorter {
         &self.totals
     }
 
-    /// Compaction alone needs no spare buffers, so they are made when a sort first does.
-    pub fn fit(&mut self, context: &Context, capacity: u32, (by_key, tie_bits): (bool, u32)) {
-        let bytes = u64::from(capacity) * 4;
+    /// Makes room for the longest of a frame's lists. Compaction alone needs no spare buffers.
+    pub fn fit(&mut self, context: &Context, slots: u32, (by_key, has_ties): (bool, bool)) {
         let [keys, spare_keys] = &mut self.keys;
-        keys.resize(context, bytes);
-        let spares = [spare_keys, &mut self.spare_indices, &mut self.ties];
-        for (spare, is_needed) in spares.into_iter().zip([by_key, by_key, tie_bits > 0]) {
-            if is_needed || spare.size() > bytes {
-                spare.resize(context, bytes);
-            }
+        let buffers = [keys, spare_keys, &mut self.spare_indices, &mut self.ties];
+        for (buffer, is_needed) in buffers.into_iter().zip([true, by_key, by_key, has_ties]) {
+            buffer.reserve(context, u64::from(slots) * 4 * u64::from(is_needed));
         }
     }
 

@@ -1,12 +1,12 @@
 //! Records the planned steps: in each round, one dispatch for each kernel that has work.
 
-use super::Context;
 use super::bindings::{Resource, buffers};
 use super::buffer::Buffer;
 use super::kernel::{KernelKey, begin};
 use super::shaders::Root;
 use super::store::Store;
-use crate::Error;
+use super::{Compiler, Context};
+
 use crate::compile::EmitterProgram;
 use crate::scene::plan::{Kernel, Steps};
 use crate::scene::reports::*;
@@ -15,12 +15,17 @@ use crate::shared::*;
 fn key_of(kernel: Kernel) -> KernelKey {
     let entry = match kernel {
         Kernel::Rebase => "rebase",
+        Kernel::Unfold => "unfold",
+        Kernel::Vacate => "vacate",
         Kernel::Emit(_) => "emit",
         Kernel::Spawn(_) => "spawn",
         Kernel::ClearGrid => "clear_grid",
         Kernel::FillGrid => "fill_grid",
         Kernel::SelfCollide => "self_collide",
         Kernel::Simulate(_) => "simulate",
+        Kernel::ClearCounts => "clear_counts",
+        Kernel::Count => "count_slots",
+        Kernel::Survey => "survey",
         Kernel::Report => "report",
     };
     Root::Step.kernel(entry, kernel.variant())
@@ -42,23 +47,25 @@ impl StepPass {
     }
 
     pub fn get_ready_for(
-        context: &mut Context,
+        compiler: &Compiler,
         emitter: &EmitterProgram,
         steps: Option<Variant>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), String> {
         let births = if emitter.sub_emitter.is_some() { Kernel::Spawn } else { Kernel::Emit };
         let mut kernels = vec![Kernel::Rebase, births(emitter.births)];
         kernels.extend(steps.map(Kernel::Simulate));
         kernels.extend(emitter.is_reported().then_some(Kernel::Report));
+        kernels.extend((emitter.fold > 0).then_some(Kernel::Unfold));
+        kernels.extend(emitter.is_counted().then_some(Kernel::Vacate));
+        if emitter.is_counted() || emitter.timing.counts_living {
+            kernels.extend([Kernel::ClearCounts, Kernel::Count, Kernel::Survey]);
+        }
+        kernels.extend(emitter.frees_early.then_some(Kernel::Survey));
         if emitter.has(Features::SELF_COLLISION) {
             kernels.extend(Kernel::OF_SELF_COLLISION);
         }
-        for kernel in kernels.into_iter().filter(|_| emitter.index.is_some()) {
-            let refused =
-                |cause| Error::Device(format!("compiling for `{}`: {cause}", emitter.name));
-            context.compile(key_of(kernel), emitter.custom.as_ref()).map_err(refused)?;
-        }
-        Ok(())
+        let mut kernels = kernels.into_iter().filter(|_| emitter.index.is_some());
+        kernels.try_for_each(|kernel| compiler.compile(key_of(kernel), emitter.custom.as_ref()))
     }
 
     pub fn record(
@@ -75,12 +82,13 @@ impl StepPass {
         let has_baton = std::mem::offset_of!(Sections, has_baton) as u64;
         encoder.copy_buffer_to_buffer(&context.baton, 0, &self.data, has_baton, 4);
 
-        let loss_bytes = 4 * steps.jobs.len() as u64;
+        let found_bytes =
+            steps.listeners.as_ref().map_or(0, |_| size_of::<Found>() * steps.jobs.len()) as u64;
         let words = steps.scratch_end.max(steps.listeners.as_ref().map_or(0, |_| REPORTS_END));
-        self.scratch.reserve(context, 4 * u64::from(words) + loss_bytes);
+        self.scratch.reserve(context, 4 * u64::from(words) + found_bytes);
         if steps.listeners.is_some() {
             encoder.clear_buffer(&self.scratch, 0, Some(4));
-            encoder.clear_buffer(&self.scratch, self.scratch.size() - loss_bytes, None);
+            encoder.clear_buffer(&self.scratch, self.scratch.size() - found_bytes, None);
         }
 
         let Self { dispatches, data, scratch } = &*self;
@@ -98,8 +106,8 @@ impl StepPass {
         let Some(listeners) = steps.listeners.clone() else { return };
         let has_reports = steps.dispatches.iter().any(|&(kernel, _)| kernel == Kernel::Report);
         let head = 4 * u64::from(if has_reports { REPORTS_END } else { FIRST_REPORT });
-        // The reports are at the start of the scratch, and the losses at its end.
-        let parts = [(&**scratch, 0, head), (scratch, scratch.size() - loss_bytes, loss_bytes)];
+        // The reports are at the start of the scratch, and the findings at its end.
+        let parts = [(&**scratch, 0, head), (scratch, scratch.size() - found_bytes, found_bytes)];
         context.download_results(encoder, &parts, move |bytes| {
             let (head, tail) = bytes.split_at(head as usize);
             let count: u32 = bytemuck::pod_read_unaligned(&head[..4]);
@@ -107,7 +115,9 @@ impl StepPass {
             listeners.deliver(&Findings {
                 count,
                 reports: reports.take(count as usize).map(bytemuck::pod_read_unaligned).collect(),
-                losses: tail.rchunks(4).map(bytemuck::pod_read_unaligned).collect(),
+                by_job: bytemuck::pod_collect_to_vec(&Vec::<u32>::from_iter(
+                    tail.rchunks(4).map(bytemuck::pod_read_unaligned),
+                )),
             });
         });
     }

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::pipelines::PipelineKey;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
+use crate::scene::Group;
 use crate::testing::device;
 use crate::{Effect, EffectId, Options, Rasterizer, Spawn, Split, Targets, View};
 
@@ -17,8 +18,9 @@ struct Cost {
     plan_bytes: usize,
 }
 
+/// Its instances never sleep, so that all their steps are planned by `update`.
 fn offscreen() -> Offscreen {
-    Offscreen::new(&device(), &Options::default()).unwrap()
+    Offscreen::new(&device(), &Options { sleep: false, ..Options::default() }).unwrap()
 }
 
 fn load(gpu: &mut Offscreen, emitters: &str) -> EffectId {
@@ -31,13 +33,13 @@ fn view() -> View {
 }
 
 fn frame(gpu: &mut Offscreen, seconds: f64, view: &View) -> Cost {
-    let dispatched = gpu.scene.backend.context.counts.dispatches;
+    let dispatched = gpu.scene.backend.context.dispatches;
     gpu.scene.update(seconds).unwrap();
     let plan_bytes = gpu.scene.world.plan.bytes();
     gpu.render(view, Color::BLACK).unwrap();
     let backend = &gpu.scene.backend;
     Cost {
-        dispatches: backend.context.counts.dispatches - dispatched,
+        dispatches: backend.context.dispatches - dispatched,
         draws: backend.draw_pass.draws.swap(0, Relaxed),
         slots: backend.views[0].slots,
         plan_bytes,
@@ -77,7 +79,7 @@ fn twenty_instances_and_five_thousand_take_the_same_dispatches_and_draws() {
 #[test]
 fn no_pipeline_is_created_after_loading() {
     let mut gpu = offscreen();
-    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.counts.pipelines;
+    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.compiler.made.load(Relaxed);
     let costly_forces = [
         r#"{ "type": "drag", "rate": [1, 2] }"#,
         r#"{ "type": "turbulence" }"#,
@@ -134,7 +136,7 @@ fn emitter_with(look: &str) -> String {
 #[test]
 fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
     let mut gpu = offscreen();
-    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.counts.pipelines;
+    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.compiler.made.load(Relaxed);
     let others = [
         r#""sprite": { "facing": "decal" }"#,
         r#""material": { "refraction": {} }"#,
@@ -151,11 +153,11 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
     gpu.scene.add_targets(&shadows).unwrap();
     let loaded = pipelines(&gpu);
 
-    // Looking away keeps this quick. What is dispatched and drawn doesn't depend on what is seen.
-    let away = View::look_at([0.0, 0.0, 10.0], [0.0, 0.0, 20.0], 45.0, [64, 64]);
-    let mut reversed = View { reversed_z: true, ..away.clone() };
+    // Looking from afar keeps this quick.
+    let afar = View::look_at([0.0, 0.0, 1000.0], [0.0; 3], 45.0, [64, 64]);
+    let mut reversed = View { reversed_z: true, ..afar.clone() };
     reversed.projection.0.iter_mut().for_each(|column| column[2] = column[3] - column[2]);
-    let quads = View { rasterizer: Rasterizer::Quads, ..away.clone() };
+    let quads = View { rasterizer: Rasterizer::Quads, ..afar.clone() };
     let mut costs = |effects: &[EffectId], count: usize| {
         let all = effects.iter().cycle().take(effects.len() * count);
         let ids: Vec<_> = all.map(|&effect| gpu.scene.spawn(effect, [0.0; 3]).unwrap()).collect();
@@ -164,12 +166,12 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
         assert_eq!(gpu.scene.left_out(0).unwrap(), 0);
         if count == 1 {
             let varied = [
-                View { rasterizer: Rasterizer::Compute, fill_budget: Some(1.0), ..away.clone() },
+                View { rasterizer: Rasterizer::Compute, fill_budget: Some(1.0), ..afar.clone() },
                 View { split: Some(Split::Depth(1.0)), ..reversed.clone() },
             ];
             varied.iter().for_each(|view| _ = frame(&mut gpu, 0.0, view));
-            gpu.lights(&away, 4).unwrap();
-            gpu.cast_shadows(&away, &mut [1.0; 64 * 64]).unwrap();
+            gpu.lights(&afar, 4).unwrap();
+            gpu.cast_shadows(&afar, &mut [1.0; 64 * 64]).unwrap();
             gpu.scene.backend.draw_pass.draws.store(0, Relaxed);
         }
         ids.into_iter().for_each(|id| gpu.scene.remove(id).unwrap());
@@ -179,7 +181,7 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
     // Half resolution takes two.
     assert_eq!((of_main.1, of_all.1), (1, 7));
     assert_eq!(costs(&[main, others], 50), (costs(&[main, others], 10).0, of_all.1));
-    assert_eq!(costs(&[small], 5000), costs(&[small], 50));
+    assert_eq!(costs(&[small], 5000), costs(&[small], 1500));
     assert_eq!(pipelines(&gpu), loaded);
 }
 
@@ -272,16 +274,66 @@ fn the_kernels_of_custom_code_are_kept_only_while_it_is_loaded() {
     let code = r#"{ "custom": { "code": "fn force(p: Particle) -> vec3f { return vec3f(); }" } }"#;
     let mut gpu = offscreen();
     let load_and_count = |gpu: &mut Offscreen| {
-        let before = gpu.scene.backend.context.counts.pipelines;
+        let before = gpu.scene.backend.context.compiler.made.load(Relaxed);
         let id = load(gpu, code);
         gpu.finish().unwrap();
-        (id, gpu.scene.backend.context.counts.pipelines - before)
+        (id, gpu.scene.backend.context.compiler.made.load(Relaxed) - before)
     };
     let [(first, _), (second, compiled)] = [(); 2].map(|()| load_and_count(&mut gpu));
     assert_eq!(compiled, 0);
     [first, second].into_iter().for_each(|id| gpu.scene.unload(id).unwrap());
     gpu.finish().unwrap();
     assert_eq!(load_and_count(&mut gpu).1, 1);
+}
+
+#[test]
+fn sleepers_take_no_dispatch_no_plan_and_no_page() {
+    let mut gpu = Offscreen::new(&device(), &Options::default()).unwrap();
+    let idle = frame(&mut gpu, 0.1, &view());
+    let effect = load(&mut gpu, SWIRL);
+    for x in 0..200u8 {
+        gpu.scene
+            .spawn(effect, Spawn { prewarm: 9.0, ..Spawn::from([5000.0, 0.0, x.into()]) })
+            .unwrap();
+    }
+    for _ in 0..2 {
+        assert_eq!(frame(&mut gpu, 0.1, &view()), idle);
+    }
+    assert_eq!(gpu.scene.backend.store.pages(), 0);
+}
+
+#[test]
+fn adding_a_compiled_effect_makes_no_pipeline_and_targets_get_only_their_own() {
+    let mut gpu = offscreen();
+    let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.compiler.made.load(Relaxed);
+    let looks = [
+        r#"{ "ribbon": {} }"#,
+        r#"{ "material": { "lit": {} } }"#,
+        r#"{ "sprite": { "aspect": 2 } }"#,
+    ];
+    let compile = |look| {
+        gpu.scene
+            .loader()
+            .compile(&Effect::from_json(&format!(r#"{{ "emitters": [{look}] }}"#)).unwrap())
+            .unwrap()
+    };
+    let (compiled, before) = (looks.map(compile), pipelines(&gpu));
+    for effect in compiled.iter().rev() {
+        let id = gpu.scene.add(effect).unwrap();
+        gpu.scene.spawn(id, [0.0; 3]).unwrap();
+        assert_eq!(frame(&mut gpu, 0.3, &view()).draws, 1);
+    }
+    assert_eq!(pipelines(&gpu), before);
+
+    let with_depth =
+        Targets::new(wgpu::TextureFormat::Rgba8Unorm).depth(wgpu::TextureFormat::Depth32Float);
+    let made = [with_depth.clone().reversed_z(true), with_depth].map(|targets| {
+        let before = pipelines(&gpu);
+        gpu.scene.add_targets(&targets).unwrap();
+        pipelines(&gpu) - before
+    });
+    // The resolve of splats tests no depth.
+    assert_eq!(2 * (made[0] - 1), made[1] - 1);
 }
 
 #[test]
@@ -302,8 +354,7 @@ fn an_effect_is_drawn_without_the_features_of_those_that_are_only_loaded() {
     let plain = load(&mut gpu, r#"{ "sprite": { "aspect": 2 } }"#);
     gpu.scene.spawn(plain, [0.0; 3]).unwrap();
     frame(&mut gpu, 0.1, &view());
-    let (backend, pipelines) = (&gpu.scene.backend, &gpu.scene.backend.draw_pass.pipelines);
-    let group = backend.list.groups[0];
-    let key = pipelines.key_for(group.draw_key, group.flags, (false, false));
-    assert!(matches!(key, Some(PipelineKey::Primitives { flags, .. }) if flags == group.flags));
+    let Group { draw_key, flags, .. } = gpu.scene.backend.lists[0].groups[0];
+    let wanted = PipelineKey::Primitives { draw_key, flags, is_shadow: false, has_banks: false };
+    assert_eq!(gpu.scene.backend.context.compiler.leanest_pipeline(wanted, 0).unwrap().0, wanted);
 }

@@ -1,7 +1,7 @@
 //! Uploads. They are copies in the host's encoder and not writes on the queue, so that one buffer
 //! can serve several steps and views in one submission.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard};
 
 use bytemuck::{Pod, cast_slice};
 use wgpu::{BufferUsages as Usage, CommandEncoder};
@@ -22,12 +22,12 @@ pub(super) struct Staging {
     /// The chunks of this encoder, each with how many of its bytes are taken.
     open: Vec<(Buffer, u64)>,
     /// The chunks that the GPU is done with, each with how many frames it has gone unused.
-    free: Arc<Mutex<Vec<(Buffer, u32)>>>,
+    free: Arc<Lock<Vec<(Buffer, u32)>>>,
 }
 
 impl Staging {
     pub fn free(&self) -> MutexGuard<'_, Vec<(Buffer, u32)>> {
-        self.free.lock().unwrap_or_else(PoisonError::into_inner)
+        self.free.lock()
     }
 }
 
@@ -137,7 +137,7 @@ impl Context {
             raw.unmap();
             encoder.map_buffer_on_submit(&raw, wgpu::MapMode::Write, .., move |result| {
                 if let Some(free) = free.upgrade().filter(|_| result.is_ok()) {
-                    free.lock().unwrap_or_else(PoisonError::into_inner).push((chunk, 0));
+                    free.lock().push((chunk, 0));
                 }
             });
         }

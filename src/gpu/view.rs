@@ -15,7 +15,7 @@ use crate::scene::DrawList;
 use crate::shared::*;
 use crate::view::camera::Camera;
 use crate::view::{check_depth, check_texture};
-use crate::{Error, Rasterizer, Targets, TargetsId, View};
+use crate::{Error, Rasterizer, Targets, View};
 
 /// Where `light` begins in `Tally` of `view/tally.wesl`, and where its pixels do.
 const TALLY_HEAD_BYTES: u64 = 4 * (FILL_BUCKETS + OCCLUSION_SIDE * OCCLUSION_SIDE) as u64;
@@ -29,7 +29,8 @@ pub(crate) const MAX_LISTED_LIGHTS: u64 = 1 << 20;
 pub(crate) struct CheckedView {
     pub camera: Camera,
     environment: Environment,
-    pub(super) targets: TargetsId,
+    /// With their index.
+    pub(super) targets: (usize, Targets),
     pub(super) pixels: u64,
     pub(super) splat_tiles: u32,
     /// The compute rasteriser pays from one additive sprite to so many pixels.
@@ -101,7 +102,7 @@ impl CheckedView {
         Ok(Self {
             camera,
             environment,
-            targets: view.targets,
+            targets: (view.targets.0, targets.clone()),
             pixels,
             splat_tiles,
             pixels_per_splat: pixels_per_splat(device),
@@ -229,6 +230,8 @@ pub(crate) struct PreparedView {
     pub(super) groups: u32,
     pub(super) left_out: u64,
     pub(super) environment: Buffer,
+    pub(super) data: Buffer,
+    pub(super) jobs: Buffer,
     pub sprites: Buffer,
     /// There is always one.
     pub banks: Vec<Bank>,
@@ -252,6 +255,8 @@ impl PreparedView {
             groups: 0,
             left_out: 0,
             environment: Buffer::uniform(context, "motes environment"),
+            data: Buffer::storage(context, "motes view data"),
+            jobs: Buffer::storage(context, "motes draw jobs"),
             sprites: Buffer::storage(context, "motes sprites"),
             banks: vec![Bank::new(context)],
             order: Buffer::storage(context, "motes order"),
@@ -291,22 +296,20 @@ impl PreparedView {
         encoder.clear_buffer(&self.tally, 0, Some(FIRST_PIXEL_BYTE.min(self.tally.size())));
     }
 
-    /// Most buffers follow `pages` and not the list's length, which changes all the time.
     pub(super) fn fit(
         &mut self,
         context: &mut Context,
         encoder: &mut CommandEncoder,
         view: &CheckedView,
         (store, list): (&Store, &DrawList),
-        pages: u32,
     ) {
         self.splats = view.wants_splats(list, if self.splats { 2 } else { 1 });
         self.slots = list.entries.len() as u32 * PAGE_SIZE;
         (self.groups, self.left_out) = (list.groups.len() as u32, list.left_out);
         self.lights = view.lights.clone().map(|list| (list, view.environment.list_capacity));
 
-        let pages = u64::from(pages);
-        self.sprites.resize(context, pages * size_of::<SpritePage>() as u64);
+        let pages = list.entries.len() as u64;
+        self.sprites.reserve(context, pages * size_of::<SpritePage>() as u64);
         let size = bank_size(context.largest_binding);
         self.banks
             .resize_with(list.primitives.div_ceil(size).max(1) as usize, || Bank::new(context));
@@ -316,7 +319,7 @@ impl PreparedView {
             let uniforms = ViewUniforms { first_primitive, ..view.camera.uniforms };
             context.upload(encoder, &mut bank.uniforms, &[uniforms]);
         }
-        self.order.resize(context, pages * u64::from(PAGE_SIZE) * 4);
+        self.order.reserve(context, pages * u64::from(PAGE_SIZE) * 4);
         // Only the tiles that were touched are ever cleared, so they mustn't move.
         let splat_size = self.splats.then_some(view.camera.uniforms.viewport);
         if std::mem::replace(&mut self.splat_size, splat_size) != splat_size {

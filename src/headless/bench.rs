@@ -7,6 +7,7 @@ use super::offscreen::{read_start_of, run};
 use super::stand_in::{DEPTH_FORMAT, StandIn};
 use super::{Device, DeviceWithQueue, update_in_full};
 use crate::effect::Color;
+use crate::error::check_range;
 use crate::gpu::{buffer_with, texture};
 use crate::view::backdrop::check_depths;
 use crate::{Error, Gpu, Image, Options, Scene, Targets, View};
@@ -105,6 +106,16 @@ impl Bench {
         &mut self.scene
     }
 
+    /// Lets time pass without drawing, so that what is timed next holds what a running game would.
+    pub fn play(&mut self, seconds: f64) -> Result<(), Error> {
+        check_range("time", [seconds], 0.0..=3600.0)?;
+        for _ in 0..(seconds / self.scene.world.step_seconds()).round() as u32 {
+            self.update()?;
+            run(&self.device, |encoder| self.scene.prepare(encoder, &[]))?;
+        }
+        Ok(())
+    }
+
     /// Runs a frame as a host would. Returns the time from the update until the device is idle.
     pub fn time_frame(&mut self) -> Result<Duration, Error> {
         let start = Instant::now();
@@ -126,11 +137,12 @@ impl Bench {
         let mut views = self.scene.check_views(std::slice::from_ref(&self.view))?;
         let simulate = self.time_stage(0, |bench, encoder| {
             bench.update()?;
-            bench.scene.record_steps(encoder);
+            bench.scene.record_steps(encoder, &views);
             Ok(())
         })?;
         let cull = self.time_stage(1, |bench, encoder| {
-            bench.scene.record_culling(encoder, 0, &mut views[0])
+            bench.scene.list_views(&mut views);
+            bench.scene.record_culling(encoder, 0, &views[0])
         })?;
         let sort = self.time_stage(2, |bench, encoder| {
             bench.scene.record_sorting(encoder, 0);

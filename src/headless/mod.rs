@@ -80,7 +80,8 @@ impl Headless {
         let longest = self.scene().world.max_frame_time();
         for (frame, done) in frames(seconds, fps, longest)? {
             update_in_full(self, frame, Self::scene, Self::finish)?;
-            if self.scene().world.plan.bytes() > BYTES_PER_SUBMISSION {
+            let plan = &self.scene().world.plan;
+            if plan.bytes() > BYTES_PER_SUBMISSION || plan.awaits_readings() {
                 self.finish()?;
             }
             progress(done);
@@ -99,6 +100,7 @@ impl Headless {
 
     /// The particles that are alive, in order of id.
     pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
+        self.scene().world.wake_where(|_| true);
         self.finish()?;
         Ok(match &mut self.0 {
             Runner::Gpu(gpu) => gpu.particles()?,

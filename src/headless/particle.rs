@@ -35,7 +35,8 @@ pub struct Particle {
 
 impl ParticleId {
     pub(crate) fn of(stage: &Stage, owners: &[Owner], slot: Slot) -> Self {
-        owners[slot.job].id_of(&stage.job(slot).emitter, slot.offset, stage.particle(slot).born)
+        let emitter = &stage.job(slot).emitter;
+        owners[slot.job].id_of(emitter, emitter.name_of(&stage.particle(slot), slot.offset))
     }
 }
 

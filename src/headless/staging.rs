@@ -33,7 +33,7 @@ impl Offscreen {
         }
         let has_depth = backdrop.depth.is_some();
         if has_depth {
-            let targets = Targets::new(self.format).depth(DEPTH_FORMAT);
+            let targets = Targets::new(self.format).depth(DEPTH_FORMAT).reversed_z(view.reversed_z);
             view.targets = self.scene.add_targets(&targets)?;
         }
         let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));

@@ -142,7 +142,7 @@ impl Parity {
 
     fn run_planned(&mut self) -> Result<(), Error> {
         let world = &mut self.gpu.scene.world;
-        world.plan_owed_steps();
+        world.wake_where(|_| true);
         // While the two agree to the bit, the long run is the single step too. After a restore
         // there is no previous state to step from.
         if world.plan.work().iter().any(|work| matches!(work, Work::Restore(_))) {

@@ -35,7 +35,7 @@ pub struct Tolerance {
 impl Tolerance {
     /// Allows strays only where the driver has rounding of its own, and more error in half floats.
     pub(super) fn suited_to(gpu: &Offscreen, probe: &Probe) -> Self {
-        let exact = gpu.scene.backend.context.is_exact;
+        let exact = gpu.scene.backend.context.compiler.is_exact;
         let is_steady = exact && !probe.fuses && !probe.approximates;
         Self {
             exact,

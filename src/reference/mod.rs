@@ -34,19 +34,23 @@ pub mod readback {
 }
 pub mod spawn {
     pub mod birth;
+    pub mod counts;
     pub mod custom;
     pub mod emit;
     pub mod origin;
     pub mod schedule;
     pub mod shape;
     pub mod sites;
+    pub mod slots;
     pub mod solids;
     pub mod stretch;
     pub mod sub_emitter;
+    pub mod survey;
 }
 pub mod update {
     pub mod collision {
         pub mod escape;
+        pub mod impact_log;
         pub mod probe;
         pub mod response;
         pub mod self_collision;
@@ -179,7 +183,7 @@ impl Cpu {
 impl Scene<Cpu> {
     /// A scene that runs on the CPU reference.
     pub fn on_cpu(options: &Options) -> Result<Self, Error> {
-        Ok(Self { world: World::new(options, MAX_PARTICLES)?, backend: Cpu::default() })
+        Ok(Self { world: World::new(options, MAX_PARTICLES, None)?, backend: Cpu::default() })
     }
 
     pub(crate) fn run_owed_steps(&mut self) {

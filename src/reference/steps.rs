@@ -3,27 +3,36 @@
 use super::{common::particle::Pool, update::job::Bindings};
 use crate::compile::Tables;
 use crate::scene::plan::{Kernel, Steps};
-use crate::scene::reports::Findings;
+use crate::scene::reports::{Findings, Found};
 
 pub fn run(tables: &Tables, steps: &Steps, pool: &mut Pool) -> Findings {
-    let mut findings = Findings { losses: vec![0; steps.jobs.len()], ..Findings::default() };
+    let mut findings = Findings::default();
+    let mut by_job = vec![Found::default(); steps.jobs.len()];
     let scratch = &mut vec![0; steps.scratch_end as usize];
     for (kernel, dispatch) in &steps.dispatches {
         let bindings = Bindings { tables, steps, dispatch, variant: kernel.variant() };
-        match kernel {
-            Kernel::Rebase => bindings.visit(|job, here| job.rebase(pool, here)),
-            Kernel::Emit(_) => bindings.emit(pool),
-            Kernel::Spawn(_) => bindings.visit(|job, here| {
-                job.spawn(pool, &mut findings.losses[here.entry.job as usize], here);
-            }),
-            Kernel::ClearGrid => bindings.visit(|job, here| job.clear_grid(scratch, here)),
-            Kernel::FillGrid => bindings.visit(|job, here| job.fill_grid(pool, scratch, here)),
-            Kernel::SelfCollide => {
-                bindings.visit(|job, here| job.self_collide(pool, scratch, here))
-            }
-            Kernel::Simulate(_) => bindings.visit(|job, here| job.simulate(pool, scratch, here)),
-            Kernel::Report => bindings.visit(|job, here| job.report(pool, &mut findings, here)),
+        if let Kernel::Emit(_) = kernel {
+            bindings.emit(pool);
+            continue;
         }
+        bindings.visit(|job, here| {
+            let found = &mut by_job[here.entry.job as usize];
+            match kernel {
+                Kernel::Rebase => job.rebase(pool, here),
+                Kernel::Unfold => job.unfold(pool, here),
+                Kernel::Vacate => job.vacate(pool, here),
+                Kernel::Emit(_) => {}
+                Kernel::Spawn(_) => job.spawn(pool, scratch, found, here),
+                Kernel::ClearGrid => job.clear_grid(scratch, here),
+                Kernel::FillGrid => job.fill_grid(pool, scratch, here),
+                Kernel::SelfCollide => job.self_collide(pool, scratch, here),
+                Kernel::Simulate(_) => job.simulate(pool, scratch, found, here),
+                Kernel::ClearCounts => job.clear_counts(scratch, here),
+                Kernel::Count => job.count_slots(pool, scratch, here),
+                Kernel::Survey => job.survey(pool, scratch, found, here),
+                Kernel::Report => job.report(pool, scratch, &mut findings, here),
+            }
+        });
     }
-    findings
+    Findings { by_job, ..findings }
 }

@@ -100,13 +100,14 @@ fn unordered(bits: u32) -> f32 {
 }
 
 impl<B: Backend + ?Sized> Scene<B> {
-    /// Asks for the particles to be counted as they are now. That costs a pass over them.
+    /// Asks for the particles to be counted as they are now. That costs a pass over them, and wakes
+    /// the instances that sleep.
     ///
     /// On the GPU the answer comes some frames after the next [`prepare`](Scene::prepare) is
     /// submitted. Nothing waits for it.
     pub fn request_census(&mut self) {
         let world = &mut self.world;
-        world.plan_owed_steps();
+        world.wake_where(|_| true);
         let instances = world.running.instances.iter();
         let request = CensusRequest {
             list: world.list_particles(),

@@ -38,7 +38,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Stops an instance and lets go of it. Its particles live out their time, even if it was
     /// paused, and then it reports that it has finished and is removed.
     pub fn release(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_caught_up(id)?;
+        let index = self.world.find_to_command(id)?;
         let instance = &mut self.world.running.instances[index];
         instance.stop(&mut self.world.new_events);
         instance.ownership = Ownership::Released;
@@ -60,14 +60,20 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// the way there, and those already born stay where they are.
     pub fn move_to(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        self.world.instance_mut(id)?.motion.move_to(pose);
+        let index = self.world.find_to_command(id)?;
+        let instance = &mut self.world.running.instances[index];
+        if instance.motion.own().latest != pose {
+            instance.motion.move_to(pose);
+            instance.unsettle();
+            self.world.wake_soon(index);
+        }
         Ok(())
     }
 
     /// Moves an instance with nothing born on the way.
     pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let instance = self.world.instance_mut(id)?;
+        let instance = self.world.instance_to_unsettle(id)?;
         instance.motion.move_to(pose);
         instance.motion.stand_still();
         instance.break_ribbons();
@@ -77,21 +83,24 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Starts each emitter that has stopped or run out, from its delay. This fires a one-shot
     /// again, and earlier particles live on.
     pub fn start(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_caught_up(id)?;
+        let index = self.world.find_to_command(id)?;
         self.world.running.instances[index].start(&mut self.world.new_events);
         Ok(())
     }
 
     /// Ends emission. Particles live out their time.
     pub fn stop(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_caught_up(id)?;
+        let index = self.world.find_to_command(id)?;
         self.world.running.instances[index].stop(&mut self.world.new_events);
         Ok(())
     }
 
     /// Removes an instance's particles at once. Emission goes on.
     pub fn clear(&mut self, id: InstanceId) -> Result<(), Error> {
-        let index = self.world.find_caught_up(id)?;
+        let index = self.world.find_to_command(id)?;
+        let running = &mut self.world.running;
+        running.instances[index].skip_all(&mut running.pool);
+        self.world.wake_now(index);
         let running = &mut self.world.running;
         running.instances[index].clear(&mut running.pool);
         running.instances[index].report_endings(&mut self.world.new_events);
@@ -102,7 +111,9 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// the place that the instance was last given, whether or not it is emitting.
     pub fn burst(&mut self, id: InstanceId, count: u32) -> Result<(), Error> {
         check_range("burst count", [count], 0.0..=1e8)?;
-        self.world.instance_mut(id)?.burst(count)
+        let index = self.world.find_to_command(id)?;
+        self.world.wake_soon(index);
+        self.world.running.instances[index].burst(count)
     }
 
     /// Clears an instance and plays it from time 0: the same particles again, or with a `seed`,
@@ -115,7 +126,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// back, as if its present place and controls had held throughout.
     ///
     /// That gives the same bits as playing, and costs the steps of one lifetime. An effect whose
-    /// particles linger or collide with each other is stepped from its start.
+    /// particles linger, collide with each other or wait for deaths is stepped from its start.
     pub fn seek(&mut self, id: InstanceId, seconds: f64) -> Result<(), Error> {
         self.world.replay(id, None, seconds)
     }
@@ -134,24 +145,33 @@ impl<B: Backend + ?Sized> Scene<B> {
         id: InstanceId,
         change: impl FnOnce(&mut Controls),
     ) -> Result<(), Error> {
-        let instance = self.world.instance_mut(id)?;
-        let mut controls = instance.controls;
+        let index = self.world.find_to_command(id)?;
+        let mut controls = self.world.running.instances[index].controls;
         change(&mut controls);
         controls.check()?;
-        instance.controls = controls;
+        let running = &mut self.world.running;
+        running.instances[index].set_controls(controls);
+        running.lowest_priority = running.lowest_priority.min(controls.priority);
         Ok(())
     }
 
     /// What the host knows of an instance without asking the GPU.
     pub fn status(&self, id: InstanceId) -> Result<Status, Error> {
         let instance = self.world.instance(id)?;
+        let mut losses = instance.losses;
+        losses += self.world.queue.open().losses.by_instance.get(&id).copied().unwrap_or_default();
         Ok(Status {
+            asleep: instance.is_asleep(),
+            catching_up: self.world.catch_up_steps.is_some()
+                && instance.clock > 0
+                && instance.is_behind()
+                && !instance.is_asleep(),
             time: to_seconds(instance.clock) / instance.speed,
             emitting: instance.state == State::Emitting,
             finished: instance.state == State::Finished,
             strength: instance.strength(),
-            lost: instance.losses.particles(),
-            losses: instance.losses,
+            lost: losses.particles(),
+            losses,
         })
     }
 }
@@ -185,9 +205,13 @@ impl World {
         Ok(&self.running.instances[self.find(id)?])
     }
 
-    pub(super) fn instance_mut(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
-        let index = self.find_caught_up(id)?;
-        Ok(&mut self.running.instances[index])
+    /// For a command after which the instance's particles may be anywhere for a while.
+    pub(super) fn instance_to_unsettle(&mut self, id: InstanceId) -> Result<&mut Instance, Error> {
+        let index = self.find_to_command(id)?;
+        self.wake_now(index);
+        let instance = &mut self.running.instances[index];
+        instance.unsettle();
+        Ok(instance)
     }
 
     fn spawn(&mut self, effect: EffectId, how: Spawn, own: Ownership) -> Result<InstanceId, Error> {
@@ -207,12 +231,16 @@ impl World {
         let mut instance =
             Instance::new((id, effect), &loaded.program, Motion::new(pose), seed, self.step_ticks);
         instance.motion.track_camera(&loaded.program.emitters, self.running.camera.pose);
-        (instance.controls, instance.ownership) = (how.controls, own);
+        instance.set_controls(how.controls);
+        instance.ownership = own;
         let clock = self.check_seek("prewarm", &instance, how.prewarm)?;
 
         self.next_instance += 1;
         self.library.count_spawn(effect);
-        self.running.pool.expected += instance.expected_pages();
+        if !(self.is_watched && instance.can_sleep()) {
+            self.running.pool.expected += instance.expected_pages();
+        }
+        self.running.lowest_priority = self.running.lowest_priority.min(how.controls.priority);
         self.begin(&mut instance, how.emitting, clock);
         self.running.instances.push(instance);
         Ok(id)
@@ -225,7 +253,8 @@ impl World {
         let seed = seed.map_or(old.seed, mix_seed);
         let mut fresh =
             Instance::new((id, old.effect), program, old.motion.restarted(), seed, self.step_ticks);
-        (fresh.controls, fresh.ownership) = (old.controls, old.ownership);
+        fresh.set_controls(old.controls);
+        fresh.ownership = old.ownership;
         let clock = self.check_seek("seek time", &fresh, seconds)?;
 
         self.running.instances[index].clear(&mut self.running.pool);
@@ -240,7 +269,8 @@ impl World {
         check_range(name, [seconds], 0.0..=MAX_SECONDS)?;
         let clock = to_ticks(seconds * fresh.speed);
         let (bytes, iterations) = fresh.cost_of_seeking(clock, self.running.pool.budget.into());
-        if bytes > MAX_PLAN_BYTES as u64 || iterations > MAX_SKIP_ITERATIONS {
+        let is_spread = self.catch_up_steps.is_some();
+        if (bytes > MAX_PLAN_BYTES as u64 && !is_spread) || iterations > MAX_SKIP_ITERATIONS {
             let cause = format!("a {name} of {seconds} s takes too many steps for one frame");
             return Err(Error::Limit(cause));
         }
@@ -252,6 +282,6 @@ impl World {
         if emitting {
             fresh.start(&mut self.new_events);
         }
-        fresh.seek(clock, &mut self.running.pool);
+        fresh.seek(clock);
     }
 }

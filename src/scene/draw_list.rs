@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::camera::Depth;
 use super::reports::Owner;
+use super::shared_pages::SharedPages;
 use super::{EmitterInstance, Instance, PassData, Serials, World};
 use crate::compile::{DrawKey, Layer, SHOWN};
 use crate::shared::*;
@@ -26,13 +27,14 @@ pub(crate) struct DrawList {
     /// Slots in use: those that hide what is behind them, and plain additive sprites.
     pub alpha: u32,
     pub additive: u32,
-    /// Whether any of its emitters needs more of the kernels than the plainest does.
+    /// Whether any of its plain sprites needs more of the kernels than the plainest does.
     pub is_complex: bool,
     /// How many bits the keys have that break ties in depth. It is 0 if the order of slots will do.
     pub tie_bits: u32,
     /// The jobs that cover what is behind them and whose slots aren't in order of birth, each with
     /// the greatest age that it may hold.
     pub unordered: Vec<(usize, u32)>,
+    pub shared: SharedPages,
 }
 
 /// One draw.
@@ -54,12 +56,15 @@ impl DrawList {
 
     /// Gives each job its range of the keys that break ties in depth, if any job needs them.
     pub fn add_tie_ranges(&mut self) {
-        if self.unordered.is_empty() {
+        let is_reordered = self.shared.is_reordered && self.alpha > 0;
+        if self.unordered.is_empty() && !is_reordered {
             return;
         }
         // Neighbouring ranges share their ends, where the order of slots decides rightly.
         let keys = |shift| self.unordered.iter().map(move |&(_, age)| u64::from(age >> shift) + 1);
-        let fits = |&shift: &u32| keys(shift).sum::<u64>() < KEY_NOT_DRAWN.into();
+        let fits = |&shift: &u32| {
+            keys(shift).sum::<u64>() + (self.jobs.len() as u64) < KEY_NOT_DRAWN.into()
+        };
         let shift = (0..31).find(fits).unwrap_or(31);
         let (mut unordered, mut next) = (self.unordered.iter().peekable(), 0);
         for (index, job) in self.jobs.iter_mut().enumerate() {
@@ -68,6 +73,7 @@ impl DrawList {
                 range.last += (age >> shift) + 1;
                 next = range.last;
             }
+            next += u32::from(is_reordered);
             job.ties = self.data.push(&range);
         }
         self.tie_bits = next.ilog2() + 1;
@@ -116,7 +122,8 @@ impl DrawList {
         let frame = || instance.motion.frame_of(&emitter.program, |track| track.shown());
         let state = emitter.state_at(instance.stepped_to, instance.controls.size, frame);
         let carry = emitter.shown_carry(&instance.motion);
-        self.is_complex |= state.features.intersects(SHOWN) || !state.attributes.is_empty();
+        let is_complex = state.features.intersects(SHOWN) || !state.attributes.is_empty();
+        self.is_complex |= is_complex && emitter.program.style.role == ROLE_SPRITE;
         self.jobs.push(DrawJob {
             emitter: EmitterState { slots, ..state },
             tint: instance.controls.tint.into(),

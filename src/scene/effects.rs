@@ -1,22 +1,30 @@
 //! Loading, replacing and unloading effects.
 
-use std::sync::Arc;
-
 use super::library::{Loaded, distinct, retired};
 use super::world::{World, check_sources};
-use super::{Backend, Instance, Scene, TableSizes};
+use super::{Backend, CompiledEffect, Instance, Loader, Scene, TableSizes};
 use crate::compile::sheet::Format;
 use crate::compile::{Atlas, MAX_ATLAS_BYTES, Program};
 use crate::effect::Effect;
 use crate::{EffectId, Error};
 
 impl<B: Backend + ?Sized> Scene<B> {
-    /// Checks an effect, reads its assets, and makes the pipelines that it needs.
+    /// Checks an effect, reads its assets, and makes the pipelines that it needs. That can take a
+    /// second, which a [`Loader`] spends on another thread.
     pub fn load(&mut self, effect: &Effect) -> Result<EffectId, Error> {
-        let program = self.compile(effect)?;
-        let World { library, running, .. } = &mut self.world;
-        admit(&mut self.backend, library.programs().chain([&program]), &running.instances)?;
-        let id = library.add(program);
+        self.add(&self.world.loader.read(effect)?)
+    }
+
+    /// What compiles effects for this scene without holding it.
+    pub fn loader(&self) -> Loader {
+        self.world.loader.clone()
+    }
+
+    /// Loads what this scene's [`Loader`] has compiled, which is quick.
+    pub fn add(&mut self, effect: &CompiledEffect) -> Result<EffectId, Error> {
+        self.world.tag().check("compiled effect", effect.tag)?;
+        self.admit(&[&effect.program], &[])?;
+        let id = self.world.library.add(effect.program.clone());
         self.world.review_warnings();
         Ok(id)
     }
@@ -27,22 +35,31 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// size, and take on the new forces, curves, colour and material. Emitters are matched by name,
     /// and the particles of one that is gone live out their time as they were.
     pub fn replace(&mut self, id: EffectId, effect: &Effect) -> Result<(), Error> {
-        let spawned = self.world.library.get(id)?.spawned;
-        let program = Arc::new(self.compile(effect)?);
-        let world = &mut self.world;
-        world.plan_owed_steps();
-        // The change is made to a copy, since it may yet be refused.
-        let mut instances = world.running.instances.clone();
-        for instance in instances.iter_mut().filter(|instance| instance.effect == id) {
-            instance.replace_program(&program, world.running.camera.pose);
+        self.world.library.get(id)?;
+        self.replace_with(id, &self.world.loader.read(effect)?)
+    }
+
+    /// [`replace`](Self::replace) with what this scene's [`Loader`] has compiled, which is quick.
+    pub fn replace_with(&mut self, id: EffectId, effect: &CompiledEffect) -> Result<(), Error> {
+        self.world.tag().check("compiled effect", effect.tag)?;
+        let (old, program) = (self.world.library.get(id)?.clone(), effect.program.clone());
+        if program.is_same_as(&old.program) {
+            return Ok(());
         }
-        check_sources(instances.iter().map(Instance::source_count).sum())?;
-        admit(&mut self.backend, world.library.programs().chain([&*program]), &instances)?;
-
-        world.library.set(id, Loaded { program, spawned });
-
-        world.running.pool.expected = instances.iter().map(Instance::expected_pages).sum();
-        world.running.instances = instances;
+        self.world.wake_where(|instance| instance.effect == id);
+        let World { running, .. } = &self.world;
+        // The change is made to copies, since it may yet be refused.
+        let (own, others): (Vec<_>, Vec<_>) =
+            running.instances.iter().partition(|it| it.effect == id);
+        let mut changed: Vec<_> = own.into_iter().cloned().collect();
+        changed.iter_mut().for_each(|it| it.replace_program(&program, running.camera.pose));
+        check_sources(others.into_iter().chain(&changed).map(Instance::source_count).sum())?;
+        self.admit(&[&program], &changed)?;
+        let world = &mut self.world;
+        world.library.set(id, Loaded { program, ..old });
+        let own = world.running.instances.iter_mut().filter(|instance| instance.effect == id);
+        own.zip(changed).for_each(|(instance, changed)| *instance = changed);
+        world.expect_pages();
         world.review_warnings();
         Ok(())
     }
@@ -56,37 +73,26 @@ impl<B: Backend + ?Sized> Scene<B> {
         Ok(())
     }
 
-    fn compile(&self, effect: &Effect) -> Result<Program, Error> {
-        let effect = &effect.at_quality(self.world.quality)?;
-        let (library, instances) = (&self.world.library, &self.world.running.instances);
-        Ok(Program::new(effect, self.world.step_ticks, library.assets(instances))?)
+    /// Asks the back end whether it can hold these programs and the emitters that these instances have
+    /// retired, beside what the scene has, and has it get ready for them.
+    pub(super) fn admit(&self, programs: &[&Program], instances: &[Instance]) -> Result<(), Error> {
+        let World { library, running, loader, .. } = &self.world;
+        let new = programs.iter().flat_map(|program| &program.emitters);
+        let new = new.chain(retired(instances).map(|emitter| &emitter.program));
+        let emitters = distinct(library.emitters(&running.instances).chain(new));
+        let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
+        if !Format::ALL.into_iter().all(|format| Atlas::fits(format, &assets)) {
+            let most = MAX_ATLAS_BYTES >> 20;
+            let cause = format!("a scene's textures of one format may take at most {most} MiB");
+            return Err(Error::Limit(cause));
+        }
+        self.backend.check_tables(TableSizes {
+            emitters: emitters.len(),
+            words: emitters.iter().map(|emitter| emitter.max_words()).sum(),
+            cells: assets.iter().map(|asset| asset.cells.len()).sum(),
+        })?;
+        programs.iter().try_for_each(|program| loader.get_ready_for(program, &emitters))?;
+        let Some(pipelines) = &loader.pipelines else { return Ok(()) };
+        retired(instances).try_for_each(|it| pipelines.get_ready_to_step(&it.program, it.variant()))
     }
-}
-
-/// Asks the back end whether it can hold these effects and the emitters that the instances have retired,
-/// and has it get ready for them.
-pub(super) fn admit<'a>(
-    backend: &mut (impl Backend + ?Sized),
-    programs: impl Iterator<Item = &'a Program>,
-    instances: &'a [Instance],
-) -> Result<(), Error> {
-    let effects: Vec<_> = programs.map(|program| &program.emitters[..]).collect();
-    let emitters = distinct(
-        effects.iter().copied().flatten().chain(retired(instances).map(|emitter| &emitter.program)),
-    );
-    let assets = distinct(emitters.iter().flat_map(|emitter| emitter.assets()));
-    if !Format::ALL.into_iter().all(|format| Atlas::fits(format, &assets)) {
-        let most = MAX_ATLAS_BYTES >> 20;
-        let cause = format!("a scene's textures of one format may take at most {most} MiB");
-        return Err(Error::Limit(cause));
-    }
-    backend.check_tables(TableSizes {
-        emitters: emitters.len(),
-        words: emitters.iter().map(|emitter| emitter.max_words()).sum(),
-        cells: assets.iter().map(|asset| asset.cells.len()).sum(),
-    })?;
-    emitters.iter().try_for_each(|emitter| backend.get_ready_for(emitter, emitter.steps))?;
-    retired(instances).try_for_each(|it| backend.get_ready_for(&it.program, it.variant()))?;
-    // Each effect gets pipelines of its own too, so that it pays nothing for those that are unseen.
-    backend.get_ready_to_draw(&effects, &emitters)
 }

@@ -43,10 +43,15 @@ pub struct Status {
     pub emitting: bool,
     /// Whether it has neither particles nor more to come.
     pub finished: bool,
+    /// Whether its steps are put off, since no view sees it. Its clock and its events go on, and it
+    /// wakes with the particles that playing would have given.
+    pub asleep: bool,
+    /// Whether it is still [catching up](crate::Options::catch_up_steps) with its clock.
+    pub catching_up: bool,
     /// The greatest [`strength`](crate::effect::Emitter#structfield.strength) of its emitters now.
     pub strength: f32,
     /// Particles that a maximum count or the budget has cost it.
     pub lost: u64,
-    /// What it has lost, by cause. Only a [census](crate::Census) counts its children too.
+    /// What it has lost, by cause. What the GPU counts is known some frames late.
     pub losses: Losses,
 }

@@ -40,10 +40,10 @@ impl Library {
         self.effects.entry(id).and_modify(|loaded| loaded.spawned += 1);
     }
 
-    pub fn add(&mut self, program: Program) -> EffectId {
+    pub fn add(&mut self, program: Arc<Program>) -> EffectId {
         self.next_id += 1;
         let id = EffectId(self.next_id, self.tag);
-        self.set(id, Loaded { program: Arc::new(program), spawned: 0 });
+        self.set(id, Loaded { program, spawned: 0 });
         id
     }
 
@@ -83,7 +83,7 @@ impl Library {
         self.effects.values().map(|loaded| &*loaded.program)
     }
 
-    pub fn assets(&self, instances: &[Instance]) -> Vec<Arc<Asset>> {
+    fn assets(&self, instances: &[Instance]) -> Vec<Arc<Asset>> {
         distinct(self.emitters(instances).flat_map(|emitter| emitter.assets()))
     }
 

@@ -12,8 +12,12 @@ use crate::InstanceId;
 pub struct Losses {
     /// Particles that were not born, since the [budget](crate::Options::max_particles) was spent.
     pub births: u64,
-    /// Children that made way for those of their parent's later collisions.
+    /// Children that found no slot, since there were far more events than expected, and ribbons that
+    /// made way for those of their parent's later collisions.
     pub children: u64,
+    /// Slots that were given up, with any particles in them, to instances of higher
+    /// [priority](crate::Controls::priority).
+    pub evicted: u64,
     /// Steps of single particles in which they passed through each other, for lack of scratch space.
     pub self_collisions: u64,
     /// The most particles, segments and lights that any one view has had no room for. Only a whole
@@ -31,7 +35,11 @@ impl Losses {
     pub fn messages(&self) -> Vec<String> {
         let counts = [
             (self.births, "particles were not born, for lack of room in the pool"),
-            (self.children, "children made way for those of later collisions; raise `max_count`"),
+            (
+                self.children,
+                "children had no room, in a surge of events or in a ribbon without `max_count`",
+            ),
+            (self.evicted, "particles made way for those of instances of higher priority"),
             (self.self_collisions, "steps of particles had no self-collision, for lack of room"),
             (self.left_out, "particles were left out of a view, for lack of room"),
         ];
@@ -41,7 +49,7 @@ impl Losses {
     }
 
     pub(super) fn particles(&self) -> u64 {
-        self.births + self.children + self.capped
+        self.births + self.children + self.evicted + self.capped
     }
 }
 
@@ -49,6 +57,7 @@ impl std::ops::AddAssign for Losses {
     fn add_assign(&mut self, other: Self) {
         self.births += other.births;
         self.children += other.children;
+        self.evicted += other.evicted;
         self.self_collisions += other.self_collisions;
         self.left_out = self.left_out.max(other.left_out);
         self.seconds += other.seconds;
@@ -56,7 +65,7 @@ impl std::ops::AddAssign for Losses {
     }
 }
 
-/// The losses that only a back end can count, which are those of children.
+/// The losses that only a back end can count.
 #[derive(Clone, Default)]
 pub(super) struct FoundLosses {
     pub by_instance: BTreeMap<InstanceId, Losses>,
@@ -99,7 +108,7 @@ impl World {
 }
 
 impl<B: Backend + ?Sized> Scene<B> {
-    /// All that has been lost so far, by instances that are gone too. On the GPU, lost children are
+    /// All that has been lost so far, by instances that are gone too. What the GPU counts is
     /// known some frames late.
     pub fn losses(&self) -> Losses {
         let mut losses = self.world.running.losses;

@@ -37,6 +37,12 @@ pub(crate) fn sprite_scale(linear: DMat3) -> f64 {
     x.min(y).max(x.max(y).min(z))
 }
 
+/// At least the most that a transform lengthens any vector, and just that if it has no shear.
+pub(crate) fn stretch_of(linear: DMat3) -> f64 {
+    let products = (linear.transpose() * linear).abs();
+    (products.x_axis + products.y_axis + products.z_axis).max_element().sqrt()
+}
+
 impl From<[[f32; 4]; 4]> for Matrix {
     fn from(columns: [[f32; 4]; 4]) -> Self {
         Self(columns)

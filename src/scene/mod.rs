@@ -1,7 +1,7 @@
 //! Instances, clocks and pages: what is to happen in each step.
 //!
 //! The host decides in integers who is born when and in which slot, and writes that down as a
-//! plan. A back end does the work for each particle, and never answers back.
+//! plan. A back end does the work for each particle, and nothing waits for what it finds.
 
 pub(crate) mod camera;
 pub(crate) mod census;
@@ -12,6 +12,7 @@ mod emitter;
 mod events;
 mod instance;
 mod library;
+mod loader;
 mod losses;
 pub(crate) mod matrix;
 mod motion;
@@ -22,16 +23,17 @@ mod pool;
 mod pose;
 pub(crate) mod reports;
 mod ring;
+mod rounds;
 mod schedule;
 mod shapes;
+mod shared_pages;
 mod snapshot;
+mod supply;
 #[cfg(test)]
 mod tests;
 mod track;
 mod warnings;
 mod world;
-
-use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
@@ -40,6 +42,8 @@ pub(crate) use draw_list::{DrawList, Group};
 pub(crate) use emitter::EmitterInstance;
 pub use events::{Event, EventKind, Status};
 pub(crate) use instance::Instance;
+pub(crate) use loader::PipelineMaker;
+pub use loader::{CompiledEffect, Loader};
 pub use losses::Losses;
 pub use options::{Controls, Options, Spawn};
 pub(crate) use pose::Pose;
@@ -49,11 +53,11 @@ pub use snapshot::Snapshot;
 pub(crate) use warnings::ViewInputs;
 pub(crate) use world::World;
 
+use self::supply::Supply;
 use self::{camera::SceneCamera, plan::Work, reports::ReadbackQueue};
 use self::{motion::Motion, pass_data::PassData, plan::Plan, pool::Pool, ring::Ring, track::Track};
-use crate::compile::EmitterProgram;
+
 use crate::error::{Error, check_range};
-use crate::shared::*;
 
 /// Bounds the memory of steps that are planned but not yet done.
 const MAX_PLAN_BYTES: usize = 1 << 30;
@@ -76,21 +80,6 @@ pub trait Backend: Engine + Send + Sync {}
 /// What a scene asks of its back end.
 pub(crate) trait Engine {
     fn check_tables(&self, _sizes: TableSizes) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Makes the kernels that an emitter needs, with this variant for its steps.
-    fn get_ready_for(&mut self, _: &EmitterProgram, _steps: Option<Variant>) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Makes the pipelines that any view can need, given the emitters of each effect and all of
-    /// the scene's.
-    fn get_ready_to_draw(
-        &mut self,
-        _effects: &[&[Arc<EmitterProgram>]],
-        _emitters: &[Arc<EmitterProgram>],
-    ) -> Result<(), Error> {
         Ok(())
     }
 
@@ -138,6 +127,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn set_gravity(&mut self, acceleration: [f32; 3]) -> Result<(), Error> {
         check_range("gravity", acceleration, -1e6..=1e6)?;
         self.world.running.gravity = acceleration.into();
+        self.world.running.note_weather();
         Ok(())
     }
 
@@ -145,6 +135,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn set_wind(&mut self, velocity: [f32; 3]) -> Result<(), Error> {
         check_range("wind", velocity, -1e6..=1e6)?;
         self.world.running.wind = velocity.into();
+        self.world.running.note_weather();
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::Pose;
+use super::matrix::stretch_of;
 use super::track::{Frames, Track};
 use crate::compile::EmitterProgram;
 use crate::effect::Frame;
@@ -23,6 +24,10 @@ pub(crate) struct Motion {
     /// The fields of these names in a plain `Batch`.
     pub origin: Vec3,
     pub scale_pose: u32,
+    /// Where the instance last stood still, and the most that its transform lengthens anything there.
+    /// That is infinite if the host has a hand in its shapes.
+    pub place: DVec3,
+    pub stretch: f64,
     /// Whether all the poses are the same and the fields above are up to date.
     is_at_rest: bool,
     frames: Frames,
@@ -59,13 +64,15 @@ impl Motion {
         let tracks = Box::new(Tracks { own: Track::new(pose), ..Tracks::default() });
         // Close to the origin, positions are the world's own.
         let anchor = if pose.origin.length() > ANCHOR_REACH { pose.origin } else { DVec3::ZERO };
-        Self { anchor, old_anchor: anchor, tracks, ..Self::default() }
+        let (place, stretch) = (pose.origin, stretch_of(pose.linear));
+        Self { anchor, old_anchor: anchor, place, stretch, tracks, ..Self::default() }
     }
 
     /// A fresh motion at the same place, with the same shapes.
     pub fn restarted(&self) -> Self {
         let mut fresh = Self { tracks: self.tracks.clone(), ..Self::new(self.own().latest) };
         fresh.stand_still();
+        fresh.note_place();
         fresh
     }
 
@@ -78,6 +85,16 @@ impl Motion {
             tracks.camera.get_or_insert_with(|| Box::new(Track::new(camera)));
             self.is_at_rest = false;
         }
+    }
+
+    fn note_place(&mut self) {
+        let Tracks { own: Track { latest, .. }, shapes, .. } = &*self.tracks;
+        self.place = latest.origin;
+        self.stretch = if shapes.is_empty() { stretch_of(latest.linear) } else { f64::INFINITY };
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.is_at_rest
     }
 
     pub fn own(&self) -> &Track {
@@ -134,6 +151,7 @@ impl Motion {
 
     pub fn shift(&mut self, offset: DVec3) {
         self.anchor += offset;
+        self.place += offset;
         self.old_anchor += offset;
         self.tracks.for_each(|track| track.shift(offset));
     }
@@ -152,8 +170,12 @@ impl Motion {
         self.frames = Frames::at(now);
     }
 
-    pub fn step_to(&mut self, tick: i64) {
+    /// Notes that a step is due in this frame, whenever it is taken.
+    pub fn note_step(&mut self) {
         self.frames.has_stepped = true;
+    }
+
+    pub fn step_to(&mut self, tick: i64) {
         if self.is_at_rest {
             return;
         }
@@ -177,6 +199,9 @@ impl Motion {
         self.origin = (own.after.origin - self.anchor).as_vec3();
         self.scale_pose = to_short(own.after.scale()) << 16 | kind;
         self.is_at_rest = is_still && self.old_anchor == self.anchor;
+        if self.is_at_rest {
+            self.note_place();
+        }
     }
 
     /// The pose that an emitter's own position and rotation are measured from. `when` picks a time.

@@ -21,6 +21,14 @@ pub struct Options {
     /// Whether particles have the same bits on every adapter and on the CPU, as they do by default.
     /// Without it steps take fewer instructions, and results repeat only on one adapter and driver.
     pub exact_arithmetic: bool,
+    /// Whether instances that no view sees [sleep](crate::Status::asleep), as they do by default.
+    pub sleep: bool,
+    /// The most steps that a seek, a prewarm or a waking instance takes in one `prepare`, besides the
+    /// frame's own. It isn't drawn until it has caught up. By default it catches up at once, as it
+    /// always does on the CPU.
+    pub catch_up_steps: Option<u32>,
+    /// The host's cache for the driver's work, which every pipeline is made with.
+    pub pipeline_cache: Option<wgpu::PipelineCache>,
 }
 
 impl Default for Options {
@@ -31,6 +39,9 @@ impl Default for Options {
             max_particles: None,
             quality: Quality::High,
             exact_arithmetic: true,
+            sleep: true,
+            catch_up_steps: None,
+            pipeline_cache: None,
         }
     }
 }
@@ -87,6 +98,9 @@ pub struct Controls {
     pub rate: f32,
     /// The point in the world that a [launch](crate::effect::Direction::Target) can aim at.
     pub target: [f32; 3],
+    /// Once the [budget](Options::max_particles) is spent, its births take the place of the oldest
+    /// particles of instances whose priority is lower. The default is 0.
+    pub priority: i32,
 }
 
 impl Default for Controls {
@@ -101,6 +115,7 @@ impl Default for Controls {
             speed: 1.0,
             rate: 1.0,
             target: [0.0; 3],
+            priority: 0,
         }
     }
 }

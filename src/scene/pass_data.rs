@@ -39,6 +39,11 @@ impl PassData {
         at
     }
 
+    /// Replaces a record of one word.
+    pub fn set(&mut self, at: u32, record: impl Pod) {
+        self.words[at as usize] = bytemuck::cast(record);
+    }
+
     /// Packs four numbers into each word.
     pub fn push_numbers<'a>(&mut self, numbers: impl ExactSizeIterator<Item = &'a u32>) -> u32 {
         let at = self.words.len();

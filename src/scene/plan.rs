@@ -23,7 +23,7 @@ pub(crate) struct Plan {
     /// The open piece, which ends the work.
     steps: Steps,
     round: Round,
-    /// How many words of scratch self-collision may have in one round.
+    /// How many words of scratch the jobs may have in one round.
     scratch_limit: u32,
     /// How many bytes the open piece may have before births are lost.
     birth_limit: usize,
@@ -53,12 +53,17 @@ struct List {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kernel {
     Rebase,
+    Unfold,
+    Vacate,
     Emit(Variant),
     Spawn(Variant),
     ClearGrid,
     FillGrid,
     SelfCollide,
     Simulate(Variant),
+    ClearCounts,
+    Count,
+    Survey,
     Report,
 }
 
@@ -68,7 +73,7 @@ impl Kernel {
     pub fn variant(self) -> Variant {
         match self {
             Self::Emit(variant) | Self::Spawn(variant) | Self::Simulate(variant) => variant,
-            Self::Rebase => Variant::from(Attributes::all()),
+            Self::Rebase | Self::Vacate => Variant::from(Attributes::all()),
             _ => for_all_emitters(),
         }
     }
@@ -92,7 +97,7 @@ pub(crate) struct Steps {
     pub jobs: Vec<StepJob>,
     pub batches: Vec<Batch>,
     pub data: PassData,
-    /// How much of the scratch self-collision needs, in words.
+    /// How much of the scratch the jobs need, in words.
     pub scratch_end: u32,
     pub listeners: Option<Listeners>,
     /// The camera's depth texture, if a collider reads it.
@@ -114,8 +119,11 @@ impl Steps {
             _ => (self.entries.len(), list.entries.len()),
         };
         let (first, count, births) = (first as u32, count as u32, take(&mut list.births));
-        let kernels =
-            if kernel == Kernel::SelfCollide { &Kernel::OF_SELF_COLLISION[..] } else { &[kernel] };
+        let kernels = match kernel {
+            Kernel::SelfCollide => &Kernel::OF_SELF_COLLISION[..],
+            Kernel::Count => &[Kernel::ClearCounts, Kernel::Count],
+            _ => &[kernel],
+        };
         for &kernel in kernels.iter().filter(|_| count > 0) {
             self.dispatches.push((kernel, Dispatch { first, count, births, ..*common }));
         }
@@ -184,6 +192,11 @@ impl Plan {
         self.earlier_bytes + self.steps.bytes()
     }
 
+    /// Whether the host would learn how many slots it needs if the open piece were done.
+    pub fn awaits_readings(&self) -> bool {
+        self.steps.listeners.iter().flat_map(|it| it.jobs.values()).any(|it| it.survey.is_some())
+    }
+
     /// The open piece must fit a binding, and can't be cut before the round ends.
     pub(super) fn has_room_for_births(&self) -> bool {
         self.steps.bytes() + self.round.batches * size_of::<Batch>() <= self.birth_limit
@@ -230,30 +243,39 @@ impl Plan {
         index
     }
 
-    /// Adds a job that no kernel is run for, so that children can find their parents.
-    pub fn add_parents(&mut self, ring: &Ring, mut job: StepJob) -> u32 {
+    /// Adds a job that no kernel is run for, so that births can find their parents or their slots.
+    pub fn add_lookup(&mut self, ring: &Ring, mut job: StepJob) -> u32 {
         let Steps { jobs, entries, data, .. } = &mut self.steps;
         job.emitter.slots = ring.list(ring.stored(), jobs.len() as u32, entries, data);
         jobs.push(job);
         jobs.len() as u32 - 1
     }
 
-    /// Adds the births of these serial numbers.
-    pub fn add_batch(&mut self, variant: Variant, ring: &Ring, serials: Serials, batch: Batch) {
+    /// Adds the births of these serial numbers. Without a `ring`, the GPU finds their slots.
+    pub fn add_batch(
+        &mut self,
+        variant: Variant,
+        ring: Option<&Ring>,
+        serials: Serials,
+        batch: Batch,
+    ) {
         self.round.batches += 1;
         let list = self.round.list((0, Kernel::Emit(variant)));
         let (first_birth, first_serial) = (list.births, serials.start as u32);
         list.births += (serials.end - serials.start) as u32;
-        let first_entry =
-            ring.list(serials, 0, &mut self.steps.entries, &mut self.steps.data).first_entry;
+        let Steps { entries, data, .. } = &mut self.steps;
+        let first_entry = ring.map_or(0, |ring| ring.list(serials, 0, entries, data).first_entry);
         list.batches.push(Batch { first_birth, first_entry, first_serial, ..batch });
     }
 
-    /// Returns where the words begin in the scratch, or `None` if they would pass its limit.
-    pub(super) fn reserve_scratch(&mut self, words: u64) -> Option<u32> {
+    /// Returns where the words begin in the scratch, or `None` if they would pass `share` of its limit.
+    pub(super) fn reserve_scratch(&mut self, words: u64, share: f64) -> Option<u32> {
         let first = self.round.scratch_words;
         let total = u64::from(first) + words;
-        self.round.scratch_words = total.try_into().ok().filter(|&it| it <= self.scratch_limit)?;
+        self.round.scratch_words = total
+            .try_into()
+            .ok()
+            .filter(|&it| f64::from(it) <= f64::from(self.scratch_limit) * share)?;
         self.steps.scratch_end = self.steps.scratch_end.max(REPORTS_END + self.round.scratch_words);
         Some(REPORTS_END + first)
     }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard};
 
 use glam::DVec3;
 
+use super::emitter::{Mailbox, Reading};
 use super::losses::FoundLosses;
 use super::{Backend, Census, Losses, Scene};
 use crate::InstanceId;
@@ -23,10 +24,10 @@ pub struct ParticleId {
     pub instance: InstanceId,
     /// Its emitter's name.
     pub emitter: Arc<str>,
-    /// How many particles that emitter of that instance had had before it. A sub-emitter numbers
-    /// the slots that it keeps for each parent.
+    /// How many particles that emitter of that instance had had before it. A sub-emitter has a
+    /// run of numbers for each parent.
     pub serial: u64,
-    /// For a slot that holds one child after another: the step of this one's birth.
+    /// Tells apart the children that have one serial number, as those of a parent's collisions do.
     pub generation: Option<u32>,
 }
 
@@ -57,7 +58,7 @@ pub struct ParticleEvent {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ParticleEventKind {
-    /// It struck a collider. Of several in one step, this is the last.
+    /// It struck a collider.
     #[non_exhaustive]
     Collision {
         /// Points away from the surface.
@@ -77,14 +78,16 @@ pub struct ParticleEvents {
     pub missed: u64,
 }
 
+/// What a back end has found in one job, by the `FOUND_` constants.
+pub(crate) type Found = [u32; FOUND_WORDS as usize];
+
 /// What a back end has found in some steps.
 #[derive(Default)]
 pub(crate) struct Findings {
     /// The number of reports, including those that there was no room for.
     pub count: u32,
     pub reports: Vec<Report>,
-    /// For each job, the live children that it replaced.
-    pub losses: Vec<u32>,
+    pub by_job: Vec<Found>,
 }
 
 /// Whose particles a job holds.
@@ -99,12 +102,15 @@ pub(crate) struct Owner {
 }
 
 impl Owner {
-    pub fn id_of(&self, emitter: &EmitterState, offset: u32, born: u32) -> ParticleId {
+    /// `name` is what `name_of` gives.
+    pub fn id_of(&self, emitter: &EmitterState, [serial, generation]: [u32; 2]) -> ParticleId {
+        let first = if emitter.attributes.contains(Attributes::ID) { 0 } else { self.first_serial };
+        let has_generation = emitter.features.contains(Features::SLOT_REUSE) || generation != 0;
         ParticleId {
             instance: self.instance,
             emitter: self.emitter.clone(),
-            serial: self.first_serial + u64::from(offset),
-            generation: emitter.generation(born),
+            serial: first + u64::from(serial),
+            generation: has_generation.then_some(generation),
         }
     }
 }
@@ -117,8 +123,12 @@ pub(crate) struct Listener {
     /// The end of the step, and how fast the effect plays.
     pub tick: i64,
     pub speed: f64,
-    /// Whether the children that it loses make way for an author's `max_count`.
+    /// Whether the particles that it replaces make way for an author's `max_count`.
     pub is_capped: bool,
+    /// Whether those that find no slot are the host's births, and not children.
+    pub has_schedule: bool,
+    /// Where a survey's reading goes, and what the host had to add to it.
+    pub survey: Option<(Mailbox, Reading)>,
 }
 
 /// The jobs whose findings the host wants.
@@ -141,10 +151,18 @@ impl Listeners {
         readbacks.particles.missed += u64::from(findings.count) - events.len() as u64;
         readbacks.particles.events.append(&mut events);
         for (&job, listener) in &self.jobs {
-            let (count, mut losses) = (findings.losses[job as usize].into(), Losses::default());
-            *if listener.is_capped { &mut losses.capped } else { &mut losses.children } = count;
-            if count > 0 {
+            let found = findings.by_job[job as usize];
+            let [replaced, unplaced] =
+                [FOUND_REPLACED, FOUND_UNPLACED].map(|word| u64::from(found[word as usize]));
+            let mut losses = Losses::default();
+            *if listener.is_capped { &mut losses.capped } else { &mut losses.children } += replaced;
+            *if listener.has_schedule { &mut losses.births } else { &mut losses.children } +=
+                unplaced;
+            if replaced + unplaced > 0 {
                 readbacks.losses.add(listener.owner.instance, losses);
+            }
+            if let Some((mailbox, reading)) = &listener.survey {
+                *mailbox.lock() = Some(reading.with(found, listener.owner.first_serial));
             }
         }
     }
@@ -152,7 +170,7 @@ impl Listeners {
     fn event(&self, report: &Report) -> Option<ParticleEvent> {
         let Listener { owner, emitter, tick, speed, .. } = self.jobs.get(&report.job)?;
         Some(ParticleEvent {
-            particle: owner.id_of(emitter, report.offset, report.born),
+            particle: owner.id_of(emitter, [report.serial, report.generation]),
             kind: match report.kind {
                 REPORT_DEATH => ParticleEventKind::Death,
                 _ => ParticleEventKind::Collision { normal: unpack_normal(report.normal).into() },
@@ -166,7 +184,7 @@ impl Listeners {
 
 /// Where read-backs are left for the host, by whichever thread they arrive on.
 #[derive(Clone, Default)]
-pub(crate) struct ReadbackQueue(Arc<Mutex<Readbacks>>);
+pub(crate) struct ReadbackQueue(Arc<Lock<Readbacks>>);
 
 #[derive(Default)]
 pub(super) struct Readbacks {
@@ -177,7 +195,7 @@ pub(super) struct Readbacks {
 
 impl ReadbackQueue {
     pub(super) fn open(&self) -> MutexGuard<'_, Readbacks> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

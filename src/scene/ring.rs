@@ -1,11 +1,11 @@
 //! The slots of one emitter: a queue of pages in which each serial number has a known place.
 //!
-//! The host never learns when a particle dies. It does know when each must be dead, and gives pages
-//! back then.
+//! The host knows when each particle must be dead, and gives pages back then, or sooner if a survey
+//! finds them dead. A few particles take only a part of a page, in which they go round and round.
 
 use std::collections::VecDeque;
 
-use super::{Losses, PassData, Pool};
+use super::{Losses, PassData, Pool, Supply};
 use crate::compile::Timing;
 use crate::effect::Overflow;
 use crate::shared::*;
@@ -27,12 +27,25 @@ pub(crate) struct Ring {
     attributes: Attributes,
     /// Each entry is a tick, by which all particles before its serial number are dead.
     expiries: VecDeque<(i64, u64)>,
+    /// The fold of the parts that it takes while its particles fit.
+    fold: u32,
+    /// The parts that it has outgrown in this step, and the end of the serial numbers in them.
+    pub outgrown: Option<Box<(Vec<u32>, u64)>>,
 }
 
 impl Ring {
-    pub fn new(attributes: Attributes, serial: u64) -> Self {
+    pub fn new(attributes: Attributes, fold: u32, serial: u64) -> Self {
         let (pages, expiries) = Default::default();
-        Self { first: serial, stored: serial, next: serial, pages, attributes, expiries }
+        Self {
+            first: serial,
+            stored: serial,
+            next: serial,
+            pages,
+            attributes,
+            expiries,
+            fold,
+            outgrown: None,
+        }
     }
 
     /// The pages that 64 slots take.
@@ -58,8 +71,8 @@ impl Ring {
         serials.start / PAGE * PAGE
     }
 
-    pub fn top_page(&self) -> Option<u32> {
-        self.pages.iter().copied().max()
+    fn is_folded(&self) -> bool {
+        self.pages.front().is_some_and(|page| page >> FOLD_SHIFT > 0)
     }
 
     /// Lists the pages of some stored serial numbers, for the job that will have the index `job`.
@@ -75,7 +88,7 @@ impl Ring {
         let count = if serials.is_empty() { 0 } else { (serials.end - base).div_ceil(PAGE) };
         let first = serials.start / PAGE - self.stored / PAGE;
         entries.extend((first..first + count).map(|index| {
-            let at = index as usize * width;
+            let at = if self.is_folded() { 0 } else { index as usize * width };
             let attribute_pages = data.push_numbers(self.pages.range(at + 1..at + width));
             PageEntry { page: self.pages[at], job, attributes, attribute_pages }
         }));
@@ -99,13 +112,14 @@ impl Ring {
         expired.last().map_or(self.first, |&(_, end)| end)
     }
 
-    fn drop_before(&mut self, serial: u64, pool: &mut Pool) {
+    pub fn drop_before(&mut self, serial: u64, pool: &mut Pool) {
         self.first = self.first.max(serial);
         while self.expiries.front().is_some_and(|&(_, end)| end <= self.first) {
             self.expiries.pop_front();
         }
         if self.first > self.stored {
             let passed = ((self.first / PAGE - self.stored / PAGE) * self.width()) as usize;
+            let passed = if self.is_folded() { 0 } else { passed };
             let freed = if self.first >= self.next { self.pages.len() } else { passed };
             if freed > 0 {
                 pool.give_back(self.pages.drain(..freed));
@@ -129,32 +143,66 @@ impl Ring {
         count: u64,
         timing: &Timing,
         tick: i64,
-        pool: &mut Pool,
+        supply: &mut Supply,
     ) -> (Serials, Losses) {
         let start = self.next;
         let wanted_end = start + self.room_for(count, timing, tick);
         let mut replaced = 0;
-        if let (Some(max), Overflow::ReplaceOldest) = (timing.max_count, timing.overflow) {
-            let oldest_kept = wanted_end.saturating_sub(max);
-            replaced = oldest_kept.saturating_sub(self.first_alive_at(tick));
-            self.drop_before(oldest_kept, pool);
+        let most = timing.max_count.zip(timing.max_slots);
+        if let (Some((max_count, max_slots)), Overflow::ReplaceOldest) = (most, timing.overflow) {
+            let oldest_kept = wanted_end.saturating_sub(max_slots);
+            let oldest_alive = self.first_alive_at(tick).max(start.saturating_sub(max_count));
+            replaced = oldest_kept.saturating_sub(oldest_alive);
+            self.drop_before(oldest_kept, supply.pool);
         }
-        self.extend_to(wanted_end, pool);
+        self.extend_to(wanted_end, supply);
         let (births, capped) = (wanted_end - self.next, replaced + count - (wanted_end - start));
         (start..self.next, Losses { births, capped, ..Losses::default() })
     }
 
     /// Makes slots up to the serial number `end`, or as many as the budget allows.
-    pub fn extend_to(&mut self, end: u64, pool: &mut Pool) {
-        let base = Self::base_of(&self.stored());
-        let room_until = |ring: &Self| base + ring.pages.len() as u64 / ring.width() * PAGE;
-        if end > self.next.max(room_until(self)) {
-            let width = self.width();
-            let wanted = (end - room_until(self)).div_ceil(PAGE).saturating_mul(width);
-            let count = pool.make_room(wanted) / width;
-            self.pages.extend((0..count * width).map(|_| pool.take()));
+    pub fn extend_to(&mut self, end: u64, supply: &mut Supply) {
+        if end <= self.next {
+            return;
         }
-        self.next = self.next.max(end.min(room_until(self)));
+        let (base, width) = (Self::base_of(&self.stored()), self.width());
+        let part_end = self.stored + (PAGE >> self.fold);
+        if self.is_empty() && self.fold > 0 && end <= part_end && supply.make_room(width) == width {
+            self.pages.extend((0..width).map(|_| supply.pool.take(self.fold)));
+        }
+        let is_folded = self.is_folded();
+        let held = if is_folded { 0 } else { self.pages.len() as u64 / width };
+        let wanted =
+            if is_folded && end <= part_end { 0 } else { (end - base).div_ceil(PAGE) - held };
+        let count =
+            if wanted > 0 { supply.make_room(wanted.saturating_mul(width)) / width } else { 0 };
+        let pages_end = base + (held + count) * PAGE;
+        if is_folded && pages_end <= part_end.min(end - 1).max(base) {
+            self.next = end.min(part_end);
+            return;
+        }
+        if is_folded {
+            let parts = Vec::from(std::mem::take(&mut self.pages));
+            match self.outgrown {
+                None => self.outgrown = Some(Box::new((parts, self.next))),
+                Some(_) => supply.pool.give_back(parts),
+            }
+        }
+        self.pages.extend((0..count * width).map(|_| supply.pool.take(0)));
+        self.next = self.next.max(end.min(pages_end));
+    }
+
+    /// Gives back the first page, and returns how many slots in use it had.
+    pub fn shed(&mut self, pool: &mut Pool) -> u64 {
+        let (first, page_end) = (self.stored, Self::base_of(&self.stored()) + PAGE);
+        self.drop_before(if self.is_folded() { self.next } else { page_end.min(self.next) }, pool);
+        self.stored - first
+    }
+
+    /// Gives back all pages, and remembers who would be alive.
+    pub fn release(&mut self, pool: &mut Pool) {
+        pool.give_back(self.pages.drain(..));
+        self.stored = self.next;
     }
 
     /// Leaves out the serial numbers before `serial`, if the ring is empty.

@@ -27,6 +27,8 @@ pub(crate) struct Schedule {
     /// The emitter instance's random key, and how many numbers have been sampled with it.
     key: u32,
     samples: u32,
+    /// The tick of the latest birth that was due, whether or not it found room.
+    pub last_birth: Option<i64>,
 }
 
 /// What the instance adds to the emitter's own rate.
@@ -125,6 +127,20 @@ impl Schedule {
         self.is_running
     }
 
+    /// When a cycle next begins or ends.
+    pub fn next_change(&self) -> Option<i64> {
+        Some(self.cycle_start? + if self.is_running { self.duration? } else { 0 })
+    }
+
+    /// What `phase` will be at a tick that is before the next change.
+    pub fn phase_at(&self, tick: i64) -> f64 {
+        match self.cycle_start.zip(self.duration).filter(|&(_, ticks)| self.is_running && ticks > 0)
+        {
+            Some((start, ticks)) => (tick - start) as f64 * (1.0 / ticks as f64),
+            None => self.phase,
+        }
+    }
+
     fn sample(&mut self, [min, max]: [i64; 2]) -> i64 {
         if min == max {
             return min;
@@ -138,6 +154,7 @@ impl Schedule {
     pub fn burst(&mut self, count: u32, tick: i64) -> Births {
         let siblings = Siblings { burst: self.bursts, size: count, earlier: 0, unmoved: 1.0 };
         self.bursts = self.bursts.wrapping_add(1);
+        self.last_birth = self.last_birth.max((count > 0).then_some(tick));
         let phase = (self.phase, 0.0);
         Births { count: count.into(), from: tick, gain: 1, phase, siblings, ..Births::default() }
     }
@@ -161,6 +178,7 @@ impl Schedule {
             let births =
                 self.births(&timing.flow, start, (from.max(start), end.unwrap_or(to)), drive);
             if births.count > 0 {
+                self.last_birth = Some(births.tick_of(births.count - 1));
                 report(Happening::Births(births));
             }
             if end.is_none() {

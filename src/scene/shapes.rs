@@ -34,7 +34,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         transform: impl Into<Matrix>,
     ) -> Result<(), Error> {
         let pose = pose_of(transform.into())?;
-        let instance = self.world.instance_mut(id)?;
+        let instance = self.world.instance_to_unsettle(id)?;
         let program = emitter_named(instance, emitter)?;
         if !program.settings.shape_transform.movable {
             let cause = format!("`{emitter}` doesn't have `movable` in its `shape_transform`");
@@ -67,7 +67,8 @@ impl<B: Backend + ?Sized> Scene<B> {
                 "the meshes set in a scene may have {MAX_SITES} vertices, edges or triangles in all"
             )));
         }
-        self.world.instance_mut(id)?.motion.shape_mut(&program.name).sites = Some(Arc::new(sites));
+        self.world.instance_to_unsettle(id)?.motion.shape_mut(&program.name).sites =
+            Some(Arc::new(sites));
         Ok(())
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::effects::admit;
 use super::library::Loaded;
 use super::losses::SavedLosses;
 use super::plan::{SavedPool, Work};
@@ -48,17 +47,15 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Instances spawned since are gone, and their handles stay stale. The effects that were loaded
     /// are as they were then, and any loaded since stay.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        self.world.tag().check("snapshot", snapshot.tag)?;
+        let programs: Vec<_> = snapshot.effects.values().map(|loaded| &*loaded.program).collect();
+        self.admit(&programs, &snapshot.running.instances)?;
         let world = &mut self.world;
-        world.tag().check("snapshot", snapshot.tag)?;
-        let mut effects = world.library.effects().clone();
-        effects.extend(snapshot.effects.clone());
-        let loaded = effects.values().map(|loaded| &*loaded.program);
-        admit(&mut self.backend, loaded, &snapshot.running.instances)?;
-
         world.running = snapshot.running.clone();
-        effects.into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));
+        snapshot.effects.clone().into_iter().for_each(|(id, loaded)| world.library.set(id, loaded));
         world.library.invalidate();
         world.new_events.clear();
+        world.has_woken = false;
         world.review_warnings();
         world.plan.push(Work::Restore(snapshot.pool.clone()));
         self.backend.absorb(&mut world.plan);

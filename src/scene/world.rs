@@ -1,24 +1,22 @@
-//! The part of a scene that is the same for every back end, and the loop that steps it.
+//! The part of a scene that is the same for every back end.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::emitter::StepContext;
 use super::instance::{Instance, Ownership};
 use super::library::Library;
 use super::warnings::Warnings;
-use super::{Event, Losses, MAX_PLAN_BYTES, Options, Plan, Pool, ReadbackQueue, SceneCamera, Work};
+use super::{
+    Event, Loader, Losses, Options, PipelineMaker, Plan, Pool, ReadbackQueue, SceneCamera, Work,
+};
 use crate::compile::{EmitterProgram, TICKS_PER_SECOND, to_seconds};
-use crate::effect::{Quality, limits::MAX_SECONDS};
+use crate::effect::limits::MAX_SECONDS;
 use crate::error::{Error, check_range};
 use crate::shared::*;
 
 /// How many updates the pool must be half idle for before it shrinks.
 const TRIM_INTERVAL: u64 = 300;
-
-/// What the steps of one update may add to the plan. A fast effect can ask for 1,500 steps a frame.
-const MAX_CATCH_UP_BYTES: usize = 128 << 20;
 
 /// Limits the sources of zones and obstacles, since a particle that reacts to them visits them all.
 pub(super) const MAX_SOURCES: usize = 256;
@@ -35,11 +33,11 @@ pub(super) fn check_sources(count: usize) -> Result<(), Error> {
 pub(crate) struct World {
     pub(super) step_ticks: u32,
     max_frame_time: f64,
-    pub(super) quality: Quality,
+    pub loader: Loader,
     pub(super) library: Library,
     pub running: Running,
     pub(super) next_instance: u64,
-    pub(super) updates: u64,
+    pub updates: u64,
     /// The index after the last instance that was given a command. Hosts tend to go in order.
     likely_next: usize,
     /// The events that the last update published, and those that the next one will.
@@ -53,6 +51,12 @@ pub(crate) struct World {
     /// Whether instances stay behind when the plan is full, for a caller that will have it done and
     /// come back. Otherwise they lose the time.
     pub keeps_backlog: bool,
+    /// Whether instances may sleep, and whether the last `prepare` had views that they could sleep by.
+    pub sleeps: bool,
+    pub is_watched: bool,
+    pub catch_up_steps: Option<u32>,
+    /// Whether a command waits for an instance to catch up.
+    pub(super) has_woken: bool,
 }
 
 /// What a snapshot holds, besides the particles.
@@ -63,15 +67,32 @@ pub(crate) struct Running {
     pub pool: Pool,
     pub gravity: Vec3,
     pub wind: Vec3,
+    /// The strongest gravity and wind that there have been, which bound where particles can be.
+    pub strongest: [f64; 2],
     pub camera: SceneCamera,
+    /// No instance has ever had a lower priority.
+    pub lowest_priority: i32,
     pub losses: Losses,
+}
+
+impl Running {
+    pub(super) fn note_weather(&mut self) {
+        for (strongest, now) in self.strongest.iter_mut().zip([self.gravity, self.wind]) {
+            *strongest = strongest.max(now.length().into());
+        }
+    }
 }
 
 impl World {
     /// `max_particles` is what the back end can hold.
-    pub fn new(options: &Options, max_particles: u32) -> Result<Self, Error> {
+    pub fn new(
+        options: &Options,
+        max_particles: u32,
+        pipelines: Option<Arc<dyn PipelineMaker>>,
+    ) -> Result<Self, Error> {
         check_range("step rate", [options.step_rate], 1.0..=1000.0)?;
         check_range("longest frame time", [options.max_frame_time], 1e-3..=3600.0)?;
+        check_range("catch-up steps", options.catch_up_steps, 1.0..=1e9)?;
         let budget = options.max_particles.unwrap_or(max_particles);
         if budget > max_particles {
             let cause =
@@ -79,12 +100,23 @@ impl World {
             return Err(Error::Limit(cause));
         }
         let (pool, gravity) = (Pool::new(budget.div_ceil(PAGE_SIZE)), Vec3::new(0.0, -9.81, 0.0));
+        let step_ticks = (TICKS_PER_SECOND as f64 / f64::from(options.step_rate)).round() as u32;
+        let library = Library::new();
+        // Only a GPU has a `prepare` to put steps off until.
+        let has_prepare = pipelines.is_some();
         Ok(Self {
-            step_ticks: (TICKS_PER_SECOND as f64 / f64::from(options.step_rate)).round() as u32,
+            step_ticks,
+            sleeps: options.sleep && has_prepare,
+            catch_up_steps: options.catch_up_steps.filter(|_| has_prepare),
             max_frame_time: options.max_frame_time,
-            quality: options.quality,
-            running: Running { pool, gravity, ..Running::default() },
-            library: Library::new(),
+            loader: Loader::new(options.quality, step_ticks, library.tag, pipelines),
+            running: Running {
+                pool,
+                gravity,
+                strongest: [gravity.length().into(), 0.0],
+                ..Running::default()
+            },
+            library,
             plan: Plan::new(max_particles),
             ..Self::default()
         })
@@ -101,6 +133,11 @@ impl World {
     /// The emitters of the loaded effects, and those that only old particles still use.
     pub fn emitters(&self) -> impl Iterator<Item = &EmitterProgram> {
         self.library.emitters(&self.running.instances).map(|emitter| &**emitter)
+    }
+
+    /// The emitters of each loaded effect.
+    pub fn effects(&self) -> Vec<&[Arc<EmitterProgram>]> {
+        self.library.programs().map(|program| &program.emitters[..]).collect()
     }
 
     pub fn max_frame_time(&self) -> f64 {
@@ -125,23 +162,29 @@ impl World {
         index.filter(is_held).ok_or(Error::StaleInstance(id))
     }
 
-    /// Finds an instance and finishes its pending seek, so that a command applies after that.
+    /// Finds an instance for a command.
     #[inline]
-    pub(super) fn find_caught_up(&mut self, id: InstanceId) -> Result<usize, Error> {
+    pub(super) fn find_to_command(&mut self, id: InstanceId) -> Result<usize, Error> {
         let index = self.find(id)?;
-        let instance = &self.running.instances[index];
-        if instance.clock > 0 && instance.is_behind() {
-            self.catch_up(index..index + 1, |_| {});
-        }
+        self.begin_seek(index);
         self.likely_next = index + 1;
         Ok(index)
     }
 
     pub(super) fn update(&mut self, seconds: f64) {
+        if std::mem::take(&mut self.has_woken) {
+            self.plan_owed_steps();
+        }
         let passed = if self.is_stalled { 0.0 } else { seconds.min(self.max_frame_time) };
         let (dropped, mut too_fast) = ((seconds - passed).min(MAX_SECONDS), 0.0f64);
-        let all = 0..self.running.instances.len();
-        self.catch_up(all, |instance| too_fast = too_fast.max(instance.pass_time(passed, dropped)));
+        let updates = self.updates;
+        self.plan_steps(|instance, pool| {
+            too_fast = too_fast.max(instance.pass_time(passed, dropped));
+            // Sleepers take turns to let go of what they no longer need.
+            if instance.is_asleep() && (updates + instance.id.0).is_multiple_of(64) {
+                instance.skip_ahead(pool);
+            }
+        });
         self.running.losses.seconds += dropped + too_fast;
         self.remove_where(Instance::is_done);
         self.updates += 1;
@@ -153,82 +196,32 @@ impl World {
         self.events.append(&mut self.new_events);
     }
 
-    /// Plans the steps that instances are owed though no time has passed: a new one's first, and
-    /// those of a seek. Whatever looks at particles calls this first.
-    pub fn plan_owed_steps(&mut self) {
-        self.catch_up(0..self.running.instances.len(), |_| {});
-    }
-
+    /// Whether steps are due that wait for nothing but room in the plan.
     pub fn is_behind(&self) -> bool {
-        self.running.instances.iter().any(Instance::is_behind)
-    }
-
-    /// Calls `begin` on each of these instances, and steps it up to its clock. This goes in rounds,
-    /// so that the number of dispatches doesn't grow with the number of instances, and a page that
-    /// one instance frees is not in use later in the plan than another takes it.
-    fn catch_up(&mut self, range: Range<usize>, mut begin: impl FnMut(&mut Instance)) {
-        let step_seconds = self.step_seconds();
-        if let Some(tables) = self.library.rebuild(&mut self.running.instances, step_seconds) {
-            self.plan.push(Work::Tables(tables));
-        }
-        let Running { instances, pool, gravity, wind, camera, losses } = &mut self.running;
-        let (gravity, wind, step_ticks) = (*gravity, *wind, self.step_ticks);
-        let dispatch =
-            Dispatch { gravity, wind, step_ticks, camera: camera.collision, ..Dispatch::default() };
-        let (mut capacity, depth) = (pool.capacity(), camera.depth.as_ref());
-        self.plan.expect_depth(depth);
-        let (plan, events, queue) = (&mut self.plan, &mut self.new_events, &self.queue);
-        let admitted = Vec::new();
-        let context =
-            &mut StepContext { pool, plan, events, queue, camera, losses, gravity, wind, admitted };
-        let mut end_round = |instances: &[Instance], context: &mut StepContext| {
-            if context.pool.capacity() > capacity {
-                capacity = context.pool.capacity();
-                context.plan.grow_pool(capacity);
-            }
-            context.plan.end_round(dispatch, instances.iter().flat_map(Instance::sources), depth);
-        };
-
-        let (mut behind, mut granted) = (Vec::new(), context.planned_bytes());
-        for index in range {
-            begin(&mut instances[index]);
-            if instances[index].step(context) {
-                behind.push(index);
-            }
-        }
-        end_round(instances, context);
-        while !behind.is_empty() {
-            // The cost of a seek was checked when it was asked for.
-            if behind.iter().any(|&index| instances[index].is_seeking()) {
-                granted = context.planned_bytes();
-            }
-            if context.planned_bytes() > (granted + MAX_CATCH_UP_BYTES).min(MAX_PLAN_BYTES) {
-                if !self.keeps_backlog {
-                    let dropped = behind.into_iter().map(|index| instances[index].drop_backlog());
-                    context.losses.seconds += dropped.fold(0.0, f64::max);
-                }
-                return;
-            }
-            behind.retain(|&index| instances[index].step(context));
-            end_round(instances, context);
-        }
+        self.running
+            .instances
+            .iter()
+            .any(|instance| instance.is_behind() && !instance.is_deferred())
     }
 
     pub(super) fn remove_where(&mut self, is_removed: impl Fn(&Instance) -> bool) {
         let Running { instances, pool, .. } = &mut self.running;
         for mut instance in instances.extract_if(.., |instance| is_removed(instance)) {
-            instance.clear(pool);
             pool.expected = pool.expected.saturating_sub(instance.expected_pages());
+            instance.clear(pool);
         }
     }
 
-    pub(super) fn trim_pool(&mut self) {
+    pub(super) fn expect_pages(&mut self) {
         let Running { instances, pool, .. } = &mut self.running;
         pool.expected = instances.iter().map(Instance::expected_pages).sum();
-        let emitters = instances.iter().flat_map(|instance| &instance.emitters);
-        let top = emitters.filter_map(|emitter| emitter.ring.top_page()).max();
+    }
+
+    pub(super) fn trim_pool(&mut self) {
+        self.expect_pages();
+        let pool = &mut self.running.pool;
         let before = pool.capacity();
-        pool.trim(top.map_or(0, |page| page + 1));
+        pool.trim();
         if pool.capacity() != before {
             self.plan.push(Work::Resize(pool.capacity()));
         }

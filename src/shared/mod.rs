@@ -7,8 +7,9 @@ macro_rules! describe {
 
 mod ids;
 mod layout;
+mod lock;
 mod math;
 mod packing;
 mod random;
 
-pub use self::{ids::*, layout::*, math::*, packing::*, random::*};
+pub use self::{ids::*, layout::*, lock::*, math::*, packing::*, random::*};

@@ -20,10 +20,16 @@ impl ViewUniforms {
         [x, w * self.viewport.x - x, y, w * self.viewport.y - y]
     }
 
+    /// Those, and the near and far planes.
+    pub fn planes(&self) -> [Vec4; 6] {
+        let ([a, b, c, d], w) =
+            (self.edge_planes(), Vec4::new(0.0, 0.0, self.w_row.x, self.w_row.y));
+        [a, b, c, d, self.depth_row, w - self.depth_row]
+    }
+
     /// `ball` is a centre and a radius in view space.
     pub fn is_in_view(&self, ball: Vec4) -> bool {
-        let w = Vec4::new(0.0, 0.0, self.w_row.x, self.w_row.y);
-        self.edge_planes().into_iter().chain([self.depth_row, w - self.depth_row]).all(|plane| {
+        self.planes().into_iter().all(|plane| {
             dot(plane.xyz(), ball.xyz()) + plane.w + ball.w * plane.xyz().length() >= 0.0
         })
     }

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::camera::Camera;
+use super::sight::Sight;
 use crate::compile::{DrawKey, Layer};
 use crate::scene::{DrawList, EmitterInstance, Group, Instance, Serials, World};
 use crate::shared::*;
@@ -41,9 +42,9 @@ impl World {
     }
 
     fn for_each_emitter(&self, camera: &Camera, list: &mut DrawList, add: impl Fn(&mut Lister)) {
-        let mut pages_ahead = self.running.pool.used();
+        let (mut pages_ahead, sight) = (self.running.pool.used(), &Sight::new(camera, self));
         for (owner, instance) in self.running.instances.iter().enumerate() {
-            if instance.controls.hidden || instance.controls.layers & camera.layers == 0 {
+            if instance.has_backlog() || sight.gap(instance) > 0.0 {
                 continue;
             }
             let origin = camera.to_view.transform_point3(instance.motion.anchor).as_vec3();
@@ -52,6 +53,7 @@ impl World {
                     pages_ahead -= emitter.ring.page_count();
                     add(&mut Lister {
                         camera,
+                        sight,
                         list,
                         owner,
                         instance,
@@ -93,6 +95,7 @@ fn sort_groups(list: &mut DrawList) {
 /// Adds one emitter of one instance to a view's list.
 struct Lister<'a> {
     camera: &'a Camera,
+    sight: &'a Sight<'a>,
     list: &'a mut DrawList,
     owner: usize,
     instance: &'a Instance,
@@ -120,7 +123,7 @@ impl Lister<'_> {
         let Some(draw_key) = draw_key.filter(|_| self.may_see()) else { return };
         match style.role {
             ROLE_NONE => {}
-            ROLE_SPRITE => self.add(stored, ROLE_SPRITE, draw_key),
+            ROLE_SPRITE => self.add_sprites(stored, draw_key),
             ROLE_RIBBON => self.add_ribbons(draw_key),
             role => _ = self.add_primitives(stored, role, draw_key),
         }
@@ -128,6 +131,11 @@ impl Lister<'_> {
 
     fn may_see(&self) -> bool {
         let (program, to_view) = (&self.emitter.program, &self.camera.to_view);
+        if self.instance.emitters.len() > 1
+            && self.sight.gap_to(self.instance, &program.extent) > 0.0
+        {
+            return false;
+        }
         if !program.style.has(MaterialFlags::BOUNDS) {
             return true;
         }
@@ -162,7 +170,7 @@ impl Lister<'_> {
             self.list.add((self.owner, self.instance), index, parent.ring.stored(), self.origin);
             self.list.jobs.len() as u32 - 1
         });
-        let serials = self.fitting(emitter.ring.stored());
+        let serials = self.fitting(emitter.ring.stored(), true);
         let (first_parent, first_in_group) =
             emitter.parent_link(&serials, parent.map(|(_, parent)| &parent.ring));
         if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
@@ -177,8 +185,12 @@ impl Lister<'_> {
     }
 
     /// Keeps the newest serial numbers that there is room for, and counts the rest as left out.
-    fn fitting(&mut self, serials: Serials) -> Serials {
-        let spare_primitives = self.camera.max_primitives - self.list.primitives;
+    fn fitting(&mut self, serials: Serials, has_primitives: bool) -> Serials {
+        let spare_primitives = if has_primitives {
+            self.camera.max_primitives - self.list.primitives
+        } else {
+            u32::MAX
+        };
         let (pages, page) =
             (self.spare_pages().min(spare_primitives / PAGE_SIZE), PAGE_SIZE.into());
         let first_page = serials.end.div_ceil(page).saturating_sub(pages.into());
@@ -187,15 +199,35 @@ impl Lister<'_> {
         start..serials.end
     }
 
+    fn add_sprites(&mut self, wanted: Serials, key: DrawKey) {
+        // Other emitters keep room for their sprites, so only the list's own length limits these.
+        self.pages_ahead = 0;
+        let serials = self.fitting(wanted, false);
+        if !serials.is_empty() {
+            self.add(serials, ROLE_SPRITE, key);
+        }
+    }
+
     fn add_primitives(&mut self, wanted: Serials, role: u32, key: DrawKey) -> Option<&mut DrawJob> {
-        let serials = Some(self.fitting(wanted)).filter(|serials| !serials.is_empty())?;
+        let serials = Some(self.fitting(wanted, true)).filter(|serials| !serials.is_empty())?;
         let (first_primitive, first_entry) = (self.list.primitives, self.list.entries.len());
         let (motion, program) = (&self.instance.motion, &self.emitter.program);
         self.add(serials, role, key);
         self.list.primitives += (self.list.entries.len() - first_entry) as u32 * PAGE_SIZE;
 
+        let page = self.list.entries[self.list.jobs.last()?.emitter.slots.first_entry as usize];
+        // A shared page has its primitives from when its first job was listed.
+        let has_new_page = self.list.entries.len() > first_entry;
+        let first_primitive = if has_new_page {
+            first_primitive
+        } else {
+            self.list.jobs[page.job as usize].first_primitive
+        };
         let job = self.list.jobs.last_mut()?;
-        let of_kernel = &mut self.list.flags_by_kernel[DrawList::kernel_for(role)?];
+        let of_kernel = match page.page {
+            NEVER => &mut self.list.shared.primitive_flags,
+            _ => &mut self.list.flags_by_kernel[DrawList::kernel_for(role)?],
+        };
         *of_kernel.get_or_insert_default() |= program.style.material.flags;
         let home = motion.frame_of(program, |track| track.shown()).point(program.settings.position);
         job.first_primitive = first_primitive;
@@ -225,7 +257,13 @@ impl Lister<'_> {
             list.groups[group].flags |= emitter.program.style.draw_flags();
         }
         list.groups[group].slots += slots;
+        let is_shared = emitter.program.shares_pages
+            && slots <= PAGE_SIZE / 2
+            && emitter.born_with.slots_per_parent() == 0;
         list.add((self.owner, self.instance), self.index, serials, self.origin);
+        if is_shared {
+            list.share_last_job((emitter.row, role));
+        }
         if let Some(job) = list.jobs.last_mut() {
             (job.role, job.group) = (role, group as u32);
         }

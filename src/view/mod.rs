@@ -6,6 +6,7 @@ mod environment;
 pub(crate) mod lighting;
 mod listing;
 mod scene_camera;
+mod sight;
 pub(crate) mod targets;
 
 use glam::Vec3;

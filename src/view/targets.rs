@@ -19,6 +19,9 @@ pub struct Targets {
     pub depth: Option<TextureFormat>,
     /// The samples in a pixel, which is 1 for no MSAA.
     pub samples: u32,
+    /// The [`reversed_z`](crate::View::reversed_z) of their views, if the host knows it. That halves
+    /// the pipelines to be made. A view that differs makes its own in `prepare`.
+    pub reversed_z: Option<bool>,
 }
 
 /// Targets that a scene has pipelines for. The default is those that it was made with.
@@ -30,12 +33,18 @@ pub struct TargetsId(pub(crate) usize, pub(crate) SceneTag);
 impl Targets {
     /// One colour attachment, with no depth and no MSAA.
     pub fn new(color: TextureFormat) -> Self {
-        Self { color: Some(color), other_colors: Vec::new(), depth: None, samples: 1 }
+        Self {
+            color: Some(color),
+            other_colors: Vec::new(),
+            depth: None,
+            samples: 1,
+            reversed_z: None,
+        }
     }
 
     /// A shadow map.
     pub fn depth_only(depth: TextureFormat) -> Self {
-        Self { color: None, other_colors: Vec::new(), depth: Some(depth), samples: 1 }
+        Self { color: None, ..Self::new(depth).depth(depth) }
     }
 
     /// Sets [`depth`](field@Self::depth).
@@ -48,6 +57,12 @@ impl Targets {
     #[must_use]
     pub fn samples(self, samples: u32) -> Self {
         Self { samples, ..self }
+    }
+
+    /// Sets [`reversed_z`](field@Self::reversed_z).
+    #[must_use]
+    pub fn reversed_z(self, is_reversed: bool) -> Self {
+        Self { reversed_z: Some(is_reversed), ..self }
     }
 
     pub(crate) fn color_states(&self, blend: BlendState) -> Vec<Option<ColorTargetState>> {

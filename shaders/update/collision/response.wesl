@@ -2,9 +2,9 @@
 
 import package::shared::emitter::{SPENT_DIE, SPENT_PASS, SPENT_STICK, Response};
 import package::shared::particle::{Impact, ParticleState};
-import package::shared::step::{EmitterState, LinearForce};
+import package::shared::step::{MAX_CONTACTS, EmitterState, LinearForce};
 import package::shared::tables::CHANNEL_COLLIDES;
-import package::shared::variant::{FEATURE_OBSTACLES, FEATURE_SPIN};
+import package::shared::variant::{FEATURE_IMPACT_LOG, FEATURE_OBSTACLES, FEATURE_SPIN};
 import package::common::analytic::{analytic_flight, flight};
 import package::common::appearance::size_at;
 import package::common::bindings::emitter_params;
@@ -15,14 +15,11 @@ import package::common::rotation::{NO_ROTATION, compose, conjugate, nlerp, norma
     twist_of};
 import package::common::value::{Moment, evaluate};
 import package::update::collision::escape::{Exit, find_exit};
+import package::update::collision::impact_log::log_impact;
 import package::update::collision::probe::probe_solid;
 import package::update::collision::stick::attachment_at;
 import package::update::collision::sweep::{Contact, Path, first_contact, flight_along};
 import package::update::job::{job, step_seconds_of};
-
-// This is enough to come to rest in a corner. A particle that needs more loses the rest of its
-// step.
-const MAX_CONTACTS = 6u;
 
 fn collides(particle: ParticleState) -> bool {
     let collision = &emitter_params[job.emitter.row].collision;
@@ -226,6 +223,9 @@ fn fly_among_colliders(before: ParticleState, whole: Path, leg: vec2u, moment: M
         has_turned = true;
         let sticks = is_spent && collision.spent == SPENT_STICK;
         particle.heading = normalize_or(incoming, particle.heading);
+        if FEATURE_IMPACT_LOG && particle.history.impacts != before.history.impacts {
+            log_impact(particle.history.impacts - before.history.impacts - 1u, particle.impact);
+        }
         particle.impact = Impact(path.position, age, select(path.velocity + path.drift, contact.velocity, sticks), pack_normal(contact.normal));
         particle.history.impacts += 1u;
         if reaction.kills || (is_spent && collision.spent == SPENT_DIE) {

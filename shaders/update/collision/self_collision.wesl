@@ -80,7 +80,7 @@ fn contact_response(offset: u32) -> Flight {
 fn add_contact(sum: Flight, body: Body, other: Body, normal: vec3f, overlap: f32) -> Flight {
     let emitter = job.emitter;
     let params = &emitter_params[emitter.row];
-    let gravity = params.acceleration + dispatch.gravity * params.gravity;
+    let gravity = params.acceleration + job.gravity * params.gravity;
     let up = -normalize_or(gravity, vec3f(0.0));
     let fall = magnitude(gravity) * step_seconds_of(emitter);
     let slow = fall * 6.0;

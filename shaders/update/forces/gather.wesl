@@ -22,12 +22,12 @@ import package::update::forces::pull::{Stride, stride_of};
 import package::update::forces::turbulence::sample_turbulence;
 import package::update::forces::vortex::vortex_force;
 import package::update::forces::zones::zone_forces;
-import package::update::job::{dispatch, effect_space, job};
+import package::update::job::{effect_space, job};
 
 // A flight of `seconds` begins at `start`. The forces are read halfway, which `moment` is.
 fn gather_forces(particle: ParticleState, start: vec3f, moment: Moment, seconds: f32) -> LinearForce {
     let params = &emitter_params[job.emitter.row];
-    let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
+    let of_scene = job.gravity * params.gravity + job.wind * params.scene_wind;
     var sum = LinearForce(params.acceleration + of_scene, params.drag);
     let position = start + particle.velocity * (0.5 * seconds);
     var stride: Stride;
@@ -45,11 +45,11 @@ fn gather_forces(particle: ParticleState, start: vec3f, moment: Moment, seconds:
         if is_acceleration(force.kind) {
             sum.acceleration += vector_in_world(load_vector_force(force.at), particle.orientation, moment);
         } else if is_gravity(force.kind) {
-            sum.acceleration += dispatch.gravity * evaluate(load_scalar_force(force.at).amount, moment);
+            sum.acceleration += job.gravity * evaluate(load_scalar_force(force.at).amount, moment);
         } else if is_drag(force.kind) {
             let drag = load_drag_force(force.at);
             let rate = evaluate(drag.rate, moment);
-            sum.acceleration += (evaluate_vector(drag.wind, moment) + dispatch.wind * evaluate(drag.scene_wind, moment)) * rate;
+            sum.acceleration += (evaluate_vector(drag.wind, moment) + job.wind * evaluate(drag.scene_wind, moment)) * rate;
             sum.drag += rate;
         } else if is_thrust(force.kind) {
             let to_standstill = magnitude(particle.velocity) * (1.0 / max(seconds, 1e-9));

@@ -1,5 +1,6 @@
 #[cfg(feature = "importers")]
 mod import;
+mod stamp;
 #[cfg(all(test, feature = "importers"))]
 mod tests;
 
@@ -9,6 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use self::stamp::Stamp;
 use super::limits::MAX_TEXT_BYTES;
 use super::{EffectError, Problem, presets};
 use crate::assets::field::{ImportOptions, Imported, VectorField};

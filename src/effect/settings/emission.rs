@@ -20,8 +20,8 @@ settings! {
         delay: Span = Span::default(), SECONDS;
         /// The time from the start of one cycle to the start of the next. Without it there is one.
         period: Option<Span> as Span = None, PERIOD;
-        /// The most particles at a time, or for a sub-emitter, of each parent. Each holds its
-        /// place for the longest possible lifetime.
+        /// The most particles at a time, or for a sub-emitter, of each parent. Only the living count,
+        /// except in a `ribbon` or with `linger`, where each does for the longest lifetime.
         max_count: Option<u32> = None, CAPACITY;
         /// What happens to a birth beyond `max_count`.
         overflow: Overflow = Overflow::ReplaceOldest;
@@ -33,6 +33,17 @@ settings! {
         of: String = String::new();
         /// The share of events that have children.
         chance: Value = 1.0.into(), FRACTION.per_emitter();
+        /// Fewer particles are born the further the instance is from the camera.
+        thinning: Option<Thinning> = None;
+    }
+
+    /// How births thin out with the instance's distance from the
+    /// [camera](crate::Scene::set_camera). Particles that are alive live out their time.
+    pub struct Thinning {
+        /// All births are made up to the first distance, and only `least` of them from the second.
+        distance: Span = [20.0, 100.0].into(), LENGTH;
+        /// The share of births that is left far away. At 0 the emitter is off there.
+        least: f64 = 0.0, FRACTION;
     }
 }
 
@@ -57,6 +68,15 @@ choices! {
         Collision = "collision",
         /// The parent dies of age, on a collider or on arrival.
         Death = "death",
+    }
+}
+
+impl Thinning {
+    pub(crate) fn share_at(&self, distance: f64) -> f64 {
+        let [near, far] = self.distance.0;
+        let gone =
+            if distance >= far { 1.0 } else { (distance - near).max(0.0) / (far - near).max(1e-9) };
+        1.0 - gone * (1.0 - self.least)
     }
 }
 

@@ -115,12 +115,29 @@ impl Emitter {
         emitters.iter().enumerate().map(|(index, emitter)| emitter.name_at(index)).collect()
     }
 
+    /// Whether a particle can die before its sampled lifetime is over.
+    pub(crate) fn can_kill(&self) -> bool {
+        let kills = |collider: &Collider| {
+            matches!(collider, Collider::Bounds(_) | Collider::Obstacles(_))
+                || collider.response().is_some_and(|response| response.kill)
+        };
+        self.colliders.iter().any(kills)
+            || self.collision.max_bounces.is_some()
+            || self.forces.iter().any(|force| matches!(force, Force::Attract(goal) if goal.kill))
+            || self.custom.is_some()
+    }
+
     /// Whether it has a collider that particles can strike.
     pub(crate) fn has_surfaces(&self) -> bool {
         self.colliders.iter().any(|collider| collider.response().is_some())
     }
 
     pub(crate) fn reads_camera(&self) -> bool {
+        self.emission.thinning.is_some() || self.follows_camera()
+    }
+
+    /// Whether more than the camera's distance matters to its particles.
+    pub(crate) fn follows_camera(&self) -> bool {
         let is_of_camera = |collider: &Collider| {
             matches!(
                 collider,

@@ -4,7 +4,7 @@ mod hostile;
 
 use self::hostile::Hostile;
 use super::*;
-use crate::gpu::Context;
+use crate::gpu::Compiler;
 use crate::gpu::sort::SortKind;
 use crate::testing::device;
 use crate::{Effect, Image, Spawn};
@@ -19,7 +19,7 @@ const SMOKE: &str = r#"{ "emitters": [{
     "color": [[1, 0, 0, 0.8], [0, 0, 1, 0.8]]
 }] }"#;
 
-/// Makes a `Context::edit_source` that replaces a piece of text wherever it is.
+/// Makes a `Compiler::edit_source` that replaces a piece of text wherever it is.
 macro_rules! replacing {
     ($old:literal, $new:literal) => {
         |source: String| source.replace($old, $new)
@@ -49,13 +49,13 @@ fn check(
     effect: &str,
     sort: SortKind,
     options: &Options,
-    edit: impl Fn(&mut Context),
+    edit: impl Fn(&mut Compiler),
 ) -> (Report, Comparison) {
     let device = device();
     let gpu = Offscreen::with(&device, |targets| {
-        let mut context = Context::new(&device);
-        edit(&mut context);
-        Scene::with_context(context, sort, targets, options)
+        let mut compiler = Compiler::new(&device, options);
+        edit(&mut compiler);
+        Scene::with_compiler(compiler, sort, targets, options)
     });
     let mut parity = Parity::around(gpu.unwrap()).unwrap();
     let effect = parity.scene().load(&Effect::from_json(effect).unwrap()).unwrap();
@@ -67,11 +67,11 @@ fn check(
 }
 
 fn check_with(sort: SortKind, edit_source: fn(String) -> String) -> (Report, Comparison) {
-    check(SMOKE, sort, &Options::default(), |context| context.edit_source = edit_source)
+    check(SMOKE, sort, &Options::default(), |compiler| compiler.edit_source = edit_source)
 }
 
 fn report_under(effect: &str, options: &Options, edit_module: fn(&mut naga::Module)) -> Report {
-    check(effect, SortKind::Runs, options, |context| context.edit_module = edit_module).0
+    check(effect, SortKind::Runs, options, |compiler| compiler.edit_module = edit_module).0
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn untouched_shaders_pass_with_either_sort() {
 #[test]
 fn a_flipped_sign_is_caught_in_the_first_step_that_it_acts_in() {
     let flip = replacing!("+ gained * decay.first", "- gained * decay.first");
-    let (report, _) = check(SMOKE, SortKind::Runs, &fast(), |context| context.edit_source = flip);
+    let (report, _) = check(SMOKE, SortKind::Runs, &fast(), |compiler| compiler.edit_source = flip);
     assert_eq!(report.mismatch.map(|it| it.check), Some(Check::SingleStep));
     let mismatch = mismatch_with(flip);
     assert_eq!((mismatch.check, mismatch.step), (Check::SingleStep, 1));
@@ -141,7 +141,8 @@ fn a_tiny_drift_is_caught_at_once_or_without_exact_arithmetic_in_the_long_run() 
         "particle.position += whole.moved + vec3f(select(0.0, 3e-5, job.step > 5u), 0.0, 0.0);"
     );
     assert_eq!(mismatch_with(drift).step, 6);
-    let (report, _) = check(SMOKE, SortKind::Runs, &fast(), |context| context.edit_source = drift);
+    let (report, _) =
+        check(SMOKE, SortKind::Runs, &fast(), |compiler| compiler.edit_source = drift);
     let mismatch = report.mismatch.expect("the fault went unnoticed");
     assert_eq!((mismatch.check, mismatch.attribute.as_str()), (Check::LongRun, "position"));
 }
@@ -157,8 +158,8 @@ fn a_reversed_sort_is_caught_in_the_order_and_shows_in_the_picture() {
 #[test]
 fn one_particle_that_is_never_born_is_caught() {
     let mismatch = mismatch_with(replacing!(
-        "let offset = batch.first_serial",
-        "if batch.first_serial + n == 123u { return; } let offset = batch.first_serial"
+        "var offset = batch.first_serial",
+        "if batch.first_serial + n == 123u { return; } var offset = batch.first_serial"
     ));
     assert_eq!((mismatch.step, mismatch.attribute.as_str()), (13, "alive"));
     assert_eq!(mismatch.particle.unwrap().serial, 123);

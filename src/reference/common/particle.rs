@@ -8,8 +8,10 @@ use crate::shared::*;
 
 pub type Pool = [UVec4];
 
-fn pool_address(page: u32, column: u32, offset: u32) -> usize {
-    ((page * PAGE_COLUMNS + column) * PAGE_SIZE + offset % PAGE_SIZE) as usize
+pub fn pool_address(page: u32, column: u32, offset: u32) -> usize {
+    let first = (page % (1 << PAGE_BITS) * PAGE_COLUMNS + column) * PAGE_SIZE
+        + (page >> PAGE_BITS) % PAGE_SIZE;
+    (first + (offset & ((PAGE_SIZE - 1) >> (page >> FOLD_SHIFT)))) as usize
 }
 
 fn attribute_address(data: &PassData, entry: PageEntry, bit: u32, offset: u32) -> usize {
@@ -27,6 +29,19 @@ pub fn identity_of(emitter: &EmitterState, offset: u32, born: u32) -> u32 {
 impl ParticleState {
     pub fn newborn(born: u32, lifetime: u32, identity: u32) -> Self {
         Self::new(ParticleCore { born, lifetime, ..ParticleCore::default() }, identity)
+    }
+
+    pub fn vacant(emitter: &EmitterState) -> Self {
+        Self::newborn(emitter.clock.now.wrapping_sub(VACANT_AGE), 0, 0)
+    }
+
+    /// The age units from the end of the step until its death.
+    pub fn time_to_live(&self, emitter: &EmitterState) -> i32 {
+        self.lifespan(emitter).wrapping_sub(self.age(emitter)) as i32
+    }
+
+    pub fn holds_place(&self, emitter: &EmitterState) -> bool {
+        self.time_to_live(emitter) > 0 && self.lifetime != 0
     }
 
     /// The bytes of each word of these attributes, with the word's bit.
@@ -50,6 +65,9 @@ impl ParticleState {
                 let word = &pool[attribute_address(data, entry, bit, offset)];
                 bytes.copy_from_slice(&bytemuck::bytes_of(word)[..bytes.len()]);
             }
+        }
+        if entry.attributes.contains(Attributes::ID) {
+            particle.identity = particle.id.identity;
         }
         particle
     }

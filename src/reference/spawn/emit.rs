@@ -41,14 +41,30 @@ impl Bindings<'_> {
         spawner.give_birth(born, spawner.sample_lifetime(share))
     }
 
+    /// The first entry and the offset of a batch's first slot, and how many births there is room for.
+    fn slots_for(&self, pool: &Pool, batch: &Batch) -> (u32, u32, u32) {
+        let given = self.surroundings(batch.data).filter(|_| self.has(Features::COUNTED_BIRTHS));
+        let Some(Surroundings { slots_job, earlier_births, .. }) = given else {
+            return (batch.first_entry, batch.first_serial % PAGE_SIZE, NEVER);
+        };
+        let job = &self.steps.jobs[slots_job as usize];
+        let (slots, counting) = (job.emitter.slots, self.read::<Counting>(job.counting));
+        let first = counting.first_free(pool, slots);
+        let room = counting.vacancies(pool).min(slots.end - first);
+        (slots.first_entry, first + earlier_births, room.saturating_sub(earlier_births))
+    }
+
     pub fn emit(&self, pool: &mut Pool) {
         let Dispatch { first, count, births, .. } = *self.dispatch;
         let batches = &self.steps.batches[first as usize..][..count as usize];
         let ends = batches.iter().skip(1).map(|next| next.first_birth).chain([births]);
         for (batch, end) in batches.iter().zip(ends) {
-            for n in 0..end - batch.first_birth {
-                let here = self.slot_at(batch.first_entry, batch.first_serial % PAGE_SIZE + n);
-                self.store_particle(pool, here, self.nth_birth(batch, n));
+            let (first_entry, first, room) = self.slots_for(pool, batch);
+            for n in 0..(end - batch.first_birth).min(room) {
+                let mut particle = self.nth_birth(batch, n);
+                let (serial, identity) = (batch.first_serial.wrapping_add(n), particle.identity);
+                particle.id = StoredId { serial, identity, ..StoredId::default() };
+                self.store_particle(pool, self.slot_at(first_entry, first + n), particle);
             }
         }
     }

@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::birth::{birth_tick, join_halves};
+use crate::reference::update::collision::impact_log::logged_impacts;
 use crate::shared::*;
 
 pub struct DueBirth {
@@ -18,7 +19,7 @@ pub struct DueBirth {
 pub struct ChildSlot<'a> {
     pub parent: &'a ParticleState,
     pub parent_emitter: &'a EmitterState,
-    /// The sub-emitter's key, and the slot's place in its parent's group.
+    /// The sub-emitter's key, and the slot's place in its parent's group or among its event's children.
     pub key: u32,
     pub place: u32,
 }
@@ -32,26 +33,52 @@ impl SubEmitterSchedule {
         self.delay + multiply_high(self.delay_span, random_bits(seed, CHANNEL_CHILD_DELAY))
     }
 
-    pub fn due_of_event(&self, slot: ChildSlot, serial: u32) -> Option<DueBirth> {
-        let ChildSlot { parent, parent_emitter: emitter, key, place } = slot;
-        let (age, number) = match self.trigger {
-            ON_DEATH => (parent.lifespan(emitter), 0),
-            ON_COLLISION => (parent.impact.age, parent.history.impacts.checked_sub(1)?),
-            _ => (0, 0),
-        };
-        let max_count = (self.count + self.count_span).max(1);
-        let member = place % max_count;
-        let seed = hash((parent.identity ^ key).wrapping_add(number));
-        let count = self.sample_count(seed);
-        let is_born = parent.is_recent(emitter, age) && member < count;
-        if !is_born || number % (self.slots_per_parent / max_count) != place / max_count {
-            return None;
+    pub fn event_count(&self, scratch: &[u32], emitter: &EmitterState, offset: u32) -> u32 {
+        if self.trigger == ON_COLLISION { logged_impacts(scratch, emitter, offset) } else { 1 }
+    }
+
+    pub fn event_number(&self, parent: &ParticleState) -> u32 {
+        if self.trigger == ON_COLLISION { parent.history.impacts.wrapping_sub(1) } else { 0 }
+    }
+
+    fn event_age(&self, emitter: &EmitterState, parent: &ParticleState) -> u32 {
+        match self.trigger {
+            ON_DEATH => parent.lifespan(emitter),
+            ON_COLLISION => parent.impact.age,
+            _ => 0,
         }
+    }
+
+    fn event_seed(&self, parent: &ParticleState, key: u32) -> u32 {
+        hash((parent.identity ^ key).wrapping_add(self.event_number(parent)))
+    }
+
+    fn children_of_event(&self, emitter: &EmitterState, parent: &ParticleState, key: u32) -> u32 {
+        let has_happened = self.event_number(parent) != NEVER
+            && parent.is_recent(emitter, self.event_age(emitter, parent));
+        if has_happened { self.sample_count(self.event_seed(parent, key)) } else { 0 }
+    }
+
+    pub fn slots_for_event(
+        &self,
+        counting: &Counting,
+        emitter: &EmitterState,
+        parent: &ParticleState,
+    ) -> u32 {
+        let is_lucky =
+            random(self.event_seed(parent, counting.key), CHANNEL_CHANCE) < counting.chance;
+        if is_lucky { self.children_of_event(emitter, parent, counting.key) } else { 0 }
+    }
+
+    pub fn due_of_event(&self, slot: ChildSlot, serial: u32) -> Option<DueBirth> {
+        let ChildSlot { parent, parent_emitter: emitter, key, place: member } = slot;
+        let (age, seed) = (self.event_age(emitter, parent), self.event_seed(parent, key));
+        let count = Some(self.children_of_event(emitter, parent, key)).filter(|&it| member < it)?;
         let (share, life) = (share_of(count), parent.moment_at(emitter, age).life);
         let in_cycle = member * share;
         let wait = self.sample_delay(seed).wrapping_add(multiply_high(self.duration, in_cycle));
         let phase = if self.duration != 0 { fraction_of(in_cycle) } else { life };
-        let burst = if self.trigger == ON_COLLISION { number } else { serial };
+        let burst = if self.trigger == ON_COLLISION { self.event_number(parent) } else { serial };
         let rank = BurstRank { first: (member + 1) * share, share, burst };
         Some(DueBirth { age, wait, phase, rank, seed })
     }

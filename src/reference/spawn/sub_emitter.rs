@@ -5,7 +5,9 @@ use glam::Vec3;
 use super::{birth::Spawner, origin::Origin, schedule::*};
 use crate::reference::common::particle::{Pool, identity_of};
 use crate::reference::common::{analytic::Flight, rotation::*, value::Moment};
+use crate::reference::update::collision::impact_log::at_impact;
 use crate::reference::update::job::{Job, Visit, step_seconds};
+use crate::scene::reports::Found;
 use crate::shared::*;
 
 fn in_steps(emitter: &EmitterState, age: u32) -> f32 {
@@ -87,31 +89,115 @@ impl Job<'_> {
         origin
     }
 
+    fn claim_of(
+        &self,
+        pool: &Pool,
+        scratch: &[u32],
+        offset: u32,
+        child: &ParticleState,
+        parents: Slots,
+    ) -> (u32, u32) {
+        let (link, group) = (&self.job.link, self.params.schedule.slots_per_parent);
+        if !self.has(Features::COUNTED_BIRTHS) {
+            let index = link.first_in_group + offset;
+            return (link.first_parent.wrapping_add(index / group), index % group);
+        }
+        let counting = self.counting();
+        let nth = offset.wrapping_sub(counting.first_free(pool, self.emitter.slots));
+        if nth < counting.count_before(scratch, counting.leaves) {
+            let (index, place) = counting.find_counted(scratch, nth);
+            return (parents.begin + index, place);
+        }
+        let follows = self.has(Features::PARENT_MOTION) && child.lifetime != 0;
+        (if follows { child.id.parent.wrapping_sub(parents.first_serial) } else { NEVER }, NEVER)
+    }
+
+    /// Returns the parent as it was at the event that a slot is for, and which of its children that is.
+    fn event_for(
+        &self,
+        scratch: &[u32],
+        slot: ChildSlot,
+        parent_offset: u32,
+    ) -> (ParticleState, u32) {
+        let (schedule, ChildSlot { parent, parent_emitter: parents, place, .. }) =
+            (&self.params.schedule, slot);
+        let events = schedule.event_count(scratch, parents, parent_offset);
+        let at_event = |n| at_impact(scratch, parents, *parent, parent_offset, n, events);
+        if self.has(Features::COUNTED_BIRTHS) {
+            let mut member = place;
+            for n in (0..events - 1).filter(|_| place != NEVER) {
+                match member.checked_sub(schedule.slots_for_event(
+                    &self.counting(),
+                    parents,
+                    &at_event(n),
+                )) {
+                    Some(rest) => member = rest,
+                    None => return (at_event(n), member),
+                }
+            }
+            return (*parent, member);
+        }
+        let per_event = (schedule.count + schedule.count_span).max(1);
+        let since = schedule.event_number(parent).checked_sub(place / per_event);
+        let later = since.map(|since| since % (schedule.slots_per_parent / per_event));
+        later
+            .filter(|&later| later < events)
+            .map_or((*parent, NEVER), |later| (at_event(events - 1 - later), place % per_event))
+    }
+
+    /// `id` has the child's serial number and its parent's slot so far.
+    fn id_of_child(&self, parent: &ParticleState, id: StoredId, born: u32) -> StoredId {
+        let event = if self.has(Features::COUNTED_BIRTHS) {
+            self.params.schedule.event_number(parent)
+        } else {
+            0
+        };
+        let (step, key) = (self.emitter.generation(born), self.emitter.key);
+        let generation = step.map_or(hash(parent.id.generation).wrapping_add(event), |step| {
+            step.wrapping_add(hash(event))
+        });
+        let key = if step.is_some() || generation != 0 {
+            hash(key.wrapping_add(generation))
+        } else {
+            key
+        };
+        StoredId { generation, identity: identify(key, id.serial), ..id }
+    }
+
     /// The child that is due, unless the schedule's chance rules it out.
-    fn child(&self, slot: ChildSlot, due: &DueBirth, offset: u32) -> Option<ParticleState> {
+    fn child(
+        &self,
+        slot: ChildSlot,
+        due: &DueBirth,
+        offset: u32,
+        id: StoredId,
+    ) -> Option<ParticleState> {
         let Self { bindings, emitter, params: EmitterParams { birth, schedule, .. }, .. } = *self;
         let mut moment = Moment { phase: saturate(due.phase), rank: due.rank, ..Moment::default() };
-        if random(due.seed, CHANNEL_CHANCE) >= self.tables.at_birth(schedule.chance, moment) {
+        if random(due.seed, CHANNEL_CHANCE)
+            >= self.tables.at_birth(schedule.chance, moment) * self.job.share
+        {
             return None;
         }
         let Clock { now, unit_seconds, .. } = emitter.clock;
         let lag = (slot.parent.age(slot.parent_emitter) - due.age) * self.job.link.parent_unit;
         let born = now.wrapping_sub(lag / birth.age_unit).wrapping_add(due.wait);
-        moment.identity = identity_of(emitter, offset, born);
+        let (id, has_id) =
+            (self.id_of_child(slot.parent, id, born), emitter.attributes.contains(Attributes::ID));
+        moment.identity = if has_id { id.identity } else { identity_of(emitter, offset, born) };
         let share = self.tables.over_emitter(birth.life, moment) * birth.life.least;
         let mut origin = self.origin_of_child(slot.parent_emitter, slot.parent, due.age);
         origin.time += born.wrapping_sub(now) as i32 as f32 * unit_seconds;
         let spawner = Spawner { bindings, row: emitter.row, birth, origin: &origin, moment };
-        Some(spawner.give_birth(born, spawner.sample_lifetime(share.min(2147483648.0) as u32)))
+        let child =
+            spawner.give_birth(born, spawner.sample_lifetime(share.min(2147483648.0) as u32));
+        Some(ParticleState { id, ..child })
     }
 
-    /// A child that is replaced while it lives is counted in `lost`.
-    pub fn spawn(&self, pool: &mut Pool, lost: &mut u32, here: Visit) {
+    pub fn spawn(&self, pool: &mut Pool, scratch: &[u32], found: &mut Found, here: Visit) {
         let (emitter, link, schedule) = (self.emitter, &self.job.link, &self.params.schedule);
         let parent_emitter = &self.steps.jobs[link.parent as usize].emitter;
-        let (parents, index) = (parent_emitter.slots, link.first_in_group + here.offset);
-        let parent_offset = link.first_parent.wrapping_add(index / schedule.slots_per_parent);
-        let place = index % schedule.slots_per_parent;
+        let parents = parent_emitter.slots;
 
         let vacant = ParticleState::newborn(emitter.clock.now.wrapping_add(0x8000_0000), 0, 0);
         let is_new = here.offset >= link.first_new;
@@ -120,18 +206,33 @@ impl Job<'_> {
             (particle.moved, particle.velocities.start) = (Vec3::ZERO, Vec3::ZERO);
         }
 
+        let (parent_offset, place) = self.claim_of(pool, scratch, here.offset, &particle, parents);
         if (parents.begin..parents.end).contains(&parent_offset) {
             let parent_slot = self.slot_at(parents.first_entry, parent_offset);
             let parent = &self.load_particle(pool, parent_emitter, parent_slot);
             let slot = ChildSlot { parent, parent_emitter, key: emitter.key, place };
-            let due = match schedule.trigger {
-                ON_LIFE => schedule.due_in_life(slot),
-                _ => schedule.due_of_event(slot, parents.first_serial.wrapping_add(parent_offset)),
+            let parent_slot = parents.first_serial.wrapping_add(parent_offset);
+            let has_id = parent_emitter.attributes.contains(Attributes::ID);
+            let parent_serial = if has_id { parent.id.serial } else { parent_slot };
+            let is_life = schedule.trigger == ON_LIFE;
+            let (at_event, member) = &if is_life {
+                (*parent, place)
+            } else {
+                self.event_for(scratch, slot, parent_offset)
             };
-            let child = due.and_then(|due| Some((self.child(slot, &due, here.offset)?, due.age)));
+            let event = ChildSlot { parent: at_event, place: *member, ..slot };
+            let due = if is_life {
+                schedule.due_in_life(event)
+            } else {
+                schedule.due_of_event(event, parent_serial)
+            };
+            let place = if self.has(Features::COUNTED_BIRTHS) { event.place } else { place };
+            let serial = parent_serial.wrapping_mul(schedule.slots_per_parent).wrapping_add(place);
+            let id = StoredId { serial, parent: parent_slot, ..StoredId::default() };
+            let child =
+                due.and_then(|due| Some((self.child(event, &due, here.offset, id)?, due.age)));
             if let Some((child, _)) = child {
-                let to_live = particle.lifespan(emitter).wrapping_sub(particle.age(emitter)) as i32;
-                *lost += u32::from(to_live > 0 && particle.lifetime != 0);
+                found[FOUND_REPLACED as usize] += u32::from(particle.holds_place(emitter));
                 particle = child;
             }
             if self.has(Features::PARENT_MOTION) {

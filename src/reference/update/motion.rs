@@ -50,7 +50,13 @@ impl Job<'_> {
         }
     }
 
-    fn fly(&self, particle: &mut ParticleState, span: &Span, pushed: Flight) {
+    fn fly(
+        &self,
+        particle: &mut ParticleState,
+        span: &Span,
+        pushed: Flight,
+        impacts: &mut Vec<Impact>,
+    ) {
         let Self { emitter, params, .. } = *self;
         let Clock { step, unit_seconds, .. } = emitter.clock;
         let Span { leg, middle, seconds, is_birth, .. } = *span;
@@ -95,7 +101,7 @@ impl Job<'_> {
             let (velocity, drift) = (velocity * pace.x, offset.moved * span.per_second);
             let force = LinearForce { acceleration: force.acceleration * pace.x, ..force };
             let path = Path { position, velocity, force, drift, radius, elapsed, seconds };
-            let landing = self.fly_among_colliders(particle, path, leg, middle);
+            let landing = self.fly_among_colliders(particle, path, leg, middle, impacts);
             is_free = !landing.has_touched;
             let unpaced = particle.velocity * (1.0 / pace.x);
             particle.velocity = if pace.x.abs() < 1e-3 { free.velocity } else { unpaced };
@@ -123,7 +129,14 @@ impl Job<'_> {
         }
     }
 
-    pub fn step_particle(&self, particle: &mut ParticleState, scratch: &[u32], slot: u32) {
+    /// Adds the step's impacts to `impacts`.
+    pub fn step_particle(
+        &self,
+        particle: &mut ParticleState,
+        scratch: &[u32],
+        slot: u32,
+        impacts: &mut Vec<Impact>,
+    ) {
         let (leg, step) = (particle.leg(self.emitter), self.emitter.clock.step);
         if self.is_stuck(particle) {
             self.ride_collider(particle, (leg.end - leg.start) as f32 * (1.0 / step as f32));
@@ -140,9 +153,9 @@ impl Job<'_> {
             }
             if self.has(Attributes::VELOCITIES) && particle.age(self.emitter) < step {
                 let birth = self.span_of(particle, Leg { start: 0, end: 0 }, true);
-                self.fly(particle, &birth, first_push);
+                self.fly(particle, &birth, first_push, impacts);
             }
-            self.fly(particle, &self.span_of(particle, leg, false), pushed);
+            self.fly(particle, &self.span_of(particle, leg, false), pushed, impacts);
         }
         let travelled = particle.travelled.y;
         particle.travelled = Vec2::new(travelled, travelled + magnitude(particle.moved));

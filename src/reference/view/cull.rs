@@ -134,7 +134,8 @@ pub fn cull(stage: &Stage, view: &ViewUniforms, blending: Blending) -> Culled {
     };
     for slot in stage.slots() {
         let (job, params, index) = (stage.job(slot), stage.params(slot), slot.listed);
-        let first_primitive = job.first_primitive + slot.offset / PAGE_SIZE * PAGE_SIZE;
+        let page = (index / PAGE) as u32 - job.emitter.slots.first_entry;
+        let first_primitive = job.first_primitive + page * PAGE_SIZE;
         let (material, DrawJob { role, group, .. }) = (params.material, *job);
         let head = PageHead { material, role, group, first_primitive, _padding: 0 };
         culled.sprite_pages[index / PAGE].head = head;

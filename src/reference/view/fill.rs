@@ -60,8 +60,7 @@ pub fn apply_fill_budget(stage: &Stage, view: &ViewUniforms, culled: &mut Culled
     }
 
     for (slot, bucket) in counted {
-        let page = stage.list.entries[slot.listed / PAGE_SIZE as usize].page;
-        let rank = random(page * PAGE_SIZE + slot.offset % PAGE_SIZE, CHANNEL_DITHER);
+        let rank = random(stage.particle(slot).identity.wrapping_add(1), CHANNEL_DITHER);
         let first = spent[bucket] + bucket_cost(bucket);
         let left = view.fill_budget - (first + (spent[bucket + 1] - first) * rank);
         let fade = saturate(left / (FADING_SHARE * view.fill_budget).max(1e-6));

@@ -47,12 +47,30 @@ fn age_if_alive(job: &DrawJob, particle: &ParticleState) -> Option<u32> {
 
 impl Stage<'_> {
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.list.entries.iter().zip(0..).flat_map(|(entry, index)| {
-            let job = entry.job as usize;
-            let lanes = self.list.jobs[job].emitter.slots.lanes_in_use(index);
-            let first = (index * PAGE_SIZE) as usize;
-            lanes.map(move |(lane, offset)| Slot { listed: first + lane as usize, job, offset })
+        (0..self.list.entries.len() * PAGE_SIZE as usize).filter_map(|listed| {
+            let (entry, offset) = self.listed_slot(listed);
+            let Slots { begin, end, .. } = self.list.jobs[entry.job as usize].emitter.slots;
+            (begin..end).contains(&offset).then_some(Slot {
+                listed,
+                job: entry.job as usize,
+                offset,
+            })
         })
+    }
+
+    fn listed_slot(&self, listed: usize) -> (PageEntry, u32) {
+        let (index, lane) = (listed as u32 / PAGE_SIZE, listed as u32 % PAGE_SIZE);
+        let entry = self.list.entries[index as usize];
+        let emitter = |job: u32| &self.list.jobs[job as usize].emitter;
+        if entry.page != NEVER {
+            return (
+                entry,
+                index.wrapping_sub(emitter(entry.job).slots.first_entry) * PAGE_SIZE + lane,
+            );
+        }
+        let SharedLane { page, job, offset, attribute_pages } =
+            load_record(self.list.data.words(), entry.attribute_pages + lane);
+        (PageEntry { page, job, attributes: emitter(job).attributes, attribute_pages }, offset)
     }
 
     pub fn job(&self, slot: Slot) -> &DrawJob {
@@ -64,7 +82,7 @@ impl Stage<'_> {
     }
 
     pub fn particle(&self, slot: Slot) -> ParticleState {
-        let entry = self.list.entries[slot.listed / PAGE_SIZE as usize];
+        let (entry, _) = self.listed_slot(slot.listed);
         ParticleState::load(self.pool, &self.list.data, &self.job(slot).emitter, entry, slot.offset)
     }
 

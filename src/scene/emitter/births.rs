@@ -1,17 +1,17 @@
 //! Births that the host decides: who is born when, in which slot, and from where.
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use glam::{DVec3, UVec2, Vec3};
 
+use super::window::admitted_within;
 use super::{EmitterInstance, Step};
-use crate::compile::{Flow, to_seconds};
-use crate::effect::{Frame, Overflow};
+use crate::compile::to_seconds;
+use crate::effect::Frame;
 use crate::scene::motion::{HostShape, Motion};
 use crate::scene::pose::{Carry, Pose};
 use crate::scene::schedule::{Births, Drive, Happening, Siblings};
-use crate::scene::{Controls, Event, EventKind, Pool, Serials};
+use crate::scene::{Controls, Event, EventKind, Serials};
 use crate::shared::*;
 
 /// Particles that the host asked for, with the place and the controls that the instance had then.
@@ -49,22 +49,51 @@ pub(crate) struct Admitted {
 }
 
 impl EmitterInstance {
-    pub(super) fn emit(&mut self, step: &mut Step, carry: Option<&Carry>) {
+    /// Returns how its births are counted, if they wait for room on the GPU.
+    pub(super) fn emit(&mut self, step: &mut Step, carry: Option<&Carry>) -> Option<Counting> {
+        let first_attempt = self.window.as_ref().map(|window| window.source);
         self.admit_births(step);
         let mut all = std::mem::take(&mut step.context.admitted);
-        for mut admitted in all.drain(..) {
-            admitted.skipped = self.ring.stored().start.saturating_sub(admitted.serials.start);
+        let counted = first_attempt.and_then(|first| self.count_attempts(first, step));
+        let mut own = Surroundings::default();
+        if let Some(counting) = counted.filter(|_| !all.is_empty()) {
+            let counting = step.context.plan.data().push(&counting);
+            let job = StepJob { counting, ..self.job_at(step.end, step) };
+            own.slots_job = step.context.plan.add_lookup(&self.ring, job);
+        }
+        let ring = counted.is_none().then_some(&self.ring);
+        for mut admitted in all.drain(..).filter(|_| first_attempt.is_some() == counted.is_some()) {
+            admitted.skipped =
+                ring.map_or(0, |ring| ring.stored().start.saturating_sub(admitted.serials.start));
             admitted.serials.start += admitted.skipped;
             if !admitted.serials.is_empty() {
+                own.earlier_births =
+                    first_attempt.map_or(0, |first| (admitted.serials.start - first) as u32);
                 let batch = match self.program.is_plain && admitted.burst.is_none() {
                     true => self.plain_batch(&admitted, step),
-                    false => self.complex_batch(&admitted, step, carry),
+                    false => self.complex_batch(&admitted, own, step, carry),
                 };
-                let plan = &mut step.context.plan;
-                plan.add_batch(self.program.births, &self.ring, admitted.serials, batch);
+                step.context.plan.add_batch(self.program.births, ring, admitted.serials, batch);
             }
         }
         step.context.admitted = all;
+        counted
+    }
+
+    /// Opens a window for those of the step's attempts that will find room.
+    fn count_attempts(&mut self, first: u64, step: &mut Step) -> Option<Counting> {
+        let (attempts, max_count) =
+            (first..self.window.as_ref()?.source, self.program.timing.max_count?);
+        let [shortest, longest] = self.program.settings.lifetime.range;
+        let steps_of_life = shortest.midpoint(longest) / step.seconds();
+        let within =
+            |attempts, steps| admitted_within(max_count as f64, steps_of_life, attempts, steps);
+        Some(Counting {
+            purpose: COUNT_TO_WAIT,
+            max_count: max_count as u32,
+            attempts: (attempts.end - first) as u32,
+            ..self.open_window(attempts, self.program.lifetimes.longest, step, within)?
+        })
     }
 
     /// The speed of the emitter's own position in this step, in metres a second.
@@ -77,10 +106,12 @@ impl EmitterInstance {
     /// Gives slots to the step's births, and reports the cycles that begin in it.
     fn admit_births(&mut self, step: &mut Step) {
         let speed = if self.program.is_plain { 0.0 } else { self.speed(step) };
-        let drive = Drive { multiplier: step.controls.rate.into(), speed };
+        let drive = Drive { multiplier: self.rate(&step.conditions), speed };
         let expiry_tick = step.end - self.extra_lifetime_at(step.end);
         let (has_room, mut cycles) = (step.context.plan.has_room_for_births(), 0);
-        let Self { program, schedule, ring, .. } = self;
+        let Self { program, schedule, ring, window, .. } = self;
+        let mut attempts_left = program.timing.max_count.unwrap_or(0);
+        let (bursts, (start, end)) = (step.bursts, (step.start, step.end));
         let (next, mut breaks) = (Cell::new(ring.stored().end), Vec::new());
         let (timing, is_ribbon) = (&program.timing, program.style.has(MaterialFlags::RIBBON));
         let mut break_ribbon = || breaks.extend(is_ribbon.then_some(next.get()));
@@ -89,8 +120,15 @@ impl EmitterInstance {
                 step.losses.births += births.count;
                 return;
             }
+            if let Some(window) = window {
+                let count = births.count.min(attempts_left);
+                let serials = window.source..window.source + count;
+                (window.source, attempts_left) = (serials.end, attempts_left - count);
+                step.losses.capped += births.count - count;
+                return step.context.admitted.push(Admitted { births, serials, skipped: 0, burst });
+            }
             let (serials, losses) =
-                ring.admit(births.count, timing, expiry_tick, step.context.pool);
+                ring.admit(births.count, timing, expiry_tick, &mut step.supply());
             step.losses += losses;
             next.set(serials.end);
             if let Some(last) = (serials.end - serials.start).checked_sub(1) {
@@ -98,12 +136,12 @@ impl EmitterInstance {
                 step.context.admitted.push(Admitted { births, serials, skipped: 0, burst });
             }
         };
-        for (index, burst) in step.bursts.iter().enumerate() {
+        for (index, burst) in bursts.iter().enumerate() {
             break_ribbon();
-            admit(schedule.burst(burst.count, (step.start + 1).max(0)), Some(index));
+            admit(schedule.burst(burst.count, (start + 1).max(0)), Some(index));
             break_ribbon();
         }
-        schedule.advance(timing, (step.start, step.end), drive, |happening| match happening {
+        schedule.advance(timing, (start, end), drive, |happening| match happening {
             Happening::CycleStart { is_joined } => {
                 cycles += 1;
                 if !is_joined {
@@ -113,11 +151,14 @@ impl EmitterInstance {
             Happening::Births(births) => admit(births, None),
         });
         breaks.into_iter().for_each(|serial| self.break_ribbon_at(serial));
-        if cycles > 0 && !step.is_quiet {
-            let kind = EventKind::Pulse { emitter: self.program.index.unwrap_or(0) };
-            let event = Event { instance: step.instance, kind, strength: self.strength_at(0.0) };
-            step.context.events.extend(std::iter::repeat_n(event, cycles));
+        if cycles > 0 && step.has_pulses {
+            step.context.events.extend(std::iter::repeat_n(self.pulse(step.instance), cycles));
         }
+    }
+
+    pub fn pulse(&self, instance: InstanceId) -> Event {
+        let kind = EventKind::Pulse { emitter: self.program.index.unwrap_or(0) };
+        Event { instance, kind, strength: self.strength_at(0.0) }
     }
 
     /// Fills in all of a batch but its `data`, which an upright and still instance doesn't need.
@@ -137,7 +178,7 @@ impl EmitterInstance {
             row: self.row,
             key: self.key,
             now: self.born_with.units(step.end) as u32,
-            speed: admitted.burst.map_or(step.controls.speed, |index| step.bursts[index].speed),
+            speed: admitted.burst.map_or(step.conditions.speed, |index| step.bursts[index].speed),
             life_factor,
             phase: phase as f32,
             ..Batch::default()
@@ -164,7 +205,14 @@ impl EmitterInstance {
         batch
     }
 
-    fn complex_batch(&self, admitted: &Admitted, step: &mut Step, carry: Option<&Carry>) -> Batch {
+    /// `own` has the slots of births that wait for room.
+    fn complex_batch(
+        &self,
+        admitted: &Admitted,
+        own: Surroundings,
+        step: &mut Step,
+        carry: Option<&Carry>,
+    ) -> Batch {
         let settings = &self.program.settings;
         let moving = self.birth_poses(step.motion, carry);
         let is_at_instance =
@@ -186,7 +234,7 @@ impl EmitterInstance {
         let [before, after] = moving.map(|pose| pose.point(settings.position));
         let alpha = 1.0 - settings.emission.dilute as f32 * (1.0 - unmoved);
         let velocity = ((after - before) / step.seconds()).as_vec3();
-        let own = Surroundings { alpha, velocity, rank, ..Surroundings::default() };
+        let own = Surroundings { alpha, velocity, rank, ..own };
         let burst = admitted.burst.map(|index| &step.bursts[index]);
         let data = self.push_births(&poses, own, burst, step);
         Batch { scale_pose, data, ..self.batch(admitted, step) }
@@ -236,43 +284,5 @@ impl EmitterInstance {
             ..own
         });
         first
-    }
-
-    /// Whether what happens in a stretch of time depends on how it is cut into steps.
-    fn needs_each_step(&self) -> bool {
-        let timing = &self.program.timing;
-        timing.overflow == Overflow::Wait
-            || matches!(&timing.flow, Flow::Rate { curve, .. } if !curve.is_empty())
-    }
-
-    /// About how many iterations [`skip`](Self::skip) would take.
-    pub fn cost_of_skipping(&self, ticks: i64, step_ticks: u32) -> i64 {
-        let cycles = self.program.timing.period.map_or(0, |[period, _]| ticks / period);
-        let steps = if self.needs_each_step() { ticks / i64::from(step_ticks) } else { 0 };
-        if self.has_schedule() { cycles + steps } else { 0 }
-    }
-
-    /// Goes through whole steps whose particles will all be dead before any is shown.
-    pub fn skip(&mut self, ticks: Range<i64>, step_ticks: u32, rate: f32, pool: &mut Pool) {
-        let Range { start: mut from, end: until } = ticks;
-        let stride = if self.needs_each_step() { step_ticks.into() } else { until - from };
-        let drive = Drive { multiplier: rate.into(), speed: 0.0 };
-        let Self { program, schedule, ring, .. } = self;
-        while from < until && schedule.is_active() {
-            let to = from + stride;
-            ring.expire(from, pool);
-            schedule.advance(&program.timing, (from, to), drive, |happening| {
-                let Happening::Births(births) = happening else { return };
-                let admitted = ring.admit_unstored(births.count, &program.timing, to);
-                let Some(last) = admitted.checked_sub(1) else { return };
-                // Only an emitter that waits is affected by who is still alive.
-                if program.timing.overflow == Overflow::Wait {
-                    ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
-                } else {
-                    ring.clear(pool);
-                }
-            });
-            from = to;
-        }
     }
 }

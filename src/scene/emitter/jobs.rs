@@ -12,14 +12,14 @@ impl EmitterInstance {
     /// A job that has only the emitter's state at `tick`.
     pub(super) fn job_at(&self, tick: i64, step: &Step) -> StepJob {
         let frame = || step.motion.frame_of(&self.program, |track| &track.after);
-        StepJob { emitter: self.state_at(tick, step.controls.size, frame), ..StepJob::default() }
+        StepJob { emitter: self.state_at(tick, step.conditions.size, frame), ..StepJob::default() }
     }
 
     /// Brings the stored particles up to date if the force of their analytic motion has changed,
     /// their anchor has moved, or they are carried.
     pub(super) fn rebase(&mut self, step: &mut Step, carry: Option<&Carry>) {
         let (program, motion) = (&self.program, step.motion);
-        let force = || program.steady.linear_force(step.context.gravity, step.context.wind);
+        let force = || program.steady.linear_force(step.conditions.gravity, step.conditions.wind);
         let wanted = program.steps.is_none().then(force);
         let is_moved = carry.is_some() || motion.old_anchor != motion.anchor;
         if wanted == self.analytic.map(|(force, _)| force) && !is_moved {
@@ -35,7 +35,27 @@ impl EmitterInstance {
         self.analytic = wanted.map(|force| (force, step.start));
     }
 
-    pub(super) fn simulate(&self, step: &mut Step) {
+    /// Moves the particles out of the parts of pages that they have outgrown.
+    pub(super) fn unfold(&mut self, step: &mut Step) {
+        let Some((parts, end)) = self.ring.outgrown.take().map(|outgrown| *outgrown) else {
+            return;
+        };
+        let moved = self.ring.stored().start..end;
+        if !moved.is_empty() {
+            let data = step.context.plan.data().push_numbers(parts.iter());
+            let job = StepJob { data, ..self.job_at(step.start, step) };
+            step.context.plan.add_job((0, Kernel::Unfold), &self.ring, moved, job);
+        }
+        step.context.pool.parked.extend(parts);
+    }
+
+    pub(super) fn simulate(&mut self, step: &mut Step) {
+        let logs_impacts = self.program.has(Features::IMPACT_LOG);
+        if logs_impacts {
+            // Counts are smaller and matter more, so they are left some room.
+            let words = self.ring.stored().count() as u64 * u64::from(IMPACT_LOG_WORDS);
+            self.impact_log = step.context.plan.reserve_scratch(words, 0.75).unwrap_or(0);
+        }
         let depth = self.layout().map_or(0, |layout| layout.depth);
         let (mut job, all) = (self.job_at(step.end, step), || self.ring.stored());
         if let Some(variant) = self.variant() {
@@ -43,7 +63,17 @@ impl EmitterInstance {
             if self.program.has(Features::SELF_COLLISION) && self.reserve_grid(&mut job, step) {
                 step.context.plan.add_job((depth, Kernel::SelfCollide), &self.ring, all(), job);
             }
-            step.context.plan.add_job((depth, Kernel::Simulate(variant)), &self.ring, all(), job);
+            let index = step.context.plan.add_job(
+                (depth, Kernel::Simulate(variant)),
+                &self.ring,
+                all(),
+                job,
+            );
+            if logs_impacts && self.impact_log == 0 {
+                let listener =
+                    Listener { has_schedule: false, ..self.listener(job.emitter, &all(), step) };
+                step.context.plan.listen(index, listener, step.context.queue);
+            }
         }
         if self.program.is_reported() && !step.is_quiet {
             let index = step.context.plan.add_job((depth, Kernel::Report), &self.ring, all(), job);
@@ -53,10 +83,19 @@ impl EmitterInstance {
 
     /// Asks for what the back end finds in the job with the index `job`.
     pub(super) fn listen(&self, job: u32, emitter: EmitterState, of: &Serials, step: &mut Step) {
-        let owner = self.owner(step.instance, step.motion.anchor, of);
-        let is_capped = self.layout().is_some_and(|layout| layout.is_capped);
-        let listener = Listener { owner, emitter, tick: step.end, speed: step.speed, is_capped };
-        step.context.plan.listen(job, listener, step.context.queue);
+        step.context.plan.listen(job, self.listener(emitter, of, step), step.context.queue);
+    }
+
+    pub(super) fn listener(&self, emitter: EmitterState, of: &Serials, step: &Step) -> Listener {
+        Listener {
+            owner: self.owner(step.instance, step.motion.anchor, of),
+            emitter,
+            tick: step.end,
+            speed: step.speed,
+            is_capped: self.layout().is_some_and(|layout| layout.is_capped),
+            has_schedule: self.has_schedule(),
+            survey: None,
+        }
     }
 
     fn add_surroundings(&self, job: &mut StepJob, step: &mut Step) {
@@ -71,6 +110,7 @@ impl EmitterInstance {
         }
         let frame = step.motion.frame_of(&self.program, |track| &track.after);
         job.home = step.anchored(frame.point(self.program.settings.position));
+        (job.gravity, job.wind) = (step.conditions.gravity, step.conditions.wind);
         job.target_point = step.target_point();
         job.camera = step.anchored(camera.origin);
         [job.anchor_high, job.anchor_low] = split_anchor(anchor);
@@ -81,7 +121,8 @@ impl EmitterInstance {
     /// Returns false if the scratch is full. The particles then pass through each other.
     fn reserve_grid(&self, job: &mut StepJob, step: &mut Step) -> bool {
         let slots = self.ring.stored().count() as u64;
-        let Some(scratch) = step.context.plan.reserve_scratch(slots * u64::from(SCRATCH_PER_SLOT))
+        let Some(scratch) =
+            step.context.plan.reserve_scratch(slots * u64::from(SCRATCH_PER_SLOT), 1.0)
         else {
             step.losses.self_collisions += slots;
             return false;

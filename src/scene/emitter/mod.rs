@@ -1,21 +1,30 @@
 //! One emitter of one instance: its schedule, its slots, and the jobs for each of its steps.
 
 mod births;
+mod context;
 mod jobs;
 mod local;
 mod ribbons;
+mod skip;
 mod sub_emitter;
+mod survey;
+mod window;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 pub(super) use self::births::{Admitted, Burst};
+pub(super) use self::context::{Conditions, Step, StepContext};
 pub(super) use self::sub_emitter::ParentSlots;
-use super::reports::{Owner, ReadbackQueue};
+use self::survey::OwnMailbox;
+pub(super) use self::survey::{Mailbox, Reading};
+use self::window::Window;
+use super::reports::Owner;
 use super::schedule::Schedule;
-use super::{Controls, Event, Losses, Motion, Plan, Pool, Pose, Ring, SceneCamera, Serials};
+
+use super::{Pool, Pose, Ring, Serials};
 use crate::compile::{EmitterProgram, SubEmitterLayout, to_seconds};
 use crate::effect::{Space, Trigger};
 use crate::shared::*;
@@ -44,6 +53,13 @@ pub(crate) struct EmitterInstance {
     breaks: VecDeque<u64>,
     /// For a sub-emitter's ribbons: the ends of the steps after which its parents jumped.
     teleports: VecDeque<i64>,
+    /// The tick by which the particles are dead that the schedule's last birth doesn't tell of.
+    last_death: Option<i64>,
+    /// Its empty slots, if the GPU counts its births.
+    window: Option<Box<Window>>,
+    mailbox: Option<OwnMailbox>,
+    /// Where this step's impacts are in the scratch, or 0.
+    impact_log: u32,
 }
 
 /// The settings that live particles were born with and still need, but don't store.
@@ -55,6 +71,7 @@ pub(crate) struct BirthSettings {
     step_age: u32,
     attributes: Attributes,
     reuses_slots: bool,
+    is_counted: bool,
     follows_scale: bool,
     /// The slots for each parent, and what fills them.
     sub_emitter: Option<(u32, Trigger)>,
@@ -70,6 +87,7 @@ impl BirthSettings {
             step_age: step_ticks / age_unit,
             attributes: program.needs.attributes,
             reuses_slots: program.has(Features::SLOT_REUSE),
+            is_counted: program.is_counted(),
             follows_scale: settings.space == Space::Local && settings.follow.scale,
             sub_emitter: layout.map(|layout| (layout.slots_per_parent as u32, layout.trigger)),
         }
@@ -85,60 +103,6 @@ impl BirthSettings {
     }
 }
 
-/// What instances share while they step.
-pub(crate) struct StepContext<'a> {
-    pub pool: &'a mut Pool,
-    pub plan: &'a mut Plan,
-    pub events: &'a mut Vec<Event>,
-    pub queue: &'a ReadbackQueue,
-    pub camera: &'a SceneCamera,
-    pub losses: &'a mut Losses,
-    pub gravity: Vec3,
-    pub wind: Vec3,
-    /// The births of the emitter that is stepping. The list is here so that its memory is reused.
-    pub admitted: Vec<Admitted>,
-}
-
-impl StepContext<'_> {
-    pub fn planned_bytes(&self) -> usize {
-        self.plan.bytes() + size_of_val(&self.events[..])
-    }
-}
-
-/// One step of one instance, as its emitters see it.
-pub(crate) struct Step<'a, 'scene> {
-    pub context: &'a mut StepContext<'scene>,
-    pub instance: InstanceId,
-    pub index: u32,
-    /// The step covers the ticks after `start`, up to and including `end`.
-    pub start: i64,
-    pub end: i64,
-    pub seed: u32,
-    /// How fast the effect plays.
-    pub speed: f64,
-    /// Whether a seek is replaying the step, so that nothing is reported.
-    pub is_quiet: bool,
-    pub controls: &'a Controls,
-    pub motion: &'a Motion,
-    pub bursts: &'a [Burst],
-    /// What the emitters have lost in the step.
-    pub losses: Losses,
-}
-
-impl Step<'_, '_> {
-    fn anchored(&self, point: DVec3) -> Vec3 {
-        (point - self.motion.anchor).as_vec3()
-    }
-
-    fn target_point(&self) -> Vec3 {
-        self.anchored(Vec3::from(self.controls.target).as_dvec3())
-    }
-
-    fn seconds(&self) -> f64 {
-        to_seconds(self.end - self.start)
-    }
-}
-
 impl EmitterInstance {
     pub fn new(program: Arc<EmitterProgram>, seed: u32, step_ticks: u32) -> Self {
         let key = hash(program.key ^ seed);
@@ -148,7 +112,11 @@ impl EmitterInstance {
             key,
             born_with: BirthSettings::of(&program, step_ticks),
             schedule: Schedule::new(key),
-            ring: Ring::new(program.needs.attributes, 0),
+            ring: Ring::new(program.needs.attributes, program.fold, 0),
+            last_death: None,
+            window: program.is_counted().then(Box::default),
+            mailbox: program.frees_early.then(OwnMailbox::default),
+            impact_log: 0,
             analytic: None,
             lingering_since: None,
             held: None,
@@ -161,14 +129,32 @@ impl EmitterInstance {
     }
 
     /// Takes the particles of an emitter whose birth settings are the same.
-    pub fn take_over(&mut self, old: Self) {
+    pub fn take_over(&mut self, old: Self, now: i64) {
+        self.last_death = old.last_death_after(now);
+        self.window = old.window;
         (self.ring, self.analytic, self.breaks) = (old.ring, old.analytic, old.breaks);
         (self.lingering_since, self.held, self.link) = (old.lingering_since, old.held, old.link);
         self.teleports = old.teleports;
     }
 
+    /// Numbers its births on from those of an emitter whose particles it can't take.
+    pub fn succeed(&mut self, old: &Self) {
+        let attempts = old.window.as_ref().filter(|_| old.has_schedule()).map_or(0, |it| it.source);
+        self.window.iter_mut().for_each(|window| window.source = attempts);
+        // How many slots counted births have had differs from run to run, so no identity may go by it.
+        let is_unsure =
+            old.born_with.attributes.contains(Attributes::ID) && !self.program.has(Attributes::ID);
+        let serial = if is_unsure { attempts } else { old.ring.stored().end };
+        self.ring = Ring::new(self.program.needs.attributes, self.program.fold, serial);
+    }
+
     /// Leaves the particles to die out. `heir` is the emitter that has its name now.
     pub fn retire(&mut self, heir: Option<&Arc<EmitterProgram>>, now: i64) {
+        self.last_death = self.last_death_after(now);
+        if let Some(last_death) = self.last_death.filter(|_| self.window.is_some()) {
+            self.ring.expire_at(last_death);
+        }
+        self.mailbox = None;
         if let Some((link, sub_emitter)) = self.link.take().zip(self.program.sub_emitter.as_ref()) {
             self.group_origin = link.origins.1;
             self.ring.expire_at(now + sub_emitter.lasts);
@@ -176,6 +162,42 @@ impl EmitterInstance {
         self.program = heir.unwrap_or(&self.program).clone();
         self.is_retired = true;
         self.schedule.stop();
+    }
+
+    /// The tick by which the particles that were born by `now` are dead.
+    fn last_death_after(&self, now: i64) -> Option<i64> {
+        let of_children = self.layout().map(|layout| now + layout.lasts);
+        self.last_death(&self.schedule).max(of_children)
+    }
+
+    fn last_death(&self, schedule: &Schedule) -> Option<i64> {
+        let of_schedule = schedule.last_birth.map(|tick| tick + self.program.lifetimes.longest);
+        of_schedule.max(self.last_death)
+    }
+
+    /// The tick by which all that `schedule` has given birth to is dead, descendants too, as far as
+    /// is known at `now`. It doesn't go by the slots, which a survey may free at any time.
+    pub fn ends_at(&self, schedule: &Schedule, now: i64) -> Option<i64> {
+        let wait = self.program.aftermath.max(self.extra_lifetime_at(now));
+        self.last_death(schedule).map(|tick| tick + wait)
+    }
+
+    /// Removes its particles.
+    pub fn clear(&mut self, pool: &mut Pool) {
+        self.ring.clear(pool);
+        self.window.iter_mut().for_each(|window| window.close(pool));
+        (self.last_death, self.schedule.last_birth) = (None, None);
+    }
+
+    /// The factor on the births of its schedule.
+    pub fn rate(&self, conditions: &Conditions) -> f64 {
+        f64::from(conditions.rate) * self.share(conditions)
+    }
+
+    /// The share of its births that thinning leaves.
+    pub fn share(&self, conditions: &Conditions) -> f64 {
+        let thinning = self.program.settings.emission.thinning.as_ref();
+        thinning.map_or(1.0, |thinning| thinning.share_at(conditions.distance.into()))
     }
 
     /// The layout of a sub-emitter that is linked to its parents.
@@ -201,9 +223,18 @@ impl EmitterInstance {
         (self.program.settings.strength.range[0] * self.program.strength.at(phase)) as f32
     }
 
-    pub fn expected_pages(&self) -> u64 {
+    pub fn worst_pages(&self) -> u64 {
         let pages = self.program.expected_slots.div_ceil(PAGE_SIZE.into()) + 1;
         pages.saturating_mul(self.ring.width())
+    }
+
+    /// About how many whole pages it will come to need.
+    pub fn expected_pages(&self) -> u64 {
+        match &self.program {
+            program if program.fold > 0 => 0,
+            program if program.is_elastic => self.ring.page_count().into(),
+            _ => self.worst_pages(),
+        }
     }
 
     /// The variant for its steps, which must also know what a retired emitter's particles store.
@@ -238,6 +269,7 @@ impl EmitterInstance {
             key: self.key,
             features,
             attributes: self.born_with.attributes,
+            impact_log: self.impact_log,
             is_analytic: self.analytic.is_some().into(),
             size,
             size_span: largest - size,
@@ -256,16 +288,31 @@ impl EmitterInstance {
     /// `parent` is the emitter that a sub-emitter is linked to, which has taken its step already.
     pub fn step(&mut self, step: &mut Step, parent: Option<&Self>) {
         self.linger(step);
+        self.take_reading(step);
         self.ring.expire(step.start - self.extra_lifetime_at(step.start), step.context.pool);
         let carry = self.follow(step.motion);
         self.rebase(step, carry.as_deref());
-        match parent {
+        let is_unseen =
+            step.end + self.program.lineage + (step.end - step.start) < step.needed_from;
+        let counted = match parent {
             Some(parent) => self.spawn(step, parent),
+            None if self.has_schedule() && is_unseen => {
+                let rate = self.rate(&step.conditions);
+                self.skip(step.start..step.end, step.end - step.start, rate, step.context.pool);
+                None
+            }
             None if self.has_schedule() => self.emit(step, carry.as_deref()),
-            None => {}
+            None => None,
+        };
+        if self.ring.outgrown.is_some() {
+            self.unfold(step);
         }
+        self.impact_log = 0;
         if self.program.has_step_jobs && !self.ring.is_empty() {
             self.simulate(step);
+        }
+        if self.program.is_surveyed() && !self.ring.is_empty() {
+            self.survey(counted, step);
         }
     }
 
@@ -280,6 +327,11 @@ impl EmitterInstance {
         let radius = radius * f64::from(frame.scale());
         let is_seen = !step.controls.hidden && step.context.camera.sees(centre, radius);
         let since = self.lingering_since.unwrap_or(step.start);
+        if !is_seen && let Some(last_death) = self.last_death(&self.schedule) {
+            // Those that have lingered until now may have had children until now.
+            self.last_death =
+                Some(last_death.max((last_death + step.start - since).min(step.start)));
+        }
         self.lingering_since = is_seen.then_some(since.max(step.end - self.program.linger_limit()));
     }
 }

@@ -1,10 +1,11 @@
-//! A sub-emitter's slots. Each parent owns a group of them, from when it can first have children
-//! until all of those must be dead. The host knows both times, so no count comes back from the GPU.
+//! A sub-emitter's births. Unless the GPU counts them, each parent owns a group of slots, from when
+//! it can first have children until all of those must be dead.
 
 use std::collections::VecDeque;
 
+use super::window::children_within;
 use super::{EmitterInstance, Step};
-use crate::compile::SubEmitterLayout as Layout;
+use crate::compile::{EmitterProgram, SubEmitterLayout as Layout};
 use crate::effect::Trigger;
 use crate::scene::plan::Kernel;
 use crate::scene::{Ring, Serials};
@@ -28,7 +29,8 @@ impl ParentSlots {
     /// Links a sub-emitter to parents that are already playing, those alive now included.
     pub fn joining(parents: &Ring, own: &Ring) -> Self {
         let (parents, first) = (parents.stored(), own.stored().end);
-        let origins = (parents.start, first);
+        // Which parents are stored depends on surveys, so the slots are numbered from the very first.
+        let origins = (0, first);
         Self { origins, seen: parents.end, opened: parents.end, ..Self::default() }
     }
 
@@ -42,8 +44,19 @@ impl ParentSlots {
         self.origins.1 + parent.saturating_sub(self.origins.0) * layout.slots_per_parent
     }
 
-    /// Makes slots for the parents that are due, and returns the first that is new.
-    fn open(&mut self, ring: &mut Ring, parents: Serials, layout: &Layout, step: &mut Step) -> u64 {
+    /// Makes slots for the parents that are due, and returns the first that can have a birth in this
+    /// step, and the first that is new.
+    fn open(
+        &mut self,
+        ring: &mut Ring,
+        parents: &Ring,
+        program: &EmitterProgram,
+        layout: &Layout,
+        step: &mut Step,
+    ) -> (u64, u64) {
+        let is_prompt =
+            layout.trigger == Trigger::Birth && layout.depth == 1 && !program.has(Attributes::ID);
+        let parents = parents.stored();
         if parents.end > std::mem::replace(&mut self.seen, parents.end) {
             self.waiting.push_back((step.start + layout.earliest, parents.end));
         }
@@ -56,28 +69,24 @@ impl ParentSlots {
         // that are over, it would never catch up. It empties, and goes on with the newest parents.
         ring.skip_to(orphaned.max(self.counted), step.context.pool);
         let (first_new, wanted) = (ring.stored().end, self.first_slot_of(self.opened, layout));
-        let is_left_behind =
-            first_new < self.counted && (is_prompt(layout) || first_new <= orphaned);
+        let is_left_behind = first_new < self.counted && (is_prompt || first_new <= orphaned);
         if !is_left_behind {
-            ring.extend_to(wanted, step.context.pool);
+            ring.extend_to(wanted, &mut step.supply());
         }
         step.losses.births += wanted.saturating_sub(ring.stored().end.max(self.counted));
         self.counted = self.counted.max(wanted);
 
-        let (done, tick) = match is_prompt(layout) {
+        let (done, tick) = match is_prompt {
             true => (ring.stored().end, step.end),
             false => (ring.stored().end.min(orphaned), step.start),
         };
         if done > std::mem::replace(&mut self.expiring, done).max(ring.stored().start) {
-            ring.expire_before(done, tick + layout.lasts);
+            // A trail ends with its particle.
+            ring.expire_before(done, tick + if program.is_trail() { 0 } else { layout.lasts });
         }
-        first_new
+        let first = if is_prompt { first_new } else { orphaned.min(first_new) };
+        (first, first_new)
     }
-}
-
-/// Whether the event is in the very step in which the parent gets its slot.
-fn is_prompt(layout: &Layout) -> bool {
-    layout.trigger == Trigger::Birth && layout.depth == 1
 }
 
 impl EmitterInstance {
@@ -98,22 +107,55 @@ impl EmitterInstance {
         (self.born_with.units(longest) + i64::from(self.born_with.step_age)).min(1 << 31) as u32
     }
 
-    pub(super) fn spawn(&mut self, step: &mut Step, parent: &Self) {
-        let (Some(link), Some(layout)) = (&mut self.link, &self.program.sub_emitter) else {
-            return;
+    /// Opens a window for the children of this step's events, and has the GPU count those.
+    fn count_children(
+        &mut self,
+        layout: &Layout,
+        parent: &Self,
+        step: &mut Step,
+    ) -> Option<Counting> {
+        let (parents, window) = (parent.ring.stored(), self.window.as_mut()?);
+        let (cohort, chance) =
+            (window.largest_cohort(&parents), self.program.settings.emission.chance.peak());
+        // A collider that moves can meet all the parents at once.
+        let may_move =
+            !step.is_settled || parent.program.has(Features::OBSTACLES | Features::VIEW_COLLIDERS);
+        let is_swept =
+            may_move && layout.trigger != Trigger::Birth && parent.program.has(Attributes::HISTORY);
+        let cohort = if is_swept { parents.end - parents.start } else { cohort };
+        window.source = parents.start;
+        let within =
+            |parents, steps| children_within(layout, chance.min(1.0), cohort, parents, steps);
+        let mut counting = Counting {
+            purpose: COUNT_CHILDREN,
+            row: self.row,
+            key: self.key,
+            // The kernel's own product must not come out greater.
+            chance: (chance * self.share(&step.conditions) * 1.0001) as f32,
+            ..self.open_window(parents.clone(), layout.lasts, step, within)?
         };
-        let first_new = link.open(&mut self.ring, parent.ring.stored(), layout, step);
+        if !parents.is_empty() {
+            parent.count(&mut counting, layout.depth - 1, step);
+        }
+        Some(counting)
+    }
+
+    /// Returns how its births are counted, if they are.
+    pub(super) fn spawn(&mut self, step: &mut Step, parent: &Self) -> Option<Counting> {
+        let program = self.program.clone();
+        let (link, layout) = (self.link.as_mut()?, program.sub_emitter.as_ref()?);
+        let (counted, (first, first_new)) = match layout.is_counted {
+            true => (
+                Some(self.count_children(layout, parent, step)?),
+                (self.window.as_ref()?.first_unsure(), u64::MAX),
+            ),
+            false => (None, link.open(&mut self.ring, &parent.ring, &program, layout, step)),
+        };
         let stored = self.ring.stored();
-        let first = if self.program.has(Features::PARENT_MOTION) {
-            stored.start
-        } else if is_prompt(layout) {
-            first_new
-        } else {
-            link.first_slot_of(parent.ring.stored().start, layout).min(first_new)
-        };
+        let first = if program.has(Features::PARENT_MOTION) { stored.start } else { first };
         let serials = first.max(stored.start)..stored.end;
         if serials.is_empty() {
-            return;
+            return counted;
         }
 
         let base = Ring::base_of(&serials);
@@ -124,22 +166,25 @@ impl EmitterInstance {
         let parents = StepJob { data, ..parent.job_at(step.end, step) };
         let [_, pose] = self.birth_poses(step.motion, None);
         let link = ParentLink {
-            parent: step.context.plan.add_parents(&parent.ring, parents),
+            parent: step.context.plan.add_lookup(&parent.ring, parents),
             first_parent,
             first_in_group,
-            first_new: first_new.saturating_sub(base) as u32,
-            speed: step.controls.speed,
+            first_new: first_new.saturating_sub(base).min(NEVER.into()) as u32,
+            speed: step.conditions.speed,
             size: self.size_at_birth(&pose),
             size_per_parent: if emitter.scale > 0.0 { emitter.scale.recip() } else { 0.0 },
             parent_unit: parent.born_with.age_unit,
         };
         let own = Surroundings { alpha: 1.0, ..Surroundings::default() };
         let data = self.push_births(&[pose; 2], own, None, step);
-        let job = StepJob { emitter, link, data, ..StepJob::default() };
+        let counting = counted.map_or(0, |counting| step.context.plan.data().push(&counting));
+        let share = self.share(&step.conditions) as f32;
+        let job = StepJob { emitter, link, data, counting, share, ..StepJob::default() };
         let order = (layout.depth, Kernel::Spawn(self.program.births));
         let index = step.context.plan.add_job(order, &self.ring, serials.clone(), job);
         if layout.can_lose {
             self.listen(index, emitter, &serials, step);
         }
+        counted
     }
 }

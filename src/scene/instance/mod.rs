@@ -1,13 +1,20 @@
 //! One playing copy of an effect: its clock, its place and its emitters.
 
+mod backlog;
+mod endings;
+mod heralds;
 mod replace;
 mod seek;
+mod sleep;
 
-use std::mem::replace;
+use std::sync::Arc;
 
-use super::emitter::{Burst, EmitterInstance, Step, StepContext};
+use self::backlog::Backlog;
+use super::emitter::{Burst, Conditions, EmitterInstance, Step, StepContext};
 use super::pose::split_anchor;
-use super::{Controls, Event, EventKind, Losses, Motion, Pool};
+
+use super::supply::Donors;
+use super::{Controls, Losses, Motion, Pool};
 use crate::compile::{Program, TICKS_PER_SECOND, to_seconds};
 use crate::shared::*;
 use crate::{EffectId, Error, InstanceId};
@@ -40,8 +47,16 @@ pub(crate) struct Instance {
     pub bursts: Vec<Burst>,
     /// The retired emitters, then one for each emitter of the program.
     pub emitters: Vec<EmitterInstance>,
-    /// How deep its sub-emitters go.
-    nesting: usize,
+    pub program: Arc<Program>,
+    backlog: Option<Box<Backlog>>,
+    /// Whether it has been spawned or sought since the scene last looked at it.
+    pub is_fresh: bool,
+    /// From this tick on, all its particles are those of its present place and effect.
+    settled_at: i64,
+    /// The greatest factors on speed and size that it has had, or 1.
+    boldest: [f64; 2],
+    /// The last update in which a view saw it or a command needed its particles.
+    wanted_at: u64,
     pub motion: Motion,
 }
 
@@ -66,7 +81,7 @@ impl Instance {
     /// The instance is at time 0, and not emitting.
     pub fn new(
         (id, effect): (InstanceId, EffectId),
-        program: &Program,
+        program: &Arc<Program>,
         motion: Motion,
         seed: u32,
         step_ticks: u32,
@@ -89,14 +104,57 @@ impl Instance {
             losses: Losses::default(),
             bursts: Vec::new(),
             emitters: program.emitters.iter().map(emitter).collect(),
-            nesting: program.nesting(),
+            program: program.clone(),
+            backlog: None,
+            is_fresh: true,
+            settled_at: i64::MIN,
+            boldest: [1.0; 2],
+            wanted_at: 0,
             motion,
         }
     }
 
     pub fn expected_pages(&self) -> u64 {
         let pages = self.emitters.iter().map(EmitterInstance::expected_pages);
-        pages.fold(0, u64::saturating_add).min(u32::MAX.into())
+        pages.filter(|_| !self.is_deferred()).fold(0, u64::saturating_add).min(u32::MAX.into())
+    }
+
+    pub fn page_count(&self) -> u32 {
+        self.emitters.iter().map(|emitter| emitter.ring.page_count()).sum()
+    }
+
+    /// Whether its particles are within its effect's extent.
+    pub fn is_settled(&self) -> bool {
+        self.stepped_to >= self.settled_at
+    }
+
+    pub fn set_controls(&mut self, controls: Controls) {
+        let [speed, size] = self.boldest;
+        self.boldest = [speed.max(controls.speed.abs().into()), size.max(controls.size.into())];
+        self.controls = controls;
+    }
+
+    /// At most how many times further its particles get than its effect's extent says.
+    pub fn reach_scale(&self) -> f64 {
+        self.motion.stretch.max(1.0) * self.boldest[0] * self.boldest[1]
+    }
+
+    /// Notes that its particles may be anywhere until those of now are dead.
+    pub fn unsettle(&mut self) {
+        let shown_until = self.due_to() + self.program.horizon + 2 * i64::from(self.step_ticks);
+        self.settled_at = self.settled_at.max(shown_until);
+    }
+
+    fn conditions(&self, context: &StepContext) -> Conditions {
+        let thinning = self.program.thinning.filter(|_| context.camera.is_set());
+        let distance = thinning.map_or(0.0, |[near, far]| {
+            let distance =
+                self.motion.own().latest.origin.distance(context.camera.pose.origin) as f32;
+            // Only eight bits are kept, so that a sleeper has few changes to remember.
+            f32::from_bits(distance.to_bits() & !0xffff).clamp(near, far)
+        });
+        let Controls { size, speed, rate, .. } = self.controls;
+        Conditions { gravity: context.gravity, wind: context.wind, distance, size, speed, rate }
     }
 
     /// The emitters that aren't retired.
@@ -139,39 +197,9 @@ impl Instance {
         })
     }
 
-    pub fn strength(&self) -> f32 {
-        let scheduled = self.emitters.iter().filter(|emitter| emitter.has_schedule());
-        let strengths = scheduled.map(|emitter| emitter.strength_at(emitter.schedule.phase));
-        strengths.reduce(f32::max).unwrap_or(0.0)
-    }
-
-    fn report(&self, kind: EventKind, events: &mut Vec<Event>) {
-        events.push(Event { instance: self.id, kind, strength: self.strength() });
-    }
-
-    /// Starts the emitters that have nothing more to come.
-    pub fn start(&mut self, events: &mut Vec<Event>) {
-        let now = self.stepped_to.max(0);
-        for emitter in self.emitters.iter_mut().filter(|emitter| !emitter.schedule.is_active()) {
-            emitter.start(now);
-        }
-        self.keep_fired_finite();
-        if replace(&mut self.state, State::Emitting) != State::Emitting {
-            self.report(EventKind::Started, events);
-        }
-    }
-
-    /// Nobody will stop a fired instance, and a replacement may have made its emitters endless.
-    fn keep_fired_finite(&mut self) {
-        if self.ownership == Ownership::Fired {
-            let endless = self.emitters.iter_mut().filter(|it| it.program.timing.is_endless());
-            endless.for_each(|emitter| emitter.schedule.stop());
-        }
-    }
-
-    pub fn stop(&mut self, events: &mut Vec<Event>) {
-        self.emitters.iter_mut().for_each(|emitter| emitter.schedule.stop());
-        self.report_endings(events);
+    /// The end of the last step that is due.
+    fn due_to(&self) -> i64 {
+        self.backlog.as_ref().map_or(self.stepped_to, |backlog| backlog.due_to)
     }
 
     pub fn burst(&mut self, count: u32) -> Result<(), Error> {
@@ -189,7 +217,7 @@ impl Instance {
 
     pub fn clear(&mut self, pool: &mut Pool) {
         self.bursts.clear();
-        self.emitters.iter_mut().for_each(|emitter| emitter.ring.clear(pool));
+        self.emitters.iter_mut().for_each(|emitter| emitter.clear(pool));
     }
 
     /// `dropped` is the rest of the host's frame. Returns the time that it is too fast to play.
@@ -226,7 +254,7 @@ impl Instance {
     }
 
     pub fn is_seeking(&self) -> bool {
-        self.stepped_to < self.quiet_until
+        self.stepped_to < self.quiet_until || self.backlog.is_some()
     }
 
     /// Gives up the time that it has yet to step through, and returns how much that is.
@@ -234,20 +262,42 @@ impl Instance {
         let seconds = to_seconds(self.clock - self.stepped_to) / self.speed;
         self.losses.seconds += seconds;
         self.clock = self.stepped_to;
+        if self.backlog.take().is_some() && self.state != State::Emitting {
+            // The host has been told that it stopped.
+            self.emitters.iter_mut().for_each(|emitter| emitter.schedule.stop());
+        }
         self.quiet_until = self.quiet_until.min(self.clock);
         self.motion.set_clock(self.clock);
         seconds
     }
 
     /// Takes a step if the instance is behind its clock, and returns whether it still is.
-    pub fn step(&mut self, context: &mut StepContext) -> bool {
+    pub fn step(&mut self, context: &mut StepContext, others: [&mut [Instance]; 2]) -> bool {
         if !self.is_behind() {
+            self.end_backlog();
             return false;
         }
         let (start, end) = (self.stepped_to, self.stepped_to + i64::from(self.step_ticks));
+        let conditions =
+            self.recall().map_or_else(|| self.conditions(context), |(conditions, _)| conditions);
+        if self.backlog.is_none() {
+            self.motion.note_step();
+            if self.state == State::Finished {
+                self.clear(context.pool);
+            }
+        }
         self.motion.step_to(end);
+        if !self.motion.is_at_rest() {
+            self.unsettle();
+        }
+        let [before, after] = others;
         let mut step = Step {
             context,
+            donors: Donors { instances: [before, after], priority: self.controls.priority },
+            conditions,
+            needed_from: self.needed_from(),
+            is_settled: self.is_settled(),
+            has_pulses: self.backlog.is_none(),
             instance: self.id,
             index: self.step_index,
             start,
@@ -257,39 +307,41 @@ impl Instance {
             is_quiet: end < self.quiet_until,
             controls: &self.controls,
             motion: &self.motion,
-            bursts: &self.bursts,
+            // These were asked for after all the steps that were put off.
+            bursts: if self.backlog.is_none() { &self.bursts } else { &[] },
             losses: Losses::default(),
         };
         for emitter in self.emitters.iter_mut().filter(|emitter| emitter.link.is_none()) {
             emitter.step(&mut step, None);
         }
         let retired = self.emitters.iter().take_while(|emitter| emitter.is_retired).count();
-        for depth in 1..=self.nesting {
+        for depth in 1..=self.program.nesting {
             step_sub_emitters(&mut self.emitters[retired..], depth, &mut step);
         }
 
         self.losses += step.losses;
         *step.context.losses += step.losses;
         if retired > 0 {
-            self.emitters.retain(|emitter| !(emitter.is_retired && emitter.ring.is_empty()));
+            let is_over = |it: &mut EmitterInstance| {
+                it.is_retired
+                    && it.ring.is_empty()
+                    && it.ends_at(&it.schedule, start) <= Some(start)
+            };
+            self.emitters
+                .extract_if(.., is_over)
+                .for_each(|mut emitter| emitter.clear(context.pool));
         }
-        self.bursts.clear();
-        self.report_endings(context.events);
+        if self.backlog.is_none() {
+            self.bursts.clear();
+        }
         (self.stepped_to, self.step_index) = (end, self.step_index.wrapping_add(1));
+        if !self.is_behind() {
+            self.end_backlog();
+        }
+        if self.backlog.is_none() {
+            self.report_endings(context.events);
+        }
         self.is_behind()
-    }
-
-    pub fn report_endings(&mut self, events: &mut Vec<Event>) {
-        let emitters = || self.emitters.iter();
-        if self.state == State::Emitting && !emitters().any(|it| it.schedule.is_active()) {
-            self.state = State::Fading;
-            self.report(EventKind::Stopped, events);
-        }
-        let is_empty = || self.bursts.is_empty() && emitters().all(|it| it.ring.is_empty());
-        if self.state == State::Fading && is_empty() {
-            self.state = State::Finished;
-            self.report(EventKind::Finished, events);
-        }
     }
 }
 

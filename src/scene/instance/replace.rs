@@ -1,16 +1,17 @@
 //! Replacing the effect of an instance while it plays.
 
 use std::mem::take;
+use std::sync::Arc;
 
-use super::{Instance, State};
+use super::{Instance, Ownership, State};
 use crate::compile::{Flow, Program, Timing};
+use crate::scene::Pose;
 use crate::scene::emitter::{BirthSettings, EmitterInstance, ParentSlots};
-use crate::scene::{Pose, Ring};
 
 impl Instance {
     /// Emitters are matched by name. Particles whose birth settings or emitter are gone stay in a
     /// retired emitter until they die.
-    pub fn replace_program(&mut self, program: &Program, camera: Pose) {
+    pub fn replace_program(&mut self, program: &Arc<Program>, camera: Pose) {
         let now = self.stepped_to.max(0);
         let (mut emitters, mut current): (Vec<_>, Vec<_>) =
             take(&mut self.emitters).into_iter().partition(|emitter| emitter.is_retired);
@@ -30,9 +31,9 @@ impl Instance {
                 }
                 let has_same_parent = old.program.settings.emission.of == heir.settings.emission.of;
                 if has_same_parent && old.born_with == BirthSettings::of(heir, self.step_ticks) {
-                    emitter.take_over(old);
+                    emitter.take_over(old, now);
                 } else {
-                    emitter.ring = Ring::new(heir.needs.attributes, old.ring.stored().end);
+                    emitter.succeed(&old);
                     emitters.push(old);
                 }
             }
@@ -51,9 +52,15 @@ impl Instance {
             old.retire(program.emitters.iter().find(|heir| heir.name == old.program.name), now);
         }
         emitters.append(&mut renewed);
-        (self.emitters, self.speed, self.nesting) = (emitters, program.speed, program.nesting());
+        self.unsettle();
+        (self.emitters, self.speed, self.program) = (emitters, program.speed, program.clone());
+        self.unsettle();
         self.motion.track_camera(&program.emitters, camera);
-        self.keep_fired_finite();
+        // Nobody will stop a fired instance, and its emitters may now be endless.
+        let is_fired = self.ownership == Ownership::Fired;
+        let endless =
+            self.emitters.iter_mut().filter(|it| is_fired && it.program.timing.is_endless());
+        endless.for_each(|emitter| emitter.schedule.stop());
     }
 }
 

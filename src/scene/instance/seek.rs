@@ -1,16 +1,14 @@
-//! Jumping to a time without taking the steps that leave no trace.
+//! What it costs to jump to a time.
 
 use super::Instance;
-use crate::scene::Pool;
 
 impl Instance {
     /// How many steps from the start of a fresh instance leave nothing that is alive at `clock`,
     /// and how many there are after those.
     fn steps_to_reach(&self, clock: i64) -> (i64, i64) {
         let step = i64::from(self.step_ticks);
-        let programs = self.emitters.iter().map(|emitter| &emitter.program);
-        let lives = programs.map(|it| if it.has_memory() { clock } else { it.horizon });
-        let skipped = ((clock - lives.max().unwrap_or(0)) / step - 1).max(0);
+        let horizon = if self.program.has_memory { clock } else { self.program.horizon };
+        let skipped = ((clock - horizon) / step - 1).max(0);
         (skipped, clock / step + 2 - skipped)
     }
 
@@ -20,20 +18,20 @@ impl Instance {
         const BYTES_PER_PAGE: u64 = 16;
         let (skipped, played) = self.steps_to_reach(clock);
         let per_step = self.emitters.len() as u64 * BYTES_PER_EMITTER
-            + self.expected_pages().min(budget_pages) * BYTES_PER_PAGE;
+            + self
+                .emitters
+                .iter()
+                .map(|it| it.worst_pages())
+                .fold(0, u64::saturating_add)
+                .min(budget_pages)
+                * BYTES_PER_PAGE;
         let ticks = skipped * i64::from(self.step_ticks);
         let iterations = self.emitters.iter().map(|it| it.cost_of_skipping(ticks, self.step_ticks));
         (per_step.saturating_mul(played as u64), iterations.sum())
     }
 
     /// Sets the clock of a fresh instance. The steps that matter follow, as it is now behind.
-    pub fn seek(&mut self, clock: i64, pool: &mut Pool) {
-        let (skipped, _) = self.steps_to_reach(clock);
-        let until = self.stepped_to + skipped * i64::from(self.step_ticks);
-        for emitter in &mut self.emitters {
-            emitter.skip(self.stepped_to..until, self.step_ticks, self.controls.rate, pool);
-        }
-        (self.stepped_to, self.step_index) = (until, skipped as u32);
+    pub fn seek(&mut self, clock: i64) {
         (self.clock, self.quiet_until) = (clock, clock);
         self.motion.begin_frame(clock);
     }

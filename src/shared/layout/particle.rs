@@ -9,7 +9,13 @@ layouts! {
         /// The slots in a page, and the invocations in a workgroup that visits particles.
         PAGE_SIZE = 64,
         PAGE_COLUMNS = word_count::<ParticleCore>(),
-        /// Stands for an age that is never reached, or an index of nothing.
+        /// A page's number has this many bits. Above them, a part of a page has its first lane and its
+/// fold: how often the page is halved to give it. Slots go round and round in their part.
+PAGE_BITS = 20,
+FOLD_SHIFT = PAGE_BITS + 6,
+/// A slot that holds no particle has one that was born so long ago, and lived for no time.
+VACANT_AGE = 1 << 30,
+/// Stands for an age that is never reached, or an index of nothing.
         NEVER = u32::MAX,
         /// The number 1 as a short float: see `to_short`.
         SHORT_ONE = 0x8000,
@@ -43,7 +49,7 @@ layouts! {
     }
 
     /// A particle's latest impact on a collider.
-    struct Impact {
+    struct Impact packed {
         position: Vec3,
         age: u32,
         /// The velocity just after the impact.
@@ -79,7 +85,17 @@ layouts! {
         owner: u32,
     }
 
-    /// A particle as the kernels work on it. An attribute is stored only by emitters that use it,
+    /// Who a particle is, where the GPU has chosen its slot or an ancestor's.
+struct StoredId {
+/// These two are those of its `ParticleId`.
+serial: u32,
+generation: u32,
+identity: u32,
+/// The low half of the serial number of its parent's slot.
+parent: u32,
+}
+
+/// A particle as the kernels work on it. An attribute is stored only by emitters that use it,
     /// and has its default in all others.
     attributes {
         /// A quaternion in the world's axes.
@@ -102,6 +118,7 @@ layouts! {
         /// A quaternion whose Y follows its course without twisting. Spirals wind about that.
         COURSE_AXES course_axes: Vec4 = Vec4::W,
         ATTACHMENT attachment: Attachment = Attachment { point: Vec3::ZERO, owner: NEVER },
+        ID id: StoredId = StoredId::default(),
     }
 }
 

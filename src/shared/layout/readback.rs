@@ -12,16 +12,28 @@ layouts! {
         REPORTS_END = FIRST_REPORT + MAX_REPORTS * 4 * word_count::<Report>(),
     }
 
+    /// The scratch ends with these words for each job, from the end backwards.
+    const {
+        /// Particles that made way or were turned away, and those that found no slot.
+        FOUND_REPLACED = 0,
+        FOUND_UNPLACED = 1,
+        /// The offset of the next free slot, and the inverted offset of the first that is needed.
+        FOUND_CURSOR = 2,
+        FOUND_OLDEST = 3,
+        FOUND_WORDS = 4,
+    }
+
     /// A particle's collision or death.
     struct Report packed {
         position: Vec3,
         job: u32,
         velocity: Vec3,
-        offset: u32,
+        /// This and `generation` are what `name_of` gives.
+        serial: u32,
         kind: u32,
         /// How many age units before the end of the step it happened.
         lag: u32,
-        born: u32,
+        generation: u32,
         normal: u32,
     }
 

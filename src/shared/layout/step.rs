@@ -23,6 +23,15 @@ layouts! {
         attribute_pages: u32,
     }
 
+    /// One lane of a page that small emitters share in a view. Such a page's entry has `NEVER` for
+    /// its page and the first of its jobs, and its `attribute_pages` is where its lanes are.
+    struct SharedLane in pass_data {
+        page: u32,
+        job: u32,
+        offset: u32,
+        attribute_pages: u32,
+    }
+
     /// The slots that a job covers. Offsets count from the first slot of its first page.
     struct Slots {
         first_entry: u32,
@@ -68,7 +77,9 @@ layouts! {
         /// How long the emitter has been lingering, which is added to every lifetime.
         extra_lifetime: u32,
         attributes: Attributes,
-        _padding: [u32; 2],
+        /// Where the step's impacts are in the scratch, or 0 if only each particle's last is kept.
+        impact_log: u32,
+        _padding: u32,
     }
 
     /// How a sub-emitter's slots belong to their parents, each of which owns a group of them.
@@ -115,7 +126,56 @@ layouts! {
         inverse_cell: f32,
         /// The instance's clock in seconds.
         time: f32,
+        /// Where its `Counting` is in the pass's data, if it has one.
+        counting: u32,
+        gravity: Vec3,
+        /// The share of a sub-emitter's births that thinning leaves.
+        share: f32,
+        wind: Vec3,
         _padding: u32,
+    }
+
+    /// What is counted in a step, and what for.
+    const {
+        COUNT_NOTHING = 0,
+        /// Each parent's new children, which take the next free slots.
+        COUNT_CHILDREN = 1,
+        /// The living, of whom the oldest make way.
+        COUNT_TO_REPLACE = 2,
+        /// The living, so that the next step's births can wait for room.
+        COUNT_TO_WAIT = 3,
+        /// The living children of each parent, of whom the oldest make way.
+        COUNT_IN_GROUPS = 4,
+    }
+
+    /// How an emitter's particles are counted in a step, where the host can't know their number.
+    struct Counting in pass_data {
+        purpose: u32,
+        /// Where the counts are in the scratch, and for how many slots.
+        tree: u32,
+        leaves: u32,
+        max_count: u32,
+        /// The part of a page that holds the next free slot's serial number and the number of the
+        /// living. It is `NEVER` if the host chooses the slots, and holds nothing yet if `is_new`.
+        cursor: u32,
+        is_new: u32,
+        /// No birth gets a slot before the one that has this serial number.
+        least_serial: u32,
+        /// How many births of the step want a slot, where they wait for room.
+        attempts: u32,
+        /// The sub-emitter's row and key, and the greatest chance that an event has children.
+        row: u32,
+        key: u32,
+        chance: f32,
+        _padding: u32,
+    }
+
+    const {
+        /// This is enough to come to rest in a corner. A particle that needs more loses the rest of
+        /// its step.
+        MAX_CONTACTS = 6,
+        /// For each slot: how many impacts it had in the step, and then all but the last.
+        IMPACT_LOG_WORDS = 1 + (MAX_CONTACTS - 1) * 4 * word_count::<Impact>(),
     }
 
     /// How much of its pose a batch has in the pass's data: none, an `Affine` or a `PosePair`.
@@ -185,7 +245,9 @@ layouts! {
         /// Where the sites of a mesh from the host are. There is no such mesh if `sites` is 0.
         first_site: u32,
         sites: u32,
-        _padding: [u32; 2],
+        /// For births that wait for room: the job of their slots, and the step's births before them.
+        slots_job: u32,
+        earlier_births: u32,
     }
 
     /// The transforms between an effect's space and its anchor's.
@@ -247,10 +309,8 @@ layouts! {
 
     /// What one kernel does in one step.
     struct Dispatch {
-        gravity: Vec3,
         /// With `count`, the range of page entries or of batches.
         first: u32,
-        wind: Vec3,
         count: u32,
         /// The births of all the batches.
         births: u32,
@@ -258,6 +318,7 @@ layouts! {
         /// Where the scene's `Source`s are in the pass's data.
         first_source: u32,
         sources: u32,
+        _padding: [u32; 2],
         camera: CollisionCamera,
     }
 }
@@ -275,5 +336,13 @@ impl EmitterState {
     /// The step of a particle's birth, if that is part of its identity.
     pub fn generation(&self, born: u32) -> Option<u32> {
         self.features.contains(Features::SLOT_REUSE).then(|| born / self.clock.step)
+    }
+
+    /// The twin of `name_of` in `common/particle.wesl`.
+    pub fn name_of(&self, particle: &ParticleState, offset: u32) -> [u32; 2] {
+        match self.attributes.contains(Attributes::ID) {
+            true => [particle.id.serial, particle.id.generation],
+            false => [offset, self.generation(particle.born).unwrap_or(0)],
+        }
     }
 }

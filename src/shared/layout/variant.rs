@@ -50,6 +50,12 @@ layouts! {
         VOLUMES,
         /// More than one force that isn't steady.
         SEVERAL_FORCES,
+        /// A sub-emitter that goes by its parents' lives, and not by their events.
+        BIRTHS_IN_LIFE,
+        /// Births take the next free slots, which the GPU counts.
+        COUNTED_BIRTHS,
+        /// Children or the host need every impact of a step.
+        IMPACT_LOG,
     }
 
     /// What a pass needs of its shaders, whatever the emitters.
@@ -67,6 +73,8 @@ layouts! {
         MULTISAMPLING,
         /// The view's primitives fill more than one bank.
         BANKS,
+        /// The kernel takes the pages that small emitters share.
+        SHARED_PAGES,
     }
 }
 

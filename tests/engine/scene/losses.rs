@@ -51,15 +51,15 @@ fn a_restore_takes_back_the_losses_since_its_snapshot_and_no_others() {
     on_both(|player| {
         // Nothing is submitted before the end, so the losses arrive after both calls.
         let second = |scene: &mut Scene| (0..4).for_each(|_| scene.update(0.25).unwrap());
-        player.start(&bouncing(""));
+        player.start(&bouncing(r#", "max_count": 4"#));
         second(player.scene());
         let snapshot = player.scene().snapshot();
         second(player.scene());
         player.scene().restore(&snapshot).unwrap();
         player.0.finish().unwrap();
-        assert_eq!(player.scene().losses().children, 1);
+        assert_eq!(player.scene().losses().capped, 1);
         player.play(1.0);
-        assert_eq!(player.scene().losses().children, 6);
+        assert_eq!(player.scene().losses().capped, 6);
     });
 }
 
@@ -67,9 +67,16 @@ fn a_restore_takes_back_the_losses_since_its_snapshot_and_no_others() {
 fn children_that_make_way_are_lost_unless_their_own_maximum_asks_for_it() {
     on_both(|player| {
         let start = player.scene().snapshot();
-        for (cap, kept, expected) in [("", 4, [0, 6, 0]), (r#", "max_count": 3"#, 3, [0, 0, 7])] {
+        let mut ribbons = bouncing("");
+        ribbons.emitters[1].ribbon = Some(Default::default());
+        let cases = [
+            (bouncing(""), 10, [0; 3]),
+            (ribbons, 4, [0, 6, 0]),
+            (bouncing(r#", "max_count": 3"#), 3, [0, 0, 7]),
+        ];
+        for (effect, kept, expected) in cases {
             player.scene().restore(&start).unwrap();
-            assert_eq!(player.run(&bouncing(cap), 2.0).len(), 1 + kept);
+            assert_eq!(player.run(&effect, 2.0).len(), 1 + kept);
             assert_eq!(counts(player.scene().losses()), expected);
         }
     });

@@ -15,13 +15,13 @@ fn pair(parent: &str, emission: &str, child: &str) -> motes::Effect {
 }
 
 #[test]
-fn a_parent_has_room_for_its_latest_collisions_and_the_rest_are_counted() {
+fn a_max_count_keeps_the_children_of_the_latest_collisions_and_the_rest_are_counted() {
     // It strikes the floor at 0.1 s and then every 0.2 s, and goes along at 1 m/s.
     let ball = r#""emission": { "count": 1 }, "lifetime": 9, "position": [0, 0.05, 0], "launch": { "velocity": [1, 0, 0] },
         "forces": [{ "type": "acceleration", "value": [0, -10, 0] }], "colliders": [{ "type": "plane", "bounce": 1 }]"#;
     on_both(|player| {
         let mut losses = 0;
-        for (room, kept) in [("", 4), (r#", "max_count": 7"#, 2), (r#", "max_count": 30"#, 10)] {
+        for (room, kept) in [("", 10), (r#", "max_count": 7"#, 2), (r#", "max_count": 30"#, 10)] {
             let emission = format!(r#""on": "collision", "count": 3 {room}"#);
             let sparks = children(player, &pair(ball, &emission, r#""lifetime": 9"#), 2.0);
             assert_eq!(sparks.len(), 3 * kept);

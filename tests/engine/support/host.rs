@@ -42,9 +42,13 @@ pub struct Host {
 
 impl Host {
     pub fn new(targets: Targets) -> Self {
+        Self::with(targets, &Options::default())
+    }
+
+    pub fn with(targets: Targets, options: &Options) -> Self {
         let device = device();
         println!("on {device}");
-        let scene = Scene::on_gpu(&device, &targets, &Options::default()).unwrap();
+        let scene = Scene::on_gpu(&device, &targets, options).unwrap();
         Self { device, targets, scene }
     }
 

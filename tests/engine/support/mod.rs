@@ -43,6 +43,10 @@ pub fn on_both_with(options: &Options, mut test: impl FnMut(&mut Player)) {
     test(&mut Player(Headless::on_gpu(&device, options).unwrap()));
 }
 
+pub fn on_gpu(options: &Options) -> Player {
+    Player(Headless::on_gpu(&device(), options).unwrap())
+}
+
 /// For tests of very many effects, which would each cost the GPU its kernels. Parity carries their
 /// results over.
 pub fn on_cpu(options: &Options) -> Player {

@@ -56,6 +56,11 @@ struct Figures {
     gpu_bytes: u64,
 }
 
+/// A whole number of steps, so that every frame has one.
+fn time_to_fill(effect: &Effect) -> f64 {
+    (time_of_full_flow(effect) * 60.0).ceil() / 60.0
+}
+
 impl Bench {
     pub fn run(self) -> Result {
         let mut inputs = Inputs::default();
@@ -71,7 +76,8 @@ impl Bench {
         self.surroundings.set_up(&mut bench)?;
         let mut loaded = source::Loaded::new(bench.scene(), &effect)?;
         self.camera.set_in(bench.scene(), &effect)?;
-        let instances = self.spawn(bench.scene(), loaded.id, &effect)?;
+        let instances = self.spawn(bench.scene(), loaded.id, 0.0)?;
+        bench.play(time_to_fill(&effect))?;
 
         let commands = |scene: &mut Scene, frame| self.move_instances(scene, &instances, frame);
         let Medians { stages, frame, .. } =
@@ -113,10 +119,8 @@ impl Bench {
         &self,
         scene: &mut Scene,
         id: motes::EffectId,
-        effect: &Effect,
+        prewarm: f64,
     ) -> std::result::Result<Vec<InstanceId>, motes::Error> {
-        // A whole number of steps, so that every frame has one.
-        let prewarm = (time_of_full_flow(effect) * 60.0).ceil() / 60.0;
         let spawn = |index| {
             let mut how = Spawn::from(self.place_of(index));
             how.prewarm = prewarm;
@@ -133,7 +137,7 @@ impl Bench {
         let mut headless = Headless::on_gpu(device, &self.source.options())?;
         let id = headless.scene().load(effect)?;
         motes_preview::set_up(headless.scene(), &effect.preview)?;
-        self.spawn(headless.scene(), id, effect)?;
+        self.spawn(headless.scene(), id, time_to_fill(effect))?;
         headless.particles()
     }
 

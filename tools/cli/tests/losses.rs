@@ -25,7 +25,7 @@ fn lost_children_and_endless_loops_are_told_once_and_a_maximum_count_is_not() {
         { "name": "ball", "emission": { "count": 1 }, "lifetime": 2, "position": [0, 0.05, 0],
           "forces": [{ "type": "acceleration", "value": [0, -10, 0] }],
           "colliders": [{ "type": "plane", "bounce": 1 }] },
-        { "emission": { "on": "collision", "of": "ball" }, "lifetime": 2 },
+        { "emission": { "on": "collision", "of": "ball" }, "ribbon": {}, "lifetime": 2 },
         { "emission": { "rate": 100, "max_count": 5 } },
         { "name": "stuck", "emission": { "count": 1 }, "custom": {
           "code": "fn initialize(p: Particle) -> Particle { while p.age < 1.0 {} return p; }" } }
@@ -35,7 +35,7 @@ fn lost_children_and_endless_loops_are_told_once_and_a_maximum_count_is_not() {
         let warnings = warnings(&folder, command);
         let [looping, children] = &warnings[..] else { panic!("{command}: {warnings:?}") };
         assert!(looping.starts_with("`stuck`") && looping.contains("line 1"), "{looping}");
-        assert!(children.contains(" children made way"), "{children}");
+        assert!(children.contains(" children had no room"), "{children}");
         assert!(children.starts_with("6 ") || command.starts_with("bench"), "{children}");
     }
 }

@@ -1,6 +1,6 @@
 //! One instance of the effect, and the clock that the timeline shows.
 
-use motes::{Effect, EffectId, Error, InstanceId, Scene, Spawn};
+use motes::{CompiledEffect, EffectId, Error, InstanceId, Scene, Spawn};
 
 pub const STEPS_A_SECOND: f64 = 60.0;
 /// Between the end of a one-shot and its replay.
@@ -13,6 +13,8 @@ pub struct Player {
     seed: u64,
     time: f64,
     rested: f64,
+    /// Whether a seek waits for the one before it, so that dragging shows some of the times it passes.
+    has_seek_waiting: bool,
     /// Whether some particles are not those that playing this effect from its start gives.
     has_leftovers: bool,
     /// Counts changes to what there is to see.
@@ -28,6 +30,7 @@ impl Player {
             seed,
             time: 0.0,
             rested: 0.0,
+            has_seek_waiting: false,
             has_leftovers: false,
             revision: 0,
         }
@@ -41,19 +44,24 @@ impl Player {
         self.seed
     }
 
+    pub fn is_catching_up(&self, scene: &Scene) -> bool {
+        self.loaded
+            .is_some_and(|(_, instance)| scene.status(instance).is_ok_and(|it| it.catching_up))
+    }
+
     pub fn is_paused(&self) -> bool {
         self.is_paused
     }
 
     /// After an error, the last good effect plays on.
-    pub fn show(&mut self, scene: &mut Scene, effect: &Effect) -> Result<(), Error> {
+    pub fn show(&mut self, scene: &mut Scene, effect: &CompiledEffect) -> Result<(), Error> {
         match self.loaded {
             Some((id, _)) => {
-                scene.replace(id, effect)?;
+                scene.replace_with(id, effect)?;
                 self.has_leftovers = true;
             }
             None => {
-                let (id, mut spawn) = (scene.load(effect)?, Spawn::default());
+                let (id, mut spawn) = (scene.add(effect)?, Spawn::default());
                 spawn.seed = Some(self.seed);
                 self.loaded = Some((id, scene.spawn(id, spawn)?));
             }
@@ -76,6 +84,13 @@ impl Player {
     }
 
     pub fn advance(&mut self, scene: &mut Scene, seconds: f64) -> Result<(), Error> {
+        if self.has_seek_waiting {
+            self.seek(scene, self.time)?;
+        }
+        if self.is_catching_up(scene) {
+            self.revision += 1;
+            return Ok(());
+        }
         let Some((_, instance)) = self.loaded.filter(|_| !self.is_paused) else { return Ok(()) };
         self.revision += 1;
         if scene.status(instance)?.finished {
@@ -94,7 +109,8 @@ impl Player {
     }
 
     pub fn seek(&mut self, scene: &mut Scene, time: f64) -> Result<(), Error> {
-        if let Some((_, instance)) = self.loaded {
+        self.has_seek_waiting = self.is_catching_up(scene);
+        if let Some((_, instance)) = self.loaded.filter(|_| !self.has_seek_waiting) {
             scene.seek(instance, time)?;
         }
         (self.time, self.rested, self.has_leftovers) = (time, 0.0, false);

@@ -8,8 +8,6 @@ use crate::reference::common::{analytic::*, interpolate::Leg, rotation::*, value
 use crate::reference::update::job::{Job, step_seconds};
 use crate::shared::*;
 
-const MAX_CONTACTS: u32 = 6;
-
 pub struct Landing {
     pub drift: Vec3,
     pub has_touched: bool,
@@ -145,6 +143,7 @@ impl Job<'_> {
         whole: Path,
         leg: Leg,
         moment: Moment,
+        impacts: &mut Vec<Impact>,
     ) -> Landing {
         let (collision, step_seconds) = (&self.params.collision, step_seconds(self.emitter));
         let (mut path, mut support) = (whole, Support::default());
@@ -211,6 +210,7 @@ impl Job<'_> {
             let normal = pack_normal(contact.normal);
             particle.impact = Impact { position: path.position, age, rebound, normal };
             particle.history.impacts += 1;
+            impacts.push(particle.impact);
             if reaction.kills || (is_spent && collision.spent == SPENT_DIE) {
                 particle.history.death = age;
             } else if sticks {

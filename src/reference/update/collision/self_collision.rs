@@ -58,7 +58,7 @@ impl Job<'_> {
     }
 
     fn add_contact(&self, sum: &mut Flight, body: &Body, other: &Body, normal: Vec3, overlap: f32) {
-        let gravity = self.params.acceleration + self.dispatch.gravity * self.params.gravity;
+        let gravity = self.params.acceleration + self.job.gravity * self.params.gravity;
         let up = -normalize_or(gravity, Vec3::ZERO);
         let fall = magnitude(gravity) * step_seconds(self.emitter);
         let slow = fall * 6.0;

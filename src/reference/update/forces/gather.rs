@@ -14,8 +14,8 @@ impl Job<'_> {
         moment: Moment,
         seconds: f32,
     ) -> LinearForce {
-        let (tables, dispatch, params, job) = (self.tables, self.dispatch, self.params, self.job);
-        let of_scene = dispatch.gravity * params.gravity + dispatch.wind * params.scene_wind;
+        let (tables, params, job) = (self.tables, self.params, self.job);
+        let of_scene = job.gravity * params.gravity + job.wind * params.scene_wind;
         let (mut acceleration, mut drag) = (params.acceleration + of_scene, params.drag);
         let position = start + particle.velocity * (0.5 * seconds);
         let stride = self.stride_of(particle, start, acceleration, moment, seconds);
@@ -30,12 +30,12 @@ impl Job<'_> {
                     acceleration += self.vector_in_world(force, particle.orientation, moment);
                 }
                 ForceKinds::GRAVITY => {
-                    acceleration += dispatch.gravity * self.amount_of(force, moment);
+                    acceleration += job.gravity * self.amount_of(force, moment);
                 }
                 ForceKinds::DRAG => {
                     let DragForce { wind, rate, scene_wind } = tables.read(force.at);
                     let rate = tables.evaluate(rate, moment);
-                    let of_scene = dispatch.wind * tables.evaluate(scene_wind, moment);
+                    let of_scene = job.wind * tables.evaluate(scene_wind, moment);
                     acceleration += (tables.evaluate_vector(&wind, moment) + of_scene) * rate;
                     drag += rate;
                 }

@@ -7,6 +7,7 @@ mod browser;
 mod commands;
 mod dialogs;
 mod dropped;
+mod loading;
 mod offer;
 mod panels;
 mod showing;
@@ -34,6 +35,9 @@ const UPKEEP: Duration = Duration::from_millis(250);
 /// What is typed is played once the keys have rested for this many seconds, since it may be WGSL.
 const TYPING_PAUSE: f64 = 0.3;
 
+/// How long a frame waits for an edit to be compiled, so that a quick one shows at once.
+const LOAD_PATIENCE: Duration = Duration::from_millis(5);
+
 pub struct App {
     mode: Mode,
     document: Document,
@@ -41,6 +45,7 @@ pub struct App {
     player: Player,
     showing: Showing,
     quality: Quality,
+    load_patience: Duration,
     tree: Tree,
     viewport: Viewport,
     filter: String,
@@ -80,6 +85,7 @@ impl App {
             player: Player::new(launch.seed),
             showing: Showing::default(),
             quality: launch.quality,
+            load_patience: LOAD_PATIENCE,
             tree: Tree::new(),
             viewport: Viewport::new(gizmos),
             filter: String::new(),
@@ -97,7 +103,7 @@ impl App {
     /// Loads the effect. The viewer refuses one that can't be played, and the editor shows why.
     pub fn start(&mut self, context: &egui::Context, scene: &mut Scene) -> Result<(), Error> {
         style::apply(context);
-        self.refresh(scene);
+        self.refresh(scene, Duration::MAX);
         match (self.mode, self.showing.faults.first()) {
             (Mode::View, Some(fault)) => return Err(Error::Unplayable(fault.message.clone())),
             (Mode::View, None) => {}
@@ -126,6 +132,11 @@ impl App {
             preview: &self.effect().preview,
             revision: self.player.revision,
         }
+    }
+
+    /// Whether a seek is under way, so that there is nothing new to draw yet.
+    pub fn is_catching_up(&self, scene: &Scene) -> bool {
+        self.player.is_catching_up(scene)
     }
 
     /// The last effect that could be played.
@@ -180,14 +191,19 @@ impl App {
             self.follow_files();
         }
         let is_typing = self.typing.0.is_some() && now - self.typing.1 < TYPING_PAUSE;
-        if !is_typing && self.refresh(scene) {
+        if !is_typing && self.refresh(scene, self.load_patience) {
             ui.request_repaint();
         }
         let result =
             self.tell_camera(scene).and_then(|()| self.player.advance(scene, elapsed.into()));
         self.report(result);
         self.count_particles(scene, is_due);
-        ui.request_repaint_after(if self.player.is_paused() { UPKEEP } else { Duration::ZERO });
+        let is_busy = self.showing.is_loading() || self.player.is_catching_up(scene);
+        ui.request_repaint_after(if self.player.is_paused() && !is_busy {
+            UPKEEP
+        } else {
+            Duration::ZERO
+        });
     }
 
     pub fn report(&mut self, result: Result<(), impl Into<Fault>>) {

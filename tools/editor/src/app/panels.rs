@@ -204,6 +204,7 @@ impl App {
         match &self.notice {
             Some(Err(refusal)) => ui.colored_label(FAULT, &refusal.message),
             Some(Ok(notice)) => ui.label(notice),
+            None if self.showing.is_loading() => ui.weak("Loading…"),
             None if !self.showing.faults.is_empty() && self.showing.is_current => {
                 ui.weak("The effect plays without what is at fault.")
             }

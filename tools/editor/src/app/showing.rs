@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
-use motes::effect::{Preview, Quality, VisibleBox};
-use motes::{Effect, Error, Population, Scene};
+use motes::effect::{Preview, Quality};
+use motes::{CompiledEffect, Effect, Error, Population, Scene};
 
 use super::App;
+use super::loading::{Loaded, Loading, Order};
 use crate::Mode;
 use crate::document::State;
 use crate::fault::Fault;
@@ -27,6 +29,8 @@ pub struct Showing {
     pub population: Population,
     /// `None` until the document has been tried, and after its assets have changed.
     tried: Option<(State, BTreeSet<String>, Quality)>,
+    /// The load that is under way, and whether the files that it reads may have changed.
+    loading: Option<(Loading, bool)>,
     has_started: bool,
     outlined: Option<(Gizmos, Vec<usize>)>,
     /// The player's revision at the last request for a census.
@@ -41,6 +45,10 @@ impl Showing {
         self.of_file.iter().chain(&self.faults)
     }
 
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
     /// The document is now the truth, whatever was wrong with its file.
     pub fn note_save(&mut self, file: &Path) {
         self.of_file = None;
@@ -50,19 +58,30 @@ impl Showing {
 }
 
 impl App {
-    /// Returns whether anything had changed.
-    pub(super) fn refresh(&mut self, scene: &mut Scene) -> bool {
+    /// Returns whether anything had changed. A load that takes longer than `patience` is taken up in a
+    /// later call, and the edits made meanwhile after that.
+    pub(super) fn refresh(&mut self, scene: &mut Scene, patience: Duration) -> bool {
         let wanted = (self.document.state(), &self.tree.solo, self.quality);
-        let is_new = self
+        let is_outdated = self
             .showing
             .tried
             .as_ref()
             .is_none_or(|(state, solo, quality)| (state, solo, *quality) != wanted);
-        if is_new {
+        if is_outdated && !self.showing.is_loading() {
             let now = (wanted.0.clone(), wanted.1.clone(), wanted.2);
             let is_fresh = self.showing.tried.replace(now).is_none();
+            self.showing.loading = Some((Loading::begin(self.order(), scene.loader()), is_fresh));
+        }
+        let loaded = self
+            .showing
+            .loading
+            .as_ref()
+            .and_then(|(it, is_fresh)| Some((it.wait(patience)?, *is_fresh)));
+        let is_new = loaded.is_some();
+        if let Some((loaded, is_fresh)) = loaded {
             let is_first = is_fresh && !self.showing.has_started;
-            self.load(scene, is_fresh || !self.showing.is_current);
+            self.showing.loading = None;
+            self.show_loaded(scene, loaded, is_fresh || !self.showing.is_current);
             if let Some(fault) = self.showing.faults.first().filter(|_| is_first) {
                 self.go_to(fault.clone());
             }
@@ -77,32 +96,45 @@ impl App {
         false
     }
 
-    /// The editor plays what it can of a faulty effect. The viewer keeps the last good one.
-    fn load(&mut self, scene: &mut Scene, must_load: bool) {
-        let (state, is_first) = (self.document.state().clone(), !self.showing.has_started);
-        if is_first {
+    fn order(&self) -> Order {
+        let names = self.document.names();
+        let solo: Vec<_> =
+            (0..names.len()).filter(|&index| self.tree.solo.contains(&names[index])).collect();
+        let muted = (0..names.len()).filter(|index| !solo.is_empty() && !solo.contains(index));
+        let is_ancestor =
+            |index| self.document.families_of(&[index]).iter().any(|it| solo.contains(it));
+        let muted = muted.map(|index| (index, is_ancestor(index))).collect();
+        Order {
+            state: self.document.state().clone(),
+            mode: self.mode,
+            quality: self.quality,
+            muted,
+        }
+    }
+
+    fn show_loaded(&mut self, scene: &mut Scene, loaded: Loaded, must_load: bool) {
+        let Loaded { effect, mut faults, mut files } = loaded;
+        if !self.showing.has_started {
             let result = self.player.unload(scene);
             self.report(result);
         }
-        let mut files = state.source.unread_files();
         files.extend(self.document.path().map(Into::into));
-        let mut has_tried = false;
-        let sifted = state.sift(|effect| {
-            files.extend(effect.files());
-            match std::mem::replace(&mut has_tried, true) && self.mode == Mode::View {
-                true => Ok(false),
-                false => self.play(scene, &effect, must_load).map(|()| true),
-            }
-        });
         self.showing.watch.only(files);
-        (self.showing.is_current, self.showing.faults) =
-            (sifted.result == Some(true), sifted.faults);
+        let played =
+            effect.map(|(effect, compiled)| self.play(scene, effect, &compiled, must_load));
+        self.showing.is_current = matches!(played, Some(Ok(())));
+        faults.extend(played.and_then(Result::err).map(Fault::from));
+        self.showing.faults = faults;
     }
 
-    fn play(&mut self, scene: &mut Scene, whole: &Effect, must_load: bool) -> Result<(), Error> {
-        let is_first = !self.showing.has_started;
-        let effect = self.soloed(whole.at_quality(self.quality)?);
-        let old = &self.showing.effect;
+    fn play(
+        &mut self,
+        scene: &mut Scene,
+        effect: Effect,
+        compiled: &CompiledEffect,
+        must_load: bool,
+    ) -> Result<(), Error> {
+        let (is_first, old) = (!self.showing.has_started, &self.showing.effect);
         let camera_of = |preview: &Preview| (preview.eye, preview.target, preview.fov);
         if is_first || camera_of(&effect.preview) != camera_of(&old.preview) {
             self.viewport.look_as_told(&effect);
@@ -119,29 +151,13 @@ impl App {
             if effect.reads_camera() {
                 motes_preview::set_camera(scene, &self.viewport.view(), &effect.preview)?;
             }
-            self.player.show(scene, &effect)?;
+            self.player.show(scene, compiled)?;
             self.note_warnings(scene);
         }
         self.player.revision += 1;
         (self.showing.length, self.showing.effect, self.showing.has_started) =
             (motes_preview::end_time(&effect), effect, true);
         Ok(())
-    }
-
-    /// The parents of a soloed sub-emitter must still play, so they are only kept out of sight.
-    fn soloed(&self, mut effect: Effect) -> Effect {
-        let names = self.document.names();
-        let solo: Vec<_> =
-            (0..names.len()).filter(|&index| self.tree.solo.contains(&names[index])).collect();
-        for (index, emitter) in effect.emitters.iter_mut().enumerate() {
-            if !solo.is_empty() && !solo.contains(&index) {
-                emitter.enabled &=
-                    self.document.families_of(&[index]).iter().any(|it| solo.contains(it));
-                emitter.visibility.bounds =
-                    Some(VisibleBox::default().position([1e6; 3]).size(0.0));
-            }
-        }
-        effect
     }
 
     /// A broken file leaves the last good effect playing, and unsaved changes are never given up.
@@ -176,7 +192,10 @@ impl App {
     }
 
     pub(super) fn count_particles(&mut self, scene: &mut Scene, is_due: bool) {
-        if is_due && self.showing.counted != self.player.revision {
+        if is_due
+            && !self.player.is_catching_up(scene)
+            && self.showing.counted != self.player.revision
+        {
             scene.request_census();
             // It is taken when the scene is next drawn.
             self.player.revision += 1;

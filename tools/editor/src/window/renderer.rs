@@ -16,6 +16,9 @@ use crate::app::{App, Shot};
 
 const STAGES: [&str; 3] = ["simulate", "sort", "draw"];
 
+/// A long seek takes this many steps a frame, so that the window stays alive.
+const CATCH_UP_STEPS: u32 = 120;
+
 pub struct Renderer {
     pub scene: Scene<Gpu>,
     stage: Stage,
@@ -55,8 +58,10 @@ impl Renderer {
             config.format = plain;
         }
         config.present_mode = wgpu::PresentMode::AutoVsync;
+        let mut options = Options::default();
+        (options.sleep, options.catch_up_steps) = (false, Some(CATCH_UP_STEPS));
         Ok(Self {
-            scene: Scene::on_gpu(&device, &Stage::targets(), &Options::default())?,
+            scene: Scene::on_gpu(&device, &Stage::targets().reversed_z(false), &options)?,
             stage: Stage::new(&device),
             painter: Painter::new(&device, config.format),
             // A software adapter's timestamps don't wait for its rasteriser's threads.
@@ -87,6 +92,8 @@ impl Renderer {
         let Self { scene, stage, painter, .. } = self;
         let times = self.stopwatch.submit(STAGES.len(), |index, encoder| match index {
             0 => scene.prepare(encoder, &[]),
+            // The last picture stays until a seek is over.
+            _ if app.is_catching_up(scene) => Ok(()),
             1 => stage.prepare(encoder, scene, view.clone(), preview),
             _ => stage.draw(encoder, scene).map(|picture| painter.set_picture(picture)),
         });

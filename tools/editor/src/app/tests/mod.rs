@@ -48,6 +48,7 @@ impl Rig {
         let (folder, launch) =
             (folder.into(), Launch { mode, effect, quality: Default::default(), seed: 0 });
         let mut app = App::new(&launch, Some(folder.path().join(STORE))).unwrap();
+        app.load_patience = std::time::Duration::MAX;
         let mut headless = Headless::on_cpu(&Options::default()).unwrap();
         app.start(&Default::default(), headless.scene()).unwrap();
         let builder = Harness::builder().with_size([1400.0, 2400.0]).with_step_dt(1.0 / 60.0);

@@ -76,10 +76,21 @@ fn what_is_lost_while_playing_is_shown() {
         r#"{ "emitters": [
             { "name": "ball", "emission": { "count": 1 }, "lifetime": 9, "position": [0, 0.05, 0],
               "forces": [{ "type": "gravity" }], "colliders": [{ "type": "plane", "bounce": 1 }] },
-            { "emission": { "on": "collision", "of": "ball" }, "lifetime": 9 }] }"#,
+            { "emission": { "on": "collision", "of": "ball" }, "ribbon": {}, "lifetime": 9 }] }"#,
     );
     rig.wait();
-    assert!(!rig.shows("children made way"));
+    assert!(!rig.shows("children had no room"));
     rig.harness.run_steps(60);
-    assert!(rig.shows("children made way"));
+    assert!(rig.shows("children had no room"));
+}
+
+#[test]
+fn edits_that_are_made_during_a_load_are_played_after_it() {
+    let mut rig = Rig::editing(SWIRL);
+    rig.harness.state_mut().0.load_patience = std::time::Duration::ZERO;
+    ["4", "5", "6"].into_iter().for_each(|speed| rig.enter("launch.speed", speed));
+    rig.harness.state_mut().0.load_patience = std::time::Duration::MAX;
+    rig.settle();
+    assert!(!rig.app().showing.is_loading());
+    assert_eq!(rig.emitter(0)["launch"]["speed"], json!(6));
 }

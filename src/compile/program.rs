@@ -1,0 +1,87 @@
+//! A whole effect, and what a scene needs to know of all its emitters together.
+
+use std::sync::Arc;
+
+use super::{EmitterProgram, Extent};
+use crate::effect::{Direction, Force, Goal};
+use crate::shared::*;
+
+/// A checked effect with its assets read.
+pub(crate) struct Program {
+    /// The enabled emitters, and then the effect's scenery if it has any.
+    pub emitters: Vec<Arc<EmitterProgram>>,
+    pub speed: f64,
+    pub warnings: Vec<String>,
+    /// The number of levels of sub-emitters.
+    pub nesting: usize,
+    /// Ticks from any birth until that particle and its descendants are dead.
+    pub horizon: i64,
+    /// Whether a particle's fate can depend on particles that were born long before it.
+    pub has_memory: bool,
+    pub is_reported: bool,
+    /// Whether its steps can be put off: they need nothing that isn't kept, and nothing needs them.
+    pub can_sleep: bool,
+    /// Whether its forces go by the scene's gravity, and by its wind.
+    pub reads_weather: [bool; 2],
+    /// The distances between which any of its emitters thins out.
+    pub thinning: Option<[f32; 2]>,
+    /// Of all that it draws, and of what casts shadows.
+    pub extents: [Option<Extent>; 2],
+}
+
+impl Program {
+    pub(super) fn of(
+        emitters: Vec<Arc<EmitterProgram>>,
+        speed: f64,
+        warnings: Vec<String>,
+    ) -> Self {
+        let all = || emitters.iter();
+        let forces = || all().flat_map(|emitter| &emitter.settings.forces);
+        let has_memory = all().any(|it| {
+            it.has(Features::SELF_COLLISION) || it.linger.is_some() || it.timing.waits_on_gpu()
+        });
+        let is_reported = all().any(|emitter| emitter.is_reported());
+        let aims = all().any(|emitter| emitter.settings.launch.direction == Direction::Target)
+            || forces().any(|force| matches!(force, Force::Attract(it) if it.to == Goal::Target));
+        let is_entangled = |emitter: &Arc<EmitterProgram>| {
+            emitter.is_source()
+                || emitter.settings.follows_camera()
+                || emitter.has(Variant::from(Features::OBSTACLES) | ForceKinds::ZONES)
+        };
+        let distances = all().flat_map(|it| &it.settings.emission.thinning).map(|it| it.distance.0);
+        let thinning = distances.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let casters = all().filter(|emitter| emitter.style.shadow_key().is_some());
+        Self {
+            nesting: all().flat_map(|it| &it.sub_emitter).map(|it| it.depth).max().unwrap_or(0),
+            horizon: all().map(|emitter| emitter.horizon).max().unwrap_or(0),
+            can_sleep: !(has_memory || is_reported || aims || all().any(is_entangled)),
+            reads_weather: [
+                forces().any(|force| matches!(force, Force::Gravity(_))),
+                forces().any(|force| matches!(force, Force::Drag(it) if !it.scene_wind.is_zero())),
+            ],
+            thinning: thinning
+                .map(|[near, far]| [(near as f32).next_down(), (far as f32).next_up()]),
+            extents: [
+                all().map(|it| it.extent).reduce(Extent::union),
+                casters.map(|it| it.extent).reduce(Extent::union),
+            ],
+            has_memory,
+            is_reported,
+            emitters,
+            speed,
+            warnings,
+        }
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let is_same = |(own, other): (&Arc<EmitterProgram>, &Arc<EmitterProgram>)| {
+            // Closures can't be compared.
+            own.custom.is_none()
+                && (own.index, &own.settings) == (other.index, &other.settings)
+                && own.assets().map(Arc::as_ptr).eq(other.assets().map(Arc::as_ptr))
+        };
+        (self.speed, &self.warnings, self.emitters.len())
+            == (other.speed, &other.warnings, other.emitters.len())
+            && self.emitters.iter().zip(&other.emitters).all(is_same)
+    }
+}

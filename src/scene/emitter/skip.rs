@@ -1,0 +1,70 @@
+//! Going through time in which nothing is born that anyone will see.
+
+use std::ops::Range;
+
+use super::EmitterInstance;
+use crate::compile::{EmitterProgram, Flow, Timing};
+use crate::effect::Overflow;
+use crate::scene::Pool;
+use crate::scene::schedule::{Drive, Happening, Schedule};
+
+/// Whether what happens in a stretch of time depends on how it is cut into steps.
+fn needs_each_step(timing: &Timing) -> bool {
+    timing.overflow == Overflow::Wait
+        || matches!(&timing.flow, Flow::Rate { curve, .. } if !curve.is_empty())
+}
+
+impl EmitterInstance {
+    /// About how many iterations [`skip`](Self::skip) would take.
+    pub fn cost_of_skipping(&self, ticks: i64, step_ticks: u32) -> i64 {
+        let cycles = self.program.timing.period.map_or(0, |[period, _]| ticks / period);
+        let steps =
+            if needs_each_step(&self.program.timing) { ticks / i64::from(step_ticks) } else { 0 };
+        if self.has_schedule() { cycles + steps } else { 0 }
+    }
+
+    /// Takes a schedule through whole steps, and tells `report` what happens in each stretch.
+    pub fn run_schedule(
+        program: &EmitterProgram,
+        schedule: &mut Schedule,
+        ticks: Range<i64>,
+        (step_ticks, multiplier): (i64, f64),
+        mut report: impl FnMut(Happening, i64),
+    ) {
+        let Range { start: mut from, end: until } = ticks;
+        let stride = if needs_each_step(&program.timing) { step_ticks } else { until - from };
+        let drive = Drive { multiplier, speed: 0.0 };
+        while from < until && schedule.is_active() {
+            schedule.advance(&program.timing, (from, from + stride), drive, |it| {
+                report(it, from + stride)
+            });
+            from += stride;
+        }
+    }
+
+    /// Goes through whole steps whose particles will all be dead before any is shown, as are those
+    /// that it has.
+    pub fn skip(&mut self, ticks: Range<i64>, step_ticks: i64, rate: f64, pool: &mut Pool) {
+        let Self { program, schedule, ring, window, .. } = self;
+        window.iter_mut().for_each(|window| window.close(pool));
+        // Only an emitter that waits is affected by who is still alive.
+        let waits = program.timing.overflow == Overflow::Wait;
+        if waits {
+            ring.release(pool)
+        } else {
+            ring.clear(pool)
+        }
+        Self::run_schedule(program, schedule, ticks, (step_ticks, rate), |happening, to| {
+            let Happening::Births(births) = happening else { return };
+            ring.expire(to - step_ticks, pool);
+            let admitted = ring.admit_unstored(births.count, &program.timing, to);
+            match admitted.checked_sub(1) {
+                Some(last) if waits => {
+                    ring.expire_at(births.tick_of(last) + program.lifetimes.longest)
+                }
+                Some(_) => ring.clear(pool),
+                None => {}
+            }
+        });
+    }
+}

@@ -1,0 +1,147 @@
+//! Steps that are put off: those of a seek, and those of an instance that no view sees.
+//!
+//! The particles stay where the last step left them while the clock runs on. Catching up skips all
+//! that would be dead by then, so it takes at most the steps of one lifetime, and gives the bits that
+//! playing does.
+
+use std::collections::VecDeque;
+
+use super::{Instance, Ownership, State};
+use crate::compile::EmitterProgram;
+use crate::scene::Pool;
+use crate::scene::emitter::Conditions;
+use crate::scene::schedule::Schedule;
+
+#[derive(Clone)]
+pub(super) struct Backlog {
+    /// Whether its steps wait for `prepare`. Otherwise they are taken at once.
+    pub is_deferred: bool,
+    pub is_asleep: bool,
+    /// The end of the last step that is due, and what that was when a view last had its say.
+    pub due_to: i64,
+    pub due_when_heeded: i64,
+    /// A schedule for each emitter, the tick that they have got to, and the next that has an event.
+    pub heralds: Vec<Schedule>,
+    pub heralded_to: i64,
+    pub next_news: i64,
+    /// The conditions of the steps after each of these ticks.
+    pub conditions: VecDeque<(i64, Conditions)>,
+    /// The ticks at which the host started it, or stopped it.
+    pub switches: VecDeque<(i64, bool)>,
+    /// An update, and how far the instance was out of sight in the one before and in that one.
+    pub gaps: (u64, [f64; 2]),
+}
+
+impl Instance {
+    pub fn has_backlog(&self) -> bool {
+        self.backlog.is_some()
+    }
+
+    /// The end of the step that holds `tick`.
+    pub(super) fn step_end(&self, tick: i64) -> i64 {
+        let step = i64::from(self.step_ticks);
+        (tick + step - 1).div_euclid(step) * step
+    }
+
+    /// From now on its steps are put off.
+    pub fn fall_behind(&mut self, is_deferred: bool) {
+        if self.can_sleep() {
+            self.motion.step_to(self.stepped_to);
+        }
+        self.backlog = Some(Box::new(Backlog {
+            is_deferred,
+            is_asleep: false,
+            due_to: self.stepped_to,
+            due_when_heeded: self.step_end(self.quiet_until).max(self.stepped_to),
+            heralds: self.emitters.iter().map(|emitter| emitter.schedule.clone()).collect(),
+            heralded_to: self.stepped_to,
+            next_news: self.stepped_to + 1,
+            conditions: VecDeque::new(),
+            switches: VecDeque::new(),
+            gaps: (0, [0.0; 2]),
+        }));
+    }
+
+    /// The tick before which nobody needs its particles.
+    pub(super) fn needed_from(&self) -> i64 {
+        match &self.program {
+            program if program.has_memory || self.backlog.is_none() => i64::MIN,
+            program if program.is_reported => self.quiet_until,
+            _ => self.clock,
+        }
+    }
+
+    /// Passes over the steps of the backlog that leave nothing alive, and frees the pages from before.
+    pub fn skip_ahead(&mut self, pool: &mut Pool) {
+        let (needed_from, step) = (self.needed_from(), i64::from(self.step_ticks));
+        if needed_from > 0 {
+            let is_over = self.state == State::Finished && needed_from == self.clock;
+            let until = ((needed_from - self.program.horizon) / step - 2) * step;
+            self.skip_until(if is_over { i64::MAX } else { until }, pool);
+        }
+    }
+
+    fn skip_until(&mut self, until: i64, pool: &mut Pool) {
+        let (until, step) = (until.min(self.due_to()), i64::from(self.step_ticks));
+        while self.stepped_to < until {
+            let (conditions, change) = self.recall().expect("it has steps that were put off");
+            let ticks = self.stepped_to..change.min(until);
+            for emitter in &mut self.emitters {
+                emitter.skip(ticks.clone(), step, emitter.rate(&conditions), pool);
+            }
+            self.step_index =
+                self.step_index.wrapping_add(((ticks.end - ticks.start) / step) as u32);
+            self.stepped_to = ticks.end;
+        }
+    }
+
+    /// Starts or stops it as the host did before its next step. Returns the conditions of that step, and
+    /// until when nothing changes.
+    pub(super) fn recall(&mut self) -> Option<(Conditions, i64)> {
+        let (backlog, now) = (self.backlog.as_mut()?, self.stepped_to);
+        while let Some(&(_, is_on)) = backlog.switches.front().filter(|&&(tick, _)| tick <= now) {
+            backlog.switches.pop_front();
+            let schedules = self.emitters.iter_mut().map(|it| (&*it.program, &mut it.schedule));
+            switch(schedules, is_on, now, self.ownership);
+        }
+        while backlog.conditions.get(1).is_some_and(|&(since, _)| since <= now) {
+            backlog.conditions.pop_front();
+        }
+        let changes =
+            [backlog.conditions.get(1).map(|it| it.0), backlog.switches.front().map(|it| it.0)];
+        Some((
+            backlog.conditions.front()?.1,
+            changes.into_iter().flatten().min().unwrap_or(i64::MAX),
+        ))
+    }
+
+    /// It has caught up.
+    pub(super) fn end_backlog(&mut self) {
+        self.recall();
+        self.backlog = None;
+    }
+
+    /// Passes over all of a sleeper's backlog, for a command that removes whatever that would leave.
+    pub fn skip_all(&mut self, pool: &mut Pool) {
+        if self.program.can_sleep {
+            self.skip_until(i64::MAX, pool);
+            self.end_backlog();
+        }
+    }
+}
+
+/// Starts the schedules that have nothing more to come, or stops all.
+pub(super) fn switch<'a>(
+    schedules: impl Iterator<Item = (&'a EmitterProgram, &'a mut Schedule)>,
+    is_on: bool,
+    now: i64,
+    ownership: Ownership,
+) {
+    for (program, schedule) in schedules.filter(|(program, _)| program.has_schedule()) {
+        if !is_on || (ownership == Ownership::Fired && program.timing.is_endless()) {
+            schedule.stop();
+        } else if !schedule.is_active() {
+            schedule.start(&program.timing, now.max(0));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Reading and compiling the document on another thread, so that an edit never stops the window.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
+
+use motes::effect::{Quality, VisibleBox};
+use motes::{CompiledEffect, Effect, Loader};
+
+use crate::Mode;
+use crate::document::State;
+use crate::fault::Fault;
+
+/// What is to be compiled.
+pub struct Order {
+    pub state: State,
+    pub mode: Mode,
+    pub quality: Quality,
+    /// For each emitter that a solo leaves out, whether it is an ancestor of one that is soloed.
+    pub muted: Vec<(usize, bool)>,
+}
+
+pub struct Loaded {
+    /// The editor plays what it can of a faulty effect. The viewer keeps the last good one.
+    pub effect: Option<(Effect, CompiledEffect)>,
+    pub faults: Vec<Fault>,
+    pub files: Vec<PathBuf>,
+}
+
+pub struct Loading(Receiver<Loaded>);
+
+impl Loading {
+    pub fn begin(order: Order, loader: Loader) -> Self {
+        let (sender, receiver) = channel();
+        std::thread::spawn(move || sender.send(order.compile(&loader)).is_ok());
+        Self(receiver)
+    }
+
+    pub fn wait(&self, patience: Duration) -> Option<Loaded> {
+        match self.0.recv_timeout(patience) {
+            Ok(loaded) => Some(loaded),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => {
+                let faults = vec![Fault::new("Loading this effect crashed.")];
+                Some(Loaded { effect: None, faults, files: Vec::new() })
+            }
+        }
+    }
+}
+
+impl Order {
+    fn compile(&self, loader: &Loader) -> Loaded {
+        let (mut files, mut has_tried) = (self.state.source.unread_files(), false);
+        let sifted = self.state.sift(|whole| {
+            files.extend(whole.files());
+            if std::mem::replace(&mut has_tried, true) && self.mode == Mode::View {
+                return Ok(None);
+            }
+            let effect = self.soloed(whole.at_quality(self.quality)?);
+            loader.compile(&effect).map(|compiled| Some((effect, compiled)))
+        });
+        Loaded { effect: sifted.result.flatten(), faults: sifted.faults, files }
+    }
+
+    /// The parents of a soloed sub-emitter must still play, so they are only kept out of sight.
+    fn soloed(&self, mut effect: Effect) -> Effect {
+        for &(index, is_ancestor) in &self.muted {
+            if let Some(emitter) = effect.emitters.get_mut(index) {
+                emitter.enabled &= is_ancestor;
+                emitter.visibility.bounds =
+                    Some(VisibleBox::default().position([1e6; 3]).size(0.0));
+            }
+        }
+        effect
+    }
+}
