@@ -10,7 +10,7 @@ use motes::headless::Device;
 use motes::wgpu::{self, TextureFormat};
 use motes::{Effect, Error, EventKind, Gpu, InstanceId, Options, Scene, Spawn, Targets, View};
 
-/// The others are weather that surrounds the camera, and a galaxy.
+/// Of the others, snow surrounds the camera, and a few vortices or galaxies would fill the pool.
 const PRESETS: [&str; 10] = [
     "fire",
     "smoke",
@@ -21,10 +21,11 @@ const PRESETS: [&str; 10] = [
     "portal",
     "confetti",
     "leaves",
-    "vortex",
+    "rain",
 ];
 const INSTANCES_PER_KM2: f32 = 2000.0;
-const FRAMES: usize = 600;
+const FRAMES: usize = 300;
+const WARM_UP_STRIDE: usize = 4;
 const METRES_A_FRAME: f32 = 0.25;
 const VIEW_DISTANCE: f32 = 100.0;
 const SIZE: [u32; 2] = [1280, 720];
@@ -38,9 +39,7 @@ fn main() -> Result<(), Error> {
     let given: Vec<f32> = std::env::args().filter_map(|word| word.parse().ok()).collect();
     let device = Device::open()?;
     println!("Median and worst of {FRAMES} frames in ms, on {device}");
-    println!(
-        "  km²  instances  awake          host       prepare         frame  first frame  most MB"
-    );
+    println!("  km²  instances  awake          host       prepare         frame      cut  most MB");
     for &area in if given.is_empty() { &[1.0, 10.0] } else { &given[..] } {
         fly(&device, area)?;
     }
@@ -55,14 +54,17 @@ fn fly(device: &Device, area: f32) -> Result<(), Error> {
     let [color, depth, shadow_map] =
         [(COLOR, SIZE), (DEPTH, SIZE), (DEPTH, SHADOW_SIZE)].map(|it| attachment(device, it));
 
+    // A quick flight back to the start lets a driver that compiles at first use do so. The last frame
+    // is a cut to a place that nobody has seen.
+    let warm_up = (0..FRAMES).rev().step_by(WARM_UP_STRIDE).map(|frame| (frame, WARM_UP_STRIDE));
     let (mut times, mut most_bytes, mut most_awake) = (Vec::new(), 0, 0);
-    for frame in 0..=FRAMES {
+    for (frame, steps) in warm_up.chain((0..FRAMES).chain([3 * FRAMES]).map(|frame| (frame, 1))) {
         let mut views = views_at(frame);
         views[1..].iter_mut().for_each(|view| view.targets = shadows);
         let start = Instant::now();
         let elapsed = || start.elapsed().as_secs_f64() * 1e3;
         scene.set_camera(&views[0])?;
-        scene.update(1.0 / 60.0)?;
+        scene.update(steps as f64 / 60.0)?;
         // One-shots go off again and again.
         for event in scene.events().to_vec().iter().filter(|it| it.kind == EventKind::Finished) {
             scene.restart(event.instance, None)?;
@@ -81,19 +83,22 @@ fn fly(device: &Device, area: f32) -> Result<(), Error> {
             scene.draw(&mut pass, index)?;
         }
         finish(device, encoder.finish());
+        if steps > 1 {
+            continue;
+        }
         times.push([host, prepare, elapsed()]);
         most_bytes = most_bytes.max(scene.gpu_bytes());
         let is_awake = |&&id: &&InstanceId| scene.status(id).is_ok_and(|status| !status.asleep);
         most_awake = most_awake.max(instances.iter().filter(is_awake).count());
     }
 
-    let first = times.remove(0)[2];
+    let cut = times.remove(FRAMES)[2];
     let [host, prepare, frame] = [0, 1, 2].map(|column| {
         times.sort_by(|a, b| a[column].total_cmp(&b[column]));
         format!("{:7.1}{:7.1}", times[FRAMES / 2][column], times[FRAMES - 1][column])
     });
     let (count, megabytes) = (instances.len(), most_bytes as f64 / 1e6);
-    println!("{area:5}{count:11}{most_awake:7}{host}{prepare}{frame}{first:13.0}{megabytes:9.1}");
+    println!("{area:5}{count:11}{most_awake:7}{host}{prepare}{frame}{cut:9.1}{megabytes:9.1}");
     scene.losses().messages().iter().for_each(|message| println!("lost: {message}"));
     Ok(())
 }

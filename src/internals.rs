@@ -18,11 +18,12 @@ pub fn parity_within(device: &DeviceWithQueue) -> Result<crate::parity::Parity, 
     crate::parity::Parity::around(Offscreen::with(device, scene)?)
 }
 
-/// How far from an upright instance the scene takes an effect to be seen, which may be infinite.
-pub fn reach_of(scene: &crate::Scene, instance: usize) -> f64 {
+/// How far from an upright instance the scene takes an effect to be seen, and how much further up or down.
+pub fn reach_of(scene: &crate::Scene, instance: usize) -> [f64; 2] {
     let running = &scene.world.running;
     let weather = glam::DVec3::new(1.0, running.strongest[0], running.strongest[1]);
-    running.instances[instance].program.extents[0].map_or(0.0, |extent| extent.radius.dot(weather))
+    let extent = running.instances[instance].program.extents[0];
+    extent.map_or([0.0; 2], |it| [it.radius.dot(weather), it.fall * weather.y])
 }
 
 /// Sorts keys on the GPU as a view's are sorted.

@@ -25,7 +25,7 @@ impl AssetCache {
         source: &Source,
         read: impl FnOnce(&mut Vec<String>) -> Result<Asset, EffectError>,
     ) -> Result<(Arc<Asset>, Vec<String>), EffectError> {
-        let stamp = files.stamp(source.file());
+        let stamp = source.stamp(files);
         let is_same = |entry: &Entry| entry.source == *source && entry.stamp == stamp;
         let known = |entry: &Entry| Some((entry.asset.upgrade()?, entry.warnings.clone()));
         let found =
@@ -39,7 +39,7 @@ impl AssetCache {
         let equal = others.into_iter().find(|other| **other == asset);
         let asset = equal.unwrap_or_else(|| Arc::new(asset));
         // A file that was saved while it was read may not be what the stamp says.
-        let stamp = stamp.clone().filter(|_| files.stamp(source.file()) == stamp);
+        let stamp = stamp.clone().filter(|_| source.stamp(files) == stamp);
         let mut entries = self.0.lock();
         let is_outdated =
             |it: &Entry| it.source == *source && it.asset.as_ptr() == Arc::as_ptr(&asset);

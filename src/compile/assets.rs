@@ -9,7 +9,7 @@ use super::sheet::{MAX_SIDE, Sheet, SheetOptions, TextureKind};
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
     Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Ribbon,
-    Shape, Zone,
+    Shape, Stamp, Zone,
 };
 use crate::field::ImportOptions;
 use crate::geometry::{Grid, ModelFacts, Part};
@@ -48,7 +48,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub fn file(&self) -> &str {
+    pub(super) fn stamp(&self, files: &Assets) -> Option<Stamp> {
         let (Self::Field(file, _)
         | Self::Heights(file)
         | Self::Distances(file, _)
@@ -56,7 +56,7 @@ impl Source {
         | Self::Palette(file)
         | Self::Model(file, ..)
         | Self::Sheet(file, _)) = self;
-        file
+        files.stamp(file, matches!(self, Self::Distances(..) | Self::Sites(..) | Self::Model(..)))
     }
 
     pub fn of_field(field: &crate::effect::Field) -> Self {

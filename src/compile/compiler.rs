@@ -207,7 +207,7 @@ impl Compiler<'_> {
             parent_unit: parent.map_or(lifetimes.unit, |parent| parent.lifetimes.unit),
             horizon,
             expected_slots,
-            lineage,
+            lineage: root.map_or(lineage, |root| root.lineage),
             aftermath: if children.is_empty() { 0 } else { (lineage - lifetimes.longest).max(0) },
             frees_early,
             is_elastic: frees_early || parent.is_some_and(|parent| parent.is_elastic),

@@ -74,9 +74,9 @@ pub(crate) struct EmitterProgram {
     pub parent_unit: u32,
     /// Ticks from the birth of its first ancestor until its own particles are dead.
     pub horizon: i64,
-    /// Ticks from a particle's birth until it and its descendants are dead, with a margin.
+    /// Ticks from the birth of a first ancestor until it and all its descendants are dead, with a margin.
     pub lineage: i64,
-    /// How much longer than the longest lifetime that is, if it has children.
+    /// How long its descendants may outlive its longest lifetime.
     pub aftermath: i64,
     reach: Reach,
     pub extent: Extent,

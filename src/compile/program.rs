@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{EmitterProgram, Extent};
+use super::{EmitterProgram, Extent, TICKS_PER_SECOND};
 use crate::effect::{Direction, Force, Goal};
 use crate::shared::*;
+
+/// Bounds the steps that waking takes.
+const LONGEST_NAP: i64 = 15 * TICKS_PER_SECOND;
 
 /// A checked effect with its assets read.
 pub(crate) struct Program {
@@ -16,6 +19,9 @@ pub(crate) struct Program {
     pub nesting: usize,
     /// Ticks from any birth until that particle and its descendants are dead.
     pub horizon: i64,
+    /// How far a sleeper stays behind its clock, and whether any of its particles can outlive that.
+    pub nap: i64,
+    pub has_lasting: bool,
     /// Whether a particle's fate can depend on particles that were born long before it.
     pub has_memory: bool,
     pub is_reported: bool,
@@ -54,6 +60,12 @@ impl Program {
         Self {
             nesting: all().flat_map(|it| &it.sub_emitter).map(|it| it.depth).max().unwrap_or(0),
             horizon: all().map(|emitter| emitter.horizon).max().unwrap_or(0),
+            nap: all()
+                .map(|emitter| emitter.lineage)
+                .filter(|&it| it <= LONGEST_NAP)
+                .max()
+                .unwrap_or(0),
+            has_lasting: all().any(|emitter| emitter.lineage > LONGEST_NAP),
             can_sleep: !(has_memory || is_reported || aims || all().any(is_entangled)),
             reads_weather: [
                 forces().any(|force| matches!(force, Force::Gravity(_))),

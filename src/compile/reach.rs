@@ -20,12 +20,17 @@ pub(crate) struct Reach {
     distance: DVec3,
     speed: DVec3,
     size: f64,
+    /// Whether anything but a level floor can turn a fall aside.
+    is_deflected: bool,
 }
 
-/// The ball about an instance's origin within which something is drawn.
+/// The ball about an instance's origin, drawn out up and down, within which something is drawn.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
     pub radius: DVec3,
+    /// A factor on gravity for how far it is drawn out. That is only while gravity is vertical and the
+    /// instance upright, and otherwise adds to the radius.
+    pub fall: f64,
     /// How many pixels further it may reach on the screen.
     pub pixels: f64,
     /// The distance from the camera beyond which it has faded out.
@@ -35,7 +40,7 @@ pub(crate) struct Extent {
 impl Extent {
     pub fn union(self, other: Self) -> Self {
         let (pixels, far) = (self.pixels.max(other.pixels), self.far.max(other.far));
-        Self { radius: self.radius.max(other.radius), pixels, far }
+        Self { radius: self.radius.max(other.radius), fall: self.fall.max(other.fall), pixels, far }
     }
 }
 
@@ -202,7 +207,12 @@ impl Reach {
         let size = own_size * if inherit.size { parent.size } else { 1.0 };
         if emitter.follows_camera() || code.is_some_and(|code| code.has_force || code.initializes) {
             let size = if code.is_some_and(|code| code.initializes) { UNKNOWN } else { size };
-            return Self { distance: constant(UNKNOWN), speed: constant(UNKNOWN), size };
+            return Self {
+                distance: constant(UNKNOWN),
+                speed: constant(UNKNOWN),
+                size,
+                is_deflected: true,
+            };
         }
 
         let unit = if emitter.frame == Frame::Parent { parent.size.max(1.0) } else { 1.0 };
@@ -237,7 +247,14 @@ impl Reach {
                 * emitter.colliders.len() as f64;
             speed += constant(if distance.is_finite() { 0.0 } else { UNKNOWN });
         }
-        Self { distance, speed, size }
+        let is_level = |collider: &Collider| match collider {
+            Collider::Plane(plane) => [plane.normal[0], plane.normal[2]] == [0.0; 2],
+            _ => matches!(collider, Collider::Bounds(_)),
+        };
+        let turns =
+            orbit > 0.0 || emitter.forces.iter().any(|force| matches!(force, Force::Steer(_)));
+        let is_deflected = parent.is_deflected || turns || !emitter.colliders.iter().all(is_level);
+        Self { distance, speed, size, is_deflected }
     }
 
     /// A trail's size is a factor on that of its `head`.
@@ -259,17 +276,17 @@ impl Reach {
             + times(self.speed, greatest(&sprite.stretch));
         let mut centres = self.distance;
         let light = emitter.light.as_ref().map(|light| greatest(&light.radius));
-        if let Some(bounds) =
-            visibility.bounds.as_ref().filter(|_| light.is_none() && !centres.is_finite())
-        {
+        if let Some(bounds) = visibility.bounds.as_ref().filter(|_| light.is_none()) {
             centres = constant(length(bounds.position) + length(bounds.size.0) / 2.0);
         }
         if let Some(ground) = &sprite.ground {
             centres = surface_distance(ground, assets, centres);
         }
         let light = light.map(|radius| radius * if emitter.inherit.size { UNKNOWN } else { 1.0 });
-        let radius = centres + around.max(constant(light.unwrap_or(0.0)));
+        let fall = if self.is_deflected || sprite.ground.is_some() { 0.0 } else { centres.y };
+        let radius = centres - DVec3::Y * fall + around.max(constant(light.unwrap_or(0.0)));
         Extent {
+            fall: if fall.is_finite() { fall } else { 0.0 },
             radius: if radius.is_finite() && around.is_finite() {
                 radius
             } else {

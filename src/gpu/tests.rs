@@ -303,6 +303,23 @@ fn sleepers_take_no_dispatch_no_plan_and_no_page() {
 }
 
 #[test]
+fn particles_that_live_for_ever_do_not_make_waking_cost_the_whole_sleep() {
+    let away = View::look_at([0.0, 0.0, 100.0], [0.0, 0.0, 200.0], 45.0, [64, 64]);
+    for (more, is_stepped) in [("", false), (r#", "spin": { "rate": [0, 0, 9] }"#, true)] {
+        let mut gpu = Offscreen::new(&device(), &Options::default()).unwrap();
+        let effect = load(
+            &mut gpu,
+            &format!(r#"{SWIRL}, {{ "emission": {{ "count": 1 }}, "lifetime": 1e6 {more} }}"#),
+        );
+        gpu.scene.spawn(effect, [0.0; 3]).unwrap();
+        let asleep = (0..1000).map(|_| frame(&mut gpu, 1.0 / 60.0, &away).dispatches).skip(800);
+        assert_eq!(asleep.sum::<u64>() > 0, is_stepped);
+        let waking = frame(&mut gpu, 1.0 / 60.0, &view()).dispatches;
+        assert!((120..400).contains(&waking), "{waking}");
+    }
+}
+
+#[test]
 fn adding_a_compiled_effect_makes_no_pipeline_and_targets_get_only_their_own() {
     let mut gpu = offscreen();
     let pipelines = |gpu: &Offscreen| gpu.scene.backend.context.compiler.made.load(Relaxed);

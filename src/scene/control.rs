@@ -237,9 +237,7 @@ impl World {
 
         self.next_instance += 1;
         self.library.count_spawn(effect);
-        if !(self.is_watched && instance.can_sleep()) {
-            self.running.pool.expected += instance.expected_pages();
-        }
+
         self.running.lowest_priority = self.running.lowest_priority.min(how.controls.priority);
         self.begin(&mut instance, how.emitting, clock);
         self.running.instances.push(instance);

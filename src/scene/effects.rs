@@ -59,7 +59,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         world.library.set(id, Loaded { program, ..old });
         let own = world.running.instances.iter_mut().filter(|instance| instance.effect == id);
         own.zip(changed).for_each(|(instance, changed)| *instance = changed);
-        world.expect_pages();
+
         world.review_warnings();
         Ok(())
     }

@@ -28,6 +28,8 @@ pub(crate) struct Motion {
     /// That is infinite if the host has a hand in its shapes.
     pub place: DVec3,
     pub stretch: f64,
+    /// Whether its XZ plane was level there.
+    pub is_upright: bool,
     /// Whether all the poses are the same and the fields above are up to date.
     is_at_rest: bool,
     frames: Frames,
@@ -64,8 +66,9 @@ impl Motion {
         let tracks = Box::new(Tracks { own: Track::new(pose), ..Tracks::default() });
         // Close to the origin, positions are the world's own.
         let anchor = if pose.origin.length() > ANCHOR_REACH { pose.origin } else { DVec3::ZERO };
-        let (place, stretch) = (pose.origin, stretch_of(pose.linear));
-        Self { anchor, old_anchor: anchor, place, stretch, tracks, ..Self::default() }
+        let mut motion = Self { anchor, old_anchor: anchor, tracks, ..Self::default() };
+        motion.note_place();
+        motion
     }
 
     /// A fresh motion at the same place, with the same shapes.
@@ -90,6 +93,9 @@ impl Motion {
     fn note_place(&mut self) {
         let Tracks { own: Track { latest, .. }, shapes, .. } = &*self.tracks;
         self.place = latest.origin;
+        self.is_upright = [latest.linear.x_axis, latest.linear.z_axis]
+            .iter()
+            .all(|axis| axis.y.abs() <= 1e-6 * axis.length());
         self.stretch = if shapes.is_empty() { stretch_of(latest.linear) } else { f64::INFINITY };
     }
 

@@ -41,7 +41,7 @@ impl Pool {
         self.capacity
     }
 
-    fn taken(&self) -> u32 {
+    pub fn taken(&self) -> u32 {
         self.capacity - self.free.len() as u32
     }
 

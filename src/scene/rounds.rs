@@ -99,7 +99,7 @@ impl World {
             admitted,
         };
 
-        let mut due = Vec::new();
+        let (mut due, mut expected) = (Vec::new(), 0);
         for (instance, index) in instances[range.clone()].iter_mut().zip(range) {
             if std::mem::take(&mut instance.is_fresh) {
                 let is_seek = instance.clock > 0;
@@ -113,12 +113,13 @@ impl World {
             let granted = heed(instance);
             let steps = if instance.is_deferred() { granted } else { ALL_STEPS };
             if steps > 0 && (instance.is_behind() || instance.has_backlog()) {
-                instance.skip_ahead(context.pool);
                 due.push((index, steps, instance.controls.priority));
+                expected += instance.expected_growth();
             }
         }
         // Those that may have to give up pages go last.
         due.sort_by_key(|&(.., priority)| Reverse(priority));
+        context.pool.expected = expected + u64::from(context.pool.taken());
         let dispatch = Dispatch {
             step_ticks: self.step_ticks,
             camera: context.camera.collision,

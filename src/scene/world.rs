@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::instance::{Instance, Ownership};
+use super::instance::{Instance, Ownership, SKIP_INTERVAL};
 use super::library::Library;
 use super::warnings::Warnings;
 use super::{
@@ -69,6 +69,7 @@ pub(crate) struct Running {
     pub wind: Vec3,
     /// The strongest gravity and wind that there have been, which bound where particles can be.
     pub strongest: [f64; 2],
+    pub has_gravity_tilted: bool,
     pub camera: SceneCamera,
     /// No instance has ever had a lower priority.
     pub lowest_priority: i32,
@@ -77,6 +78,7 @@ pub(crate) struct Running {
 
 impl Running {
     pub(super) fn note_weather(&mut self) {
+        self.has_gravity_tilted |= [self.gravity.x, self.gravity.z] != [0.0; 2];
         for (strongest, now) in self.strongest.iter_mut().zip([self.gravity, self.wind]) {
             *strongest = strongest.max(now.length().into());
         }
@@ -181,7 +183,7 @@ impl World {
         self.plan_steps(|instance, pool| {
             too_fast = too_fast.max(instance.pass_time(passed, dropped));
             // Sleepers take turns to let go of what they no longer need.
-            if instance.is_asleep() && (updates + instance.id.0).is_multiple_of(64) {
+            if instance.is_asleep() && (updates + instance.id.0).is_multiple_of(SKIP_INTERVAL) {
                 instance.skip_ahead(pool);
             }
         });
@@ -207,19 +209,13 @@ impl World {
     pub(super) fn remove_where(&mut self, is_removed: impl Fn(&Instance) -> bool) {
         let Running { instances, pool, .. } = &mut self.running;
         for mut instance in instances.extract_if(.., |instance| is_removed(instance)) {
-            pool.expected = pool.expected.saturating_sub(instance.expected_pages());
             instance.clear(pool);
         }
     }
 
-    pub(super) fn expect_pages(&mut self) {
+    pub(super) fn trim_pool(&mut self) {
         let Running { instances, pool, .. } = &mut self.running;
         pool.expected = instances.iter().map(Instance::expected_pages).sum();
-    }
-
-    pub(super) fn trim_pool(&mut self) {
-        self.expect_pages();
-        let pool = &mut self.running.pool;
         let before = pool.capacity();
         pool.trim();
         if pool.capacity() != before {

@@ -44,7 +44,7 @@ impl World {
     fn for_each_emitter(&self, camera: &Camera, list: &mut DrawList, add: impl Fn(&mut Lister)) {
         let (mut pages_ahead, sight) = (self.running.pool.used(), &Sight::new(camera, self));
         for (owner, instance) in self.running.instances.iter().enumerate() {
-            if instance.has_backlog() || sight.gap(instance) > 0.0 {
+            if instance.has_backlog() || sight.gaps(instance)[0] > 0.0 {
                 continue;
             }
             let origin = camera.to_view.transform_point3(instance.motion.anchor).as_vec3();
@@ -132,7 +132,7 @@ impl Lister<'_> {
     fn may_see(&self) -> bool {
         let (program, to_view) = (&self.emitter.program, &self.camera.to_view);
         if self.instance.emitters.len() > 1
-            && self.sight.gap_to(self.instance, &program.extent) > 0.0
+            && self.sight.gaps_to(self.instance, &program.extent)[0] > 0.0
         {
             return false;
         }

@@ -27,24 +27,29 @@ impl PartialEq for Stamp {
 }
 
 impl Assets {
-    pub(crate) fn stamp(&self, name: &str) -> Option<Stamp> {
+    /// Only a mesh can name further files.
+    pub(crate) fn stamp(&self, name: &str, may_be_mesh: bool) -> Option<Stamp> {
         let inserted: Arc<dyn Any + Send + Sync> = match self.in_memory.get(name).cloned() {
             Some(Asset::Field(field)) => field,
             Some(Asset::Mesh(mesh)) => mesh,
             Some(Asset::Grid(grid)) => grid,
             Some(Asset::Image(image)) => image,
-            Some(Asset::File(_)) | None => return self.hash_of(name).map(Stamp::Content),
+            Some(Asset::File(_)) | None => {
+                return self.hash_of(name, may_be_mesh).map(Stamp::Content);
+            }
         };
         Some(Stamp::Inserted(Arc::downgrade(&inserted)))
     }
 
-    fn hash_of(&self, name: &str) -> Option<u64> {
+    fn hash_of(&self, name: &str, may_be_mesh: bool) -> Option<u64> {
         let (bytes, mut hasher) = (self.bytes(name, "", MAX_BYTES).ok()?, DefaultHasher::new());
         bytes.hash(&mut hasher);
-        #[cfg(feature = "importers")]
-        for buffer in crate::assets::geometry::buffer_files(&bytes) {
-            let buffer = crate::assets::file::beside(name, &buffer);
-            self.bytes(&buffer, "", MAX_BYTES).ok()?.hash(&mut hasher);
+        if may_be_mesh {
+            #[cfg(feature = "importers")]
+            for buffer in crate::assets::geometry::buffer_files(&bytes) {
+                let buffer = crate::assets::file::beside(name, &buffer);
+                self.bytes(&buffer, "", MAX_BYTES).ok()?.hash(&mut hasher);
+            }
         }
         Some(hasher.finish())
     }

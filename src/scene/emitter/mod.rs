@@ -292,8 +292,7 @@ impl EmitterInstance {
         self.ring.expire(step.start - self.extra_lifetime_at(step.start), step.context.pool);
         let carry = self.follow(step.motion);
         self.rebase(step, carry.as_deref());
-        let is_unseen =
-            step.end + self.program.lineage + (step.end - step.start) < step.needed_from;
+        let is_unseen = step.end <= self.unseen_until(step.needed_from, step.end - step.start);
         let counted = match parent {
             Some(parent) => self.spawn(step, parent),
             None if self.has_schedule() && is_unseen => {

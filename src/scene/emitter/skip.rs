@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::EmitterInstance;
+use super::{Conditions, EmitterInstance};
 use crate::compile::{EmitterProgram, Flow, Timing};
 use crate::effect::Overflow;
 use crate::scene::Pool;
@@ -15,6 +15,29 @@ fn needs_each_step(timing: &Timing) -> bool {
 }
 
 impl EmitterInstance {
+    /// The tick up to which all that is born in its family is dead before `needed_from`.
+    pub fn unseen_until(&self, needed_from: i64, step_ticks: i64) -> i64 {
+        needed_from.saturating_sub(self.program.lineage + step_ticks)
+    }
+
+    /// The tick up to which steps from `now` on would leave its family as it is. That spares those of a
+    /// particle that lives for ever and needs none, such as a glow.
+    pub fn idle_until(&self, now: i64, conditions: &Conditions) -> i64 {
+        let program = &self.program;
+        if !self.has_schedule() {
+            return i64::MAX;
+        }
+        let force = program.steady.linear_force(conditions.gravity, conditions.wind);
+        let is_coasting = !(program.has_step_jobs || program.is_surveyed())
+            && program.aftermath == 0
+            && self.analytic.is_some_and(|(own, _)| own == force);
+        let is_idle = is_coasting || self.ends_at(&self.schedule, now) <= Some(now);
+        match self.schedule.next_change() {
+            _ if self.schedule.is_running() || !is_idle => now,
+            next_cycle => next_cycle.map_or(i64::MAX, |tick| tick - 1),
+        }
+    }
+
     /// About how many iterations [`skip`](Self::skip) would take.
     pub fn cost_of_skipping(&self, ticks: i64, step_ticks: u32) -> i64 {
         let cycles = self.program.timing.period.map_or(0, |[period, _]| ticks / period);

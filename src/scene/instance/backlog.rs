@@ -6,10 +6,11 @@
 
 use std::collections::VecDeque;
 
+use super::sleep::Gaps;
 use super::{Instance, Ownership, State};
 use crate::compile::EmitterProgram;
 use crate::scene::Pool;
-use crate::scene::emitter::Conditions;
+use crate::scene::emitter::{Conditions, EmitterInstance};
 use crate::scene::schedule::Schedule;
 
 #[derive(Clone)]
@@ -29,7 +30,7 @@ pub(super) struct Backlog {
     /// The ticks at which the host started it, or stopped it.
     pub switches: VecDeque<(i64, bool)>,
     /// An update, and how far the instance was out of sight in the one before and in that one.
-    pub gaps: (u64, [f64; 2]),
+    pub gaps: (u64, Gaps, Gaps),
 }
 
 impl Instance {
@@ -58,7 +59,7 @@ impl Instance {
             next_news: self.stepped_to + 1,
             conditions: VecDeque::new(),
             switches: VecDeque::new(),
-            gaps: (0, [0.0; 2]),
+            gaps: (0, [0.0; 2], [0.0; 2]),
         }));
     }
 
@@ -73,25 +74,39 @@ impl Instance {
 
     /// Passes over the steps of the backlog that leave nothing alive, and frees the pages from before.
     pub fn skip_ahead(&mut self, pool: &mut Pool) {
-        let (needed_from, step) = (self.needed_from(), i64::from(self.step_ticks));
-        if needed_from > 0 {
-            let is_over = self.state == State::Finished && needed_from == self.clock;
-            let until = ((needed_from - self.program.horizon) / step - 2) * step;
-            self.skip_until(if is_over { i64::MAX } else { until }, pool);
+        match self.needed_from() {
+            i64::MIN => {}
+            tick if tick == self.clock && self.state == State::Finished => {
+                self.skip(i64::MAX, pool)
+            }
+            tick => self.skip(tick, pool),
         }
     }
 
-    fn skip_until(&mut self, until: i64, pool: &mut Pool) {
-        let (until, step) = (until.min(self.due_to()), i64::from(self.step_ticks));
-        while self.stepped_to < until {
-            let (conditions, change) = self.recall().expect("it has steps that were put off");
-            let ticks = self.stepped_to..change.min(until);
-            for emitter in &mut self.emitters {
-                emitter.skip(ticks.clone(), step, emitter.rate(&conditions), pool);
+    fn skip(&mut self, needed_from: i64, pool: &mut Pool) {
+        let step = i64::from(self.step_ticks);
+        while let Some((conditions, change)) = self.recall() {
+            let now = self.stepped_to;
+            let limit = |it: &EmitterInstance| {
+                it.unseen_until(needed_from, step).max(it.idle_until(now, &conditions))
+            };
+            let until = self
+                .emitters
+                .iter()
+                .map(limit)
+                .fold(change.min(self.due_to()), i64::min)
+                .div_euclid(step)
+                * step;
+            if until <= now {
+                return;
             }
-            self.step_index =
-                self.step_index.wrapping_add(((ticks.end - ticks.start) / step) as u32);
-            self.stepped_to = ticks.end;
+            for emitter in &mut self.emitters {
+                if until <= emitter.unseen_until(needed_from, step) {
+                    emitter.skip(now..until, step, emitter.rate(&conditions), pool);
+                }
+            }
+            self.step_index = self.step_index.wrapping_add(((until - now) / step) as u32);
+            self.stepped_to = until;
         }
     }
 
@@ -124,7 +139,7 @@ impl Instance {
     /// Passes over all of a sleeper's backlog, for a command that removes whatever that would leave.
     pub fn skip_all(&mut self, pool: &mut Pool) {
         if self.program.can_sleep {
-            self.skip_until(i64::MAX, pool);
+            self.skip(i64::MAX, pool);
             self.end_backlog();
         }
     }

@@ -10,6 +10,7 @@ mod sleep;
 use std::sync::Arc;
 
 use self::backlog::Backlog;
+pub(super) use self::sleep::SKIP_INTERVAL;
 use super::emitter::{Burst, Conditions, EmitterInstance, Step, StepContext};
 use super::pose::split_anchor;
 
@@ -115,8 +116,17 @@ impl Instance {
     }
 
     pub fn expected_pages(&self) -> u64 {
-        let pages = self.emitters.iter().map(EmitterInstance::expected_pages);
-        pages.filter(|_| !self.is_deferred()).fold(0, u64::saturating_add).min(u32::MAX.into())
+        let emitters = if self.is_asleep() { &[][..] } else { &self.emitters };
+        emitters
+            .iter()
+            .map(EmitterInstance::expected_pages)
+            .fold(0, u64::saturating_add)
+            .min(u32::MAX.into())
+    }
+
+    /// About how many more pages it will come to need.
+    pub fn expected_growth(&self) -> u64 {
+        self.expected_pages().saturating_sub(self.page_count().into())
     }
 
     pub fn page_count(&self) -> u32 {
@@ -273,6 +283,9 @@ impl Instance {
 
     /// Takes a step if the instance is behind its clock, and returns whether it still is.
     pub fn step(&mut self, context: &mut StepContext, others: [&mut [Instance]; 2]) -> bool {
+        if self.backlog.is_some() {
+            self.skip_ahead(context.pool);
+        }
         if !self.is_behind() {
             self.end_backlog();
             return false;

@@ -1,13 +1,21 @@
 //! When an instance sleeps, and how early it wakes.
 
 use super::Instance;
+use crate::compile::Program;
 
 /// An instance sleeps once no view has seen it and nobody has touched it for this many updates.
 const PATIENCE: u64 = 15;
 
-/// An instance that a view is closing in on starts to catch up when that takes the first of these many
-/// steps a frame, and takes at most the second.
-const WAKING_STEPS: [f64; 2] = [2.0, 12.0];
+/// An instance starts to catch up when it will be seen within this many updates, by how views have
+/// moved. Looking further ahead would wake many that are never seen.
+const LEAD: f64 = 30.0;
+const MAX_WAKING_STEPS: u32 = 32;
+
+/// How far an instance is out of a view's sight, and how far it would be if the view turned to it.
+pub(crate) type Gaps = [f64; 2];
+
+/// Each sleeper skips ahead once in this many updates.
+pub const SKIP_INTERVAL: u64 = 64;
 
 impl Instance {
     pub fn is_asleep(&self) -> bool {
@@ -34,10 +42,10 @@ impl Instance {
         }
     }
 
-    /// Lets it sleep or wake by `gap`, which is how far it is out of the sight of all views, if there
-    /// are any. Returns how many steps of its backlog it is to take now.
-    pub fn heed(&mut self, gap: Option<f64>, update: u64, most_steps: Option<u32>) -> u32 {
-        let is_unseen = gap.map(|gap| gap > 0.0 && self.can_sleep());
+    /// Lets it sleep or wake by its least `gaps` to any view, if there are views.
+    /// Returns how many steps of its backlog it is to take now.
+    pub fn heed(&mut self, gaps: Option<Gaps>, update: u64, most_steps: Option<u32>) -> u32 {
+        let is_unseen = gaps.map(|[gap, _]| gap > 0.0 && self.can_sleep());
         if is_unseen == Some(false) {
             self.wanted_at = update;
         }
@@ -55,19 +63,33 @@ impl Instance {
             steps(backlog.due_to - std::mem::replace(&mut backlog.due_when_heeded, backlog.due_to));
         let most = most_steps.unwrap_or(u32::MAX);
         backlog.is_asleep = is_unseen.unwrap_or(backlog.is_asleep);
-        let Some(gap) = gap.filter(|_| backlog.is_asleep) else {
-            return if backlog.is_asleep { 0 } else { most.saturating_add(own) };
-        };
+        if !backlog.is_asleep {
+            return most.saturating_add(own);
+        }
+        // What can't be skipped is stepped all the same, so that waking stays cheap.
+        let (Program { nap, has_lasting, .. }, behind) =
+            (&*self.program, backlog.due_to - self.stepped_to);
+        let owed = steps(if *has_lasting { behind } else { behind.min(*nap) });
+        let is_overdue = owed > steps(*nap) + 2 * SKIP_INTERVAL as u32;
+        let upkeep = if is_overdue { own + 2 } else { 0 };
+        let Some(gaps) = gaps else { return upkeep };
 
         // A host may prepare several sets of views in one frame.
-        let (last_update, [earlier, latest]) = backlog.gaps;
-        let gaps = if last_update == update { [earlier, latest.min(gap)] } else { [latest, gap] };
-        backlog.gaps = (update, gaps);
-        let owed = steps((backlog.due_to - self.stepped_to).min(self.program.horizon));
-        let needed = f64::from(owed) * (gaps[0] - gap) / gap;
-        match needed >= WAKING_STEPS[0] && gaps[0].is_finite() {
-            true => ((1.5 * needed).min(WAKING_STEPS[1]) as u32).min(most) + own,
-            false => 0,
+        let (last_update, earlier, latest) = &mut backlog.gaps;
+        if std::mem::replace(last_update, update) != update {
+            *earlier = std::mem::replace(latest, gaps);
+        }
+        *latest = [0, 1].map(|index| latest[index].min(gaps[index]));
+        let updates_until = |index: usize| match (earlier[index] - gaps[index], gaps[index]) {
+            (_, ..=0.0) => 0.0,
+            (closing, gap) if closing > 0.0 && closing.is_finite() => gap / closing,
+            _ => f64::INFINITY,
+        };
+        match updates_until(0).max(updates_until(1)) {
+            left @ ..LEAD => {
+                ((1.5 * f64::from(owed) / left) as u32).min(MAX_WAKING_STEPS).min(most) + own
+            }
+            _ => upkeep,
         }
     }
 }

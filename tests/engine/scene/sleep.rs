@@ -21,7 +21,11 @@ const BUSY: &str = r#"
     { "name": "marks", "emission": { "on": "collision", "of": "balls", "count": [1, 3] }, "lifetime": 0.2,
       "forces": [{ "type": "drag", "rate": 2 }] },
     { "name": "queue", "emission": { "rate": 100, "max_count": 7, "overflow": "wait" }, "lifetime": 0.15 },
-    { "name": "capped", "emission": { "rate": 200, "max_count": 20 }, "lifetime": [0.05, 0.3] }"#;
+    { "name": "capped", "emission": { "rate": 200, "max_count": 20 }, "lifetime": [0.05, 0.3] },
+    { "name": "glow", "emission": { "count": 1, "delay": 1.5 }, "lifetime": 1e6 }"#;
+/// One particle that takes steps for ever, and one that the wind only just moves.
+const LASTING: &str = r#"{ "emission": { "count": 1 }, "lifetime": 1e6, "spin": { "rate": [0, 0, 15] } },
+    { "emission": { "count": 1 }, "lifetime": 30, "forces": [{ "type": "drag", "rate": 1, "scene_wind": 0.1 }] }"#;
 const FLASH: &str = r#"{ "name": "a", "emission": { "count": 20, "delay": 0.7 }, "lifetime": 0.3 },
     { "emission": { "on": "death", "of": "a" }, "lifetime": 0.4 }"#;
 
@@ -58,6 +62,7 @@ fn unwatched_run(sleep: bool) -> (Vec<Vec<Event>>, Vec<f32>, Vec<Vec<Particle>>,
     let mut player = on_gpu(&with(|options| options.sleep = sleep));
     let busy = player.start(&effect(BUSY));
     let flash = player.start(&effect(FLASH));
+    player.start(&effect(LASTING));
     let (mut events, mut strengths, mut particles, mut slept) = (vec![], vec![], vec![], 0);
     for number in 0..400u16 {
         let time = f32::from(number) / 40.0;
@@ -259,7 +264,7 @@ fn nothing_is_drawn_beyond_the_reach_that_an_effect_is_given() {
         let mut player = on_cpu(&Options::default());
         player.scene().set_wind([3.0, 0.0, 0.0]).unwrap();
         let id = player.start(&effect);
-        let reach = reach_of(player.scene(), 0) as f32;
+        let [reach, fall] = reach_of(player.scene(), 0).map(|metres| metres as f32);
         if !reach.is_finite() {
             continue;
         }
@@ -268,14 +273,15 @@ fn nothing_is_drawn_beyond_the_reach_that_an_effect_is_given() {
         for _ in 0..6 {
             player.play(0.3);
             player.scene().teleport(id, [0.0; 3]).unwrap();
-            let beyond = player.particles().into_iter().find(|it| position(it).length() > reach);
+            let from_axis = |point: Vec3| (point - Vec3::Y * point.y.clamp(-fall, fall)).length();
+            let beyond = player.particles().into_iter().find(|it| from_axis(position(it)) > reach);
             assert_eq!(beyond, None, "effect {number} should stay within {reach} m");
-            let middle = Vec3::NEG_Y * reach * 2.2;
+            let middle = Vec3::X * reach * 2.2;
             let projection = glam::camera::rh::proj::directx::orthographic(
                 -reach, reach, -reach, reach, -reach, reach,
             );
-            let below = View::new((-middle).to_array(), projection.to_cols_array(), [48, 48]);
-            assert_eq!(lit_pixels(&player.render(&below)), 0, "effect {number}");
+            let beside = View::new((-middle).to_array(), projection.to_cols_array(), [48, 48]);
+            assert_eq!(lit_pixels(&player.render(&beside)), 0, "effect {number}");
         }
     }
     assert!(bounded > 60, "{bounded}");
