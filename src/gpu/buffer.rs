@@ -66,7 +66,7 @@ impl Buffer {
             || self.size() > 8 * bytes + (1 << 17)
             || self.slack_streak > PATIENCE
         {
-            let with_slack = (bytes + bytes / 8).next_multiple_of(16);
+            let with_slack = (bytes + bytes / 16).next_multiple_of(16);
             self.resize(context, with_slack.min(context.largest_binding).max(bytes));
         }
     }
