@@ -89,9 +89,15 @@ impl World {
         let sights: Vec<_> = cameras.map(|camera| Sight::new(camera, self)).collect();
         self.is_watched = self.sleeps && !sights.is_empty();
         let (is_watched, update, most_steps) = (self.is_watched, self.updates, self.catch_up_steps);
+        let has_room = self.running.pool.spare() > u64::from(self.running.pool.budget / 4);
         self.plan_heeding(|instance| {
             let gaps = sights.iter().filter(|_| is_watched).map(|sight| sight.gaps(instance));
-            instance.heed(gaps.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]), update, most_steps)
+            instance.heed(
+                gaps.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]),
+                update,
+                most_steps,
+                has_room,
+            )
         });
     }
 }

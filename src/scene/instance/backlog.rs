@@ -29,8 +29,8 @@ pub(super) struct Backlog {
     pub conditions: VecDeque<(i64, Conditions)>,
     /// The ticks at which the host started it, or stopped it.
     pub switches: VecDeque<(i64, bool)>,
-    /// An update, and how far the instance was out of sight in the one before and in that one.
-    pub gaps: (u64, Gaps, Gaps),
+    /// An update, and how far the instance was out of sight in the two before and in that one.
+    pub gaps: (u64, [Gaps; 3]),
 }
 
 impl Instance {
@@ -59,7 +59,7 @@ impl Instance {
             next_news: self.stepped_to + 1,
             conditions: VecDeque::new(),
             switches: VecDeque::new(),
-            gaps: (0, [0.0; 2], [0.0; 2]),
+            gaps: (0, [[0.0; 2]; 3]),
         }));
     }
 

@@ -43,8 +43,15 @@ impl Instance {
     }
 
     /// Lets it sleep or wake by its least `gaps` to any view, if there are views.
-    /// Returns how many steps of its backlog it is to take now.
-    pub fn heed(&mut self, gaps: Option<Gaps>, update: u64, most_steps: Option<u32>) -> u32 {
+    /// Returns how many steps of its backlog it is to take now. Only while the pool `has_room` does it
+    /// begin before it is seen.
+    pub fn heed(
+        &mut self,
+        gaps: Option<Gaps>,
+        update: u64,
+        most_steps: Option<u32>,
+        has_room: bool,
+    ) -> u32 {
         let is_unseen = gaps.map(|[gap, _]| gap > 0.0 && self.can_sleep());
         if is_unseen == Some(false) {
             self.wanted_at = update;
@@ -75,18 +82,21 @@ impl Instance {
         let Some(gaps) = gaps else { return upkeep };
 
         // A host may prepare several sets of views in one frame.
-        let (last_update, earlier, latest) = &mut backlog.gaps;
+        let (last_update, [earliest, earlier, latest]) = &mut backlog.gaps;
         if std::mem::replace(last_update, update) != update {
-            *earlier = std::mem::replace(latest, gaps);
+            (*earliest, *earlier, *latest) = (*earlier, *latest, gaps);
         }
         *latest = [0, 1].map(|index| latest[index].min(gaps[index]));
-        let updates_until = |index: usize| match (earlier[index] - gaps[index], gaps[index]) {
+        // A cut closes gaps in one update only, and says nothing of where the view is heading.
+        let closing =
+            |index: usize| (earlier[index] - gaps[index]).min(earliest[index] - earlier[index]);
+        let updates_until = |index: usize| match (closing(index), gaps[index]) {
             (_, ..=0.0) => 0.0,
             (closing, gap) if closing > 0.0 && closing.is_finite() => gap / closing,
             _ => f64::INFINITY,
         };
         match updates_until(0).max(updates_until(1)) {
-            left @ ..LEAD => {
+            left @ ..LEAD if has_room => {
                 ((1.5 * f64::from(owed) / left) as u32).min(MAX_WAKING_STEPS).min(most) + own
             }
             _ => upkeep,
