@@ -57,6 +57,10 @@ struct EmbeddingManual;
 #[doc = include_str!("../docs/levels.md")]
 struct LevelsManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/parameters.md")]
+struct ParametersManual;
+
 // The build script picks the version. Only here can a crate be renamed for all modules.
 macro_rules! versions {
     ($($version:literal: $wgpu:ident, $naga:ident;)*) => {$(
@@ -79,6 +83,7 @@ versions! {
 #[cfg(feature = "importers")]
 pub use self::assets::AtomicFile;
 pub use self::assets::{Image, field, geometry};
+pub use self::compile::ParameterId;
 pub use self::effect::Effect;
 pub use self::error::Error;
 pub use self::gpu::Gpu;
@@ -87,8 +92,8 @@ pub use self::reference::Cpu;
 pub use self::scene::matrix::Matrix;
 pub use self::scene::{
     Backend, Census, CompiledEffect, Controls, Event, EventKind, Loader, Losses, Options,
-    ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId, Population, Scene, Snapshot,
-    Spawn, Status,
+    ParameterKey, ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId, Population, Scene,
+    Snapshot, Spawn, Status,
 };
 pub use self::shared::{EffectId, InstanceId};
 pub use self::view::backdrop::Backdrop;

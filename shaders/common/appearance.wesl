@@ -6,7 +6,8 @@ import package::shared::variant::uses_appearance;
 import package::common::bindings::{emitter_params, param_table};
 import package::common::packing::{floats, from_short, unpack_color};
 import package::common::random::random;
-import package::common::value::{Moment, accumulate, evaluate, follow, follow_ramp, sample_bits, sample_fraction};
+import package::common::value::{Moment, accumulate, evaluate, factor_of, follow, follow_ramp, has_expressions,
+    sample_bits, sample_fraction};
 
 fn size_at(emitter: EmitterState, particle: ParticleState, moment: Moment) -> f32 {
     return size_with(emitter, particle, moment, follow(emitter_params[emitter.row].size_curves.over_life, moment.life));
@@ -17,6 +18,9 @@ fn size_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of_
     let params = &emitter_params[emitter.row];
     let curves = of_life * follow(params.size_curves.over_emitter, moment.phase);
     var size = (emitter.size + emitter.size_span * sample_fraction(params.size_sampling, moment)) * curves;
+    if has_expressions(moment) {
+        size *= factor_of(params.size_sampling, moment).x;
+    }
     if uses_appearance(emitter.features) {
         size = max(size + accumulate(params.growth, moment), 0.0);
     }
@@ -48,6 +52,9 @@ fn color_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of
     }
     let ramps = of_life * follow_ramp(params.color_curves.over_emitter, moment.phase);
     var color = (params.color + params.color_span * place) * ramps;
+    if has_expressions(moment) {
+        color *= factor_of(params.color_sampling, moment);
+    }
     if uses_appearance(emitter.features) && has_palette {
         color *= pick_color(emitter.row, evaluate(params.pick, moment));
     }

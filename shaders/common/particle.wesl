@@ -1,10 +1,11 @@
 // Loading and storing a particle, and working out its identity, lifespan and moment.
 
 import package::shared::particle::{PAGE_SIZE, VACANT_AGE, ParticleCore, ParticleState, core_of, load_attributes, new_particle,
-    pack_particle_core, store_attributes, stores_id, unpack_particle_core};
+    pack_particle_core, store_attributes, stores_earlier_0, stores_id, unpack_particle_core};
 import package::shared::step::{EmitterState, PageEntry};
 import package::shared::variant::uses_slot_reuse;
 import package::common::bindings::pool;
+import package::common::interpolate::leg_of;
 import package::common::pages::pool_address;
 import package::common::random::{hash, identify};
 import package::common::value::Moment;
@@ -79,8 +80,23 @@ fn lifespan(emitter: EmitterState, particle: ParticleState) -> u32 {
     return min(select(particle.lifetime, extended, is_spared), particle.history.death);
 }
 
+// Results that change are known at both ends of the last step.
+fn stored_at(emitter: EmitterState, particle: ParticleState, age: u32) -> array<vec4f, 2> {
+    var stored = array(particle.latest_0, particle.latest_1);
+    if stores_earlier_0(emitter.attributes) {
+        let leg = leg_of(emitter, particle);
+        if age < leg.y && leg.x < leg.y {
+            let back = f32(leg.y - max(age, leg.x)) * (1.0 / f32(leg.y - leg.x));
+            stored[0] += (particle.earlier_0 - stored[0]) * back;
+            stored[1] += (particle.earlier_1 - stored[1]) * back;
+        }
+    }
+    return stored;
+}
+
 fn moment_at(emitter: EmitterState, particle: ParticleState, age: u32) -> Moment {
     let lifetime = f32(max(particle.lifetime, 1u));
     let phase = f32(particle.size_phase & 0xffffu) * 1.5259022e-5;
-    return Moment(particle.identity, f32(age) * (1.0 / lifetime), phase, lifetime * emitter.clock.unit_seconds, particle.rank);
+    let seconds = lifetime * emitter.clock.unit_seconds;
+    return Moment(particle.identity, f32(age) * (1.0 / lifetime), phase, seconds, particle.rank, emitter.inputs, stored_at(emitter, particle, age));
 }

@@ -1,9 +1,11 @@
 // Settings that vary: ranges, curves, and the ways to sample a range.
 
 import package::shared::particle::{NEVER, BurstRank};
-import package::shared::tables::{CURVE_PIECE_WORDS, RAMP_BEND_WORDS, RAMP_PIECE_WORDS, Curve, SamplingRule, Scalar,
-    Vector, load_curve_piece, load_ramp_bend, load_ramp_piece, load_variation};
-import package::shared::variant::{FEATURE_EMITTER_CURVES, FEATURE_LIFE_CURVES, FEATURE_SAMPLING_RULES};
+import package::shared::tables::{CURVE_PIECE_WORDS, FIRST_RESULT_SLOT, FIRST_STORED_SLOT, RAMP_BEND_WORDS,
+    RAMP_PIECE_WORDS, Curve, SamplingRule, Scalar, Vector,
+    load_curve_piece, load_ramp_bend, load_ramp_piece, load_variation};
+import package::shared::variant::{FEATURE_EMITTER_CURVES, FEATURE_EXPRESSIONS, FEATURE_LIFE_CURVES, FEATURE_SAMPLING_RULES};
+import package::common::custom::slots::result_word;
 import package::common::math::multiply_high;
 import package::common::random::{fraction_of, hash, random_bits};
 
@@ -17,6 +19,13 @@ struct Moment {
     // The particle's lifetime in seconds.
     lifetime: f32,
     rank: BurstRank,
+    // Where the instance's inputs are, and the results of expressions that the particle stores.
+    inputs: u32,
+    stored: array<vec4f, 2>,
+}
+
+fn moment_of_birth(identity: u32, phase: f32, rank: BurstRank) -> Moment {
+    return Moment(identity, 0.0, phase, 0.0, rank, 0u, array<vec4f, 2>());
 }
 
 // Neighbouring particles are of much the same age, so they seldom diverge in these loops.
@@ -153,8 +162,29 @@ fn over_emitter(value: Scalar, moment: Moment) -> f32 {
     return follow(load_variation(value.variation).curves.over_emitter, moment.phase);
 }
 
+// The result of a value's expression, or 1. That of a number is the first component.
+fn factor_of(value: Scalar, moment: Moment) -> vec4f {
+    let slot = load_variation(value.variation).slot;
+    if slot == 0u {
+        return vec4f(1.0);
+    }
+    var word = select(moment.stored[0], moment.stored[1], slot >= FIRST_STORED_SLOT + 4u);
+    if slot >= FIRST_RESULT_SLOT {
+        word = result_word(slot, moment.inputs);
+    }
+    return vec4f(word[slot % 4u], word.yzw);
+}
+
+fn has_expressions(moment: Moment) -> bool {
+    return FEATURE_EXPRESSIONS && moment.inputs != 0u;
+}
+
 fn at_birth(value: Scalar, moment: Moment) -> f32 {
-    return sample_range(value, moment) * over_emitter(value, moment);
+    var drawn = sample_range(value, moment) * over_emitter(value, moment);
+    if has_expressions(moment) {
+        drawn *= factor_of(value, moment).x;
+    }
+    return drawn;
 }
 
 fn evaluate(value: Scalar, moment: Moment) -> f32 {

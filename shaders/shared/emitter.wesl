@@ -69,6 +69,8 @@ struct Launch {
     versine_span: f32,
     towards_camera: f32,
     is_scaled: u32,
+    // The slot of an expression that stands for `direction`, or 0.
+    direction_slot: u32,
 }
 
 struct Birth {
@@ -94,6 +96,10 @@ struct Birth {
     offset_axes: u32,
     // The cosine and sine of the emitter's own rotation about Z.
     roll: vec2f,
+    // The slot of an expression that is added to `position`, or 0.
+    position_slot: u32,
+    // The most age units that an expression can make of a lifetime.
+    longest: u32,
 }
 
 const ON_BIRTH = 0u;

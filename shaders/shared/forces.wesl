@@ -79,12 +79,14 @@ struct VortexForce {
     pull: Scalar,
     lift: Scalar,
     centre: vec3f,
+    // The slot of an expression that stands for `centre`, or 0.
+    centre_slot: u32,
     // One over the distance at which it has faded out, or 0 if it doesn't fade.
     inverse_radius: f32,
     axis: vec3f,
 }
 const VORTEX_FORCE_WORDS = 5u;
-fn load_vortex_force(at: u32) -> VortexForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; let w3 = param_table[at + 3u]; let w4 = param_table[at + 4u]; return VortexForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w), Scalar(bitcast<f32>(w2.x), bitcast<f32>(w2.y), w2.z, w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz)); }
+fn load_vortex_force(at: u32) -> VortexForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; let w3 = param_table[at + 3u]; let w4 = param_table[at + 4u]; return VortexForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w), Scalar(bitcast<f32>(w2.x), bitcast<f32>(w2.y), w2.z, w2.w), bitcast<vec3f>(w3.xyz), w3.w, bitcast<f32>(w4.x), bitcast<vec3f>(w4.yzw)); }
 
 const GOAL_POINT = 0u;
 const GOAL_LINE = 1u;
@@ -99,6 +101,8 @@ struct AttractForce {
     // Turns a second about `axis`.
     orbit: Scalar,
     point: vec3f,
+    // The slot of an expression that stands for `point`, or 0.
+    point_slot: u32,
     // One of `GOAL_`.
     goal: u32,
     // For a line this goes from its start to its end. Otherwise it is a unit vector.
@@ -112,7 +116,7 @@ struct AttractForce {
     kills: u32,
 }
 const ATTRACT_FORCE_WORDS = 6u;
-fn load_attract_force(at: u32) -> AttractForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; let w3 = param_table[at + 3u]; let w4 = param_table[at + 4u]; let w5 = param_table[at + 5u]; return AttractForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w), Scalar(bitcast<f32>(w2.x), bitcast<f32>(w2.y), w2.z, w2.w), bitcast<vec3f>(w3.xyz), w3.w, bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), bitcast<f32>(w5.x), w5.y, w5.z); }
+fn load_attract_force(at: u32) -> AttractForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; let w3 = param_table[at + 3u]; let w4 = param_table[at + 4u]; let w5 = param_table[at + 5u]; return AttractForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w), Scalar(bitcast<f32>(w2.x), bitcast<f32>(w2.y), w2.z, w2.w), bitcast<vec3f>(w3.xyz), w3.w, w4.x, bitcast<vec3f>(w4.yzw), bitcast<f32>(w5.x), bitcast<f32>(w5.y), w5.z, w5.w); }
 
 struct TurbulenceForce {
     // Lattice cells a step, in 12.20 fixed point.

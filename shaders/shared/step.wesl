@@ -85,6 +85,8 @@ struct EmitterState {
     attributes: Attributes,
     // Where the step's impacts are in the scratch, or 0 if only each particle's last is kept.
     impact_log: u32,
+    // Where its inputs are in the pass's data, or 0 if the kernels need none.
+    inputs: u32,
 }
 
 // How a sub-emitter's slots belong to their parents, each of which owns a group of them.
@@ -139,7 +141,7 @@ struct StepJob {
     wind: vec3f,
 }
 const STEP_JOB_WORDS = 16u;
-fn load_step_job(at: u32) -> StepJob { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; let w8 = pass_data[at + 8u]; let w9 = pass_data[at + 9u]; let w10 = pass_data[at + 10u]; let w11 = pass_data[at + 11u]; let w12 = pass_data[at + 12u]; let w13 = pass_data[at + 13u]; let w14 = pass_data[at + 14u]; let w15 = pass_data[at + 15u]; return StepJob(EmitterState(Slots(w0.x, w0.y, w0.z, w0.w), Clock(w1.x, w1.y, bitcast<f32>(w1.z), w1.w), LinearForce(bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w)), w3.xy, w3.z, w3.w, w4.x, bitcast<f32>(w4.y), bitcast<f32>(w4.z), bitcast<f32>(w4.w), w5.x, w5.y, w5.z), ParentLink(w6.x, w6.y, w6.z, w6.w, bitcast<f32>(w7.x), bitcast<f32>(w7.y), bitcast<f32>(w7.z), w7.w), bitcast<vec3f>(w8.xyz), w8.w, bitcast<vec3f>(w9.xyz), w9.w, bitcast<vec3f>(w10.xyz), w10.w, bitcast<vec3f>(w11.xyz), w11.w, bitcast<vec3f>(w12.xyz), bitcast<f32>(w12.w), w13.x, bitcast<f32>(w13.y), bitcast<f32>(w13.z), w13.w, bitcast<vec3f>(w14.xyz), bitcast<f32>(w14.w), bitcast<vec3f>(w15.xyz)); }
+fn load_step_job(at: u32) -> StepJob { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; let w8 = pass_data[at + 8u]; let w9 = pass_data[at + 9u]; let w10 = pass_data[at + 10u]; let w11 = pass_data[at + 11u]; let w12 = pass_data[at + 12u]; let w13 = pass_data[at + 13u]; let w14 = pass_data[at + 14u]; let w15 = pass_data[at + 15u]; return StepJob(EmitterState(Slots(w0.x, w0.y, w0.z, w0.w), Clock(w1.x, w1.y, bitcast<f32>(w1.z), w1.w), LinearForce(bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w)), w3.xy, w3.z, w3.w, w4.x, bitcast<f32>(w4.y), bitcast<f32>(w4.z), bitcast<f32>(w4.w), w5.x, w5.y, w5.z, w5.w), ParentLink(w6.x, w6.y, w6.z, w6.w, bitcast<f32>(w7.x), bitcast<f32>(w7.y), bitcast<f32>(w7.z), w7.w), bitcast<vec3f>(w8.xyz), w8.w, bitcast<vec3f>(w9.xyz), w9.w, bitcast<vec3f>(w10.xyz), w10.w, bitcast<vec3f>(w11.xyz), w11.w, bitcast<vec3f>(w12.xyz), bitcast<f32>(w12.w), w13.x, bitcast<f32>(w13.y), bitcast<f32>(w13.z), w13.w, bitcast<vec3f>(w14.xyz), bitcast<f32>(w14.w), bitcast<vec3f>(w15.xyz)); }
 
 // What is counted in a step, and what for.
 const COUNT_NOTHING = 0u;
@@ -254,9 +256,11 @@ struct Surroundings {
     // For births that wait for room: the job of their slots, and the step's births before them.
     slots_job: u32,
     earlier_births: u32,
+    // As in `EmitterState`.
+    inputs: u32,
 }
-const SURROUNDINGS_WORDS = 7u;
-fn load_surroundings(at: u32) -> Surroundings { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; return Surroundings(array<vec4f, 2>(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), BurstRank(w5.x, w5.y, w5.z), w5.w, w6.x, w6.y, w6.z, w6.w); }
+const SURROUNDINGS_WORDS = 8u;
+fn load_surroundings(at: u32) -> Surroundings { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; return Surroundings(array<vec4f, 2>(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), BurstRank(w5.x, w5.y, w5.z), w5.w, w6.x, w6.y, w6.z, w6.w, w7.x); }
 
 // The transforms between an effect's space and its anchor's.
 struct EffectSpace {
@@ -280,9 +284,11 @@ struct Source {
     owner: u32,
     // Whether it is an effect's own, whose colliders are obstacles.
     is_scenery: u32,
+    // As in `EmitterState`.
+    inputs: u32,
 }
 const SOURCE_WORDS = 15u;
-fn load_source(at: u32) -> Source { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; let w8 = pass_data[at + 8u]; let w9 = pass_data[at + 9u]; let w10 = pass_data[at + 10u]; let w11 = pass_data[at + 11u]; let w12 = pass_data[at + 12u]; let w13 = pass_data[at + 13u]; let w14 = pass_data[at + 14u]; return Source(EffectSpace(Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)), Affine(bitcast<vec3f>(w4.xyz), bitcast<vec3f>(w5.xyz), bitcast<vec3f>(w6.xyz), bitcast<vec3f>(w7.xyz)), Affine(bitcast<vec3f>(w8.xyz), bitcast<vec3f>(w9.xyz), bitcast<vec3f>(w10.xyz), bitcast<vec3f>(w11.xyz))), bitcast<vec3f>(w12.xyz), w12.w, bitcast<vec3f>(w13.xyz), bitcast<f32>(w13.w), w14.x, w14.y); }
+fn load_source(at: u32) -> Source { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; let w8 = pass_data[at + 8u]; let w9 = pass_data[at + 9u]; let w10 = pass_data[at + 10u]; let w11 = pass_data[at + 11u]; let w12 = pass_data[at + 12u]; let w13 = pass_data[at + 13u]; let w14 = pass_data[at + 14u]; return Source(EffectSpace(Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)), Affine(bitcast<vec3f>(w4.xyz), bitcast<vec3f>(w5.xyz), bitcast<vec3f>(w6.xyz), bitcast<vec3f>(w7.xyz)), Affine(bitcast<vec3f>(w8.xyz), bitcast<vec3f>(w9.xyz), bitcast<vec3f>(w10.xyz), bitcast<vec3f>(w11.xyz))), bitcast<vec3f>(w12.xyz), w12.w, bitcast<vec3f>(w13.xyz), bitcast<f32>(w13.w), w14.x, w14.y, w14.z); }
 
 // Self-collision has two buckets in the scratch for each slot, and then the slot's change in
 // velocity and in position.

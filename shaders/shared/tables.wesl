@@ -27,6 +27,35 @@ const CHANNEL_FLIP = 20u;
 // An author's WGSL has the channels from this one on.
 const CHANNEL_CUSTOM = 0x10000u;
 
+// Expressions read and write numbered slots, of one float each and four to a word. The first
+// ones are a particle's state.
+const SLOT_POSITION = 0u;
+const SLOT_AGE = 3u;
+const SLOT_VELOCITY = 4u;
+const SLOT_LIFE = 7u;
+const SLOT_LIFETIME = 8u;
+const SLOT_TIME = 9u;
+const SLOT_DT = 10u;
+const FIRST_ATTRIBUTE_SLOT = 12u;
+// The results that a particle stores, since views need them or they must not change.
+const FIRST_STORED_SLOT = 24u;
+// The results that last for one birth or one step.
+const FIRST_RESULT_SLOT = 32u;
+// An instance's inputs: its parameters, and the results that the host works out from them.
+const FIRST_INPUT_SLOT = 64u;
+
+// When expressions are evaluated.
+// At a birth: before the particle has a position, before it has a velocity, and after that.
+const STAGE_UNPLACED = 0u;
+const STAGE_PLACED = 1u;
+const STAGE_LAUNCHED = 2u;
+// After an author's `initialize`.
+const STAGE_BORN = 3u;
+// Halfway through a step, and at its end.
+const STAGE_FLYING = 4u;
+const STAGE_FLOWN = 5u;
+const STAGE_HOST = 6u;
+
 // The columns of a transform.
 struct Affine {
     x: vec3f,
@@ -78,9 +107,11 @@ struct SamplingRule {
 struct Variation {
     curves: Curves,
     rule: SamplingRule,
+    // The slot of the expression that multiplies it, or 0.
+    slot: u32,
 }
-const VARIATION_WORDS = 3u;
-fn load_variation(at: u32) -> Variation { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; return Variation(Curves(Curve(w0.x, w0.y, bitcast<f32>(w0.z), bitcast<f32>(w0.w)), Curve(w1.x, w1.y, bitcast<f32>(w1.z), bitcast<f32>(w1.w))), SamplingRule(w2.x, array<i32, 2>(bitcast<i32>(w2.y), bitcast<i32>(w2.z)), bitcast<f32>(w2.w))); }
+const VARIATION_WORDS = 4u;
+fn load_variation(at: u32) -> Variation { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; let w3 = param_table[at + 3u]; return Variation(Curves(Curve(w0.x, w0.y, bitcast<f32>(w0.z), bitcast<f32>(w0.w)), Curve(w1.x, w1.y, bitcast<f32>(w1.z), bitcast<f32>(w1.w))), SamplingRule(w2.x, array<i32, 2>(bitcast<i32>(w2.y), bitcast<i32>(w2.z)), bitcast<f32>(w2.w)), w3.x); }
 
 // One cubic piece of a curve of numbers.
 struct CurvePiece {

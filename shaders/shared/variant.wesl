@@ -52,6 +52,11 @@ override FEATURE_BIRTHS_IN_LIFE: bool; fn uses_births_in_life(flags: Features) -
 override FEATURE_COUNTED_BIRTHS: bool; fn uses_counted_births(flags: Features) -> bool { return FEATURE_COUNTED_BIRTHS && (flags[0] & 0x8000000u) != 0u; }
 // Children or the host need every impact of a step.
 override FEATURE_IMPACT_LOG: bool; fn uses_impact_log(flags: Features) -> bool { return FEATURE_IMPACT_LOG && (flags[0] & 0x10000000u) != 0u; }
+// Values go by the instance's inputs, or by other results of expressions.
+override FEATURE_EXPRESSIONS: bool; fn uses_expressions(flags: Features) -> bool { return FEATURE_EXPRESSIONS && (flags[0] & 0x20000000u) != 0u; }
+// Expressions are evaluated for each particle: at its birth, and in its steps.
+override FEATURE_BIRTH_EXPRESSIONS: bool; fn uses_birth_expressions(flags: Features) -> bool { return FEATURE_BIRTH_EXPRESSIONS && (flags[0] & 0x40000000u) != 0u; }
+override FEATURE_STEP_EXPRESSIONS: bool; fn uses_step_expressions(flags: Features) -> bool { return FEATURE_STEP_EXPRESSIONS && (flags[0] & 0x80000000u) != 0u; }
 
 // What a pass needs of its shaders, whatever the emitters.
 alias PassFlags = u32;

@@ -3,9 +3,12 @@
 import package::shared::emitter::{AIM_AWAY, AIM_BOTH, AIM_INWARD, AIM_TARGET, AIM_VECTOR, AXES_EFFECT, AXES_PARTICLE,
     AXES_WORLD};
 import package::shared::particle::ParticleState;
-import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE};
-import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH};
+import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE, STAGE_BORN, STAGE_LAUNCHED,
+    STAGE_PLACED, STAGE_UNPLACED};
+import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH,
+    FEATURE_EXPRESSIONS};
 import package::common::bindings::emitter_params;
+import package::common::custom::slots::given_vector;
 import package::common::interpolate::spins_backwards;
 import package::common::math::{UP, add_roll, align, circle, handedness_of, magnitude, multiply_high, normalize_or,
     side_of, skin_at, transform_point, transform_vector, upright};
@@ -16,6 +19,7 @@ import package::common::rotation::{NO_ROTATION, Basis, axis_angle, compose, from
     rotation_between, to_basis, turn_basis};
 import package::common::value::{Moment, at_birth, over_emitter, sample_bits, vector_at_birth};
 import package::spawn::custom::custom_initialize;
+import package::spawn::expressions::{evaluate_at_birth, lifetime_of};
 import package::spawn::origin::Origin;
 import package::spawn::shape::{ShapeSample, sample_shape};
 import package::spawn::solids::tilted;
@@ -117,6 +121,10 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: 
     var basis = Basis(emitter_params[row].birth.rotation, 1.0);
     var space = origin.pose;
     var is_given = launch.aim == AIM_VECTOR;
+    var direction = launch.direction;
+    if FEATURE_EXPRESSIONS && launch.direction_slot != 0u {
+        direction = normalize_or(given_vector(direction, launch.direction_slot, moment.inputs), UP);
+    }
 
     // Only a plain cone can be worked out in the effect's space. The rest need the world's axes.
     if FEATURE_COMPLEX_LAUNCH && (launch.aim >= AIM_TARGET || launch.axes != AXES_EFFECT
@@ -124,11 +132,12 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: 
         let position = particle.position;
         basis = basis_of(row, origin, particle.orientation, launch.axes);
         if launch.aim == AIM_VECTOR {
-            axis = from_basis(basis, launch.direction);
+            axis = from_basis(basis, direction);
         } else if launch.aim == AIM_TARGET {
             axis = origin.target_point - position;
         } else if launch.aim == AIM_AWAY {
-            axis = position - transform_point(origin.pose, emitter_params[row].birth.position);
+            let birth = &emitter_params[row].birth;
+            axis = position - transform_point(origin.pose, given_vector(birth.position, birth.position_slot, moment.inputs));
             // At the emitter's very position, only rounding would give a direction.
             axis = select(vec3f(0.0), axis, magnitude(axis) > skin_at(position));
         } else {
@@ -139,7 +148,7 @@ fn launch_direction(row: u32, origin: Origin, particle: ParticleState, sampled: 
         space = upright(select(1.0, origin.scale, launch.is_scaled != 0u), vec3f(0.0));
         is_given &= launch.towards_camera == 0.0;
     }
-    let spread = spread_about(row, select(to_basis(basis, axis), launch.direction, is_given), moment);
+    let spread = spread_about(row, select(to_basis(basis, axis), direction, is_given), moment);
     return transform_vector(space, from_basis(basis, spread));
 }
 
@@ -148,13 +157,23 @@ fn initial_spin(row: u32, moment: Moment) -> vec3f {
     return select(spin, -spin, spins_backwards(row, moment.identity));
 }
 
-// `lifetime` and `born` are in the emitter's age units.
-fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32) -> ParticleState {
+// `born` is in the emitter's age units, and `share` is that of `sample_lifetime`.
+fn give_birth(row: u32, origin: Origin, first_moment: Moment, born: u32, share: u32) -> ParticleState {
     let birth = &emitter_params[row].birth;
-    var particle = newborn(born, lifetime, moment.identity);
+    var moment = first_moment;
+    moment.inputs = origin.inputs;
+    let drawn = sample_lifetime(row, moment, share);
+    var particle = newborn(born, lifetime_of(row, drawn, moment), moment.identity);
+    particle.authored_0 = origin.authored[0];
+    particle.authored_1 = origin.authored[1];
+    particle.authored_2 = origin.authored[2];
+    particle = evaluate_at_birth(row, STAGE_UNPLACED, origin, particle, moment, drawn);
 
     let sampled = sample_shape(row, origin.shape_pose, origin.sites, moment);
     particle.position = sampled.position;
+    if FEATURE_EXPRESSIONS && birth.position_slot != 0u {
+        particle.position += transform_vector(origin.shape_pose, given_vector(vec3f(0.0), birth.position_slot, moment.inputs));
+    }
 
     if FEATURE_COMPLEX_BIRTH {
         let angles = vector_at_birth(birth.angles, moment);
@@ -173,6 +192,7 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
         particle.spin = mirrored(initial_spin(row, moment), base.handedness);
         particle.rank = moment.rank;
     }
+    particle = evaluate_at_birth(row, STAGE_PLACED, origin, particle, moment, drawn);
 
     let launch = &birth.launch;
     let speed = at_birth(launch.speed, moment);
@@ -182,15 +202,18 @@ fn give_birth(row: u32, origin: Origin, moment: Moment, born: u32, lifetime: u32
         particle.velocity += along_axes(row, origin, particle.orientation, launch.axes, added, launch.is_scaled != 0u);
         particle.velocity += origin.velocity * at_birth(launch.inherited, moment);
     }
+    particle = evaluate_at_birth(row, STAGE_LAUNCHED, origin, particle, moment, drawn);
 
     var size = origin.size;
     var tint = origin.tint;
     if FEATURE_CUSTOM_BIRTH {
+        moment.stored = array(particle.latest_0, particle.latest_1);
         let changed = custom_initialize(row, origin.pose, origin.time, particle, moment);
         particle = changed.particle;
         size *= changed.size;
         tint *= changed.tint;
     }
+    particle = evaluate_at_birth(row, STAGE_BORN, origin, particle, moment, drawn);
     particle.size_phase = (to_short(size) << 16u) | u32(moment.phase * 65535.0 + 0.5);
     particle.tint = pack_color(tint);
     return particle;

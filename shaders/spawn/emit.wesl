@@ -12,8 +12,8 @@ import package::common::packing::from_short;
 import package::common::pages::{Invocation, begin_exact_arithmetic, group_index, page_entry};
 import package::common::particle::store_newborn;
 import package::common::random::identify;
-import package::common::value::Moment;
-import package::spawn::birth::{birth_tick, give_birth, sample_lifetime};
+import package::common::value::moment_of_birth;
+import package::spawn::birth::{birth_tick, give_birth};
 import package::spawn::counts::{first_free, vacancies};
 import package::spawn::origin::{origin_at, pose_between};
 import package::update::job::{dispatch, has_baton, job_at};
@@ -59,10 +59,10 @@ fn nth_birth(batch: Batch, n: u32) -> ParticleState {
     origin.size = from_short(batch.scale_pose >> 16u);
 
     let phase = saturate(batch.phase + batch.phase_step * f32(n));
-    let moment = Moment(identify(batch.key, batch.first_serial + n), 0.0, phase, 0.0, rank_in(batch, n));
+    let moment = moment_of_birth(identify(batch.key, batch.first_serial + n), phase, rank_in(batch, n));
     let age_unit = emitter_params[batch.row].birth.age_unit;
-    let lifetime = sample_lifetime(batch.row, moment, batch.life_factor + batch.life_factor_step * n);
-    return give_birth(batch.row, origin, moment, batch.now - (dispatch.step_ticks - tick) / age_unit, lifetime);
+    let share = batch.life_factor + batch.life_factor_step * n;
+    return give_birth(batch.row, origin, moment, batch.now - (dispatch.step_ticks - tick) / age_unit, share);
 }
 
 @compute @workgroup_size(PAGE_SIZE)

@@ -27,6 +27,9 @@ struct Origin {
     speed: f32,
     size: f32,
     tint: vec4f,
+    // What expressions start from: the instance's inputs, and the parent's attributes.
+    inputs: u32,
+    authored: array<vec4f, 3>,
 }
 
 // Interpolates an axis without letting it shrink as it rotates.
@@ -56,6 +59,7 @@ fn origin_at(row: u32, pose: Affine, at: u32, t: f32) -> Origin {
     origin.target_point = given.target_point;
     origin.tint.a = given.alpha;
     origin.camera = given.camera;
+    origin.inputs = given.inputs;
     origin.time = given.time;
     origin.velocity = given.velocity;
     origin.scale = given.scale;

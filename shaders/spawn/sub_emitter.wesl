@@ -20,8 +20,8 @@ import package::common::pages::{Invocation, is_in_use, page_entry};
 import package::common::particle::{holds_place, identity_of, lifespan, load_particle, moment_at, newborn, store_newborn};
 import package::common::random::{hash, identify, random};
 import package::common::rotation::{Basis, axes_of, rotation_between, to_basis, turn_basis};
-import package::common::value::{Moment, at_birth, over_emitter};
-import package::spawn::birth::{give_birth, sample_lifetime};
+import package::common::value::{at_birth, moment_of_birth, over_emitter};
+import package::spawn::birth::give_birth;
 import package::spawn::counts::{count_before, find_counted, first_free};
 import package::spawn::origin::{Origin, origin_at};
 import package::spawn::schedule::{DueBirth, due_in_life, due_of_event, event_count, event_number, slots_for_event};
@@ -60,6 +60,7 @@ fn origin_of_child(parent_emitter: EmitterState, parent: ParticleState, age: u32
     origin.velocity = select(since_stored.velocity, parent.impact.rebound, schedule.trigger == ON_COLLISION);
     origin.velocity += carry * (1.0 / step_seconds_of(parent_emitter));
     origin.speed = job.link.speed;
+    origin.authored = array(parent.authored_0, parent.authored_1, parent.authored_2);
     origin.size = select(job.link.size, size * job.link.size_per_parent, schedule.inherits_size != 0u);
     if schedule.inherits_color != 0u {
         origin.tint = color_at(parent_emitter, parent, moment);
@@ -197,7 +198,7 @@ fn spawn(invocation: Invocation) {
             place = select(place, event.y, FEATURE_COUNTED_BIRTHS);
             due = due_of_event(schedule, parent_emitter, at_event, parent_serial, emitter.key, event.y);
         }
-        var moment = Moment(0u, 0.0, saturate(due.phase), 0.0, due.rank);
+        var moment = moment_of_birth(0u, saturate(due.phase), due.rank);
         var carried_from = 0u;
         if due.is_due && random(due.seed, CHANNEL_CHANCE) < at_birth(schedule.chance, moment) * job.share {
             let lag = (parent_emitter.clock.now - parent.born - due.age) * job.link.parent_unit;
@@ -209,10 +210,10 @@ fn spawn(invocation: Invocation) {
             let id = id_of_child(parent, parent_slot, parent_serial * schedule.slots_per_parent + place, event, born);
             moment.identity = select(identity_of(emitter, here.offset, born), id.identity, stores_id(emitter.attributes));
             let life = emitter_params[emitter.row].birth.life;
-            let lifetime = sample_lifetime(emitter.row, moment, u32(min(over_emitter(life, moment) * life.least, 2147483648.0)));
+            let share = u32(min(over_emitter(life, moment) * life.least, 2147483648.0));
             var origin = origin_of_child(parent_emitter, at_event, due.age);
             origin.time += f32(bitcast<i32>(born - emitter.clock.now)) * emitter.clock.unit_seconds;
-            particle = give_birth(emitter.row, origin, moment, born, lifetime);
+            particle = give_birth(emitter.row, origin, moment, born, share);
             particle.id = id;
             is_changed = true;
             carried_from = due.age;

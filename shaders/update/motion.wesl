@@ -5,7 +5,8 @@ import package::shared::forces::{FORCE_ATTRACT, FORCE_SPIRAL, FORCE_STEER};
 import package::shared::particle::{STORES_HEADING, STORES_HISTORY, STORES_VELOCITIES, ParticleState, stores_velocities};
 import package::shared::step::LinearForce;
 import package::shared::variant::{FEATURE_GRID_COLLIDERS, FEATURE_OFFSETS, FEATURE_PARENT_MOTION,
-    FEATURE_SELF_COLLISION, FEATURE_SOLID_COLLIDERS, FEATURE_SPIN, FEATURE_VIEW_COLLIDERS, FEATURE_VOLUMES};
+    FEATURE_SELF_COLLISION, FEATURE_SOLID_COLLIDERS, FEATURE_SPIN, FEATURE_STEP_EXPRESSIONS,
+    FEATURE_VIEW_COLLIDERS, FEATURE_VOLUMES};
 import package::common::analytic::{Flight, add_flights, analytic_flight, flight};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{has_just_collided, spin_rate, spins_backwards, spun_by};
@@ -18,6 +19,7 @@ import package::update::collision::self_collision::contact_response;
 import package::update::collision::stick::{is_stuck, ride_collider};
 import package::update::collision::sweep::Path;
 import package::update::collision::volumes::{cut_short, share_in_bounds, wrap_around};
+import package::update::expressions::{evaluate_after_flight, evaluate_in_flight};
 import package::update::forces::attraction::arrival_of;
 import package::update::forces::gather::{gather_forces, steered};
 import package::update::forces::list::own_axes;
@@ -70,6 +72,9 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
     let params = &emitter_params[emitter.row];
     let seconds = span.seconds;
     var particle = before;
+    if FEATURE_STEP_EXPRESSIONS {
+        evaluate_in_flight(before, span);
+    }
     // Forces use the orientation that the particle has halfway through the step.
     var halfway = particle;
     if FEATURE_SPIN && !span.is_birth {
@@ -146,6 +151,8 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
 
 fn step_particle(before: ParticleState, slot: u32, leg: vec2u) -> ParticleState {
     var particle = before;
+    particle.earlier_0 = before.latest_0;
+    particle.earlier_1 = before.latest_1;
     if STORES_HISTORY && is_stuck(particle) {
         particle = ride_collider(particle, f32(leg.y - leg.x) * (1.0 / f32(job.emitter.clock.step)));
     } else {
@@ -168,6 +175,9 @@ fn step_particle(before: ParticleState, slot: u32, leg: vec2u) -> ParticleState 
             let push = Flight(select(pushed.moved, first_push.moved, is_birth), select(pushed.velocity, first_push.velocity, is_birth));
             particle = fly(particle, span_of(particle, select(leg, vec2u(0u), is_birth), is_birth), push);
         }
+    }
+    if FEATURE_STEP_EXPRESSIONS {
+        particle = evaluate_after_flight(particle);
     }
     let travelled = particle.travelled.y;
     particle.travelled = vec2f(travelled, travelled + magnitude(particle.moved));

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::assets::{Reader, Source, sheets_in};
 use super::{
     AssetCache, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Reach, Spline,
-    Steady, Style, SubEmitterLayout, Timing, VACANCY_LIMIT, name_key, needs, sub_emitter,
+    Steady, Style, SubEmitterLayout, Timing, VACANCY_LIMIT, expressions, name_key, needs,
+    sub_emitter,
 };
 use crate::effect::limits::MAX_ASSET_BYTES;
-use crate::effect::{Collider, Effect, EffectError, Emitter, Frame};
+use crate::effect::{Collider, Effect, EffectError, Emitter, Frame, Problem};
 use crate::shared::*;
 
 impl Program {
@@ -38,10 +39,17 @@ struct Family<'a> {
     lineage: i64,
 }
 
+/// An effect's emitters as they are run, with the ancestors and the code of each. Those of trails come last.
+struct Emitters {
+    all: Vec<Emitter>,
+    ancestors: Vec<Vec<usize>>,
+    codes: Vec<Option<CustomCode>>,
+}
+
 impl Compiler<'_> {
     fn compile(mut self) -> Result<Program, EffectError> {
-        let Effect { obstacles, zones, speed, .. } = self.effect;
-        let (all, ancestors) = &self.with_trails_and_pieces()?;
+        let Effect { obstacles, zones, .. } = self.effect;
+        let Emitters { all, ancestors, codes } = &self.emitters()?;
         let is_enabled =
             |&index: &usize| ancestors[index].iter().chain([&index]).all(|&i| all[i].enabled);
         let enabled: Vec<_> = (0..all.len()).filter(is_enabled).collect();
@@ -63,7 +71,7 @@ impl Compiler<'_> {
                 children: children_of(index).map(|&child| &all[child]).collect(),
                 lineage: lineages[index],
             };
-            let emitter = self.emitter(&all[index], Some(index), family);
+            let emitter = self.emitter((&all[index], codes[index].clone()), Some(index), family);
             let locate = |error: EffectError| match self.is_trail(index) {
                 true => error.under("trail").at(ancestors[index][0]).under("emitters"),
                 false => error.at(index).under("emitters"),
@@ -81,13 +89,18 @@ impl Compiler<'_> {
         if !(obstacles.is_empty() && zones.is_empty()) {
             let mut scenery = Emitter::default().colliders(obstacles.clone()).zones(zones.clone());
             scenery.emission.count = Some(0.into());
-            emitters.push(self.emitter(&scenery, None, Family::default())?);
+            let code = expressions::resolve(self.effect, &mut scenery, None)?;
+            emitters.push(self.emitter((&scenery, code), None, Family::default())?);
         }
-        Ok(Program::of(emitters.into_iter().map(Arc::new).collect(), *speed, self.reader.warnings))
+        Ok(Program::of(
+            emitters.into_iter().map(Arc::new).collect(),
+            self.effect,
+            self.reader.warnings,
+        ))
     }
 
-    /// The emitters as they are run, and the ancestors of each. The emitters of trails come last.
-    fn with_trails_and_pieces(&mut self) -> Result<(Vec<Emitter>, Vec<Vec<usize>>), EffectError> {
+    fn emitters(&mut self) -> Result<Emitters, EffectError> {
+        let mut codes = vec![None; self.effect.emitters.len()];
         let (mut all, mut ancestors) = (self.effect.emitters.clone(), self.effect.ancestors()?);
         for (index, emitter) in self.effect.emitters.iter().enumerate() {
             let is_enabled = emitter.enabled && ancestors[index].iter().all(|&i| all[i].enabled);
@@ -97,12 +110,19 @@ impl Compiler<'_> {
                 let asset = self.reader.get(&Source::of_model(model)).map_err(locate)?;
                 all[index] = emitter.in_pieces(&model.file, asset.model.pieces);
             }
-            if let Some(trail) = emitter.trail_emitter(&emitter.name_at(index)) {
+            if is_enabled {
+                let parent = ancestors[index].first().map(|&parent| &self.effect.emitters[parent]);
+                let code = expressions::resolve(self.effect, &mut all[index], parent);
+                codes[index] = code.map_err(|error| error.at(index).under("emitters"))?;
+            }
+            // A trail's material goes by the particle at its head, and so by that one's results.
+            if let Some(trail) = all[index].trail_emitter(&emitter.name_at(index)) {
                 all.push(trail);
+                codes.push(codes[index].clone().and_then(CustomCode::fragment_only));
                 ancestors.push([&[index], &ancestors[index][..]].concat());
             }
         }
-        Ok((all, ancestors))
+        Ok(Emitters { all, ancestors, codes })
     }
 
     /// When surveys arrive differs from run to run, so they are heeded only where the number of slots
@@ -123,7 +143,7 @@ impl Compiler<'_> {
 
     fn emitter(
         &mut self,
-        settings: &Emitter,
+        (settings, custom): (&Emitter, Option<CustomCode>),
         index: Option<usize>,
         Family { ancestors, parent_index, children, lineage }: Family,
     ) -> Result<EmitterProgram, EffectError> {
@@ -134,11 +154,6 @@ impl Compiler<'_> {
             trail_of,
             index.map_or("obstacles", |_| "colliders"),
         )?;
-        let custom = settings.custom.as_ref().map(|it| CustomCode::new(it, &self.effect.assets));
-        let mut custom = custom.transpose().map_err(|error| error.under("custom"))?;
-        if trail_of.is_some() {
-            custom = custom.and_then(CustomCode::fragment_only);
-        }
         let sub_emitter = settings.emission.on.zip(parent).map(|(on, parent)| {
             SubEmitterLayout::new((settings, lineage), on, (parent_index, parent), self.step_ticks)
         });
@@ -172,8 +187,10 @@ impl Compiler<'_> {
         // A trail ends with its particle.
         let held = parent.filter(|_| trail_of.is_some()).map_or(horizon, |head| head.horizon)
             - earliest
+            - root.map_or(&lifetimes, |root| &root.lifetimes).slack
             + 2 * i64::from(self.step_ticks);
-        let root_particles = root.map_or(&timing, |root| &root.timing).peak(held);
+        let root_particles =
+            root.map_or(&timing, |root| &root.timing).peak(held.max(self.step_ticks.into()));
 
         let expected_slots = root_particles.saturating_mul(descendants);
         let frees_early = self.frees_early(settings, &timing, needs);
@@ -182,6 +199,14 @@ impl Compiler<'_> {
         let size_source = parent.filter(|_| settings.inherit.size);
         let parent_size = size_source.map_or(1.0, |parent| largest_size(&parent.settings));
         let size_radius = largest_size(settings) * settings.collision.self_collision_share();
+        let largest_radius = (settings.collision.radius.peak() + size_radius) * parent_size;
+        if needs.has(Features::SELF_COLLISION)
+            && needs.has(Features::EXPRESSIONS)
+            && largest_radius > 1e3
+        {
+            let cause = "particles that collide with each other need a bound on their radius: write `min(…, 1)` around its expression";
+            return Err(EffectError::new(Problem::Conflict, cause).under("collision"));
+        }
         let hits_depth = settings.colliders.iter().any(|it| matches!(it, Collider::DepthBuffer(_)));
         let name = index.map(|index| settings.name_at(index)).unwrap_or_default();
         Ok(EmitterProgram {
@@ -190,7 +215,7 @@ impl Compiler<'_> {
             extent: reach.scaled_by(trail_of.and(parent)).extent(settings, &assets),
             reach,
             reads_depth: hits_depth || parent.is_some_and(|parent| parent.reads_depth),
-            largest_radius: (settings.collision.radius.peak() + size_radius) * parent_size,
+            largest_radius,
             is_plain,
             has_step_jobs: steps.is_some() || settings.report != Default::default(),
             linger: settings.emission.linger,

@@ -5,6 +5,7 @@ mod assets;
 mod atlas;
 mod compiler;
 mod custom;
+mod expressions;
 mod lower;
 mod needs;
 mod program;
@@ -23,6 +24,8 @@ pub(crate) use asset_cache::AssetCache;
 pub(crate) use assets::{Asset, part_of};
 pub(crate) use atlas::{Atlas, MAX_ATLAS_BYTES, MAX_ATLAS_SIDE};
 pub(crate) use custom::CustomCode;
+pub use expressions::ParameterId;
+pub(crate) use expressions::{Declared, Given};
 pub(crate) use needs::{SHOWN, for_all_emitters};
 pub(crate) use program::Program;
 pub(crate) use reach::Extent;
@@ -120,6 +123,11 @@ impl EmitterProgram {
     /// Whether its births take the next free slots, which the GPU counts.
     pub fn is_counted(&self) -> bool {
         self.has(Features::COUNTED_BIRTHS)
+    }
+
+    /// See [`Interface::layout`](expressions::Interface::layout).
+    pub fn stored_layout(&self) -> u64 {
+        self.custom.as_ref().map_or(0, |code| code.interface.layout)
     }
 
     pub fn is_surveyed(&self) -> bool {

@@ -16,10 +16,12 @@ pub(crate) const SHOWN: Features = Features::SLOT_REUSE
     .union(Features::APPEARANCE)
     .union(Features::SPIN)
     .union(Features::OFFSETS)
+    .union(Features::EXPRESSIONS)
     .union(Features::LOCAL_SPACE);
 const CURVES: Features = Features::LIFE_CURVES.union(Features::EMITTER_CURVES);
 /// The features that the values of other effects' zones and obstacles may need.
-pub(super) const OF_OTHERS: Features = CURVES.union(Features::SAMPLING_RULES);
+pub(super) const OF_OTHERS: Features =
+    CURVES.union(Features::SAMPLING_RULES).union(Features::EXPRESSIONS);
 const AT_BIRTH: Features = Features::COMPLEX_BIRTH
     .union(Features::COMPLEX_LAUNCH)
     .union(Features::MOVABLE_SHAPE)
@@ -27,6 +29,7 @@ const AT_BIRTH: Features = Features::COMPLEX_BIRTH
     .union(Features::CONE_SHAPE)
     .union(Features::MESH_SHAPE)
     .union(Features::CUSTOM_BIRTH)
+    .union(Features::BIRTH_EXPRESSIONS)
     .union(Features::BIRTHS_IN_LIFE)
     .union(Features::COUNTED_BIRTHS);
 /// The attributes that a complex birth sets. Steps set the others.
@@ -43,7 +46,9 @@ pub(crate) fn for_all_emitters() -> Variant {
 }
 
 fn with_code(variant: Variant, custom: Option<&CustomCode>) -> Variant {
-    let custom = custom.filter(|_| variant.has(Features::CUSTOM_BIRTH | Features::CUSTOM_FORCE));
+    let hooks = Features::CUSTOM_BIRTH | Features::CUSTOM_FORCE;
+    let custom = custom
+        .filter(|_| variant.has(hooks | Features::BIRTH_EXPRESSIONS | Features::STEP_EXPRESSIONS));
     Variant { custom: custom.map_or(0, |code| code.fingerprint), ..variant }
 }
 
@@ -56,6 +61,7 @@ pub(super) fn for_births(
 ) -> Variant {
     let own =
         needs & (AT_BIRTH | Features::SLOT_REUSE | Features::PARENT_MOTION) | needs.attributes;
+    let own = own | when(needs.has(Features::COMPLEX_BIRTH), needs & Features::EXPRESSIONS);
     let Emitter { lifetime, shape, orientation, offset, launch, inherit, spin, .. } = emitter;
     let usage = lifetime.usage() + shape.usage() + orientation.usage() + offset.usage();
     let usage = usage + launch.usage() + inherit.usage() + spin.rate.usage();
@@ -66,7 +72,8 @@ pub(super) fn for_births(
     of_parent.features -= Features::LOCAL_SPACE;
     let of_shape = when(can_be_uneven(emitter), Features::UNEVEN_SHAPE);
     // These cost a complex birth little, and with them most emitters share a few kernels.
-    let usual = Variant::from(Features::EMITTER_CURVES) | Attributes::all();
+    let usual = Variant::from(Features::EMITTER_CURVES)
+        | (Attributes::all() - Attributes::of_expressions());
     let usual = when(parent.is_none() && needs.has(Features::COMPLEX_BIRTH), usual);
     with_code(own | of_values | of_shape | of_parent | usual, custom)
 }
@@ -89,7 +96,8 @@ fn can_be_uneven(emitter: &Emitter) -> bool {
 pub(super) fn for_steps(mut needs: Variant, custom: Option<&CustomCode>) -> Option<Variant> {
     needs.features -= AT_BIRTH | Features::LOCAL_SPACE;
     let analytic = Variant::from(OF_OTHERS | Features::SLOT_REUSE | Features::APPEARANCE);
-    (!(analytic | SET_AT_BIRTH | Attributes::ID).covers(needs)).then(|| with_code(needs, custom))
+    (!(analytic | SET_AT_BIRTH | Attributes::ID | Attributes::of_expressions()).covers(needs))
+        .then(|| with_code(needs, custom))
 }
 
 pub(super) fn when(is_used: bool, switches: impl Into<Variant>) -> Variant {
@@ -106,6 +114,7 @@ pub(super) fn of(emitter: &Emitter, children: &[&Emitter], custom: Option<&Custo
         when(code.initializes, Features::CUSTOM_BIRTH)
             | when(code.initializes, Attributes::TINT | Attributes::ORIENTATION)
             | when(code.has_force, Features::CUSTOM_FORCE)
+            | code.interface.needs
     });
     let own = of_values(emitter) | of_birth(emitter) | of_motion(emitter) | of_drawing(emitter);
     let needs = children.iter().map(for_child).fold(own | of_custom, Variant::bitor);

@@ -1,9 +1,10 @@
 //! A whole effect, and what a scene needs to know of all its emitters together.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{EmitterProgram, Extent, TICKS_PER_SECOND};
-use crate::effect::{Direction, Force, Goal};
+use super::{Declared, EmitterProgram, Extent, TICKS_PER_SECOND};
+use crate::effect::{Color, Curve, Direction, Effect, Force, Goal};
 use crate::shared::*;
 
 /// Bounds the steps that waking takes.
@@ -14,6 +15,8 @@ pub(crate) struct Program {
     /// The enabled emitters, and then the effect's scenery if it has any.
     pub emitters: Vec<Arc<EmitterProgram>>,
     pub speed: f64,
+    pub parameters: Vec<Declared>,
+    curves: (BTreeMap<String, Curve>, BTreeMap<String, Curve<Color>>),
     pub warnings: Vec<String>,
     /// The number of levels of sub-emitters.
     pub nesting: usize,
@@ -38,7 +41,7 @@ pub(crate) struct Program {
 impl Program {
     pub(super) fn of(
         emitters: Vec<Arc<EmitterProgram>>,
-        speed: f64,
+        effect: &Effect,
         warnings: Vec<String>,
     ) -> Self {
         let all = || emitters.iter();
@@ -80,7 +83,9 @@ impl Program {
             has_memory,
             is_reported,
             emitters,
-            speed,
+            speed: effect.speed,
+            parameters: effect.parameters.iter().map(Declared::new).collect(),
+            curves: (effect.curves.clone(), effect.gradients.clone()),
             warnings,
         }
     }
@@ -88,12 +93,13 @@ impl Program {
     pub fn is_same_as(&self, other: &Self) -> bool {
         let is_same = |(own, other): (&Arc<EmitterProgram>, &Arc<EmitterProgram>)| {
             // Closures can't be compared.
-            own.custom.is_none()
+            own.settings.custom.is_none()
                 && (own.index, &own.settings) == (other.index, &other.settings)
                 && own.assets().map(Arc::as_ptr).eq(other.assets().map(Arc::as_ptr))
         };
         (self.speed, &self.warnings, self.emitters.len())
             == (other.speed, &other.warnings, other.emitters.len())
+            && (&self.parameters, &self.curves) == (&other.parameters, &other.curves)
             && self.emitters.iter().zip(&other.emitters).all(is_same)
     }
 }

@@ -8,7 +8,9 @@ use glam::DVec3;
 
 use super::assets::{AssetList, Source};
 use super::{Asset, CustomCode, EmitterProgram};
-use crate::effect::{Collider, Curve, Emitter, Force, Frame, Goal, Shape, Value, Vector};
+use crate::effect::{
+    Collider, Curve, Emitter, Expression, Force, Frame, Goal, Shape, Value, Vector,
+};
 
 /// Curl noise has no useful greatest value, but it never holds this many times its mean for long.
 const TURBULENCE_PEAK: f64 = 4.0;
@@ -47,14 +49,14 @@ impl Extent {
 fn greatest(value: &Value) -> f64 {
     let of_curve = |curve: &Curve| curve.keys.iter().map(|key| key.value.abs()).reduce(f64::max);
     let curves = [&value.over_life, &value.over_emitter].into_iter().filter_map(of_curve);
-    value.range[0].abs().max(value.range[1].abs()) * curves.product::<f64>()
+    value.ends()[0].abs().max(value.ends()[1].abs()) * curves.product::<f64>()
 }
 
 /// It is for a value that is never negative.
 fn least(value: &Value) -> f64 {
     let of_curve = |curve: &Curve| curve.keys.iter().map(|key| key.value).reduce(f64::min);
     let curves = [&value.over_life, &value.over_emitter].into_iter().filter_map(of_curve);
-    curves.fold(value.range[0], |least, factor| least * factor.max(0.0))
+    curves.fold(value.ends()[0], |least, factor| least * factor.max(0.0))
 }
 
 fn longest(vector: &Vector) -> f64 {
@@ -63,6 +65,10 @@ fn longest(vector: &Vector) -> f64 {
 
 fn length(vector: [f64; 3]) -> f64 {
     DVec3::from(vector).length()
+}
+
+fn distance_to(point: [f64; 3], expression: &Option<Expression>) -> f64 {
+    expression.as_ref().map_or(length(point), |it| it.resolved.bounds[1])
 }
 
 fn constant(amount: f64) -> DVec3 {
@@ -173,8 +179,9 @@ impl Forces {
             Force::Attract(it) => {
                 let goal = match it.to {
                     Goal::Target => UNKNOWN,
-                    Goal::Emitter => length(emitter.position),
-                    _ => length(it.position).max(it.end.map_or(0.0, length)),
+                    Goal::Emitter => distance_to(emitter.position, &emitter.position_expression),
+                    _ => distance_to(it.position, &it.position_expression)
+                        .max(it.end.map_or(0.0, length)),
                 };
                 self.acceleration.x += greatest(&it.strength);
                 self.drift += greatest(&it.speed);
@@ -216,7 +223,9 @@ impl Reach {
         }
 
         let unit = if emitter.frame == Frame::Parent { parent.size.max(1.0) } else { 1.0 };
-        let around = (length(emitter.position) + shape_radius(emitter, assets)) * unit;
+        let around = (distance_to(emitter.position, &emitter.position_expression)
+            + shape_radius(emitter, assets))
+            * unit;
         let birth = parent.distance + constant(around + longest(&emitter.offset.value));
         let launched = constant(greatest(&launch.speed) + longest(&launch.velocity))
             + times(parent.speed, greatest(&inherit.velocity));

@@ -260,7 +260,7 @@ fn of_band(emitter: &Emitter, is_trail: bool) -> MaterialFlags {
 }
 
 fn is_shared(value: &Value) -> bool {
-    value.range[0] == value.range[1] && value.over_emitter.keys.is_empty()
+    value.range[0] == value.range[1] && value.factor.is_none() && value.over_emitter.keys.is_empty()
 }
 
 /// A ribbon's growth in a life as a share of its size, if all its particles have the same. Otherwise

@@ -212,5 +212,5 @@ fn shortest_life(parent: &EmitterProgram) -> i64 {
     let lifetime = &parent.settings.lifetime;
     let lowest = lifetime.over_emitter.keys.iter().map(|key| key.value).reduce(f64::min);
     let rounding = 2 * i64::from(parent.lifetimes.unit);
-    (to_ticks(lifetime.range[0] * lowest.unwrap_or(1.0) * 0.999) - rounding).max(0)
+    (to_ticks(lifetime.ends()[0] * lowest.unwrap_or(1.0) * 0.999) - rounding).max(0)
 }

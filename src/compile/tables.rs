@@ -10,7 +10,7 @@ use super::CustomCode;
 use super::assets::sheets_in;
 use super::spline::Channels;
 use super::{Asset, Atlas, EmitterProgram, Spline, lower, name_key};
-use crate::effect::{self, Draw, Value};
+use crate::effect::{self, Draw, Resolved, Value};
 use crate::shared::*;
 
 #[derive(Default)]
@@ -88,7 +88,8 @@ impl TablesBuilder {
     pub(super) fn sampling<T: Channels>(&mut self, value: &Value<T>, channel: u32) -> Scalar {
         let channel = if value.link.is_empty() { channel } else { !name_key(&value.link) };
         let mut variation = 0;
-        if value.has_curves() || value.has_sampling_rule() {
+        let slot = Resolved::of(&value.factor).slot;
+        if value.has_curves() || value.has_sampling_rule() || slot != 0 {
             let over_life = self.curve(&value.over_life);
             let over_emitter = self.curve(&value.over_emitter);
             let rule = SamplingRule {
@@ -96,7 +97,8 @@ impl TablesBuilder {
                 cycle: value.cycle.0.map(|length| length as i32),
                 flicker: value.flicker as f32,
             };
-            variation = self.push(&Variation { curves: Curves { over_life, over_emitter }, rule });
+            variation =
+                self.push(&Variation { curves: Curves { over_life, over_emitter }, rule, slot });
         }
         Scalar { least: 0.0, span: 1.0, channel, variation }
     }

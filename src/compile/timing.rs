@@ -1,7 +1,7 @@
 //! An emitter's times, in integers.
 
 use super::Spline;
-use crate::effect::{Emitter, Overflow, Span, Trigger, Value};
+use crate::effect::{Emitter, Overflow, Resolved, Span, Trigger, Value};
 
 /// Milliseconds, and the frames of every common display and step rate, are whole numbers of these.
 pub(crate) const TICKS_PER_SECOND: i64 = 720_000;
@@ -17,7 +17,7 @@ pub(crate) fn to_seconds(ticks: i64) -> f64 {
 const DEFAULT_RATE: f64 = 10.0;
 
 /// When an emitter gives birth. Each pair is a range, from which every cycle takes a sample.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Timing {
     pub flow: Flow,
     pub delay: [i64; 2],
@@ -33,6 +33,8 @@ pub(crate) struct Timing {
     pub counts_living: bool,
     /// The most slots that it keeps for `max_count` particles, some of which may hold the dead.
     pub max_slots: Option<u64>,
+    /// The expression that multiplies its births.
+    pub factor: Resolved,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +81,7 @@ impl Timing {
             true => 2 * most + 8 * most.isqrt(),
         };
         Self {
+            factor: Resolved::of(emission.factor()),
             counts_living,
             max_slots: emission.max_count.map(u64::from).map(max_slots),
             flow,
@@ -104,7 +107,7 @@ impl Timing {
     pub fn births_within(&self, window: i64) -> u64 {
         let per_cycle = match (&self.flow, self.duration) {
             (Flow::Rate { per_second, .. }, _) if self.loop_ticks.is_some() => {
-                return (per_second * to_seconds(window)).ceil() as u64;
+                return (per_second * to_seconds(window) * self.factor.usual[1]).ceil() as u64;
             }
             (Flow::Rate { per_second, .. }, duration) => {
                 per_second * to_seconds(duration.map_or(window, |[_, longest]| longest.min(window)))
@@ -115,7 +118,7 @@ impl Timing {
             (&Flow::Count([_, most]), _) => most as f64,
         };
         let cycles = self.period.map_or(1.0, |[period, _]| (window as f64 / period as f64).ceil());
-        (per_cycle.ceil() * cycles) as u64
+        ((per_cycle * self.factor.usual[1]).ceil() * cycles) as u64
     }
 
     pub fn peak(&self, window: i64) -> u64 {
@@ -132,6 +135,8 @@ pub(crate) struct Lifetimes {
     pub span: u32,
     /// Ticks after which a particle is surely dead.
     pub longest: i64,
+    /// How much of that is only for other parameters than the defaults.
+    pub slack: i64,
     curve: Spline,
     pub curve_peak: f64,
 }
@@ -142,8 +147,11 @@ impl Lifetimes {
         const MAX_UNITS: i64 = (1 << 31) - (1 << 21);
         let curve_peak = lifetime.over_emitter.peak();
         let [least, most] = lifetime.range.map(|seconds| to_ticks(seconds * curve_peak));
+        let [longest, usual] =
+            [lifetime.ends(), lifetime.usual_range()].map(|ends| to_ticks(ends[1] * curve_peak));
         let fits = |unit: &u32| {
-            step_ticks.is_multiple_of(*unit) && (most + wait) / i64::from(*unit) < MAX_UNITS
+            step_ticks.is_multiple_of(*unit)
+                && (most.max(longest) + wait) / i64::from(*unit) < MAX_UNITS
         };
         let unit = (1..step_ticks).find(fits).unwrap_or(step_ticks);
         let units = |ticks: i64| (ticks / i64::from(unit)).min(MAX_UNITS) as u32;
@@ -151,10 +159,17 @@ impl Lifetimes {
             unit,
             least: units(least),
             span: units(most) - units(least),
-            longest: most + 2 * i64::from(unit - 1),
+            longest: longest + 2 * i64::from(unit - 1),
+            slack: longest - usual,
             curve: Spline::new(&lifetime.over_emitter),
             curve_peak,
         }
+    }
+
+    /// What `longest` would be if no lifetime were over `seconds` before its curve. The kernels' floats
+    /// may come out a little longer.
+    pub fn longest_for(&self, seconds: f64) -> i64 {
+        (to_ticks(seconds * self.curve_peak * 1.0001) + 2 * i64::from(self.unit)).min(self.longest)
     }
 
     /// The share of the full lifetime that a birth at `phase` gets, in 1.31 fixed point.

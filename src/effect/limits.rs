@@ -17,6 +17,17 @@ pub(crate) const MAX_DECLARATIONS: usize = 512;
 /// An invocation's local memory, and the code's size as a driver compiles it.
 pub(crate) const MAX_CODE_BYTES: u64 = 16 << 10;
 pub(crate) const MAX_INLINED_SIZE: u64 = 1 << 16;
+pub(super) const MAX_EXPRESSION_BYTES: usize = 4096;
+/// For the parameters, the curves, the gradients and an emitter's attributes, each by themselves.
+pub(super) const MAX_NAMES: usize = 64;
+pub(super) const MAX_NAME_BYTES: usize = 64;
+/// Named curves are written out as code, so their keys cost compile time.
+pub(super) const MAX_NAMED_KEYS: usize = 1024;
+pub(super) const MAX_ATTRIBUTE_NUMBERS: usize =
+    (crate::shared::FIRST_STORED_SLOT - crate::shared::FIRST_ATTRIBUTE_SLOT) as usize;
+/// What a parameter, an attribute or the result of an expression can be at most.
+pub(crate) const MAX_RESULT: f64 = 1e12;
+
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
 pub(crate) const MAX_GENERATIONS: usize = 8;
@@ -29,6 +40,7 @@ pub(crate) const MAX_PARAMETERS: usize = crate::shared::MAX_PARAMETERS as usize;
 pub(crate) const MAX_FORCES_OF_A_KIND: usize = 8;
 pub(crate) const MAX_SECONDS: f64 = 1e7;
 
+pub(super) const NAMED_NUMBER: Rule = Rule::new(-MAX_RESULT, MAX_RESULT, "");
 pub(super) const DISTANCE: Rule = Rule::new(-1e7, 1e7, "m");
 pub(super) const LENGTH: Rule = Rule::new(0.0, 1e7, "m");
 pub(super) const REACH: Rule = Rule::new(1e-3, 1e7, "m");
@@ -37,7 +49,8 @@ pub(super) const ACCELERATION: Rule = Rule::new(-1e6, 1e6, "m/s²");
 pub(super) const FREQUENCY: Rule = Rule::new(0.0, 1e6, "per second");
 pub(super) const FACTOR: Rule = Rule::new(-1e6, 1e6, "");
 pub(super) const FRACTION: Rule = Rule::new(0.0, 1.0, "");
-pub(super) const BRIGHTNESS: Rule = Rule::new(0.0, 1e4, "");
+pub(crate) const MAX_BRIGHTNESS: f64 = 1e4;
+pub(super) const BRIGHTNESS: Rule = Rule::new(0.0, MAX_BRIGHTNESS, "");
 pub(super) const CURVE_FACTOR: f64 = 1e4;
 pub(super) const ANGLE: Rule = Rule::new(-36_000.0, 36_000.0, "degrees");
 pub(super) const HALF_ANGLE: Rule = Rule::new(0.0, 180.0, "degrees");

@@ -37,7 +37,7 @@ pub enum Problem {
     Conflict,
     /// A file that the effect names is missing or broken.
     Asset,
-    /// Custom WGSL is not valid, or doesn't define what it must.
+    /// Custom WGSL or an expression is not valid, or doesn't give what it must.
     Wgsl,
     /// The effect's file is neither UTF-8 nor UTF-16 with a byte order mark.
     Encoding,
@@ -45,7 +45,7 @@ pub enum Problem {
     Unsupported,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PathStep {
     Key(String),
     Index(usize),
@@ -88,6 +88,11 @@ impl EffectError {
 
     pub(crate) fn at(self, index: usize) -> Self {
         self.unless_in_parent(|error| error.path.push(PathStep::Index(index)))
+    }
+
+    /// Puts it under a whole path, whose outermost step is first.
+    pub(crate) fn below(self, path: &[PathStep]) -> Self {
+        self.unless_in_parent(|error| error.path.extend(path.iter().rev().cloned()))
     }
 
     pub(crate) fn in_file(self, file: Option<&Path>) -> Self {

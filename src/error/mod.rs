@@ -33,6 +33,20 @@ pub enum Error {
     /// The instance has been released or removed, or has finished after being fired.
     #[error("{0:?} no longer exists")]
     StaleInstance(InstanceId),
+    /// The instance's effect has no such parameter.
+    #[error("{0}")]
+    UnknownParameter(String),
+    /// A parameter was given a value of another type than its own.
+    #[error("the parameter `{name}` is {expected}, and was given {found}")]
+    #[non_exhaustive]
+    ParameterType {
+        /// The parameter's name.
+        name: String,
+        /// Its type, such as `a colour`.
+        expected: &'static str,
+        /// The type of the value.
+        found: &'static str,
+    },
     /// An argument can't be used.
     #[error("{name}: {cause}")]
     #[non_exhaustive]

@@ -46,6 +46,24 @@ fn frame(gpu: &mut Offscreen, seconds: f64, view: &View) -> Cost {
     }
 }
 
+#[test]
+fn parameters_cost_no_pipeline_and_no_dispatch() {
+    let (mut gpu, mut costs) = (offscreen(), Vec::new());
+    let text = r#"{ "parameters": { "heat": { "default": 1 } }, "emitters": [{ "emission": { "rate": "= 60 + heat" },
+        "size": "= heat * life", "forces": [{ "type": "thrust", "value": "= heat" }] }] }"#;
+    let effect = gpu.scene.load(&Effect::from_json(text).unwrap()).unwrap();
+    let ids: Vec<_> = (0..1000).map(|_| gpu.scene.spawn(effect, [0.0; 3]).unwrap()).collect();
+    frame(&mut gpu, 1.0 / 60.0, &view());
+    for spread in [0.0, 0.001] {
+        for (&id, index) in ids.iter().zip(0..) {
+            gpu.scene.set_parameter(id, "heat", 1.0 + spread * f64::from(index)).unwrap();
+        }
+        let Cost { dispatches, draws, .. } = frame(&mut gpu, 1.0 / 60.0, &view());
+        costs.push((dispatches, draws, gpu.scene.backend.context.compiler.made.load(Relaxed)));
+    }
+    assert_eq!(costs[0], costs[1]);
+}
+
 /// Its particles are stepped, so each step is a dispatch.
 const SWIRL: &str = r#"{ "emission": { "rate": 100 }, "forces": [{ "type": "turbulence" }] }"#;
 

@@ -1,7 +1,10 @@
 //! Particles as people want to see them: whole, in the world, at the time shown.
 
+use std::collections::BTreeMap;
+
 use crate::ParticleId;
 use crate::compile::to_seconds;
+use crate::effect::Datum;
 use crate::reference::view::present::{Slot, Stage};
 use crate::scene::World;
 use crate::scene::reports::Owner;
@@ -29,6 +32,8 @@ pub struct Particle {
     /// has an `orientation`, or something else that needs one. A mirrored instance also reverses
     /// the particle's own Z.
     pub orientation: [f32; 4],
+    /// Its attributes by name, as they are at the end of the step that is shown.
+    pub attributes: BTreeMap<String, Datum>,
     /// How far its mesh reaches from its position, if it is drawn as one.
     pub(super) mesh_radius: Option<f32>,
 }
@@ -45,17 +50,31 @@ pub(super) fn list(
     world: &World,
     inspect: impl Fn(Slot) -> Option<Inspection>,
 ) -> Vec<Particle> {
-    let owners = world.owners(stage.list);
+    let (owners, attributes) = (world.owners(stage.list), world.attributes(stage.list));
     let describe = |slot: Slot| {
         let (shown, owner) = (inspect(slot)?, &owners[slot.job]);
         let seconds = |units: u32| to_seconds(i64::from(units) * i64::from(owner.age_unit)) as f32;
-        let render = &stage.params(slot).render;
+        let (render, particle) = (&stage.params(slot).render, stage.particle(slot));
+        let words =
+            [particle.authored_0, particle.authored_1, particle.authored_2, glam::Vec4::ZERO];
+        let numbers: [f32; 16] = bytemuck::cast(words);
+        let value = |kind, slot: u32| {
+            Datum::of(
+                kind,
+                [0, 1, 2, 3]
+                    .map(|index| numbers[(slot - FIRST_ATTRIBUTE_SLOT + index) as usize].into()),
+            )
+        };
         Some(Particle {
             id: ParticleId::of(stage, &owners, slot),
             position: (owner.anchor + shown.position.as_dvec3()).as_vec3().into(),
             velocity: shown.velocity.into(),
             age: seconds(shown.age),
-            lifetime: seconds(stage.particle(slot).lifetime),
+            lifetime: seconds(particle.lifetime),
+            attributes: attributes[slot.job]
+                .iter()
+                .map(|(name, kind, slot)| (name.clone(), value(*kind, *slot)))
+                .collect(),
             size: shown.size,
             color: shown.color.into(),
             orientation: shown.orientation.into(),

@@ -40,8 +40,9 @@ impl Specimen {
     }
 
     /// Returns each vector with its name and scale.
-    pub fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 17] {
+    pub fn floats(&self, scales: Scales) -> [(&'static str, Vec4, f32); 22] {
         let (shown, particle) = (self.shown.unwrap_or_default(), self.stored);
+        let word = |name, word: Vec4| (name, word, word.length().max(1.0));
         [
             ("position", shown.position.extend(0.0), scales.extent),
             ("velocity", shown.velocity.extend(0.0), scales.speed),
@@ -60,6 +61,11 @@ impl Specimen {
             ("roll", particle.roll.extend(0.0).extend(0.0), 1.0),
             ("course axes", particle.course_axes, 1.0),
             ("attachment", particle.attachment.point.extend(0.0), scales.extent),
+            word("attributes 1 to 4", particle.authored_0),
+            word("attributes 5 to 8", particle.authored_1),
+            word("attributes 9 to 12", particle.authored_2),
+            word("results 1 to 4", particle.latest_0),
+            word("results 5 to 8", particle.latest_1),
         ]
     }
 
@@ -93,6 +99,7 @@ pub fn components<'a>(name: &str, all: &'a [f32; 4]) -> &'a [f32] {
     match name {
         "size" => &all[..1],
         "color" | "orientation" | "course axes" => all,
+        _ if name.contains(" to ") => all,
         _ => &all[..3],
     }
 }

@@ -37,6 +37,7 @@ pub mod spawn {
     pub mod counts;
     pub mod custom;
     pub mod emit;
+    pub mod expressions;
     pub mod origin;
     pub mod schedule;
     pub mod shape;
@@ -70,6 +71,7 @@ pub mod update {
         pub mod vortex;
         pub mod zones;
     }
+    pub mod expressions;
     pub mod job;
     pub mod motion;
     pub mod rebase;

@@ -123,7 +123,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     }
 
     /// Puts an instance in the state that playing for `seconds` from its start gives, forwards or
-    /// back, as if its present place and controls had held throughout.
+    /// back, as if its present place, controls and parameters had held throughout.
     ///
     /// That gives the same bits as playing, and costs the steps of one lifetime. An effect whose
     /// particles linger, collide with each other or wait for deaths is stepped from its start.
@@ -218,6 +218,7 @@ impl World {
         let loaded = self.library.get(effect)?;
         let pose = pose_of(how.transform)?;
         how.controls.check()?;
+        let parameters = loaded.program.check_parameters(&how.parameters)?;
         if self.running.instances.len() >= MAX_INSTANCES {
             return Err(Error::Limit(format!("a scene holds at most {MAX_INSTANCES} instances")));
         }
@@ -228,8 +229,14 @@ impl World {
         }
         let id = InstanceId(self.next_instance, self.tag());
         let seed = mix_seed(how.seed.unwrap_or(loaded.spawned));
-        let mut instance =
-            Instance::new((id, effect), &loaded.program, Motion::new(pose), seed, self.step_ticks);
+        let mut instance = Instance::new(
+            (id, effect),
+            &loaded.program,
+            Motion::new(pose),
+            seed,
+            self.step_ticks,
+            parameters,
+        );
         instance.motion.track_camera(&loaded.program.emitters, self.running.camera.pose);
         instance.set_controls(how.controls);
         instance.ownership = own;
@@ -249,8 +256,14 @@ impl World {
         let old = &self.running.instances[index];
         let program = &self.library.get(old.effect)?.program;
         let seed = seed.map_or(old.seed, mix_seed);
-        let mut fresh =
-            Instance::new((id, old.effect), program, old.motion.restarted(), seed, self.step_ticks);
+        let mut fresh = Instance::new(
+            (id, old.effect),
+            program,
+            old.motion.restarted(),
+            seed,
+            self.step_ticks,
+            old.parameters.clone(),
+        );
         fresh.set_controls(old.controls);
         fresh.ownership = old.ownership;
         let clock = self.check_seek("seek time", &fresh, seconds)?;

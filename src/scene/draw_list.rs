@@ -8,6 +8,7 @@ use super::reports::Owner;
 use super::shared_pages::SharedPages;
 use super::{EmitterInstance, Instance, PassData, Serials, World};
 use crate::compile::{DrawKey, Layer, SHOWN};
+use crate::effect::Kind;
 use crate::shared::*;
 
 #[derive(Clone, Default)]
@@ -121,11 +122,12 @@ impl DrawList {
         let slots = emitter.ring.list(serials, job, &mut self.entries, &mut self.data);
         let frame = || instance.motion.frame_of(&emitter.program, |track| track.shown());
         let state = emitter.state_at(instance.stepped_to, instance.controls.size, frame);
+        let inputs = self.data.push_inputs(emitter.driven().for_views());
         let carry = emitter.shown_carry(&instance.motion);
         let is_complex = state.features.intersects(SHOWN) || !state.attributes.is_empty();
         self.is_complex |= is_complex && emitter.program.style.role == ROLE_SPRITE;
         self.jobs.push(DrawJob {
-            emitter: EmitterState { slots, ..state },
+            emitter: EmitterState { slots, inputs, ..state },
             tint: instance.controls.tint.into(),
             origin,
             lag: emitter.born_with.units(instance.stepped_to - instance.clock) as u32,
@@ -177,6 +179,12 @@ impl World {
     /// For each job, whether the reference runs a closure for its particles or for their ancestors.
     pub fn have_twins(&self, list: &DrawList) -> Vec<bool> {
         self.listed(list).map(|(_, emitter, _)| emitter.program.has_twin).collect()
+    }
+
+    /// For each job, the names, types and slots of its particles' attributes.
+    pub fn attributes(&self, list: &DrawList) -> Vec<&[(String, Kind, u32)]> {
+        let codes = self.listed(list).map(|(_, emitter, _)| emitter.program.custom.as_ref());
+        codes.map(|code| code.map_or(&[][..], |code| &code.interface.attributes)).collect()
     }
 
     pub(super) fn listed(

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use crate::Error;
-use crate::compile::{AssetCache, EmitterProgram, Program};
+use crate::compile::{AssetCache, CustomCode, EmitterProgram, Program};
 use crate::effect::{Effect, Quality};
 use crate::shared::*;
 
@@ -84,6 +84,7 @@ impl Loader {
         program: &Program,
         all: &[Arc<EmitterProgram>],
     ) -> Result<(), Error> {
+        program.emitters.iter().flat_map(|emitter| &emitter.custom).for_each(CustomCode::get_ready);
         let Some(pipelines) = &self.pipelines else { return Ok(()) };
         program.emitters.iter().try_for_each(|it| pipelines.get_ready_to_step(it, it.steps))?;
         pipelines.get_ready_to_draw(&program.emitters, all)

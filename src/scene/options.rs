@@ -1,7 +1,7 @@
 //! What the host chooses: for a scene, for a new instance, and for a playing one.
 
 use crate::Matrix;
-use crate::effect::Quality;
+use crate::effect::{Datum, Quality};
 use crate::error::{Error, check_range};
 
 /// How a scene runs.
@@ -60,6 +60,17 @@ pub struct Spawn {
     pub emitting: bool,
     /// The settings that can also be changed later.
     pub controls: Controls,
+    /// The effect's parameters that begin with another value than their default, by name.
+    pub parameters: Vec<(String, Datum)>,
+}
+
+impl Spawn {
+    /// Sets one of the [`parameters`](field@Self::parameters).
+    #[must_use]
+    pub fn parameter(mut self, name: &str, value: impl Into<Datum>) -> Self {
+        self.parameters.push((name.into(), value.into()));
+        self
+    }
 }
 
 impl Default for Spawn {
@@ -71,7 +82,14 @@ impl Default for Spawn {
 impl<M: Into<Matrix>> From<M> for Spawn {
     fn from(transform: M) -> Self {
         let (transform, controls) = (transform.into(), Controls::default());
-        Self { transform, seed: None, prewarm: 0.0, emitting: true, controls }
+        Self {
+            transform,
+            seed: None,
+            prewarm: 0.0,
+            emitting: true,
+            controls,
+            parameters: Vec::new(),
+        }
     }
 }
 

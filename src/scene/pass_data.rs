@@ -39,6 +39,20 @@ impl PassData {
         at
     }
 
+    /// Adds an emitter's inputs. Returns 0 if it has none.
+    pub fn push_inputs(&mut self, inputs: &[f32]) -> u32 {
+        let at = self.words.len() as u32;
+        self.words.extend(
+            inputs.chunks(4).map(|word| bytemuck::cast::<_, UVec4>(Vec4::from_slice(word))),
+        );
+        if inputs.is_empty() { 0 } else { at }
+    }
+
+    /// The inputs that begin there, and all that follows them.
+    pub fn inputs(&self, at: u32) -> &[f32] {
+        if at == 0 { &[] } else { bytemuck::cast_slice(&self.words[at as usize..]) }
+    }
+
     /// Replaces a record of one word.
     pub fn set(&mut self, at: u32, record: impl Pod) {
         self.words[at as usize] = bytemuck::cast(record);

@@ -1,6 +1,7 @@
 //! The work that a scene has decided on and its back end has yet to do.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::mem::take;
 use std::sync::{Arc, OnceLock};
 
@@ -73,7 +74,8 @@ impl Kernel {
     pub fn variant(self) -> Variant {
         match self {
             Self::Emit(variant) | Self::Spawn(variant) | Self::Simulate(variant) => variant,
-            Self::Rebase | Self::Vacate => Variant::from(Attributes::all()),
+            Self::Rebase => Variant::from(Attributes::all() - Attributes::of_expressions()),
+            Self::Vacate => Variant::from(Attributes::all()),
             _ => for_all_emitters(),
         }
     }
@@ -286,15 +288,19 @@ impl Plan {
     }
 
     /// Turns the round's lists into dispatches. The sources are only read if a job reacts to them.
-    pub(super) fn end_round(
+    pub(super) fn end_round<'a>(
         &mut self,
         mut common: Dispatch,
-        sources: impl Iterator<Item = Source>,
+        sources: impl Iterator<Item = (Source, Cow<'a, [f32]>)>,
         depth: Option<&Depth>,
     ) {
         let needs = self.round.needs;
         let reads_sources = needs.has(Variant::from(Features::OBSTACLES) | ForceKinds::ZONES);
-        let sources: Vec<_> = sources.take(if reads_sources { MAX_SOURCES } else { 0 }).collect();
+        let sources = sources.take(if reads_sources { MAX_SOURCES } else { 0 });
+        let data = &mut self.steps.data;
+        let sources: Vec<_> = sources
+            .map(|(source, inputs)| Source { inputs: data.push_inputs(&inputs), ..source })
+            .collect();
         common.first_source = self.steps.data.extend(&sources);
         common.sources = sources.len() as u32;
         match depth.filter(|_| needs.has(Features::VIEW_COLLIDERS)) {

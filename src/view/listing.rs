@@ -229,7 +229,9 @@ impl Lister<'_> {
             _ => &mut self.list.flags_by_kernel[DrawList::kernel_for(role)?],
         };
         *of_kernel.get_or_insert_default() |= program.style.material.flags;
-        let home = motion.frame_of(program, |track| track.shown()).point(program.settings.position);
+        let home = motion
+            .frame_of(program, |track| track.shown())
+            .point(self.emitter.driven().position(self.instance.clock));
         job.first_primitive = first_primitive;
         job.pose = motion.own().shown().place(motion.anchor);
         job.home = (home - motion.anchor).as_vec3();

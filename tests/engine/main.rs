@@ -4,6 +4,7 @@ mod assets;
 mod draw;
 mod effect;
 mod embedding;
+mod expressions;
 mod invariants;
 mod parity;
 mod scene;

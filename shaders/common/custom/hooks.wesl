@@ -14,7 +14,21 @@ fn user_fragment(pixel: user_Pixel) -> vec4f {
     return pixel.color;
 }
 
+// Stands for an emitter's expressions. `stage` is one of `STAGE_`.
+fn user_motes_evaluate(stage: u32) {}
+
 // Only a fragment function has a texture.
 @if(!draw) fn motes_sample(uv: vec2f) -> vec4f {
     return vec4f(1.0);
+}
+
+// Only a step has slots.
+@if(!step) fn motes_read(slot: u32) -> f32 {
+    return 0.0;
+}
+
+@if(!step) fn motes_write(slot: u32, number: f32) {}
+
+@if(!step) fn motes_seed() -> u32 {
+    return 0u;
 }

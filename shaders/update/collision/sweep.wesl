@@ -160,7 +160,7 @@ fn scenery_at(index: u32) -> Source {
     if FEATURE_OBSTACLES && index > 0u {
         return source_at(index - 1u);
     }
-    return Source(effect_space(), vec3f(0.0), job.emitter.row, vec3f(0.0), 0.0, job.owner, 1u);
+    return Source(effect_space(), vec3f(0.0), job.emitter.row, vec3f(0.0), 0.0, job.owner, 1u, 0u);
 }
 
 fn collider_count(scenery: Source) -> u32 {

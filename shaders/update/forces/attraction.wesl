@@ -3,6 +3,7 @@
 import package::shared::forces::{GOAL_EMITTER, GOAL_LINE, GOAL_POINT, GOAL_TARGET, AttractForce, is_attract,
     load_attract_force};
 import package::common::analytic::Flight;
+import package::common::custom::slots::given_vector;
 import package::common::math::{TAU, UP, handedness_of, magnitude, normalize_or, skin_at, transform_point,
     transform_vector};
 import package::common::rotation::{axis_angle, rotate};
@@ -20,7 +21,7 @@ fn goal_of(force: AttractForce, position: vec3f) -> vec3f {
         return job.target_point;
     }
     let to_world = effect_space().to_world;
-    let point = transform_point(to_world, force.point);
+    let point = transform_point(to_world, given_vector(force.point, force.point_slot, job.emitter.inputs));
     if force.goal == GOAL_POINT {
         return point;
     }

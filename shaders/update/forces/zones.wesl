@@ -18,6 +18,7 @@ fn zone_forces(stride: Stride, air_drag: f32, own_moment: Moment) -> LinearForce
         let passing = transform_stride(source.space.to_effect, stride);
         var moment = own_moment;
         moment.phase = source.phase;
+        moment.inputs = source.inputs;
         let count = select(emitter_params[source.row].zone_count, 0u, source.owner == job.owner);
         for (var i = 0u; i < count; i++) {
             let zone = emitter_params[source.row].zones[i];

@@ -57,6 +57,28 @@ pub fn declared(source: &str) -> HashSet<&str> {
     names
 }
 
+/// Puts `prefix` on each name for which `is_picked` holds, given it and the token after it. Members
+/// and attributes keep their names.
+pub fn with_prefix<'a>(
+    source: &'a str,
+    prefix: &str,
+    mut is_picked: impl FnMut(&'a str, &str) -> bool,
+) -> String {
+    let (mut renamed, mut copied, mut previous, mut is_in_struct) = (String::new(), 0, "", false);
+    let mut all = tokens(source).peekable();
+    while let Some(token) = all.next() {
+        let (start, next) = (offset_of(token, source), all.peek().copied().unwrap_or_default());
+        is_in_struct = token == "struct" || (is_in_struct && token != "}");
+        let is_member = previous == "." || (is_in_struct && next == ":");
+        if !is_member && previous != "@" && is_picked(token, next) {
+            renamed.extend([&source[copied..start], prefix]);
+            copied = start;
+        }
+        previous = token;
+    }
+    renamed + &source[copied..]
+}
+
 /// Where a token of `source` begins in it.
 pub fn offset_of(token: &str, source: &str) -> usize {
     token.as_ptr().addr() - source.as_ptr().addr()

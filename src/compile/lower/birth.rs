@@ -5,7 +5,9 @@ use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use super::{DEGREE, axes, rotation, unit, vector};
 use crate::compile::assets::Source;
 use crate::compile::{EmitterProgram, TablesBuilder};
-use crate::effect::{self, Cylinder, Direction, Disc, Frame, MeshPart, Order, Trigger, Value};
+use crate::effect::{
+    self, Cylinder, Direction, Disc, Frame, MeshPart, Order, Resolved, Trigger, Value,
+};
 use crate::shared::*;
 
 pub(super) fn birth(program: &EmitterProgram, tables: &mut TablesBuilder) -> Birth {
@@ -37,7 +39,8 @@ pub(super) fn birth(program: &EmitterProgram, tables: &mut TablesBuilder) -> Bir
         age_unit: lifetimes.unit,
         offset_axes: axes(settings.offset.axes),
         roll: glam::DVec2::from_angle(settings.rotation[2].to_radians()).as_vec2(),
-        _padding: [0; 2],
+        position_slot: Resolved::of(&settings.position_expression).slot,
+        longest: (lifetimes.longest / i64::from(lifetimes.unit)).min(i32::MAX.into()) as u32,
     }
 }
 
@@ -104,7 +107,9 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
 fn launch(settings: &effect::Emitter, tables: &mut TablesBuilder) -> Launch {
     let launch = &settings.launch;
 
+    let direction_slot = Resolved::of(&launch.direction_expression).slot;
     let (aim, direction) = match launch.direction {
+        _ if direction_slot != 0 => (AIM_VECTOR, Vec3::Y),
         Direction::Vector(axis) => (AIM_VECTOR, unit(axis).as_vec3()),
         Direction::Outward => (AIM_OUTWARD, Vec3::Y),
         Direction::Inward => (AIM_INWARD, Vec3::Y),
@@ -118,6 +123,7 @@ fn launch(settings: &effect::Emitter, tables: &mut TablesBuilder) -> Launch {
     let speed = tables.sampling(&launch.speed, CHANNEL_SPEED);
     Launch {
         direction,
+        direction_slot,
         aim,
         fan: launch.fan.map_or(Vec3::ZERO, |axis| unit(axis).as_vec3()),
         axes: axes(launch.axes),

@@ -6,7 +6,9 @@ use super::{DEGREE, axes, push, rotation, scoped, unit, vector};
 use crate::compile::assets::Source;
 use crate::compile::needs::{OF_OTHERS, when};
 use crate::compile::{EmitterProgram, Steady, TablesBuilder};
-use crate::effect::{self, Basis, Field, Force as Kind, Goal, GravityZone, Space, Value, WindZone};
+use crate::effect::{
+    self, Basis, Field, Force as Kind, Goal, GravityZone, Resolved, Space, Value, WindZone,
+};
 use crate::field::Edge;
 use crate::shared::*;
 
@@ -82,6 +84,7 @@ fn record_of(force: &effect::Force, program: &EmitterProgram, tables: &mut Table
             pull: tables.scalar(&force.pull, "pull"),
             lift: tables.scalar(&force.lift, "lift"),
             centre: vector(force.position),
+            centre_slot: Resolved::of(&force.position_expression).slot,
             inverse_radius: inverse(force.radius),
             axis: unit(force.axis).as_vec3(),
         }),
@@ -161,6 +164,7 @@ fn attraction(force: &effect::Attract, tables: &mut TablesBuilder) -> AttractFor
         speed: tables.scalar(&force.speed, "speed"),
         orbit: tables.scalar_in(&force.orbit, "orbit", DEGREE),
         point: vector(force.position),
+        point_slot: Resolved::of(&force.position_expression).slot,
         goal: match force.to {
             Goal::Point => GOAL_POINT,
             Goal::Line => GOAL_LINE,

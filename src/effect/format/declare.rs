@@ -8,6 +8,14 @@
 /// A chainable setter. With `as`, it takes anything that converts to that type, such as an
 /// `Option`'s content.
 macro_rules! setter {
+    // A method of this name would hide `Default::default`.
+    (default: $type:ty) => {
+        /// Sets [`default`](field@Self::default).
+        #[must_use]
+        pub fn with_default(self, value: impl Into<$type>) -> Self {
+            Self { default: value.into(), ..self }
+        }
+    };
     ($field:ident: $type:ty) => {
         setter!($field: $type as $type);
     };
@@ -24,11 +32,12 @@ macro_rules! setter {
 
 /// Structs that are JSON objects. A field is `name: Type = default, RULE => check;`, where the rule
 /// and the check are optional. `checked by` names a check of how the fields bear on each other.
+/// `Type | other` declares a second field, for an expression that the same key can have instead.
 macro_rules! settings {
     ($(
         $(#[doc = $doc:literal])*
         pub struct $name:ident $(checked by $check:path)? {
-            $( $(#[doc = $help:literal])* $field:ident: $type:ty $(as $input:ty)? = $default:expr $(, $rule:expr)? $(=> $field_check:path)?; )*
+            $( $(#[doc = $help:literal])* $field:ident: $type:ty $(as $input:ty)? $(| $driver:ident)? = $default:expr $(, $rule:expr)? $(=> $field_check:path)?; )*
         }
         $(unsaved { $( $(#[doc = $unsaved_help:literal])* $unsaved:ident: $unsaved_type:ty; )* })?
     )+) => {$(
@@ -36,18 +45,21 @@ macro_rules! settings {
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct $name {
-            $( $(#[doc = $help])* pub $field: $type, )*
+            $(
+                $(#[doc = $help])* pub $field: $type,
+                $(#[doc = concat!("Stands for `", stringify!($field), "`.")] pub $driver: Option<Expression>,)?
+            )*
             $($( $(#[doc = $unsaved_help])* pub $unsaved: $unsaved_type, )*)?
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $default,)* $($($unsaved: Default::default(),)*)? }
+                Self { $($field: $default, $($driver: None,)?)* $($($unsaved: Default::default(),)*)? }
             }
         }
 
         impl $name {
-            $( setter!($field: $type $(as $input)?); )*
+            $( setter!($field: $type $(as $input)?); $(setter!($driver: Option<Expression> as Expression);)? )*
         }
 
         #[allow(unused, reason = "a struct may have no fields")]
@@ -55,7 +67,13 @@ macro_rules! settings {
             fn read(json: &Json) -> Result<Self, EffectError> {
                 let object = Object::with_keys(json, &[$(stringify!($field)),*])?;
                 let mut settings = Self::default();
-                $( object.read_into(stringify!($field), &mut settings.$field)?; )*
+                $(
+                    $(if let Some(expression) = object.expression(stringify!($field)) {
+                        settings.$driver = Some(expression);
+                    } else)? {
+                        object.read_into(stringify!($field), &mut settings.$field)?;
+                    }
+                )*
                 Ok(settings)
             }
 
@@ -65,7 +83,9 @@ macro_rules! settings {
                     let properties = vec![$((stringify!($field), {
                         let rule = &Rule::NONE;
                         $(let rule = &$rule;)?
-                        definitions.property(&[$($help),*], &defaults.$field, rule)
+                        let property = definitions.property(&[$($help),*], &defaults.$field, rule);
+                        $(let property = definitions.or_expression(property, &defaults.$driver);)?
+                        property
                     })),*];
                     object(&[$($doc),*], properties)
                 })
@@ -75,7 +95,9 @@ macro_rules! settings {
                 let defaults = Self::default();
                 let mut object = Map::new();
                 $(
-                    if self.$field != defaults.$field {
+                    $(if let Some(expression) = &self.$driver {
+                        object.insert(stringify!($field).into(), expression.write());
+                    } else)? if self.$field != defaults.$field {
                         object.insert(stringify!($field).into(), self.$field.write());
                     }
                 )*
@@ -89,7 +111,7 @@ macro_rules! settings {
                     if rule.is_required && self.$field == Self::default().$field {
                         return missing(concat!("`", stringify!($field), "` is missing"));
                     }
-                    let checked = self.$field.check(rule) $(.and_then(|()| $field_check(&self.$field)))?;
+                    let checked = self.$field.check(rule) $(.and(self.$driver.check(rule)))? $(.and_then(|()| $field_check(&self.$field)))?;
                     checked.map_err(|error| error.under(stringify!($field)))?;
                 )*
                 $($check(self)?;)?
@@ -97,7 +119,18 @@ macro_rules! settings {
             }
 
             fn usage(&self) -> Usage {
-                Usage::default() $(+ self.$field.usage())*
+                Usage::default() $(+ self.$field.usage() $(+ self.$driver.usage())?)*
+            }
+
+            fn list_sites<'a>(&'a mut self, _: &Rule, sites: &mut Vec<Site<'a>>) {
+                $(
+                    let rule = &Rule::NONE;
+                    $(let rule = &$rule;)?
+                    list_under(|| crate::error::PathStep::Key(stringify!($field).into()), sites, |sites| {
+                        self.$field.list_sites(rule, sites);
+                        $(sites.extend(self.$driver.as_mut().map(|it| Site::new(it, <$type>::KIND, rule)));)?
+                    });
+                )*
             }
         }
     )+};
@@ -107,7 +140,7 @@ macro_rules! settings {
 macro_rules! kinds {
     (
         $(#[doc = $doc:literal])*
-        pub enum $name:ident { $( $kind:ident = $tag:literal, )* }
+        pub enum $name:ident $(by default $default:literal)? { $( $kind:ident = $tag:literal, )* }
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +149,9 @@ macro_rules! kinds {
         pub enum $name { $( #[doc = concat!("In a file, the `type` is `", $tag, "`.")] $kind($kind), )* }
 
         impl $name {
+            /// The `type` that a file may leave out.
+            const DEFAULT_TAG: Option<&str> = [$($default)?].first().copied();
+
             /// Its `type` in a file.
             #[allow(dead_code, reason = "not every enum is asked")]
             pub(crate) fn tag(&self) -> &'static str {
@@ -135,14 +171,14 @@ macro_rules! kinds {
             fn read(json: &Json) -> Result<Self, EffectError> {
                 type Reader = fn(&Json) -> Result<$name, EffectError>;
                 let readers: &[(&str, Reader)] = &[$(($tag, |json| $kind::read(json).map(Self::$kind))),*];
-                let (read, settings) = untag(json, readers)?;
+                let (read, settings) = untag(json, readers, Self::DEFAULT_TAG)?;
                 read(&settings)
             }
 
             fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
                 definitions.named(stringify!($name), |definitions| {
                     let kinds = [$($kind::schema(rule, definitions)),*];
-                    $(definitions.tag(stringify!($kind), $tag);)*
+                    $(definitions.tag(stringify!($kind), $tag, Self::DEFAULT_TAG != Some($tag));)*
                     let description = prose(&[$($doc),*]);
                     json!({ "description": description, "oneOf": kinds })
                 })
@@ -150,6 +186,7 @@ macro_rules! kinds {
 
             fn write(&self) -> Json {
                 match self {
+                    $( Self::$kind(settings) if Self::DEFAULT_TAG == Some($tag) => settings.write(), )*
                     $( Self::$kind(settings) => tag($tag, settings.write()), )*
                 }
             }
@@ -160,6 +197,10 @@ macro_rules! kinds {
 
             fn usage(&self) -> Usage {
                 match self { $( Self::$kind(settings) => settings.usage(), )* }
+            }
+
+            fn list_sites<'a>(&'a mut self, rule: &Rule, sites: &mut Vec<Site<'a>>) {
+                match self { $( Self::$kind(settings) => settings.list_sites(rule, sites), )* }
             }
         }
     };

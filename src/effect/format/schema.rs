@@ -35,10 +35,21 @@ impl Definitions {
     }
 
     /// Gives a settings struct the `type` that picks it among its kinds.
-    pub fn tag(&mut self, name: &str, tag: &str) {
+    pub fn tag(&mut self, name: &str, tag: &str, is_required: bool) {
         let definition = &mut self.0[name];
-        definition["required"] = json!(["type"]);
+        definition["required"] = json!(Vec::from_iter(is_required.then_some("type")));
         definition["properties"]["type"] = json!({ "const": tag });
+    }
+
+    /// Lets a property be an expression too. `of` only gives the type.
+    pub fn or_expression<T: Setting>(&mut self, property: Json, _of: &T) -> Json {
+        let is_about = |key: &str| ["description", "default", "x-range", "x-unit"].contains(&key);
+        let (mut about, form): (Map<_, _>, Map<_, _>) =
+            property.as_object().cloned().into_iter().flatten().partition(|(key, _)| is_about(key));
+        let title = form.get("title").and_then(Json::as_str).unwrap_or("vector");
+        about.insert("title".into(), format!("{title}, or expression").into());
+        about.insert("anyOf".into(), json!([form, T::schema(&Rule::NONE, self)]));
+        about.into()
     }
 
     pub fn property<T: Setting>(&mut self, help: &[&str], default: &T, rule: &Rule) -> Json {

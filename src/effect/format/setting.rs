@@ -4,9 +4,14 @@ use serde_json::{Map, Value as Json, json};
 
 use super::schema::Definitions;
 use crate::assets::text::excerpt;
-use crate::error::{EffectError, Problem};
+use crate::effect::limits::CURVE_FACTOR;
+use crate::effect::{Expression, Kind, Site};
+use crate::error::{EffectError, PathStep, Problem};
 
 pub(crate) trait Setting: Sized {
+    /// What an expression that stands for it gives.
+    const KIND: Kind = Kind::Number;
+
     fn read(json: &Json) -> Result<Self, EffectError>;
 
     fn write(&self) -> Json;
@@ -21,6 +26,20 @@ pub(crate) trait Setting: Sized {
     fn usage(&self) -> Usage {
         Usage::default()
     }
+
+    /// Adds the expressions that it has.
+    fn list_sites<'a>(&'a mut self, _rule: &Rule, _sites: &mut Vec<Site<'a>>) {}
+}
+
+/// Has `list` add sites, and puts those one step further down.
+pub(crate) fn list_under<'a>(
+    step: impl Fn() -> PathStep,
+    sites: &mut Vec<Site<'a>>,
+    list: impl FnOnce(&mut Vec<Site<'a>>),
+) {
+    let first = sites.len();
+    list(sites);
+    sites[first..].iter_mut().for_each(|site| site.path.insert(0, step()));
 }
 
 /// Which features of `Value` occur anywhere in a setting. Shader variants are picked by it.
@@ -34,6 +53,7 @@ pub(crate) struct Usage {
     pub even: bool,
     pub flicker: bool,
     pub link: bool,
+    pub expressions: bool,
 }
 
 impl std::ops::Add for Usage {
@@ -48,6 +68,7 @@ impl std::ops::Add for Usage {
             even: self.even || other.even,
             flicker: self.flicker || other.flicker,
             link: self.link || other.link,
+            expressions: self.expressions || other.expressions,
         }
     }
 }
@@ -90,6 +111,11 @@ impl Rule {
     /// The range and the unit, if there are any.
     pub fn limits(&self) -> Option<(Json, &'static str)> {
         (self.min > f64::MIN).then(|| ([self.min, self.max].write(), self.unit))
+    }
+
+    /// The rule for what multiplies such a setting.
+    pub fn for_factors(&self) -> Self {
+        Self::new(if self.min < 0.0 { -CURVE_FACTOR } else { 0.0 }, CURVE_FACTOR, "")
     }
 
     pub const fn whole(self) -> Self {
@@ -222,6 +248,10 @@ impl<T: Setting> Setting for Option<T> {
     fn usage(&self) -> Usage {
         self.as_ref().map(T::usage).unwrap_or_default()
     }
+
+    fn list_sites<'a>(&'a mut self, rule: &Rule, sites: &mut Vec<Site<'a>>) {
+        self.iter_mut().for_each(|setting| setting.list_sites(rule, sites));
+    }
 }
 
 /// The methods that a `Vec` and an array of settings have in common.
@@ -238,6 +268,12 @@ macro_rules! list_methods {
 
         fn usage(&self) -> Usage {
             self.iter().fold(Usage::default(), |sum, item| sum + item.usage())
+        }
+
+        fn list_sites<'a>(&'a mut self, rule: &Rule, sites: &mut Vec<Site<'a>>) {
+            for (index, item) in self.iter_mut().enumerate() {
+                list_under(|| PathStep::Index(index), sites, |sites| item.list_sites(rule, sites));
+            }
         }
     };
 }
@@ -257,6 +293,8 @@ impl<T: Setting> Setting for Vec<T> {
 }
 
 impl<T: Setting, const N: usize> Setting for [T; N] {
+    const KIND: Kind = Kind::Vector;
+
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
         json!({ "type": "array", "items": T::schema(rule, definitions), "minItems": N, "maxItems": N })
     }
@@ -296,6 +334,10 @@ impl<'a> Object<'a> {
         }
     }
 
+    pub fn expression(&self, key: &str) -> Option<Expression> {
+        Expression::read(self.0.get(key).filter(|json| Expression::is_one(json))?).ok()
+    }
+
     /// Leaves `setting` as it is if the key is absent.
     pub fn read_into<T: Setting>(&self, key: &str, setting: &mut T) -> Result<(), EffectError> {
         if let Some(json) = self.0.get(key) {
@@ -316,10 +358,15 @@ pub(crate) fn choose<T: Copy>(json: &Json, words: &[(&str, T)]) -> Result<T, Eff
 }
 
 /// Splits an object into what its `type` stands for and its other keys.
-pub(crate) fn untag<T: Copy>(json: &Json, types: &[(&str, T)]) -> Result<(T, Json), EffectError> {
-    let object = json.as_object().ok_or_else(|| expected("an object with a `type`", json))?;
+pub(crate) fn untag<T: Copy>(
+    json: &Json,
+    types: &[(&str, T)],
+    default: Option<&str>,
+) -> Result<(T, Json), EffectError> {
+    let wanted = if default.is_some() { "an object" } else { "an object with a `type`" };
+    let object = json.as_object().ok_or_else(|| expected(wanted, json))?;
     let mut rest = object.clone();
-    let Some(tag) = rest.shift_remove("type") else {
+    let Some(tag) = rest.shift_remove("type").or(default.map(Json::from)) else {
         let known: Vec<_> = types.iter().map(|&(word, _)| word).collect();
         let cause = format!("`type` is missing; expected one of {}", list(&known));
         return Err(EffectError::new(Problem::Missing, cause));

@@ -85,7 +85,10 @@ impl Emitter {
     /// A copy of the emitter that gives birth to one particle at each piece of its mesh.
     pub(crate) fn in_pieces(&self, file: &str, pieces: u32) -> Self {
         let mut emitter = self.clone();
+        emitter.emission.count =
+            self.emission.count_expression.as_ref().map_or(self.emission.count, |_| Some(1.into()));
         let scale = f64::midpoint(self.size.range[0], self.size.range[1]);
+        let scale = Value { factor: self.size.factor.clone(), ..scale.into() };
         emitter.shape = MeshShape::default().file(file).on(MeshPart::Pieces).scale(scale).into();
         let Emission { rate, count, population, per_metre, on, .. } = &mut emitter.emission;
         let is_one_for_each_event = on.is_some_and(|on| on != Trigger::Life)

@@ -3,6 +3,8 @@
 use super::*;
 
 impl Setting for Color {
+    const KIND: Kind = Kind::Color;
+
     fn schema(_: &Rule, definitions: &mut Definitions) -> Json {
         let hex = json!({ "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" });
         let linear =

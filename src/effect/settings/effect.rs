@@ -8,6 +8,12 @@ settings! {
         emitters: Vec<Emitter> = Vec::new();
         /// A note for people.
         comment: String = String::new();
+        /// What the game can set for each instance, by name.
+        parameters: BTreeMap<String, Parameter> = BTreeMap::new();
+        /// Curves that expressions call by name, as in `fade(life)`.
+        curves: BTreeMap<String, Curve> = BTreeMap::new(), FACTOR;
+        /// Colour ramps that expressions call by name.
+        gradients: BTreeMap<String, Curve<Color>> = BTreeMap::new();
         /// How fast the effect plays. An instance's time scale multiplies this.
         speed: f64 = 1.0, PLAY_SPEED;
         /// Solids that each instance adds to the scene, for emitters with an `obstacles` collider.
@@ -61,7 +67,14 @@ impl Effect {
                 "the effect's own zones and obstacles have no emitter for a curve to run over";
             return Err(EffectError::new(Problem::Conflict, cause));
         }
-        self.ancestors().map(drop)
+        if self.obstacles.usage().expressions {
+            return conflict(
+                "obstacles",
+                "other effects' particles meet these, so they have no expressions",
+            );
+        }
+        self.ancestors()?;
+        self.check_names()
     }
 }
 

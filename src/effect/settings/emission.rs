@@ -7,7 +7,7 @@ settings! {
         /// Births a second, the first at the start.
         rate: Option<Value> as Value = None, BIRTH_RATE;
         /// Births in one cycle or event, spread evenly over `duration`.
-        count: Option<Span> as Span = None, COUNT;
+        count: Option<Span> as Span | count_expression = None, COUNT;
         /// In place of a `rate`: how many are to be alive at a time, given their mean lifetime.
         population: Option<Value> as Value = None, POPULATION;
         /// Births for each metre that the emitter or parent moves, on top of any rate.
@@ -91,11 +91,20 @@ impl Emission {
         self.rate.as_ref().or(self.population.as_ref())
     }
 
+    pub(crate) fn has_count(&self) -> bool {
+        self.count.is_some() || self.count_expression.is_some()
+    }
+
+    /// The expression that multiplies its births.
+    pub(crate) fn factor(&self) -> &Option<Expression> {
+        self.flow().map_or(&self.count_expression, |flow| &flow.factor)
+    }
+
     fn check_schedule(&self) -> Result<(), EffectError> {
         if self.rate.is_some() && self.population.is_some() {
             return conflict("population", "give `rate` or `population`, not both");
         }
-        if self.count.is_some() && (self.flow().is_some() || self.per_metre > 0.0) {
+        if self.has_count() && (self.flow().is_some() || self.per_metre > 0.0) {
             return conflict("count", "give `count` or a `rate`, `population` or `per_metre`");
         }
         if self.dilute > 0.0 && (self.per_metre == 0.0 || self.flow().is_none()) {
@@ -105,7 +114,7 @@ impl Emission {
             return conflict("overflow", "this needs a `max_count`");
         }
         match (self.period, self.duration) {
-            (Some(_), None) if self.count.is_none() => {
+            (Some(_), None) if !self.has_count() => {
                 conflict("period", "a rate without a `duration` never ends, so it can't repeat")
             }
             (Some(period), Some(duration)) if period.0[0] < duration.0[1] => {
@@ -132,6 +141,12 @@ impl Emission {
             conflict("linger", "a sub-emitter has no place of its own to be seen at")
         } else if varies(self.duration) || varies(self.period) {
             conflict("duration", "a sub-emitter's `duration` and `period` can't be ranges")
+        } else if self.factor().is_some() {
+            let key = if self.has_count() { "count" } else { "rate" };
+            conflict(
+                key,
+                "a sub-emitter keeps room for a known number; give the expression to `chance`",
+            )
         } else if self.flow().is_some_and(Value::has_curves) {
             conflict("rate", "a sub-emitter's rate is steady; give the curve to `chance`")
         } else if trigger == Trigger::Life {

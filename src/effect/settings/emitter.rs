@@ -17,7 +17,7 @@ settings! {
         /// What `position` and `rotation` are measured from.
         frame: Frame = Frame::Effect;
         /// Where particles are born.
-        position: [f64; 3] = [0.0; 3], DISTANCE;
+        position: [f64; 3] | position_expression = [0.0; 3], DISTANCE;
         /// Turns the shape, the launch and the particles about X, then Y, then Z.
         rotation: [f64; 3] = [0.0; 3], ANGLE;
         /// Moves the emitter away from the camera, along the line between them.
@@ -30,6 +30,8 @@ settings! {
         emission: Emission = Emission::default();
         /// How long a particle lives.
         lifetime: Value = 1.0.into(), SECONDS.at_birth();
+        /// Values of your own that each particle stores, by name.
+        attributes: BTreeMap<String, Attribute> = BTreeMap::new();
         /// The volume around `position` in which particles are born.
         shape: Shape = Point::default().into();
         /// Moves the shape alone.
@@ -156,6 +158,7 @@ impl Emitter {
         self.check_counts()?;
         self.check_relations()?;
         self.check_appearance()?;
+        self.check_attributes()?;
         if self.usage().link {
             super::value::check_links(&self.write())?;
         }
@@ -217,11 +220,18 @@ impl Emitter {
                 conflict("collision", "this needs `colliders`")
             }
             _ if !self.zones.is_empty()
-                && self.emission.count.is_some()
+                && self.emission.has_count()
                 && self.emission.duration.is_none() =>
             {
                 conflict("zones", "they act while the emitter emits, so it needs a `duration`")
             }
+            _ if self.position_expression.is_some() && self.camera_offset != 0.0 => {
+                conflict("camera_offset", "this needs a `position` that is no expression")
+            }
+            _ if self.emission.population.is_some() && self.lifetime.factor.is_some() => conflict(
+                "lifetime",
+                "a `population` needs a mean lifetime, which an expression doesn't have",
+            ),
             _ if self.report.collisions && !self.has_surfaces() => {
                 conflict("report", "there are no `colliders` to strike")
             }

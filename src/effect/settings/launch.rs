@@ -4,7 +4,7 @@ settings! {
     /// A particle's first velocity: a speed, in a cone about a direction.
     pub struct Launch {
         /// The cone's axis.
-        direction: Direction = [0.0, 1.0, 0.0].into();
+        direction: Direction | direction_expression = [0.0, 1.0, 0.0].into();
         /// The axes of `direction`, `fan` and `velocity`. Those of the effect include the emitter's
         /// `rotation`.
         axes: Basis = Basis::Effect;
@@ -61,6 +61,8 @@ impl From<[f64; 3]> for Direction {
 }
 
 impl Setting for Direction {
+    const KIND: Kind = Kind::Vector;
+
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
         let words = WORDS.map(|(word, _)| word);
         let title = format!("vector, `{}`", words.join("`, `"));

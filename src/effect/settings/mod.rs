@@ -1,6 +1,7 @@
 //! The settings that an author writes, each with its default, limits and help.
 
 mod appearance;
+mod attribute;
 mod collider;
 mod color;
 mod curve;
@@ -8,6 +9,7 @@ mod custom;
 mod effect;
 mod emission;
 mod emitter;
+mod expression;
 mod field_import;
 mod flipbook;
 mod force;
@@ -17,6 +19,7 @@ mod launch;
 mod material;
 mod orientation;
 mod palette;
+mod parameter;
 mod preview;
 mod ribbon;
 mod shape;
@@ -29,6 +32,7 @@ mod vector;
 mod visibility;
 mod zone;
 
+pub use attribute::{Attribute, ColorAttribute, NumberAttribute, VectorAttribute};
 pub use collider::{
     Ball, Block, Bounds, Capsule, Collider, Collision, DepthBuffer, DistanceField, Heightfield,
     Loop, Obstacles, Particles, Plane, Spent, ViewEdges,
@@ -38,6 +42,7 @@ pub use custom::{Custom, CustomParticle, CustomPixel, Twin};
 pub use effect::Effect;
 pub use emission::{Emission, Overflow, Trigger};
 pub use emitter::{Emitter, Report};
+pub use expression::Expression;
 pub use flipbook::{Flipbook, Playback};
 pub use force::*;
 pub use frame::{Follow, Frame, Inherit, ShapeTransform, Space};
@@ -45,6 +50,7 @@ pub use launch::{Direction, Launch, Spread};
 pub use material::{Blend, Clip, Lit, Mask, Material, Refraction};
 pub use orientation::{Offset, Order, Orientation, Spin};
 pub use palette::Palette;
+pub use parameter::{ColorParameter, Datum, NumberParameter, Parameter, VectorParameter};
 pub use preview::{Ground, Preview, ToneMap};
 pub use ribbon::{History, Mapping, Ribbon, Trail};
 pub use shape::{Cone, Cuboid, Cylinder, Disc, Line, MeshPart, MeshShape, Point, Shape, Sphere};
@@ -57,8 +63,12 @@ pub use visibility::{Glow, Visibility, VisibleBox};
 pub use zone::{GravityZone, WindZone, Zone};
 
 pub(super) use effect::check_emitter_count;
+pub(crate) use expression::{Kind, Resolved, Site};
+pub(crate) use parameter::BUILT_IN_NAMES;
 
 // Each file here takes these with `use super::*`.
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value as Json, json};
 
 use super::format::schema::{Definitions, any_of, described, object, prose, words};

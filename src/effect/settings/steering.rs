@@ -58,7 +58,7 @@ settings! {
     /// An acceleration about an axis in the effect's space.
     pub struct Vortex {
         /// A point on the axis.
-        position: [f64; 3] = [0.0; 3], DISTANCE;
+        position: [f64; 3] | position_expression = [0.0; 3], DISTANCE;
         /// The axis's direction.
         axis: [f64; 3] = [0.0, 1.0, 0.0] => check_direction;
         /// The acceleration around the axis: anticlockwise, seen from where the axis points.
@@ -77,7 +77,7 @@ settings! {
         /// The goal.
         to: Goal = Goal::Point;
         /// The point, or one end of the line, in the effect's space.
-        position: [f64; 3] = [0.0; 3], DISTANCE;
+        position: [f64; 3] | position_expression = [0.0; 3], DISTANCE;
         /// The other end of the line.
         end: Option<[f64; 3]> = None, DISTANCE;
         /// An acceleration towards the goal. Negative repels.
@@ -106,7 +106,10 @@ impl Attract {
             conflict("end", "a line needs an `end`, and nothing else has one")
         } else if self.end == Some(self.position) {
             conflict("end", "the line's ends are the same point")
-        } else if !has_position && self.position != [0.0; 3] {
+        } else if self.end.is_some() && self.position_expression.is_some() {
+            conflict("position", "the ends of a line can't be expressions")
+        } else if !has_position && (self.position != [0.0; 3] || self.position_expression.is_some())
+        {
             conflict("position", "only a `point` or a `line` has a position")
         } else {
             Ok(())

@@ -49,7 +49,7 @@ impl Emitter {
     fn trail_segments(&self, trail: &Trail) -> f64 {
         let turn_rate = |force: &Force| match force {
             Force::Attract(Attract { orbit: rate, .. }) | Force::Spiral(Spiral { rate, .. }) => {
-                rate.range[0].abs().max(rate.range[1].abs())
+                rate.ends()[0].abs().max(rate.ends()[1].abs())
                     * rate.over_life.peak()
                     * rate.over_emitter.peak()
             }

@@ -5,12 +5,14 @@ use super::*;
 /// A number or colour that may differ between particles and change with time.
 ///
 /// Each particle draws from the range, and the curves multiply what it drew. Converts from a
-/// constant and from `[min, max]`.
+/// constant, from `[min, max]` and from the text of an [`Expression`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Value<T = f64> {
     /// The two ends between which each particle draws.
     pub range: [T; 2],
+    /// Multiplies the draw. With a range of 1, it stands for the whole value.
+    pub factor: Option<Expression>,
     /// A factor over the particle's life.
     pub over_life: Curve<T>,
     /// A factor over the emission's duration, read at the particle's birth.
@@ -39,6 +41,7 @@ choices! {
 }
 
 impl<T> Value<T> {
+    setter!(factor: Option<Expression> as Expression);
     setter!(over_life: Curve<T>);
     setter!(over_emitter: Curve<T>);
     setter!(link: String);
@@ -63,7 +66,8 @@ impl<T> Value<T> {
 impl<T: Copy + PartialEq> Value<T> {
     /// The value, if it is the same for every particle at all times.
     pub(crate) fn constant(&self) -> Option<T> {
-        (!self.has_curves() && self.range[0] == self.range[1]).then_some(self.range[0])
+        (!self.has_curves() && self.factor.is_none() && self.range[0] == self.range[1])
+            .then_some(self.range[0])
     }
 
     fn check_sampling(&self, rule: &Rule, has_channels: bool) -> Result<(), EffectError> {
@@ -90,20 +94,39 @@ impl Value {
         self.range == [0.0; 2]
     }
 
+    /// The least and the greatest that a particle can have before the curves.
+    pub(crate) fn ends(&self) -> [f64; 2] {
+        self.ends_with(Resolved::of(&self.factor).bounds)
+    }
+
+    /// Its `range` times what its `factor` gives while all parameters have their defaults. That is
+    /// known only in an effect [with estimates](Effect::with_estimates).
+    pub fn usual_range(&self) -> [f64; 2] {
+        self.ends_with(Resolved::of(&self.factor).usual)
+    }
+
+    pub(crate) fn ends_with(&self, factors: [f64; 2]) -> [f64; 2] {
+        let products = self.range.map(|end| factors.map(|factor| end * factor));
+        [f64::min, f64::max]
+            .map(|pick| products.as_flattened().iter().copied().fold(products[0][0], pick))
+    }
+
     /// An upper bound on every particle's value, provided that none is negative.
     pub(crate) fn peak(&self) -> f64 {
-        self.range[1] * self.over_life.peak() * self.over_emitter.peak()
+        self.ends()[1] * self.over_life.peak() * self.over_emitter.peak()
     }
 }
 
 impl Value<Color> {
-    /// An upper bound on every particle's red, green and blue.
+    /// An upper bound on every particle's red, green and blue, while parameters have their defaults.
     pub(crate) fn brightest(&self) -> f64 {
         let most = |&Color([r, g, b, _]): &Color| r.max(g).max(b);
         let of_curve =
             |curve: &Curve<Color>| curve.keys.iter().map(|key| most(&key.value)).reduce(f64::max);
         let curves = [&self.over_life, &self.over_emitter].into_iter().filter_map(of_curve);
-        most(&self.range[0]).max(most(&self.range[1])) * curves.product::<f64>()
+        most(&self.range[0]).max(most(&self.range[1]))
+            * curves.product::<f64>()
+            * Resolved::of(&self.factor).usual[1]
     }
 }
 
@@ -111,6 +134,7 @@ impl<T> From<[T; 2]> for Value<T> {
     fn from(range: [T; 2]) -> Self {
         Self {
             range,
+            factor: None,
             over_life: Curve::default(),
             over_emitter: Curve::default(),
             draw: Draw::Random,
@@ -130,6 +154,18 @@ impl From<f64> for Value {
 impl From<Color> for Value<Color> {
     fn from(constant: Color) -> Self {
         [constant; 2].into()
+    }
+}
+
+impl From<&str> for Value {
+    fn from(expression: &str) -> Self {
+        Self::from(1.0).factor(expression)
+    }
+}
+
+impl From<&str> for Value<Color> {
+    fn from(expression: &str) -> Self {
+        Self::from(Color::WHITE).factor(expression)
     }
 }
 
@@ -184,10 +220,14 @@ pub(super) fn check_links(settings: &Json) -> Result<(), EffectError> {
     Ok(())
 }
 
-fn read_range<T: Quantity>(json: &Json) -> Result<[T; 2], EffectError> {
+/// Reads all that `value` can be: a constant, a range or an expression.
+fn read_plain<T: Quantity>(json: &Json) -> Result<Value<T>, EffectError> {
     match json.as_array() {
-        Some(ends) if ends.len() == 2 => Setting::read(json),
-        _ => T::read(json).map(|constant| [constant; 2]),
+        Some(ends) if ends.len() == 2 => <[T; 2]>::read(json).map(Value::from),
+        _ if Expression::is_one(json) => {
+            Ok(Value::from([T::ONE; 2]).factor(Expression::read(json)?))
+        }
+        _ => T::read(json).map(|constant| [constant; 2].into()),
     }
 }
 
@@ -197,6 +237,7 @@ impl<T: Quantity> Setting for Value<T> {
         if rule.per_particle {
             forms.push(<[T; 2]>::schema(rule, definitions));
         }
+        forms.push(Expression::schema(rule, definitions));
         let curve =
             definitions.named(T::CURVE, |definitions| Curve::<T>::schema(&Rule::NONE, definitions));
         let mut parts = vec![(
@@ -209,6 +250,12 @@ impl<T: Quantity> Setting for Value<T> {
         )];
         let mut add =
             |key, schema, help, default| parts.push((key, described(schema, help, default)));
+        add(
+            "factor",
+            Expression::schema(rule, definitions),
+            "An expression that multiplies the draw.",
+            Json::Null,
+        );
         if rule.over_life {
             add("over_life", curve.clone(), "A factor over the particle's life.", json!([]));
         }
@@ -235,12 +282,16 @@ impl<T: Quantity> Setting for Value<T> {
 
     fn read(json: &Json) -> Result<Self, EffectError> {
         if !json.is_object() {
-            return read_range(json).map(Self::from);
+            return read_plain(json);
         }
-        let keys = ["value", "over_life", "over_emitter", "draw", "cycle", "link", "flicker"];
+        let keys =
+            ["value", "factor", "over_life", "over_emitter", "draw", "cycle", "link", "flicker"];
         let object = Object::with_keys(json, &keys)?;
-        let range = json.get("value").map_or(Ok([T::ONE; 2]), read_range);
-        let mut value = Self::from(range.map_err(|error| error.under("value"))?);
+        let plain = json.get("value").map_or(Ok([T::ONE; 2].into()), read_plain);
+        let (mut value, mut factor): (Self, Option<Expression>) =
+            (plain.map_err(|error| error.under("value"))?, None);
+        object.read_into("factor", &mut factor)?;
+        value.factor = value.factor.into_iter().chain(factor).reduce(|a, b| a.times(&b));
         object.read_into("over_life", &mut value.over_life)?;
         object.read_into("over_emitter", &mut value.over_emitter)?;
         object.read_into("draw", &mut value.draw)?;
@@ -252,9 +303,12 @@ impl<T: Quantity> Setting for Value<T> {
 
     fn write(&self) -> Json {
         let [min, max] = self.range;
+        let whole = self.factor.as_ref().filter(|_| self.range == [T::ONE; 2]);
         let range = if min == max { min.write() } else { self.range.write() };
+        let range = whole.map_or(range, Expression::write);
         let entries = |value: &Self| {
             [
+                ("factor", value.factor.clone().filter(|_| whole.is_none()).write()),
                 ("over_life", value.over_life.write()),
                 ("over_emitter", value.over_emitter.write()),
                 ("draw", value.draw.write()),
@@ -269,7 +323,7 @@ impl<T: Quantity> Setting for Value<T> {
         if object.is_empty() {
             return range;
         }
-        if self.range != [T::ONE; 2] {
+        if self.range != [T::ONE; 2] || whole.is_some() {
             object.shift_insert(0, "value".into(), range);
         }
         object.into()
@@ -289,15 +343,17 @@ impl<T: Quantity> Setting for Value<T> {
             return Err(EffectError::new(Problem::Conflict, cause).under("over_life"));
         }
         self.check_sampling(rule, T::HAS_CHANNELS)?;
-        let lowest = if rule.min < 0.0 { -CURVE_FACTOR } else { 0.0 };
-        let factors = Rule::new(lowest, CURVE_FACTOR, "");
+        self.factor.check(rule)?;
+        let factors = rule.for_factors();
         self.over_life.check(&factors).map_err(|error| error.under("over_life"))?;
         self.over_emitter.check(&factors).map_err(|error| error.under("over_emitter"))
     }
 
     fn usage(&self) -> Usage {
         let own = Usage {
-            values: usize::from(self.has_curves() || self.has_sampling_rule()),
+            values: usize::from(
+                self.factor.is_some() || self.has_curves() || self.has_sampling_rule(),
+            ),
             over_life: !self.over_life.keys.is_empty(),
             over_emitter: !self.over_emitter.keys.is_empty(),
             even: self.draw == Draw::Even,
@@ -305,6 +361,15 @@ impl<T: Quantity> Setting for Value<T> {
             link: !self.link.is_empty(),
             ..Usage::default()
         };
-        own + self.over_life.usage() + self.over_emitter.usage()
+        own + self.factor.usage() + self.over_life.usage() + self.over_emitter.usage()
+    }
+
+    fn list_sites<'a>(&'a mut self, rule: &Rule, sites: &mut Vec<Site<'a>>) {
+        let mut rule = *rule;
+        if self.range != [T::ONE; 2] && rule.max > 1.0 {
+            rule = rule.for_factors();
+        }
+        let kind = if T::HAS_CHANNELS { Kind::Color } else { Kind::Number };
+        sites.extend(self.factor.as_mut().map(|factor| Site::new(factor, kind, &rule)));
     }
 }

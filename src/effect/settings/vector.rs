@@ -2,7 +2,8 @@
 
 use super::*;
 
-/// A [`Value`] for each of X, Y and Z. Converts from three of them, and from three numbers.
+/// A [`Value`] for each of X, Y and Z. Converts from three of them, from three numbers, and from
+/// the text of an [`Expression`] for all three.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vector(pub [Value; 3]);
 
@@ -42,17 +43,34 @@ impl<T: Into<Value>> From<[T; 3]> for Vector {
     }
 }
 
+impl From<&str> for Vector {
+    fn from(expression: &str) -> Self {
+        [expression; 3].into()
+    }
+}
+
 impl Setting for Vector {
     fn schema(rule: &Rule, definitions: &mut Definitions) -> Json {
-        <[Value; 3]>::schema(rule, definitions)
+        let title = if rule.over_life { "3 × value" } else { "3 × value at birth" };
+        any_of(
+            title,
+            [<[Value; 3]>::schema(rule, definitions), Expression::schema(rule, definitions)],
+        )
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
+        if Expression::is_one(json) {
+            return Ok(Expression::read(json)?.text().into());
+        }
         Setting::read(json).map(Self)
     }
 
     fn write(&self) -> Json {
-        self.0.write()
+        Some(Axes(self.0.clone()).write()).filter(Json::is_string).unwrap_or_else(|| self.0.write())
+    }
+
+    fn list_sites<'a>(&'a mut self, rule: &Rule, sites: &mut Vec<Site<'a>>) {
+        list_axes(&mut self.0, rule, sites);
     }
 
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {
@@ -62,6 +80,12 @@ impl Setting for Vector {
     fn usage(&self) -> Usage {
         self.0.usage()
     }
+}
+
+fn list_axes<'a>(axes: &'a mut [impl Setting; 3], rule: &Rule, sites: &mut Vec<Site<'a>>) {
+    let first = sites.len();
+    axes.list_sites(rule, sites);
+    Site::join_axes(sites, first);
 }
 
 /// One setting for each of X, Y and Z. Converts from a list of three, or from one for all.
@@ -86,6 +110,12 @@ impl From<f64> for Axes<Value> {
     }
 }
 
+impl From<&str> for Axes<Value> {
+    fn from(expression: &str) -> Self {
+        Value::from(expression).into()
+    }
+}
+
 impl From<[f64; 3]> for Axes<Value> {
     fn from(each: [f64; 3]) -> Self {
         Self(each.map(Into::into))
@@ -107,6 +137,10 @@ impl<T: Setting + Clone + PartialEq> Setting for Axes<T> {
         let [x, y, z] = &self.0;
         // A range for all would be read back as a list that is one short.
         Some(x.write()).filter(|all| x == y && x == z && !all.is_array()).unwrap_or(self.0.write())
+    }
+
+    fn list_sites<'a>(&'a mut self, rule: &Rule, sites: &mut Vec<Site<'a>>) {
+        list_axes(&mut self.0, rule, sites);
     }
 
     fn check(&self, rule: &Rule) -> Result<(), EffectError> {

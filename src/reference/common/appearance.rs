@@ -23,6 +23,7 @@ impl Tables {
         let fraction = self.sample_fraction(params.size_sampling, moment);
         let curves = of_life * self.follow(params.size_curves.over_emitter, moment.phase);
         let mut size = (emitter.size + emitter.size_span * fraction) * curves;
+        size *= self.factor_of(params.size_sampling, moment).map_or(1.0, |factor| factor.x);
         if emitter.features.intersects(Features::APPEARANCE) {
             size = (size + self.accumulate(params.growth, moment)).max(0.0);
         }
@@ -65,6 +66,7 @@ impl Tables {
         }
         let ramps = of_life * self.follow_ramp(params.color_curves.over_emitter, moment.phase);
         let mut color = (params.color + params.color_span * place) * ramps;
+        color *= self.factor_of(params.color_sampling, moment).unwrap_or(Vec4::ONE);
         if emitter.features.intersects(Features::APPEARANCE) && has_palette {
             color *= self.pick_color(params, self.evaluate(params.pick, moment));
         }

@@ -1,28 +1,77 @@
 //! The twin of `common/custom`. It calls an author's closure, or else interprets their WGSL.
 
-use std::sync::atomic::Ordering::Relaxed;
+use glam::{Vec3, Vec4};
 
-use crate::compile::CustomCode;
+use super::value::Moment;
+use crate::compile::{CustomCode, Tables};
 use crate::effect::{CustomParticle, CustomPixel};
 use crate::shared::*;
 
+pub struct Situation {
+    pub to_effect: Affine,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub age: f32,
+    pub time: f32,
+    pub dt: f32,
+}
+
+impl Tables {
+    /// `slots` is empty before the first stage, and keeps the results of each for the next.
+    pub fn run_stage(
+        &self,
+        (row, stage): (u32, u32),
+        particle: &mut ParticleState,
+        moment: Moment,
+        situation: Situation,
+        slots: &mut Vec<f32>,
+    ) {
+        let Some(code) = &self.custom[row as usize] else { return };
+        let Situation { to_effect, position, velocity, age, time, dt } = situation;
+        let state = [
+            transform_point(&to_effect, position).extend(age),
+            transform_vector(&to_effect, velocity).extend(moment.life),
+            Vec4::new(moment.lifetime, time, dt, 0.0),
+        ];
+        let own = [
+            &mut particle.authored_0,
+            &mut particle.authored_1,
+            &mut particle.authored_2,
+            &mut particle.latest_0,
+            &mut particle.latest_1,
+        ];
+        slots.resize(FIRST_INPUT_SLOT as usize, 0.0);
+        slots.extend(&moment.inputs[..code.interface.input_count]);
+        let words = state.iter().chain(own.iter().map(|word| &**word));
+        slots.chunks_mut(4).zip(words).for_each(|(slots, word)| word.write_to_slice(slots));
+        code.evaluate(stage, slots, moment.identity);
+        own.into_iter()
+            .zip(slots[FIRST_ATTRIBUTE_SLOT as usize..].chunks(4))
+            .for_each(|(word, slots)| *word = Vec4::from_slice(slots));
+    }
+}
+
 /// Each of these gives `None` if the code was cut short.
 impl CustomCode {
-    pub fn user_force(&self, particle: CustomParticle) -> Option<[f32; 3]> {
+    pub fn user_force(&self, particle: CustomParticle, slots: &[f32]) -> Option<[f32; 3]> {
         match &self.twin.force {
             _ if !self.has_force => Some([0.0; 3]),
             Some(force) => Some(force(particle)),
-            None => self.interpret("user_force", &words_of(particle), None).map(floats),
+            None => self.call_with("user_force", particle, slots).map(floats),
         }
     }
 
-    pub fn user_initialize(&self, particle: CustomParticle) -> Option<CustomParticle> {
+    pub fn user_initialize(
+        &self,
+        particle: CustomParticle,
+        slots: &[f32],
+    ) -> Option<CustomParticle> {
         match &self.twin.initialize {
             _ if !self.initializes => Some(particle),
             Some(initialize) => Some(initialize(particle)),
             None => {
                 let [x, y, z, vx, vy, vz, _, lifetime, size, color @ ..] =
-                    floats::<13>(self.interpret("user_initialize", &words_of(particle), None)?);
+                    floats::<13>(self.call_with("user_initialize", particle, slots)?);
                 Some(CustomParticle {
                     position: [x, y, z],
                     velocity: [vx, vy, vz],
@@ -42,27 +91,21 @@ impl CustomCode {
         let CustomPixel { uv, color, tint, position, age, life, parameters, random, .. } = pixel;
         let fields =
             [&uv[..], &color, &tint, &position, &[age, life], &parameters, &[random]].concat();
-        self.interpret("user_fragment", bytemuck::cast_slice(&fields), Some(pixel)).map(floats)
+        let sample = |_: &str, uv| pixel.sample(floats(uv)).map(f32::to_bits);
+        self.interpret("user_fragment", bytemuck::cast_slice(&fields), sample).map(floats)
     }
 
-    fn interpret<const N: usize>(
+    fn call_with<const N: usize>(
         &self,
         hook: &str,
-        arguments: &[u32],
-        pixel: Option<CustomPixel>,
+        particle: CustomParticle,
+        slots: &[f32],
     ) -> Option<[u32; N]> {
-        let (mut rounds_taken, mut loop_line) = (0, 0);
-        let result = self.program().call(hook, arguments, |name, [a, b]| match name {
-            "motes_random" => [random(a, CHANNEL_CUSTOM.wrapping_add(b)).to_bits(); 4],
-            "motes_is_spent" => {
-                loop_line = if rounds_taken > MAX_LOOP_ROUNDS { loop_line } else { a };
-                rounds_taken += 1;
-                [u32::from(rounds_taken > MAX_LOOP_ROUNDS); 4]
-            }
-            _ => pixel.map_or([1.0; 4], |pixel| pixel.sample(floats([a, b]))).map(f32::to_bits),
-        });
-        let overrun = self.overrun.as_ref().filter(|_| rounds_taken > MAX_LOOP_ROUNDS);
-        overrun.map(|line| line.fetch_max(loop_line, Relaxed)).is_none().then_some(result)
+        self.interpret(hook, &words_of(particle), |name, [slot, _]| match name {
+            "motes_seed" => [particle.seed; 4],
+            "motes_read" => [slots[slot as usize].to_bits(); 4],
+            _ => [1f32.to_bits(); 4],
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The twin of `common/particle.wesl` and `common/pages.wesl`.
 
-use glam::UVec4;
+use glam::{UVec4, Vec4};
 
 use super::value::Moment;
 use crate::scene::pass_data::PassData;
@@ -93,7 +93,31 @@ impl ParticleState {
         natural.min(self.history.death)
     }
 
-    pub fn moment_at(&self, emitter: &EmitterState, age: u32) -> Moment {
+    fn stored_at(&self, emitter: &EmitterState, age: u32) -> [Vec4; 2] {
+        let leg = emitter.attributes.contains(Attributes::EARLIER_0).then(|| self.leg(emitter));
+        let Some(leg) = leg.filter(|leg| age < leg.end && leg.start < leg.end) else {
+            return [self.latest_0, self.latest_1];
+        };
+        let back = (leg.end - age.max(leg.start)) as f32 * (1.0 / (leg.end - leg.start) as f32);
+        [(self.earlier_0, self.latest_0), (self.earlier_1, self.latest_1)]
+            .map(|(earlier, latest)| latest + (earlier - latest) * back)
+    }
+
+    /// The moment as values need it, with the emitter's inputs from `data`.
+    pub fn moment_in<'a>(
+        &self,
+        data: &'a PassData,
+        emitter: &EmitterState,
+        age: u32,
+    ) -> Moment<'a> {
+        Moment {
+            inputs: data.inputs(emitter.inputs),
+            stored: self.stored_at(emitter, age),
+            ..self.moment_at(emitter, age)
+        }
+    }
+
+    pub fn moment_at(&self, emitter: &EmitterState, age: u32) -> Moment<'static> {
         let lifetime = self.lifetime.max(1) as f32;
         Moment {
             identity: self.identity,
@@ -101,6 +125,7 @@ impl ParticleState {
             phase: (self.size_phase & 0xffff) as f32 * 1.5259022e-5,
             lifetime: lifetime * emitter.clock.unit_seconds,
             rank: self.rank,
+            ..Moment::default()
         }
     }
 }

@@ -6,12 +6,28 @@ use crate::compile::Tables;
 use crate::shared::*;
 
 #[derive(Clone, Copy, Default)]
-pub struct Moment {
+pub struct Moment<'a> {
     pub identity: u32,
     pub life: f32,
     pub phase: f32,
     pub lifetime: f32,
     pub rank: BurstRank,
+    pub inputs: &'a [f32],
+    pub stored: [Vec4; 2],
+    /// The slots as the last stage of expressions has left them.
+    pub slots: &'a [f32],
+}
+
+impl Moment<'_> {
+    fn result_word(&self, slot: u32) -> Vec4 {
+        let first = slot as usize / 4 * 4;
+        let input = first.checked_sub(FIRST_INPUT_SLOT as usize);
+        Vec4::from_slice(input.map_or_else(|| &self.slots[first..], |first| &self.inputs[first..]))
+    }
+
+    pub fn given_vector(&self, constant: Vec3, slot: u32) -> Vec3 {
+        if slot == 0 { constant } else { self.result_word(slot).truncate() }
+    }
 }
 
 fn sweep_bits(rank: BurstRank, cycle: [i32; 2], channel: u32) -> u32 {
@@ -123,8 +139,19 @@ impl Tables {
         self.follow(self.variation(value).curves.over_emitter, moment.phase)
     }
 
+    /// Gives `None` unless the value has an expression.
+    pub fn factor_of(&self, value: Scalar, moment: Moment) -> Option<Vec4> {
+        let word = |slot: u32| match slot {
+            FIRST_RESULT_SLOT.. => moment.result_word(slot),
+            _ => moment.stored[(slot - FIRST_STORED_SLOT) as usize / 4],
+        };
+        let slot = if moment.inputs.is_empty() { 0 } else { self.variation(value).slot };
+        (slot != 0).then(|| word(slot).with_x(word(slot)[slot as usize % 4]))
+    }
+
     pub fn at_birth(&self, value: Scalar, moment: Moment) -> f32 {
-        self.sample_range(value, moment) * self.over_emitter(value, moment)
+        let drawn = self.sample_range(value, moment) * self.over_emitter(value, moment);
+        self.factor_of(value, moment).map_or(drawn, |factor| drawn * factor.x)
     }
 
     pub fn evaluate(&self, value: Scalar, moment: Moment) -> f32 {

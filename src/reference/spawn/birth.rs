@@ -28,11 +28,11 @@ pub struct Spawner<'a> {
     pub row: u32,
     pub birth: &'a Birth,
     pub origin: &'a Origin,
-    pub moment: Moment,
+    pub moment: Moment<'a>,
 }
 
 impl Spawner<'_> {
-    pub fn sample_lifetime(&self, share: u32) -> u32 {
+    fn sample_lifetime(&self, share: u32) -> u32 {
         let bits = self.bindings.tables.sample_bits(self.birth.life, self.moment);
         let extra = multiply_high(self.birth.lifetime_span, bits);
         multiply_high((self.birth.lifetime + extra) << 1, share)
@@ -112,8 +112,12 @@ impl Spawner<'_> {
             _ => 1.0,
         };
         let is_given = launch.aim == AIM_VECTOR && launch.towards_camera == 0.0;
+        let direction = match launch.direction_slot {
+            0 => launch.direction,
+            slot => normalize_or(self.moment.given_vector(launch.direction, slot), Vec3::Y),
+        };
         let spread = |basis, axis| {
-            let own = if is_given { launch.direction } else { to_basis(basis, axis) };
+            let own = if is_given { direction } else { to_basis(basis, axis) };
             from_basis(basis, self.spread_about(own))
         };
         let is_aimed_in_world = launch.aim >= AIM_TARGET || launch.towards_camera != 0.0;
@@ -124,10 +128,11 @@ impl Spawner<'_> {
         }
         let basis = self.basis_of(particle.orientation, launch.axes);
         let axis = match launch.aim {
-            AIM_VECTOR => from_basis(basis, launch.direction),
+            AIM_VECTOR => from_basis(basis, direction),
             AIM_TARGET => origin.target_point - position,
             AIM_AWAY => {
-                let away = position - transform_point(&origin.pose, self.birth.position);
+                let home = self.moment.given_vector(self.birth.position, self.birth.position_slot);
+                let away = position - transform_point(&origin.pose, home);
                 if magnitude(away) > skin_at(position) { away } else { Vec3::ZERO }
             }
             _ => sampled.facing * side,
@@ -145,13 +150,17 @@ impl Spawner<'_> {
         if spins_backwards(params, self.moment.identity) { -spin } else { spin }
     }
 
-    pub fn give_birth(&self, born: u32, lifetime: u32) -> ParticleState {
+    fn place(&self, particle: &mut ParticleState) -> ShapeSample {
         let Self { bindings, birth, origin, moment, .. } = *self;
-        let (tables, launch) = (bindings.tables, &birth.launch);
-        let mut particle = ParticleState::newborn(born, lifetime, moment.identity);
-
+        let tables = bindings.tables;
         let sampled = bindings.sample_shape(&birth.shape, &origin.shape_pose, origin.sites, moment);
         particle.position = sampled.position;
+        if birth.position_slot != 0 {
+            particle.position += transform_vector(
+                &origin.shape_pose,
+                moment.given_vector(Vec3::ZERO, birth.position_slot),
+            );
+        }
 
         if bindings.has(Features::COMPLEX_BIRTH) {
             let angles = tables.vector_at_birth(&birth.angles, moment);
@@ -172,20 +181,41 @@ impl Spawner<'_> {
             particle.rank = moment.rank;
         }
 
-        let speed = tables.at_birth(launch.speed, moment);
-        particle.velocity = self.launch_direction(&particle, &sampled) * (speed * origin.speed);
+        sampled
+    }
+
+    fn launch(&self, particle: &mut ParticleState, sampled: &ShapeSample) {
+        let Self { bindings, birth: Birth { launch, .. }, origin, moment, .. } = *self;
+        let (tables, speed) = (bindings.tables, bindings.tables.at_birth(launch.speed, moment));
+        particle.velocity = self.launch_direction(particle, sampled) * (speed * origin.speed);
         if bindings.has(Features::COMPLEX_BIRTH) {
             let added = tables.vector_at_birth(&launch.velocity, moment) * origin.speed;
             let (orientation, is_scaled) = (particle.orientation, launch.is_scaled != 0);
             particle.velocity += self.along_axes(orientation, launch.axes, added, is_scaled);
             particle.velocity += origin.velocity * tables.at_birth(launch.inherited, moment);
         }
+    }
+
+    pub fn give_birth(&self, born: u32, share: u32) -> ParticleState {
+        let Self { bindings, origin, moment, .. } = *self;
+        let (drawn, slots) = (self.sample_lifetime(share), &mut Vec::new());
+        let mut particle = ParticleState::newborn(born, drawn, moment.identity);
+        particle.lifetime =
+            self.with_results(&[0.0; FIRST_INPUT_SLOT as usize], &particle).lifetime_of(drawn);
+        [particle.authored_0, particle.authored_1, particle.authored_2] = origin.authored;
+        self.evaluate_at_birth(STAGE_UNPLACED, &mut particle, slots, drawn);
+        let sampled = self.with_results(slots, &particle).place(&mut particle);
+        self.evaluate_at_birth(STAGE_PLACED, &mut particle, slots, drawn);
+        self.with_results(slots, &particle).launch(&mut particle, &sampled);
+        self.evaluate_at_birth(STAGE_LAUNCHED, &mut particle, slots, drawn);
 
         let (mut size, mut tint) = (origin.size, origin.tint);
         if bindings.has(Features::CUSTOM_BIRTH) {
-            let (size_factor, tint_factor) = self.custom_initialize(&mut particle);
+            let (size_factor, tint_factor) =
+                self.with_results(slots, &particle).custom_initialize(&mut particle);
             (size, tint) = (size * size_factor, tint * tint_factor);
         }
+        self.evaluate_at_birth(STAGE_BORN, &mut particle, slots, drawn);
         particle.size_phase = to_short(size) << 16 | (moment.phase * 65535.0 + 0.5) as u32;
         particle.tint = pack_color(tint);
         particle

@@ -30,9 +30,9 @@ impl Bindings<'_> {
         }
     }
 
-    pub fn user_force(&self, row: u32, particle: CustomParticle) -> Vec3 {
+    pub fn user_force(&self, row: u32, particle: CustomParticle, moment: Moment) -> Vec3 {
         let code = self.tables.custom[row as usize].as_ref();
-        code.and_then(|code| code.user_force(particle)).map_or(Vec3::ZERO, sane)
+        code.and_then(|code| code.user_force(particle, moment.slots)).map_or(Vec3::ZERO, sane)
     }
 }
 
@@ -45,7 +45,9 @@ impl Spawner<'_> {
         let state = (particle.position, particle.velocity);
         let given = bindings.custom_particle(row, &invert(pose), state, *time, moment);
         let code = bindings.tables.custom[row as usize].as_ref();
-        let Some(changed) = code.map_or(Some(given), |code| code.user_initialize(given)) else {
+        let Some(changed) =
+            code.map_or(Some(given), |code| code.user_initialize(given, moment.slots))
+        else {
             return (1.0, Vec4::ONE);
         };
 

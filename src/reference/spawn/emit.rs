@@ -38,7 +38,7 @@ impl Bindings<'_> {
         let spawner = Spawner { bindings: *self, row: batch.row, birth, origin: &origin, moment };
         let share = batch.life_factor.wrapping_add(batch.life_factor_step.wrapping_mul(n));
         let born = batch.now.wrapping_sub(lag / birth.age_unit);
-        spawner.give_birth(born, spawner.sample_lifetime(share))
+        spawner.give_birth(born, share)
     }
 
     /// The first entry and the offset of a batch's first slot, and how many births there is room for.

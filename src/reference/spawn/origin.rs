@@ -23,6 +23,8 @@ pub struct Origin {
     pub speed: f32,
     pub size: f32,
     pub tint: Vec4,
+    pub inputs: u32,
+    pub authored: [Vec4; 3],
 }
 
 fn lerp_axis(a: Vec3, b: Vec3, t: f32) -> Vec3 {
@@ -50,7 +52,7 @@ impl Bindings<'_> {
         let Some(given) = self.surroundings(at) else { return origin };
 
         let Surroundings { target_point, camera, time, velocity, scale, .. } = given;
-        origin.tint.w = given.alpha;
+        (origin.tint.w, origin.inputs) = (given.alpha, given.inputs);
         origin.rotation = nlerp(given.rotations[0], given.rotations[1], t);
         if given.sites != 0 {
             origin.sites =

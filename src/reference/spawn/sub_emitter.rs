@@ -53,7 +53,7 @@ impl Job<'_> {
     fn origin_of_child(&self, emitter: &EmitterState, parent: &ParticleState, age: u32) -> Origin {
         let (tables, job, schedule) = (self.tables, self.job, &self.params.schedule);
         let since_stored = parent.locate(emitter, age);
-        let moment = parent.moment_at(emitter, age);
+        let moment = parent.moment_in(&self.steps.data, emitter, age);
         let size = tables.size_at(emitter, parent, moment);
         let (position, velocity) = match schedule.trigger {
             ON_COLLISION => (parent.impact.position, parent.impact.rebound),
@@ -67,6 +67,7 @@ impl Job<'_> {
         pose.origin = position.extend(0.0);
         let mut origin = self.origin_at(&self.params.birth.shape, pose, job.data, 1.0);
         (origin.velocity, origin.speed) = (velocity, job.link.speed);
+        origin.authored = [parent.authored_0, parent.authored_1, parent.authored_2];
         let inherited_size = size * job.link.size_per_parent;
         origin.size = if schedule.inherits_size != 0 { inherited_size } else { job.link.size };
         if schedule.inherits_color != 0 {
@@ -189,8 +190,7 @@ impl Job<'_> {
         let mut origin = self.origin_of_child(slot.parent_emitter, slot.parent, due.age);
         origin.time += born.wrapping_sub(now) as i32 as f32 * unit_seconds;
         let spawner = Spawner { bindings, row: emitter.row, birth, origin: &origin, moment };
-        let child =
-            spawner.give_birth(born, spawner.sample_lifetime(share.min(2147483648.0) as u32));
+        let child = spawner.give_birth(born, share.min(2147483648.0) as u32);
         Some(ParticleState { id, ..child })
     }
 

@@ -23,6 +23,8 @@ pub struct Job<'a> {
     pub job: &'a StepJob,
     pub emitter: &'a EmitterState,
     pub params: &'a EmitterParams,
+    /// The slots, while a particle that has expressions is in flight.
+    pub slots: &'a [f32],
 }
 
 /// A slot: its page, and its offset among its job's slots.
@@ -69,7 +71,7 @@ impl<'a> Bindings<'a> {
         for (index, &entry) in (0..self.dispatch.count).zip(entries) {
             let job = &self.steps.jobs[entry.job as usize];
             let params = self.tables.params_of(&job.emitter);
-            let context = Job { bindings: self, job, emitter: &job.emitter, params };
+            let context = Job { bindings: self, job, emitter: &job.emitter, params, slots: &[] };
             for (_, offset) in job.emitter.slots.lanes_in_use(index) {
                 kernel(&context, Visit { entry, offset });
             }

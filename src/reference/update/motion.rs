@@ -129,6 +129,21 @@ impl Job<'_> {
         }
     }
 
+    /// Flies a leg with the results that its expressions have halfway.
+    fn fly_leg(
+        &self,
+        particle: &mut ParticleState,
+        (leg, is_birth): (Leg, bool),
+        pushed: Flight,
+        impacts: &mut Vec<Impact>,
+    ) {
+        let slots = self
+            .has(Features::STEP_EXPRESSIONS)
+            .then(|| self.evaluate_in_flight(*particle, leg, is_birth));
+        let job = Job { slots: slots.as_deref().unwrap_or_default(), ..*self };
+        job.fly(particle, &job.span_of(particle, leg, is_birth), pushed, impacts);
+    }
+
     /// Adds the step's impacts to `impacts`.
     pub fn step_particle(
         &self,
@@ -138,6 +153,7 @@ impl Job<'_> {
         impacts: &mut Vec<Impact>,
     ) {
         let (leg, step) = (particle.leg(self.emitter), self.emitter.clock.step);
+        (particle.earlier_0, particle.earlier_1) = (particle.latest_0, particle.latest_1);
         if self.is_stuck(particle) {
             self.ride_collider(particle, (leg.end - leg.start) as f32 * (1.0 / step as f32));
         } else {
@@ -152,10 +168,12 @@ impl Job<'_> {
                 particle.velocity += response.velocity;
             }
             if self.has(Attributes::VELOCITIES) && particle.age(self.emitter) < step {
-                let birth = self.span_of(particle, Leg { start: 0, end: 0 }, true);
-                self.fly(particle, &birth, first_push, impacts);
+                self.fly_leg(particle, (Leg { start: 0, end: 0 }, true), first_push, impacts);
             }
-            self.fly(particle, &self.span_of(particle, leg, false), pushed, impacts);
+            self.fly_leg(particle, (leg, false), pushed, impacts);
+        }
+        if self.has(Features::STEP_EXPRESSIONS) {
+            self.evaluate_after_flight(particle);
         }
         let travelled = particle.travelled.y;
         particle.travelled = Vec2::new(travelled, travelled + magnitude(particle.moved));

@@ -6,11 +6,11 @@ use super::job::Job;
 use crate::reference::common::{analytic::*, interpolate::Leg, value::Moment};
 use crate::shared::*;
 
-pub struct Span {
+pub struct Span<'a> {
     pub leg: Leg,
-    pub start: Moment,
-    pub middle: Moment,
-    pub end: Moment,
+    pub start: Moment<'a>,
+    pub middle: Moment<'a>,
+    pub end: Moment<'a>,
     pub seconds: f32,
     pub per_second: f32,
     pub to_live: f32,
@@ -24,11 +24,13 @@ pub struct Travel {
     pub arrival: f32,
 }
 
-impl Job<'_> {
-    pub fn span_of(&self, particle: &ParticleState, leg: Leg, is_birth: bool) -> Span {
+impl<'a> Job<'a> {
+    pub fn span_of(&self, particle: &ParticleState, leg: Leg, is_birth: bool) -> Span<'a> {
         let (flown, unit_seconds) = (leg.end - leg.start, self.emitter.clock.unit_seconds);
-        let [start, middle, end] = [leg.start, leg.end - flown / 2, leg.end]
-            .map(|age| particle.moment_at(self.emitter, age));
+        let [start, middle, end] = [leg.start, leg.end - flown / 2, leg.end].map(|age| Moment {
+            slots: self.slots,
+            ..particle.moment_in(&self.bindings.steps.data, self.emitter, age)
+        });
         let seconds = flown as f32 * unit_seconds;
         let per_second = if flown != 0 { 1.0 / seconds } else { 0.0 };
         let to_live = (particle.lifetime.max(leg.end) - leg.start).max(1) as f32 * unit_seconds;

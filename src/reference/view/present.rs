@@ -26,13 +26,13 @@ pub struct Slot {
     pub offset: u32,
 }
 
-pub struct ShownParticle {
+pub struct ShownParticle<'a> {
     pub position: Vec3,
     pub velocity: Vec3,
     pub age: u32,
     pub size: f32,
     pub particle: ParticleState,
-    pub moment: Moment,
+    pub moment: Moment<'a>,
 }
 
 pub fn shown_lifespan(job: &DrawJob, particle: &ParticleState) -> u32 {
@@ -45,7 +45,7 @@ fn age_if_alive(job: &DrawJob, particle: &ParticleState) -> Option<u32> {
     (age < shown_lifespan(job, particle)).then_some(age)
 }
 
-impl Stage<'_> {
+impl<'a> Stage<'a> {
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         (0..self.list.entries.len() * PAGE_SIZE as usize).filter_map(|listed| {
             let (entry, offset) = self.listed_slot(listed);
@@ -102,11 +102,11 @@ impl Stage<'_> {
         is_in_use.then(|| age_if_alive(job, &self.particle(slot)))?
     }
 
-    pub fn present(&self, slot: Slot) -> Option<ShownParticle> {
+    pub fn present(&self, slot: Slot) -> Option<ShownParticle<'a>> {
         Some(self.present_at(slot, age_if_alive(self.job(slot), &self.particle(slot))?))
     }
 
-    pub fn present_at(&self, slot: Slot, age: u32) -> ShownParticle {
+    pub fn present_at(&self, slot: Slot, age: u32) -> ShownParticle<'a> {
         let (job, particle) = (self.job(slot), self.particle(slot));
         let emitter = &job.emitter;
         let since_stored = particle.locate(emitter, age);
@@ -116,7 +116,7 @@ impl Stage<'_> {
             position = transform_point(&job.carry.transform, position);
             velocity = transform_vector(&job.carry.transform, velocity);
         }
-        let moment = particle.moment_at(emitter, age);
+        let moment = particle.moment_in(&self.list.data, emitter, age);
         let size = self.tables.size_at(emitter, &particle, moment);
         ShownParticle { position, velocity, age, size, particle, moment }
     }

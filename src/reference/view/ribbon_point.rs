@@ -105,7 +105,11 @@ impl JobContext<'_> {
 
         let RenderParams { growth_share, follows_palette, .. } = self.params.render;
         let age = if self.has(MaterialFlags::PAST_SIZE) { then } else { now };
-        let sized = particle.moment_at(emitter, if growth_share != 0.0 { 0 } else { age });
+        let sized = particle.moment_in(
+            &stage.list.data,
+            emitter,
+            if growth_share != 0.0 { 0 } else { age },
+        );
         let is_size_deferred =
             self.has(MaterialFlags::CURVED_WIDTH) && self.params.size_curves.over_life.count != 0;
         let of_life = tables.follow(params.size_curves.over_life, sized.life);
@@ -116,7 +120,11 @@ impl JobContext<'_> {
             if is_size_deferred { 1.0 } else { of_life },
         );
         let [color, alpha] = [MaterialFlags::PAST_COLOR, MaterialFlags::PAST_ALPHA].map(|past| {
-            let moment = particle.moment_at(emitter, if self.has(past) { then } else { now });
+            let moment = particle.moment_in(
+                &stage.list.data,
+                emitter,
+                if self.has(past) { then } else { now },
+            );
             let is_deferred =
                 self.has(MaterialFlags::CURVED_COLOR) && (self.has(past) || !is_trail);
             let ramp = tables.follow_ramp(params.color_curves.over_life, moment.life);

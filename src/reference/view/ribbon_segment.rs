@@ -128,7 +128,7 @@ impl JobContext<'_> {
 
         let (emitter, age) = (&self.stage.job(owner).emitter, self.stage.shown_age(owner));
         let (particle, render) = (self.stage.particle(owner), &self.params.render);
-        let moment = particle.moment_at(emitter, age);
+        let moment = particle.moment_in(&self.stage.list.data, emitter, age);
         let turned = if is_tie { 1.0 - first.weights.y } else { cuts.y };
         let fades = [
             start.fade + (end.fade - start.fade) * cuts.x,

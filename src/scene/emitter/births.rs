@@ -6,7 +6,7 @@ use glam::{DVec3, UVec2, Vec3};
 
 use super::window::admitted_within;
 use super::{EmitterInstance, Step};
-use crate::compile::to_seconds;
+use crate::compile::{Given, to_seconds};
 use crate::effect::Frame;
 use crate::scene::motion::{HostShape, Motion};
 use crate::scene::pose::{Carry, Pose};
@@ -14,7 +14,7 @@ use crate::scene::schedule::{Births, Drive, Happening, Siblings};
 use crate::scene::{Controls, Event, EventKind, Serials};
 use crate::shared::*;
 
-/// Particles that the host asked for, with the place and the controls that the instance had then.
+/// Particles that the host asked for, with the place, controls and parameters that the instance had then.
 #[derive(Clone)]
 pub(crate) struct Burst {
     pub count: u32,
@@ -23,12 +23,20 @@ pub(crate) struct Burst {
     pub target: DVec3,
     /// The shapes that the host had moved or set.
     pub shapes: Vec<HostShape>,
+    pub parameters: Box<Given>,
 }
 
 impl Burst {
-    pub fn new(count: u32, motion: &Motion, controls: &Controls) -> Self {
+    pub fn new(count: u32, motion: &Motion, controls: &Controls, parameters: &Given) -> Self {
         let (speed, target) = (controls.speed, Vec3::from(controls.target).as_dvec3());
-        Self { count, pose: motion.own().latest, speed, target, shapes: motion.latest_shapes() }
+        Self {
+            count,
+            pose: motion.own().latest,
+            speed,
+            target,
+            shapes: motion.latest_shapes(),
+            parameters: parameters.into(),
+        }
     }
 
     pub fn shift(&mut self, offset: DVec3) {
@@ -84,7 +92,7 @@ impl EmitterInstance {
     fn count_attempts(&mut self, first: u64, step: &mut Step) -> Option<Counting> {
         let (attempts, max_count) =
             (first..self.window.as_ref()?.source, self.program.timing.max_count?);
-        let [shortest, longest] = self.program.settings.lifetime.range;
+        let [shortest, longest] = self.program.settings.lifetime.usual_range();
         let steps_of_life = shortest.midpoint(longest) / step.seconds();
         let within =
             |attempts, steps| admitted_within(max_count as f64, steps_of_life, attempts, steps);
@@ -92,24 +100,28 @@ impl EmitterInstance {
             purpose: COUNT_TO_WAIT,
             max_count: max_count as u32,
             attempts: (attempts.end - first) as u32,
-            ..self.open_window(attempts, self.program.lifetimes.longest, step, within)?
+            ..self.open_window(attempts, self.longest, step, within)?
         })
     }
 
     /// The speed of the emitter's own position in this step, in metres a second.
     fn speed(&self, step: &Step) -> f64 {
         let (program, motion) = (&self.program, step.motion);
-        let place = |when| motion.frame_of(program, when).point(program.settings.position);
-        place(|track| &track.after).distance(place(|track| &track.before)) / step.seconds()
+        let place = |when, tick| motion.frame_of(program, when).point(self.driven().position(tick));
+        place(|track| &track.after, step.end).distance(place(|track| &track.before, step.start))
+            / step.seconds()
     }
 
     /// Gives slots to the step's births, and reports the cycles that begin in it.
     fn admit_births(&mut self, step: &mut Step) {
         let speed = if self.program.is_plain { 0.0 } else { self.speed(step) };
-        let drive = Drive { multiplier: self.rate(&step.conditions), speed };
+        let drive = Drive {
+            multiplier: self.driven().rate(&step.conditions, (step.start, step.end)),
+            speed,
+        };
         let expiry_tick = step.end - self.extra_lifetime_at(step.end);
         let (has_room, mut cycles) = (step.context.plan.has_room_for_births(), 0);
-        let Self { program, schedule, ring, window, .. } = self;
+        let Self { program, schedule, ring, window, longest, .. } = self;
         let mut attempts_left = program.timing.max_count.unwrap_or(0);
         let (bursts, (start, end)) = (step.bursts, (step.start, step.end));
         let (next, mut breaks) = (Cell::new(ring.stored().end), Vec::new());
@@ -132,7 +144,7 @@ impl EmitterInstance {
             step.losses += losses;
             next.set(serials.end);
             if let Some(last) = (serials.end - serials.start).checked_sub(1) {
-                ring.expire_at(births.tick_of(last) + program.lifetimes.longest);
+                ring.expire_at(births.tick_of(last) + *longest);
                 step.context.admitted.push(Admitted { births, serials, skipped: 0, burst });
             }
         };
@@ -152,13 +164,15 @@ impl EmitterInstance {
         });
         breaks.into_iter().for_each(|serial| self.break_ribbon_at(serial));
         if cycles > 0 && step.has_pulses {
-            step.context.events.extend(std::iter::repeat_n(self.pulse(step.instance), cycles));
+            step.context
+                .events
+                .extend(std::iter::repeat_n(self.pulse(step.instance, step.end), cycles));
         }
     }
 
-    pub fn pulse(&self, instance: InstanceId) -> Event {
+    pub fn pulse(&self, instance: InstanceId, tick: i64) -> Event {
         let kind = EventKind::Pulse { emitter: self.program.index.unwrap_or(0) };
-        Event { instance, kind, strength: self.strength_at(0.0) }
+        Event { instance, kind, strength: self.strength_at(0.0, tick) }
     }
 
     /// Fills in all of a batch but its `data`, which an upright and still instance doesn't need.
@@ -231,7 +245,8 @@ impl EmitterInstance {
             1 => BurstRank { first: share, share, burst: burst.wrapping_add(skipped) },
             _ => BurstRank { first: (earlier + skipped + 1).wrapping_mul(share), share, burst },
         };
-        let [before, after] = moving.map(|pose| pose.point(settings.position));
+        let [before, after] = [(moving[0], step.start), (moving[1], step.end)]
+            .map(|(pose, tick)| pose.point(self.driven().position(tick)));
         let alpha = 1.0 - settings.emission.dilute as f32 * (1.0 - unmoved);
         let velocity = ((after - before) / step.seconds()).as_vec3();
         let own = Surroundings { alpha, velocity, rank, ..own };
@@ -269,6 +284,9 @@ impl EmitterInstance {
         let track = shape.and_then(|shape| shape.track.as_ref());
         let track = track.filter(|_| self.program.settings.shape_transform.movable);
         let shape_poses = track.map_or(0, |track| data.push(&pair(&track.before, &track.after)));
+        let of_burst =
+            burst.filter(|_| self.step_inputs != 0).map(|burst| self.inputs_for(&burst.parameters));
+        let inputs = of_burst.map_or(self.step_inputs, |inputs| data.push_inputs(&inputs));
         let first = data.push(&pair(before, after));
         let [start, end] = [before.rotation(), after.rotation()];
         data.push(&Surroundings {
@@ -281,6 +299,7 @@ impl EmitterInstance {
             first_site,
             sites,
             shape_poses,
+            inputs,
             ..own
         });
         first

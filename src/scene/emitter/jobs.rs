@@ -109,7 +109,7 @@ impl EmitterInstance {
             data.push(&EffectSpace::new(camera, camera, anchor));
         }
         let frame = step.motion.frame_of(&self.program, |track| &track.after);
-        job.home = step.anchored(frame.point(self.program.settings.position));
+        job.home = step.anchored(frame.point(self.driven().position(step.end)));
         (job.gravity, job.wind) = (step.conditions.gravity, step.conditions.wind);
         job.target_point = step.target_point();
         job.camera = step.anchored(camera.origin);

@@ -2,6 +2,7 @@
 
 mod births;
 mod context;
+mod inputs;
 mod jobs;
 mod local;
 mod ribbons;
@@ -17,6 +18,7 @@ use glam::DVec3;
 
 pub(super) use self::births::{Admitted, Burst};
 pub(super) use self::context::{Conditions, Step, StepContext};
+use self::inputs::Driven;
 pub(super) use self::sub_emitter::ParentSlots;
 use self::survey::OwnMailbox;
 pub(super) use self::survey::{Mailbox, Reading};
@@ -25,8 +27,8 @@ use super::reports::Owner;
 use super::schedule::Schedule;
 
 use super::{Pool, Pose, Ring, Serials};
-use crate::compile::{EmitterProgram, SubEmitterLayout, to_seconds};
-use crate::effect::{Space, Trigger};
+use crate::compile::{EmitterProgram, Given, SubEmitterLayout, to_seconds};
+use crate::effect::{Resolved, Space, Trigger};
 use crate::shared::*;
 
 #[derive(Clone)]
@@ -60,6 +62,11 @@ pub(crate) struct EmitterInstance {
     mailbox: Option<OwnMailbox>,
     /// Where this step's impacts are in the scratch, or 0.
     impact_log: u32,
+    /// What its parameters come to, and where that is in this step's data.
+    inputs: Box<[f32]>,
+    step_inputs: u32,
+    /// Ticks after which its particles are surely dead, under all parameters that it has had.
+    longest: i64,
 }
 
 /// The settings that live particles were born with and still need, but don't store.
@@ -73,6 +80,7 @@ pub(crate) struct BirthSettings {
     reuses_slots: bool,
     is_counted: bool,
     follows_scale: bool,
+    stored_layout: u64,
     /// The slots for each parent, and what fills them.
     sub_emitter: Option<(u32, Trigger)>,
 }
@@ -88,6 +96,7 @@ impl BirthSettings {
             attributes: program.needs.attributes,
             reuses_slots: program.has(Features::SLOT_REUSE),
             is_counted: program.is_counted(),
+            stored_layout: program.stored_layout(),
             follows_scale: settings.space == Space::Local && settings.follow.scale,
             sub_emitter: layout.map(|layout| (layout.slots_per_parent as u32, layout.trigger)),
         }
@@ -104,9 +113,12 @@ impl BirthSettings {
 }
 
 impl EmitterInstance {
-    pub fn new(program: Arc<EmitterProgram>, seed: u32, step_ticks: u32) -> Self {
+    pub fn new(program: Arc<EmitterProgram>, seed: u32, step_ticks: u32, given: &Given) -> Self {
         let key = hash(program.key ^ seed);
-        Self {
+        let mut emitter = Self {
+            inputs: Box::default(),
+            step_inputs: 0,
+            longest: 0,
             row: 0,
             is_retired: false,
             key,
@@ -125,7 +137,9 @@ impl EmitterInstance {
             teleports: VecDeque::new(),
             link: program.sub_emitter.as_ref().map(|_| Box::default()),
             program,
-        }
+        };
+        emitter.take_parameters(given, false);
+        emitter
     }
 
     /// Takes the particles of an emitter whose birth settings are the same.
@@ -159,6 +173,9 @@ impl EmitterInstance {
             self.group_origin = link.origins.1;
             self.ring.expire_at(now + sub_emitter.lasts);
         }
+        // An heir's expressions would misread what these particles have stored for others.
+        let heir =
+            heir.filter(|heir| [0, self.born_with.stored_layout].contains(&heir.stored_layout()));
         self.program = heir.unwrap_or(&self.program).clone();
         self.is_retired = true;
         self.schedule.stop();
@@ -171,7 +188,7 @@ impl EmitterInstance {
     }
 
     fn last_death(&self, schedule: &Schedule) -> Option<i64> {
-        let of_schedule = schedule.last_birth.map(|tick| tick + self.program.lifetimes.longest);
+        let of_schedule = schedule.last_birth.map(|tick| tick + self.longest);
         of_schedule.max(self.last_death)
     }
 
@@ -187,17 +204,6 @@ impl EmitterInstance {
         self.ring.clear(pool);
         self.window.iter_mut().for_each(|window| window.close(pool));
         (self.last_death, self.schedule.last_birth) = (None, None);
-    }
-
-    /// The factor on the births of its schedule.
-    pub fn rate(&self, conditions: &Conditions) -> f64 {
-        f64::from(conditions.rate) * self.share(conditions)
-    }
-
-    /// The share of its births that thinning leaves.
-    pub fn share(&self, conditions: &Conditions) -> f64 {
-        let thinning = self.program.settings.emission.thinning.as_ref();
-        thinning.map_or(1.0, |thinning| thinning.share_at(conditions.distance.into()))
     }
 
     /// The layout of a sub-emitter that is linked to its parents.
@@ -219,8 +225,10 @@ impl EmitterInstance {
         self.held.iter_mut().for_each(|held| held.origin += offset);
     }
 
-    pub fn strength_at(&self, phase: f64) -> f32 {
-        (self.program.settings.strength.range[0] * self.program.strength.at(phase)) as f32
+    pub fn strength_at(&self, phase: f64, tick: i64) -> f32 {
+        let strength = &self.program.settings.strength;
+        let factor = self.driven().factor(Resolved::of(&strength.factor), tick);
+        (strength.range[0] * self.program.strength.at(phase) * factor) as f32
     }
 
     pub fn worst_pages(&self) -> u64 {
@@ -270,6 +278,7 @@ impl EmitterInstance {
             features,
             attributes: self.born_with.attributes,
             impact_log: self.impact_log,
+            inputs: self.step_inputs,
             is_analytic: self.analytic.is_some().into(),
             size,
             size_span: largest - size,
@@ -287,6 +296,8 @@ impl EmitterInstance {
 
     /// `parent` is the emitter that a sub-emitter is linked to, which has taken its step already.
     pub fn step(&mut self, step: &mut Step, parent: Option<&Self>) {
+        self.step_inputs =
+            step.context.plan.data().push_inputs(&self.driven().for_kernels(step.end));
         self.linger(step);
         self.take_reading(step);
         self.ring.expire(step.start - self.extra_lifetime_at(step.start), step.context.pool);
@@ -296,8 +307,12 @@ impl EmitterInstance {
         let counted = match parent {
             Some(parent) => self.spawn(step, parent),
             None if self.has_schedule() && is_unseen => {
-                let rate = self.rate(&step.conditions);
-                self.skip(step.start..step.end, step.end - step.start, rate, step.context.pool);
+                self.skip(
+                    step.start..step.end,
+                    step.end - step.start,
+                    &step.conditions,
+                    step.context.pool,
+                );
                 None
             }
             None if self.has_schedule() => self.emit(step, carry.as_deref()),
@@ -322,7 +337,7 @@ impl EmitterInstance {
             return;
         };
         let frame = step.motion.frame_of(&self.program, |track| &track.after);
-        let centre = frame.point(self.program.settings.position);
+        let centre = frame.point(self.driven().position(step.end));
         let radius = radius * f64::from(frame.scale());
         let is_seen = !step.controls.hidden && step.context.camera.sees(centre, radius);
         let since = self.lingering_since.unwrap_or(step.start);

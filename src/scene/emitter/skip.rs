@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Conditions, EmitterInstance};
-use crate::compile::{EmitterProgram, Flow, Timing};
+use super::{Conditions, Driven, EmitterInstance};
+use crate::compile::{Flow, Timing};
 use crate::effect::Overflow;
 use crate::scene::Pool;
 use crate::scene::schedule::{Drive, Happening, Schedule};
@@ -11,6 +11,7 @@ use crate::scene::schedule::{Drive, Happening, Schedule};
 /// Whether what happens in a stretch of time depends on how it is cut into steps.
 fn needs_each_step(timing: &Timing) -> bool {
     timing.overflow == Overflow::Wait
+        || timing.factor.reads_time
         || matches!(&timing.flow, Flow::Rate { curve, .. } if !curve.is_empty())
 }
 
@@ -48,16 +49,17 @@ impl EmitterInstance {
 
     /// Takes a schedule through whole steps, and tells `report` what happens in each stretch.
     pub fn run_schedule(
-        program: &EmitterProgram,
+        driven @ Driven { program, .. }: Driven,
         schedule: &mut Schedule,
         ticks: Range<i64>,
-        (step_ticks, multiplier): (i64, f64),
+        (step_ticks, conditions): (i64, &Conditions),
         mut report: impl FnMut(Happening, i64),
     ) {
         let Range { start: mut from, end: until } = ticks;
         let stride = if needs_each_step(&program.timing) { step_ticks } else { until - from };
-        let drive = Drive { multiplier, speed: 0.0 };
         while from < until && schedule.is_active() {
+            let drive =
+                Drive { multiplier: driven.rate(conditions, (from, from + stride)), speed: 0.0 };
             schedule.advance(&program.timing, (from, from + stride), drive, |it| {
                 report(it, from + stride)
             });
@@ -67,8 +69,14 @@ impl EmitterInstance {
 
     /// Goes through whole steps whose particles will all be dead before any is shown, as are those
     /// that it has.
-    pub fn skip(&mut self, ticks: Range<i64>, step_ticks: i64, rate: f64, pool: &mut Pool) {
-        let Self { program, schedule, ring, window, .. } = self;
+    pub fn skip(
+        &mut self,
+        ticks: Range<i64>,
+        step_ticks: i64,
+        conditions: &Conditions,
+        pool: &mut Pool,
+    ) {
+        let Self { program, schedule, ring, window, inputs, longest, .. } = self;
         window.iter_mut().for_each(|window| window.close(pool));
         // Only an emitter that waits is affected by who is still alive.
         let waits = program.timing.overflow == Overflow::Wait;
@@ -77,17 +85,21 @@ impl EmitterInstance {
         } else {
             ring.clear(pool)
         }
-        Self::run_schedule(program, schedule, ticks, (step_ticks, rate), |happening, to| {
-            let Happening::Births(births) = happening else { return };
-            ring.expire(to - step_ticks, pool);
-            let admitted = ring.admit_unstored(births.count, &program.timing, to);
-            match admitted.checked_sub(1) {
-                Some(last) if waits => {
-                    ring.expire_at(births.tick_of(last) + program.lifetimes.longest)
+        Self::run_schedule(
+            Driven { program, inputs },
+            schedule,
+            ticks,
+            (step_ticks, conditions),
+            |happening, to| {
+                let Happening::Births(births) = happening else { return };
+                ring.expire(to - step_ticks, pool);
+                let admitted = ring.admit_unstored(births.count, &program.timing, to);
+                match admitted.checked_sub(1) {
+                    Some(last) if waits => ring.expire_at(births.tick_of(last) + *longest),
+                    Some(_) => ring.clear(pool),
+                    None => {}
                 }
-                Some(_) => ring.clear(pool),
-                None => {}
-            }
-        });
+            },
+        );
     }
 }

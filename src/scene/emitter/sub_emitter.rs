@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::window::children_within;
 use super::{EmitterInstance, Step};
 use crate::compile::{EmitterProgram, SubEmitterLayout as Layout};
-use crate::effect::Trigger;
+use crate::effect::{Resolved, Trigger};
 use crate::scene::plan::Kernel;
 use crate::scene::{Ring, Serials};
 use crate::shared::*;
@@ -107,6 +107,12 @@ impl EmitterInstance {
         (self.born_with.units(longest) + i64::from(self.born_with.step_age)).min(1 << 31) as u32
     }
 
+    /// The factor on its `chance` that the host knows.
+    fn share_of_events(&self, step: &Step) -> f64 {
+        let of_chance = Resolved::of(&self.program.settings.emission.chance.factor);
+        self.driven().share(&step.conditions) * self.driven().factor(of_chance, step.end)
+    }
+
     /// Opens a window for the children of this step's events, and has the GPU count those.
     fn count_children(
         &mut self,
@@ -115,8 +121,9 @@ impl EmitterInstance {
         step: &mut Step,
     ) -> Option<Counting> {
         let (parents, window) = (parent.ring.stored(), self.window.as_mut()?);
+        let chance = &self.program.settings.emission.chance;
         let (cohort, chance) =
-            (window.largest_cohort(&parents), self.program.settings.emission.chance.peak());
+            (window.largest_cohort(&parents), chance.range[1] * chance.over_emitter.peak());
         // A collider that moves can meet all the parents at once.
         let may_move =
             !step.is_settled || parent.program.has(Features::OBSTACLES | Features::VIEW_COLLIDERS);
@@ -131,7 +138,7 @@ impl EmitterInstance {
             row: self.row,
             key: self.key,
             // The kernel's own product must not come out greater.
-            chance: (chance * self.share(&step.conditions) * 1.0001) as f32,
+            chance: (chance * self.share_of_events(step) * 1.0001) as f32,
             ..self.open_window(parents.clone(), layout.lasts, step, within)?
         };
         if !parents.is_empty() {
@@ -178,7 +185,7 @@ impl EmitterInstance {
         let own = Surroundings { alpha: 1.0, ..Surroundings::default() };
         let data = self.push_births(&[pose; 2], own, None, step);
         let counting = counted.map_or(0, |counting| step.context.plan.data().push(&counting));
-        let share = self.share(&step.conditions) as f32;
+        let share = self.share_of_events(step) as f32;
         let job = StepJob { emitter, link, data, counting, share, ..StepJob::default() };
         let order = (layout.depth, Kernel::Spawn(self.program.births));
         let index = step.context.plan.add_job(order, &self.ring, serials.clone(), job);

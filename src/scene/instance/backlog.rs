@@ -102,7 +102,7 @@ impl Instance {
             }
             for emitter in &mut self.emitters {
                 if until <= emitter.unseen_until(needed_from, step) {
-                    emitter.skip(now..until, step, emitter.rate(&conditions), pool);
+                    emitter.skip(now..until, step, &conditions, pool);
                 }
             }
             self.step_index = self.step_index.wrapping_add(((until - now) / step) as u32);
@@ -134,6 +134,7 @@ impl Instance {
     pub(super) fn end_backlog(&mut self) {
         self.recall();
         self.backlog = None;
+        self.apply_parameters();
     }
 
     /// Passes over all of a sleeper's backlog, for a command that removes whatever that would leave.

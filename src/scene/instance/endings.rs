@@ -21,7 +21,7 @@ impl Instance {
     fn strength_at(&self, tick: i64) -> f32 {
         let scheduled = self.schedules().filter(|(emitter, _)| emitter.has_schedule());
         let strengths =
-            scheduled.map(|(emitter, schedule)| emitter.strength_at(schedule.phase_at(tick)));
+            scheduled.map(|(emitter, schedule)| emitter.strength_at(schedule.phase_at(tick), tick));
         strengths.reduce(f32::max).unwrap_or(0.0)
     }
 

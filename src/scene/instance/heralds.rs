@@ -46,15 +46,14 @@ impl Instance {
         let (step, from) =
             (i64::from(self.step_ticks), std::mem::replace(&mut backlog.heralded_to, tick));
         for (emitter, herald) in self.emitters.iter().zip(&mut backlog.heralds) {
-            let rate = emitter.rate(&conditions);
             EmitterInstance::run_schedule(
-                &emitter.program,
+                emitter.driven(),
                 herald,
                 from..tick,
-                (step, rate),
+                (step, &conditions),
                 |it, _| {
                     if matches!(it, Happening::CycleStart { .. }) && tick >= self.quiet_until {
-                        events.push(emitter.pulse(self.id));
+                        events.push(emitter.pulse(self.id, tick));
                     }
                 },
             );

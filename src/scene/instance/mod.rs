@@ -7,6 +7,7 @@ mod replace;
 mod seek;
 mod sleep;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use self::backlog::Backlog;
@@ -16,7 +17,8 @@ use super::pose::split_anchor;
 
 use super::supply::Donors;
 use super::{Controls, Losses, Motion, Pool};
-use crate::compile::{Program, TICKS_PER_SECOND, to_seconds};
+use crate::compile::{ParameterId, Program, TICKS_PER_SECOND, to_seconds};
+use crate::effect::Datum;
 use crate::shared::*;
 use crate::{EffectId, Error, InstanceId};
 
@@ -32,6 +34,9 @@ pub(crate) struct Instance {
     /// How fast the effect plays.
     pub speed: f64,
     pub controls: Controls,
+    /// Those that the host has set, and whether its emitters have yet to go by them.
+    pub parameters: Vec<(ParameterId, Datum)>,
+    has_new_parameters: bool,
     pub ownership: Ownership,
     pub state: State,
     /// The time shown, in ticks.
@@ -86,8 +91,11 @@ impl Instance {
         motion: Motion,
         seed: u32,
         step_ticks: u32,
+        parameters: Vec<(ParameterId, Datum)>,
     ) -> Self {
-        let emitter = |emitter: &_| EmitterInstance::new(Clone::clone(emitter), seed, step_ticks);
+        let emitter = |emitter: &_| {
+            EmitterInstance::new(Clone::clone(emitter), seed, step_ticks, &parameters)
+        };
         Self {
             id,
             effect,
@@ -105,6 +113,8 @@ impl Instance {
             losses: Losses::default(),
             bursts: Vec::new(),
             emitters: program.emitters.iter().map(emitter).collect(),
+            parameters,
+            has_new_parameters: false,
             program: program.clone(),
             backlog: None,
             is_fresh: true,
@@ -142,6 +152,22 @@ impl Instance {
         let [speed, size] = self.boldest;
         self.boldest = [speed.max(controls.speed.abs().into()), size.max(controls.size.into())];
         self.controls = controls;
+    }
+
+    /// The steps that it has put off still go by the old value.
+    pub fn set_parameter(&mut self, id: ParameterId, value: Datum) {
+        self.parameters.retain(|&(other, _)| other != id);
+        self.parameters.push((id, value));
+        self.has_new_parameters = self.backlog.is_some();
+        self.emitters
+            .iter_mut()
+            .for_each(|it| it.take_parameters(&self.parameters, self.has_new_parameters));
+    }
+
+    fn apply_parameters(&mut self) {
+        if std::mem::take(&mut self.has_new_parameters) {
+            self.emitters.iter_mut().for_each(|it| it.take_parameters(&self.parameters, false));
+        }
     }
 
     /// At most how many times further its particles get than its effect's extent says.
@@ -182,8 +208,8 @@ impl Instance {
         self.current().filter(|emitter| emitter.program.is_source()).count()
     }
 
-    /// The instance's obstacles and active zones, as they were in its last step.
-    pub fn sources(&self) -> impl Iterator<Item = Source> {
+    /// The instance's obstacles and active zones, as they were in its last step, each with its inputs.
+    pub fn sources(&self) -> impl Iterator<Item = (Source, Cow<'_, [f32]>)> {
         let is_active = |emitter: &&EmitterInstance| {
             emitter.program.is_source()
                 && (emitter.schedule.is_running() || emitter.program.index.is_none())
@@ -194,7 +220,7 @@ impl Instance {
             // A stopped clock would have the last step's movement go on for ever.
             let is_stopped = self.controls.paused || self.controls.time_scale == 0.0;
             let before = if is_stopped { &own.after } else { &own.before };
-            Source {
+            let source = Source {
                 space: EffectSpace::new(before, &own.after, anchor),
                 row: emitter.row,
                 phase: emitter.schedule.phase as f32,
@@ -203,7 +229,8 @@ impl Instance {
                 anchor_high,
                 anchor_low,
                 ..Source::default()
-            }
+            };
+            (source, emitter.driven().for_kernels(self.stepped_to))
         })
     }
 
@@ -218,7 +245,7 @@ impl Instance {
                 format!("an instance takes at most {MAX_PENDING_BURSTS} bursts between steps");
             return Err(Error::Limit(cause));
         }
-        self.bursts.push(Burst::new(count, &self.motion, &self.controls));
+        self.bursts.push(Burst::new(count, &self.motion, &self.controls, &self.parameters));
         if self.state == State::Finished {
             self.state = State::Fading;
         }
@@ -276,6 +303,7 @@ impl Instance {
             // The host has been told that it stopped.
             self.emitters.iter_mut().for_each(|emitter| emitter.schedule.stop());
         }
+        self.apply_parameters();
         self.quiet_until = self.quiet_until.min(self.clock);
         self.motion.set_clock(self.clock);
         seconds

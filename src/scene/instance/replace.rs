@@ -17,7 +17,8 @@ impl Instance {
             take(&mut self.emitters).into_iter().partition(|emitter| emitter.is_retired);
         let mut renewed = Vec::new();
         for heir in &program.emitters {
-            let mut emitter = EmitterInstance::new(heir.clone(), self.seed, self.step_ticks);
+            let mut emitter =
+                EmitterInstance::new(heir.clone(), self.seed, self.step_ticks, &self.parameters);
             emitter.link = None;
             let mut must_start = self.state == State::Emitting;
             if let Some(at) = current.iter().position(|old| old.program.name == heir.name) {
@@ -50,6 +51,7 @@ impl Instance {
         emitters.append(&mut current);
         for old in &mut emitters {
             old.retire(program.emitters.iter().find(|heir| heir.name == old.program.name), now);
+            old.take_parameters(&self.parameters, false);
         }
         emitters.append(&mut renewed);
         self.unsettle();

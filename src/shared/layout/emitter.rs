@@ -79,7 +79,9 @@ layouts! {
         versine_span: f32,
         towards_camera: f32,
         is_scaled: u32,
-        _padding: [u32; 2],
+        /// The slot of an expression that stands for `direction`, or 0.
+        direction_slot: u32,
+        _padding: u32,
     }
 
     struct Birth {
@@ -105,7 +107,10 @@ layouts! {
         offset_axes: u32,
         /// The cosine and sine of the emitter's own rotation about Z.
         roll: Vec2,
-        _padding: [u32; 2],
+        /// The slot of an expression that is added to `position`, or 0.
+        position_slot: u32,
+        /// The most age units that an expression can make of a lifetime.
+        longest: u32,
     }
 
     const {

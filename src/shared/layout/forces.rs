@@ -71,6 +71,8 @@ layouts! {
         pull: Scalar,
         lift: Scalar,
         centre: Vec3,
+        /// The slot of an expression that stands for `centre`, or 0.
+        centre_slot: u32,
         /// One over the distance at which it has faded out, or 0 if it doesn't fade.
         inverse_radius: f32,
         axis: Vec3,
@@ -91,6 +93,8 @@ layouts! {
         /// Turns a second about `axis`.
         orbit: Scalar,
         point: Vec3,
+        /// The slot of an expression that stands for `point`, or 0.
+        point_slot: u32,
         /// One of `GOAL_`.
         goal: u32,
         /// For a line this goes from its start to its end. Otherwise it is a unit vector.

@@ -119,6 +119,15 @@ parent: u32,
         COURSE_AXES course_axes: Vec4 = Vec4::W,
         ATTACHMENT attachment: Attachment = Attachment { point: Vec3::ZERO, owner: NEVER },
         ID id: StoredId = StoredId::default(),
+        /// The attributes that an author has declared.
+        AUTHORED_0 authored_0: Vec4 = Vec4::ZERO,
+        AUTHORED_1 authored_1: Vec4 = Vec4::ZERO,
+        AUTHORED_2 authored_2: Vec4 = Vec4::ZERO,
+        /// The stored results of expressions at the end of the last step, and at its start.
+        LATEST_0 latest_0: Vec4 = Vec4::ZERO,
+        LATEST_1 latest_1: Vec4 = Vec4::ZERO,
+        EARLIER_0 earlier_0: Vec4 = Vec4::ZERO,
+        EARLIER_1 earlier_1: Vec4 = Vec4::ZERO,
     }
 }
 
@@ -131,6 +140,15 @@ impl BurstRank {
 }
 
 impl Attributes {
+    pub const AUTHORED: [Self; 3] = [Self::AUTHORED_0, Self::AUTHORED_1, Self::AUTHORED_2];
+    pub const LATEST: [Self; 2] = [Self::LATEST_0, Self::LATEST_1];
+    pub const EARLIER: [Self; 2] = [Self::EARLIER_0, Self::EARLIER_1];
+
+    /// Those that only expressions write.
+    pub fn of_expressions() -> Self {
+        Self::AUTHORED.into_iter().chain(Self::LATEST).chain(Self::EARLIER).collect()
+    }
+
     /// Where the word of the set's bit `bit` is: which of its pages, and which column of that.
     pub fn place_of(self, bit: u32) -> (u32, u32) {
         let column = (self.bits() & ((1 << bit) - 1)).count_ones();

@@ -79,7 +79,8 @@ layouts! {
         attributes: Attributes,
         /// Where the step's impacts are in the scratch, or 0 if only each particle's last is kept.
         impact_log: u32,
-        _padding: u32,
+        /// Where its inputs are in the pass's data, or 0 if the kernels need none.
+        inputs: u32,
     }
 
     /// How a sub-emitter's slots belong to their parents, each of which owns a group of them.
@@ -248,6 +249,9 @@ layouts! {
         /// For births that wait for room: the job of their slots, and the step's births before them.
         slots_job: u32,
         earlier_births: u32,
+        /// As in `EmitterState`.
+        inputs: u32,
+        _padding: [u32; 3],
     }
 
     /// The transforms between an effect's space and its anchor's.
@@ -270,7 +274,9 @@ layouts! {
         owner: u32,
         /// Whether it is an effect's own, whose colliders are obstacles.
         is_scenery: u32,
-        _padding: [u32; 2],
+        /// As in `EmitterState`.
+        inputs: u32,
+        _padding: u32,
     }
 
     /// Self-collision has two buckets in the scratch for each slot, and then the slot's change in

@@ -30,6 +30,39 @@ layouts! {
         CHANNEL_CUSTOM = 0x10000,
     }
 
+    /// Expressions read and write numbered slots, of one float each and four to a word. The first
+    /// ones are a particle's state.
+    const {
+        SLOT_POSITION = 0,
+        SLOT_AGE = 3,
+        SLOT_VELOCITY = 4,
+        SLOT_LIFE = 7,
+        SLOT_LIFETIME = 8,
+        SLOT_TIME = 9,
+        SLOT_DT = 10,
+        FIRST_ATTRIBUTE_SLOT = 12,
+        /// The results that a particle stores, since views need them or they must not change.
+        FIRST_STORED_SLOT = 24,
+        /// The results that last for one birth or one step.
+        FIRST_RESULT_SLOT = 32,
+        /// An instance's inputs: its parameters, and the results that the host works out from them.
+        FIRST_INPUT_SLOT = 64,
+    }
+
+    /// When expressions are evaluated.
+    const {
+        /// At a birth: before the particle has a position, before it has a velocity, and after that.
+        STAGE_UNPLACED = 0,
+        STAGE_PLACED = 1,
+        STAGE_LAUNCHED = 2,
+        /// After an author's `initialize`.
+        STAGE_BORN = 3,
+        /// Halfway through a step, and at its end.
+        STAGE_FLYING = 4,
+        STAGE_FLOWN = 5,
+        STAGE_HOST = 6,
+    }
+
     /// The columns of a transform.
     struct Affine in pass_data {
         x: Vec4 as Vec3,
@@ -79,6 +112,8 @@ layouts! {
     struct Variation in param_table {
         curves: Curves,
         rule: SamplingRule,
+        /// The slot of the expression that multiplies it, or 0.
+        slot: u32,
     }
 
     /// One cubic piece of a curve of numbers.

@@ -56,6 +56,11 @@ layouts! {
         COUNTED_BIRTHS,
         /// Children or the host need every impact of a step.
         IMPACT_LOG,
+        /// Values go by the instance's inputs, or by other results of expressions.
+        EXPRESSIONS,
+        /// Expressions are evaluated for each particle: at its birth, and in its steps.
+        BIRTH_EXPRESSIONS,
+        STEP_EXPRESSIONS,
     }
 
     /// What a pass needs of its shaders, whatever the emitters.

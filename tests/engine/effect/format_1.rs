@@ -49,7 +49,8 @@ fn add_declared(place: &str, schema: &Json, names: &mut BTreeSet<String>) {
         add_declared(&format!("{place}.{key}"), schema, names);
     }
     let forms = ["anyOf", "oneOf", "prefixItems"].into_iter().flat_map(|key| items(&schema[key]));
-    forms.chain(schema.get("items")).for_each(|form| add_declared(place, form, names));
+    let inner = ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key));
+    forms.chain(inner).for_each(|form| add_declared(place, form, names));
 }
 
 /// Adds those that `json` uses.
@@ -58,7 +59,8 @@ fn add_used(root: &Json, place: &str, schema: &Json, json: &Json, names: &mut BT
         return add_used(root, place_of(name), &root["$defs"][name], json, names);
     }
     let tag = &schema["properties"]["type"]["const"];
-    if schema.is_null() || (tag.is_string() && *tag != json["type"]) {
+    let is_implied = schema["required"] == serde_json::json!([]) && json.get("type").is_none();
+    if schema.is_null() || (tag.is_string() && *tag != json["type"] && !is_implied) {
         return;
     }
     names.extend(json.as_str().map(|word| format!("{place}={word}")));
@@ -68,7 +70,8 @@ fn add_used(root: &Json, place: &str, schema: &Json, json: &Json, names: &mut BT
     }
     let forms = items(&schema["anyOf"]).chain(items(&schema["oneOf"])).map(|form| (form, json));
     let parts = items(&schema["prefixItems"]).chain(std::iter::repeat(&schema["items"]));
-    for (schema, json) in forms.chain(parts.zip(items(json))) {
+    let named = entries(json).map(|(_, json)| (&schema["additionalProperties"], json));
+    for (schema, json) in forms.chain(parts.zip(items(json))).chain(named) {
         add_used(root, place, schema, json, names);
     }
 }

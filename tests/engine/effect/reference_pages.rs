@@ -30,6 +30,9 @@ impl Reference {
             let link = || format!("[{name}](#{})", name.to_lowercase());
             return definition["title"].as_str().map_or_else(link, Into::into);
         }
+        if setting["additionalProperties"].is_object() {
+            return format!("{} by name", self.form_of(&setting["additionalProperties"]));
+        }
         match (self.form_of(&setting["items"]), setting["maxItems"].as_u64()) {
             (item, Some(3)) if item == "number" => "vector".into(),
             (item, Some(count)) => format!("{count} × {item}"),

@@ -63,16 +63,27 @@ fn check(device: &Device, effect: &Effect, seed: u64) -> Result<u64, String> {
 
 #[test]
 fn random_effects_survive_saving() {
-    for effect in seeds(0..300).map(|seed| Dice::new(seed).effect()) {
+    for effect in seeds(0..300)
+        .flat_map(|seed| [Dice::effect, Dice::driven_effect].map(|make| make(&mut Dice::new(seed))))
+    {
         assert_eq!(Effect::from_json(&effect.to_json()).unwrap(), effect);
     }
 }
 
 #[test]
 fn random_effects_pass_parity_under_random_commands() {
+    check_each(Dice::effect);
+}
+
+#[test]
+fn random_effects_with_expressions_do_too() {
+    check_each(Dice::driven_effect);
+}
+
+fn check_each(make: fn(&mut Dice) -> Effect) {
     let device = device();
     let results: Vec<_> =
-        seeds(SEEDS).map(|seed| check(&device, &Dice::new(seed).effect(), seed)).collect();
+        seeds(SEEDS).map(|seed| check(&device, &make(&mut Dice::new(seed)), seed)).collect();
     let failures: Vec<_> = results.iter().filter_map(|result| result.clone().err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(results.iter().flatten().sum::<u64>() > 50 * results.len() as u64);

@@ -5,6 +5,7 @@ pub mod host;
 pub mod pictures;
 pub mod random;
 pub mod random_effects;
+pub mod random_expressions;
 pub mod random_functions;
 pub mod ray_cast;
 pub mod script;

@@ -219,6 +219,17 @@ impl Dice {
 
     pub fn effect(&mut self) -> Effect {
         let json = self.effect_json();
+        self.effect_of(&json)
+    }
+
+    /// An effect with parameters, attributes and expressions.
+    pub fn driven_effect(&mut self) -> Effect {
+        let mut json = self.effect_json();
+        self.drive(&mut json);
+        self.effect_of(&json)
+    }
+
+    fn effect_of(&mut self, json: &Json) -> Effect {
         let mut effect = Effect::from_json(&json.to_string())
             .unwrap_or_else(|error| panic!("{error} in {json}"));
         if self.chance(0.25) {

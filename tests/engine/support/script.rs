@@ -103,6 +103,10 @@ impl<'a> Script<'a> {
     fn command_instance(&mut self, scene: &mut Scene) -> Result<(), Error> {
         let id = self.dice.pick(&self.instances[self.instances.len().saturating_sub(4)..]);
         let factor = self.dice.pick(&[0.0, 0.3, 1.0, 3.0]);
+        if scene.parameter(id, "heat").is_ok() && self.dice.chance(0.3) {
+            scene.set_parameter(id, "heat", factor)?;
+            return scene.set_parameter(id, "goal", self.vector(3.0).to_array());
+        }
         match self.dice.below(16) {
             0 => scene.release(id),
             1 => scene.remove(id),

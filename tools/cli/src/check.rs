@@ -150,6 +150,13 @@ impl Check {
             .camera
             .given()
             .chain(always)
+            .chain(
+                self.source
+                    .parameters
+                    .given
+                    .iter()
+                    .map(|(name, value)| ("set", format!("{name}={value}"))),
+            )
             .chain(self.time.map(|time| ("time", time.to_string())));
         let flags = flags.map(|(name, value)| (name.into(), value)).collect();
         Some(Subject { effect, seed: self.seed, flags, picture: self.golden_file(name)? })

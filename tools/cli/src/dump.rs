@@ -1,5 +1,7 @@
 //! `motes dump`.
 
+use std::collections::BTreeMap;
+
 use clap::Args;
 use motes::headless::Particle;
 use serde::Serialize;
@@ -26,6 +28,15 @@ struct Row<'a> {
     color: [f32; 4],
     #[serde(skip_serializing_if = "is_unturned")]
     orientation: [f32; 4],
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    attributes: BTreeMap<&'a str, Attribute>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Attribute {
+    Number(f32),
+    List(Vec<f32>),
 }
 
 fn is_unturned(orientation: &[f32; 4]) -> bool {
@@ -55,7 +66,16 @@ impl<'a> Row<'a> {
         let Particle {
             ref id, position, velocity, age, lifetime, size, color, orientation, ..
         } = *particle;
+        let attribute = |numbers: &[f64]| match *numbers {
+            [number] => Attribute::Number(number as f32),
+            _ => Attribute::List(numbers.iter().map(|&it| it as f32).collect()),
+        };
         Self {
+            attributes: particle
+                .attributes
+                .iter()
+                .map(|(name, it)| (&name[..], attribute(it.numbers())))
+                .collect(),
             id: id.to_string(),
             emitter: &id.emitter,
             position,

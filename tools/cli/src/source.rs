@@ -7,6 +7,7 @@ use motes::effect::Quality;
 use motes::{Effect, EffectId, Options, Scene};
 
 use crate::inputs::Inputs;
+use crate::parameters::Parameters;
 use crate::{Result, output, presets};
 
 #[derive(Args)]
@@ -17,6 +18,8 @@ pub struct Source {
     /// Leave the GPU's arithmetic to its driver, so that results differ from one adapter to the next
     #[arg(long)]
     fast_math: bool,
+    #[command(flatten)]
+    pub parameters: Parameters,
 }
 
 impl Source {
@@ -37,12 +40,14 @@ impl Source {
                 inputs.add(&file, format!("an input of the effect {}", name.display()));
             }
         }
-        Ok(effect.at_quality(self.quality)?)
+        let mut effect = effect.at_quality(self.quality)?;
+        self.parameters.set_in(&mut effect)?;
+        Ok(effect.with_estimates())
     }
 }
 
 /// A file comes before a preset of the same name.
-fn open(name: &Path) -> Result<Effect> {
+pub fn open(name: &Path) -> Result<Effect> {
     if name.exists() && !name.is_dir() {
         return Ok(Effect::open(name)?);
     }

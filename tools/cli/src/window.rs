@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use motes::effect::Quality;
+use motes::effect::{Datum, Quality};
 use motes_editor::{Launch, Mode};
 
-use crate::Result;
+use crate::parameters::Parameters;
+use crate::{Result, source};
 
 #[derive(Args)]
 pub struct View {
     /// An effect file, or a preset's name
     effect: PathBuf,
+    #[command(flatten)]
+    parameters: Parameters,
     #[command(flatten)]
     start: Start,
 }
@@ -36,18 +39,30 @@ struct Start {
 
 impl View {
     pub fn run(self) -> Result {
-        self.start.open(Mode::View, Some(self.effect))
+        let parameters = match self.parameters.given.is_empty() {
+            true => Vec::new(),
+            false => self
+                .parameters
+                .values(&source::open(&self.effect)?.at_quality(self.start.quality)?)?,
+        };
+        self.start.open(Mode::View, Some(self.effect), parameters)
     }
 }
 
 impl Edit {
     pub fn run(self) -> Result {
-        self.start.open(Mode::Edit, self.effect)
+        self.start.open(Mode::Edit, self.effect, Vec::new())
     }
 }
 
 impl Start {
-    fn open(self, mode: Mode, effect: Option<PathBuf>) -> Result {
-        Ok(motes_editor::run(&Launch { mode, effect, quality: self.quality, seed: self.seed })?)
+    fn open(self, mode: Mode, effect: Option<PathBuf>, parameters: Vec<(String, Datum)>) -> Result {
+        Ok(motes_editor::run(&Launch {
+            mode,
+            effect,
+            quality: self.quality,
+            seed: self.seed,
+            parameters,
+        })?)
     }
 }

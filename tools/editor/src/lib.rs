@@ -21,7 +21,7 @@ mod window;
 use std::path::{Path, PathBuf};
 
 use motes::Effect;
-use motes::effect::{EffectError, Quality};
+use motes::effect::{Datum, EffectError, Quality};
 
 /// Whether the effect can be changed in the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,7 @@ pub struct Launch {
     pub effect: Option<PathBuf>,
     pub quality: Quality,
     pub seed: u64,
+    pub parameters: Vec<(String, Datum)>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,9 @@
 //! One instance of the effect, and the clock that the timeline shows.
 
-use motes::{CompiledEffect, EffectId, Error, InstanceId, Scene, Spawn};
+use std::collections::BTreeMap;
+
+use motes::effect::{Datum, Parameter};
+use motes::{CompiledEffect, Effect, EffectId, Error, InstanceId, Scene, Spawn};
 
 pub const STEPS_A_SECOND: f64 = 60.0;
 /// Between the end of a one-shot and its replay.
@@ -11,6 +14,8 @@ pub struct Player {
     is_paused: bool,
     pub speed: f64,
     seed: u64,
+    /// The parameters that the user has set. The others follow their defaults.
+    given: BTreeMap<String, Datum>,
     time: f64,
     rested: f64,
     /// Whether a seek waits for the one before it, so that dragging shows some of the times it passes.
@@ -22,8 +27,9 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, given: &[(String, Datum)]) -> Self {
         Self {
+            given: given.iter().cloned().collect(),
             loaded: None,
             is_paused: false,
             speed: 1.0,
@@ -54,7 +60,12 @@ impl Player {
     }
 
     /// After an error, the last good effect plays on.
-    pub fn show(&mut self, scene: &mut Scene, effect: &CompiledEffect) -> Result<(), Error> {
+    pub fn show(
+        &mut self,
+        scene: &mut Scene,
+        settings: &Effect,
+        effect: &CompiledEffect,
+    ) -> Result<(), Error> {
         match self.loaded {
             Some((id, _)) => {
                 scene.replace_with(id, effect)?;
@@ -65,6 +76,35 @@ impl Player {
                 spawn.seed = Some(self.seed);
                 self.loaded = Some((id, scene.spawn(id, spawn)?));
             }
+        }
+        self.apply_parameters(scene, settings)
+    }
+
+    pub fn parameter(&self, name: &str, parameter: &Parameter) -> Datum {
+        self.given
+            .get(name)
+            .and_then(|&value| parameter.held(value))
+            .unwrap_or(parameter.default_value())
+    }
+
+    /// Without a `value`, the parameter follows its default again.
+    pub fn set_parameter(
+        &mut self,
+        scene: &mut Scene,
+        effect: &Effect,
+        name: String,
+        value: Option<Datum>,
+    ) -> Result<(), Error> {
+        self.given.remove(&name);
+        self.given.extend(Some(name).zip(value));
+        self.has_leftovers = true;
+        self.apply_parameters(scene, effect)
+    }
+
+    fn apply_parameters(&mut self, scene: &mut Scene, effect: &Effect) -> Result<(), Error> {
+        let Some((_, instance)) = self.loaded else { return Ok(()) };
+        for (name, parameter) in &effect.parameters {
+            scene.set_parameter(instance, &name[..], self.parameter(name, parameter))?;
         }
         self.revision += 1;
         self.pause(scene, self.is_paused)

@@ -1,7 +1,7 @@
 //! Which moment of an effect to show.
 
 use motes::Effect;
-use motes::effect::{Emitter, Trigger};
+use motes::effect::{Emission, Emitter, Trigger};
 
 /// The moment that the preview settings name, or else that of full flow.
 pub fn default_time(effect: &Effect) -> f64 {
@@ -30,7 +30,7 @@ pub fn time_of_first_lives(effect: &Effect) -> f64 {
     let emitters = effect.emitters.iter().filter(|emitter| emitter.enabled);
     let ends = emitters.map(|emitter| {
         let cycle = emitter.emission.duration.map_or(0.0, |span| span.0[1]);
-        let once = first_birth(effect, emitter) + cycle + 2.0 * emitter.lifetime.range[1];
+        let once = first_birth(effect, emitter) + cycle + 2.0 * emitter.lifetime.usual_range()[1];
         Some(last_death(effect, emitter)).filter(|end| end.is_finite()).unwrap_or(once)
     });
     ends.fold(0.0, f64::max) / effect.speed
@@ -39,18 +39,23 @@ pub fn time_of_first_lives(effect: &Effect) -> f64 {
 fn last_death(effect: &Effect, emitter: &Emitter) -> f64 {
     let emission = &emitter.emission;
     let schedule = emission.delay.0[1] + emission.duration.map_or(0.0, |span| span.0[1]);
-    let is_endless = emission.period.is_some() || emission.duration.or(emission.count).is_none();
+    let is_endless =
+        emission.period.is_some() || !(emission.duration.is_some() || has_count(emission));
     let last_birth = match emission.on.zip(parent_of(effect, emitter)) {
         Some((_, parent)) if !parent.enabled => return 0.0,
         Some((Trigger::Life, parent)) => last_death(effect, parent),
         Some((Trigger::Birth, parent)) => {
-            last_death(effect, parent) - parent.lifetime.range[1] + schedule
+            last_death(effect, parent) - parent.lifetime.usual_range()[1] + schedule
         }
         Some((_, parent)) => last_death(effect, parent) + schedule,
         None if is_endless => f64::INFINITY,
         None => schedule,
     };
-    last_birth + emitter.lifetime.range[1]
+    last_birth + emitter.lifetime.usual_range()[1]
+}
+
+fn has_count(emission: &Emission) -> bool {
+    emission.count.is_some() || emission.count_expression.is_some()
 }
 
 fn parent_of<'a>(effect: &'a Effect, emitter: &Emitter) -> Option<&'a Emitter> {
@@ -59,8 +64,8 @@ fn parent_of<'a>(effect: &'a Effect, emitter: &Emitter) -> Option<&'a Emitter> {
 
 /// From an emitter's first birth.
 fn flow_time(emitter: &Emitter) -> f64 {
-    let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.range);
-    let duration = emission.duration.map(|span| span.0[1]).or(emission.count.map(|_| 0.0));
+    let (emission, [shortest, longest]) = (&emitter.emission, emitter.lifetime.usual_range());
+    let duration = emission.duration.map(|span| span.0[1]).or(has_count(emission).then_some(0.0));
     duration.map_or(longest, |duration| duration.max(shortest / 3.0).min(longest))
 }
 
@@ -73,7 +78,7 @@ fn first_birth(effect: &Effect, emitter: &Emitter) -> f64 {
             Trigger::Collision => 0.5,
             _ => 0.0,
         };
-        first_birth(effect, parent) + share * parent.lifetime.range[1]
+        first_birth(effect, parent) + share * parent.lifetime.usual_range()[1]
     });
     event + emission.delay.0[1]
 }

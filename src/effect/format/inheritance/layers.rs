@@ -50,6 +50,22 @@ impl EffectLayers {
         effect_layers
     }
 
+    /// An emitter from another effect brings the names that its expressions may use. The effect's own
+    /// settings are laid over those.
+    pub fn import_names<'a>(&mut self, parents: impl Iterator<Item = &'a Parent>) {
+        let mut names = empty();
+        for parent in parents {
+            let Source::Emitter(other, _) = &parent.source else { continue };
+            let lists =
+                ["parameters", "curves", "gradients"].map(|key| (key, other.settings.get(key)));
+            merge(
+                &mut names,
+                &lists.into_iter().filter_map(|(key, list)| Some((key, list?.clone()))).collect(),
+            );
+        }
+        self.settings = merged(names, &self.settings);
+    }
+
     pub fn position_of(&self, name: &str) -> Option<usize> {
         self.emitters.iter().position(|emitter| emitter.name == name)
     }

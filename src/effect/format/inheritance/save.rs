@@ -14,7 +14,8 @@ use crate::effect::setting::Setting;
 use crate::effect::{Effect, Emitter};
 
 pub(in crate::effect) fn to_value(effect: &Effect) -> Json {
-    let effect_layers = EffectLayers::inherited(&effect.extends, &effect.defaults);
+    let mut effect_layers = EffectLayers::inherited(&effect.extends, &effect.defaults);
+    effect_layers.import_names(effect.emitters.iter().map(|emitter| &emitter.extends));
     let has_parent = effect.extends.effect().is_some();
     let mut file = Map::new();
     file.insert("version".into(), VERSION.into());

@@ -20,7 +20,7 @@ impl Job<'_> {
         let particle = self.load_particle(pool, self.emitter, slot);
         let age = particle.leg(self.emitter).start;
         (age < particle.lifespan(self.emitter) && self.collides(&particle)).then(|| {
-            let moment = particle.moment_at(self.emitter, age);
+            let moment = particle.moment_in(&self.steps.data, self.emitter, age);
             let radius = self.radius_of(&particle, moment, self.params.collision.self_size_share);
             Body { position: particle.position, velocity: particle.velocity, radius }
         })

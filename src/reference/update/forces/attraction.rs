@@ -22,7 +22,12 @@ pub struct Arrival {
 impl Job<'_> {
     fn goal_of(&self, force: &AttractForce, position: Vec3) -> Vec3 {
         let to_world = self.effect_space().to_world;
-        let point = transform_point(&to_world, force.point);
+        let results = Moment {
+            inputs: self.steps.data.inputs(self.emitter.inputs),
+            slots: self.slots,
+            ..Moment::default()
+        };
+        let point = transform_point(&to_world, results.given_vector(force.point, force.point_slot));
         match force.goal {
             GOAL_EMITTER => self.job.home,
             GOAL_TARGET => self.job.target_point,

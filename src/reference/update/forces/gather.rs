@@ -72,7 +72,7 @@ impl Job<'_> {
         if self.has(Features::CUSTOM_FORCE) {
             let (row, state) = (self.emitter.row, (position, particle.velocity));
             let given = self.custom_particle(row, &space.to_effect, state, job.time, moment);
-            flow.acceleration += self.user_force(row, given);
+            flow.acceleration += self.user_force(row, given, moment);
         }
         let has_flow = self.has(ForceKinds::TURBULENCE | ForceKinds::FIELD);
         if has_flow || self.has(Features::CUSTOM_FORCE) {

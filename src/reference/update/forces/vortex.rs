@@ -9,7 +9,8 @@ use crate::shared::*;
 impl Job<'_> {
     pub fn vortex_force(&self, force: &VortexForce, stride: Stride, moment: Moment) -> Vec3 {
         let space = self.effect_space();
-        let away = stride.map(|at| transform_point(&space.to_effect, at) - force.centre);
+        let centre = moment.given_vector(force.centre, force.centre_slot);
+        let away = stride.map(|at| transform_point(&space.to_effect, at) - centre);
         let across = away.map(|away| away - force.axis * dot(away, force.axis));
         let [strength, pull, lift] =
             [force.strength, force.pull, force.lift].map(|it| self.tables.evaluate(it, moment));

@@ -11,7 +11,11 @@ impl Job<'_> {
         for source in sources.filter(|source| source.owner != self.job.owner) {
             let params = &self.tables.emitter_params[source.row as usize];
             let passing = stride.map(|at| transform_point(&source.space.to_effect, at));
-            let moment = Moment { phase: source.phase, ..moment };
+            let moment = Moment {
+                phase: source.phase,
+                inputs: self.steps.data.inputs(source.inputs),
+                ..moment
+            };
             for zone in &params.zones[..params.zone_count as usize] {
                 let force = if zone.kind == ZONE_FIELD {
                     self.tables.field_force(&self.tables.read(zone.field), passing.middle, moment)

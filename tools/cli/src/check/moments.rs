@@ -49,7 +49,8 @@ pub fn choose(
 fn times_to_try(effect: &Effect, given: Option<f64>) -> Vec<f64> {
     let end =
         given.unwrap_or_else(|| motes_preview::time_of_first_lives(effect).clamp(0.05, LONGEST));
-    let lifetimes = effect.emitters.iter().map(|emitter| emitter.lifetime.range[1] / effect.speed);
+    let lifetimes =
+        effect.emitters.iter().map(|emitter| emitter.lifetime.usual_range()[1] / effect.speed);
     let count = (4.0 * end / lifetimes.fold(f64::INFINITY, f64::min)).clamp(24.0, 2400.0).ceil();
     let time = |index: u32| (end * f64::from(index) / count * 1e3).floor() / 1e3;
     (1..count as u32).map(time).chain([end]).collect()

@@ -57,7 +57,7 @@ impl Order {
                 return Ok(None);
             }
             let effect = self.soloed(whole.at_quality(self.quality)?);
-            loader.compile(&effect).map(|compiled| Some((effect, compiled)))
+            loader.compile(&effect).map(|compiled| Some((effect.with_estimates(), compiled)))
         });
         Loaded { effect: sifted.result.flatten(), faults: sifted.faults, files }
     }

@@ -10,6 +10,7 @@ mod dropped;
 mod loading;
 mod offer;
 mod panels;
+mod parameters;
 mod showing;
 mod text;
 
@@ -82,7 +83,7 @@ impl App {
             mode: launch.mode,
             document: first_document(launch)?,
             keeper: Keeper::new(store),
-            player: Player::new(launch.seed),
+            player: Player::new(launch.seed, &launch.parameters),
             showing: Showing::default(),
             quality: launch.quality,
             load_patience: LOAD_PATIENCE,

@@ -137,6 +137,7 @@ impl App {
 
     pub(super) fn centre(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let corner = ui.max_rect().left_top();
+        self.parameter_sliders(ui, ui.max_rect(), scene);
         let result = self.viewport.show(ui).map_or(Ok(()), |carry| {
             self.player.carry(scene, if let Carry::To(place) = carry { Some(place) } else { None })
         });
@@ -146,7 +147,8 @@ impl App {
             self.tree.selected().first().and_then(|&index| self.effect().emitters.get(index));
         let has_handle = self.mode == Mode::Edit && self.viewport.gizmos.shapes;
         let placed = emitter
-            .filter(|it| has_handle && it.frame == Frame::Effect && it.emission.on.is_none());
+            .filter(|it| has_handle && it.frame == Frame::Effect && it.emission.on.is_none())
+            .filter(|it| it.position_expression.is_none());
         if let Some(moved) = placed.and_then(|emitter| self.viewport.handle(ui, emitter.position)) {
             self.edit_selection(|emitter| {
                 emitter["position"] = moved.map(number).into_iter().collect()

@@ -151,7 +151,7 @@ impl App {
             if effect.reads_camera() {
                 motes_preview::set_camera(scene, &self.viewport.view(), &effect.preview)?;
             }
-            self.player.show(scene, compiled)?;
+            self.player.show(scene, &effect, compiled)?;
             self.note_warnings(scene);
         }
         self.player.revision += 1;

@@ -50,9 +50,10 @@ impl<'a> Change<'a> {
     fn at_key(&self, key: &str) -> Self {
         let [old, new, needed_before, needed] =
             [self.old, self.new, self.needed_before, self.needed].map(|it| it?.get(key));
-        let form = self.group.and_then(|group| group.setting(key)).map(|it| &it.form);
+        let item = if let Some(Form::Named(item)) = self.form { Some(&**item) } else { None };
+        let form = item.or(self.group.and_then(|group| group.setting(key)).map(|it| &it.form));
         // What has no form has no defaults, so all of it is needed.
-        let is_plain = self.group.is_none();
+        let is_plain = self.group.is_none() && item.is_none();
         let (needed_before, needed) = if is_plain { (old, new) } else { (needed_before, needed) };
         Self { old, new, needed_before, needed, ..*self }.with_form(form)
     }

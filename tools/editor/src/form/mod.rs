@@ -19,11 +19,14 @@ pub enum Form {
     },
     Number(Limits),
     Color,
+    Expression,
     Words(Vec<Word>),
     Curve(Limits),
     Ramp,
     Tuple(Box<Form>, usize),
     List(Box<Form>),
+    /// Items by names that the author chooses.
+    Named(Box<Form>),
     Group(Group),
     /// Groups that are told apart by their `type`.
     Kinds(Vec<Group>),
@@ -49,6 +52,8 @@ pub struct Word {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub tag: Option<String>,
+    /// Whether this is the kind of what has no `type`.
+    pub is_implied: bool,
     pub help: String,
     pub settings: Vec<Setting>,
 }
@@ -85,6 +90,31 @@ pub fn merge(base: &mut Json, overlay: &Json) {
         Some(changes) => changes.iter().for_each(|(key, change)| merge(&mut base[key], change)),
         None => base.clone_from(overlay),
     }
+}
+
+fn is_expression(json: &Json) -> bool {
+    json.as_str().is_some_and(|text| text.trim_start().starts_with('='))
+}
+
+/// WGSL that gives what a plain setting does.
+fn in_wgsl(json: &Json) -> String {
+    let list = |items: &[Json]| items.iter().map(in_wgsl).collect::<Vec<_>>().join(", ");
+    match json {
+        Json::Number(number) => number.to_string(),
+        Json::String(text) if is_expression(json) => text.trim_start()[1..].trim().into(),
+        Json::String(text) => {
+            text.parse().map_or("vec3f(0, 1, 0)".into(), |motes::effect::Color(linear)| {
+                in_wgsl(&linear.map(|it| number((it * 1e3).round() / 1e3)).into_iter().collect())
+            })
+        }
+        Json::Array(items) if items.len() == 2 => format!("mix({}, random(0))", list(items)),
+        Json::Array(items) => format!("vec{}f({})", items.len(), list(items)),
+        _ => json.get("value").map_or("1".into(), in_wgsl),
+    }
+}
+
+fn for_each_entry(json: &Json, change: impl Fn(&Json) -> Json) -> Json {
+    json.as_object().into_iter().flatten().map(|(name, it)| (name, change(it))).collect()
 }
 
 impl Group {
@@ -130,13 +160,15 @@ impl Form {
         let items = json.as_array().map(Vec::as_slice);
         match self {
             Self::Flag => json.is_boolean(),
+            Self::Expression => is_expression(json),
+            Self::Color | Self::Words(_) if is_expression(json) => false,
             Self::Text { .. } | Self::File { .. } | Self::Words(_) => json.is_string(),
             Self::Number(_) => json.is_number(),
             Self::Color => json.is_string() || matches!(items, Some([_, _, _] | [_, _, _, _])),
             Self::Curve(_) | Self::Ramp | Self::List(_) => json.is_array(),
             Self::Tuple(item, count) => items
                 .is_some_and(|items| items.len() == *count && items.iter().all(|x| item.fits(x))),
-            Self::Group(_) | Self::Kinds(_) | Self::Overrides => json.is_object(),
+            Self::Group(_) | Self::Kinds(_) | Self::Named(_) | Self::Overrides => json.is_object(),
             Self::Either(forms) => forms.iter().any(|form| form.fits(json)),
         }
     }
@@ -155,7 +187,7 @@ impl Form {
             Self::Group(group) => Some(group),
             Self::Kinds(kinds) => {
                 let tag = json["type"].as_str().map(str::to_lowercase);
-                kinds.iter().find(|it| it.tag == tag)
+                kinds.iter().find(|it| it.tag == tag || (tag.is_none() && it.is_implied))
             }
             _ => None,
         }
@@ -164,6 +196,7 @@ impl Form {
     pub fn filled(&self, json: &Json) -> Json {
         match (self.group_of(json), self.of(json), json) {
             (Some(group), ..) => group.filled(json),
+            (_, Self::Named(item), Json::Object(_)) => for_each_entry(json, |it| item.filled(it)),
             (_, Self::Tuple(item, _) | Self::List(item), Json::Array(items)) => {
                 items.iter().map(|json| item.filled(json)).collect()
             }
@@ -172,6 +205,9 @@ impl Form {
     }
 
     pub fn thinned(&self, json: &Json) -> Json {
+        if let (Self::Named(item), Json::Object(_)) = (self, json) {
+            return for_each_entry(json, |it| item.thinned(it));
+        }
         match (self.group_of(json), self.item_of(json), json) {
             (Some(group), ..) => group.thinned(json),
             (_, Some(item), Json::Array(items)) => {
@@ -187,6 +223,15 @@ impl Form {
 
     /// What must be [merged](merge) over `old` to give `new`.
     pub fn difference(&self, old: &Json, new: &Json) -> Json {
+        if let (Self::Named(item), Json::Object(old), Json::Object(new)) = (self, old, new) {
+            let gone =
+                old.keys().filter(|name| !new.contains_key(*name)).map(|name| (name, Json::Null));
+            let changed = new.iter().filter(|(name, it)| old.get(*name) != Some(it));
+            return changed
+                .map(|(name, it)| (name, item.difference(old.get(name).unwrap_or(&Json::Null), it)))
+                .chain(gone)
+                .collect();
+        }
         let is_alike = old.is_object() && old.get("type") == new.get("type");
         let Some(group) = self.group_of(new).filter(|_| is_alike) else { return self.thinned(new) };
         let entry = |(key, new): (&String, &Json)| match (old.get(key), group.setting(key)) {
@@ -233,6 +278,7 @@ impl Form {
             Self::File { .. } => "".into(),
             Self::Number(Limits { min, max, .. }) => number(1f64.clamp(*min, *max)),
             Self::Color => "#ffffff".into(),
+            Self::Expression => "= 1".into(),
             Self::Words(words) => words[0].word.as_str().into(),
             Self::Curve(_) | Self::Ramp | Self::List(_) => json!([]),
             Self::Tuple(item, 3) if matches!(**item, Self::Number(_)) => json!([0, 1, 0]),
@@ -240,7 +286,7 @@ impl Form {
             Self::Group(group) => group.filled(&Json::Null),
             Self::Kinds(kinds) => kinds[0].filled(&Json::Null),
             Self::Either(forms) => forms[0].initial(),
-            Self::Overrides => json!({}),
+            Self::Named(_) | Self::Overrides => json!({}),
         }
     }
 
@@ -249,6 +295,8 @@ impl Form {
         let plain = old.get("value").unwrap_or(old);
         match self {
             _ if self.fits(old) => old.clone(),
+            Self::Expression => format!("= {}", in_wgsl(old)).into(),
+            Self::Tuple(..) if is_expression(old) => self.initial(),
             Self::Group(group) => match group.setting("value") {
                 Some(value) => group.filled(&json!({ "value": value.form.adopt(plain) })),
                 None => group.adopt(&json!({ "preset": old })),
@@ -265,6 +313,7 @@ impl Form {
             Self::Tuple(_, 2) => "Range",
             Self::Tuple(..) => "Each axis",
             Self::Words(_) => "By name",
+            Self::Expression => "Expression",
             Self::Group(group) if group.setting("value").is_some() => "With curves",
             Self::Group(_) => "One by one",
             _ => "Constant",

@@ -42,6 +42,9 @@ impl Schema {
         if json["title"] == "colour" {
             return Form::Color;
         }
+        if json["title"] == "expression" {
+            return Form::Expression;
+        }
         if let Some(ways) = json["anyOf"].as_array() {
             return either(ways.iter().map(|way| self.form(way)));
         }
@@ -64,6 +67,9 @@ impl Schema {
             (Some("string"), _) => Form::Text { example: text(&json["examples"][0]) },
             (Some("number" | "integer"), _) => Form::Number(limits(json)),
             (Some("array"), _) => self.list(json),
+            (Some("object"), _) if json["additionalProperties"].is_object() => {
+                Form::Named(self.form(&json["additionalProperties"]).into())
+            }
             (Some("object"), _) => Form::Group(self.group(json)),
             _ => Form::Overrides,
         }
@@ -96,6 +102,7 @@ impl Schema {
         let properties = json["properties"].as_object().into_iter().flatten();
         Group {
             tag: json["properties"]["type"]["const"].as_str().map(Into::into),
+            is_implied: json["required"].get(0).is_none(),
             help: text(&json["description"]),
             settings: properties.filter(|(key, _)| *key != "type").map(setting).collect(),
         }

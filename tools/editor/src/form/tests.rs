@@ -23,7 +23,7 @@ fn visit(form: &Form, check: &mut impl FnMut(&Setting)) {
             kinds.iter().for_each(|kind| visit(&Form::Group(kind.clone()), check))
         }
         Form::Either(ways) => ways.iter().for_each(|way| visit(way, check)),
-        Form::Tuple(item, _) | Form::List(item) => visit(item, check),
+        Form::Tuple(item, _) | Form::List(item) | Form::Named(item) => visit(item, check),
         _ => {}
     }
 }
@@ -53,6 +53,8 @@ fn a_setting_keeps_its_number_when_it_is_written_another_way() {
     assert_eq!((&curved["value"], &curved["over_life"]), (&json!([2, 3]), &json!([])));
     assert_eq!(way(size, "Range").adopt(&curved), json!([2, 3]));
     assert_eq!(way(size, "Constant").adopt(&curved), json!(2));
+    assert_eq!(way(size, "Expression").adopt(&curved), "= mix(2, 3, random(0))");
+    assert_eq!(way(size, "With curves").adopt(&json!("= heat"))["value"], "= heat");
 
     let color = form_of("color");
     assert_eq!(way(color, "Range").adopt(&json!([2, 1, 0])), json!([[2, 1, 0], [2, 1, 0]]));

@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, Id, Ui};
 use serde_json::{Value as Json, json};
 
 use super::row::Row;
-use super::{Inspector, WantedFile, color, fields, stray, thumbnail};
+use super::{Inspector, WantedFile, color, fields, named, stray, thumbnail};
 use crate::form::{Form, Group, Word};
 
 impl Inspector<'_> {
@@ -31,6 +31,8 @@ impl Inspector<'_> {
             }
             Form::Number(limits) => fields::json_number(ui, name, json, limits, row.unit, true),
             Form::Color => color::json_color(ui, name, json, true),
+            Form::Expression => fields::expression(ui, name, json),
+            Form::Named(item) => named::add(ui, name, item, json),
             Form::Words(words) => choose(ui, name, json, words),
             Form::Text { .. } if row.pointer == "/emission/of" => {
                 let word = |name: &String| Word { word: name.clone(), help: "Its parent.".into() };

@@ -85,6 +85,16 @@ pub fn line(ui: &mut Ui, name: &str, json: &mut Json, width: f32) {
     }
 }
 
+/// The `=` may be left out.
+pub fn expression(ui: &mut Ui, name: &str, json: &mut Json) {
+    let width = (ui.available_width() - 56.0).max(100.0);
+    if let Some(new) = typed(ui, name, text(json), |it| {
+        TextEdit::singleline(it).code_editor().desired_width(width)
+    }) {
+        *json = motes::effect::Expression::from(new).text().into();
+    }
+}
+
 fn multiline(text: &mut String) -> TextEdit<'_> {
     TextEdit::multiline(text).code_editor().desired_rows(2).desired_width(f32::INFINITY)
 }

@@ -5,6 +5,7 @@ mod controls;
 mod curve;
 mod fields;
 mod keys;
+mod named;
 mod ramp;
 mod row;
 mod sections;
@@ -15,7 +16,8 @@ use egui::{Button, RichText, Ui};
 use motes::effect::Assets;
 use serde_json::Value as Json;
 
-pub use self::fields::typed;
+pub use self::color::edit as edit_color;
+pub use self::fields::{drag, typed};
 pub use self::keys::drop_pick;
 use self::row::Row;
 use crate::fault::Fault;
@@ -92,8 +94,8 @@ impl Inspector<'_> {
 
     fn row(&mut self, ui: &mut Ui, row: &Row, json: &mut Json, buttons: impl FnOnce(&mut Ui)) {
         let is_open = ui.push_id(&row.pointer, |ui| self.header(ui, row, json, buttons)).inner;
-        let shows_rows =
-            is_open && (row.form.group_of(json).is_some() || row.form.item_of(json).is_some());
+        let has_items = row.form.item_of(json).is_some() || matches!(row.form, Form::Named(_));
+        let shows_rows = is_open && (row.form.group_of(json).is_some() || has_items);
         self.causes(ui, Some(row), &row.pointer, !shows_rows);
         if is_open {
             self.parts(ui, row, json);
@@ -114,6 +116,7 @@ impl Inspector<'_> {
                 controls::follow_link(ui, row, &before, items);
             }
             (Form::List(item), Json::Array(items)) => self.items(ui, row, item, items),
+            (Form::Named(item), Json::Object(entries)) => self.entries(ui, row, item, entries),
             (Form::Curve(limits), json) => {
                 row.wide(ui, |ui| keys::edit(ui, &row.name(), json, curve::Plot::new(*limits)))
             }

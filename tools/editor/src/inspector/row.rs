@@ -54,8 +54,18 @@ impl<'a> Row<'a> {
         self.part(index, &format!("#{}", index + 1), help, form)
     }
 
-    fn part(&self, index: usize, label: &str, help: &'a str, form: &'a Form) -> Self {
-        let pointer = format!("{}/{index}", self.pointer);
+    pub fn entry(&self, name: &str, form: &'a Form, json: &Json) -> Self {
+        self.part(name, name, form.group_of(json).map_or(self.help, |kind| &kind.help), form)
+    }
+
+    fn part(
+        &self,
+        key: impl std::fmt::Display,
+        label: &str,
+        help: &'a str,
+        form: &'a Form,
+    ) -> Self {
+        let pointer = crate::document::pointer::child(&self.pointer, key);
         Self {
             pointer,
             form,
@@ -96,6 +106,7 @@ impl<'a> Row<'a> {
             (Some(group), _) => !group.settings.is_empty(),
             (_, Form::Tuple(item, _)) => !matches!(**item, Form::Number(_)),
             (_, Form::List(_) | Form::Curve(_) | Form::Ramp) => json.get(0).is_some(),
+            (_, Form::Named(_)) => json.as_object().is_some_and(|all| !all.is_empty()),
             (_, Form::Text { .. }) => self.is_passage(),
             (_, form) => *form == Form::Overrides,
         }

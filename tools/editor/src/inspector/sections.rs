@@ -3,7 +3,7 @@
 use crate::form::{Group, Setting};
 
 const SECTIONS: [(&str, &[&str]); 6] = [
-    ("Emitter", &["name", "enabled", "position", "rotation", "emission", "lifetime"]),
+    ("Emitter", &["name", "enabled", "position", "rotation", "emission", "lifetime", "attributes"]),
     ("Birth", &["shape", "shape_transform", "orientation", "offset", "launch", "inherit"]),
     ("Motion", &["forces", "spin", "colliders", "collision"]),
     (

@@ -71,7 +71,7 @@ impl Gizmos {
 }
 
 fn most(value: &Value) -> f32 {
-    value.range[1] as f32
+    value.usual_range()[1] as f32
 }
 
 fn birth(pen: &mut Pen, emitter: &Emitter, assets: &Assets, reach: f32) {
@@ -79,6 +79,7 @@ fn birth(pen: &mut Pen, emitter: &Emitter, assets: &Assets, reach: f32) {
     let (launch, moved) = (&emitter.launch, &emitter.shape_transform);
     if let (Direction::Vector(direction), Basis::Effect) = (&launch.direction, launch.axes)
         && launch.speed.range != [0.0; 2]
+        && launch.direction_expression.is_none()
     {
         let widest = launch.spread.angles[1].to_radians() as f32;
         let rim = 0.12 * reach * Vec2::from(widest.sin_cos());

@@ -41,11 +41,15 @@ fn read_effect(loader: &mut Loader, json: Json) -> Result<(Effect, EffectLayers)
 
     let mut effect_layers = EffectLayers::inherited(&extends, &defaults);
     merge(&mut effect_layers.settings, &own.into());
-    let effect: Effect = merge::read(&effect_layers.settings)?;
     if !lists_emitters && extends.name.is_none() {
+        // A misspelt `emitters` is the better message.
+        merge::read::<Effect>(&effect_layers.settings)?;
         return Err(EffectError::new(Problem::Missing, "`emitters` is missing"));
     }
     let places = listing.apply(loader, &mut effect_layers)?;
+    let parents: Vec<_> = effect_layers.emitters.iter().map(|it| it.extends.clone()).collect();
+    effect_layers.import_names(parents.iter());
+    let effect: Effect = merge::read(&effect_layers.settings)?;
     let effect = emitters::read(loader, &mut effect_layers)
         .map(|emitters| Effect { extends, defaults, emitters, ..effect })
         .and_then(|effect| effect.check_at_every_quality().map(|()| effect))

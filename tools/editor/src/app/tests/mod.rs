@@ -3,6 +3,7 @@
 mod editing;
 mod faults;
 mod files;
+mod parameters;
 mod playing;
 mod recovery;
 mod tree;
@@ -45,8 +46,10 @@ impl Rig {
     }
 
     fn opening(mode: Mode, effect: Option<PathBuf>, folder: impl Into<Rc<TempDir>>) -> Self {
-        let (folder, launch) =
-            (folder.into(), Launch { mode, effect, quality: Default::default(), seed: 0 });
+        let (folder, launch) = (
+            folder.into(),
+            Launch { mode, effect, quality: Default::default(), seed: 0, parameters: Vec::new() },
+        );
         let mut app = App::new(&launch, Some(folder.path().join(STORE))).unwrap();
         app.load_patience = std::time::Duration::MAX;
         let mut headless = Headless::on_cpu(&Options::default()).unwrap();

@@ -1,0 +1,44 @@
+use super::*;
+
+const DRIVEN: &str = r#"{
+  "parameters": { "heat": { "default": 1, "min": 0, "max": 4 } }, // For the game.
+  "emitters": [{ "emission": { "rate": 1 }, "lifetime": 60, "size": "= heat" }]
+}"#;
+
+#[test]
+fn a_slider_sets_the_instance_and_leaves_the_file() {
+    let mut rig = Rig::editing(DRIVEN);
+    rig.settle();
+    let track = rig.rect("Slide: Set heat");
+    rig.drag(track.center(), track.right_center());
+    assert_eq!(rig.particles()[0].size, 4.0);
+    assert!(!rig.app().document.has_unsaved_changes());
+    rig.enter("size", "heat / 2");
+    assert_eq!(rig.particles()[0].size, 2.0);
+    rig.click("Unset heat");
+    assert_eq!(rig.particles()[0].size, 0.5);
+}
+
+#[test]
+fn attributes_and_expressions_are_made_without_typing_json() {
+    let mut rig = Rig::editing(DRIVEN);
+    rig.click("Add to attributes");
+    rig.enter("Name of attributes.attribute1", "heft");
+    rig.enter("attributes.heft.initial", "3");
+    rig.click("Form of launch.speed");
+    rig.click("Expression");
+    rig.enter("launch.speed", "= haft");
+    assert!(rig.shows("unknown name `haft`"));
+    rig.enter("launch.speed", "= heft");
+    rig.click("Pause");
+    assert_eq!(rig.particles()[0].velocity, [0.0, 3.0, 0.0]);
+
+    rig.press(Modifiers::COMMAND, Key::S);
+    let saved = std::fs::read_to_string(rig.path("effect.json")).unwrap();
+    assert!(
+        saved.contains(r#""max": 4 } }, // For the game."#) && !saved.contains("comment"),
+        "{saved}"
+    );
+    let emitter = &json!(Effect::from_json(&saved).unwrap())["emitters"][0];
+    assert_eq!(emitter["attributes"], json!({ "heft": { "initial": 3 } }));
+}
