@@ -10,4 +10,5 @@ import package::view::ties::write_tie_keys;
 import package::view::indirect_args::{write_indirect_args, list_lights};
 import package::readback::stats::gather_stats;
 import package::readback::inspect::inspect;
+import package::readback::exports::{count_exports, sum_exports, write_exports};
 import package::view::light_grid::{measure_light_grids, allot_light_grids, cull_cell_lights};

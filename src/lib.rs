@@ -54,6 +54,12 @@ mod wgsl;
 struct EmbeddingManual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/host-data.md")]
+struct HostDataManual;
+#[cfg(doctest)]
+#[doc = include_str!("../docs/paths.md")]
+struct PathsManual;
+#[cfg(doctest)]
 #[doc = include_str!("../docs/levels.md")]
 struct LevelsManual;
 
@@ -91,9 +97,9 @@ pub use self::gpu::Gpu;
 pub use self::reference::Cpu;
 pub use self::scene::matrix::Matrix;
 pub use self::scene::{
-    Backend, Census, CompiledEffect, Controls, Event, EventKind, Loader, Losses, Options,
+    Backend, Birth, Census, CompiledEffect, Controls, Event, EventKind, Loader, Losses, Options,
     ParameterKey, ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId, Population, Scene,
-    Snapshot, Spawn, Status,
+    Snapshot, Spawn, Status, Up,
 };
 pub use self::shared::{EffectId, InstanceId};
 pub use self::view::backdrop::Backdrop;

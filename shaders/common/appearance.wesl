@@ -55,6 +55,9 @@ fn color_with(emitter: EmitterState, particle: ParticleState, moment: Moment, of
     if has_expressions(moment) {
         color *= factor_of(params.color_sampling, moment);
     }
+    if uses_appearance(emitter.features) {
+        color.a *= evaluate(params.alpha, moment);
+    }
     if uses_appearance(emitter.features) && has_palette {
         color *= pick_color(emitter.row, evaluate(params.pick, moment));
     }

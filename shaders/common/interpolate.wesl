@@ -1,17 +1,18 @@
 // Where a particle is and how it is rotated, at any age within the last step.
 
-import package::shared::particle::{STORES_HISTORY, ParticleState, Velocities, stores_velocities};
+import package::shared::particle::{STORES_HISTORY, ParticleState, Velocities, stores_angles, stores_velocities};
 import package::shared::step::EmitterState;
 import package::shared::tables::CHANNEL_REVERSE;
-import package::shared::variant::{uses_offsets, uses_spin};
+import package::shared::variant::{uses_beam, uses_offsets, uses_spin};
 import package::common::analytic::{Flight, analytic_flight};
+import package::common::beam::beam_point;
 import package::common::bindings::emitter_params;
 import package::common::math::{add_roll, circle};
 import package::common::packing::unpack_vector;
 import package::common::particle::{lifespan, moment_at};
 import package::common::random::random;
-import package::common::rotation::{compose, from_rotation_vector};
-import package::common::value::{Moment, over_life};
+import package::common::rotation::{compose, conjugate, euler_rotation, from_rotation_vector, mirrored};
+import package::common::value::{Moment, evaluate_vector, over_life};
 
 // Goes back by `lag` into a stretch that took `flown`, along the parabola that passes through both
 // its ends and arrives with the right velocity. Both times are in age units.
@@ -69,6 +70,9 @@ fn has_just_collided(emitter: EmitterState, particle: ParticleState) -> bool {
 // How far a particle is from its stored position at that age, and its velocity then.
 fn locate(emitter: EmitterState, particle: ParticleState, age: u32) -> Flight {
     let unit_seconds = emitter.clock.unit_seconds;
+    if uses_beam(emitter.features) {
+        return Flight(beam_point(emitter, particle.moved) - particle.position, vec3f(0.0));
+    }
     if emitter.is_analytic != 0u {
         let lag = emitter.clock.now - particle.born - age;
         let since_rebase = min(age, emitter.clock.since_rebase - lag);
@@ -127,11 +131,27 @@ fn spun_by(before: ParticleState, turns: vec3f) -> ParticleState {
     return particle;
 }
 
+// The particle with the angles that its curves give at a moment, in place of those that it has.
+fn turned_to(row: u32, before: ParticleState, moment: Moment) -> ParticleState {
+    let birth = &emitter_params[row].birth;
+    let angles = evaluate_vector(birth.angles, moment);
+    let turn = compose(conjugate(euler_rotation(birth.order, before.angles.xyz)), euler_rotation(birth.order, angles));
+    var particle = before;
+    particle.orientation = compose(particle.orientation, vec4f(mirrored(turn.xyz, before.angles.w), turn.w));
+    particle.roll = add_roll(particle.roll, circle(angles.z - before.angles.z));
+    particle.angles = vec4f(angles, before.angles.w);
+    return particle;
+}
+
 // The particle with the orientation and the roll that it had at that age.
-fn spun_back(emitter: EmitterState, particle: ParticleState, age: u32) -> ParticleState {
-    let end = leg_of(emitter, particle).y;
+fn spun_back(emitter: EmitterState, stored: ParticleState, age: u32) -> ParticleState {
+    let end = leg_of(emitter, stored).y;
+    var particle = stored;
+    if stores_angles(emitter.attributes) && end > age {
+        particle = turned_to(emitter.row, particle, moment_at(emitter, stored, age));
+    }
     if uses_spin(emitter.features) && end > age {
-        let rate = spin_rate(emitter.row, particle.spin, moment_at(emitter, particle, age));
+        let rate = spin_rate(emitter.row, particle.spin, moment_at(emitter, stored, age));
         return spun_by(particle, rate * -(f32(end - age) * emitter.clock.unit_seconds));
     }
     return particle;

@@ -29,6 +29,13 @@ fn align(v: vec3f, axis: vec3f) -> vec3f {
     return side * v.x + axis * v.y + cross(axis, side) * v.z;
 }
 
+// Unit axes with X along a triangle's first edge, and Z along its normal.
+fn axes_of_triangle(u: vec3f, v: vec3f) -> Affine {
+    let x = normalize_or(u, vec3f(1.0, 0.0, 0.0));
+    let z = normalize_or(cross(u, v), vec3f(0.0, 0.0, 1.0));
+    return Affine(x, cross(z, x), z, vec3f(0.0));
+}
+
 // The distance within which a particle counts as touching. It grows with the rounding error.
 fn skin_at(position: vec3f) -> f32 {
     let reach = abs(position);

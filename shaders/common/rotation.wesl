@@ -33,6 +33,16 @@ fn axis_angle(axis: vec3f, turns: f32) -> vec4f {
     return vec4f(axis * half.y, half.x);
 }
 
+// `order` has two bits for each axis, the first lowest.
+fn euler_rotation(order: u32, angles: vec3f) -> vec4f {
+    var rotation = NO_ROTATION;
+    for (var i = 0u; i < 3u; i++) {
+        let axis = vec3f(vec3u((order >> (2u * i)) & 3u) == vec3u(0u, 1u, 2u));
+        rotation = compose(rotation, axis_angle(axis, dot(angles, axis)));
+    }
+    return rotation;
+}
+
 // The rotation about `v` by as many turns as `v` is long.
 fn from_rotation_vector(v: vec3f) -> vec4f {
     return axis_angle(normalize_or(v, vec3f(0.0)), magnitude(v));

@@ -24,6 +24,8 @@ const SHAPE_MESH_EDGES = 7u;
 const SHAPE_MESH_SURFACE = 8u;
 const SHAPE_MESH_VOLUME = 9u;
 const SHAPE_PIECES = 10u;
+const SHAPE_IMAGE = 11u;
+const SHAPE_PATH = 12u;
 
 struct Shape {
     to_effect: Affine,
@@ -39,9 +41,12 @@ struct Shape {
     // It is -1 if the shape's own scale mirrors it, and otherwise 1.
     handedness: f32,
     kind: u32,
-    // Where a mesh's sites are in the grid data.
+    // Where a mesh's sites are in the grid data, or a path in the emitter's inputs.
     first_site: u32,
     sites: u32,
+    // Where the picture is in the grid data. Its size is 0 if it gives no colours.
+    first_texel: u32,
+    picture: vec2u,
 }
 
 const AIM_VECTOR = 0u;
@@ -100,6 +105,9 @@ struct Birth {
     position_slot: u32,
     // The most age units that an expression can make of a lifetime.
     longest: u32,
+    // The segments of a beam and of each of its branches, and how many branches it has.
+    segments: u32,
+    branches: u32,
 }
 
 const ON_BIRTH = 0u;
@@ -132,6 +140,8 @@ struct SubEmitterSchedule {
     frame: u32,
     inherits_color: u32,
     inherits_size: u32,
+    inherits_rotation: u32,
+    inherits_scale: u32,
 }
 
 struct Spin {
@@ -220,6 +230,7 @@ struct EmitterParams {
     color_sampling: Scalar,
     size_sampling: Scalar,
     growth: Scalar,
+    alpha: Scalar,
     // Where in the palette a particle's colour is. The palette is a gradient, or swatches.
     pick: Scalar,
     gradient: Curve,
@@ -249,9 +260,9 @@ struct EmitterParams {
     parameters: array<Scalar, 4>,
     render: RenderParams,
     birth: Birth,
-    schedule: SubEmitterSchedule,
     spin: Spin,
     collision: Collision,
     colliders: array<Collider, 16>,
     zones: array<Zone, 4>,
+    schedule: SubEmitterSchedule,
 }

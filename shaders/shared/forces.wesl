@@ -18,6 +18,7 @@ override FORCE_ATTRACT: bool; fn is_attract(flags: ForceKinds) -> bool { return 
 override FORCE_ZONES: bool; fn is_zones(flags: ForceKinds) -> bool { return FORCE_ZONES && (flags[0] & 0x1000u) != 0u; }
 override FORCE_TURBULENCE: bool; fn is_turbulence(flags: ForceKinds) -> bool { return FORCE_TURBULENCE && (flags[0] & 0x2000u) != 0u; }
 override FORCE_FIELD: bool; fn is_field(flags: ForceKinds) -> bool { return FORCE_FIELD && (flags[0] & 0x4000u) != 0u; }
+override FORCE_PATH: bool; fn is_path(flags: ForceKinds) -> bool { return FORCE_PATH && (flags[0] & 0x8000u) != 0u; }
 
 // One item in an emitter's list of forces.
 struct Force {
@@ -61,6 +62,17 @@ struct SteerForce {
 }
 const STEER_FORCE_WORDS = 2u;
 fn load_steer_force(at: u32) -> SteerForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; return SteerForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), bitcast<vec3f>(w1.xyz)); }
+
+struct PathForce {
+    start: Scalar,
+    speed: Scalar,
+    // Where the path is, in words from the emitter's inputs.
+    path: u32,
+    // Without a speed, a particle goes the whole length in its lifetime.
+    has_speed: u32,
+}
+const PATH_FORCE_WORDS = 3u;
+fn load_path_force(at: u32) -> PathForce { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; return PathForce(Scalar(bitcast<f32>(w0.x), bitcast<f32>(w0.y), w0.z, w0.w), Scalar(bitcast<f32>(w1.x), bitcast<f32>(w1.y), w1.z, w1.w), w2.x, w2.y); }
 
 // Jitter, or a spiral.
 struct WobbleForce {

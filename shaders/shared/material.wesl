@@ -97,6 +97,10 @@ override MATERIAL_DEEP_NORMALS: bool; fn has_deep_normals(flags: MaterialFlags) 
 // The filter reaches round from one side of a tile to the other.
 override MATERIAL_WRAP_U: bool; fn has_wrap_u(flags: MaterialFlags) -> bool { return MATERIAL_WRAP_U && (flags[1] & 0x4000u) != 0u; }
 override MATERIAL_WRAP_V: bool; fn has_wrap_v(flags: MaterialFlags) -> bool { return MATERIAL_WRAP_V && (flags[1] & 0x8000u) != 0u; }
+// Its particles, or their parents, are the points of a beam.
+override MATERIAL_BEAM: bool; fn has_beam(flags: MaterialFlags) -> bool { return MATERIAL_BEAM && (flags[1] & 0x10000u) != 0u; }
+// Its particles' angles change over their lives.
+override MATERIAL_TURNING: bool; fn has_turning(flags: MaterialFlags) -> bool { return MATERIAL_TURNING && (flags[1] & 0x20000u) != 0u; }
 
 struct Material {
     flags: MaterialFlags,

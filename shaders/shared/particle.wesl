@@ -31,7 +31,7 @@ struct ParticleCore {
     born: u32,
     velocity: vec3f,
     lifetime: u32,
-    // How far the last step moved it.
+    // How far the last step moved it. A point of a beam has its place on that instead.
     moved: vec3f,
     // High half: a factor on its size, as a short float. Low half: the emitter's phase at birth.
     size_phase: u32,
@@ -103,6 +103,16 @@ struct StoredId {
     parent: u32,
 }
 
+// How a particle's parent was turned and how large it was, when it last carried the particle.
+struct Carrier {
+    orientation: vec4f,
+    roll: vec2f,
+    // It is 0 until then.
+    size: f32,
+    // The factor on the particle's size, over the parent's size.
+    share: f32,
+}
+
 // A particle as the kernels work on it. An attribute is stored only by emitters that use it,
 // and has its default in all others.
 struct ParticleState {
@@ -130,6 +140,11 @@ struct ParticleState {
     course_axes: vec4f,
     attachment: Attachment,
     id: StoredId,
+    carrier: Carrier,
+    // The angles that are part of its orientation, in turns, and its instance's handedness.
+    angles: vec4f,
+    // The point of a path that it was last carried by.
+    path_point: vec3f,
     // The attributes that an author has declared.
     authored_0: vec4f,
     authored_1: vec4f,
@@ -154,14 +169,17 @@ override STORES_HEADING: bool; fn stores_heading(attributes: Attributes) -> bool
 override STORES_COURSE_AXES: bool; fn stores_course_axes(attributes: Attributes) -> bool { return STORES_COURSE_AXES && (attributes & 0x1000u) != 0u; }
 override STORES_ATTACHMENT: bool; fn stores_attachment(attributes: Attributes) -> bool { return STORES_ATTACHMENT && (attributes & 0x2000u) != 0u; }
 override STORES_ID: bool; fn stores_id(attributes: Attributes) -> bool { return STORES_ID && (attributes & 0x4000u) != 0u; }
-override STORES_AUTHORED_0: bool; fn stores_authored_0(attributes: Attributes) -> bool { return STORES_AUTHORED_0 && (attributes & 0x8000u) != 0u; }
-override STORES_AUTHORED_1: bool; fn stores_authored_1(attributes: Attributes) -> bool { return STORES_AUTHORED_1 && (attributes & 0x10000u) != 0u; }
-override STORES_AUTHORED_2: bool; fn stores_authored_2(attributes: Attributes) -> bool { return STORES_AUTHORED_2 && (attributes & 0x20000u) != 0u; }
-override STORES_LATEST_0: bool; fn stores_latest_0(attributes: Attributes) -> bool { return STORES_LATEST_0 && (attributes & 0x40000u) != 0u; }
-override STORES_LATEST_1: bool; fn stores_latest_1(attributes: Attributes) -> bool { return STORES_LATEST_1 && (attributes & 0x80000u) != 0u; }
-override STORES_EARLIER_0: bool; fn stores_earlier_0(attributes: Attributes) -> bool { return STORES_EARLIER_0 && (attributes & 0x100000u) != 0u; }
-override STORES_EARLIER_1: bool; fn stores_earlier_1(attributes: Attributes) -> bool { return STORES_EARLIER_1 && (attributes & 0x200000u) != 0u; }
-fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u, 0x0u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu), StoredId(0x0u, 0x0u, 0x0u, 0x0u), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0)); }
+override STORES_CARRIER: bool; fn stores_carrier(attributes: Attributes) -> bool { return STORES_CARRIER && (attributes & 0x18000u) != 0u; }
+override STORES_ANGLES: bool; fn stores_angles(attributes: Attributes) -> bool { return STORES_ANGLES && (attributes & 0x20000u) != 0u; }
+override STORES_PATH_POINT: bool; fn stores_path_point(attributes: Attributes) -> bool { return STORES_PATH_POINT && (attributes & 0x40000u) != 0u; }
+override STORES_AUTHORED_0: bool; fn stores_authored_0(attributes: Attributes) -> bool { return STORES_AUTHORED_0 && (attributes & 0x80000u) != 0u; }
+override STORES_AUTHORED_1: bool; fn stores_authored_1(attributes: Attributes) -> bool { return STORES_AUTHORED_1 && (attributes & 0x100000u) != 0u; }
+override STORES_AUTHORED_2: bool; fn stores_authored_2(attributes: Attributes) -> bool { return STORES_AUTHORED_2 && (attributes & 0x200000u) != 0u; }
+override STORES_LATEST_0: bool; fn stores_latest_0(attributes: Attributes) -> bool { return STORES_LATEST_0 && (attributes & 0x400000u) != 0u; }
+override STORES_LATEST_1: bool; fn stores_latest_1(attributes: Attributes) -> bool { return STORES_LATEST_1 && (attributes & 0x800000u) != 0u; }
+override STORES_EARLIER_0: bool; fn stores_earlier_0(attributes: Attributes) -> bool { return STORES_EARLIER_0 && (attributes & 0x1000000u) != 0u; }
+override STORES_EARLIER_1: bool; fn stores_earlier_1(attributes: Attributes) -> bool { return STORES_EARLIER_1 && (attributes & 0x2000000u) != 0u; }
+fn new_particle(core: ParticleCore, identity: u32) -> ParticleState { return ParticleState(core.position, core.born, core.velocity, core.lifetime, core.moved, core.size_phase, identity, vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec2f(1.0, 0.0), vec2u(0x80008000u, 0x80008000u), BurstRank(0xffffffffu, 0xffffffffu, 0x0u), Impact(vec3f(0.0, 0.0, 0.0), 0x0u, vec3f(0.0, 0.0, 0.0), 0x0u), History(0xffffffffu, 0x0u, 0x8000u, 0x0u), vec2f(0.0, 0.0), Velocities(vec3f(0.0, 0.0, 0.0), vec3f(0.0, 0.0, 0.0)), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), Attachment(vec3f(0.0, 0.0, 0.0), 0xffffffffu), StoredId(0x0u, 0x0u, 0x0u, 0x0u), Carrier(vec4f(0.0, 0.0, 0.0, 0.0), vec2f(0.0, 0.0), 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, 0.0)); }
 fn core_of(particle: ParticleState) -> ParticleCore { return ParticleCore(particle.position, particle.born, particle.velocity, particle.lifetime, particle.moved, particle.size_phase); }
 fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> ParticleState {
     var particle = bare;
@@ -178,13 +196,16 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_course_axes(entry.attributes) { let w0 = pool[attribute_address(entry, 12u, lane)]; particle.course_axes = bitcast<vec4f>(w0.xyzw); }
     if stores_attachment(entry.attributes) { let w0 = pool[attribute_address(entry, 13u, lane)]; particle.attachment = Attachment(bitcast<vec3f>(w0.xyz), w0.w); }
     if stores_id(entry.attributes) { let w0 = pool[attribute_address(entry, 14u, lane)]; particle.id = StoredId(w0.x, w0.y, w0.z, w0.w); }
-    if stores_authored_0(entry.attributes) { let w0 = pool[attribute_address(entry, 15u, lane)]; particle.authored_0 = bitcast<vec4f>(w0.xyzw); }
-    if stores_authored_1(entry.attributes) { let w0 = pool[attribute_address(entry, 16u, lane)]; particle.authored_1 = bitcast<vec4f>(w0.xyzw); }
-    if stores_authored_2(entry.attributes) { let w0 = pool[attribute_address(entry, 17u, lane)]; particle.authored_2 = bitcast<vec4f>(w0.xyzw); }
-    if stores_latest_0(entry.attributes) { let w0 = pool[attribute_address(entry, 18u, lane)]; particle.latest_0 = bitcast<vec4f>(w0.xyzw); }
-    if stores_latest_1(entry.attributes) { let w0 = pool[attribute_address(entry, 19u, lane)]; particle.latest_1 = bitcast<vec4f>(w0.xyzw); }
-    if stores_earlier_0(entry.attributes) { let w0 = pool[attribute_address(entry, 20u, lane)]; particle.earlier_0 = bitcast<vec4f>(w0.xyzw); }
-    if stores_earlier_1(entry.attributes) { let w0 = pool[attribute_address(entry, 21u, lane)]; particle.earlier_1 = bitcast<vec4f>(w0.xyzw); }
+    if stores_carrier(entry.attributes) { let w0 = pool[attribute_address(entry, 15u, lane)]; let w1 = pool[attribute_address(entry, 16u, lane)]; particle.carrier = Carrier(bitcast<vec4f>(w0.xyzw), bitcast<vec2f>(w1.xy), bitcast<f32>(w1.z), bitcast<f32>(w1.w)); }
+    if stores_angles(entry.attributes) { let w0 = pool[attribute_address(entry, 17u, lane)]; particle.angles = bitcast<vec4f>(w0.xyzw); }
+    if stores_path_point(entry.attributes) { let w0 = pool[attribute_address(entry, 18u, lane)]; particle.path_point = bitcast<vec3f>(w0.xyz); }
+    if stores_authored_0(entry.attributes) { let w0 = pool[attribute_address(entry, 19u, lane)]; particle.authored_0 = bitcast<vec4f>(w0.xyzw); }
+    if stores_authored_1(entry.attributes) { let w0 = pool[attribute_address(entry, 20u, lane)]; particle.authored_1 = bitcast<vec4f>(w0.xyzw); }
+    if stores_authored_2(entry.attributes) { let w0 = pool[attribute_address(entry, 21u, lane)]; particle.authored_2 = bitcast<vec4f>(w0.xyzw); }
+    if stores_latest_0(entry.attributes) { let w0 = pool[attribute_address(entry, 22u, lane)]; particle.latest_0 = bitcast<vec4f>(w0.xyzw); }
+    if stores_latest_1(entry.attributes) { let w0 = pool[attribute_address(entry, 23u, lane)]; particle.latest_1 = bitcast<vec4f>(w0.xyzw); }
+    if stores_earlier_0(entry.attributes) { let w0 = pool[attribute_address(entry, 24u, lane)]; particle.earlier_0 = bitcast<vec4f>(w0.xyzw); }
+    if stores_earlier_1(entry.attributes) { let w0 = pool[attribute_address(entry, 25u, lane)]; particle.earlier_1 = bitcast<vec4f>(w0.xyzw); }
     return particle;
 }
 @if(step) fn store_attributes(before: ParticleState, particle: ParticleState, is_new: bool, entry: PageEntry, lane: u32) {
@@ -203,11 +224,15 @@ fn load_attributes(bare: ParticleState, entry: PageEntry, lane: u32) -> Particle
     if stores_course_axes(entry.attributes) { let w = vec4u(stored_bits(particle.course_axes.x), stored_bits(particle.course_axes.y), stored_bits(particle.course_axes.z), stored_bits(particle.course_axes.w)); if is_new || any(w != vec4u(stored_bits(before.course_axes.x), stored_bits(before.course_axes.y), stored_bits(before.course_axes.z), stored_bits(before.course_axes.w))) { pool[attribute_address(entry, 12u, lane)] = w; } }
     if stores_attachment(entry.attributes) { let w = vec4u(stored_bits(particle.attachment.point.x), stored_bits(particle.attachment.point.y), stored_bits(particle.attachment.point.z), particle.attachment.owner); if is_new || any(w != vec4u(stored_bits(before.attachment.point.x), stored_bits(before.attachment.point.y), stored_bits(before.attachment.point.z), before.attachment.owner)) { pool[attribute_address(entry, 13u, lane)] = w; } }
     if stores_id(entry.attributes) { let w = vec4u(particle.id.serial, particle.id.generation, particle.id.identity, particle.id.parent); if is_new || any(w != vec4u(before.id.serial, before.id.generation, before.id.identity, before.id.parent)) { pool[attribute_address(entry, 14u, lane)] = w; } }
-    if stores_authored_0(entry.attributes) { let w = vec4u(stored_bits(particle.authored_0.x), stored_bits(particle.authored_0.y), stored_bits(particle.authored_0.z), stored_bits(particle.authored_0.w)); if is_new || any(w != vec4u(stored_bits(before.authored_0.x), stored_bits(before.authored_0.y), stored_bits(before.authored_0.z), stored_bits(before.authored_0.w))) { pool[attribute_address(entry, 15u, lane)] = w; } }
-    if stores_authored_1(entry.attributes) { let w = vec4u(stored_bits(particle.authored_1.x), stored_bits(particle.authored_1.y), stored_bits(particle.authored_1.z), stored_bits(particle.authored_1.w)); if is_new || any(w != vec4u(stored_bits(before.authored_1.x), stored_bits(before.authored_1.y), stored_bits(before.authored_1.z), stored_bits(before.authored_1.w))) { pool[attribute_address(entry, 16u, lane)] = w; } }
-    if stores_authored_2(entry.attributes) { let w = vec4u(stored_bits(particle.authored_2.x), stored_bits(particle.authored_2.y), stored_bits(particle.authored_2.z), stored_bits(particle.authored_2.w)); if is_new || any(w != vec4u(stored_bits(before.authored_2.x), stored_bits(before.authored_2.y), stored_bits(before.authored_2.z), stored_bits(before.authored_2.w))) { pool[attribute_address(entry, 17u, lane)] = w; } }
-    if stores_latest_0(entry.attributes) { let w = vec4u(stored_bits(particle.latest_0.x), stored_bits(particle.latest_0.y), stored_bits(particle.latest_0.z), stored_bits(particle.latest_0.w)); if is_new || any(w != vec4u(stored_bits(before.latest_0.x), stored_bits(before.latest_0.y), stored_bits(before.latest_0.z), stored_bits(before.latest_0.w))) { pool[attribute_address(entry, 18u, lane)] = w; } }
-    if stores_latest_1(entry.attributes) { let w = vec4u(stored_bits(particle.latest_1.x), stored_bits(particle.latest_1.y), stored_bits(particle.latest_1.z), stored_bits(particle.latest_1.w)); if is_new || any(w != vec4u(stored_bits(before.latest_1.x), stored_bits(before.latest_1.y), stored_bits(before.latest_1.z), stored_bits(before.latest_1.w))) { pool[attribute_address(entry, 19u, lane)] = w; } }
-    if stores_earlier_0(entry.attributes) { let w = vec4u(stored_bits(particle.earlier_0.x), stored_bits(particle.earlier_0.y), stored_bits(particle.earlier_0.z), stored_bits(particle.earlier_0.w)); if is_new || any(w != vec4u(stored_bits(before.earlier_0.x), stored_bits(before.earlier_0.y), stored_bits(before.earlier_0.z), stored_bits(before.earlier_0.w))) { pool[attribute_address(entry, 20u, lane)] = w; } }
-    if stores_earlier_1(entry.attributes) { let w = vec4u(stored_bits(particle.earlier_1.x), stored_bits(particle.earlier_1.y), stored_bits(particle.earlier_1.z), stored_bits(particle.earlier_1.w)); if is_new || any(w != vec4u(stored_bits(before.earlier_1.x), stored_bits(before.earlier_1.y), stored_bits(before.earlier_1.z), stored_bits(before.earlier_1.w))) { pool[attribute_address(entry, 21u, lane)] = w; } }
+    if stores_carrier(entry.attributes) { let w = vec4u(stored_bits(particle.carrier.orientation.x), stored_bits(particle.carrier.orientation.y), stored_bits(particle.carrier.orientation.z), stored_bits(particle.carrier.orientation.w)); if is_new || any(w != vec4u(stored_bits(before.carrier.orientation.x), stored_bits(before.carrier.orientation.y), stored_bits(before.carrier.orientation.z), stored_bits(before.carrier.orientation.w))) { pool[attribute_address(entry, 15u, lane)] = w; } }
+    if stores_carrier(entry.attributes) { let w = vec4u(stored_bits(particle.carrier.roll.x), stored_bits(particle.carrier.roll.y), stored_bits(particle.carrier.size), stored_bits(particle.carrier.share)); if is_new || any(w != vec4u(stored_bits(before.carrier.roll.x), stored_bits(before.carrier.roll.y), stored_bits(before.carrier.size), stored_bits(before.carrier.share))) { pool[attribute_address(entry, 16u, lane)] = w; } }
+    if stores_angles(entry.attributes) { let w = vec4u(stored_bits(particle.angles.x), stored_bits(particle.angles.y), stored_bits(particle.angles.z), stored_bits(particle.angles.w)); if is_new || any(w != vec4u(stored_bits(before.angles.x), stored_bits(before.angles.y), stored_bits(before.angles.z), stored_bits(before.angles.w))) { pool[attribute_address(entry, 17u, lane)] = w; } }
+    if stores_path_point(entry.attributes) { let w = vec4u(stored_bits(particle.path_point.x), stored_bits(particle.path_point.y), stored_bits(particle.path_point.z), 0u); if is_new || any(w != vec4u(stored_bits(before.path_point.x), stored_bits(before.path_point.y), stored_bits(before.path_point.z), 0u)) { pool[attribute_address(entry, 18u, lane)] = w; } }
+    if stores_authored_0(entry.attributes) { let w = vec4u(stored_bits(particle.authored_0.x), stored_bits(particle.authored_0.y), stored_bits(particle.authored_0.z), stored_bits(particle.authored_0.w)); if is_new || any(w != vec4u(stored_bits(before.authored_0.x), stored_bits(before.authored_0.y), stored_bits(before.authored_0.z), stored_bits(before.authored_0.w))) { pool[attribute_address(entry, 19u, lane)] = w; } }
+    if stores_authored_1(entry.attributes) { let w = vec4u(stored_bits(particle.authored_1.x), stored_bits(particle.authored_1.y), stored_bits(particle.authored_1.z), stored_bits(particle.authored_1.w)); if is_new || any(w != vec4u(stored_bits(before.authored_1.x), stored_bits(before.authored_1.y), stored_bits(before.authored_1.z), stored_bits(before.authored_1.w))) { pool[attribute_address(entry, 20u, lane)] = w; } }
+    if stores_authored_2(entry.attributes) { let w = vec4u(stored_bits(particle.authored_2.x), stored_bits(particle.authored_2.y), stored_bits(particle.authored_2.z), stored_bits(particle.authored_2.w)); if is_new || any(w != vec4u(stored_bits(before.authored_2.x), stored_bits(before.authored_2.y), stored_bits(before.authored_2.z), stored_bits(before.authored_2.w))) { pool[attribute_address(entry, 21u, lane)] = w; } }
+    if stores_latest_0(entry.attributes) { let w = vec4u(stored_bits(particle.latest_0.x), stored_bits(particle.latest_0.y), stored_bits(particle.latest_0.z), stored_bits(particle.latest_0.w)); if is_new || any(w != vec4u(stored_bits(before.latest_0.x), stored_bits(before.latest_0.y), stored_bits(before.latest_0.z), stored_bits(before.latest_0.w))) { pool[attribute_address(entry, 22u, lane)] = w; } }
+    if stores_latest_1(entry.attributes) { let w = vec4u(stored_bits(particle.latest_1.x), stored_bits(particle.latest_1.y), stored_bits(particle.latest_1.z), stored_bits(particle.latest_1.w)); if is_new || any(w != vec4u(stored_bits(before.latest_1.x), stored_bits(before.latest_1.y), stored_bits(before.latest_1.z), stored_bits(before.latest_1.w))) { pool[attribute_address(entry, 23u, lane)] = w; } }
+    if stores_earlier_0(entry.attributes) { let w = vec4u(stored_bits(particle.earlier_0.x), stored_bits(particle.earlier_0.y), stored_bits(particle.earlier_0.z), stored_bits(particle.earlier_0.w)); if is_new || any(w != vec4u(stored_bits(before.earlier_0.x), stored_bits(before.earlier_0.y), stored_bits(before.earlier_0.z), stored_bits(before.earlier_0.w))) { pool[attribute_address(entry, 24u, lane)] = w; } }
+    if stores_earlier_1(entry.attributes) { let w = vec4u(stored_bits(particle.earlier_1.x), stored_bits(particle.earlier_1.y), stored_bits(particle.earlier_1.z), stored_bits(particle.earlier_1.w)); if is_new || any(w != vec4u(stored_bits(before.earlier_1.x), stored_bits(before.earlier_1.y), stored_bits(before.earlier_1.z), stored_bits(before.earlier_1.w))) { pool[attribute_address(entry, 25u, lane)] = w; } }
 }

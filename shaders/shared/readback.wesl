@@ -53,6 +53,19 @@ struct Inspection {
     orientation: vec4f,
 }
 
+// A particle in the host's buffer, which has one word with the count before them.
+struct ExportedParticle {
+    position: vec3f,
+    age: f32,
+    velocity: vec3f,
+    lifetime: f32,
+    color: vec4f,
+    orientation: vec4f,
+    size: f32,
+    seed: u32,
+    attributes: array<vec4f, 3>,
+}
+
 // A particle in the host's list of lights, which has one word with the count before them.
 struct ListedLight {
     position: vec3f,

@@ -258,9 +258,80 @@ struct Surroundings {
     earlier_births: u32,
     // As in `EmitterState`.
     inputs: u32,
+    // Where its `HostBirths` and its `Deformation` are, or 0.
+    host_births: u32,
+    deformation: u32,
 }
 const SURROUNDINGS_WORDS = 8u;
-fn load_surroundings(at: u32) -> Surroundings { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; return Surroundings(array<vec4f, 2>(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), BurstRank(w5.x, w5.y, w5.z), w5.w, w6.x, w6.y, w6.z, w6.w, w7.x); }
+fn load_surroundings(at: u32) -> Surroundings { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; let w7 = pass_data[at + 7u]; return Surroundings(array<vec4f, 2>(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w), bitcast<vec3f>(w4.xyz), bitcast<f32>(w4.w), BurstRank(w5.x, w5.y, w5.z), w5.w, w6.x, w6.y, w6.z, w6.w, w7.x, w7.y, w7.z); }
+
+// The records that the host has given for a batch.
+struct HostBirths {
+    // Takes the host's world to the anchor's space.
+    from_host: Affine,
+    first: u32,
+    // How many of their births come before the batch's first.
+    skipped: u32,
+    // No lifetime may be more age units than this.
+    longest: u32,
+}
+const HOST_BIRTHS_WORDS = 5u;
+fn load_host_births(at: u32) -> HostBirths { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; return HostBirths(Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)), w4.x, w4.y, w4.z); }
+
+// This is laid out as the host's shaders write it: see `docs/host-data.md`.
+struct HostBirth {
+    position: vec3f,
+    size: f32,
+    velocity: vec3f,
+    lifetime: f32,
+    normal: vec4f,
+    color: vec4f,
+    attributes: array<vec4f, 3>,
+}
+const HOST_BIRTH_WORDS = 7u;
+fn load_host_birth(at: u32) -> HostBirth { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; let w5 = pass_data[at + 5u]; let w6 = pass_data[at + 6u]; return HostBirth(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<vec4f>(w2.xyzw), bitcast<vec4f>(w3.xyzw), array<vec4f, 3>(bitcast<vec4f>(w4.xyzw), bitcast<vec4f>(w5.xyzw), bitcast<vec4f>(w6.xyzw))); }
+
+// Where the vertices of a mesh are at two moments. Each vertex is a word.
+struct Deformation {
+    earlier: u32,
+    later: u32,
+    // One over the seconds between the two.
+    per_second: f32,
+    is_z_up: u32,
+    // How far from the earlier to the later the step's start is, and how much further its end.
+    share: vec2f,
+}
+const DEFORMATION_WORDS = 2u;
+fn load_deformation(at: u32) -> Deformation { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; return Deformation(w0.x, w0.y, bitcast<f32>(w0.z), w0.w, bitcast<vec2f>(w1.xy)); }
+
+// A beam at one moment, in the anchor's space.
+struct BeamState {
+    start: vec3f,
+    sag: f32,
+    end: vec3f,
+    noise: f32,
+    bends: f32,
+    roughness: f32,
+    // How many times the noise has changed completely, and how far into the next change it is.
+    changes: u32,
+    change: f32,
+    segments: f32,
+    branch_length: f32,
+}
+const BEAM_STATE_WORDS = 4u;
+fn load_beam_state(at: u32) -> BeamState { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; return BeamState(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<f32>(w2.x), bitcast<f32>(w2.y), w2.z, bitcast<f32>(w2.w), bitcast<f32>(w3.x), bitcast<f32>(w3.y)); }
+
+// How the host's buffer or texture is copied. Each element becomes `padded` floats.
+struct CaptureParams {
+    // In floats: where the first element is in a buffer, and how far apart they are.
+    first: u32,
+    stride: u32,
+    // The floats that are read of each element.
+    width: u32,
+    padded: u32,
+    elements: u32,
+    words: u32,
+}
 
 // The transforms between an effect's space and its anchor's.
 struct EffectSpace {

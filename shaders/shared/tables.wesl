@@ -161,6 +161,31 @@ const SITE_WORDS = 4u;
 fn pack_site(value: Site) -> array<vec4u, 4> { return array(vec4u(stored_bits(value.corner.x), stored_bits(value.corner.y), stored_bits(value.corner.z), stored_bits(value.cumulative_share)), vec4u(stored_bits(value.u.x), stored_bits(value.u.y), stored_bits(value.u.z), stored_bits(value.cumulative_x)), vec4u(stored_bits(value.v.x), stored_bits(value.v.y), stored_bits(value.v.z), stored_bits(value.cumulative_y)), vec4u(stored_bits(value.outward.x), stored_bits(value.outward.y), stored_bits(value.outward.z), stored_bits(value.cumulative_z))); }
 fn unpack_site(w0: vec4u, w1: vec4u, w2: vec4u, w3: vec4u) -> Site { return Site(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec3f>(w3.xyz), bitcast<f32>(w3.w)); }
 
+// The triangle that a site belongs to. These follow the sites of a mesh that has colours or
+// deforms, and are followed by a `VertexLook` for each vertex if it has colours.
+struct SiteLink {
+    // The numbers of its vertices, the site's corner first, and then the end of its edge.
+    vertices: vec3f,
+    // The site's outward direction in the axes of `axes_of_triangle`.
+    outward: vec4f,
+}
+const SITE_LINK_WORDS = 2u;
+fn pack_site_link(value: SiteLink) -> array<vec4u, 2> { return array(vec4u(stored_bits(value.vertices.x), stored_bits(value.vertices.y), stored_bits(value.vertices.z), 0u), vec4u(stored_bits(value.outward.x), stored_bits(value.outward.y), stored_bits(value.outward.z), stored_bits(value.outward.w))); }
+fn unpack_site_link(w0: vec4u, w1: vec4u) -> SiteLink { return SiteLink(bitcast<vec3f>(w0.xyz), bitcast<vec4f>(w1.xyzw)); }
+
+struct VertexLook {
+    color: vec4f,
+    uv: vec4f,
+}
+const VERTEX_LOOK_WORDS = 2u;
+fn pack_vertex_look(value: VertexLook) -> array<vec4u, 2> { return array(vec4u(stored_bits(value.color.x), stored_bits(value.color.y), stored_bits(value.color.z), stored_bits(value.color.w)), vec4u(stored_bits(value.uv.x), stored_bits(value.uv.y), stored_bits(value.uv.z), stored_bits(value.uv.w))); }
+fn unpack_vertex_look(w0: vec4u, w1: vec4u) -> VertexLook { return VertexLook(bitcast<vec4f>(w0.xyzw), bitcast<vec4f>(w1.xyzw)); }
+
+// A path among an emitter's inputs is one word with its length, whether it is closed and
+// whether it is smooth. Evenly spaced points follow, with one more beyond each end.
+const PATH_SEGMENTS = 128u;
+const PATH_WORDS = 132u;
+
 // How far what a tile shows reaches from its centre, where its edges are at 1. Y is up.
 struct TileOutline {
     // Along X, Y, -X and -Y.

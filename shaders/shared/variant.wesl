@@ -57,6 +57,15 @@ override FEATURE_EXPRESSIONS: bool; fn uses_expressions(flags: Features) -> bool
 // Expressions are evaluated for each particle: at its birth, and in its steps.
 override FEATURE_BIRTH_EXPRESSIONS: bool; fn uses_birth_expressions(flags: Features) -> bool { return FEATURE_BIRTH_EXPRESSIONS && (flags[0] & 0x40000000u) != 0u; }
 override FEATURE_STEP_EXPRESSIONS: bool; fn uses_step_expressions(flags: Features) -> bool { return FEATURE_STEP_EXPRESSIONS && (flags[0] & 0x80000000u) != 0u; }
+// Each birth has a record that the host has given.
+override FEATURE_HOST_BIRTHS: bool; fn uses_host_births(flags: Features) -> bool { return FEATURE_HOST_BIRTHS && (flags[1] & 0x1u) != 0u; }
+// A mesh gives particles their colours, or has its vertices from the host.
+override FEATURE_MESH_COLORS: bool; fn uses_mesh_colors(flags: Features) -> bool { return FEATURE_MESH_COLORS && (flags[1] & 0x2u) != 0u; }
+override FEATURE_DEFORMING_MESH: bool; fn uses_deforming_mesh(flags: Features) -> bool { return FEATURE_DEFORMING_MESH && (flags[1] & 0x4u) != 0u; }
+override FEATURE_IMAGE_SHAPE: bool; fn uses_image_shape(flags: Features) -> bool { return FEATURE_IMAGE_SHAPE && (flags[1] & 0x8u) != 0u; }
+override FEATURE_PATH_SHAPE: bool; fn uses_path_shape(flags: Features) -> bool { return FEATURE_PATH_SHAPE && (flags[1] & 0x10u) != 0u; }
+// The particles are the points of a beam, which has a `BeamState` before its inputs.
+override FEATURE_BEAM: bool; fn uses_beam(flags: Features) -> bool { return FEATURE_BEAM && (flags[1] & 0x20u) != 0u; }
 
 // What a pass needs of its shaders, whatever the emitters.
 alias PassFlags = u32;

@@ -2,11 +2,11 @@
 
 import package::shared::emitter::{AIM_AWAY, AIM_BOTH, AIM_INWARD, AIM_TARGET, AIM_VECTOR, AXES_EFFECT, AXES_PARTICLE,
     AXES_WORLD};
-import package::shared::particle::ParticleState;
+import package::shared::particle::{STORES_ANGLES, ParticleState};
 import package::shared::tables::{CHANNEL_CONE_TILT, CHANNEL_CONE_TURN, CHANNEL_SIDE, STAGE_BORN, STAGE_LAUNCHED,
     STAGE_PLACED, STAGE_UNPLACED};
 import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COMPLEX_LAUNCH, FEATURE_CUSTOM_BIRTH,
-    FEATURE_EXPRESSIONS};
+    FEATURE_DEFORMING_MESH, FEATURE_EXPRESSIONS, FEATURE_HOST_BIRTHS, FEATURE_MESH_SHAPE};
 import package::common::bindings::emitter_params;
 import package::common::custom::slots::given_vector;
 import package::common::interpolate::spins_backwards;
@@ -15,9 +15,9 @@ import package::common::math::{UP, add_roll, align, circle, handedness_of, magni
 import package::common::packing::{pack_color, to_short};
 import package::common::particle::newborn;
 import package::common::random::random;
-import package::common::rotation::{NO_ROTATION, Basis, axis_angle, compose, from_basis, mirrored, rotate,
+import package::common::rotation::{NO_ROTATION, Basis, euler_rotation, from_basis, mirrored, rotate,
     rotation_between, to_basis, turn_basis};
-import package::common::value::{Moment, at_birth, over_emitter, sample_bits, vector_at_birth};
+import package::common::value::{Moment, at_birth, evaluate_vector, over_emitter, sample_bits, vector_at_birth};
 import package::spawn::custom::custom_initialize;
 import package::spawn::expressions::{evaluate_at_birth, lifetime_of};
 import package::spawn::origin::Origin;
@@ -36,15 +36,6 @@ fn sample_lifetime(row: u32, moment: Moment, share: u32) -> u32 {
     let birth = &emitter_params[row].birth;
     let extra = multiply_high(birth.lifetime_span, sample_bits(birth.life, moment));
     return multiply_high((birth.lifetime + extra) << 1u, share);
-}
-
-fn euler_rotation(row: u32, angles: vec3f) -> vec4f {
-    var rotation = NO_ROTATION;
-    for (var i = 0u; i < 3u; i++) {
-        let axis = vec3f(vec3u((emitter_params[row].birth.order >> (2u * i)) & 3u) == vec3u(0u, 1u, 2u));
-        rotation = compose(rotation, axis_angle(axis, dot(angles, axis)));
-    }
-    return rotation;
 }
 
 // `outward` is in the world's axes, and `base` holds the axes that the particle starts from.
@@ -163,7 +154,7 @@ fn give_birth(row: u32, origin: Origin, first_moment: Moment, born: u32, share: 
     var moment = first_moment;
     moment.inputs = origin.inputs;
     let drawn = sample_lifetime(row, moment, share);
-    var particle = newborn(born, lifetime_of(row, drawn, moment), moment.identity);
+    var particle = newborn(born, lifetime_of(row, origin, drawn, moment), moment.identity);
     particle.authored_0 = origin.authored[0];
     particle.authored_1 = origin.authored[1];
     particle.authored_2 = origin.authored[2];
@@ -176,8 +167,13 @@ fn give_birth(row: u32, origin: Origin, first_moment: Moment, born: u32, share: 
     }
 
     if FEATURE_COMPLEX_BIRTH {
-        let angles = vector_at_birth(birth.angles, moment);
-        let own = euler_rotation(row, angles);
+        var angles: vec3f;
+        if STORES_ANGLES {
+            angles = evaluate_vector(birth.angles, moment);
+        } else {
+            angles = vector_at_birth(birth.angles, moment);
+        }
+        let own = euler_rotation(birth.order, angles);
         let facing = normalize_or(sampled.facing, UP);
         let base = basis_of(row, origin, NO_ROTATION, AXES_EFFECT);
         let orientation = orient(row, base, facing, own);
@@ -191,6 +187,8 @@ fn give_birth(row: u32, origin: Origin, first_moment: Moment, born: u32, share: 
         particle.course_axes = base.rotation;
         particle.spin = mirrored(initial_spin(row, moment), base.handedness);
         particle.rank = moment.rank;
+        particle.angles = vec4f(angles, base.handedness);
+        particle.path_point = origin.pose.origin;
     }
     particle = evaluate_at_birth(row, STAGE_PLACED, origin, particle, moment, drawn);
 
@@ -200,12 +198,16 @@ fn give_birth(row: u32, origin: Origin, first_moment: Moment, born: u32, share: 
     if FEATURE_COMPLEX_BIRTH {
         let added = vector_at_birth(launch.velocity, moment) * origin.speed;
         particle.velocity += along_axes(row, origin, particle.orientation, launch.axes, added, launch.is_scaled != 0u);
-        particle.velocity += origin.velocity * at_birth(launch.inherited, moment);
+        let carried = select(origin.velocity, origin.velocity + sampled.velocity, FEATURE_DEFORMING_MESH);
+        particle.velocity += carried * at_birth(launch.inherited, moment);
+    }
+    if FEATURE_HOST_BIRTHS {
+        particle.velocity += origin.launched;
     }
     particle = evaluate_at_birth(row, STAGE_LAUNCHED, origin, particle, moment, drawn);
 
     var size = origin.size;
-    var tint = origin.tint;
+    var tint = select(origin.tint, origin.tint * sampled.color, FEATURE_MESH_SHAPE);
     if FEATURE_CUSTOM_BIRTH {
         moment.stored = array(particle.latest_0, particle.latest_1);
         let changed = custom_initialize(row, origin.pose, origin.time, particle, moment);

@@ -1,20 +1,21 @@
 // The births of one step, with an invocation for each. They are packed across emitters, so a
 // thousand instances with one birth each cost the same as one instance with a thousand.
 
-import package::shared::particle::{NEVER, PAGE_SIZE, BurstRank, ParticleState, StoredId};
+import package::shared::particle::{NEVER, PAGE_SIZE, VACANT_AGE, BurstRank, ParticleState, StoredId};
 import package::shared::step::{BATCH_WORDS, POSE_MOVING, POSE_PAIR_WORDS, POSE_STILL, Batch, load_batch, load_counting, load_sections,
     load_surroundings};
 import package::shared::tables::load_affine;
-import package::shared::variant::{FEATURE_COMPLEX_BIRTH, FEATURE_COUNTED_BIRTHS};
+import package::shared::variant::{FEATURE_BEAM, FEATURE_COMPLEX_BIRTH, FEATURE_COUNTED_BIRTHS, FEATURE_HOST_BIRTHS};
 import package::common::bindings::emitter_params;
 import package::common::math::upright;
 import package::common::packing::from_short;
 import package::common::pages::{Invocation, begin_exact_arithmetic, group_index, page_entry};
-import package::common::particle::store_newborn;
+import package::common::particle::{newborn, store_newborn};
 import package::common::random::identify;
-import package::common::value::moment_of_birth;
+import package::common::value::{moment_of_birth, round_robin};
 import package::spawn::birth::{birth_tick, give_birth};
 import package::spawn::counts::{first_free, vacancies};
+import package::spawn::host::given_birth;
 import package::spawn::origin::{origin_at, pose_between};
 import package::update::job::{dispatch, has_baton, job_at};
 
@@ -43,6 +44,14 @@ fn rank_in(batch: Batch, n: u32) -> BurstRank {
     return BurstRank(rank.first + rank.share * n, rank.share, rank.burst);
 }
 
+// What `beam_point` takes. The trunk's points come first, and then those of each branch.
+fn place_on_beam(row: u32, rank: BurstRank) -> vec3f {
+    let birth = &emitter_params[row].birth;
+    let points = birth.segments + 1u;
+    let index = round_robin(rank, points * (birth.branches + 1u));
+    return vec3f(min(f32(index % points) * (1.0 / f32(birth.segments)), 1.0), f32(index / points), f32(rank.burst & 0xffffu));
+}
+
 fn nth_birth(batch: Batch, n: u32) -> ParticleState {
     let tick = birth_tick(batch.first_time, batch.interval, n);
     let t = f32(tick) * (1.0 / f32(dispatch.step_ticks));
@@ -59,10 +68,27 @@ fn nth_birth(batch: Batch, n: u32) -> ParticleState {
     origin.size = from_short(batch.scale_pose >> 16u);
 
     let phase = saturate(batch.phase + batch.phase_step * f32(n));
-    let moment = moment_of_birth(identify(batch.key, batch.first_serial + n), phase, rank_in(batch, n));
+    var moment = moment_of_birth(identify(batch.key, batch.first_serial + n), phase, rank_in(batch, n));
+    if FEATURE_HOST_BIRTHS {
+        let given = given_birth(batch, n, origin);
+        if !given.is_due {
+            return newborn(batch.now - VACANT_AGE, 0u, 0u);
+        }
+        origin = given.origin;
+        moment.rank = given.rank;
+    }
+    var place: vec3f;
+    if FEATURE_BEAM {
+        place = place_on_beam(batch.row, moment.rank);
+        moment.phase = place.x;
+        origin.size *= select(0.6 * (1.0 - place.x), 1.0, place.y == 0.0);
+    }
+
     let age_unit = emitter_params[batch.row].birth.age_unit;
     let share = batch.life_factor + batch.life_factor_step * n;
-    return give_birth(batch.row, origin, moment, batch.now - (dispatch.step_ticks - tick) / age_unit, share);
+    var particle = give_birth(batch.row, origin, moment, batch.now - (dispatch.step_ticks - tick) / age_unit, share);
+    particle.moved = place;
+    return particle;
 }
 
 @compute @workgroup_size(PAGE_SIZE)

@@ -1,15 +1,15 @@
 // Where in its emitter's shape a particle is born, and which way is outward there.
 
 import package::shared::emitter::{SHAPE_BOX, SHAPE_CONE, SHAPE_CYLINDER, SHAPE_LINE, SHAPE_POINT, SHAPE_SPHERE};
-import package::shared::particle::BurstRank;
 import package::shared::tables::{CHANNEL_SHAPE_A, CHANNEL_SHAPE_B, CHANNEL_SHAPE_C, CHANNEL_SHAPE_KEEP, Affine};
-import package::shared::variant::{FEATURE_CONE_SHAPE, FEATURE_MESH_SHAPE, FEATURE_ROUNDED_SHAPE, FEATURE_UNEVEN_SHAPE};
+import package::shared::variant::{FEATURE_CONE_SHAPE, FEATURE_MESH_SHAPE, FEATURE_PATH_SHAPE, FEATURE_ROUNDED_SHAPE, FEATURE_UNEVEN_SHAPE};
 import package::common::bindings::emitter_params;
-import package::common::math::{handedness_of, magnitude, normalize_or, transform_gradient, transform_point,
+import package::common::math::{UP, align, circle, handedness_of, magnitude, normalize_or, transform_gradient, transform_point,
     transform_vector};
+import package::common::path::path_at;
 import package::common::random::{hash, random};
 import package::common::value::{Moment, at_birth, vector_at_birth};
-import package::spawn::sites::{Sites, on_mesh};
+import package::spawn::sites::{Sites, mesh_surface, on_mesh};
 import package::spawn::solids::{Candidate, Solid, in_box, in_cone, in_cylinder, in_sphere, on_line, tilted};
 import package::spawn::stretch::{Stretch, stretch_of};
 
@@ -21,6 +21,9 @@ struct ShapeSample {
     // Outward as a unit vector in the effect's space, and at any length in the world's axes.
     outward: vec3f,
     facing: vec3f,
+    // How fast a mesh's surface moves there, and its colour.
+    velocity: vec3f,
+    color: vec4f,
 }
 
 // The shape as one particle has it. Only a box's proportions are part of its stretch, since its
@@ -42,11 +45,23 @@ fn solid_of(row: u32, pose: Affine, moment: Moment) -> Solid {
     return solid;
 }
 
-fn propose(row: u32, sites: Sites, solid: Solid, identity: u32, rank: BurstRank) -> Candidate {
+// The extent holds the place along the path, the tube's radius, and 1 if outward is the tangent.
+fn on_path(at: u32, solid: Solid, pick: vec2f) -> Candidate {
+    let point = path_at(at, solid.extent.x);
+    let tangent = normalize_or(point.velocity, UP);
+    let around = circle(pick.y);
+    let side = align(vec3f(around.x, 0.0, around.y), tangent);
+    return Candidate(point.moved + side * (solid.extent.y * sqrt(pick.x)), select(side, tangent, solid.extent.z != 0.0), false, 1.0);
+}
+
+fn propose(row: u32, sites: Sites, solid: Solid, identity: u32, moment: Moment) -> Candidate {
     let kind = emitter_params[row].birth.shape.kind;
     let pick = vec2f(random(identity, CHANNEL_SHAPE_A), random(identity, CHANNEL_SHAPE_B));
     if FEATURE_MESH_SHAPE {
-        return on_mesh(kind, sites, solid, identity, pick, rank);
+        return on_mesh(row, sites, solid, identity, pick, moment.rank);
+    }
+    if FEATURE_PATH_SHAPE {
+        return on_path(moment.inputs + sites.first, solid, pick);
     }
     if FEATURE_CONE_SHAPE {
         return in_cone(row, solid, pick);
@@ -76,7 +91,7 @@ fn with_true_normal(stretched: ShapeSample, is_line: bool, candidate: Candidate,
         return stretched;
     }
     let outward = transform_gradient(stretch_of(pose, vec3f(1.0), 1.0).normals, normal);
-    return ShapeSample(stretched.position, normalize_or(outward, stretched.outward), normal);
+    return ShapeSample(stretched.position, normalize_or(outward, stretched.outward), normal, stretched.velocity, stretched.color);
 }
 
 // `pose` takes the shape from the effect's space to the anchor's.
@@ -87,18 +102,19 @@ fn sample_shape(row: u32, pose: Affine, sites: Sites, moment: Moment) -> ShapeSa
     if FEATURE_UNEVEN_SHAPE {
         var identity = moment.identity;
         for (var attempt = 0u; attempt < MAX_ATTEMPTS; attempt++) {
-            candidate = propose(row, sites, solid, identity, moment.rank);
+            candidate = propose(row, sites, solid, identity, moment);
             if random(identity, CHANNEL_SHAPE_KEEP) < candidate.chance {
                 break;
             }
             identity = hash(identity + 1u);
         }
     } else {
-        candidate = propose(row, sites, solid, moment.identity, moment.rank);
+        candidate = propose(row, sites, solid, moment.identity, moment);
     }
     let position = transform_point(pose, transform_point(shape.to_effect, candidate.position));
     let outward = normalize_or(transform_vector(shape.to_effect, candidate.outward), candidate.outward);
-    let stretched = ShapeSample(position, outward, transform_vector(pose, outward));
+    let velocity = transform_vector(pose, transform_vector(shape.to_effect, mesh_surface.velocity));
+    let stretched = ShapeSample(position, outward, transform_vector(pose, outward), velocity, mesh_surface.color);
     if FEATURE_UNEVEN_SHAPE && (candidate.is_normal || shape.kind == SHAPE_LINE) {
         return with_true_normal(stretched, shape.kind == SHAPE_LINE, candidate, solid.stretch, pose);
     }

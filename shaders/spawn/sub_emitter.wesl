@@ -5,7 +5,7 @@
 // the order of their parents.
 
 import package::shared::emitter::{FRAME_EFFECT, FRAME_PARENT, ON_COLLISION, SubEmitterSchedule};
-import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState, StoredId, Velocities, stores_id};
+import package::shared::particle::{NEVER, PAGE_SIZE, ParticleState, StoredId, Velocities, stores_carrier, stores_id};
 import package::shared::readback::FOUND_REPLACED;
 import package::shared::step::{EmitterState, load_counting, load_pose_pair};
 import package::shared::tables::{CHANNEL_CHANCE, load_affine};
@@ -14,16 +14,17 @@ import package::common::analytic::Flight;
 import package::common::appearance::{color_at, size_at};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{leg_of, locate, spun_back};
-import package::common::math::{UP, handedness_of, roll_of, transform_point};
+import package::common::math::{handedness_of, transform_point};
 import package::common::packing::unpack_normal;
 import package::common::pages::{Invocation, is_in_use, page_entry};
 import package::common::particle::{holds_place, identity_of, lifespan, load_particle, moment_at, newborn, store_newborn};
 import package::common::random::{hash, identify, random};
-import package::common::rotation::{Basis, axes_of, rotation_between, to_basis, turn_basis};
+import package::common::rotation::{Basis, axes_of};
 import package::common::value::{at_birth, moment_of_birth, over_emitter};
 import package::spawn::birth::give_birth;
+import package::spawn::carrier::{Swing, swing_child};
 import package::spawn::counts::{count_before, find_counted, first_free};
-import package::spawn::origin::{Origin, origin_at};
+import package::spawn::origin::{Origin, facing_surface, origin_at, with_rotation};
 import package::spawn::schedule::{DueBirth, due_in_life, due_of_event, event_count, event_number, slots_for_event};
 import package::update::collision::impact_log::at_impact;
 import package::update::job::{finding, job, job_at, scratch, step_seconds_of, visit};
@@ -57,6 +58,7 @@ fn origin_of_child(parent_emitter: EmitterState, parent: ParticleState, age: u32
     let carry = local_space_move(pose.origin);
     pose.origin -= carry * in_steps(parent_emitter, parent_emitter.clock.now - parent.born - age);
     var origin = origin_at(job.emitter.row, pose, job.data, 1.0);
+    origin.home = load_pose_pair(job.data).end;
     origin.velocity = select(since_stored.velocity, parent.impact.rebound, schedule.trigger == ON_COLLISION);
     origin.velocity += carry * (1.0 / step_seconds_of(parent_emitter));
     origin.speed = job.link.speed;
@@ -67,14 +69,10 @@ fn origin_of_child(parent_emitter: EmitterState, parent: ParticleState, age: u32
     }
     if FEATURE_COMPLEX_BIRTH && schedule.frame != FRAME_EFFECT {
         let is_parent = schedule.frame == FRAME_PARENT;
-        let of_effect = Basis(origin.rotation, handedness_of(pose));
-        let on_surface = turn_basis(of_effect, rotation_between(UP, to_basis(of_effect, unpack_normal(parent.impact.normal))));
         let spun = spun_back(parent_emitter, parent, age);
-        let basis = Basis(select(on_surface.rotation, spun.orientation, is_parent), of_effect.handedness);
-        origin.rotation = basis.rotation;
-        origin.pose = axes_of(basis, origin.scale, pose.origin);
-        origin.shape_pose = axes_of(basis, select(origin.scale, size, is_parent), pose.origin);
-        origin.roll = select(roll_of(origin.pose), spun.roll, is_parent);
+        origin = with_rotation(origin, select(facing_surface(origin, unpack_normal(parent.impact.normal)), spun.orientation, is_parent));
+        origin.shape_pose = axes_of(Basis(origin.rotation, handedness_of(pose)), select(origin.scale, size, is_parent), pose.origin);
+        origin.roll = select(origin.roll, spun.roll, is_parent);
         origin.is_shape_moved = is_parent;
     }
     return origin;
@@ -113,6 +111,11 @@ fn follow_parent(emitter: EmitterState, parent: ParticleState, child: ParticleSt
     particle.position += birth.moved - first.moved;
     particle.moved = last.moved - birth.moved;
     particle.velocities = Velocities(last.velocity, select(birth.velocity, child.velocities.end, lived == clock.step));
+    let leg = leg_of(emitter, parent);
+    if stores_carrier(job.emitter.attributes) && leg.x < lifespan(emitter, parent) {
+        let offset = child.position - (parent.position + first.moved);
+        particle = swing_child(emitter, parent, particle, Swing(offset, clamp(ages, vec3u(leg.x), vec3u(leg.y)), lived < clock.step, ages.z <= leg.y));
+    }
     return particle;
 }
 

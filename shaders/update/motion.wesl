@@ -2,14 +2,14 @@
 // which is stable at any drag.
 
 import package::shared::forces::{FORCE_ATTRACT, FORCE_SPIRAL, FORCE_STEER};
-import package::shared::particle::{STORES_HEADING, STORES_HISTORY, STORES_VELOCITIES, ParticleState, stores_velocities};
+import package::shared::particle::{STORES_HEADING, STORES_HISTORY, STORES_VELOCITIES, ParticleState, stores_angles, stores_velocities};
 import package::shared::step::LinearForce;
 import package::shared::variant::{FEATURE_GRID_COLLIDERS, FEATURE_OFFSETS, FEATURE_PARENT_MOTION,
     FEATURE_SELF_COLLISION, FEATURE_SOLID_COLLIDERS, FEATURE_SPIN, FEATURE_STEP_EXPRESSIONS,
     FEATURE_VIEW_COLLIDERS, FEATURE_VOLUMES};
 import package::common::analytic::{Flight, add_flights, analytic_flight, flight};
 import package::common::bindings::emitter_params;
-import package::common::interpolate::{has_just_collided, spin_rate, spins_backwards, spun_by};
+import package::common::interpolate::{has_just_collided, spin_rate, spins_backwards, spun_by, turned_to};
 import package::common::math::{decay_over, is_moving, magnitude, normalize_or};
 import package::common::packing::to_short;
 import package::common::rotation::{mirrored, nlerp, normalize_rotation};
@@ -81,6 +81,11 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
         particle = apply_spin(emitter.row, particle, span.middle, seconds);
         halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
     }
+    if stores_angles(emitter.attributes) && !span.is_birth {
+        particle = turned_to(emitter.row, particle, span.end);
+        particle.orientation = normalize_rotation(particle.orientation);
+        halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
+    }
     // Half of the steering comes before the flight, and half after it.
     if FORCE_STEER && !span.is_birth {
         particle.velocity = steered(halfway, span.middle, seconds * 0.5);
@@ -100,6 +105,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
     }
     let free = flight(particle.velocity, force.acceleration, decay, seconds);
     let travel = travel_over(before, halfway, particle, start, free, pushed, span);
+    particle.path_point = travel.path_point;
     var offset = travel.offset;
     var wound = vec3f(0.0);
     if FORCE_SPIRAL {

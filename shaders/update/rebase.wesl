@@ -4,6 +4,7 @@
 import package::shared::particle::PAGE_SIZE;
 import package::shared::step::load_rebase;
 import package::common::analytic::analytic_flight;
+import package::common::bindings::emitter_params;
 import package::common::math::{add_roll, magnitude, normalize_or, transform_point, transform_vector};
 import package::common::pages::Invocation;
 import package::common::particle::{load_particle, store_changes};
@@ -32,6 +33,11 @@ fn rebase(invocation: Invocation) {
     particle.velocities.end = transform_vector(carry.transform, particle.velocities.end);
     particle.heading = normalize_or(transform_vector(carry.transform, particle.heading), vec3f(0.0));
     particle.course_axes = normalize_rotation(compose(carry.rotation, particle.course_axes));
+    particle.path_point = transform_point(carry.transform, particle.path_point);
+    if emitter_params[emitter.row].schedule.inherits_rotation != 0u {
+        particle.carrier.orientation = normalize_rotation(compose(carry.rotation, particle.carrier.orientation));
+        particle.carrier.roll = add_roll(particle.carrier.roll, carry.roll);
+    }
     particle.roll = add_roll(particle.roll, carry.roll);
     particle.orientation = normalize_rotation(compose(carry.rotation, particle.orientation));
     store_changes(here.entry, invocation.lane, before, particle);

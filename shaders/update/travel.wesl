@@ -1,7 +1,7 @@
 // What moves a particle besides the velocity that forces act on: how far in a step, and how fast
 // at its end.
 
-import package::shared::forces::{FORCE_ATTRACT, FORCE_DISPLACE, FORCE_DRIFT, FORCE_JITTER, FORCE_PACE, is_attract,
+import package::shared::forces::{FORCE_ATTRACT, FORCE_DISPLACE, FORCE_DRIFT, FORCE_JITTER, FORCE_PACE, FORCE_PATH, is_attract,
     load_attract_force};
 import package::shared::particle::ParticleState;
 import package::shared::variant::FEATURE_OFFSETS;
@@ -11,6 +11,7 @@ import package::common::value::Moment;
 import package::update::forces::attraction::attract_offset;
 import package::update::forces::list::{force_at, force_count};
 import package::update::forces::offsets::{displacement, gather_drift};
+import package::update::forces::path::along_path;
 import package::update::job::job;
 
 // The part of a step that a particle lives through.
@@ -53,18 +54,24 @@ struct Travel {
     course: vec3f,
     // See `Attraction`.
     arrival: f32,
+    path_point: vec3f,
 }
 
 // `before`, `halfway` and `after` differ in their spin. The particle's course begins at `start`, and
 // its own velocity makes the flight `free`. Its parent and its neighbours add `pushed`.
 fn travel_over(before: ParticleState, halfway: ParticleState, after: ParticleState, start: vec3f, free: Flight, pushed: Flight, span: Span) -> Travel {
-    var travel = Travel(pushed, vec2f(1.0), vec3f(0.0), 1.0);
+    var travel = Travel(pushed, vec2f(1.0), vec3f(0.0), 1.0, before.path_point);
     var swaying = vec3f(0.0);
     if FORCE_DISPLACE || FORCE_JITTER {
         let held = displacement(after, span.end);
         let was_held = select(displacement(before, span.start).moved, vec3f(0.0), span.is_birth);
         travel.offset = add_flights(travel.offset, Flight(held.moved - was_held, held.velocity));
         swaying = held.velocity;
+    }
+    if FORCE_PATH {
+        let carriage = along_path(before, span);
+        travel.offset = add_flights(travel.offset, carriage.offset);
+        travel.path_point = carriage.point;
     }
     if FORCE_DRIFT || FORCE_PACE {
         let mean = gather_drift(halfway, span.middle);

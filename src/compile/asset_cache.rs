@@ -18,6 +18,16 @@ struct Entry {
 }
 
 impl AssetCache {
+    pub(super) fn find(
+        &self,
+        source: &Source,
+        stamp: &Option<Stamp>,
+    ) -> Option<(Arc<Asset>, Vec<String>)> {
+        let is_same = |it: &&Entry| stamp.is_some() && it.source == *source && it.stamp == *stamp;
+        let known = |entry: &Entry| Some((entry.asset.upgrade()?, entry.warnings.clone()));
+        self.0.lock().iter().filter(is_same).find_map(known)
+    }
+
     /// Returns an asset and the warnings about it. `read` is called unless its file is as it was.
     pub(super) fn get(
         &self,
@@ -26,11 +36,7 @@ impl AssetCache {
         read: impl FnOnce(&mut Vec<String>) -> Result<Asset, EffectError>,
     ) -> Result<(Arc<Asset>, Vec<String>), EffectError> {
         let stamp = source.stamp(files);
-        let is_same = |entry: &Entry| entry.source == *source && entry.stamp == stamp;
-        let known = |entry: &Entry| Some((entry.asset.upgrade()?, entry.warnings.clone()));
-        let found =
-            self.0.lock().iter().filter(|it| stamp.is_some() && is_same(it)).find_map(known);
-        if let Some(found) = found {
+        if let Some(found) = self.find(source, &stamp) {
             return Ok(found);
         }
         let mut warnings = Vec::new();

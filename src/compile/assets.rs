@@ -8,12 +8,12 @@ use super::AssetCache;
 use super::sheet::{MAX_SIDE, Sheet, SheetOptions, TextureKind};
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
-    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, Model, Problem, Ribbon,
-    Shape, Stamp, Zone,
+    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, MeshShape, Model, Problem,
+    Ribbon, Shape, Stamp, Zone,
 };
 use crate::field::ImportOptions;
-use crate::geometry::{Grid, ModelFacts, Part};
-use crate::shared::Site;
+use crate::geometry::{Detail, GeometryError, Grid, Mesh, ModelFacts, Part, Picture};
+use crate::shared::{Site, word_count};
 
 /// A palette is stored in the parameter table, which must stay small.
 const MAX_SWATCHES: usize = 16_384;
@@ -37,10 +37,14 @@ pub(crate) struct Asset {
 /// Which file an asset is, and how it is read.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Source {
-    Field(String, ImportOptions),
+    /// These two end with whether the host may change them.
+    Field(String, ImportOptions, bool),
+    Distances(String, u32, bool),
     Heights(String),
-    Distances(String, u32),
-    Sites(String, MeshPart),
+    /// The asset's size is the number of its sites, and then that of the mesh's vertices.
+    Sites(String, MeshPart, Detail),
+    ImageSites(String),
+    Picture(String),
     Palette(String),
     /// A mesh to draw, with whether it is split into pieces and whether it is centred.
     Model(String, bool, bool),
@@ -49,10 +53,12 @@ pub(crate) enum Source {
 
 impl Source {
     pub(super) fn stamp(&self, files: &Assets) -> Option<Stamp> {
-        let (Self::Field(file, _)
+        let (Self::Field(file, ..)
         | Self::Heights(file)
-        | Self::Distances(file, _)
-        | Self::Sites(file, _)
+        | Self::Distances(file, ..)
+        | Self::Sites(file, ..)
+        | Self::ImageSites(file)
+        | Self::Picture(file)
         | Self::Palette(file)
         | Self::Model(file, ..)
         | Self::Sheet(file, _)) = self;
@@ -60,7 +66,35 @@ impl Source {
     }
 
     pub fn of_field(field: &crate::effect::Field) -> Self {
-        Self::Field(field.file.clone(), field.import.clone())
+        Self::Field(field.file.clone(), field.import.clone(), field.live)
+    }
+
+    pub fn live_name(&self) -> Option<&str> {
+        match self {
+            Self::Field(file, _, true) | Self::Distances(file, _, true) => Some(file),
+            _ => None,
+        }
+    }
+
+    pub fn of_shape(shape: &Shape) -> Option<Self> {
+        match shape {
+            Shape::MeshShape(mesh) => {
+                Some(Self::Sites(mesh.file.clone(), mesh.on, detail_of(mesh)))
+            }
+            Shape::ImageShape(image) => Some(Self::ImageSites(image.file.clone())),
+            _ => None,
+        }
+    }
+
+    /// The picture that gives a shape's particles their colours.
+    pub fn of_picture(shape: &Shape) -> Option<Self> {
+        match shape {
+            Shape::MeshShape(mesh) if !mesh.texture.is_empty() => {
+                Some(Self::Picture(mesh.texture.clone()))
+            }
+            Shape::ImageShape(image) if image.colored => Some(Self::Picture(image.file.clone())),
+            _ => None,
+        }
     }
 
     pub fn of_model(model: &Model) -> Self {
@@ -99,13 +133,28 @@ impl Source {
     pub fn of_collider(collider: &Collider) -> Option<Self> {
         match collider {
             Collider::Heightfield(grid) => Some(Self::Heights(grid.file.clone())),
-            Collider::DistanceField(sdf) => Some(Self::Distances(sdf.file.clone(), sdf.resolution)),
+            Collider::DistanceField(sdf) => {
+                Some(Self::Distances(sdf.file.clone(), sdf.resolution, sdf.live))
+            }
             _ => None,
         }
     }
 }
 
-pub(crate) fn part_of(part: MeshPart) -> Part {
+fn detail_of(shape: &MeshShape) -> Detail {
+    Detail {
+        deforms: shape.deforms,
+        has_colors: shape.vertex_colors,
+        has_uvs: !shape.texture.is_empty(),
+    }
+}
+
+/// The table for births on a mesh that stands for that of `shape`, and the number of its sites.
+pub(crate) fn sites_of(mesh: &Mesh, shape: &MeshShape) -> Result<(Vec<Vec4>, u32), GeometryError> {
+    mesh.detailed_sites(part_of(shape.on), detail_of(shape))
+}
+
+fn part_of(part: MeshPart) -> Part {
     match part {
         MeshPart::Surface => Part::Surface,
         MeshPart::Vertices => Part::Vertices,
@@ -178,8 +227,11 @@ impl Reader<'_> {
                 add(grid, list, Some(index), &["file"])?;
             }
         }
-        if let Shape::MeshShape(mesh) = &emitter.shape {
-            add(Source::Sites(mesh.file.clone(), mesh.on), "shape", None, &["file"])?;
+        if let Some(sites) = Source::of_shape(&emitter.shape) {
+            add(sites, "shape", None, &["file"])?;
+        }
+        if let Some(picture) = Source::of_picture(&emitter.shape) {
+            add(picture, "shape", None, &["texture"])?;
         }
         if let Some(palette) = emitter.palette.as_ref().filter(|it| !it.image.is_empty()) {
             add(Source::Palette(palette.image.clone()), "palette", None, &["image"])?;
@@ -203,7 +255,10 @@ impl Reader<'_> {
             return Ok(asset.clone());
         }
         let read = |warnings: &mut _| self.read_file(source, warnings);
-        let (asset, mut warnings) = self.cache.get(self.files, source, read)?;
+        // What the host changes is shared with no other effect.
+        let own = AssetCache::default();
+        let cache = if source.live_name().is_some() { &own } else { self.cache };
+        let (asset, mut warnings) = cache.get(self.files, source, read)?;
         self.warnings.append(&mut warnings);
         let bytes = size_of_val(&asset.cells[..]) + asset.sheet.bytes();
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
@@ -219,7 +274,7 @@ impl Reader<'_> {
     fn read_file(&self, source: &Source, warnings: &mut Vec<String>) -> Result<Asset, EffectError> {
         let fault = |file, error| EffectError::new(Problem::Asset, format!("{file}: {error}"));
         Ok(match source {
-            Source::Field(file, options) => {
+            Source::Field(file, options, _) => {
                 let imported = self.files.field(file, options)?;
                 warnings
                     .extend(imported.warnings.iter().map(|warning| format!("{file}: {warning}")));
@@ -238,16 +293,26 @@ impl Reader<'_> {
                 }
             }
             Source::Heights(file) => Asset::of_grid(&*self.files.heights(file)?),
-            Source::Distances(file, cells) => Asset::of_grid(&*self.files.distances(file, *cells)?),
-            Source::Sites(file, part) => {
-                let sites = self.files.mesh(file)?.sites(part_of(*part));
-                let cells = sites.map_err(|error| fault(file, error))?;
-                let furthest = |&Site { corner, u, v, .. }| {
-                    [corner, corner + u, corner + v, corner + u + v].map(Vec3::length)
-                };
-                let largest =
-                    bytemuck::cast_slice(&cells).iter().flat_map(furthest).fold(0.0, f32::max);
-                Asset { cells, largest, ..Asset::default() }
+            Source::Distances(file, cells, _) => {
+                Asset::of_grid(&*self.files.distances(file, *cells)?)
+            }
+            Source::Sites(file, part, detail) => {
+                let mesh = self.files.mesh(file)?;
+                let (cells, count) = mesh
+                    .detailed_sites(part_of(*part), *detail)
+                    .map_err(|error| fault(file, error))?;
+                Asset::of_sites(cells, count, mesh.positions().len() as u32)
+            }
+            Source::ImageSites(file) => {
+                let cells = Picture::new(&*self.files.image(file)?)
+                    .sites()
+                    .map_err(|error| fault(file, error))?;
+                let count = cells.len() as u32 / word_count::<Site>();
+                Asset::of_sites(cells, count, 0)
+            }
+            Source::Picture(file) => {
+                let Picture { size, pixels } = Picture::new(&*self.files.image(file)?);
+                Asset { cells: pixels, size: size.extend(1), ..Asset::default() }
             }
             Source::Model(file, in_pieces, is_centred) => {
                 let table = self.files.mesh(file)?.corner_table(*in_pieces, *is_centred);
@@ -278,6 +343,15 @@ impl Reader<'_> {
 }
 
 impl Asset {
+    fn of_sites(cells: Vec<Vec4>, count: u32, vertices: u32) -> Self {
+        let furthest = |&Site { corner, u, v, .. }| {
+            [corner, corner + u, corner + v, corner + u + v].map(Vec3::length)
+        };
+        let sites = bytemuck::cast_slice(&cells[..(count * word_count::<Site>()) as usize]);
+        let largest = sites.iter().flat_map(furthest).fold(0.0, f32::max);
+        Self { cells, size: UVec3::new(count, vertices, 0), largest, ..Self::default() }
+    }
+
     fn of_grid(grid: &Grid) -> Self {
         let (values, size) = (grid.values(), UVec3::from(grid.dimensions()));
         let rows = values.chunks(size.x as usize);
@@ -313,7 +387,7 @@ mod tests {
         };
         let results = [1.0, 2.0, 1.0, 3.0].map(|vector_scale| {
             let options = ImportOptions { vector_scale, ..Default::default() };
-            reader.get(&Source::Field("a".into(), options)).is_ok()
+            reader.get(&Source::Field("a".into(), options, false)).is_ok()
         });
         assert_eq!(results, [true, true, true, false]);
     }

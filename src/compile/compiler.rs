@@ -101,7 +101,10 @@ impl Compiler<'_> {
 
     fn emitters(&mut self) -> Result<Emitters, EffectError> {
         let mut codes = vec![None; self.effect.emitters.len()];
-        let (mut all, mut ancestors) = (self.effect.emitters.clone(), self.effect.ancestors()?);
+        let (mut all, mut ancestors) = (
+            Vec::from_iter(self.effect.emitters.iter().map(Emitter::strung)),
+            self.effect.ancestors()?,
+        );
         for (index, emitter) in self.effect.emitters.iter().enumerate() {
             let is_enabled = emitter.enabled && ancestors[index].iter().all(|&i| all[i].enabled);
             if let Some(model) = emitter.mesh.as_ref().filter(|model| model.pieces && is_enabled) {
@@ -114,6 +117,11 @@ impl Compiler<'_> {
                 let parent = ancestors[index].first().map(|&parent| &self.effect.emitters[parent]);
                 let code = expressions::resolve(self.effect, &mut all[index], parent);
                 codes[index] = code.map_err(|error| error.at(index).under("emitters"))?;
+            }
+            if let Emitter { color, alpha, ribbon: Some(_), .. }
+            | Emitter { color, alpha, trail: Some(_), .. } = &mut all[index]
+            {
+                color.absorb(alpha);
             }
             // A trail's material goes by the particle at its head, and so by that one's results.
             if let Some(trail) = all[index].trail_emitter(&emitter.name_at(index)) {
@@ -209,8 +217,12 @@ impl Compiler<'_> {
         }
         let hits_depth = settings.colliders.iter().any(|it| matches!(it, Collider::DepthBuffer(_)));
         let name = index.map(|index| settings.name_at(index)).unwrap_or_default();
+        let mut style = Style::new(settings, trail_of, code, &sheets_in(&assets));
+        if settings.ribbon.is_some() && parent.is_some_and(|parent| parent.has(Features::BEAM)) {
+            style.material.flags |= MaterialFlags::BEAM;
+        }
         Ok(EmitterProgram {
-            style: Style::new(settings, trail_of, code, &sheets_in(&assets)),
+            style,
             corners: assets.iter().map(|(_, asset)| asset.model.corners).max().unwrap_or(0),
             extent: reach.scaled_by(trail_of.and(parent)).extent(settings, &assets),
             reach,

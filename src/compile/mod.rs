@@ -5,9 +5,11 @@ mod assets;
 mod atlas;
 mod compiler;
 mod custom;
+mod easing;
 mod expressions;
 mod lower;
 mod needs;
+mod path;
 mod program;
 mod reach;
 pub(crate) mod sheet;
@@ -21,12 +23,13 @@ mod timing;
 use std::sync::Arc;
 
 pub(crate) use asset_cache::AssetCache;
-pub(crate) use assets::{Asset, part_of};
+pub(crate) use assets::{Asset, sites_of};
 pub(crate) use atlas::{Atlas, MAX_ATLAS_BYTES, MAX_ATLAS_SIDE};
-pub(crate) use custom::CustomCode;
+pub(crate) use custom::{CustomCode, path_bits};
 pub use expressions::ParameterId;
 pub(crate) use expressions::{Declared, Given};
 pub(crate) use needs::{SHOWN, for_all_emitters};
+pub(crate) use path::PathTable;
 pub(crate) use program::Program;
 pub(crate) use reach::Extent;
 pub(crate) use spline::Spline;
@@ -158,6 +161,32 @@ impl EmitterProgram {
 
     pub fn assets(&self) -> impl Iterator<Item = &Arc<Asset>> {
         self.assets.iter().map(|(_, asset)| asset)
+    }
+
+    /// The grids that the host may change, by the names of their files.
+    pub fn live_grids(&self) -> impl Iterator<Item = (&str, &Arc<Asset>)> {
+        self.assets.iter().filter_map(|(source, asset)| Some((source.live_name()?, asset)))
+    }
+
+    /// The features that decide what follows the sites of its mesh.
+    pub fn mesh_features(&self) -> Features {
+        self.needs.features
+            & (Features::MESH_SHAPE
+                | Features::IMAGE_SHAPE
+                | Features::MESH_COLORS
+                | Features::DEFORMING_MESH)
+    }
+
+    /// How many vertices the mesh of its shape has, if that deforms.
+    pub fn deforming_vertices(&self) -> Option<usize> {
+        let sites = Source::of_shape(&self.settings.shape)
+            .filter(|_| self.has(Features::DEFORMING_MESH))?;
+        Some(self.asset(&sites).size.y as usize)
+    }
+
+    /// The most births for each record from the host.
+    pub fn births_per_record(&self) -> u32 {
+        self.settings.emission.count.map_or(1, |count| count.0[1] as u32).max(1)
     }
 
     /// An upper bound on the words that it takes in the parameter table.

@@ -2,6 +2,7 @@
 
 use std::ops::BitOr;
 
+use super::assets::Source;
 use super::custom::CustomCode;
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
@@ -28,6 +29,12 @@ const AT_BIRTH: Features = Features::COMPLEX_BIRTH
     .union(Features::ROUNDED_SHAPE)
     .union(Features::CONE_SHAPE)
     .union(Features::MESH_SHAPE)
+    .union(Features::MESH_COLORS)
+    .union(Features::DEFORMING_MESH)
+    .union(Features::IMAGE_SHAPE)
+    .union(Features::PATH_SHAPE)
+    .union(Features::HOST_BIRTHS)
+    .union(Features::BEAM)
     .union(Features::CUSTOM_BIRTH)
     .union(Features::BIRTH_EXPRESSIONS)
     .union(Features::BIRTHS_IN_LIFE)
@@ -42,7 +49,7 @@ const SET_AT_BIRTH: Attributes = Attributes::ORIENTATION
 
 /// The variant of a kernel that serves all emitters at once.
 pub(crate) fn for_all_emitters() -> Variant {
-    Variant::from(SHOWN | CURVES | Features::IMPACT_LOG) | Attributes::all()
+    Variant::from(SHOWN | CURVES | Features::IMPACT_LOG | Features::BEAM) | Attributes::all()
 }
 
 fn with_code(variant: Variant, custom: Option<&CustomCode>) -> Variant {
@@ -67,13 +74,14 @@ pub(super) fn for_births(
     let usage = usage + launch.usage() + inherit.usage() + spin.rate.usage();
     let usage = usage + emitter.emission.chance.usage();
     let of_values = for_values(Usage { over_life: false, flicker: false, ..usage })
-        | for_values(emitter.custom.usage());
+        | for_values(emitter.custom.usage())
+        | when(orientation.turns(), for_values(orientation.usage()));
     let mut of_parent = parent.unwrap_or_default() & for_all_emitters();
     of_parent.features -= Features::LOCAL_SPACE;
     let of_shape = when(can_be_uneven(emitter), Features::UNEVEN_SHAPE);
     // These cost a complex birth little, and with them most emitters share a few kernels.
     let usual = Variant::from(Features::EMITTER_CURVES)
-        | (Attributes::all() - Attributes::of_expressions());
+        | (Attributes::all() - Attributes::of_expressions() - Attributes::RARE);
     let usual = when(parent.is_none() && needs.has(Features::COMPLEX_BIRTH), usual);
     with_code(own | of_values | of_shape | of_parent | usual, custom)
 }
@@ -83,12 +91,12 @@ fn can_be_uneven(emitter: &Emitter) -> bool {
     let scale = glam::DVec3::from(emitter.shape_transform.scale.0).abs();
     let is_flat = scale.min_element() < scale.max_element() * 1e-5;
     match &emitter.shape {
-        Shape::Point(_) => false,
+        Shape::Point(_) | Shape::PathShape(_) => false,
         Shape::Cuboid(cuboid) => !cuboid.hollow.is_zero() || cuboid.roundness > 0.0,
         Shape::Sphere(Sphere { hollow, .. })
         | Shape::Cylinder(Cylinder { hollow, .. })
         | Shape::Disc(Disc { hollow, .. }) => is_flat || !hollow.is_zero(),
-        Shape::Cone(_) | Shape::Line(_) | Shape::MeshShape(_) => true,
+        Shape::Cone(_) | Shape::Line(_) | Shape::MeshShape(_) | Shape::ImageShape(_) => true,
     }
 }
 
@@ -107,8 +115,10 @@ pub(super) fn when(is_used: bool, switches: impl Into<Variant>) -> Variant {
 /// Every switch that an emitter needs. `children` are its sub-emitters.
 pub(super) fn of(emitter: &Emitter, children: &[&Emitter], custom: Option<&CustomCode>) -> Variant {
     let for_child = |child: &&Emitter| {
-        when(child.frame == Frame::Parent, Attributes::ORIENTATION | Attributes::ROLL)
-            | when(child.emission.per_metre > 0.0, Attributes::TRAVELLED)
+        when(
+            child.frame == Frame::Parent || child.inherit.rotation,
+            Attributes::ORIENTATION | Attributes::ROLL,
+        ) | when(child.emission.per_metre > 0.0, Attributes::TRAVELLED)
     };
     let of_custom = custom.map_or(Variant::default(), |code| {
         when(code.initializes, Features::CUSTOM_BIRTH)
@@ -160,12 +170,16 @@ fn for_values(usage: Usage) -> Variant {
 }
 
 fn of_values(emitter: &Emitter) -> Variant {
-    let Emitter { size, growth, color, palette, spin, custom, .. } = emitter;
+    let Emitter { size, growth, color, alpha, palette, orientation, spin, custom, .. } = emitter;
     let appearance = size.usage() + color.usage();
     let motion = emitter.forces.usage() + emitter.colliders.usage() + emitter.collision.usage();
     let others = motion + spin.usage() + growth.usage() + palette.usage() + custom.usage();
-    let others = others + super::style::usage(emitter);
-    let has_appearance = !growth.is_zero() || palette.is_some() || color.draw == Draw::Channels;
+    let of_angles = if orientation.turns() { orientation.usage() } else { Usage::default() };
+    let others = others + alpha.usage() + of_angles + super::style::usage(emitter);
+    let has_appearance = !growth.is_zero()
+        || palette.is_some()
+        || color.draw == Draw::Channels
+        || alpha.constant() != Some(1.0);
     for_values(others)
         | when(appearance.even || appearance.flicker, Features::SAMPLING_RULES)
         | when(emitter.usage().even, Features::COMPLEX_BIRTH)
@@ -185,18 +199,28 @@ fn of_drawing(emitter: &Emitter) -> Variant {
 
 fn of_birth(emitter: &Emitter) -> Variant {
     let Emitter { launch, inherit, .. } = emitter;
-    let is_tinted = inherit.color || emitter.emission.dilute > 0.0;
+    let is_tinted = inherit.color
+        || emitter.emission.dilute > 0.0
+        || emitter.emission.by_host
+        || Source::of_picture(&emitter.shape).is_some();
     let is_simple_cone = !matches!(launch.direction, Direction::Target | Direction::Away)
         && launch.spread.over_emitter.keys.is_empty()
         && (launch.axes, launch.towards_camera, launch.fan) == (Basis::Effect, 0.0, None)
         && launch.scaled;
     let has_velocity = !(launch.velocity.is_zero() && inherit.velocity.is_zero());
     let is_moved = !emitter.offset.value.is_zero() || emitter.frame == Frame::Surface;
+    let of_sites = Features::MESH_SHAPE | Features::COMPLEX_BIRTH;
     let of_shape = match &emitter.shape {
-        Shape::Cuboid(cuboid) if cuboid.roundness > 0.0 => Features::ROUNDED_SHAPE,
-        Shape::Cone(_) => Features::CONE_SHAPE,
-        Shape::MeshShape(_) => Features::MESH_SHAPE | Features::COMPLEX_BIRTH,
-        _ => Features::empty(),
+        Shape::Cuboid(cuboid) if cuboid.roundness > 0.0 => Features::ROUNDED_SHAPE.into(),
+        Shape::Cone(_) => Features::CONE_SHAPE.into(),
+        Shape::MeshShape(mesh) => {
+            when(mesh.has_colors(), Variant::from(Features::MESH_COLORS) | Attributes::TINT)
+                | when(mesh.deforms, Features::DEFORMING_MESH)
+                | of_sites
+        }
+        Shape::ImageShape(_) => (of_sites | Features::IMAGE_SHAPE).into(),
+        Shape::PathShape(_) => (Features::PATH_SHAPE | Features::COMPLEX_BIRTH).into(),
+        _ => Variant::default(),
     };
     let complex_launch = Features::COMPLEX_LAUNCH | Features::COMPLEX_BIRTH;
     when(emitter.orientation != Orientation::default(), Attributes::ORIENTATION)
@@ -205,6 +229,8 @@ fn of_birth(emitter: &Emitter) -> Variant {
         | when(has_velocity || is_moved, Features::COMPLEX_BIRTH)
         | when(!is_simple_cone || emitter.frame == Frame::Parent, complex_launch)
         | when(emitter.shape_transform.movable, complex_launch | Features::MOVABLE_SHAPE)
+        | when(emitter.emission.by_host, Features::HOST_BIRTHS)
+        | when(emitter.beam.is_some(), Features::BEAM | Features::COMPLEX_BIRTH)
         | of_shape
 }
 
@@ -219,6 +245,9 @@ fn of_motion(emitter: &Emitter) -> Variant {
         | when(listed > 1, Features::SEVERAL_FORCES)
         | when(spins, Variant::from(Features::SPIN) | Attributes::SPIN | Attributes::ORIENTATION)
         | when(emitter.space == Space::Local, Features::LOCAL_SPACE)
+        | when(emitter.orientation.turns(), Attributes::ANGLES)
+        | when(emitter.inherit.rotation, Attributes::CARRIER | Attributes::ORIENTATION)
+        | when(emitter.inherit.scale, Attributes::CARRIER)
         | when(emitter.inherit.motion, Features::PARENT_MOTION | Features::OFFSETS)
         | when(!emitter.launch.speed.over_life.keys.is_empty(), pace)
 }

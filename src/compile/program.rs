@@ -1,10 +1,10 @@
 //! A whole effect, and what a scene needs to know of all its emitters together.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Declared, EmitterProgram, Extent, TICKS_PER_SECOND};
-use crate::effect::{Color, Curve, Direction, Effect, Force, Goal};
+use super::{AssetCache, Declared, EmitterProgram, Extent, TICKS_PER_SECOND};
+use crate::effect::{Assets, Direction, Effect, Force, Goal};
+use crate::error::Error;
 use crate::shared::*;
 
 /// Bounds the steps that waking takes.
@@ -16,7 +16,8 @@ pub(crate) struct Program {
     pub emitters: Vec<Arc<EmitterProgram>>,
     pub speed: f64,
     pub parameters: Vec<Declared>,
-    curves: (BTreeMap<String, Curve>, BTreeMap<String, Curve<Color>>),
+    /// What it was compiled from, without the assets.
+    pub source: Effect,
     pub warnings: Vec<String>,
     /// The number of levels of sub-emitters.
     pub nesting: usize,
@@ -38,6 +39,12 @@ pub(crate) struct Program {
     pub extents: [Option<Extent>; 2],
 }
 
+fn without_assets(effect: &Effect) -> Effect {
+    let mut settings = effect.clone();
+    settings.assets = Assets::default();
+    settings
+}
+
 impl Program {
     pub(super) fn of(
         emitters: Vec<Arc<EmitterProgram>>,
@@ -54,6 +61,7 @@ impl Program {
             || forces().any(|force| matches!(force, Force::Attract(it) if it.to == Goal::Target));
         let is_entangled = |emitter: &Arc<EmitterProgram>| {
             emitter.is_source()
+                || emitter.live_grids().count() > 0
                 || emitter.settings.follows_camera()
                 || emitter.has(Variant::from(Features::OBSTACLES) | ForceKinds::ZONES)
         };
@@ -85,9 +93,30 @@ impl Program {
             emitters,
             speed: effect.speed,
             parameters: effect.parameters.iter().map(Declared::new).collect(),
-            curves: (effect.curves.clone(), effect.gradients.clone()),
+            source: without_assets(effect),
             warnings,
         }
+    }
+
+    /// The emitter that the host means by a name.
+    pub fn emitter(&self, name: &str) -> Result<&Arc<EmitterProgram>, Error> {
+        let found =
+            self.emitters.iter().find(|emitter| emitter.index.is_some() && *emitter.name == *name);
+        found.ok_or_else(|| {
+            Error::argument("emitter", format!("the effect has no enabled emitter `{name}`"))
+        })
+    }
+
+    /// Whether compiling `effect` is sure to give the same again. Custom code may be in a file.
+    pub fn is_made_of(&self, effect: &Effect, cache: &AssetCache) -> bool {
+        let mut assets = self.emitters.iter().flat_map(|emitter| &emitter.assets);
+        effect.emitters.iter().all(|emitter| emitter.custom.is_none())
+            && self.source == without_assets(effect)
+            && assets.all(|(source, asset)| {
+                cache
+                    .find(source, &source.stamp(&effect.assets))
+                    .is_some_and(|(found, _)| Arc::ptr_eq(&found, asset))
+            })
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
@@ -97,9 +126,11 @@ impl Program {
                 && (own.index, &own.settings) == (other.index, &other.settings)
                 && own.assets().map(Arc::as_ptr).eq(other.assets().map(Arc::as_ptr))
         };
+        let (own, others) = (&self.source, &other.source);
         (self.speed, &self.warnings, self.emitters.len())
             == (other.speed, &other.warnings, other.emitters.len())
-            && (&self.parameters, &self.curves) == (&other.parameters, &other.curves)
+            && (&own.parameters, &own.curves, &own.gradients, &own.paths)
+                == (&others.parameters, &others.curves, &others.gradients, &others.paths)
             && self.emitters.iter().zip(&other.emitters).all(is_same)
     }
 }

@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::assets::{AssetList, Source};
 use super::{Asset, CustomCode, EmitterProgram};
 use crate::effect::{
-    Collider, Curve, Emitter, Expression, Force, Frame, Goal, Shape, Value, Vector,
+    Beam, Collider, Curve, Emitter, Expression, Force, Frame, Goal, Shape, Value, Vector,
 };
 
 /// Curl noise has no useful greatest value, but it never holds this many times its mean for long.
@@ -85,9 +85,22 @@ fn find<'a>(assets: &'a AssetList, source: &Source) -> &'a Asset {
     &found.expect("every asset is read with its emitter").1
 }
 
-fn shape_radius(emitter: &Emitter, assets: &AssetList) -> f64 {
+fn path_reach(name: &str, code: Option<&CustomCode>) -> f64 {
+    code.map_or(UNKNOWN, |code| code.interface.path(name).0.reach())
+}
+
+fn beam_reach(beam: &Beam) -> f64 {
+    let [from, to] =
+        [distance_to(beam.from, &beam.from_expression), distance_to(beam.to, &beam.to_expression)];
+    let branch = if beam.branches > 0 { (from + to) * beam.branch_length } else { 0.0 };
+    from.max(to) + greatest(&beam.sag) + 2.0 * greatest(&beam.noise) + branch
+}
+
+fn shape_radius(emitter: &Emitter, assets: &AssetList, code: Option<&CustomCode>) -> f64 {
+    let of_sites = Source::of_shape(&emitter.shape)
+        .map_or(0.0, |sites| f64::from(find(assets, &sites).largest));
     let radius = match &emitter.shape {
-        Shape::Point(_) => 0.0,
+        Shape::Point(_) => emitter.beam.as_ref().map_or(0.0, beam_reach),
         Shape::Sphere(it) => greatest(&it.radius),
         Shape::Cuboid(it) => length(it.size.0.each_ref().map(greatest)) / 2.0,
         Shape::Cylinder(it) => greatest(&it.radius).hypot(greatest(&it.height) / 2.0),
@@ -96,10 +109,9 @@ fn shape_radius(emitter: &Emitter, assets: &AssetList) -> f64 {
             greatest(&it.radius).max(greatest(&it.base_radius)).hypot(greatest(&it.height))
         }
         Shape::Line(it) => greatest(&it.length) / 2.0,
-        Shape::MeshShape(it) => {
-            f64::from(find(assets, &Source::Sites(it.file.clone(), it.on)).largest)
-                * greatest(&it.scale)
-        }
+        Shape::MeshShape(it) => of_sites * greatest(&it.scale),
+        Shape::ImageShape(it) => of_sites * greatest(&it.width),
+        Shape::PathShape(it) => path_reach(&it.path, code) + greatest(&it.radius),
     };
     let transform = &emitter.shape_transform;
     radius * DVec3::from(transform.scale.0).abs().max_element() + length(transform.position)
@@ -167,6 +179,8 @@ impl Forces {
                 self.air.x = self.air.x.max(if it.tightness.is_zero() { 0.0 } else { strongest });
             }
             Force::Steer(_) => {}
+            // The caller adds how far the path reaches.
+            Force::PathForce(_) => self.sway = UNKNOWN,
             Force::Pace(it) => self.pace *= greatest(&it.factor).max(1.0),
             Force::Drift(it) => self.drift += longest(&it.velocity),
             Force::Displace(it) => {
@@ -212,8 +226,15 @@ impl Reach {
         let life = emitter.lifetime.peak();
         let own_size = greatest(&emitter.size) + greatest(&emitter.growth) * life;
         let size = own_size * if inherit.size { parent.size } else { 1.0 };
-        if emitter.follows_camera() || code.is_some_and(|code| code.has_force || code.initializes) {
-            let size = if code.is_some_and(|code| code.initializes) { UNKNOWN } else { size };
+        let is_resized =
+            emitter.emission.by_host || inherit.scale || code.is_some_and(|code| code.initializes);
+        let is_live = assets.iter().any(|(source, _)| source.live_name().is_some());
+        if is_resized
+            || is_live
+            || emitter.follows_camera()
+            || code.is_some_and(|code| code.has_force)
+        {
+            let size = if is_resized { UNKNOWN } else { size };
             return Self {
                 distance: constant(UNKNOWN),
                 speed: constant(UNKNOWN),
@@ -224,7 +245,7 @@ impl Reach {
 
         let unit = if emitter.frame == Frame::Parent { parent.size.max(1.0) } else { 1.0 };
         let around = (distance_to(emitter.position, &emitter.position_expression)
-            + shape_radius(emitter, assets))
+            + shape_radius(emitter, assets, code))
             * unit;
         let birth = parent.distance + constant(around + longest(&emitter.offset.value));
         let launched = constant(greatest(&launch.speed) + longest(&launch.velocity))
@@ -241,10 +262,13 @@ impl Reach {
             decay => (-(-decay).exp_m1() / drag, (life + (-decay).exp_m1() / drag) / drag),
         };
         let flown = (launched * coasted + acceleration * fallen + air * life) * pace;
-        let mut distance = birth + flown + constant(drift * life + offset);
+        let followed = emitter.named_paths().filter(|(_, force)| force.is_some());
+        let carried: f64 = followed.map(|(name, _)| path_reach(name, code)).sum();
+        let mut distance = birth + flown + constant(drift * life + offset + carried);
         let mut speed = (launched + acceleration * coasted + air) * pace
             + constant(drift + sway)
             + times(distance, orbit)
+            + constant(if inherit.rotation { UNKNOWN } else { 0.0 })
             + times(parent.speed, f64::from(u8::from(inherit.motion)));
 
         // A surface can put a particle that is born inside it anywhere on it, and can turn swaying
@@ -260,8 +284,9 @@ impl Reach {
             Collider::Plane(plane) => [plane.normal[0], plane.normal[2]] == [0.0; 2],
             _ => matches!(collider, Collider::Bounds(_)),
         };
-        let turns =
-            orbit > 0.0 || emitter.forces.iter().any(|force| matches!(force, Force::Steer(_)));
+        let turns = orbit > 0.0
+            || inherit.rotation
+            || emitter.forces.iter().any(|force| matches!(force, Force::Steer(_)));
         let is_deflected = parent.is_deflected || turns || !emitter.colliders.iter().all(is_level);
         Self { distance, speed, size, is_deflected }
     }

@@ -2,7 +2,8 @@
 
 use glam::DVec4;
 
-use crate::effect::{Color, Curve, Key, Tangent};
+use super::easing::ease;
+use crate::effect::{Color, Curve, Key, MAX_FITTED_PIECES, Mix, Tangent, Value};
 use crate::shared::*;
 
 /// What a curve can hold, as four channels.
@@ -63,7 +64,11 @@ impl Spline {
         let (Some(first), Some(last)) = (keys.first(), keys.last()) else {
             return Self::default();
         };
-        let mut pieces: Vec<_> = (1..keys.len()).map(|end| Piece::between(keys, end - 1)).collect();
+        let (mut pieces, mut mix) = (Vec::new(), Mix::Light);
+        for index in 0..keys.len() - 1 {
+            mix = keys[index].mix.unwrap_or(mix);
+            add_way(&mut pieces, keys, index, mix);
+        }
         if keys.len() == 1 || holds(keys, keys.len() - 2) {
             pieces.push(Piece::holding(last));
         }
@@ -80,10 +85,10 @@ impl Spline {
 
     fn channels_at(&self, time: f64) -> DVec4 {
         let time = time.max(self.start).min(self.end);
-        self.pieces.iter().rfind(|piece| piece.start <= time).map_or(DVec4::ONE, |piece| {
-            let x = time - piece.start;
-            piece.coefficients.iter().rfold(DVec4::ZERO, |sum, coefficient| sum * x + coefficient)
-        })
+        self.pieces
+            .iter()
+            .rfind(|piece| piece.start <= time)
+            .map_or(DVec4::ONE, |piece| piece.at(time))
     }
 
     pub fn piece_count(&self) -> usize {
@@ -123,7 +128,109 @@ impl Spline {
     }
 }
 
+/// Adds the pieces from key `index` to the next.
+fn add_way<T: Channels>(pieces: &mut Vec<Piece>, keys: &[Key<T>], index: usize, mix: Mix) {
+    let (key, next) = (&keys[index], &keys[index + 1]);
+    if holds(keys, index) || (key.handles.is_none() && mix == Mix::Light) {
+        return pieces.push(Piece::between(keys, index));
+    }
+    let encode = |it: &Key<T>| {
+        let Key { time, tangent, .. } = *it;
+        Key::from((time, Color(mix.encode(it.value.channels()).into()), tangent))
+    };
+    let first = index.saturating_sub(1);
+    let encoded: Vec<_> = keys[first..].iter().take(index - first + 3).map(encode).collect();
+    let (cubic, ends) = (
+        Piece::between(&encoded, index - first),
+        [key, next].map(|it| encode(it).value.channels()),
+    );
+    let way = |time: f64| {
+        let eased = |handles| {
+            ends[0].lerp(ends[1], ease(handles, (time - key.time) / (next.time - key.time)))
+        };
+        mix.decode(key.handles.map_or_else(|| cubic.at(time), eased))
+    };
+    fit(pieces, &way, [key.time, next.time], MAX_FITTED_PIECES);
+}
+
+/// Adds at most `most` cubics that stay close to `way` between two times.
+fn fit(pieces: &mut Vec<Piece>, way: &dyn Fn(f64) -> DVec4, [start, end]: [f64; 2], most: usize) {
+    let third = (end - start) / 3.0;
+    let [a, b, c, d] = [start, start + third, end - third, end].map(way);
+    let (rise, bend, twist) = (b - a, a - 2.0 * b + c, d - a + 3.0 * (b - c));
+    let coefficients = [
+        a,
+        (rise - bend / 2.0 + twist / 3.0) / third,
+        (bend - twist) / (2.0 * third * third),
+        twist / (6.0 * third.powi(3)),
+    ];
+    let piece = Piece { start, coefficients };
+    let is_close =
+        |share: f64| is_near(piece.at(start + third * share), way(start + third * share));
+    if most < 2 || third < INSTANT * 100.0 || [0.4, 1.5, 2.6].into_iter().all(is_close) {
+        return pieces.push(piece);
+    }
+    let middle = start.midpoint(end);
+    [[start, middle], [middle, end]].into_iter().for_each(|half| fit(pieces, way, half, most / 2));
+}
+
+/// Whether no picture of eight bits would tell the two apart, even in the dark.
+fn is_near(fitted: DVec4, exact: DVec4) -> bool {
+    (fitted - exact).abs().cmple(exact.abs() * 1e-3 + 1e-4).all()
+}
+
+impl Value<Color> {
+    /// Takes over the curve of `alpha` over life, since a band's pixels evaluate only the colour's.
+    pub(super) fn absorb(&mut self, alpha: &mut Value) {
+        let (ramp, fade) =
+            (Spline::new(&self.over_life), Spline::new(&std::mem::take(&mut alpha.over_life)));
+        if fade.is_empty() {
+            return;
+        }
+        let product = |time: f64| ramp.channels_at(time) * DVec4::ONE.with_w(fade.at(time));
+        let starts = ramp.pieces.iter().chain(&fade.pieces).map(|piece| piece.start.max(0.0));
+        let mut times: Vec<_> = starts.chain([ramp.end, fade.end]).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        let mut keys: Vec<Key<Color>> = Vec::new();
+        let mut add = |time: f64, value: DVec4| {
+            if keys
+                .last()
+                .is_none_or(|last| last.time < time || !is_near(last.value.channels(), value))
+            {
+                keys.push((time, Color(value.max(DVec4::ZERO).into())).into());
+            }
+        };
+        for pair in times.windows(2) {
+            // The values are taken just inside, since either curve may jump at a key.
+            let inside = |share: f64| {
+                product((pair[0] + (pair[1] - pair[0]) * share).min(pair[1].next_down()))
+            };
+            let is_enough = |&parts: &u32| {
+                let at = |part: f64| inside(part / f64::from(parts));
+                let error = |part: f64| {
+                    (at(part).lerp(at(part + 1.0), 0.4) - at(part + 0.4)).abs().max_element()
+                };
+                (0..parts)
+                    .all(|part| error(part.into()) < 2e-3 * at(part.into()).max_element().max(1.0))
+            };
+            let parts = [1, 2, 4, 8].into_iter().find(is_enough).unwrap_or(16);
+            for share in (0..=parts).map(|part| f64::from(part) / f64::from(parts)) {
+                add(pair[0] * (1.0 - share) + pair[1] * share, inside(share));
+            }
+        }
+        add(times[times.len() - 1], product(1.0));
+        self.over_life.keys = keys;
+    }
+}
+
 impl Piece {
+    fn at(&self, time: f64) -> DVec4 {
+        self.coefficients
+            .iter()
+            .rfold(DVec4::ZERO, |sum, coefficient| sum * (time - self.start) + coefficient)
+    }
+
     fn holding<T: Channels>(key: &Key<T>) -> Self {
         let coefficients = [key.value.channels(), DVec4::ZERO, DVec4::ZERO, DVec4::ZERO];
         Self { start: key.time, coefficients }
@@ -140,7 +247,12 @@ impl Piece {
             Tangent::Smooth => smooth_slope(keys, at),
             _ => chord,
         };
-        let (leave, arrive) = (tangent(index) - chord, tangent(index + 1) - chord);
+        let (leave, arrive) = match keys[index].tangent {
+            Tangent::EaseIn => (-chord, chord),
+            Tangent::EaseOut => (chord, -chord),
+            Tangent::EaseInOut => (-chord, -chord),
+            _ => (tangent(index) - chord, tangent(index + 1) - chord),
+        };
         let quadratic = -(2.0 * leave + arrive) / width;
         let cubic = (leave + arrive) / (width * width);
         let coefficients = [keys[index].value.channels(), chord + leave, quadratic, cubic];

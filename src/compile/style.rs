@@ -164,7 +164,7 @@ fn is_plain(emitter: &Emitter, flags: MaterialFlags) -> bool {
         !(orientation.angles.is_zero() && spin.rate.is_zero() && spin.acceleration.is_zero());
     let has_plain_mask = match material.mask {
         Mask::Soft | Mask::Circle => true,
-        Mask::Square => !is_rotated && emitter.collision.tumble == 0.0,
+        Mask::Square => !is_rotated && !emitter.inherit.rotation && emitter.collision.tumble == 0.0,
         Mask::Rectangle | Mask::Line | Mask::Pixel => false,
     };
     has_plain_mask
@@ -221,6 +221,8 @@ fn of_geometry(emitter: &Emitter) -> MaterialFlags {
         | of_mesh
         | when(sprite.facing == Some(Facing::Decal), MaterialFlags::DECAL)
         | when(sprite.octagon, MaterialFlags::OCTAGON)
+        | when(emitter.beam.is_some(), MaterialFlags::BEAM)
+        | when(emitter.orientation.turns(), MaterialFlags::TURNING)
         | when(sprite.align || !sprite.stretch.is_zero(), MaterialFlags::ALIGNMENT)
         | when(sprite.tilt, MaterialFlags::TILT)
         | when(is_shaped, MaterialFlags::SHAPING)
@@ -280,7 +282,9 @@ pub(super) fn follows_palette(emitter: &Emitter) -> bool {
 
 /// 0 for a constant, 1 for a straight line from 0 to 1, and 2 for any other curve.
 fn degree<T: PartialEq>(curve: &Curve<T>) -> u32 {
-    let is_end = |key: &Key<T>, time| key.time == time && key.tangent == Tangent::Linear;
+    let is_end = |key: &Key<T>, time| {
+        key.time == time && (key.tangent, key.handles, key.mix) == (Tangent::Linear, None, None)
+    };
     match &curve.keys[..] {
         keys if keys.windows(2).all(|pair| pair[0].value == pair[1].value) => 0,
         [first, last] if is_end(first, 0.0) && is_end(last, 1.0) => 1,

@@ -13,7 +13,7 @@ use super::{Asset, Atlas, EmitterProgram, Spline, lower, name_key};
 use crate::effect::{self, Draw, Resolved, Value};
 use crate::shared::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tables {
     pub emitter_params: Vec<EmitterParams>,
     /// For each emitter, its custom code.
@@ -152,11 +152,16 @@ impl TablesBuilder {
     }
 
     pub(super) fn first_cell_of(&mut self, asset: &Arc<Asset>) -> u32 {
-        let assets = &mut self.tables.assets;
-        if !assets.iter().any(|known| Arc::ptr_eq(known, asset)) {
-            assets.push(asset.clone());
+        if !self.tables.assets.iter().any(|known| Arc::ptr_eq(known, asset)) {
+            self.tables.assets.push(asset.clone());
         }
-        let earlier = assets.iter().take_while(|known| !Arc::ptr_eq(known, asset));
+        self.tables.first_cell_of(asset)
+    }
+}
+
+impl Tables {
+    pub fn first_cell_of(&self, asset: &Arc<Asset>) -> u32 {
+        let earlier = self.assets.iter().take_while(|known| !Arc::ptr_eq(known, asset));
         earlier.map(|asset| asset.cells.len() as u32).sum()
     }
 }

@@ -1,7 +1,7 @@
 //! An emitter's times, in integers.
 
 use super::Spline;
-use crate::effect::{Emitter, Overflow, Resolved, Span, Trigger, Value};
+use crate::effect::{Burst, Emitter, Overflow, Resolved, Span, Trigger, Value};
 
 /// Milliseconds, and the frames of every common display and step rate, are whole numbers of these.
 pub(crate) const TICKS_PER_SECOND: i64 = 720_000;
@@ -35,6 +35,28 @@ pub(crate) struct Timing {
     pub max_slots: Option<u64>,
     /// The expression that multiplies its births.
     pub factor: Resolved,
+    pub bursts: Vec<TimedBurst>,
+}
+
+/// One of an emission's `bursts`.
+#[derive(Clone, Debug)]
+pub(crate) struct TimedBurst {
+    pub time: i64,
+    pub period: Option<i64>,
+    pub count: [i64; 2],
+    pub factor: Resolved,
+}
+
+impl TimedBurst {
+    /// The first time from `earliest` on at which it comes in a cycle of that length.
+    pub fn next(&self, earliest: i64, duration: Option<i64>) -> Option<i64> {
+        let end = duration.unwrap_or(i64::MAX);
+        if earliest <= self.time {
+            return (self.time <= end).then_some(self.time);
+        }
+        let repeats = (earliest - self.time + self.period? - 1) / self.period?;
+        Some(self.time + repeats * self.period?).filter(|&time| time < end)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,10 +69,12 @@ impl Timing {
     pub fn new(emitter: &Emitter) -> Self {
         let emission = &emitter.emission;
         let ticks = |span: Span| span.0.map(to_ticks);
-        let is_unset = emission.flow().is_none() && emission.per_metre == 0.0;
+        let is_unset =
+            emission.flow().is_none() && emission.per_metre == 0.0 && emission.bursts.is_empty();
         let is_event = emission.on.is_some_and(|trigger| trigger != Trigger::Life);
         let count = emission.count.or((is_unset && is_event).then_some(1.into()));
 
+        let count = if emission.by_host { Some(0.into()) } else { count };
         let flow = count.map(|count| Flow::Count(count.0.map(|n| n as i64))).unwrap_or_else(|| {
             let [shortest, longest] = emitter.lifetime.range;
             let per_second = match (&emission.rate, &emission.population) {
@@ -63,7 +87,7 @@ impl Timing {
             let curve = curve.unwrap_or_default();
             Flow::Rate { per_second, curve, per_metre: emission.per_metre }
         });
-        let duration = emission.duration.map(ticks).or(count.map(|_| [0; 2]));
+        let duration = emission.cycle().map(ticks).or(count.map(|_| [0; 2]));
         let period = emission.period.map(ticks);
         let loop_ticks = period.filter(|_| count.is_none() && period == duration).map(|it| it[0]);
         let has_cycles = loop_ticks.is_none() || emission.on.is_none();
@@ -80,7 +104,14 @@ impl Timing {
             }
             true => 2 * most + 8 * most.isqrt(),
         };
+        let timed = |burst: &Burst| TimedBurst {
+            time: to_ticks(burst.time),
+            period: burst.period.map(to_ticks),
+            count: burst.count.0.map(|count| count as i64),
+            factor: Resolved::of(&burst.count_expression),
+        };
         Self {
+            bursts: emission.bursts.iter().map(timed).collect(),
             factor: Resolved::of(emission.factor()),
             counts_living,
             max_slots: emission.max_count.map(u64::from).map(max_slots),
@@ -105,6 +136,19 @@ impl Timing {
 
     /// An estimate of the most births that fall within `window` ticks.
     pub fn births_within(&self, window: i64) -> u64 {
+        let times = |period: Option<i64>| {
+            period.map_or(1.0, |period| (window as f64 / period as f64).ceil())
+        };
+        let of_burst = |burst: &TimedBurst| {
+            burst.count[1] as f64
+                * burst.factor.usual[1]
+                * times(burst.period).max(times(self.period.map(|it| it[0])))
+        };
+        self.flow_within(window)
+            .saturating_add(self.bursts.iter().map(of_burst).sum::<f64>() as u64)
+    }
+
+    fn flow_within(&self, window: i64) -> u64 {
         let per_cycle = match (&self.flow, self.duration) {
             (Flow::Rate { per_second, .. }, _) if self.loop_ticks.is_some() => {
                 return (per_second * to_seconds(window) * self.factor.usual[1]).ceil() as u64;

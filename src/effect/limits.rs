@@ -28,6 +28,8 @@ pub(super) const MAX_ATTRIBUTE_NUMBERS: usize =
 /// What a parameter, an attribute or the result of an expression can be at most.
 pub(crate) const MAX_RESULT: f64 = 1e12;
 
+pub(super) const MAX_PATH_POINTS: usize = 64;
+pub(super) const MAX_BURSTS: usize = 64;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
 pub(crate) const MAX_GENERATIONS: usize = 8;
@@ -88,6 +90,8 @@ pub(super) const FRAME_RATE: Rule = Rule::new(0.0, 1e3, "per second");
 pub(super) const REPEATS: Rule = Rule::new(-1e3, 1e3, "");
 pub(super) const TRAIL_SECONDS: Rule = Rule::new(1e-2, 1e3, "s");
 pub(super) const SEGMENTS: Rule = Rule::new(1.0, 256.0, "");
+pub(super) const BENDS: Rule = Rule::new(0.0, 1e3, "");
+pub(super) const BRANCHES: Rule = Rule::new(0.0, 32.0, "");
 pub(super) const FILL_COST: Rule = Rule::new(0.0, 1e3, "");
 
 pub(super) const IMAGE_FILE: Rule = Rule::file(&["png", "jpg", "jpeg", "tga"]);

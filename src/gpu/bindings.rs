@@ -95,14 +95,14 @@ fn binding_of(
             }
         }
         // The host's textures are read texel by texel, so they may be depth textures.
-        (_, &naga::TypeInner::Image { class, arrayed, .. }) => BindingType::Texture {
+        (_, &naga::TypeInner::Image { class, arrayed, dim }) => BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float {
                 filterable: arrayed || name == "light_map",
             },
-            view_dimension: if arrayed {
-                TextureViewDimension::D2Array
-            } else {
-                TextureViewDimension::D2
+            view_dimension: match dim {
+                naga::ImageDimension::D3 => TextureViewDimension::D3,
+                _ if arrayed => TextureViewDimension::D2Array,
+                _ => TextureViewDimension::D2,
             },
             multisampled: class.is_multisampled(),
         },
@@ -215,18 +215,16 @@ impl Context {
 }
 
 fn view_of(texture: &wgpu::Texture, layer: u32, ty: BindingType) -> wgpu::TextureView {
-    let is_array =
-        matches!(ty, BindingType::Texture { view_dimension: TextureViewDimension::D2Array, .. });
+    let dimension = match ty {
+        BindingType::Texture { view_dimension, .. } => view_dimension,
+        _ => TextureViewDimension::D2,
+    };
     let is_depth = texture.format().has_depth_aspect();
     texture.create_view(&wgpu::TextureViewDescriptor {
-        dimension: Some(if is_array {
-            TextureViewDimension::D2Array
-        } else {
-            TextureViewDimension::D2
-        }),
+        dimension: Some(dimension),
         aspect: if is_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
         base_array_layer: layer,
-        array_layer_count: (!is_array).then_some(1),
+        array_layer_count: (dimension == TextureViewDimension::D2).then_some(1),
         mip_level_count: Some(1),
         ..Default::default()
     })

@@ -26,7 +26,7 @@ pub(crate) struct Compiler {
     /// How many pipelines have been made, for the tests that hold that level.
     pub(super) made: AtomicU32,
     /// The parsed shaders, by `Root`.
-    pub(super) roots: [OnceLock<naga::Module>; 4],
+    pub(super) roots: [OnceLock<naga::Module>; 5],
     pub(super) layouts: Lock<Vec<Arc<Layout>>>,
     pub(super) kernels: Lock<HashMap<KernelKey, CompiledKernel>>,
     pub(super) pipelines: Lock<HashMap<PipelineId, Pipeline>>,

@@ -78,12 +78,22 @@ fn depth_test(device: &wgpu::Device) -> PassFlags {
     flags
 }
 
+/// The variant for all emitters, less what only those with other flags need.
+fn for_emitters_with(flags: MaterialFlags) -> Variant {
+    let mut variant = for_all_emitters();
+    variant.features.set(Features::BEAM, flags.contains(MaterialFlags::BEAM));
+    variant.attributes -= Attributes::RARE;
+    variant.attributes.set(Attributes::ANGLES, flags.contains(MaterialFlags::TURNING));
+    variant
+}
+
 fn builder(index: usize, flags: MaterialFlags) -> KernelKey {
-    Root::View.kernel(BUILDERS[index], for_all_emitters() | flags | OF_PIXELS)
+    Root::View.kernel(BUILDERS[index], for_emitters_with(flags) | flags | OF_PIXELS)
 }
 
 fn for_sprites(entry: &'static str, is_complex: bool, pass: PassFlags) -> KernelKey {
-    let emitters = if is_complex { for_all_emitters() } else { Variant::default() };
+    let emitters =
+        if is_complex { for_emitters_with(MaterialFlags::empty()) } else { Variant::default() };
     Root::View.kernel(entry, emitters | pass | MaterialFlags::FOG)
 }
 

@@ -5,11 +5,13 @@
 mod atlas;
 mod bindings;
 mod buffer;
+mod capture;
 mod compiler;
 mod context;
 mod cull;
 mod download;
 mod draw;
+mod host_data;
 mod indirect_args;
 mod journal;
 mod kernel;
@@ -255,7 +257,11 @@ impl Scene<Gpu> {
             }
             let targets = &self.backend.context.compiler.targets.lock()[index].clone();
             let blank = view.is_empty().then(|| view.blank());
-            CheckedView::new(blank.as_ref().unwrap_or(view), targets, &self.backend.context.device)
+            CheckedView::new(
+                (blank.as_ref().unwrap_or(view), self.world.up),
+                targets,
+                &self.backend.context.device,
+            )
         };
         views.iter().map(check).collect()
     }
@@ -285,6 +291,11 @@ impl Scene<Gpu> {
                 Work::Steps(steps) => step_pass.record(context, encoder, store, steps),
                 Work::Save(saved) => store.save(context, encoder, saved),
                 Work::Restore(saved) => store.restore(context, encoder, saved),
+                Work::Capture(wanted) => capture::record(context, encoder, wanted),
+                Work::Fill(first, data) => {
+                    capture::copy(context, encoder, data, &store.grid_data, *first)
+                }
+                Work::Export(request) => readback.record_export(context, encoder, store, request),
                 Work::Census(request) => {
                     readback.record_census(context, encoder, store, request.clone())
                 }
@@ -313,6 +324,7 @@ impl Scene<Gpu> {
         let is_wanted = |(index, work): &(usize, Work)| match work {
             Work::Census(_) => Some(*index) == last_census,
             Work::Save(saved) => Arc::strong_count(saved) > 1,
+            Work::Export(_) => false,
             _ => true,
         };
         let mut work: Vec<_> =

@@ -18,6 +18,7 @@ pub(crate) enum Root {
     View,
     Sort,
     Draw,
+    Capture,
 }
 
 impl Root {
@@ -26,6 +27,7 @@ impl Root {
             Self::Step => include_str!(concat!(env!("OUT_DIR"), "/step.wgsl")),
             Self::View => include_str!(concat!(env!("OUT_DIR"), "/view.wgsl")),
             Self::Sort => include_str!(concat!(env!("OUT_DIR"), "/sort.wgsl")),
+            Self::Capture => include_str!(concat!(env!("OUT_DIR"), "/capture.wgsl")),
             Self::Draw => include_str!(concat!(env!("OUT_DIR"), "/draw.wgsl")),
         }
     }
@@ -34,7 +36,10 @@ impl Root {
     /// drawing, only an author's code is made exact, since it may hash with `sin`.
     pub(super) fn lower(self, module: &mut naga::Module, is_exact: bool, has_custom_code: bool) {
         let exactly = |rigor| if is_exact { rigor } else { Rigor::Native };
-        let is_inspection = module.entry_points.iter().any(|entry| entry.name == "inspect");
+        let is_inspection = module
+            .entry_points
+            .iter()
+            .any(|entry| ["inspect", "write_exports"].contains(&&entry.name[..]));
         if (self == Self::Step || is_inspection) && (is_exact || has_custom_code) {
             lower(module, Some(exactly(Rigor::Guarded)), exactly(Rigor::Bounded));
         } else if has_custom_code {

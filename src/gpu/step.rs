@@ -8,6 +8,7 @@ use super::store::Store;
 use super::{Compiler, Context};
 
 use crate::compile::EmitterProgram;
+use crate::scene::host_data::HostData;
 use crate::scene::plan::{Kernel, Steps};
 use crate::scene::reports::*;
 use crate::shared::*;
@@ -64,6 +65,12 @@ impl StepPass {
         if emitter.has(Features::SELF_COLLISION) {
             kernels.extend(Kernel::OF_SELF_COLLISION);
         }
+        if emitter.has(Features::HOST_BIRTHS | Features::DEFORMING_MESH) {
+            compiler.compile(super::capture::of_buffers(), None)?;
+        }
+        if emitter.live_grids().count() > 0 {
+            compiler.compile(super::capture::of_textures(), None)?;
+        }
         let mut kernels = kernels.into_iter().filter(|_| emitter.index.is_some());
         kernels.try_for_each(|kernel| compiler.compile(key_of(kernel), emitter.custom.as_ref()))
     }
@@ -79,6 +86,15 @@ impl StepPass {
         context.upload_uniforms(encoder, &mut self.dispatches, uniforms);
         let Steps { data, entries, jobs, batches, .. } = steps;
         context.upload_pass_data(encoder, &mut self.data, (data, entries), (jobs, batches));
+        for (capture, at) in &data.captured {
+            super::capture::copy(
+                context,
+                encoder,
+                &HostData::Captured(capture.clone()),
+                &self.data,
+                *at,
+            );
+        }
         let has_baton = std::mem::offset_of!(Sections, has_baton) as u64;
         encoder.copy_buffer_to_buffer(&context.baton, 0, &self.data, has_baton, 4);
 

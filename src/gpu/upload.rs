@@ -94,6 +94,15 @@ impl Context {
         buffer: &wgpu::Buffer,
         parts: &[&[u8]],
     ) {
+        self.write_at(encoder, (buffer, 0), parts);
+    }
+
+    pub(super) fn write_at(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        (buffer, offset): (&wgpu::Buffer, u64),
+        parts: &[&[u8]],
+    ) {
         let bytes = parts.iter().map(|part| part.len() as u64).sum();
         // Mapping fails only on a lost device, where nothing is run anyway.
         let Some((chunk, start)) = (bytes > 0).then(|| self.stage(bytes)).flatten() else { return };
@@ -102,7 +111,7 @@ impl Context {
             mapped.slice(at..at + part.len()).copy_from_slice(part);
             at + part.len()
         });
-        encoder.copy_buffer_to_buffer(&chunk, start, buffer, 0, bytes);
+        encoder.copy_buffer_to_buffer(&chunk, start, buffer, offset, bytes);
     }
 
     /// Finds room for so many bytes: a chunk, and the offset in it.

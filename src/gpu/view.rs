@@ -49,12 +49,12 @@ pub(crate) struct CheckedView {
 
 impl CheckedView {
     pub(super) fn new(
-        view: &View,
+        (view, up): (&View, crate::Up),
         targets: &Targets,
         device: &wgpu::Device,
     ) -> Result<Self, Error> {
-        let mut camera = Camera::new(view)?;
-        let mut environment = Environment::new(&view.lighting, camera.to_view)?;
+        let mut camera = Camera::new(view, up)?;
+        let mut environment = Environment::new(&view.lighting, camera.from_host)?;
         if let Some(format) = targets
             .color
             .filter(|format| view.encode_srgb && *format != format.remove_srgb_suffix())

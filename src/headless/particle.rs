@@ -67,8 +67,8 @@ pub(super) fn list(
         };
         Some(Particle {
             id: ParticleId::of(stage, &owners, slot),
-            position: (owner.anchor + shown.position.as_dvec3()).as_vec3().into(),
-            velocity: shown.velocity.into(),
+            position: owner.point(shown.position),
+            velocity: owner.up.outward(shown.velocity.into()),
             age: seconds(shown.age),
             lifetime: seconds(particle.lifetime),
             attributes: attributes[slot.job]
@@ -77,7 +77,9 @@ pub(super) fn list(
                 .collect(),
             size: shown.size,
             color: shown.color.into(),
-            orientation: shown.orientation.into(),
+            orientation: glam::Vec3::from(owner.up.outward(shown.orientation.truncate().into()))
+                .extend(shown.orientation.w)
+                .into(),
             mesh_radius: (render.pieces > 0).then_some(shown.size * render.thickness),
         })
     };

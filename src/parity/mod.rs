@@ -191,7 +191,7 @@ impl Parity {
     ) -> Result<Comparison, Error> {
         self.compare_states()?;
         let mut camera = self.gpu.scene.check_views(std::slice::from_ref(view))?.remove(0).camera;
-        let environment = Environment::new(&view.lighting, camera.to_view)?;
+        let environment = Environment::new(&view.lighting, camera.from_host)?;
         let mut list = DrawList::default();
         self.gpu.scene.world.list_for(&mut camera, &mut list);
         if list.left_out > 0 {

@@ -5,6 +5,7 @@
 pub mod common {
     pub mod analytic;
     pub mod appearance;
+    pub mod beam;
     pub mod custom;
     pub mod grid;
     pub mod interpolate;
@@ -34,10 +35,12 @@ pub mod readback {
 }
 pub mod spawn {
     pub mod birth;
+    pub mod carrier;
     pub mod counts;
     pub mod custom;
     pub mod emit;
     pub mod expressions;
+    pub mod host;
     pub mod origin;
     pub mod schedule;
     pub mod shape;
@@ -65,6 +68,7 @@ pub mod update {
         pub mod gather;
         pub mod list;
         pub mod offsets;
+        pub mod path;
         pub mod pull;
         pub mod spiral;
         pub mod turbulence;
@@ -113,6 +117,7 @@ use glam::UVec4;
 use self::readback::stats::gather_stats;
 use self::view::present::Stage;
 use crate::compile::Tables;
+use crate::scene::host_data::HostData;
 use crate::scene::plan::{Plan, Work};
 use crate::scene::{DrawList, Engine, World};
 use crate::shared::*;
@@ -157,6 +162,14 @@ impl Cpu {
                         listeners.deliver(&findings);
                     }
                 }
+                Work::Fill(first, data) => {
+                    if let HostData::Words(words) = data {
+                        let cells = Arc::make_mut(&mut Arc::make_mut(&mut self.tables).grid_data);
+                        cells[*first as usize..][..words.len()].copy_from_slice(words);
+                    }
+                }
+                // Only a scene on the GPU has buffers to read and write.
+                Work::Capture(_) | Work::Export(_) => {}
                 Work::Census(_) if !delivers => {}
                 Work::Save(saved) => {
                     saved.on_cpu.get_or_init(|| self.pool.clone());

@@ -20,7 +20,7 @@ impl Scene<Cpu> {
         if view.is_empty() {
             return Ok(());
         }
-        let (camera, mut inputs) = (Camera::new(view)?, ViewInputs::default());
+        let (camera, mut inputs) = (Camera::new(view, self.world.up)?, ViewInputs::default());
         backdrop.check(view)?;
         self.with_drawing(view, camera, |world, drawing| {
             inputs.add(world, drawing.stage.list, backdrop.depth.is_some(), true);
@@ -32,7 +32,7 @@ impl Scene<Cpu> {
 
     /// Draws the particles that cast shadows into a depth buffer of the view's size, row by row.
     pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
-        let mut camera = Camera::new(view)?;
+        let mut camera = Camera::new(view, self.world.up)?;
         check_depths("shadow map", map, view.size)?;
         (camera.uniforms.casts_shadows, camera.wants_lights) = (1, false);
         self.with_drawing(view, camera, |_, drawing| drawing.cast_shadows(map))
@@ -40,7 +40,7 @@ impl Scene<Cpu> {
 
     /// Returns what [`View::lights`] would be filled with, if it had room for `most` lights.
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
-        let camera = Camera { wants_lights: true, ..Camera::new(view)? };
+        let camera = Camera { wants_lights: true, ..Camera::new(view, self.world.up)? };
         self.with_drawing(view, camera, |_, drawing| {
             let light = |index| {
                 let primitive = drawing.culled.primitive(index);
@@ -57,7 +57,7 @@ impl Scene<Cpu> {
         mut camera: Camera,
         then: impl FnOnce(&World, &Drawing) -> T,
     ) -> Result<T, Error> {
-        let environment = Environment::new(&view.lighting, camera.to_view)?;
+        let environment = Environment::new(&view.lighting, camera.from_host)?;
         self.run_owed_steps();
         let mut list = DrawList::default();
         self.world.list_for(&mut camera, &mut list);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::{Backend, DrawList, Losses, ReadbackQueue, Scene, Work};
+use super::{Backend, DrawList, Losses, ReadbackQueue, Scene, Up, Work};
 use crate::InstanceId;
 use crate::shared::*;
 
@@ -63,6 +63,7 @@ pub(crate) struct CensusRequest {
     owners: Vec<(InstanceId, DVec3, Losses)>,
     update: u64,
     losses: Losses,
+    up: Up,
     queue: ReadbackQueue,
 }
 
@@ -75,9 +76,13 @@ impl CensusRequest {
         let mut readbacks = self.queue.open();
         let mut total = Population::new(0, None, self.losses, readbacks.losses.total);
         let population = |(&(id, anchor, losses), count): (&(_, DVec3, _), &InstanceStats)| {
-            let corner =
-                |bits: [u32; 3]| (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3();
-            let (least, greatest) = (corner(count.least.map(|bits| !bits)), corner(count.greatest));
+            let corner = |bits: [u32; 3]| {
+                Vec3::from(self.up.outward(
+                    (anchor + Vec3::from(bits.map(unordered)).as_dvec3()).as_vec3().into(),
+                ))
+            };
+            let (a, b) = (corner(count.least.map(|bits| !bits)), corner(count.greatest));
+            let (least, greatest) = (a.min(b), a.max(b));
             let bounds = (count.alive > 0).then_some([least.into(), greatest.into()]);
             total.alive += count.alive;
             total.bounds = match (total.bounds, bounds) {
@@ -114,6 +119,7 @@ impl<B: Backend + ?Sized> Scene<B> {
             owners: instances.map(|it| (it.id, it.motion.anchor, it.losses)).collect(),
             update: world.updates,
             losses: world.running.losses,
+            up: world.up,
             queue: world.queue.clone(),
         };
         world.plan.push(Work::Census(Arc::new(request)));

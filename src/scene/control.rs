@@ -4,7 +4,7 @@ use glam::{Mat4, Vec4};
 
 use super::instance::{Instance, Ownership, State};
 use super::world::{World, check_sources};
-use super::{Backend, Controls, MAX_PLAN_BYTES, Motion, Pose, Scene, Spawn, Status};
+use super::{Backend, Controls, MAX_PLAN_BYTES, Motion, Pose, Scene, Spawn, Status, Up};
 use crate::compile::{to_seconds, to_ticks};
 use crate::effect::limits::MAX_SECONDS;
 use crate::error::{Error, check_range};
@@ -59,7 +59,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Says where an instance will be at the end of the next update. Particles are born all along
     /// the way there, and those already born stay where they are.
     pub fn move_to(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
-        let pose = pose_of(transform.into())?;
+        let pose = pose_of(transform.into(), self.world.up)?;
         let index = self.world.find_to_command(id)?;
         let instance = &mut self.world.running.instances[index];
         if instance.motion.own().latest != pose {
@@ -72,7 +72,7 @@ impl<B: Backend + ?Sized> Scene<B> {
 
     /// Moves an instance with nothing born on the way.
     pub fn teleport(&mut self, id: InstanceId, transform: impl Into<Matrix>) -> Result<(), Error> {
-        let pose = pose_of(transform.into())?;
+        let pose = pose_of(transform.into(), self.world.up)?;
         let instance = self.world.instance_to_unsettle(id)?;
         instance.motion.move_to(pose);
         instance.motion.stand_still();
@@ -107,13 +107,14 @@ impl<B: Backend + ?Sized> Scene<B> {
         Ok(())
     }
 
-    /// Has each of an instance's emitters, except sub-emitters, give birth to `count` particles at
-    /// the place that the instance was last given, whether or not it is emitting.
+    /// Has each of an instance's emitters give birth to `count` particles at the place that the instance
+    /// was last given, whether or not it is emitting. Sub-emitters and those `by_host` give none, and a
+    /// beam gives `count` bolts.
     pub fn burst(&mut self, id: InstanceId, count: u32) -> Result<(), Error> {
         check_range("burst count", [count], 0.0..=1e8)?;
         let index = self.world.find_to_command(id)?;
         self.world.wake_soon(index);
-        self.world.running.instances[index].burst(count)
+        self.world.running.instances[index].burst(count, None)
     }
 
     /// Clears an instance and plays it from time 0: the same particles again, or with a `seed`,
@@ -147,8 +148,10 @@ impl<B: Backend + ?Sized> Scene<B> {
     ) -> Result<(), Error> {
         let index = self.world.find_to_command(id)?;
         let mut controls = self.world.running.instances[index].controls;
+        controls.target = self.world.up.outward(controls.target);
         change(&mut controls);
         controls.check()?;
+        controls.target = self.world.up.inward(controls.target);
         let running = &mut self.world.running;
         running.instances[index].set_controls(controls);
         running.lowest_priority = running.lowest_priority.min(controls.priority);
@@ -177,7 +180,7 @@ impl<B: Backend + ?Sized> Scene<B> {
 }
 
 #[inline]
-pub(super) fn pose_of(transform: Matrix) -> Result<Pose, Error> {
+pub(super) fn pose_of(transform: Matrix, up: Up) -> Result<Pose, Error> {
     // Thousands come each frame, so the usual ones are let through a column at a time.
     let matrix = Mat4::from_cols_array_2d(&transform.0);
     let longest = Vec4::new(1e4, 1e4, 1e4, 0.0);
@@ -187,7 +190,7 @@ pub(super) fn pose_of(transform: Matrix) -> Result<Pose, Error> {
     if !is_usual {
         check_transform(transform)?;
     }
-    Ok(Pose::new(matrix.as_dmat4()))
+    Ok(up.pose(Pose::new(matrix.as_dmat4())))
 }
 
 #[cold]
@@ -216,9 +219,9 @@ impl World {
 
     fn spawn(&mut self, effect: EffectId, how: Spawn, own: Ownership) -> Result<InstanceId, Error> {
         let loaded = self.library.get(effect)?;
-        let pose = pose_of(how.transform)?;
+        let pose = pose_of(how.transform, self.up)?;
         how.controls.check()?;
-        let parameters = loaded.program.check_parameters(&how.parameters)?;
+        let parameters = loaded.program.check_parameters(&how.parameters, self.up)?;
         if self.running.instances.len() >= MAX_INSTANCES {
             return Err(Error::Limit(format!("a scene holds at most {MAX_INSTANCES} instances")));
         }
@@ -238,7 +241,8 @@ impl World {
             parameters,
         );
         instance.motion.track_camera(&loaded.program.emitters, self.running.camera.pose);
-        instance.set_controls(how.controls);
+        instance
+            .set_controls(Controls { target: self.up.inward(how.controls.target), ..how.controls });
         instance.ownership = own;
         let clock = self.check_seek("prewarm", &instance, how.prewarm)?;
 

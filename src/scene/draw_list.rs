@@ -122,7 +122,12 @@ impl DrawList {
         let slots = emitter.ring.list(serials, job, &mut self.entries, &mut self.data);
         let frame = || instance.motion.frame_of(&emitter.program, |track| track.shown());
         let state = emitter.state_at(instance.stepped_to, instance.controls.size, frame);
-        let inputs = self.data.push_inputs(emitter.driven().for_views());
+        let inputs = emitter.push_inputs(
+            &mut self.data,
+            emitter.driven().for_views(),
+            (instance.clock, instance.motion.anchor),
+            frame,
+        );
         let carry = emitter.shown_carry(&instance.motion);
         let is_complex = state.features.intersects(SHOWN) || !state.attributes.is_empty();
         self.is_complex |= is_complex && emitter.program.style.role == ROLE_SPRITE;
@@ -165,7 +170,7 @@ impl World {
     /// The owner of each job of a list, which must be up to date.
     pub fn owners(&self, list: &DrawList) -> Vec<Owner> {
         let owner = |(instance, emitter, first): (&Instance, &EmitterInstance, u64)| {
-            emitter.owner(instance.id, instance.motion.anchor, &(first..first))
+            emitter.owner(instance.id, (instance.motion.anchor, self.up), &(first..first))
         };
         self.listed(list).map(owner).collect()
     }

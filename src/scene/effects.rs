@@ -1,5 +1,7 @@
 //! Loading, replacing and unloading effects.
 
+use std::sync::Arc;
+
 use super::library::{Loaded, distinct, retired};
 use super::world::{World, check_sources};
 use super::{Backend, CompiledEffect, Instance, Loader, Scene, TableSizes};
@@ -12,7 +14,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Checks an effect, reads its assets, and makes the pipelines that it needs. That can take a
     /// second, which a [`Loader`] spends on another thread.
     pub fn load(&mut self, effect: &Effect) -> Result<EffectId, Error> {
-        self.add(&self.world.loader.read(effect)?)
+        self.add(&self.world.loader.read(effect, None)?)
     }
 
     /// What compiles effects for this scene without holding it.
@@ -35,15 +37,15 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// size, and take on the new forces, curves, colour and material. Emitters are matched by name,
     /// and the particles of one that is gone live out their time as they were.
     pub fn replace(&mut self, id: EffectId, effect: &Effect) -> Result<(), Error> {
-        self.world.library.get(id)?;
-        self.replace_with(id, &self.world.loader.read(effect)?)
+        let old = &self.world.library.get(id)?.program;
+        self.replace_with(id, &self.world.loader.read(effect, Some(old))?)
     }
 
     /// [`replace`](Self::replace) with what this scene's [`Loader`] has compiled, which is quick.
     pub fn replace_with(&mut self, id: EffectId, effect: &CompiledEffect) -> Result<(), Error> {
         self.world.tag().check("compiled effect", effect.tag)?;
         let (old, program) = (self.world.library.get(id)?.clone(), effect.program.clone());
-        if program.is_same_as(&old.program) {
+        if Arc::ptr_eq(&program, &old.program) || program.is_same_as(&old.program) {
             return Ok(());
         }
         self.world.wake_where(|instance| instance.effect == id);
@@ -68,6 +70,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     pub fn unload(&mut self, id: EffectId) -> Result<(), Error> {
         self.world.library.remove(id)?;
         self.world.remove_where(|instance| instance.effect == id);
+        self.world.running.grids.retain(|grid| grid.effect != id);
         self.world.running.pool.forget_peak();
         self.world.trim_pool();
         Ok(())

@@ -63,6 +63,11 @@ impl Library {
         self.rows = None;
     }
 
+    /// The tables, unless they are stale.
+    pub fn tables(&self) -> Option<&Tables> {
+        self.rows.as_ref().map(|_| &*self.tables)
+    }
+
     pub fn effects(&self) -> &BTreeMap<EffectId, Loaded> {
         &self.effects
     }

@@ -64,15 +64,22 @@ impl Loader {
 
     /// Checks an effect, reads its assets, and makes the pipelines that it needs.
     pub fn compile(&self, effect: &Effect) -> Result<CompiledEffect, Error> {
-        let compiled = self.read(effect)?;
+        let compiled = self.read(effect, None)?;
         self.get_ready_for(&compiled.program, &self.emitters())?;
         Ok(compiled)
     }
 
-    /// Does all but make the pipelines.
-    pub(super) fn read(&self, effect: &Effect) -> Result<CompiledEffect, Error> {
-        let program =
-            Program::new(&effect.at_quality(self.quality)?, self.step_ticks, &self.assets)?;
+    /// Does all but make the pipelines. If nothing has changed since `old` was read, that is the result.
+    pub(super) fn read(
+        &self,
+        effect: &Effect,
+        old: Option<&Arc<Program>>,
+    ) -> Result<CompiledEffect, Error> {
+        let effect = effect.at_quality(self.quality)?;
+        if let Some(old) = old.filter(|old| old.is_made_of(&effect, &self.assets)) {
+            return Ok(CompiledEffect { program: old.clone(), tag: self.tag });
+        }
+        let program = Program::new(&effect, self.step_ticks, &self.assets)?;
         let mut known = self.emitters.lock();
         known.retain(|emitter| emitter.strong_count() > 0);
         known.extend(program.emitters.iter().map(Arc::downgrade));

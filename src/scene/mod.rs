@@ -6,10 +6,15 @@
 pub(crate) mod camera;
 pub(crate) mod census;
 mod control;
+mod deformation;
 pub(crate) mod draw_list;
 mod effects;
 mod emitter;
 mod events;
+pub(crate) mod export;
+mod grids;
+mod host_births;
+pub(crate) mod host_data;
 mod instance;
 mod library;
 mod loader;
@@ -33,6 +38,7 @@ mod supply;
 #[cfg(test)]
 mod tests;
 mod track;
+mod up;
 mod warnings;
 mod world;
 
@@ -42,6 +48,7 @@ pub use census::{Census, Population};
 pub(crate) use draw_list::{DrawList, Group};
 pub(crate) use emitter::EmitterInstance;
 pub use events::{Event, EventKind, Status};
+pub use host_births::Birth;
 pub(crate) use instance::Instance;
 pub(crate) use loader::PipelineMaker;
 pub use loader::{CompiledEffect, Loader};
@@ -52,6 +59,7 @@ pub(crate) use pose::Pose;
 pub use reports::{ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId};
 pub(crate) use ring::Serials;
 pub use snapshot::Snapshot;
+pub use up::Up;
 pub(crate) use warnings::ViewInputs;
 pub(crate) use world::World;
 
@@ -125,10 +133,10 @@ impl<B: Backend + ?Sized> Scene<B> {
     }
 
     /// Sets the acceleration that [`Gravity`](crate::effect::Gravity) forces scale. It starts as
-    /// `[0, -9.81, 0]`.
+    /// 9.81 m/s² downwards.
     pub fn set_gravity(&mut self, acceleration: [f32; 3]) -> Result<(), Error> {
         check_range("gravity", acceleration, -1e6..=1e6)?;
-        self.world.running.gravity = acceleration.into();
+        self.world.running.gravity = self.world.up.inward(acceleration).into();
         self.world.running.note_weather();
         Ok(())
     }
@@ -136,7 +144,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Sets the air's velocity, which [`Drag`](crate::effect::Drag) forces scale. It starts as 0.
     pub fn set_wind(&mut self, velocity: [f32; 3]) -> Result<(), Error> {
         check_range("wind", velocity, -1e6..=1e6)?;
-        self.world.running.wind = velocity.into();
+        self.world.running.wind = self.world.up.inward(velocity).into();
         self.world.running.note_weather();
         Ok(())
     }
@@ -145,7 +153,7 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// costs no work on the GPU and no precision.
     pub fn shift_origin(&mut self, new_origin: [f64; 3]) -> Result<(), Error> {
         check_range("origin", new_origin, -1e12..=1e12)?;
-        let offset = -DVec3::from(new_origin);
+        let offset = -DVec3::from(self.world.up.inward(new_origin));
         self.world.running.camera.shift(offset);
         for instance in &mut self.world.running.instances {
             instance.motion.shift(offset);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::Pose;
+use super::deformation::Vertices;
 use super::matrix::stretch_of;
 use super::track::{Frames, Track};
 use crate::compile::EmitterProgram;
@@ -50,7 +51,9 @@ struct Tracks {
 pub(crate) struct HostShape {
     pub emitter: Arc<str>,
     pub track: Option<Track>,
-    pub sites: Option<Arc<Vec<Vec4>>>,
+    /// The table of a mesh, the number of its sites, and the features that it was made for.
+    pub sites: Option<(Arc<Vec<Vec4>>, u32, Features)>,
+    pub vertices: Option<Vertices>,
 }
 
 impl Tracks {
@@ -127,6 +130,11 @@ impl Motion {
     pub fn stand_still(&mut self) {
         if !self.is_at_rest {
             self.tracks.for_each(|track| *track = Track::new(track.latest));
+            self.tracks
+                .shapes
+                .iter_mut()
+                .flat_map(|shape| &mut shape.vertices)
+                .for_each(Vertices::stand_still);
         }
     }
 
@@ -141,6 +149,11 @@ impl Motion {
             .iter_mut()
             .flat_map(|shape| &mut shape.track)
             .for_each(|it| *it = Track::new(it.latest));
+        let frame = self.frames.last();
+        shapes
+            .iter_mut()
+            .flat_map(|shape| &mut shape.vertices)
+            .for_each(|it| it.begin_frame(frame));
         shapes
     }
 
@@ -149,7 +162,12 @@ impl Motion {
         let shapes = &mut self.tracks.shapes;
         let known = shapes.iter().position(|shape| shape.emitter == *emitter);
         let index = known.unwrap_or_else(|| {
-            shapes.push(HostShape { emitter: emitter.clone(), track: None, sites: None });
+            shapes.push(HostShape {
+                emitter: emitter.clone(),
+                track: None,
+                sites: None,
+                vertices: None,
+            });
             shapes.len() - 1
         });
         &mut shapes[index]
@@ -165,6 +183,10 @@ impl Motion {
     /// Begins a frame that takes the instance's clock to `now`.
     pub fn begin_frame(&mut self, now: i64) {
         self.frames.begin(now);
+        if !self.is_at_rest || self.stretch.is_infinite() {
+            let all = self.tracks.shapes.iter_mut().flat_map(|shape| &mut shape.vertices);
+            all.for_each(|vertices| vertices.begin_frame(self.frames.last()));
+        }
         if !self.is_at_rest {
             self.tracks.for_each(|track| track.begin_frame(&self.frames));
         }

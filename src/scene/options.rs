@@ -1,8 +1,8 @@
 //! What the host chooses: for a scene, for a new instance, and for a playing one.
 
-use crate::Matrix;
 use crate::effect::{Datum, Quality};
 use crate::error::{Error, check_range};
+use crate::{Matrix, Up};
 
 /// How a scene runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,9 @@ pub struct Options {
     /// frame's own. It isn't drawn until it has caught up. By default it catches up at once, as it
     /// always does on the CPU.
     pub catch_up_steps: Option<u32>,
+    /// Which axis of the host's world points up. Effects stand upright either way, and all points,
+    /// directions and transforms that a scene takes or gives are in the host's axes. The default is Y.
+    pub up: Up,
     /// The host's cache for the driver's work, which every pipeline is made with.
     pub pipeline_cache: Option<wgpu::PipelineCache>,
 }
@@ -41,6 +44,7 @@ impl Default for Options {
             exact_arithmetic: true,
             sleep: true,
             catch_up_steps: None,
+            up: Up::Y,
             pipeline_cache: None,
         }
     }

@@ -1,8 +1,8 @@
 //! Setting the parameters of an instance.
 
-use super::{Backend, Scene};
-use crate::compile::{Declared, ParameterId, Program};
-use crate::effect::setting::unknown;
+use super::{Backend, Scene, Up};
+use crate::compile::{Declared, Given, ParameterId, PathTable, Program};
+use crate::effect::setting::{Rule, Setting, unknown};
 use crate::effect::{Datum, Problem};
 use crate::error::{Error, check_range};
 use crate::{EffectId, InstanceId};
@@ -29,6 +29,11 @@ impl From<ParameterId> for ParameterKey<'_> {
     }
 }
 
+fn set<T>(list: &mut Vec<(ParameterId, T)>, id: ParameterId, value: T) {
+    list.retain(|(other, _)| *other != id);
+    list.push((id, value));
+}
+
 impl Program {
     fn parameter(&self, key: ParameterKey) -> Result<&Declared, Error> {
         let found = self.parameters.iter().find(|declared| match key {
@@ -50,6 +55,7 @@ impl Program {
         &self,
         key: ParameterKey,
         value: Datum,
+        up: Up,
     ) -> Result<(ParameterId, Datum), Error> {
         let Declared { id, name, parameter } = self.parameter(key)?;
         let [expected, found] = [parameter.kind(), value.kind()].map(|kind| kind.noun());
@@ -61,21 +67,21 @@ impl Program {
             value.numbers().iter().copied(),
             f32::MIN.into()..=f32::MAX.into(),
         )?;
-        Ok((*id, value))
+        Ok((*id, value.turned(|vector| up.inward(vector))))
     }
 
     /// The last value of a name counts.
     pub(super) fn check_parameters(
         &self,
         given: &[(String, Datum)],
-    ) -> Result<Vec<(ParameterId, Datum)>, Error> {
+        up: Up,
+    ) -> Result<Given, Error> {
         let mut checked = Vec::new();
         for (name, value) in given {
-            let (id, value) = self.check_parameter(name.as_str().into(), *value)?;
-            checked.retain(|&(other, _)| other != id);
-            checked.push((id, value));
+            let (id, value) = self.check_parameter(name.as_str().into(), *value, up)?;
+            set(&mut checked, id, value);
         }
-        Ok(checked)
+        Ok(Given { values: checked, ..Given::default() })
     }
 }
 
@@ -98,9 +104,11 @@ impl<B: Backend + ?Sized> Scene<B> {
     ) -> Result<(), Error> {
         let index = self.world.find_to_command(id)?;
         let instance = &mut self.world.running.instances[index];
-        let (parameter, value) = instance.program.check_parameter(key.into(), value.into())?;
-        if !instance.parameters.contains(&(parameter, value)) {
-            instance.set_parameter(parameter, value);
+        let (parameter, value) =
+            instance.program.check_parameter(key.into(), value.into(), self.world.up)?;
+        if !instance.parameters.values.contains(&(parameter, value)) {
+            set(&mut instance.parameters.values, parameter, value);
+            instance.note_parameters();
             self.world.wake_soon(index);
         }
         Ok(())
@@ -113,7 +121,31 @@ impl<B: Backend + ?Sized> Scene<B> {
         key: impl Into<ParameterKey<'a>>,
     ) -> Result<Datum, Error> {
         let instance = self.world.instance(id)?;
-        Ok(instance.program.parameter(key.into())?.value_among(&instance.parameters))
+        let value = instance.program.parameter(key.into())?.value_among(&instance.parameters);
+        Ok(value.turned(|vector| self.world.up.outward(vector)))
+    }
+
+    /// Gives one of an instance's [paths](crate::effect::Path) other points, from 2 to 64 of them, in
+    /// the instance's own space. Particles that follow it go with it.
+    pub fn set_path(
+        &mut self,
+        id: InstanceId,
+        name: &str,
+        points: &[[f32; 3]],
+    ) -> Result<(), Error> {
+        let paths = &self.world.instance(id)?.program.source.paths;
+        let refusal =
+            |error: crate::effect::EffectError| Error::argument("path", error.to_string());
+        let missing =
+            || refusal(unknown(Problem::UnknownKey, "path", name, &Vec::from_iter(paths.keys())));
+        let mut path = paths.get(name).ok_or_else(missing)?.clone();
+        path.points =
+            points.iter().map(|point| self.world.up.inward(point.map(f64::from))).collect();
+        path.check(&Rule::NONE).map_err(refusal)?;
+        let instance = self.world.instance_to_unsettle(id)?;
+        set(&mut instance.parameters.paths, ParameterId::of(name), PathTable::new(&path));
+        instance.note_parameters();
+        Ok(())
     }
 
     /// Looks a parameter up once, for a host that sets it often.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use glam::{UVec4, Vec4};
 
+use super::host_data::{Capture, HostData};
 use crate::shared::*;
 
 #[derive(Clone)]
@@ -15,11 +16,17 @@ pub(crate) struct PassData {
     words: Vec<UVec4>,
     /// The long runs that have been added, and where each begins.
     shared: Vec<(Arc<Vec<Vec4>>, u32)>,
+    /// Likewise for those that the GPU fills in.
+    pub captured: Vec<(Arc<Capture>, u32)>,
 }
 
 impl Default for PassData {
     fn default() -> Self {
-        Self { words: vec![UVec4::ZERO; word_count::<Sections>() as usize], shared: Vec::new() }
+        Self {
+            words: vec![UVec4::ZERO; word_count::<Sections>() as usize],
+            shared: Vec::new(),
+            captured: Vec::new(),
+        }
     }
 }
 
@@ -76,7 +83,22 @@ impl PassData {
         at
     }
 
+    pub fn share_given(&mut self, data: &HostData) -> u32 {
+        let capture = match data {
+            HostData::Words(words) => return self.share(words),
+            HostData::Captured(capture) => capture,
+        };
+        let known = self.captured.iter().find(|(known, _)| Arc::ptr_eq(known, capture));
+        known.map(|&(_, at)| at).unwrap_or_else(|| {
+            let at = self.words.len();
+            self.words.resize(at + data.len(), UVec4::ZERO);
+            self.captured.push((capture.clone(), at as u32));
+            at as u32
+        })
+    }
+
     pub fn clear(&mut self) {
+        self.captured.clear();
         self.words.truncate(word_count::<Sections>() as usize);
         self.shared.clear();
     }

@@ -7,6 +7,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::camera::Depth;
 use super::census::CensusRequest;
+use super::export::ExportRequest;
+use super::host_data::{Capture, HostData};
 use super::losses::SavedLosses;
 use super::reports::{Listener, Listeners, ReadbackQueue};
 use super::world::MAX_SOURCES;
@@ -89,6 +91,10 @@ pub(crate) enum Work {
     Save(Arc<SavedPool>),
     Restore(Arc<SavedPool>),
     Census(Arc<CensusRequest>),
+    Capture(Arc<Capture>),
+    /// Write these cells of the grid data, from that one on.
+    Fill(u32, HostData),
+    Export(Box<ExportRequest>),
 }
 
 /// Rounds of steps. In each round, every instance that is behind its clock takes one step.
@@ -205,7 +211,13 @@ impl Plan {
     }
 
     pub(super) fn push(&mut self, work: Work) {
-        self.close_steps();
+        // No step changes what is captured, so that may come early.
+        if !matches!(work, Work::Capture(_)) {
+            self.close_steps();
+        }
+        if let Work::Fill(_, HostData::Words(words)) = &work {
+            self.earlier_bytes += size_of_val(&words[..]);
+        }
         self.earlier.push(work);
     }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, MutexGuard};
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::emitter::{Mailbox, Reading};
 use super::losses::FoundLosses;
-use super::{Backend, Census, Losses, Scene};
+use super::{Backend, Census, Losses, Scene, Up};
 use crate::InstanceId;
 use crate::compile::to_seconds;
 use crate::shared::*;
@@ -98,10 +98,16 @@ pub(crate) struct Owner {
     /// The serial number at the job's offset 0.
     pub first_serial: u64,
     pub anchor: DVec3,
+    pub up: Up,
     pub age_unit: u32,
 }
 
 impl Owner {
+    /// Takes a point from the anchor's space to the host's world.
+    pub fn point(&self, point: Vec3) -> [f32; 3] {
+        self.up.outward((self.anchor + point.as_dvec3()).as_vec3().into())
+    }
+
     /// `name` is what `name_of` gives.
     pub fn id_of(&self, emitter: &EmitterState, [serial, generation]: [u32; 2]) -> ParticleId {
         let first = if emitter.attributes.contains(Attributes::ID) { 0 } else { self.first_serial };
@@ -173,11 +179,13 @@ impl Listeners {
             particle: owner.id_of(emitter, [report.serial, report.generation]),
             kind: match report.kind {
                 REPORT_DEATH => ParticleEventKind::Death,
-                _ => ParticleEventKind::Collision { normal: unpack_normal(report.normal).into() },
+                _ => ParticleEventKind::Collision {
+                    normal: owner.up.outward(unpack_normal(report.normal).into()),
+                },
             },
             time: to_seconds(tick - i64::from(report.lag) * i64::from(owner.age_unit)) / speed,
-            position: (owner.anchor + report.position.as_dvec3()).as_vec3().into(),
-            velocity: report.velocity.into(),
+            position: owner.point(report.position),
+            velocity: owner.up.outward(report.velocity.into()),
         })
     }
 }

@@ -79,6 +79,7 @@ impl World {
         let step_seconds = self.step_seconds();
         if let Some(tables) = self.library.rebuild(&mut self.running.instances, step_seconds) {
             self.plan.push(Work::Tables(tables));
+            self.refill_grids();
         }
         let Running { instances, pool, gravity, wind, camera, losses, lowest_priority, .. } =
             &mut self.running;
@@ -97,6 +98,7 @@ impl World {
             wind,
             lowest_priority,
             admitted,
+            up: self.up,
         };
 
         let (mut due, mut expected) = (Vec::new(), 0);

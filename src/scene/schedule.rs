@@ -1,6 +1,7 @@
 //! When one emitter of one instance gives birth. It is all in integers, so births don't drift,
 //! and it makes no difference how time is cut into intervals.
 
+use super::emitter::Driven;
 use crate::compile::{Flow, TICKS_PER_SECOND, Timing};
 use crate::shared::*;
 
@@ -33,8 +34,11 @@ pub(crate) struct Schedule {
 
 /// What the instance adds to the emitter's own rate.
 #[derive(Clone, Copy)]
-pub(crate) struct Drive {
+pub(crate) struct Drive<'a> {
+    /// The factors on its rate or count, and on its `bursts`.
     pub multiplier: f64,
+    pub of_bursts: f64,
+    pub driven: Driven<'a>,
     /// The emitter's speed, in metres a second.
     pub speed: f64,
 }
@@ -150,7 +154,7 @@ impl Schedule {
         min + ((i128::from(max - min + 1) * i128::from(bits)) >> 32) as i64
     }
 
-    /// Returns the births of a burst that the host has asked for.
+    /// Returns the births of a burst that is no part of its rate or count.
     pub fn burst(&mut self, count: u32, tick: i64) -> Births {
         let siblings = Siblings { burst: self.bursts, size: count, earlier: 0, unmoved: 1.0 };
         self.bursts = self.bursts.wrapping_add(1);
@@ -169,17 +173,45 @@ impl Schedule {
     ) {
         let mut last_end = None;
         while let Some(start) = self.cycle_start.filter(|&start| start <= to) {
+            // A cycle's very first tick is its own, and any other is that of the stretch that ends with it.
+            let mut earliest = if self.is_running { from + 1 - start } else { 0 };
             if !self.is_running {
                 let is_joined = last_end == Some(start);
                 self.begin_cycle(timing, drive.multiplier, is_joined);
                 report(Happening::CycleStart { is_joined });
             }
             let end = self.duration.map(|duration| start + duration).filter(|&end| end <= to);
-            let births =
-                self.births(&timing.flow, start, (from.max(start), end.unwrap_or(to)), drive);
-            if births.count > 0 {
-                self.last_birth = Some(births.tick_of(births.count - 1));
-                report(Happening::Births(births));
+            let (mut since, until) = (from.max(start), end.unwrap_or(to));
+            loop {
+                let next = timing
+                    .bursts
+                    .iter()
+                    .filter_map(|burst| burst.next(earliest, self.duration))
+                    .min();
+                let next = next.filter(|&time| start + time <= until);
+                let tick = next.map_or(until, |time| start + time);
+                let births = self.births(&timing.flow, start, (since, tick), drive);
+                if births.count > 0 {
+                    self.last_birth = Some(births.tick_of(births.count - 1));
+                    report(Happening::Births(births));
+                }
+                let duration = self.duration;
+                for burst in timing
+                    .bursts
+                    .iter()
+                    .filter(|it| next.is_some() && it.next(earliest, duration) == next)
+                {
+                    let count = self.sample(burst.count) as f64
+                        * drive.of_bursts
+                        * drive.driven.factor(burst.factor, tick);
+                    report(Happening::Births(
+                        self.burst(count.round().min(MAX_BIRTHS) as u32, tick),
+                    ));
+                }
+                if tick == until {
+                    break;
+                }
+                (since, earliest) = (tick, tick + 1 - start);
             }
             if end.is_none() {
                 return;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::control::pose_of;
 use super::library::distinct;
 use super::motion::HostShape;
-use super::{Backend, Instance, Scene, Track};
-use crate::compile::{EmitterProgram, part_of};
+use super::{Backend, Scene, Track, Up};
+use crate::compile::sites_of;
 use crate::effect::Shape;
 use crate::geometry::Mesh;
 use crate::shared::*;
@@ -14,13 +14,6 @@ use crate::{Error, InstanceId, Matrix};
 
 /// Limits the sites of all the host's meshes, since they are uploaded with the steps.
 const MAX_SITES: usize = 1 << 19;
-
-fn emitter_named(instance: &Instance, name: &str) -> Result<Arc<EmitterProgram>, Error> {
-    let mut programs = instance.current().map(|emitter| &emitter.program);
-    let found = programs.find(|program| program.index.is_some() && *program.name == *name);
-    let cause = || format!("the effect has no enabled emitter `{name}`");
-    found.cloned().ok_or_else(|| Error::argument("emitter", cause()))
-}
 
 impl<B: Backend + ?Sized> Scene<B> {
     /// Says where an emitter's shape will be at the end of the next update, in the world. From then
@@ -33,9 +26,9 @@ impl<B: Backend + ?Sized> Scene<B> {
         emitter: &str,
         transform: impl Into<Matrix>,
     ) -> Result<(), Error> {
-        let pose = pose_of(transform.into())?;
+        let pose = pose_of(transform.into(), self.world.up)?;
         let instance = self.world.instance_to_unsettle(id)?;
-        let program = emitter_named(instance, emitter)?;
+        let program = instance.program.emitter(emitter)?.clone();
         if !program.settings.shape_transform.movable {
             let cause = format!("`{emitter}` doesn't have `movable` in its `shape_transform`");
             return Err(Error::argument("emitter", cause));
@@ -48,19 +41,27 @@ impl<B: Backend + ?Sized> Scene<B> {
     /// Gives an emitter whose shape is a mesh another one, in this instance alone. Call it each
     /// frame for a mesh that animates: it takes time in proportion to the mesh.
     pub fn set_mesh(&mut self, id: InstanceId, emitter: &str, mesh: &Mesh) -> Result<(), Error> {
-        let program = emitter_named(self.world.instance(id)?, emitter)?;
+        let program = self.world.instance(id)?.program.emitter(emitter)?.clone();
         let Shape::MeshShape(shape) = &program.settings.shape else {
             let cause = format!("the shape of `{emitter}` is not a mesh");
             return Err(Error::argument("emitter", cause));
         };
-        let sites = mesh.sites(part_of(shape.on))?;
+        if shape.deforms {
+            return Err(Error::argument(
+                "emitter",
+                format!("the mesh of `{emitter}` deforms, and takes only vertices"),
+            ));
+        }
+        let up = self.world.up;
+        let turned = (up != Up::Y).then(|| mesh.turned(|point| up.inward(point)));
+        let (sites, count) = sites_of(turned.as_ref().unwrap_or(mesh), shape)?;
         let kept = self.world.running.instances.iter().flat_map(|instance| {
             let is_kept = move |it: &&HostShape| instance.id != id || *it.emitter != *emitter;
             // A burst that is waiting for its step keeps the meshes that it was given with.
             let of_bursts = instance.bursts.iter().flat_map(|burst| &burst.shapes);
             instance.motion.shapes().iter().filter(is_kept).chain(of_bursts)
         });
-        let kept = distinct(kept.flat_map(|shape| &shape.sites));
+        let kept = distinct(kept.flat_map(|shape| &shape.sites).map(|(sites, ..)| sites));
         let words = kept.iter().map(|sites| sites.len()).sum::<usize>() + sites.len();
         if words / word_count::<Site>() as usize > MAX_SITES {
             return Err(Error::Limit(format!(
@@ -68,7 +69,7 @@ impl<B: Backend + ?Sized> Scene<B> {
             )));
         }
         self.world.instance_to_unsettle(id)?.motion.shape_mut(&program.name).sites =
-            Some(Arc::new(sites));
+            Some((Arc::new(sites), count, program.mesh_features()));
         Ok(())
     }
 }

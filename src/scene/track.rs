@@ -21,6 +21,11 @@ impl Frames {
         Self { times: [now; 3], ..Self::default() }
     }
 
+    /// The clock at the start of the last frame, and at its end.
+    pub fn last(&self) -> [i64; 2] {
+        [self.times[1], self.times[2]]
+    }
+
     pub fn begin(&mut self, now: i64) {
         self.oldest = if std::mem::take(&mut self.has_stepped) { 2 } else { 0 };
         self.times = [self.times[self.oldest], self.times[2], now];

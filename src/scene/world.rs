@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::grids::LiveGrid;
 use super::instance::{Instance, Ownership, SKIP_INTERVAL};
 use super::library::Library;
 use super::warnings::Warnings;
 use super::{
-    Event, Loader, Losses, Options, PipelineMaker, Plan, Pool, ReadbackQueue, SceneCamera, Work,
+    Event, Loader, Losses, Options, PipelineMaker, Plan, Pool, ReadbackQueue, SceneCamera, Up, Work,
 };
 use crate::compile::{EmitterProgram, TICKS_PER_SECOND, to_seconds};
 use crate::effect::limits::MAX_SECONDS;
@@ -33,6 +34,7 @@ pub(super) fn check_sources(count: usize) -> Result<(), Error> {
 pub(crate) struct World {
     pub(super) step_ticks: u32,
     max_frame_time: f64,
+    pub up: Up,
     pub loader: Loader,
     pub(super) library: Library,
     pub running: Running,
@@ -74,6 +76,7 @@ pub(crate) struct Running {
     /// No instance has ever had a lower priority.
     pub lowest_priority: i32,
     pub losses: Losses,
+    pub(super) grids: Vec<LiveGrid>,
 }
 
 impl Running {
@@ -111,6 +114,7 @@ impl World {
             sleeps: options.sleep && has_prepare,
             catch_up_steps: options.catch_up_steps.filter(|_| has_prepare),
             max_frame_time: options.max_frame_time,
+            up: options.up,
             loader: Loader::new(options.quality, step_ticks, library.tag, pipelines),
             running: Running {
                 pool,

@@ -47,6 +47,11 @@ pub fn align(v: Vec3, axis: Vec3) -> Vec3 {
     side * v.x + axis * v.y + cross(axis, side) * v.z
 }
 
+pub fn axes_of_triangle(u: Vec3, v: Vec3) -> Affine {
+    let (x, z) = (normalize_or(u, Vec3::X), normalize_or(cross(u, v), Vec3::Z));
+    Affine::new(glam::Mat3::from_cols(x, cross(z, x), z), Vec3::ZERO)
+}
+
 pub fn skin_at(position: Vec3) -> f32 {
     position.abs().max_element().max(4.0) * 1e-6
 }

@@ -10,6 +10,7 @@ mod layout;
 mod lock;
 mod math;
 mod packing;
+mod path;
 mod random;
 
-pub use self::{ids::*, layout::*, lock::*, math::*, packing::*, random::*};
+pub use self::{ids::*, layout::*, lock::*, math::*, packing::*, path::*, random::*};

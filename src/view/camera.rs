@@ -7,7 +7,7 @@ use crate::assets::image::MAX_IMAGE_SIDE;
 use crate::error::{Error, check_range};
 use crate::scene::matrix::sprite_scale;
 use crate::shared::*;
-use crate::{Fog, Split, View};
+use crate::{Fog, Split, Up, View};
 
 impl ViewUniforms {
     /// The planes through the viewport's edges, in view space. They face inwards, unnormalised.
@@ -53,7 +53,9 @@ impl ViewUniforms {
 #[derive(Clone)]
 pub(crate) struct Camera {
     pub uniforms: ViewUniforms,
+    /// From the scene's axes, and from the host's.
     pub to_view: DMat4,
+    pub from_host: DMat4,
     pub layers: u32,
     pub wants_lights: bool,
     /// Whether anything may be drawn at half resolution.
@@ -64,9 +66,10 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    pub fn new(view: &View) -> Result<Self, Error> {
+    pub fn new(view: &View, up: Up) -> Result<Self, Error> {
         check_range("view size", view.size, 1.0..=MAX_IMAGE_SIDE.into())?;
-        let to_view = view.view.checked_affine("view matrix")?;
+        let from_host = view.view.checked_affine("view matrix")?;
+        let to_view = from_host * DMat4::from_mat3(up.to_host());
         let linear = DMat3::from_mat4(to_view);
         if linear.determinant().abs() < 1e-30 {
             return Err(Error::argument("view matrix", "it has no inverse"));
@@ -86,7 +89,7 @@ impl Camera {
         let half = UVec2::from(view.size).as_dvec2() / 2.0;
         let to_pixels = |x: f64, y: f64, w: f64| (DVec2::new(w + x, w - y) * half).as_vec2();
         let split = match view.split {
-            Some(split) => split.plane(to_view, forward, is_perspective)?,
+            Some(split) => split.plane(from_host, forward, is_perspective)?,
             None => DVec4::W,
         };
         check_range("fill budget", view.fill_budget, 0.0..=1e6)?;
@@ -112,6 +115,7 @@ impl Camera {
         Ok(Self {
             uniforms,
             to_view,
+            from_host,
             layers: view.layers,
             wants_lights: view.lights.is_some(),
             can_halve: view.split.is_none(),

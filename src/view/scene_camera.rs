@@ -9,15 +9,15 @@ use super::camera::Camera;
 use super::{View, check_depth};
 use crate::error::Error;
 use crate::scene::camera::{Depth, SceneCamera};
-use crate::scene::{Backend, Pose, Scene};
+use crate::scene::{Backend, Pose, Scene, Up};
 use crate::shared::*;
 
 /// Limits depth that is given as pixels, since those are uploaded with the steps.
 const MAX_DEPTH_PIXELS: usize = 1 << 23;
 
 impl SceneCamera {
-    fn new(view: &View, depth: Option<Depth>) -> Result<Self, Error> {
-        let Camera { uniforms, to_view, .. } = Camera::new(view)?;
+    fn new(view: &View, up: Up, depth: Option<Depth>) -> Result<Self, Error> {
+        let Camera { uniforms, to_view, .. } = Camera::new(view, up)?;
         let to_world = Pose::new(to_view.inverse());
         let backwards = DMat3::from_diagonal(DVec3::new(1.0, 1.0, (-uniforms.forward).into()));
         let collision = CollisionCamera {
@@ -62,7 +62,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         }
         view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
         let depth = view.depth.clone().filter(|depth| depth.sample_count() == 1);
-        self.move_camera(SceneCamera::new(view, depth.map(Depth::Texture))?);
+        self.move_camera(SceneCamera::new(view, self.world.up, depth.map(Depth::Texture))?);
         Ok(())
     }
 
@@ -78,7 +78,7 @@ impl<B: Backend + ?Sized> Scene<B> {
         check_depths("depth", depth, view.size)?;
         let word = |four: &[f32]| Vec4::from_array(std::array::from_fn(|i| four[i % four.len()]));
         let pixels = Depth::Pixels(Arc::new(depth.chunks(4).map(word).collect()));
-        self.move_camera(SceneCamera::new(view, Some(pixels))?);
+        self.move_camera(SceneCamera::new(view, self.world.up, Some(pixels))?);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ mod draw;
 mod effect;
 mod embedding;
 mod expressions;
+mod host_data;
 mod invariants;
 mod parity;
 mod scene;

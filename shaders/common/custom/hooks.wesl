@@ -29,6 +29,10 @@ fn user_motes_evaluate(stage: u32) {}
 
 @if(!step) fn motes_write(slot: u32, number: f32) {}
 
+@if(!step) fn motes_path(slot: u32, share: f32) -> vec3f {
+    return vec3f(0.0);
+}
+
 @if(!step) fn motes_seed() -> u32 {
     return 0u;
 }

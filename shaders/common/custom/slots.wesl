@@ -5,6 +5,7 @@ import package::shared::variant::{FEATURE_BIRTH_EXPRESSIONS, FEATURE_EXPRESSIONS
 import package::common::bindings::pass_data;
 import package::common::math::sane;
 import package::common::packing::{floats, stored_bits};
+import package::common::path::path_at;
 
 // The slots before the results. These are only ever picked by constants, so they stay in registers.
 var<private> scope: array<vec4f, FIRST_RESULT_SLOT / 4u>;
@@ -44,6 +45,10 @@ fn given_vector(constant: vec3f, slot: u32, inputs: u32) -> vec3f {
         let word = (slot - FIRST_RESULT_SLOT) / 4u;
         results[word] = select(results[word], kept, is_lane);
     }
+}
+
+@if(step) fn motes_path(slot: u32, share: f32) -> vec3f {
+    return path_at(scope_inputs + (slot - FIRST_INPUT_SLOT) / 4u, share).moved;
 }
 
 @if(step) fn motes_seed() -> u32 {

@@ -14,6 +14,7 @@ pub struct Mesh {
     triangles: Vec<[u32; 3]>,
     normals: Option<Vec<[f32; 3]>>,
     uvs: Option<Vec<[f32; 2]>>,
+    colors: Option<Vec<[f32; 4]>>,
     /// The triangles of each piece: a primitive of a glTF node, or an object or group of an OBJ
     /// file.
     pieces: Vec<Range<usize>>,
@@ -39,7 +40,14 @@ impl Mesh {
             return Err(GeometryError::Invalid(cause));
         }
         let whole = (!triangles.is_empty()).then_some(0..triangles.len());
-        Ok(Self { positions, triangles, normals: None, uvs: None, pieces: Vec::from_iter(whole) })
+        Ok(Self {
+            positions,
+            triangles,
+            normals: None,
+            uvs: None,
+            colors: None,
+            pieces: Vec::from_iter(whole),
+        })
     }
 
     /// Gives each vertex a normal, of any length.
@@ -52,6 +60,27 @@ impl Mesh {
     pub fn with_uvs(self, uvs: Vec<[f32; 2]>) -> Result<Self, GeometryError> {
         self.check_attribute("texture coordinates", &uvs)?;
         Ok(Self { uvs: Some(uvs), ..self })
+    }
+
+    /// Gives each vertex a colour, as linear RGBA.
+    pub fn with_colors(self, colors: Vec<[f32; 4]>) -> Result<Self, GeometryError> {
+        self.check_attribute("colours", &colors)?;
+        Ok(Self { colors: Some(colors), ..self })
+    }
+
+    /// Each vertex's colour, if any were given. It is white in a piece that has none.
+    pub fn colors(&self) -> Option<&[[f32; 4]]> {
+        self.colors.as_deref()
+    }
+
+    /// The mesh with its points and normals in other axes.
+    pub(crate) fn turned(&self, turn: impl Fn([f32; 3]) -> [f32; 3]) -> Self {
+        let mut mesh = self.clone();
+        mesh.positions
+            .iter_mut()
+            .chain(mesh.normals.iter_mut().flatten())
+            .for_each(|it| *it = turn(*it));
+        mesh
     }
 
     /// Where each vertex is.
@@ -89,8 +118,9 @@ impl Mesh {
         let counts = [vertices, other.positions.len()];
         self.positions.extend(other.positions);
         self.triangles.extend(other.triangles.iter().map(|t| t.map(|i| i + vertices as u32)));
-        self.normals = joined(self.normals.take(), other.normals, counts);
-        self.uvs = joined(self.uvs.take(), other.uvs, counts);
+        self.normals = joined(self.normals.take(), other.normals, counts, [0.0; 3]);
+        self.uvs = joined(self.uvs.take(), other.uvs, counts, [0.0; 2]);
+        self.colors = joined(self.colors.take(), other.colors, counts, [1.0; 4]);
         self.pieces
             .extend(other.pieces.iter().map(|own| own.start + triangles..own.end + triangles));
         Ok(())
@@ -128,15 +158,16 @@ impl Mesh {
     }
 }
 
-fn joined<T: Copy + Default>(
+fn joined<T: Copy>(
     first: Option<Vec<T>>,
     second: Option<Vec<T>>,
     counts: [usize; 2],
+    missing: T,
 ) -> Option<Vec<T>> {
     first.as_ref().or(second.as_ref())?;
-    let zeros = |count| vec![T::default(); count];
-    let mut both = first.unwrap_or_else(|| zeros(counts[0]));
-    both.extend(second.unwrap_or_else(|| zeros(counts[1])));
+    let filler = |count| vec![missing; count];
+    let mut both = first.unwrap_or_else(|| filler(counts[0]));
+    both.extend(second.unwrap_or_else(|| filler(counts[1])));
     Some(both)
 }
 

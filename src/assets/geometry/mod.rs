@@ -18,8 +18,10 @@ mod grid;
 #[cfg(feature = "importers")]
 mod import;
 mod limits;
+mod links;
 mod mesh;
 mod model;
+mod picture;
 mod rays;
 mod sites;
 #[cfg(all(test, feature = "importers"))]
@@ -33,5 +35,7 @@ pub use mesh::Mesh;
 
 #[cfg(feature = "importers")]
 pub(crate) use import::{MAX_FILE_BYTES, buffer_files};
+pub(crate) use links::Detail;
 pub(crate) use model::ModelFacts;
+pub(crate) use picture::Picture;
 pub(crate) use sites::Part;

@@ -27,6 +27,9 @@ pub(super) enum Outward {
 pub(super) struct SiteTable {
     rows: Vec<Vec4>,
     running_weights: Vec<DVec4>,
+    /// The vertices that the next site is at, and those of each so far: see `SiteLink`.
+    vertices: [u32; 3],
+    pub links: Vec<[u32; 3]>,
 }
 
 impl SiteTable {
@@ -42,6 +45,7 @@ impl SiteTable {
             SITES.check(self.running_weights.len() + 1)?;
             let before = self.running_weights.last().unwrap_or(&DVec4::ZERO);
             self.running_weights.push(before + by_axis.extend(weight));
+            self.links.push(self.vertices);
             let outward = match outward {
                 Outward::Normal(normal) => normal.normalize_or(DVec3::Y),
                 Outward::FromCentre(away) => away.normalize_or(DVec3::Y) * 2.0,
@@ -51,14 +55,15 @@ impl SiteTable {
         Ok(())
     }
 
-    fn finish(mut self) -> Option<Vec<Vec4>> {
-        let total = self.running_weights.last()?.w;
+    /// `measure` is what there must be some of.
+    pub fn finish(mut self, measure: &'static str) -> Result<Vec<Vec4>, GeometryError> {
+        let total = self.running_weights.last().ok_or(GeometryError::Empty(measure))?.w;
         for (site, running) in self.rows.chunks_exact_mut(4).zip(&self.running_weights) {
             for (row, running) in site.iter_mut().zip(running.wxyz().to_array()) {
                 row.w = (running / total) as f32;
             }
         }
-        Some(self.rows)
+        Ok(self.rows)
     }
 }
 
@@ -69,7 +74,10 @@ impl Mesh {
     /// (`u` is too). `cumulative` is the share of all births that fall on this site or an earlier
     /// one, and ends at exactly 1. `x`, `y` and `z` sum the parts of edges along each axis, or the
     /// areas that are seen along it.
-    pub(crate) fn sites(&self, part: Part) -> Result<Vec<Vec4>, GeometryError> {
+    pub(super) fn site_table(
+        &self,
+        part: Part,
+    ) -> Result<(SiteTable, &'static str), GeometryError> {
         let mut table = SiteTable::default();
         let measure = match part {
             Part::Vertices => self.add_vertices(&mut table).map(|()| "vertices"),
@@ -78,14 +86,25 @@ impl Mesh {
             Part::Volume => volume::add_chords(self, &mut table).map(|()| "volume"),
             Part::Pieces => self.add_pieces(&mut table).map(|()| "triangles"),
         }?;
-        table.finish().ok_or(GeometryError::Empty(measure))
+        Ok((table, measure))
     }
 
     fn add_vertices(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
         let welded = self.weld_indices();
         let normals = self.welded_normals(&welded);
+        // Each vertex goes with the largest of its triangles.
+        let mut largest: Vec<_> =
+            (0..welded.len() as u32).map(|vertex| (0.0, [vertex; 3])).collect();
+        for (&[a, b, c], [p, q, r]) in self.triangles().iter().zip(self.corners()) {
+            let area = (q - p).cross(r - p).length();
+            for turned in [[a, b, c], [b, c, a], [c, a, b]] {
+                let known = &mut largest[welded[turned[0] as usize] as usize];
+                *known = if area > known.0 { (area, turned) } else { *known };
+            }
+        }
         for (vertex, _) in (0..).zip(&welded).filter(|(vertex, first)| vertex == *first) {
             let site = [self.position(vertex), DVec3::ZERO, DVec3::ZERO];
+            table.vertices = largest[vertex as usize].1;
             table.add(site, normals[vertex as usize], 1.0, DVec3::ZERO)?;
         }
         Ok(())
@@ -107,14 +126,19 @@ impl Mesh {
             let [a, b] = shared[0].ends.map(|vertex| self.position(vertex));
             let normals = shared.iter().map(|side| self.face_normal(side.triangle as usize));
             let outward = sum_or(normals.sum(), a.midpoint(b) - centre);
+            table.vertices = self.triangles()[shared[0].triangle as usize];
+            table.vertices.sort_by_key(|&vertex| {
+                [a, b].iter().position(|&end| end == self.position(vertex)).unwrap_or(2)
+            });
             table.add([a, b - a, DVec3::ZERO], outward, a.distance(b), (b - a).abs())?;
         }
         Ok(())
     }
 
     fn add_triangles(&self, table: &mut SiteTable) -> Result<(), GeometryError> {
-        self.corners().try_for_each(|[a, b, c]| {
+        self.corners().zip(self.triangles()).try_for_each(|([a, b, c], &vertices)| {
             let area = (b - a).cross(c - a);
+            table.vertices = vertices;
             table.add([a, b - a, c - a], Outward::Normal(area), area.length(), area.abs())
         })
     }

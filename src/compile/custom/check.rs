@@ -108,8 +108,10 @@ fn is_forbidden(token: &str) -> bool {
 }
 
 pub fn parse(source: &str) -> Result<(Module, ModuleInfo), Refusal> {
-    let refusal =
-        |spans, cause: &str| Refusal { spans, cause: cause.replace(super::NAME_PREFIX, "") };
+    let refusal = |spans, cause: &str| Refusal {
+        spans,
+        cause: cause.replace(super::NAME_PREFIX, "").replace(super::PATH_PREFIX, ""),
+    };
     let module = naga::front::wgsl::parse_str(source).map_err(|error| {
         refusal(error.labels().map(|(span, _)| span).collect(), error.message())
     })?;

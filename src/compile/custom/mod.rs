@@ -26,9 +26,13 @@ fn motes_is_spent(line: u32) -> bool { return false; }
 fn motes_sample(uv: vec2f) -> vec4f { return vec4f(); }
 fn motes_read(slot: u32) -> f32 { return 0.0; }
 fn motes_write(slot: u32, number: f32) {}
+fn motes_path(slot: u32, share: f32) -> vec3f { return vec3f(); }
 fn motes_seed() -> u32 { return 0u; }\n";
 /// The code knows parameters, attributes and the like under this, so that any word can name one.
 pub(super) const NAME_PREFIX: &str = "motes_name_";
+
+/// A path's name stands for a function, and under this for a variable too.
+pub(super) const PATH_PREFIX: &str = "motes_path_";
 
 /// A function that an author may define. `call` compiles only if it has the right signature.
 struct Hook {
@@ -149,6 +153,7 @@ impl CustomCode {
                 slots[slot as usize] = sane([f32::from_bits(bits); 3]).x.flushed();
                 [0; 4]
             }
+            "motes_path" => path_bits(slots, slot, bits),
             "motes_seed" => [seed; 4],
             _ => [1f32.to_bits(); 4],
         });
@@ -218,6 +223,15 @@ impl CustomCode {
         (self.has_force && self.twin.force.is_some())
             || (self.initializes && self.twin.initialize.is_some())
     }
+}
+
+/// What `motes_path` gives, as the interpreter takes it.
+pub(crate) fn path_bits(slots: &[f32], slot: u32, share: u32) -> [u32; 4] {
+    path_at(&slots[slot as usize..], f32::from_bits(share))
+        .0
+        .extend(0.0)
+        .to_array()
+        .map(f32::to_bits)
 }
 
 /// The prelude as plain WGSL.

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use super::formula::probe_in;
 use super::intervals::{Interval, Known, hull, of_probe};
 use crate::compile::custom::NAME_PREFIX;
-use crate::compile::{CustomCode, EmitterProgram, to_seconds};
+use crate::compile::{CustomCode, EmitterProgram, PathTable, to_seconds};
 use crate::effect::{Datum, Kind, Parameter, Resolved};
 use crate::shared::*;
 
@@ -23,14 +23,22 @@ pub(crate) struct Declared {
     pub parameter: Parameter,
 }
 
-/// The parameters that the host has set.
-pub(crate) type Given = [(ParameterId, Datum)];
+/// The parameters and the paths that the host has set.
+#[derive(Clone, Default)]
+pub(crate) struct Given {
+    pub values: Vec<(ParameterId, Datum)>,
+    pub paths: Vec<(ParameterId, PathTable)>,
+}
 
 #[derive(Default)]
 pub(crate) struct Interface {
     /// The parameters that the emitter reads, each with its slot.
     pub(super) parameters: Vec<(Declared, u32)>,
+    /// Likewise for paths, with the points that the effect has for each.
+    pub(super) paths: Vec<(ParameterId, PathTable, u32)>,
     pub input_count: usize,
+    /// How many inputs views need, which read no paths.
+    pub shown_count: usize,
     /// Whether any input changes with time.
     pub is_timed: bool,
     pub needs: Variant,
@@ -50,16 +58,32 @@ pub(super) struct Bounds {
     pub attributes: Vec<(String, usize, [f64; 2])>,
 }
 
-impl Declared {
-    pub fn new((name, parameter): (&String, &Parameter)) -> Self {
+impl ParameterId {
+    pub(crate) fn of(name: &str) -> Self {
         let mut hasher = std::hash::DefaultHasher::new();
         name.hash(&mut hasher);
-        Self { id: ParameterId(hasher.finish()), name: name.clone(), parameter: parameter.clone() }
+        Self(hasher.finish())
+    }
+}
+
+impl Interface {
+    /// A path that the emitter reads, and where it is among the inputs, in words.
+    pub fn path(&self, name: &str) -> (&PathTable, u32) {
+        let found = self.paths.iter().find(|(id, ..)| *id == ParameterId::of(name));
+        found
+            .map(|(_, table, slot)| (table, (slot - FIRST_INPUT_SLOT) / 4))
+            .expect("every path is given a slot")
+    }
+}
+
+impl Declared {
+    pub fn new((name, parameter): (&String, &Parameter)) -> Self {
+        Self { id: ParameterId::of(name), name: name.clone(), parameter: parameter.clone() }
     }
 
     /// A replacement may have changed its type, and then it has its default.
     pub fn value_among(&self, given: &Given) -> Datum {
-        let set = given.iter().find(|(id, _)| *id == self.id);
+        let set = given.values.iter().find(|(id, _)| *id == self.id);
         set.and_then(|&(_, value)| self.parameter.held(value))
             .unwrap_or(self.parameter.default_value())
     }
@@ -97,6 +121,11 @@ impl CustomCode {
                 .iter_mut()
                 .zip(declared.value_among(given).numbers())
                 .for_each(|(slot, &it)| *slot = (it as f32).flushed());
+        }
+        for (id, own, slot) in &self.interface.paths {
+            let table =
+                given.paths.iter().find(|(other, _)| other == id).map_or(own, |(_, table)| table);
+            inputs[(slot - FIRST_INPUT_SLOT) as usize..][..table.0.len()].copy_from_slice(&table.0);
         }
         self.inputs_at(&inputs, 0)
     }

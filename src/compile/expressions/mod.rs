@@ -63,15 +63,22 @@ pub(super) fn resolve(
     emitter: &mut Emitter,
     parent: Option<&Emitter>,
 ) -> Result<Option<CustomCode>, EffectError> {
-    let has_expressions = emitter.usage().expressions || !emitter.attributes.is_empty();
+    let has_expressions = emitter.usage().expressions
+        || !emitter.attributes.is_empty()
+        || emitter.named_paths().count() > 0;
     if !has_expressions && emitter.custom.is_none() {
         return Ok(None);
     }
     emitter.position = emitter.position_expression.as_ref().map_or(emitter.position, |_| [0.0; 3]);
-    if emitter.emission.count_expression.is_some()
-        && !emitter.mesh.as_ref().is_some_and(|mesh| mesh.pieces)
-    {
+    // The counts of a mesh in pieces have been set already.
+    let is_whole = !emitter.mesh.as_ref().is_some_and(|mesh| mesh.pieces);
+    if emitter.emission.count_expression.is_some() && is_whole {
         emitter.emission.count = Some(1.into());
+    }
+    for burst in
+        emitter.emission.bursts.iter_mut().filter(|it| it.count_expression.is_some() && is_whole)
+    {
+        burst.count = 1.into();
     }
     let settings = &emitter.clone();
     let written = Written::read(settings.custom.as_ref(), &effect.assets)?;
@@ -97,9 +104,12 @@ pub(super) fn resolve(
             written.fault(format!("`fragment` can have `{name}` only through its `parameters`"))
         );
     }
-    let mut plan = Plan::new(&formulas, settings, parent, names)?;
+    // The host lays attributes out as the emitter itself does.
+    let source = if settings.emission.by_host { Some(settings) } else { parent };
+    let mut plan = Plan::new(&formulas, settings, source, names)?;
     let hooks = ["force", "initialize"].map(|hook| (hook, probes.read_by(hook, names)));
-    let (of_kernels, of_host, mut interface) = plan.finish(&code, &mentions, &hooks, effect);
+    let (of_kernels, of_host, mut interface) =
+        plan.finish(&code, &mentions, &hooks, (effect, settings));
 
     let bounds = Bounds {
         module: probes.module,
@@ -136,7 +146,7 @@ pub(super) fn resolve(
         // An estimate of rates and lifetimes that knows no bound would have the pool grow to its limit.
         if site.kind == Kind::Number && hull(usual.clone())[1] >= most && resolved.host_slot != 0 {
             usual = resolved
-                .among(&code.inputs(&[]))
+                .among(&code.inputs(&Given::default()))
                 .map_or(usual, |result| vec![[result[0].into(); 2]]);
         }
         note(site, resolved, [&ever, &usual]);

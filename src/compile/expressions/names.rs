@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::intervals::{Interval, UNKNOWN};
 use crate::compile::Spline;
-use crate::compile::custom::NAME_PREFIX;
 use crate::compile::custom::tokens::{declared, with_prefix};
+use crate::compile::custom::{NAME_PREFIX, PATH_PREFIX};
 use crate::effect::{BUILT_IN_NAMES, Effect, Emitter, Kind, Parameter};
 use crate::shared::*;
 
@@ -22,6 +22,7 @@ pub enum Meaning<'a> {
     Parameter(&'a Parameter),
     Attribute(Kind, u32),
     Curve(Kind, Spline, Interval),
+    Path,
 }
 
 pub struct Names<'a> {
@@ -46,15 +47,25 @@ pub fn literal(kind: Kind, numbers: [f32; 4]) -> String {
 impl Meaning<'_> {
     /// Whether an instance has it, and not each particle for itself.
     pub fn is_of_instance(&self) -> bool {
-        matches!(self, Self::Parameter(_) | Self::Curve(..) | Self::State(_, SLOT_TIME))
+        matches!(
+            self,
+            Self::Parameter(_) | Self::Path | Self::Curve(..) | Self::State(_, SLOT_TIME)
+        )
     }
 
-    fn declaration(&self, name: &str) -> String {
+    fn declaration(&self, own: &str) -> String {
+        let name = &format!("{NAME_PREFIX}{own}");
         let kind = match self {
             Self::State(kind, _) | Self::Attribute(kind, _) => *kind,
             Self::Speed => Kind::Number,
             Self::Parameter(parameter) => parameter.kind(),
             Self::Curve(kind, spline, _) => return curve_function(name, *kind, spline),
+            Self::Path => {
+                return format!(
+                    "struct {PATH_PREFIX}_{own} {{ length: f32, motes_slot: u32 }}\nvar<private> {PATH_PREFIX}{own}: {PATH_PREFIX}_{own};
+fn {name}(share: f32) -> vec3f {{ return motes_path({PATH_PREFIX}{own}.motes_slot, share); }}\n"
+                );
+            }
             Self::Random => {
                 let seed = "motes_own_seed";
                 return format!(
@@ -99,6 +110,7 @@ impl<'a> Names<'a> {
         });
         let mut all: BTreeMap<_, _> = BUILT_IN_NAMES.into_iter().zip(built_in).collect();
         all.insert(RANDOM, Meaning::Random);
+        all.extend(effect.paths.keys().map(|name| (&name[..], Meaning::Path)));
         all.extend(effect.parameters.iter().map(|(name, it)| (&name[..], Meaning::Parameter(it))));
         all.extend(
             attribute_slots(emitter)
@@ -132,22 +144,27 @@ impl<'a> Names<'a> {
     /// Returns the text as the code has it, and adds the names that it mentions. Only an expression
     /// has `random(n)`, since the prelude has that word for `random(p, n)`.
     pub fn link(&self, text: &str, is_expression: bool, mentioned: &mut Words<'a>) -> String {
-        with_prefix(text, NAME_PREFIX, |token, next| {
-            let found = self.all.get_key_value(token).filter(|(name, meaning)| match meaning {
-                _ if self.own.contains(**name) => false,
-                Meaning::Random => is_expression && next == "(",
-                _ => matches!(meaning, Meaning::Curve(..)) == (next == "("),
-            });
-            mentioned.extend(found.map(|(name, _)| *name));
-            found.is_some()
+        let mut linked = |text: &str, prefix, is_meant: &dyn Fn(&Meaning, &str) -> bool| {
+            with_prefix(text, prefix, |token, next| {
+                let found = self
+                    .all
+                    .get_key_value(token)
+                    .filter(|(name, it)| !self.own.contains(**name) && is_meant(it, next));
+                mentioned.extend(found.map(|(name, _)| *name));
+                found.is_some()
+            })
+        };
+        let text = linked(text, PATH_PREFIX, &|meaning, next| {
+            matches!(meaning, Meaning::Path) && next == "."
+        });
+        linked(&text, NAME_PREFIX, &|meaning, next| match meaning {
+            Meaning::Random => is_expression && next == "(",
+            _ => matches!(meaning, Meaning::Curve(..) | Meaning::Path) == (next == "("),
         })
     }
 
     pub fn declarations(&self, words: &Words) -> String {
-        words
-            .iter()
-            .map(|&name| self.all[name].declaration(&format!("{NAME_PREFIX}{name}")))
-            .collect()
+        words.iter().map(|&name| self.all[name].declaration(name)).collect()
     }
 
     /// The name that a variable of the code stands for.
@@ -155,7 +172,7 @@ impl<'a> Names<'a> {
         let name = if variable == "motes_own_seed" {
             RANDOM
         } else {
-            variable.strip_prefix(NAME_PREFIX)?
+            variable.strip_prefix(NAME_PREFIX).or(variable.strip_prefix(PATH_PREFIX))?
         };
         self.all.get_key_value(name).map(|(name, _)| *name)
     }
@@ -179,6 +196,7 @@ impl<'a> Names<'a> {
         let shown = shown.map(|(name, meaning)| match meaning {
             Meaning::Random => format!("`{name}(n)`"),
             Meaning::Curve(..) => format!("`{name}(t)`"),
+            Meaning::Path => format!("`{name}(t)`, `{name}.length`"),
             _ => format!("`{name}`"),
         });
         shown.chain(self.own.iter().map(|name| format!("`{name}`"))).collect::<Vec<_>>().join(", ")

@@ -9,8 +9,8 @@ use super::interface::{Declared, Interface};
 use super::names::{Meaning, Names, Words, attribute_slots};
 use super::stages::{Reading, Slots, Stages, is_setting};
 use super::writer::Writer;
-use crate::compile::name_key;
 use crate::compile::needs::when;
+use crate::compile::{ParameterId, PathTable, name_key};
 use crate::effect::limits::{MAX_BRIGHTNESS, MAX_RESULT};
 use crate::effect::{Effect, EffectError, Emitter, Expression, Kind, Resolved};
 use crate::error::PathStep;
@@ -221,7 +221,7 @@ impl<'a, 'b> Plan<'a, 'b> {
         code: &str,
         mentions: &Words<'a>,
         hooks: &[(&str, Words<'a>); 2],
-        effect: &Effect,
+        (effect, emitter): (&Effect, &Emitter),
     ) -> (String, Option<String>, Interface) {
         let [of_force, of_initialize] = hooks.each_ref().map(|(_, reads)| !reads.is_empty());
         let at_birth = of_initialize
@@ -236,24 +236,38 @@ impl<'a, 'b> Plan<'a, 'b> {
                 at_birth,
                 Features::BIRTH_EXPRESSIONS | Features::COMPLEX_BIRTH | Features::EXPRESSIONS,
             )
-            | when(in_steps, Features::STEP_EXPRESSIONS | Features::EXPRESSIONS);
+            | when(in_steps, Features::STEP_EXPRESSIONS | Features::EXPRESSIONS)
+            | when(emitter.named_paths().count() > 0, Features::EXPRESSIONS);
 
         self.kernels.reads.extend(hooks.iter().flat_map(|(_, reads)| reads));
         [&mut self.kernels, &mut self.host]
             .into_iter()
             .for_each(|writer| writer.mentions.extend(mentions));
-        let (mut slots, mut parameters) = (BTreeMap::new(), Vec::new());
+        let is_read = |name: &str| {
+            [&self.kernels, &self.host].iter().any(|writer| writer.reads.contains(name))
+        };
+        let (mut slots, mut parameters, mut paths) = (BTreeMap::new(), Vec::new(), Vec::new());
         for (name, parameter) in &effect.parameters {
-            if [&self.kernels, &self.host].iter().any(|writer| writer.reads.contains(&name[..])) {
+            if is_read(name) {
                 let slot = self.inputs.take(parameter.kind());
                 slots.insert(&name[..], slot);
                 parameters.push((Declared::new((name, parameter)), slot));
+            }
+        }
+        let shown_count = 4 * self.inputs.words().max(1);
+        for (name, path) in &effect.paths {
+            if is_read(name) || emitter.named_paths().any(|(named, _)| named == name) {
+                let slot = self.inputs.take_words(PATH_WORDS);
+                slots.insert(&name[..], slot);
+                paths.push((ParameterId::of(name), PathTable::new(path), slot));
             }
         }
         let loading: Vec<_> =
             hooks.iter().filter(|(_, reads)| !reads.is_empty()).map(|it| it.0).collect();
         let interface = Interface {
             parameters,
+            paths,
+            shown_count,
             input_count: 4 * self.inputs.words().max(needs.has(Features::EXPRESSIONS).into()),
             is_timed: self.host.reads.contains("time"),
             needs,
@@ -285,5 +299,8 @@ impl<'a, 'b> Plan<'a, 'b> {
 
 /// Whether it is the same for all of an instance's particles until a parameter is set.
 fn is_uniform(formula: &Formula, names: &Names) -> bool {
-    formula.reads.iter().all(|name| matches!(names.all[name], Meaning::Parameter(_)))
+    formula
+        .reads
+        .iter()
+        .all(|name| matches!(names.all[name], Meaning::Parameter(_) | Meaning::Path))
 }

@@ -26,14 +26,16 @@ impl Reading {
     pub fn of(path: &[PathStep], emitter: &Emitter) -> Self {
         let [Key(key), rest @ ..] = path else { return Self::Shown };
         match (&key[..], rest) {
-            ("emission" | "strength" | "zones", _) => Self::OfInstance,
+            ("emission" | "strength" | "zones" | "beam", _) => Self::OfInstance,
             ("position" | "shape" | "orientation" | "offset", _) => Self::AtBirth(STAGE_UNPLACED),
             ("spin", [Key(part), ..]) if part == "rate" => Self::AtBirth(STAGE_UNPLACED),
             ("launch" | "inherit", _) => Self::AtBirth(STAGE_PLACED),
             ("lifetime", _) => Self::AtBirth(STAGE_LAUNCHED),
             ("growth", _) => Self::Kept,
             ("forces", &[Index(index), ..]) => match emitter.forces[index] {
-                Force::Displace(_) | Force::Jitter(_) | Force::Spiral(_) => Self::Kept,
+                Force::Displace(_) | Force::Jitter(_) | Force::Spiral(_) | Force::PathForce(_) => {
+                    Self::Kept
+                }
                 _ => Self::InFlight,
             },
             ("colliders" | "spin", _) => Self::InFlight,
@@ -61,6 +63,12 @@ impl Slots {
     pub fn take(&mut self, kind: Kind) -> u32 {
         let slot = self.next.next_multiple_of(if kind == Kind::Number { 1 } else { 4 });
         self.next = slot + kind.width() as u32;
+        slot
+    }
+
+    pub fn take_words(&mut self, count: u32) -> u32 {
+        let slot = self.next.next_multiple_of(4);
+        self.next = slot + 4 * count;
         slot
     }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::formula::Formula;
 use super::names::{Meaning, Names, Words, literal};
-use crate::compile::custom::NAME_PREFIX;
 use crate::compile::custom::tokens::{offset_of, tokens};
+use crate::compile::custom::{NAME_PREFIX, PATH_PREFIX};
 use crate::effect::Kind;
 use crate::shared::*;
 
@@ -80,7 +80,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Returns the author's `code` with all that it needs. `parameters` has their slots, and `hooks` are
+    /// Returns the author's `code` with all that it needs. `parameters` has their slots and those of paths, and `hooks` are
     /// those of the author's that read names.
     pub fn finish(
         &self,
@@ -99,6 +99,12 @@ impl<'a> Writer<'a> {
             let value = match &names.all[name] {
                 &Meaning::State(kind, slot) | &Meaning::Attribute(kind, slot) => read(kind, slot),
                 Meaning::Parameter(parameter) => read(parameter.kind(), parameters[name]),
+                Meaning::Path => {
+                    let (path, slot) = (format!("{PATH_PREFIX}{name}"), parameters[name]);
+                    return format!(
+                        "{path}.length = motes_read({slot}u);\n{path}.motes_slot = {slot}u;\n"
+                    );
+                }
                 Meaning::Speed => format!("length({})", read(Kind::Vector, SLOT_VELOCITY)),
                 Meaning::Random | Meaning::Curve(..) => {
                     return "motes_own_seed = motes_seed();\n".into();

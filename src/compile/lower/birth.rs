@@ -41,6 +41,9 @@ pub(super) fn birth(program: &EmitterProgram, tables: &mut TablesBuilder) -> Bir
         roll: glam::DVec2::from_angle(settings.rotation[2].to_radians()).as_vec2(),
         position_slot: Resolved::of(&settings.position_expression).slot,
         longest: (lifetimes.longest / i64::from(lifetimes.unit)).min(i32::MAX.into()) as u32,
+        segments: settings.beam.as_ref().map_or(0, |beam| beam.segments),
+        branches: settings.beam.as_ref().map_or(0, |beam| beam.branches),
+        _padding: [0; 2],
     }
 }
 
@@ -54,6 +57,13 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
     let handedness = DVec3::from(own.scale.0).signum().element_product() as f32;
     let mut shape = Shape { to_effect, handedness, ..Shape::default() };
 
+    if let Some(sites) = Source::of_shape(&settings.shape).map(|it| program.asset(&it)) {
+        (shape.first_site, shape.sites) = (tables.first_cell_of(&sites), sites.size.x);
+    }
+    if let Some(picture) = Source::of_picture(&settings.shape).map(|it| program.asset(&it)) {
+        (shape.first_texel, shape.picture) =
+            (tables.first_cell_of(&picture), picture.size.truncate());
+    }
     let solid = Value::from(0.0);
     let (kind, hollow, arc) = match &settings.shape {
         effect::Shape::Point(_) => (SHAPE_POINT, &solid, 360.0),
@@ -84,11 +94,19 @@ fn shape(program: &EmitterProgram, tables: &mut TablesBuilder) -> Shape {
             shape.extent.x = tables.scalar_in(&line.length, "length", 0.5);
             (SHAPE_LINE, &line.hollow, 360.0)
         }
+        effect::Shape::ImageShape(image) => {
+            shape.extent.x = tables.scalar(&image.width, "width");
+            (SHAPE_IMAGE, &solid, 360.0)
+        }
+        effect::Shape::PathShape(path) => {
+            shape.extent.x = tables.scalar(&path.at, "at");
+            shape.extent.y = tables.scalar(&path.radius, "radius");
+            shape.extent.z.least = path.tangent.into();
+            shape.first_site = super::first_word_of(&path.path, program);
+            (SHAPE_PATH, &solid, 360.0)
+        }
         effect::Shape::MeshShape(mesh) => {
-            let sites = program.asset(&Source::Sites(mesh.file.clone(), mesh.on));
             shape.extent.x = tables.scalar(&mesh.scale, "scale");
-            shape.first_site = tables.first_cell_of(&sites);
-            shape.sites = sites.cells.len() as u32 / word_count::<Site>();
             let kind = match mesh.on {
                 MeshPart::Vertices => SHAPE_MESH_VERTICES,
                 MeshPart::Edges => SHAPE_MESH_EDGES,
@@ -142,7 +160,16 @@ fn launch(settings: &effect::Emitter, tables: &mut TablesBuilder) -> Launch {
 
 pub(super) fn schedule(program: &EmitterProgram, tables: &mut TablesBuilder) -> SubEmitterSchedule {
     let (settings, Some(sub_emitter)) = (&program.settings, &program.sub_emitter) else {
-        return SubEmitterSchedule::default();
+        // The host's records are like parents whose children come at once.
+        let [least, most] =
+            program.settings.emission.count.map_or([1; 2], |count| count.0.map(|it| it as u32));
+        let slots_per_parent = program.births_per_record();
+        return SubEmitterSchedule {
+            slots_per_parent,
+            count: least,
+            count_span: most - least,
+            ..SubEmitterSchedule::default()
+        };
     };
     let is_life = sub_emitter.trigger == Trigger::Life;
     let unit = if is_life { program.parent_unit } else { program.lifetimes.unit };
@@ -155,6 +182,8 @@ pub(super) fn schedule(program: &EmitterProgram, tables: &mut TablesBuilder) -> 
         },
         inherits_color: settings.inherit.color.into(),
         inherits_size: settings.inherit.size.into(),
+        inherits_rotation: settings.inherit.rotation.into(),
+        inherits_scale: settings.inherit.scale.into(),
         ..sub_emitter.schedule(&program.timing, unit)
     }
 }

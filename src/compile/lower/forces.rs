@@ -39,6 +39,9 @@ pub(in crate::compile) fn needs_of(force: &effect::Force) -> Variant {
         Kind::Zones(_) => kind(ForceKinds::ZONES) | OF_OTHERS,
         Kind::Turbulence(_) => kind(ForceKinds::TURBULENCE),
         Kind::Field(_) => kind(ForceKinds::FIELD),
+        Kind::PathForce(_) => {
+            offset(ForceKinds::PATH) | Features::COMPLEX_BIRTH | Attributes::PATH_POINT
+        }
     }
 }
 
@@ -90,6 +93,16 @@ fn record_of(force: &effect::Force, program: &EmitterProgram, tables: &mut Table
         }),
         Kind::Attract(force) => tables.push_with(|tables| attraction(force, tables)),
         Kind::Zones(force) => scalar(&force.scale, tables),
+        Kind::PathForce(force) => tables.push_with(|tables| PathForce {
+            start: tables.scalar(&force.start, "start"),
+            speed: force
+                .speed
+                .as_ref()
+                .map(|speed| tables.scalar(speed, "speed"))
+                .unwrap_or_default(),
+            path: super::first_word_of(&force.path, program),
+            has_speed: force.speed.is_some().into(),
+        }),
         Kind::Turbulence(noise) => tables.push_with(|tables| turbulence(noise, tables)),
         Kind::Field(force) => tables.push_with(|tables| field(force, program, tables)),
     }

@@ -61,6 +61,7 @@ fn add_appearance(
     params.color_curves = tables.curves_of(params.color_sampling);
     params.size_sampling = tables.sampling(&settings.size, CHANNEL_SIZE);
     params.size_curves = tables.curves_of(params.size_sampling);
+    params.alpha = tables.scalar(&settings.alpha, "alpha");
     params.growth = tables.scalar(&settings.growth, "growth");
     params.material = program.style.material;
     params.render = render::render(program, tables);
@@ -73,6 +74,11 @@ fn add_appearance(
         params.first_swatch = tables.push_all(swatches);
         params.swatches = swatches.len() as u32;
     }
+}
+
+/// Where a path is among the emitter's inputs.
+fn first_word_of(path: &str, program: &EmitterProgram) -> u32 {
+    program.custom.as_ref().map_or(0, |code| code.interface.path(path).1)
 }
 
 fn decay(x: f64) -> Decay {

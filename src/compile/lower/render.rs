@@ -63,6 +63,7 @@ fn rotates_after_facing(program: &EmitterProgram) -> bool {
     let Emitter { sprite, orientation, frame, .. } = &program.settings;
     let is_rotated = *orientation != Orientation::default()
         || matches!(frame, Frame::Parent | Frame::Surface)
+        || program.settings.inherit.rotation
         || program.has(Features::SPIN | Features::CUSTOM_BIRTH);
     let has_rotated_axis = (sprite.facing, sprite.axes) == (Some(Facing::Upright), Basis::Particle);
     sprite.tilt || (is_rotated && !has_rotated_axis)

@@ -75,7 +75,15 @@ impl Emitter {
             conflict("material", "a mesh has its own normals, and no `curvature`")
         } else if model.pieces && self.shape != Shape::from(Point::default()) {
             conflict("shape", "pieces are born where the mesh has them")
-        } else if model.pieces && self.emission.count.is_some_and(|count| !count.is_constant()) {
+        } else if model.pieces
+            && !self
+                .emission
+                .bursts
+                .iter()
+                .map(|it| it.count)
+                .chain(self.emission.count)
+                .all(Span::is_constant)
+        {
             conflict("emission", "a `count` of models in `pieces` can't be a range")
         } else {
             Ok(())
@@ -90,11 +98,18 @@ impl Emitter {
         let scale = f64::midpoint(self.size.range[0], self.size.range[1]);
         let scale = Value { factor: self.size.factor.clone(), ..scale.into() };
         emitter.shape = MeshShape::default().file(file).on(MeshPart::Pieces).scale(scale).into();
-        let Emission { rate, count, population, per_metre, on, .. } = &mut emitter.emission;
+        let Emission { rate, count, population, per_metre, on, by_host, bursts, .. } =
+            &mut emitter.emission;
         let is_one_for_each_event = on.is_some_and(|on| on != Trigger::Life)
             && (rate.is_none() && population.is_none() && *per_metre == 0.0);
-        let whole = count.or(is_one_for_each_event.then_some(1.into()));
-        *count = whole.map(|whole| Span(whole.0.map(|count| (count * f64::from(pieces)).min(1e8))));
+        let whole = count.or((is_one_for_each_event || *by_host).then_some(1.into()));
+        let in_pieces =
+            |whole: Span| Span(whole.0.map(|count| (count * f64::from(pieces)).min(1e8)));
+        *count = whole.map(in_pieces);
+        for burst in bursts {
+            burst.count =
+                in_pieces(if burst.count_expression.is_some() { 1.into() } else { burst.count });
+        }
         emitter
     }
 }

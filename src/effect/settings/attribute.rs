@@ -19,7 +19,8 @@ macro_rules! attributes {
             initial: $type | initial_expression = $default, NAMED_NUMBER;
             /// Its value after each step, in which `dt` seconds have passed.
             update: Option<Expression> as Expression = None;
-            /// Starts as the parent's attribute of the same name, which an expression in `initial` can read.
+            /// Starts as the parent's attribute of the same name, or as the [host's](crate::Birth). An
+            /// expression in `initial` can read that.
             inherit: bool = false;
             /// A note for people.
             comment: String = String::new();
@@ -53,13 +54,22 @@ impl Attribute {
         }
     }
 
+    pub(crate) fn inherits(&self) -> bool {
+        match self {
+            Self::NumberAttribute(it) => it.inherit,
+            Self::VectorAttribute(it) => it.inherit,
+            Self::ColorAttribute(it) => it.inherit,
+        }
+    }
+
     /// A range is drawn from by the particle's random number `channel`.
     pub(crate) fn rules(&self, channel: u32) -> AttributeRules {
         let list = |numbers: &[f64]| {
             let numbers: Vec<_> = numbers.iter().map(|&it| format!("{:?}", it as f32)).collect();
             format!("{}({})", self.kind().in_wgsl(), numbers.join(", "))
         };
-        let (constant, initial, update, inherits) = match self {
+        let inherits = self.inherits();
+        let (constant, initial, update) = match self {
             Self::NumberAttribute(it) => {
                 let [least, most] = it.initial.0;
                 let drawn =
@@ -68,15 +78,10 @@ impl Attribute {
                     if least == most { list(&[least]) } else { drawn },
                     &it.initial_expression,
                     &it.update,
-                    it.inherit,
                 )
             }
-            Self::VectorAttribute(it) => {
-                (list(&it.initial), &it.initial_expression, &it.update, it.inherit)
-            }
-            Self::ColorAttribute(it) => {
-                (list(&it.initial.0), &it.initial_expression, &it.update, it.inherit)
-            }
+            Self::VectorAttribute(it) => (list(&it.initial), &it.initial_expression, &it.update),
+            Self::ColorAttribute(it) => (list(&it.initial.0), &it.initial_expression, &it.update),
         };
         let initial = initial.clone().or((!inherits).then(|| constant.into()));
         AttributeRules { initial, update: update.clone(), inherits }
@@ -99,8 +104,12 @@ impl Emitter {
 
     pub(super) fn check_inherited_attributes(&self, all: &[Self]) -> Result<(), EffectError> {
         let is_parent = |(index, it): &(usize, &Self)| it.name_at(*index) == self.emission.of;
-        for (name, attribute) in self.attributes.iter().filter(|(_, it)| it.rules(0).inherits) {
-            let parent = all.iter().enumerate().find(is_parent);
+        for (name, attribute) in self.attributes.iter().filter(|(_, it)| it.inherits()) {
+            let parent = all
+                .iter()
+                .enumerate()
+                .find(is_parent)
+                .or(self.emission.by_host.then_some((0, self)));
             let kind =
                 parent.and_then(|(_, parent)| parent.attributes.get(name)).map(Attribute::kind);
             let has_constant =
@@ -108,7 +117,10 @@ impl Emitter {
             let checked = if kind != Some(attribute.kind()) {
                 conflict(
                     "inherit",
-                    &format!("this needs a parent whose `{name}` is {}", attribute.kind().noun()),
+                    &format!(
+                        "this needs births `by_host`, or a parent whose `{name}` is {}",
+                        attribute.kind().noun()
+                    ),
                 )
             } else if has_constant {
                 conflict("initial", "what is inherited can only be changed by an expression")

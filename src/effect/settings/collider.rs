@@ -126,6 +126,8 @@ surfaces! {
         rotation: [f64; 3] = [0.0; 3], ANGLE;
         /// Scales the shape evenly.
         scale: f64 = 1.0, REACH.without_unit();
+        /// Lets the host [change its distances](crate::Scene::set_grid) while it plays.
+        live: bool = false;
     }
 
     /// The four edges of what the [camera](crate::Scene::set_camera) sees.

@@ -14,6 +14,8 @@ settings! {
         curves: BTreeMap<String, Curve> = BTreeMap::new(), FACTOR;
         /// Colour ramps that expressions call by name.
         gradients: BTreeMap<String, Curve<Color>> = BTreeMap::new();
+        /// Splines by name, for shapes, forces and expressions.
+        paths: BTreeMap<String, Path> = BTreeMap::new();
         /// How fast the effect plays. An instance's time scale multiplies this.
         speed: f64 = 1.0, PLAY_SPEED;
         /// Solids that each instance adds to the scene, for emitters with an `obstacles` collider.

@@ -1,8 +1,8 @@
 use super::*;
 
 settings! {
-    /// When particles are born. With no `rate`, `count`, `population` or `per_metre`, ten are born
-    /// a second, or one for each event.
+    /// When particles are born. With no `rate`, `count`, `population`, `per_metre` or `bursts`, ten
+    /// are born a second, or one for each event.
     pub struct Emission checked by Emission::check_schedule {
         /// Births a second, the first at the start.
         rate: Option<Value> as Value = None, BIRTH_RATE;
@@ -12,6 +12,10 @@ settings! {
         population: Option<Value> as Value = None, POPULATION;
         /// Births for each metre that the emitter or parent moves, on top of any rate.
         per_metre: f64 = 0.0, DENSITY;
+        /// More births, each at its own time in a cycle.
+        bursts: Vec<Burst> = Vec::new();
+        /// Particles are born only where the host [says](crate::Scene::emit), `count` at each place.
+        by_host: bool = false;
         /// How far alpha is lowered to make up for the births that `per_metre` adds to the rate.
         dilute: f64 = 0.0, FRACTION;
         /// How long a cycle lasts. Without it, a `rate` has no end and a `count` is born at once.
@@ -35,6 +39,16 @@ settings! {
         chance: Value = 1.0.into(), FRACTION.per_emitter();
         /// Fewer particles are born the further the instance is from the camera.
         thinning: Option<Thinning> = None;
+    }
+
+    /// Particles that are born at once, on top of any rate.
+    pub struct Burst {
+        /// The time from the start of the cycle.
+        time: f64 = 0.0, SECONDS;
+        /// How many are born.
+        count: Span | count_expression = 10.into(), COUNT;
+        /// It comes again after this time, until the cycle ends.
+        period: Option<f64> = None, PERIOD;
     }
 
     /// How births thin out with the instance's distance from the
@@ -100,7 +114,44 @@ impl Emission {
         self.flow().map_or(&self.count_expression, |flow| &flow.factor)
     }
 
+    /// How long a cycle lasts, if it has an end. One of nothing but bursts ends with the last.
+    pub(crate) fn cycle(&self) -> Option<Span> {
+        let has_end = self.flow().is_none()
+            && self.per_metre == 0.0
+            && !self.has_count()
+            && self.bursts.iter().all(|burst| burst.period.is_none());
+        let last = self.bursts.iter().map(|burst| burst.time).reduce(f64::max);
+        self.duration.or(last.filter(|_| has_end).map(Span::from))
+    }
+
+    fn check_bursts(&self) -> Result<(), EffectError> {
+        check_length("bursts", self.bursts.len(), MAX_BURSTS, "bursts")?;
+        let end =
+            self.cycle().or(self.has_count().then(Span::default)).map_or(MAX_SECONDS, |it| it.0[1]);
+        match self.bursts.iter().position(|burst| burst.time > end) {
+            Some(index) => conflict("time", "this is after the end of the `duration`")
+                .map_err(|it| it.at(index).under("bursts")),
+            None if self.on.is_some() && !self.bursts.is_empty() => {
+                conflict("bursts", "a sub-emitter has a `count` and a `delay` for that")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_by_host(&self) -> Result<(), EffectError> {
+        let Self { by_host, count, max_count, linger, .. } = *self;
+        if by_host && *self != (Self { by_host, count, max_count, linger, ..Self::default() }) {
+            return conflict(
+                "by_host",
+                "this goes only with a plain `count`, `max_count` and `linger`",
+            );
+        }
+        Ok(())
+    }
+
     fn check_schedule(&self) -> Result<(), EffectError> {
+        self.check_by_host()?;
+        self.check_bursts()?;
         if self.rate.is_some() && self.population.is_some() {
             return conflict("population", "give `rate` or `population`, not both");
         }
@@ -113,7 +164,7 @@ impl Emission {
         if self.max_count.is_none() && self.overflow != Overflow::default() {
             return conflict("overflow", "this needs a `max_count`");
         }
-        match (self.period, self.duration) {
+        match (self.period, self.cycle()) {
             (Some(_), None) if !self.has_count() => {
                 conflict("period", "a rate without a `duration` never ends, so it can't repeat")
             }

@@ -62,6 +62,8 @@ settings! {
         growth: Value = 0.0.into(), SPEED;
         /// A sprite's colour and opacity.
         color: Value<Color> = Color::WHITE.into();
+        /// Multiplies the opacity of `color`, with curves of its own.
+        alpha: Value = 1.0.into(), FRACTION;
         /// Colours to pick from, which multiply `color`.
         palette: Option<Palette> = None;
         /// What a particle's pixels look like.
@@ -72,6 +74,8 @@ settings! {
         mesh: Option<Model> = None;
         /// Draws one band through all the particles, not a sprite for each.
         ribbon: Option<Ribbon> = None;
+        /// Draws a band between two points, in place of particles that fly.
+        beam: Option<Beam> = None;
         /// Draws a band behind each particle.
         trail: Option<Trail> = None;
         /// When particles are seen, and in front of what.
@@ -127,6 +131,7 @@ impl Emitter {
             || self.collision.max_bounces.is_some()
             || self.forces.iter().any(|force| matches!(force, Force::Attract(goal) if goal.kill))
             || self.custom.is_some()
+            || self.emission.by_host
     }
 
     /// Whether it has a collider that particles can strike.
@@ -159,6 +164,7 @@ impl Emitter {
         self.check_relations()?;
         self.check_appearance()?;
         self.check_attributes()?;
+        self.beam.iter().try_for_each(|_| self.check_beam())?;
         if self.usage().link {
             super::value::check_links(&self.write())?;
         }
@@ -166,7 +172,8 @@ impl Emitter {
             let cause = format!("the curve takes the lifetime beyond {MAX_SECONDS} s");
             return Err(EffectError::new(Problem::OutOfRange, cause).under("lifetime"));
         }
-        let has_duration = self.emission.duration.is_some_and(|seconds| seconds.0[0] > 0.0);
+        let has_duration =
+            self.emission.cycle().is_some_and(|seconds| seconds.0[0] > 0.0) || self.beam.is_some();
         if !has_duration && self.emission.on.is_none() && self.usage().over_emitter {
             return conflict("emission", "an `over_emitter` curve needs a `duration` to run over");
         }
@@ -191,7 +198,7 @@ impl Emitter {
     /// Refuses settings that would have nothing to act on.
     fn check_relations(&self) -> Result<(), EffectError> {
         let on = self.emission.on;
-        let Inherit { color, size, motion, .. } = self.inherit;
+        let Inherit { color, size, motion, rotation, scale, .. } = self.inherit;
         match self.frame {
             Frame::Camera | Frame::CameraPosition if on.is_some() => {
                 conflict("frame", "a sub-emitter's particles start at their event")
@@ -212,6 +219,20 @@ impl Emitter {
             }
             _ if on.is_none() && (color || size || motion) => {
                 conflict("inherit", "only a sub-emitter has a parent's colour, size or motion")
+            }
+            _ if (rotation || scale) && !motion => {
+                conflict("inherit", "`rotation` and `scale` need `motion`")
+            }
+            _ if self.emission.by_host
+                && (self.frame != Frame::Effect
+                    || self.camera_offset != 0.0
+                    || self.shape_transform.movable
+                    || !self.zones.is_empty()) =>
+            {
+                conflict(
+                    "emission",
+                    "births `by_host` have no place of their own for a `frame`, `camera_offset`, `zones` or `movable`",
+                )
             }
             _ if self.space == Space::World && self.follow != Follow::default() => {
                 conflict("follow", "this needs `\"space\": \"local\"`")

@@ -19,6 +19,7 @@ kinds! {
         Vortex = "vortex",
         Attract = "attract",
         Zones = "zones",
+        PathForce = "path",
     }
 }
 
@@ -89,6 +90,8 @@ settings! {
         rotation: [f64; 3] = [0.0; 3], ANGLE;
         /// Stretches the grid. Vectors keep their length, and a negative scale mirrors them.
         scale: Axes<f64> = 1.0.into(), FACTOR => check_invertible;
+        /// Lets the host [change its vectors](crate::Scene::set_grid) while it plays.
+        live: bool = false;
     }
 }
 

@@ -62,5 +62,9 @@ settings! {
         size: bool = false;
         /// Goes on moving with the parent for as long as that lives.
         motion: bool = false;
+        /// With `motion`: is also carried round by the parent's turning, and turns with it.
+        rotation: bool = false;
+        /// With `motion`: also moves away from the parent and grows as the parent grows.
+        scale: bool = false;
     }
 }

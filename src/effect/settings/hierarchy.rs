@@ -30,6 +30,10 @@ impl Effect {
                 let cause = format!("`{}` has no colliders to strike", emission.of);
                 return Err(fault(index, EffectError::new(Problem::Conflict, cause)));
             }
+            if self.emitters[index].inherit.motion && self.emitters[parent].beam.is_some() {
+                let cause = format!("`{}` is a beam, which has no motion to inherit", emission.of);
+                return Err(fault(index, EffectError::new(Problem::Conflict, cause)));
+            }
             Ok(Some(parent))
         };
         let parents: Vec<_> = (0..names.len()).map(parent_of).collect::<Result<_, _>>()?;

@@ -2,6 +2,7 @@
 
 mod appearance;
 mod attribute;
+mod beam;
 mod collider;
 mod color;
 mod curve;
@@ -20,6 +21,7 @@ mod material;
 mod orientation;
 mod palette;
 mod parameter;
+mod path;
 mod preview;
 mod ribbon;
 mod shape;
@@ -33,14 +35,15 @@ mod visibility;
 mod zone;
 
 pub use attribute::{Attribute, ColorAttribute, NumberAttribute, VectorAttribute};
+pub use beam::Beam;
 pub use collider::{
     Ball, Block, Bounds, Capsule, Collider, Collision, DepthBuffer, DistanceField, Heightfield,
     Loop, Obstacles, Particles, Plane, Spent, ViewEdges,
 };
-pub use curve::{Curve, Key, Tangent};
+pub use curve::{Curve, Key, Mix, Tangent};
 pub use custom::{Custom, CustomParticle, CustomPixel, Twin};
 pub use effect::Effect;
-pub use emission::{Emission, Overflow, Trigger};
+pub use emission::{Burst, Emission, Overflow, Trigger};
 pub use emitter::{Emitter, Report};
 pub use expression::Expression;
 pub use flipbook::{Flipbook, Playback};
@@ -51,9 +54,12 @@ pub use material::{Blend, Clip, Lit, Mask, Material, Refraction};
 pub use orientation::{Offset, Order, Orientation, Spin};
 pub use palette::Palette;
 pub use parameter::{ColorParameter, Datum, NumberParameter, Parameter, VectorParameter};
+pub use path::{Path, PathForce, PathShape};
 pub use preview::{Ground, Preview, ToneMap};
 pub use ribbon::{History, Mapping, Ribbon, Trail};
-pub use shape::{Cone, Cuboid, Cylinder, Disc, Line, MeshPart, MeshShape, Point, Shape, Sphere};
+pub use shape::{
+    Cone, Cuboid, Cylinder, Disc, ImageShape, Line, MeshPart, MeshShape, Point, Shape, Sphere,
+};
 pub use span::Span;
 pub use sprite::{Facing, Model, Sprite};
 pub use steering::*;
@@ -62,6 +68,7 @@ pub use vector::{Axes, Basis, Vector};
 pub use visibility::{Glow, Visibility, VisibleBox};
 pub use zone::{GravityZone, WindZone, Zone};
 
+pub(crate) use curve::MAX_FITTED_PIECES;
 pub(super) use effect::check_emitter_count;
 pub(crate) use expression::{Kind, Resolved, Site};
 pub(crate) use parameter::BUILT_IN_NAMES;

@@ -5,15 +5,33 @@ use super::*;
 settings! {
     /// How a particle is turned at birth: as the emitter is, then outward if asked, then by
     /// `angles`.
-    pub struct Orientation {
-        /// The angles about the particle's X, Y and Z.
-        angles: Vector = Vector::default(), ANGLE.at_birth();
+    pub struct Orientation checked by Orientation::check_angles {
+        /// The angles about the particle's X, Y and Z. Their curves over life turn it in flight.
+        angles: Vector = Vector::default(), ANGLE;
         /// The order of those turns, each about the axis as the turns before have left it.
         order: Order = Order::Yxz;
         /// This axis of the particle is turned to point along the shape's outward direction.
         look_outward: Option<[f64; 3]> = None => check_direction;
         /// Drops the emitter's and the instance's rotation, once the offset has been made.
         upright: bool = false;
+    }
+}
+
+impl Orientation {
+    /// Whether the angles change over a particle's life.
+    pub(crate) fn turns(&self) -> bool {
+        let usage = self.angles.usage();
+        usage.over_life || usage.flicker
+    }
+
+    fn check_angles(&self) -> Result<(), EffectError> {
+        if self.turns() && self.angles.usage().expressions {
+            return conflict(
+                "angles",
+                "an expression is read at the birth, so give it or a curve over life",
+            );
+        }
+        Ok(())
     }
 }
 

@@ -240,11 +240,17 @@ impl Effect {
 
     pub(super) fn check_names(&self) -> Result<(), EffectError> {
         let keys = self.curves.usage().keys + self.gradients.usage().keys;
-        check_length("curves", keys, MAX_NAMED_KEYS, "keys in all curves and gradients")?;
+        check_length(
+            "curves",
+            keys,
+            MAX_NAMED_KEYS,
+            "keys in all curves and gradients, of which one with handles or a mix counts as 32",
+        )?;
         let lists = [
             ("parameters", Vec::from_iter(self.parameters.keys())),
             ("curves", self.curves.keys().collect()),
             ("gradients", self.gradients.keys().collect()),
+            ("paths", self.paths.keys().collect()),
         ];
         let check = |key: &str, names: &[&String], earlier: &[(&str, Vec<&String>)]| {
             let mut taken =
@@ -259,6 +265,7 @@ impl Effect {
         self.emitters.iter().enumerate().try_for_each(|(index, emitter)| {
             check("attributes", &Vec::from_iter(emitter.attributes.keys()), &lists)
                 .and_then(|()| emitter.check_inherited_attributes(&self.emitters))
+                .and_then(|()| emitter.check_paths(&self.paths))
                 .map_err(|error| error.at(index).under("emitters"))
         })
     }

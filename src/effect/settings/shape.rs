@@ -14,6 +14,8 @@ kinds! {
         Cone = "cone",
         Line = "line",
         MeshShape = "mesh",
+        ImageShape = "image",
+        PathShape = "path",
     }
 }
 
@@ -90,13 +92,46 @@ settings! {
     }
 
     /// A mesh. Outward is along its normal, or in its volume, away from its centre.
-    pub struct MeshShape {
+    pub struct MeshShape checked by MeshShape::check_part {
         /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
         file: String = String::new(), MESH_FILE.required();
         /// Where in the mesh particles are born.
         on: MeshPart = MeshPart::Surface;
         /// Scales the shape evenly.
         scale: Value = 1.0.into(), FACTOR.at_birth();
+        /// Multiplies a particle's colour by that of the mesh's vertices where it is born.
+        vertex_colors: bool = false;
+        /// An image that multiplies a particle's colour where the mesh has it.
+        texture: String = String::new(), IMAGE_FILE;
+        /// Lets the host [move its vertices](crate::Scene::set_vertices), as skinning does.
+        deforms: bool = false;
+    }
+
+    /// A picture in the XY plane, centred on the origin. The more opaque a pixel is, the more
+    /// particles are born on it. Outward is +Z.
+    pub struct ImageShape {
+        /// A PNG, JPEG or TGA file, or the name under which [`Assets`](super::Assets) holds an
+        /// image.
+        file: String = String::new(), IMAGE_FILE.required();
+        /// The picture's width. Its height follows from that.
+        width: Value = 1.0.into(), EXTENT;
+        /// Multiplies a particle's colour by that of its pixel.
+        colored: bool = true;
+    }
+}
+
+impl MeshShape {
+    pub(crate) fn has_colors(&self) -> bool {
+        self.vertex_colors || !self.texture.is_empty()
+    }
+
+    fn check_part(&self) -> Result<(), EffectError> {
+        if matches!(self.on, MeshPart::Volume | MeshPart::Pieces)
+            && (self.deforms || self.has_colors())
+        {
+            return conflict("on", "only its surface, edges and vertices have colours or deform");
+        }
+        Ok(())
     }
 }
 

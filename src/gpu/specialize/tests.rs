@@ -6,7 +6,7 @@ use super::specialize;
 use crate::gpu::shaders::Root;
 use crate::shared::*;
 
-const ROOTS: [Root; 4] = [Root::Step, Root::View, Root::Sort, Root::Draw];
+const ROOTS: [Root; 5] = [Root::Step, Root::View, Root::Sort, Root::Draw, Root::Capture];
 
 fn parse(root: Root) -> naga::Module {
     naga::front::wgsl::parse_str(root.source())
@@ -157,7 +157,7 @@ fn no_shader_stores_to_a_vector_by_a_variable_index() {
             .filter(|(function, info)| picks(function, info, module))
             .count()
     };
-    assert_eq!(ROOTS.map(|root| culprits(&parse(root))), [0; 4]);
+    assert_eq!(ROOTS.map(|root| culprits(&parse(root))), [0; 5]);
 
     let code = "fn user_f(i: u32) { var v: vec4f; var m: mat2x2f; v[i] = 1.0; m[i][i] = 2.0; m[i] = v.xy; }";
     let mut authors = naga::front::wgsl::parse_str(code).unwrap();

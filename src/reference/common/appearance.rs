@@ -67,6 +67,9 @@ impl Tables {
         let ramps = of_life * self.follow_ramp(params.color_curves.over_emitter, moment.phase);
         let mut color = (params.color + params.color_span * place) * ramps;
         color *= self.factor_of(params.color_sampling, moment).unwrap_or(Vec4::ONE);
+        if emitter.features.intersects(Features::APPEARANCE) {
+            color.w *= self.evaluate(params.alpha, moment);
+        }
         if emitter.features.intersects(Features::APPEARANCE) && has_palette {
             color *= self.pick_color(params, self.evaluate(params.pick, moment));
         }

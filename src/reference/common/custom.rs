@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::value::Moment;
-use crate::compile::{CustomCode, Tables};
+use crate::compile::{CustomCode, Tables, path_bits};
 use crate::effect::{CustomParticle, CustomPixel};
 use crate::shared::*;
 
@@ -101,7 +101,8 @@ impl CustomCode {
         particle: CustomParticle,
         slots: &[f32],
     ) -> Option<[u32; N]> {
-        self.interpret(hook, &words_of(particle), |name, [slot, _]| match name {
+        self.interpret(hook, &words_of(particle), |name, [slot, bits]| match name {
+            "motes_path" => path_bits(slots, slot, bits),
             "motes_seed" => [particle.seed; 4],
             "motes_read" => [slots[slot as usize].to_bits(); 4],
             _ => [1f32.to_bits(); 4],

@@ -3,9 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::analytic::{Flight, analytic_flight};
-use super::rotation::{compose, from_rotation_vector};
+use super::beam::beam_point;
+use super::rotation::{compose, conjugate, euler_rotation, from_rotation_vector, mirrored};
 use super::value::{Moment, each};
 use crate::compile::Tables;
+use crate::scene::pass_data::PassData;
 use crate::shared::*;
 
 /// The ages that the last step took a particle from and to.
@@ -64,7 +66,13 @@ impl ParticleState {
         self.history.impacts != 0 && self.is_recent(emitter, self.impact.age)
     }
 
-    pub fn locate(&self, emitter: &EmitterState, age: u32) -> Flight {
+    pub fn locate(&self, data: &PassData, emitter: &EmitterState, age: u32) -> Flight {
+        if emitter.features.intersects(Features::BEAM) {
+            return Flight {
+                moved: beam_point(data, emitter, self.moved) - self.position,
+                velocity: Vec3::ZERO,
+            };
+        }
         let unit_seconds = emitter.clock.unit_seconds;
         if emitter.is_analytic != 0 {
             let lag = self.age(emitter).wrapping_sub(age);
@@ -124,6 +132,19 @@ impl Tables {
         spin * each(&params.spin.rate, |rate| self.over_life(rate, moment))
     }
 
+    pub fn turn_to(&self, params: &EmitterParams, particle: &mut ParticleState, moment: Moment) {
+        let (birth, before) = (&params.birth, particle.angles);
+        let angles = self.evaluate_vector(&birth.angles, moment);
+        let turn = compose(
+            conjugate(euler_rotation(birth.order, before.truncate())),
+            euler_rotation(birth.order, angles),
+        );
+        particle.orientation =
+            compose(particle.orientation, mirrored(turn.truncate(), before.w).extend(turn.w));
+        particle.roll = add_roll(particle.roll, circle(angles.z - before.z));
+        particle.angles = angles.extend(before.w);
+    }
+
     pub fn spun_back(
         &self,
         emitter: &EmitterState,
@@ -131,8 +152,11 @@ impl Tables {
         age: u32,
     ) -> ParticleState {
         let end = particle.leg(emitter).end;
+        let moment = particle.moment_at(emitter, age);
+        if emitter.attributes.intersects(Attributes::ANGLES) && end > age {
+            self.turn_to(self.params_of(emitter), &mut particle, moment);
+        }
         if emitter.features.intersects(Features::SPIN) && end > age {
-            let moment = particle.moment_at(emitter, age);
             let rate = self.spin_rate(self.params_of(emitter), particle.spin, moment);
             particle.spin_by(rate * -((end - age) as f32 * emitter.clock.unit_seconds));
         }

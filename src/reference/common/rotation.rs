@@ -79,3 +79,10 @@ pub fn axes_of(basis: Basis, scale: f32, origin: Vec3) -> Affine {
     let [x, y, z] = Vec3::AXES.map(|axis| from_basis(basis, axis * scale));
     Affine::new(Mat3::from_cols(x, y, z), origin)
 }
+
+pub fn euler_rotation(order: u32, angles: Vec3) -> Vec4 {
+    let axes = [0, 2, 4].map(|shift| (order >> shift & 3) as usize);
+    axes.map(|axis| axis_angle(Vec3::AXES[axis], angles[axis]))
+        .into_iter()
+        .fold(NO_ROTATION, compose)
+}

@@ -29,7 +29,7 @@ impl Job<'_> {
         }
         let end = particle.lifespan(emitter);
         if wanted & REPORT_DEATH != 0 && particle.is_recent(emitter, end) {
-            let Flight { moved, velocity } = particle.locate(emitter, end);
+            let Flight { moved, velocity } = particle.locate(&self.steps.data, emitter, end);
             add_report(REPORT_DEATH, end, particle.position + moved, velocity, 0);
         }
     }

@@ -38,12 +38,6 @@ impl Spawner<'_> {
         multiply_high((self.birth.lifetime + extra) << 1, share)
     }
 
-    fn euler_rotation(&self, angles: Vec3) -> Vec4 {
-        let axes = [0, 2, 4].map(|shift| (self.birth.order >> shift & 3) as usize);
-        let rotations = axes.map(|axis| axis_angle(Vec3::AXES[axis], angles[axis]));
-        rotations.into_iter().fold(NO_ROTATION, compose)
-    }
-
     fn orient(&self, base: Basis, outward: Vec3, own: Vec4) -> Vec4 {
         let (axis, mut axes) = (self.birth.outward_axis, base);
         if axis != Vec3::ZERO {
@@ -163,8 +157,8 @@ impl Spawner<'_> {
         }
 
         if bindings.has(Features::COMPLEX_BIRTH) {
-            let angles = tables.vector_at_birth(&birth.angles, moment);
-            let own = self.euler_rotation(angles);
+            let angles = tables.evaluate_vector(&birth.angles, moment);
+            let own = euler_rotation(birth.order, angles);
             let facing = normalize_or(sampled.facing, Vec3::Y);
             let base = self.basis_of(NO_ROTATION, AXES_EFFECT);
             let orientation = self.orient(base, facing, own);
@@ -179,6 +173,8 @@ impl Spawner<'_> {
             particle.course_axes = base.rotation;
             particle.spin = mirrored(self.initial_spin(), base.handedness);
             particle.rank = moment.rank;
+            (particle.angles, particle.path_point) =
+                (angles.extend(base.handedness), origin.pose.origin.truncate());
         }
 
         sampled
@@ -192,8 +188,10 @@ impl Spawner<'_> {
             let added = tables.vector_at_birth(&launch.velocity, moment) * origin.speed;
             let (orientation, is_scaled) = (particle.orientation, launch.is_scaled != 0);
             particle.velocity += self.along_axes(orientation, launch.axes, added, is_scaled);
-            particle.velocity += origin.velocity * tables.at_birth(launch.inherited, moment);
+            particle.velocity +=
+                (origin.velocity + sampled.velocity) * tables.at_birth(launch.inherited, moment);
         }
+        particle.velocity += origin.launched;
     }
 
     pub fn give_birth(&self, born: u32, share: u32) -> ParticleState {
@@ -209,7 +207,7 @@ impl Spawner<'_> {
         self.with_results(slots, &particle).launch(&mut particle, &sampled);
         self.evaluate_at_birth(STAGE_LAUNCHED, &mut particle, slots, drawn);
 
-        let (mut size, mut tint) = (origin.size, origin.tint);
+        let (mut size, mut tint) = (origin.size, origin.tint * sampled.color);
         if bindings.has(Features::CUSTOM_BIRTH) {
             let (size_factor, tint_factor) =
                 self.with_results(slots, &particle).custom_initialize(&mut particle);

@@ -1,11 +1,21 @@
 //! The twin of `spawn/emit.wesl`.
 
-use glam::Mat3;
+use glam::{Mat3, Vec3};
 
 use super::birth::{Spawner, birth_tick};
-use crate::reference::common::{particle::Pool, value::Moment};
+use crate::reference::common::{
+    particle::Pool,
+    value::{Moment, round_robin},
+};
 use crate::reference::update::job::Bindings;
 use crate::shared::*;
+
+fn place_on_beam(birth: &Birth, rank: BurstRank) -> Vec3 {
+    let points = birth.segments + 1;
+    let index = round_robin(rank, points * (birth.branches + 1));
+    let along = ((index % points) as f32 * (1.0 / birth.segments as f32)).min(1.0);
+    Vec3::new(along, (index / points) as f32, (rank.burst & 0xffff) as f32)
+}
 
 impl Bindings<'_> {
     fn rank_in(&self, batch: &Batch, n: u32) -> BurstRank {
@@ -34,11 +44,27 @@ impl Bindings<'_> {
 
         let identity = identify(batch.key, batch.first_serial.wrapping_add(n));
         let phase = saturate(batch.phase + batch.phase_step * n as f32);
-        let moment = Moment { identity, phase, rank: self.rank_in(batch, n), ..Moment::default() };
+        let mut moment =
+            Moment { identity, phase, rank: self.rank_in(batch, n), ..Moment::default() };
+        if self.has(Features::HOST_BIRTHS) {
+            let Some(rank) = self.given_birth(batch, n, &mut origin) else {
+                return ParticleState::newborn(batch.now.wrapping_sub(VACANT_AGE), 0, 0);
+            };
+            moment.rank = rank;
+        }
+        let mut place = Vec3::ZERO;
+        if self.has(Features::BEAM) {
+            place = place_on_beam(birth, moment.rank);
+            moment.phase = place.x;
+            origin.size *= if place.y == 0.0 { 1.0 } else { 0.6 * (1.0 - place.x) };
+        }
+
         let spawner = Spawner { bindings: *self, row: batch.row, birth, origin: &origin, moment };
         let share = batch.life_factor.wrapping_add(batch.life_factor_step.wrapping_mul(n));
         let born = batch.now.wrapping_sub(lag / birth.age_unit);
-        spawner.give_birth(born, share)
+        let mut particle = spawner.give_birth(born, share);
+        particle.moved = place;
+        particle
     }
 
     /// The first entry and the offset of a batch's first slot, and how many births there is room for.

@@ -13,6 +13,9 @@ impl<'a> Spawner<'a> {
     }
 
     pub fn lifetime_of(&self, drawn: u32) -> u32 {
+        if self.origin.lifetime != 0 {
+            return self.origin.lifetime;
+        }
         self.bindings.tables.factor_of(self.birth.life, self.moment).map_or(drawn, |factor| {
             ((drawn as f32 * factor.x + 0.5).min(2147483648.0) as u32).min(self.birth.longest)
         })
@@ -31,7 +34,7 @@ impl<'a> Spawner<'a> {
         let lifetime = particle.lifetime as f32 * (self.birth.age_unit as f32 * (1.0 / 720000.0));
         let moment = Moment { lifetime, ..self.with_results(&[], particle).moment };
         let situation = Situation {
-            to_effect: invert(&self.origin.pose),
+            to_effect: invert(&self.origin.home),
             position: particle.position,
             velocity: particle.velocity,
             age: 0.0,

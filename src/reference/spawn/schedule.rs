@@ -25,7 +25,7 @@ pub struct ChildSlot<'a> {
 }
 
 impl SubEmitterSchedule {
-    fn sample_count(&self, seed: u32) -> u32 {
+    pub fn sample_count(&self, seed: u32) -> u32 {
         self.count + multiply_high(self.count_span + 1, random_bits(seed, CHANNEL_CHILD_COUNT))
     }
 

@@ -1,6 +1,6 @@
 //! The twin of `spawn/shape.wesl`.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::sites::Sites;
 use super::solids::{Candidate, Solid, tilted};
@@ -15,6 +15,8 @@ pub struct ShapeSample {
     pub position: Vec3,
     pub outward: Vec3,
     pub facing: Vec3,
+    pub velocity: Vec3,
+    pub color: Vec4,
 }
 
 impl ShapeSample {
@@ -40,6 +42,14 @@ impl ShapeSample {
     }
 }
 
+fn on_path(path: &[f32], solid: &Solid, pick: Vec2) -> Candidate {
+    let (point, slope) = path_at(path, solid.extent.x);
+    let (tangent, around) = (normalize_or(slope, Vec3::Y), circle(pick.y));
+    let side = align(Vec3::new(around.x, 0.0, around.y), tangent);
+    let outward = if solid.extent.z != 0.0 { tangent } else { side };
+    Candidate::new(point + side * (solid.extent.y * pick.x.sqrt()), outward, 1.0)
+}
+
 impl Bindings<'_> {
     fn solid_of<'a>(&self, shape: &'a Shape, pose: &Affine, moment: Moment) -> Solid<'a> {
         let extent = self.tables.vector_at_birth(&shape.extent, moment);
@@ -57,7 +67,7 @@ impl Bindings<'_> {
         Solid { shape, extent, hollow, depth: random(moment.identity, CHANNEL_SHAPE_C), stretch }
     }
 
-    fn propose(&self, sites: Sites, solid: &Solid, identity: u32, rank: BurstRank) -> Candidate {
+    fn propose(&self, sites: Sites, solid: &Solid, identity: u32, moment: Moment) -> Candidate {
         let pick = Vec2::new(random(identity, CHANNEL_SHAPE_A), random(identity, CHANNEL_SHAPE_B));
         match solid.shape.kind {
             SHAPE_POINT => Candidate::new(Vec3::ZERO, tilted(pick.x + pick.x, pick.y), 1.0),
@@ -66,7 +76,8 @@ impl Bindings<'_> {
             SHAPE_CYLINDER => solid.in_cylinder(pick),
             SHAPE_CONE => solid.in_cone(pick),
             SHAPE_LINE => solid.on_line(pick),
-            _ => self.on_mesh(sites, solid, identity, pick, rank),
+            SHAPE_PATH => on_path(&moment.inputs[4 * sites.first as usize..], solid, pick),
+            _ => self.on_mesh(sites, solid, identity, pick, moment.rank),
         }
     }
 
@@ -78,18 +89,21 @@ impl Bindings<'_> {
         moment: Moment,
     ) -> ShapeSample {
         let (solid, mut identity) = (self.solid_of(shape, pose, moment), moment.identity);
-        let mut candidate = self.propose(sites, &solid, identity, moment.rank);
+        let mut candidate = self.propose(sites, &solid, identity, moment);
         for _ in 1..MAX_ATTEMPTS {
             if random(identity, CHANNEL_SHAPE_KEEP) < candidate.chance {
                 break;
             }
             identity = hash(identity.wrapping_add(1));
-            candidate = self.propose(sites, &solid, identity, moment.rank);
+            candidate = self.propose(sites, &solid, identity, moment);
         }
         let position = transform_point(pose, transform_point(&shape.to_effect, candidate.position));
         let outward = transform_vector(&shape.to_effect, candidate.outward);
         let outward = normalize_or(outward, candidate.outward);
-        let stretched = ShapeSample { position, outward, facing: transform_vector(pose, outward) };
+        let velocity =
+            transform_vector(pose, transform_vector(&shape.to_effect, candidate.velocity));
+        let (facing, color) = (transform_vector(pose, outward), candidate.color);
+        let stretched = ShapeSample { position, outward, facing, velocity, color };
         let is_line = shape.kind == SHAPE_LINE;
         if !(candidate.is_normal || is_line) {
             return stretched;

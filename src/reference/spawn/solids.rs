@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::stretch::Stretch;
 use crate::shared::*;
@@ -12,11 +12,14 @@ pub struct Candidate {
     pub outward: Vec3,
     pub is_normal: bool,
     pub chance: f32,
+    /// These two are `mesh_surface` in the shader.
+    pub velocity: Vec3,
+    pub color: Vec4,
 }
 
 impl Candidate {
     pub fn new(position: Vec3, outward: Vec3, chance: f32) -> Self {
-        Self { position, outward, is_normal: false, chance }
+        Self { position, outward, is_normal: false, chance, velocity: Vec3::ZERO, color: Vec4::ONE }
     }
 }
 
@@ -114,7 +117,7 @@ impl Solid<'_> {
             return Candidate::new(outward * radius, outward, 1.0);
         }
         let chance = self.stretch.area_share(normalize_or(outward, Vec3::Y), Vec3::ONE);
-        Candidate { position: outward * radius, outward, is_normal: true, chance }
+        Candidate { is_normal: true, ..Candidate::new(outward * radius, outward, chance) }
     }
 
     pub fn in_box(&self, identity: u32, pick: Vec2) -> Candidate {
@@ -150,7 +153,7 @@ impl Solid<'_> {
             return Candidate::new(position, outward, 1.0);
         }
         let chance = self.stretch.area_share(outward, Vec3::new(1.0, 0.0, 1.0));
-        Candidate { position, outward, is_normal: true, chance }
+        Candidate { is_normal: true, ..Candidate::new(position, outward, chance) }
     }
 
     pub fn in_cone(&self, pick: Vec2) -> Candidate {

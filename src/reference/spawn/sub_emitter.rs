@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{birth::Spawner, origin::Origin, schedule::*};
+use super::{birth::Spawner, carrier::Swing, origin::Origin, schedule::*};
 use crate::reference::common::particle::{Pool, identity_of};
 use crate::reference::common::{analytic::Flight, rotation::*, value::Moment};
 use crate::reference::update::collision::impact_log::at_impact;
@@ -28,7 +28,7 @@ impl Job<'_> {
             return Flight::default();
         }
         let lived = age.clamp(leg.start, leg.end);
-        let flown = parent.locate(emitter, lived);
+        let flown = parent.locate(&self.steps.data, emitter, lived);
         let carry = self.local_space_move(parent.position + flown.moved);
         let velocity = flown.velocity + carry * (1.0 / step_seconds(emitter));
         Flight {
@@ -41,18 +41,29 @@ impl Job<'_> {
         let (now, step) = (slot.parent.age(slot.parent_emitter), self.emitter.clock.step);
         let lived = (child.age(self.emitter) as i32).clamp(0, step as i32) as u32;
         let lag = lived * self.params.birth.age_unit / self.job.link.parent_unit;
-        let [first, birth, last] = [since, now.saturating_sub(lag).max(since), now]
-            .map(|age| self.parent_at(slot.parent_emitter, slot.parent, age));
+        let ages = [since, now.saturating_sub(lag).max(since), now];
+        let [first, birth, last] =
+            ages.map(|age| self.parent_at(slot.parent_emitter, slot.parent, age));
+        let offset = child.position - (slot.parent.position + first.moved);
         child.position += birth.moved - first.moved;
         (child.moved, child.velocities.start) = (last.moved - birth.moved, last.velocity);
         if lived != step {
             child.velocities.end = birth.velocity;
         }
+        let leg = slot.parent.leg(slot.parent_emitter);
+        if self.emitter.attributes.intersects(Attributes::CARRIER)
+            && leg.start < slot.parent.lifespan(slot.parent_emitter)
+        {
+            let ages = ages.map(|age| age.clamp(leg.start, leg.end));
+            let swing =
+                Swing { offset, ages, is_newborn: lived < step, has_parent_still: now <= leg.end };
+            self.swing_child(slot.parent_emitter, slot.parent, child, swing);
+        }
     }
 
     fn origin_of_child(&self, emitter: &EmitterState, parent: &ParticleState, age: u32) -> Origin {
         let (tables, job, schedule) = (self.tables, self.job, &self.params.schedule);
-        let since_stored = parent.locate(emitter, age);
+        let since_stored = parent.locate(&self.steps.data, emitter, age);
         let moment = parent.moment_in(&self.steps.data, emitter, age);
         let size = tables.size_at(emitter, parent, moment);
         let (position, velocity) = match schedule.trigger {
@@ -66,6 +77,7 @@ impl Job<'_> {
         let mut pose = self.read::<PosePair>(job.data).end;
         pose.origin = position.extend(0.0);
         let mut origin = self.origin_at(&self.params.birth.shape, pose, job.data, 1.0);
+        origin.home = self.read::<PosePair>(job.data).end;
         (origin.velocity, origin.speed) = (velocity, job.link.speed);
         origin.authored = [parent.authored_0, parent.authored_1, parent.authored_2];
         let inherited_size = size * job.link.size_per_parent;
@@ -75,16 +87,13 @@ impl Job<'_> {
         }
         if schedule.frame != FRAME_EFFECT {
             let is_parent = schedule.frame == FRAME_PARENT;
-            let of_effect = Basis { rotation: origin.rotation, handedness: handedness_of(&pose) };
-            let normal = to_basis(of_effect, unpack_normal(parent.impact.normal));
-            let on_surface = turn_basis(of_effect, rotation_between(Vec3::Y, normal));
             let spun = tables.spun_back(emitter, *parent, age);
-            origin.rotation = if is_parent { spun.orientation } else { on_surface.rotation };
-            let basis = Basis { rotation: origin.rotation, ..of_effect };
-            let shape_scale = if is_parent { size } else { origin.scale };
-            origin.pose = axes_of(basis, origin.scale, position);
-            origin.shape_pose = axes_of(basis, shape_scale, position);
-            origin.roll = if is_parent { spun.roll } else { roll_of(&origin.pose) };
+            let on_surface = origin.facing_surface(unpack_normal(parent.impact.normal));
+            origin.set_rotation(if is_parent { spun.orientation } else { on_surface });
+            if is_parent {
+                let basis = Basis { rotation: origin.rotation, handedness: handedness_of(&pose) };
+                (origin.shape_pose, origin.roll) = (axes_of(basis, size, position), spun.roll);
+            }
             origin.is_shape_moved = is_parent;
         }
         origin

@@ -65,6 +65,11 @@ impl Job<'_> {
             self.apply_spin(particle, middle, seconds);
             halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
         }
+        if emitter.attributes.intersects(Attributes::ANGLES) && !is_birth {
+            self.tables.turn_to(params, particle, span.end);
+            particle.orientation = normalize_rotation(particle.orientation);
+            halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
+        }
         if self.has(ForceKinds::STEER) && !is_birth {
             particle.velocity = self.steered(&halfway, middle, seconds * 0.5);
             halfway.velocity = particle.velocity;
@@ -81,6 +86,7 @@ impl Job<'_> {
         let decay = if is_usual { params.step_decay } else { decay_over(force.drag * seconds) };
         let free = flight(velocity, force.acceleration, decay, seconds);
         let travel = self.travel_over([&before, &halfway, particle], start, free, pushed, span);
+        particle.path_point = travel.path_point;
         let (mut offset, pace) = (travel.offset, travel.pace);
         if self.has(ForceKinds::SPIRAL) {
             let bending = (force.acceleration - free.velocity * force.drag) * pace.y;

@@ -24,6 +24,12 @@ impl Job<'_> {
         particle.velocities.end = transform_vector(&transform, particle.velocities.end);
         particle.heading = normalize_or(transform_vector(&transform, particle.heading), Vec3::ZERO);
         particle.course_axes = normalize_rotation(compose(rotation, particle.course_axes));
+        particle.path_point = transform_point(&transform, particle.path_point);
+        if self.params.schedule.inherits_rotation != 0 {
+            particle.carrier.orientation =
+                normalize_rotation(compose(rotation, particle.carrier.orientation));
+            particle.carrier.roll = add_roll(particle.carrier.roll, roll);
+        }
         particle.roll = add_roll(particle.roll, roll);
         particle.orientation = normalize_rotation(compose(rotation, particle.orientation));
         self.store_particle(pool, here, particle);

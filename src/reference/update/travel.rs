@@ -22,6 +22,7 @@ pub struct Travel {
     pub pace: Vec2,
     pub course: Vec3,
     pub arrival: f32,
+    pub path_point: Vec3,
 }
 
 impl<'a> Job<'a> {
@@ -53,6 +54,11 @@ impl<'a> Job<'a> {
             }
             (offset, swaying) = (add_flights(offset, held), held.velocity);
         }
+        let mut path_point = before.path_point;
+        for force in self.forces_of(ForceKinds::PATH) {
+            let (carried, point) = self.along_path(&force, before, span);
+            (offset, path_point) = (add_flights(offset, carried), point);
+        }
         if self.has(ForceKinds::DRIFT | ForceKinds::PACE) {
             let mean = self.gather_drift(halfway, span.middle);
             let last = self.gather_drift(after, span.end);
@@ -66,6 +72,12 @@ impl<'a> Job<'a> {
                 (offset, arrival) = (add_flights(offset, added.offset), added.arrival.min(arrival));
             }
         }
-        Travel { offset, pace, course: add_flights(paced, offset).velocity - swaying, arrival }
+        Travel {
+            offset,
+            pace,
+            course: add_flights(paced, offset).velocity - swaying,
+            arrival,
+            path_point,
+        }
     }
 }

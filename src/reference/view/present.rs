@@ -109,7 +109,7 @@ impl<'a> Stage<'a> {
     pub fn present_at(&self, slot: Slot, age: u32) -> ShownParticle<'a> {
         let (job, particle) = (self.job(slot), self.particle(slot));
         let emitter = &job.emitter;
-        let since_stored = particle.locate(emitter, age);
+        let since_stored = particle.locate(&self.list.data, emitter, age);
         let mut position = particle.position + since_stored.moved;
         let mut velocity = since_stored.velocity;
         if job.is_carried != 0 {

@@ -117,7 +117,8 @@ mod tests {
         scene.update(0.1).unwrap();
         scene.run_owed_steps();
         let view = View::look_at([0.0, 0.0, 500.0 / pixels], [0.0; 3], 90.0, [1000; 2]);
-        let (mut camera, mut list) = (Camera::new(&view).unwrap(), DrawList::default());
+        let (mut camera, mut list) =
+            (Camera::new(&view, Default::default()).unwrap(), DrawList::default());
         scene.world.list_for(&mut camera, &mut list);
         let keys = cull(&scene.backend.stage(&list), &camera.uniforms, Default::default()).keys;
         keys.into_iter().filter(|&key| key != KEY_NOT_DRAWN).count()

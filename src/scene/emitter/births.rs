@@ -5,12 +5,13 @@ use std::cell::Cell;
 use glam::{DVec3, UVec2, Vec3};
 
 use super::window::admitted_within;
-use super::{EmitterInstance, Step};
-use crate::compile::{Given, to_seconds};
+use super::{Driven, EmitterInstance, Step};
+use crate::compile::{EmitterProgram, Given, to_seconds};
 use crate::effect::Frame;
+use crate::scene::host_births::Records;
 use crate::scene::motion::{HostShape, Motion};
 use crate::scene::pose::{Carry, Pose};
-use crate::scene::schedule::{Births, Drive, Happening, Siblings};
+use crate::scene::schedule::{Births, Happening, Siblings};
 use crate::scene::{Controls, Event, EventKind, Serials};
 use crate::shared::*;
 
@@ -23,7 +24,9 @@ pub(crate) struct Burst {
     pub target: DVec3,
     /// The shapes that the host had moved or set.
     pub shapes: Vec<HostShape>,
-    pub parameters: Box<Given>,
+    pub parameters: Given,
+    /// If it has these, it is for one emitter, and `count` is their number.
+    pub records: Option<Records>,
 }
 
 impl Burst {
@@ -35,13 +38,28 @@ impl Burst {
             speed,
             target,
             shapes: motion.latest_shapes(),
-            parameters: parameters.into(),
+            parameters: parameters.clone(),
+            records: None,
         }
+    }
+
+    /// How many births it asks of an emitter, unless it is for others.
+    fn births_of(&self, emitter: &EmitterProgram) -> Option<u32> {
+        let is_meant = self.records.as_ref().map_or(!emitter.settings.emission.by_host, |it| {
+            it.emitter == emitter.name && emitter.settings.emission.by_host
+        });
+        let each = if emitter.has(Features::HOST_BIRTHS | Features::BEAM) {
+            emitter.births_per_record()
+        } else {
+            1
+        };
+        is_meant.then(|| self.count.min(100_000_000 / each) * each)
     }
 
     pub fn shift(&mut self, offset: DVec3) {
         self.pose.origin += offset;
         self.target += offset;
+        self.records.iter_mut().for_each(|records| records.origin += offset);
         self.shapes.iter_mut().flat_map(|shape| &mut shape.track).for_each(|it| it.shift(offset));
     }
 }
@@ -115,13 +133,12 @@ impl EmitterInstance {
     /// Gives slots to the step's births, and reports the cycles that begin in it.
     fn admit_births(&mut self, step: &mut Step) {
         let speed = if self.program.is_plain { 0.0 } else { self.speed(step) };
-        let drive = Drive {
-            multiplier: self.driven().rate(&step.conditions, (step.start, step.end)),
-            speed,
-        };
+
         let expiry_tick = step.end - self.extra_lifetime_at(step.end);
         let (has_room, mut cycles) = (step.context.plan.has_room_for_births(), 0);
-        let Self { program, schedule, ring, window, longest, .. } = self;
+        let Self { program, schedule, ring, window, longest, inputs, .. } = self;
+        let drive =
+            Driven { program, inputs }.drive(&step.conditions, (step.start, step.end), speed);
         let mut attempts_left = program.timing.max_count.unwrap_or(0);
         let (bursts, (start, end)) = (step.bursts, (step.start, step.end));
         let (next, mut breaks) = (Cell::new(ring.stored().end), Vec::new());
@@ -149,8 +166,9 @@ impl EmitterInstance {
             }
         };
         for (index, burst) in bursts.iter().enumerate() {
+            let Some(count) = burst.births_of(program) else { continue };
             break_ribbon();
-            admit(schedule.burst(burst.count, (start + 1).max(0)), Some(index));
+            admit(schedule.burst(count, (start + 1).max(0)), Some(index));
             break_ribbon();
         }
         schedule.advance(timing, (start, end), drive, |happening| match happening {
@@ -162,6 +180,16 @@ impl EmitterInstance {
             }
             Happening::Births(births) => admit(births, None),
         });
+        if program.has(Features::BEAM) {
+            let points =
+                program.settings.beam.as_ref().map_or(1, |beam| beam.segments as usize + 1);
+            breaks = step
+                .context
+                .admitted
+                .iter()
+                .flat_map(|it| it.serials.clone().step_by(points))
+                .collect();
+        }
         breaks.into_iter().for_each(|serial| self.break_ribbon_at(serial));
         if cycles > 0 && step.has_pulses {
             step.context
@@ -249,10 +277,24 @@ impl EmitterInstance {
             .map(|(pose, tick)| pose.point(self.driven().position(tick)));
         let alpha = 1.0 - settings.emission.dilute as f32 * (1.0 - unmoved);
         let velocity = ((after - before) / step.seconds()).as_vec3();
-        let own = Surroundings { alpha, velocity, rank, ..own };
         let burst = admitted.burst.map(|index| &step.bursts[index]);
+        let records = burst.and_then(|burst| burst.records.as_ref());
+        let host_births = records.map_or(0, |records| self.push_records(records, skipped, step));
+        let own = Surroundings { alpha, velocity, rank, host_births, ..own };
         let data = self.push_births(&poses, own, burst, step);
         Batch { scale_pose, data, ..self.batch(admitted, step) }
+    }
+
+    fn push_records(&self, records: &Records, skipped: u32, step: &mut Step) -> u32 {
+        let from_host =
+            Pose { linear: step.context.up.to_host().transpose(), origin: records.origin }
+                .place(step.motion.anchor);
+        let data = step.context.plan.data();
+        let (first, longest) = (
+            data.share_given(&records.data),
+            self.born_with.units(self.longest).min(i32::MAX.into()) as u32,
+        );
+        data.push(&HostBirths { from_host, first, skipped, longest, _padding: 0 })
     }
 
     pub(super) fn size_at_birth(&self, pose: &Pose) -> f32 {
@@ -274,9 +316,18 @@ impl EmitterInstance {
         let shapes = burst.map_or(step.motion.shapes(), |burst| &burst.shapes);
         let shape = shapes.iter().find(|shape| shape.emitter == self.program.name);
         let data = step.context.plan.data();
-        let sites = shape.and_then(|shape| shape.sites.as_ref());
-        let (first_site, sites) = sites
-            .map_or((0, 0), |sites| (data.share(sites), sites.len() as u32 / word_count::<Site>()));
+        // A replacement may have changed what the shape needs of the host's mesh.
+        let sites = shape
+            .and_then(|shape| shape.sites.as_ref())
+            .filter(|it| it.2 == self.program.mesh_features());
+        let (first_site, sites) =
+            sites.map_or((0, 0), |(table, count, _)| (data.share(table), *count));
+        let vertices = shape
+            .and_then(|shape| shape.vertices.as_ref())
+            .filter(|it| Some(it.count()) == self.program.deforming_vertices());
+        let deformation = vertices.map_or(0, |it| {
+            it.push(data, burst.is_none().then_some(step.start..step.end), step.context.up)
+        });
         let pair = |a: &Pose, b: &Pose| PosePair { start: a.place(anchor), end: b.place(anchor) };
         if !self.program.has(Features::COMPLEX_BIRTH) {
             return data.push(&pair(before, after));
@@ -300,6 +351,7 @@ impl EmitterInstance {
             sites,
             shape_poses,
             inputs,
+            deformation,
             ..own
         });
         first

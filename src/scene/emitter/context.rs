@@ -6,7 +6,7 @@ use super::{Admitted, Burst};
 use crate::compile::to_seconds;
 use crate::scene::reports::ReadbackQueue;
 use crate::scene::supply::{Donors, Supply};
-use crate::scene::{Controls, Event, Losses, Motion, Plan, Pool, SceneCamera};
+use crate::scene::{Controls, Event, Losses, Motion, Plan, Pool, SceneCamera, Up};
 use crate::shared::*;
 
 /// What instances share while they step.
@@ -19,6 +19,7 @@ pub(crate) struct StepContext<'a> {
     pub losses: &'a mut Losses,
     pub gravity: Vec3,
     pub wind: Vec3,
+    pub up: Up,
     /// See [`Supply`].
     pub lowest_priority: i32,
     /// The births of the emitter that is stepping. The list is here so that its memory is reused.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Conditions, EmitterInstance};
 use crate::compile::{EmitterProgram, Given};
 use crate::effect::Resolved;
+use crate::scene::schedule::Drive;
 use crate::shared::*;
 
 /// An emitter's program with its inputs, which can be held while its schedule changes.
@@ -27,10 +28,15 @@ impl<'a> Driven<'a> {
 
     /// Nothing that a view reads of them changes with time.
     pub fn for_views(self) -> &'a [f32] {
-        if self.program.has(Features::EXPRESSIONS) { self.inputs } else { &[] }
+        let code = self
+            .program
+            .has(Features::EXPRESSIONS)
+            .then_some(&self.program.custom)
+            .and_then(Option::as_ref);
+        code.map_or(&[], |code| &self.inputs[..code.interface.shown_count])
     }
 
-    fn result<const N: usize>(self, of: Resolved, tick: i64) -> Option<[f64; N]> {
+    pub(super) fn result<const N: usize>(self, of: Resolved, tick: i64) -> Option<[f64; N]> {
         let inputs = if of.reads_time && of.host_slot != 0 {
             self.inputs_at(tick)
         } else {
@@ -56,11 +62,15 @@ impl<'a> Driven<'a> {
         thinning.map_or(1.0, |thinning| thinning.share_at(conditions.distance.into()))
     }
 
-    /// The factor on the births of its schedule between these ticks.
-    pub fn rate(self, conditions: &Conditions, (from, to): (i64, i64)) -> f64 {
-        f64::from(conditions.rate)
-            * self.share(conditions)
-            * self.factor(self.program.timing.factor, from.midpoint(to))
+    /// What the instance makes of its schedule between these ticks. A beam needs all its points.
+    pub fn drive(self, conditions: &Conditions, (from, to): (i64, i64), speed: f64) -> Drive<'a> {
+        let of_bursts = if self.program.has(Features::BEAM) {
+            1.0
+        } else {
+            f64::from(conditions.rate) * self.share(conditions)
+        };
+        let multiplier = of_bursts * self.factor(self.program.timing.factor, from.midpoint(to));
+        Drive { multiplier, of_bursts, speed, driven: self }
     }
 }
 

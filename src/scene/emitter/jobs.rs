@@ -88,7 +88,7 @@ impl EmitterInstance {
 
     pub(super) fn listener(&self, emitter: EmitterState, of: &Serials, step: &Step) -> Listener {
         Listener {
-            owner: self.owner(step.instance, step.motion.anchor, of),
+            owner: self.owner(step.instance, (step.motion.anchor, step.context.up), of),
             emitter,
             tick: step.end,
             speed: step.speed,

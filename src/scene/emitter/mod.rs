@@ -1,5 +1,6 @@
 //! One emitter of one instance: its schedule, its slots, and the jobs for each of its steps.
 
+mod beam;
 mod births;
 mod context;
 mod inputs;
@@ -18,7 +19,7 @@ use glam::DVec3;
 
 pub(super) use self::births::{Admitted, Burst};
 pub(super) use self::context::{Conditions, Step, StepContext};
-use self::inputs::Driven;
+pub(super) use self::inputs::Driven;
 pub(super) use self::sub_emitter::ParentSlots;
 use self::survey::OwnMailbox;
 pub(super) use self::survey::{Mailbox, Reading};
@@ -26,7 +27,7 @@ use self::window::Window;
 use super::reports::Owner;
 use super::schedule::Schedule;
 
-use super::{Pool, Pose, Ring, Serials};
+use super::{Pool, Pose, Ring, Serials, Up};
 use crate::compile::{EmitterProgram, Given, SubEmitterLayout, to_seconds};
 use crate::effect::{Resolved, Space, Trigger};
 use crate::shared::*;
@@ -66,7 +67,7 @@ pub(crate) struct EmitterInstance {
     inputs: Box<[f32]>,
     step_inputs: u32,
     /// Ticks after which its particles are surely dead, under all parameters that it has had.
-    longest: i64,
+    pub longest: i64,
 }
 
 /// The settings that live particles were born with and still need, but don't store.
@@ -289,15 +290,26 @@ impl EmitterInstance {
     }
 
     /// Identifies the particles of a job for these serial numbers.
-    pub fn owner(&self, instance: InstanceId, anchor: DVec3, serials: &Serials) -> Owner {
+    pub fn owner(
+        &self,
+        instance: InstanceId,
+        (anchor, up): (DVec3, Up),
+        serials: &Serials,
+    ) -> Owner {
         let (emitter, age_unit) = (self.program.name.clone(), self.born_with.age_unit);
-        Owner { instance, emitter, first_serial: Ring::base_of(serials), anchor, age_unit }
+        Owner { instance, emitter, first_serial: Ring::base_of(serials), anchor, up, age_unit }
     }
 
     /// `parent` is the emitter that a sub-emitter is linked to, which has taken its step already.
     pub fn step(&mut self, step: &mut Step, parent: Option<&Self>) {
-        self.step_inputs =
-            step.context.plan.data().push_inputs(&self.driven().for_kernels(step.end));
+        let frame = || step.motion.frame_of(&self.program, |track| &track.after);
+        let inputs = self.driven().for_kernels(step.end);
+        self.step_inputs = self.push_inputs(
+            step.context.plan.data(),
+            &inputs,
+            (step.end, step.motion.anchor),
+            frame,
+        );
         self.linger(step);
         self.take_reading(step);
         self.ring.expire(step.start - self.extra_lifetime_at(step.start), step.context.pool);

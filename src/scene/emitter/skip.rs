@@ -6,7 +6,7 @@ use super::{Conditions, Driven, EmitterInstance};
 use crate::compile::{Flow, Timing};
 use crate::effect::Overflow;
 use crate::scene::Pool;
-use crate::scene::schedule::{Drive, Happening, Schedule};
+use crate::scene::schedule::{Happening, Schedule};
 
 /// Whether what happens in a stretch of time depends on how it is cut into steps.
 fn needs_each_step(timing: &Timing) -> bool {
@@ -41,7 +41,14 @@ impl EmitterInstance {
 
     /// About how many iterations [`skip`](Self::skip) would take.
     pub fn cost_of_skipping(&self, ticks: i64, step_ticks: u32) -> i64 {
-        let cycles = self.program.timing.period.map_or(0, |[period, _]| ticks / period);
+        let timing = &self.program.timing;
+        let periods = timing
+            .bursts
+            .iter()
+            .filter_map(|burst| burst.period)
+            .chain(timing.period.map(|it| it[0]));
+        let cycles =
+            periods.map(|period| ticks / period).sum::<i64>() * (1 + timing.bursts.len() as i64);
         let steps =
             if needs_each_step(&self.program.timing) { ticks / i64::from(step_ticks) } else { 0 };
         if self.has_schedule() { cycles + steps } else { 0 }
@@ -58,8 +65,7 @@ impl EmitterInstance {
         let Range { start: mut from, end: until } = ticks;
         let stride = if needs_each_step(&program.timing) { step_ticks } else { until - from };
         while from < until && schedule.is_active() {
-            let drive =
-                Drive { multiplier: driven.rate(conditions, (from, from + stride)), speed: 0.0 };
+            let drive = driven.drive(conditions, (from, from + stride), 0.0);
             schedule.advance(&program.timing, (from, from + stride), drive, |it| {
                 report(it, from + stride)
             });

@@ -13,12 +13,12 @@ use std::sync::Arc;
 use self::backlog::Backlog;
 pub(super) use self::sleep::SKIP_INTERVAL;
 use super::emitter::{Burst, Conditions, EmitterInstance, Step, StepContext};
+use super::host_births::Records;
 use super::pose::split_anchor;
 
 use super::supply::Donors;
 use super::{Controls, Losses, Motion, Pool};
-use crate::compile::{ParameterId, Program, TICKS_PER_SECOND, to_seconds};
-use crate::effect::Datum;
+use crate::compile::{Given, Program, TICKS_PER_SECOND, to_seconds};
 use crate::shared::*;
 use crate::{EffectId, Error, InstanceId};
 
@@ -35,7 +35,7 @@ pub(crate) struct Instance {
     pub speed: f64,
     pub controls: Controls,
     /// Those that the host has set, and whether its emitters have yet to go by them.
-    pub parameters: Vec<(ParameterId, Datum)>,
+    pub parameters: Given,
     has_new_parameters: bool,
     pub ownership: Ownership,
     pub state: State,
@@ -91,7 +91,7 @@ impl Instance {
         motion: Motion,
         seed: u32,
         step_ticks: u32,
-        parameters: Vec<(ParameterId, Datum)>,
+        parameters: Given,
     ) -> Self {
         let emitter = |emitter: &_| {
             EmitterInstance::new(Clone::clone(emitter), seed, step_ticks, &parameters)
@@ -154,10 +154,8 @@ impl Instance {
         self.controls = controls;
     }
 
-    /// The steps that it has put off still go by the old value.
-    pub fn set_parameter(&mut self, id: ParameterId, value: Datum) {
-        self.parameters.retain(|&(other, _)| other != id);
-        self.parameters.push((id, value));
+    /// The steps that it has put off still go by the old ones.
+    pub fn note_parameters(&mut self) {
         self.has_new_parameters = self.backlog.is_some();
         self.emitters
             .iter_mut()
@@ -172,7 +170,8 @@ impl Instance {
 
     /// At most how many times further its particles get than its effect's extent says.
     pub fn reach_scale(&self) -> f64 {
-        self.motion.stretch.max(1.0) * self.boldest[0] * self.boldest[1]
+        let of_paths = if self.parameters.paths.is_empty() { 1.0 } else { f64::INFINITY };
+        self.motion.stretch.max(1.0) * self.boldest[0] * self.boldest[1] * of_paths
     }
 
     /// Notes that its particles may be anywhere until those of now are dead.
@@ -239,13 +238,16 @@ impl Instance {
         self.backlog.as_ref().map_or(self.stepped_to, |backlog| backlog.due_to)
     }
 
-    pub fn burst(&mut self, count: u32) -> Result<(), Error> {
+    pub fn burst(&mut self, count: u32, records: Option<Records>) -> Result<(), Error> {
         if self.bursts.len() >= MAX_PENDING_BURSTS {
             let cause =
                 format!("an instance takes at most {MAX_PENDING_BURSTS} bursts between steps");
             return Err(Error::Limit(cause));
         }
-        self.bursts.push(Burst::new(count, &self.motion, &self.controls, &self.parameters));
+        self.bursts.push(Burst {
+            records,
+            ..Burst::new(count, &self.motion, &self.controls, &self.parameters)
+        });
         if self.state == State::Finished {
             self.state = State::Fading;
         }

@@ -30,6 +30,8 @@ layouts! {
         SHAPE_MESH_SURFACE = 8,
         SHAPE_MESH_VOLUME = 9,
         SHAPE_PIECES = 10,
+        SHAPE_IMAGE = 11,
+        SHAPE_PATH = 12,
     }
 
     struct Shape {
@@ -46,10 +48,12 @@ layouts! {
         /// It is -1 if the shape's own scale mirrors it, and otherwise 1.
         handedness: f32,
         kind: u32,
-        /// Where a mesh's sites are in the grid data.
+        /// Where a mesh's sites are in the grid data, or a path in the emitter's inputs.
         first_site: u32,
         sites: u32,
-        _padding: [u32; 3],
+        /// Where the picture is in the grid data. Its size is 0 if it gives no colours.
+        first_texel: u32,
+        picture: UVec2,
     }
 
     const {
@@ -111,6 +115,10 @@ layouts! {
         position_slot: u32,
         /// The most age units that an expression can make of a lifetime.
         longest: u32,
+        /// The segments of a beam and of each of its branches, and how many branches it has.
+        segments: u32,
+        branches: u32,
+        _padding: [u32; 2],
     }
 
     const {
@@ -145,6 +153,8 @@ layouts! {
         frame: u32,
         inherits_color: u32,
         inherits_size: u32,
+        inherits_rotation: u32,
+        inherits_scale: u32,
     }
 
     struct Spin {
@@ -238,6 +248,7 @@ layouts! {
         color_sampling: Scalar,
         size_sampling: Scalar,
         growth: Scalar,
+        alpha: Scalar,
         /// Where in the palette a particle's colour is. The palette is a gradient, or swatches.
         pick: Scalar,
         gradient: Curve,
@@ -270,10 +281,11 @@ layouts! {
 
         render: RenderParams,
         birth: Birth,
-        schedule: SubEmitterSchedule,
         spin: Spin,
         collision: Collision,
         colliders: [Collider; MAX_COLLIDERS as usize],
         zones: [Zone; MAX_ZONES as usize],
+        schedule: SubEmitterSchedule,
+        _tail: [u32; 2],
     }
 }

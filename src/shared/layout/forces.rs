@@ -20,6 +20,7 @@ layouts! {
         ZONES,
         TURBULENCE,
         FIELD,
+        PATH,
     }
 
     /// One item in an emitter's list of forces.
@@ -54,6 +55,15 @@ layouts! {
         rate: Scalar,
         /// The way that the particle points, in its own axes.
         forward: Vec3,
+    }
+
+    struct PathForce in param_table {
+        start: Scalar,
+        speed: Scalar,
+        /// Where the path is, in words from the emitter's inputs.
+        path: u32,
+        /// Without a speed, a particle goes the whole length in its lifetime.
+        has_speed: u32,
     }
 
     /// Jitter, or a spiral.

@@ -102,6 +102,10 @@ layouts! {
         /// The filter reaches round from one side of a tile to the other.
         WRAP_U,
         WRAP_V,
+        /// Its particles, or their parents, are the points of a beam.
+        BEAM,
+        /// Its particles' angles change over their lives.
+        TURNING,
     }
 
     struct Material {
@@ -217,5 +221,7 @@ impl MaterialFlags {
         .union(Self::KEEP_SIZE)
         .union(Self::GROUND)
         .union(Self::BOUNDS)
+        .union(Self::BEAM)
+        .union(Self::TURNING)
         .union(Self::LIGHT);
 }

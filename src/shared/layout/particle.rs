@@ -32,7 +32,7 @@ VACANT_AGE = 1 << 30,
         born: u32,
         velocity: Vec3,
         lifetime: u32,
-        /// How far the last step moved it.
+        /// How far the last step moved it. A point of a beam has its place on that instead.
         moved: Vec3,
         /// High half: a factor on its size, as a short float. Low half: the emitter's phase at birth.
         size_phase: u32,
@@ -95,6 +95,16 @@ identity: u32,
 parent: u32,
 }
 
+/// How a particle's parent was turned and how large it was, when it last carried the particle.
+struct Carrier {
+    orientation: Vec4,
+    roll: Vec2,
+    /// It is 0 until then.
+    size: f32,
+    /// The factor on the particle's size, over the parent's size.
+    share: f32,
+}
+
 /// A particle as the kernels work on it. An attribute is stored only by emitters that use it,
     /// and has its default in all others.
     attributes {
@@ -119,6 +129,11 @@ parent: u32,
         COURSE_AXES course_axes: Vec4 = Vec4::W,
         ATTACHMENT attachment: Attachment = Attachment { point: Vec3::ZERO, owner: NEVER },
         ID id: StoredId = StoredId::default(),
+        CARRIER carrier: Carrier = Carrier::default(),
+        /// The angles that are part of its orientation, in turns, and its instance's handedness.
+        ANGLES angles: Vec4 = Vec4::W,
+        /// The point of a path that it was last carried by.
+        PATH_POINT path_point: Vec3 = Vec3::ZERO,
         /// The attributes that an author has declared.
         AUTHORED_0 authored_0: Vec4 = Vec4::ZERO,
         AUTHORED_1 authored_1: Vec4 = Vec4::ZERO,
@@ -143,6 +158,9 @@ impl Attributes {
     pub const AUTHORED: [Self; 3] = [Self::AUTHORED_0, Self::AUTHORED_1, Self::AUTHORED_2];
     pub const LATEST: [Self; 2] = [Self::LATEST_0, Self::LATEST_1];
     pub const EARLIER: [Self; 2] = [Self::EARLIER_0, Self::EARLIER_1];
+
+    /// Those that so few emitters have that no shared kernel should pay for them.
+    pub const RARE: Self = Self::CARRIER.union(Self::ANGLES).union(Self::PATH_POINT);
 
     /// Those that only expressions write.
     pub fn of_expressions() -> Self {

@@ -56,6 +56,20 @@ layouts! {
         orientation: Vec4,
     }
 
+    /// A particle in the host's buffer, which has one word with the count before them.
+    struct ExportedParticle {
+        position: Vec3,
+        age: f32,
+        velocity: Vec3,
+        lifetime: f32,
+        color: Vec4,
+        orientation: Vec4,
+        size: f32,
+        seed: u32,
+        _padding: [u32; 2],
+        attributes: [Vec4; 3],
+    }
+
     /// A particle in the host's list of lights, which has one word with the count before them.
     struct ListedLight {
         position: Vec3,

@@ -251,7 +251,73 @@ layouts! {
         earlier_births: u32,
         /// As in `EmitterState`.
         inputs: u32,
-        _padding: [u32; 3],
+        /// Where its `HostBirths` and its `Deformation` are, or 0.
+        host_births: u32,
+        deformation: u32,
+        _padding: u32,
+    }
+
+    /// The records that the host has given for a batch.
+    struct HostBirths in pass_data {
+        /// Takes the host's world to the anchor's space.
+        from_host: Affine,
+        first: u32,
+        /// How many of their births come before the batch's first.
+        skipped: u32,
+        /// No lifetime may be more age units than this.
+        longest: u32,
+        _padding: u32,
+    }
+
+    /// This is laid out as the host's shaders write it: see `docs/host-data.md`.
+    struct HostBirth in pass_data {
+        position: Vec3,
+        size: f32,
+        velocity: Vec3,
+        lifetime: f32,
+        normal: Vec4,
+        color: Vec4,
+        attributes: [Vec4; 3],
+    }
+
+    /// Where the vertices of a mesh are at two moments. Each vertex is a word.
+    struct Deformation in pass_data {
+        earlier: u32,
+        later: u32,
+        /// One over the seconds between the two.
+        per_second: f32,
+        is_z_up: u32,
+        /// How far from the earlier to the later the step's start is, and how much further its end.
+        share: Vec2,
+        _padding: [u32; 2],
+    }
+
+    /// A beam at one moment, in the anchor's space.
+    struct BeamState in pass_data {
+        start: Vec3,
+        sag: f32,
+        end: Vec3,
+        noise: f32,
+        bends: f32,
+        roughness: f32,
+        /// How many times the noise has changed completely, and how far into the next change it is.
+        changes: u32,
+        change: f32,
+        segments: f32,
+        branch_length: f32,
+        _padding: [u32; 2],
+    }
+
+    /// How the host's buffer or texture is copied. Each element becomes `padded` floats.
+    struct CaptureParams {
+        /// In floats: where the first element is in a buffer, and how far apart they are.
+        first: u32,
+        stride: u32,
+        /// The floats that are read of each element.
+        width: u32,
+        padded: u32,
+        elements: u32,
+        words: u32,
     }
 
     /// The transforms between an effect's space and its anchor's.

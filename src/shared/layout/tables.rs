@@ -157,6 +157,28 @@ layouts! {
         cumulative_z: f32,
     }
 
+    /// The triangle that a site belongs to. These follow the sites of a mesh that has colours or
+    /// deforms, and are followed by a `VertexLook` for each vertex if it has colours.
+    struct SiteLink packed {
+        /// The numbers of its vertices, the site's corner first, and then the end of its edge.
+        vertices: Vec3,
+        _padding: u32,
+        /// The site's outward direction in the axes of `axes_of_triangle`.
+        outward: Vec4,
+    }
+
+    struct VertexLook packed {
+        color: Vec4,
+        uv: Vec4,
+    }
+
+    /// A path among an emitter's inputs is one word with its length, whether it is closed and
+    /// whether it is smooth. Evenly spaced points follow, with one more beyond each end.
+    const {
+        PATH_SEGMENTS = 128,
+        PATH_WORDS = PATH_SEGMENTS + 4,
+    }
+
     /// How far what a tile shows reaches from its centre, where its edges are at 1. Y is up.
     struct TileOutline in grid_data {
         /// Along X, Y, -X and -Y.

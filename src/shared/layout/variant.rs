@@ -61,6 +61,15 @@ layouts! {
         /// Expressions are evaluated for each particle: at its birth, and in its steps.
         BIRTH_EXPRESSIONS,
         STEP_EXPRESSIONS,
+        /// Each birth has a record that the host has given.
+        HOST_BIRTHS,
+        /// A mesh gives particles their colours, or has its vertices from the host.
+        MESH_COLORS,
+        DEFORMING_MESH,
+        IMAGE_SHAPE,
+        PATH_SHAPE,
+        /// The particles are the points of a beam, which has a `BeamState` before its inputs.
+        BEAM,
     }
 
     /// What a pass needs of its shaders, whatever the emitters.

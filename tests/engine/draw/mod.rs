@@ -1,5 +1,6 @@
 //! Geometry, materials and pixels.
 
+mod beams;
 mod custom_fragments;
 mod facing;
 mod filtering;

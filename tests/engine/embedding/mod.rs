@@ -2,6 +2,7 @@
 
 mod depth_and_color;
 mod dropped_frames;
+mod gpu_data;
 mod lost_device;
 mod materials;
 mod passes;

@@ -59,7 +59,11 @@ fn all_in_one(names: &[&str]) -> Effect {
         for (file, content) in Effect::preset_files(name).unwrap() {
             all.assets.insert(file, content);
         }
-        for mut emitter in preset(name).emitters {
+        let Effect { parameters, curves, gradients, emitters, .. } = preset(name);
+        all.parameters.extend(parameters);
+        all.curves.extend(curves);
+        all.gradients.extend(gradients);
+        for mut emitter in emitters {
             emitter.extends = Default::default();
             emitter.name.insert_str(0, name);
             if emitter.emission.on.is_some() {

@@ -100,7 +100,7 @@ fn every_kind_of_force_passes_parity() {
     }
     let (emission, shape) =
         (json!({ "rate": 100, "duration": 2 }), json!({ "type": "sphere", "radius": 3 }));
-    let json = json!({ "emitters": [{ "emission": emission, "shape": shape, "forces": forces }] });
+    let json = json!({ "paths": Dice::new(seed).paths(), "emitters": [{ "emission": emission, "shape": shape, "forces": forces }] });
     let effect = Effect::from_json(&json.to_string()).unwrap();
     assert!(check(&device(), &effect, seed).unwrap() > 50);
 }

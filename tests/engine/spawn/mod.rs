@@ -1,9 +1,12 @@
 //! Which particles are born, when, where, and with what values.
 
+mod bursts;
+mod carried_children;
 mod distributions;
 mod emission;
 mod fans;
 mod loops;
+mod pictures;
 mod sampling;
 mod schedules;
 mod shapes;

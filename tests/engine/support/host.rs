@@ -90,25 +90,34 @@ fn submit(device: &Device, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
 }
 
-pub fn texture(
-    device: &Device,
+pub fn flat(
     format: TextureFormat,
     [width, height]: [u32; 2],
-    sample_count: u32,
     usage: TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
-        sample_count,
+        sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: usage | TextureUsages::RENDER_ATTACHMENT,
+        usage,
         view_formats: &[],
         #[cfg(wgpu = "31")]
         texture_binding_view_dimension: None,
-    })
+    }
+}
+
+pub fn texture(
+    device: &Device,
+    format: TextureFormat,
+    size: [u32; 2],
+    sample_count: u32,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    let usage = usage | TextureUsages::RENDER_ATTACHMENT;
+    device.create_texture(&wgpu::TextureDescriptor { sample_count, ..flat(format, size, usage) })
 }
 
 /// The attachments of a pass.

@@ -2,6 +2,7 @@
 
 pub mod births;
 pub mod host;
+pub mod host_data;
 pub mod pictures;
 pub mod random;
 pub mod random_effects;

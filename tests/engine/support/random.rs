@@ -45,8 +45,16 @@ impl Dice {
     }
 
     pub fn curve(&mut self) -> Json {
-        let mut key =
-            |time| json!([time, self.between(0.2, 1.0), self.pick(&["linear", "smooth", "step"])]);
+        let ways = json!([
+            "linear",
+            "smooth",
+            "step",
+            "ease_in",
+            "ease_out",
+            "ease_in_out",
+            [0.3, 0, 0.1, 1]
+        ]);
+        let mut key = |time| json!([time, self.between(0.2, 1.0), ways[self.below(7)]]);
         json!([key(0.1), key(0.5), key(1.0)])
     }
 

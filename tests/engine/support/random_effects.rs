@@ -22,6 +22,12 @@ impl Dice {
                 "type": "mesh", "file": "fixtures/meshes/torus.obj", "scale": size,
                 "on": self.pick(&["vertices", "edges", "surface", "volume"]),
             }),
+            json!({
+                "type": "mesh", "file": "fixtures/meshes/die.obj", "scale": size, "deforms": self.chance(0.6),
+                "texture": "fixtures/images/clock.png", "on": self.pick(&["vertices", "edges", "surface"]),
+            }),
+            json!({ "type": "image", "file": "fixtures/images/arrow.png", "width": size }),
+            json!({ "type": "path", "path": "route", "radius": size, "tangent": self.chance(0.5) }),
         ];
         self.pick(&options)
     }
@@ -64,7 +70,7 @@ impl Dice {
             json!({ "type": "turbulence", "strength": amount, "octaves": 2, "evolve": 1 }),
             json!({
                 "type": "field", "file": "fixtures/fields/vectoraygen.fga", "edge": "tile",
-                "strength": amount, "tightness": self.value(0.0, 0.1),
+                "live": self.chance(0.5),                "strength": amount, "tightness": self.value(0.0, 0.1),
             }),
             json!({ "type": "thrust", "value": self.value(-4.0, 2.0) }),
             json!({ "type": "steer", "axis": [0, 0, 1], "rate": amount }),
@@ -76,6 +82,7 @@ impl Dice {
             json!({ "type": "vortex", "strength": amount, "pull": 1, "lift": 0.5, "radius": 4 }),
             json!({ "type": "attract", "to": "line", "end": [1, 2, 0], "speed": amount, "orbit": 90 }),
             json!({ "type": "zones", "scale": amount }),
+            json!({ "type": "path", "path": "route", "start": [0, 0.5], "speed": self.chance(0.5).then_some(&amount) }),
             attract,
         ]
     }
@@ -132,6 +139,7 @@ impl Dice {
             json!({ "count": [20, 60], "duration": [0.05, 0.1], "period": [0.2, 0.4], "delay": [0, 0.1] }),
             json!({ "rate": 300, "duration": 2, "max_count": 70, "overflow": self.pick(&["wait", "replace_oldest"]) }),
             json!({ "rate": 80, "duration": 2, "linger": 1 }),
+            json!({ "rate": 60, "duration": 2, "bursts": [{ "time": 0.11, "count": [5, 20], "period": 0.2 }, {}] }),
         ];
         self.pick(&options)
     }
@@ -154,15 +162,20 @@ impl Dice {
         (emitter["frame"], emitter["emission"]) = (self.pick(&["effect", frame]).into(), emission);
         let inherit = json!({ "velocity": self.at_birth(0.0, 1.0), "color": true, "size": true, "motion": true });
         emitter["inherit"] = self.some_of(0.4, inherit);
+        for key in ["rotation", "scale"] {
+            emitter["inherit"][key] =
+                (emitter["inherit"]["motion"] == true && self.chance(0.6)).into();
+        }
     }
 
     fn emitter(&mut self, name: &str, parent: Option<&Json>) -> Json {
+        let mix = self.pick(&["light", "srgb", "oklab"]);
         let optional = json!({
             "position": self.point(0.5),
             "rotation": self.point(180.0),
             "shape_transform": { "position": self.point(0.5), "rotation": self.point(180.0), "scale": self.pick(&[[1.0, 0.5, -1.0], [1.0, 0.0, 2.0], [0.0, 1.0, 1.0]]) },
             "orientation": {
-                "angles": self.vector(180.0, Self::at_birth),
+                "angles": self.vector(180.0, Self::value),
                 "order": self.pick(&["yxz", "zyx"]),
                 "look_outward": self.pick(&[Json::Null, json!([0, 0, 1])]),
                 "upright": self.chance(0.3),
@@ -172,10 +185,11 @@ impl Dice {
             "inherit": { "velocity": 0.5 },
             "space": "local",
             "growth": self.value(-0.05, 0.2),
+            "alpha": self.value(0.3, 1.0),
             "color": { "value": ["#ff8000", "#2040ffc0"], "draw": "channels", "flicker": 5 },
             "palette": self.pick(&[
                 json!({ "image": "fixtures/images/palette.png" }),
-                json!({ "gradient": [[0, "#ff0000"], [1, "#00ffff"]] }),
+                json!({ "gradient": [[0, "#ff0000", mix], [1, "#00ffff"]] }),
             ]),
             "material": { "blend": "additive" },
             "report": { "deaths": true },
@@ -189,7 +203,10 @@ impl Dice {
         (emitter["name"], emitter["lifetime"]) = (name.into(), self.at_birth(0.3, 0.7));
         (emitter["shape"], emitter["launch"], emitter["size"]) =
             (self.shape(), self.launch(), self.value(0.05, 0.2));
-        emitter["forces"] = (0..self.pick(&[0, 2, 4])).map(|_| self.force()).collect();
+        let mut forces: Vec<_> = (0..self.pick(&[0, 2, 4])).map(|_| self.force()).collect();
+        let mut paths = 0..;
+        forces.retain(|force| force["type"] != "path" || paths.next() == Some(0));
+        emitter["forces"] = forces.into();
         if self.chance(0.5) {
             self.add_colliders(&mut emitter);
         }
@@ -204,17 +221,36 @@ impl Dice {
         emitter
     }
 
+    fn by_host(&mut self) -> Json {
+        let (shape, launch) =
+            (self.pick(&["point", "sphere"]), json!({ "speed": [1, 2], "spread": 30 }));
+        let emission = json!({ "by_host": true, "count": self.pick(&[[1, 1], [0, 3]]) });
+        json!({ "name": "hits", "emission": emission, "lifetime": 0.5, "shape": { "type": shape }, "launch": launch, "forces": [] })
+    }
+
+    fn beam(&mut self) -> Json {
+        let optional = json!({ "from": self.point(2.0), "sag": 0.4, "noise": 0.3, "branches": 2, "segments": 9 });
+        json!({ "name": "beam", "beam": self.some_of(0.6, optional), "lifetime": 0.13, "size": self.value(0.02, 0.1) })
+    }
+
+    pub fn paths(&mut self) -> Json {
+        let points = [(); 5].map(|()| self.point(1.5));
+        json!({ "route": { "points": points, "closed": self.chance(0.5), "smooth": self.chance(0.7) } })
+    }
+
     pub fn effect_json(&mut self) -> Json {
         let root = self.emitter("root", None);
         let child = self.emitter("child", Some(&root));
         let grandchild = self.emitter("grandchild", Some(&child));
-        let emitters = [root, child, grandchild][..self.pick(&[1, 2, 2, 3])].to_vec();
+        let mut emitters = [root, child, grandchild][..self.pick(&[1, 2, 2, 3])].to_vec();
+        emitters.extend(self.chance(0.5).then(|| self.by_host()));
+        emitters.extend(self.chance(0.4).then(|| self.beam()));
         let zones = json!([
             { "type": "wind", "velocity": self.point(3.0), "outward": 1, "radius": 5 },
             { "type": "gravity", "outward": -2, "position": self.point(1.0) },
             { "type": "field", "file": "fixtures/fields/vectoraygen.fga", "edge": "clamp", "tightness": 0.01 },
         ]);
-        json!({ "emitters": emitters, "obstacles": [self.solid()], "zones": zones })
+        json!({ "emitters": emitters, "obstacles": [self.solid()], "zones": zones, "paths": self.paths() })
     }
 
     pub fn effect(&mut self) -> Effect {

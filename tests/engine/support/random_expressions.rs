@@ -29,7 +29,12 @@ impl Dice {
         effect["gradients"] = json!({ "warm": [[0, "#ff0000"], [1, "#0080ff", "smooth"]] });
         self.multiply(effect.pointer_mut("/zones/0/strength"), &[&OF_INSTANCE]);
         for (index, emitter) in effect["emitters"].as_array_mut().unwrap().iter_mut().enumerate() {
-            self.drive_emitter(emitter, index > 0);
+            if emitter.get("beam").is_some() {
+                (emitter["beam"]["to"], emitter["beam"]["noise"]) =
+                    ("= goal + route(time)".into(), "= heat / 9".into());
+            } else {
+                self.drive_emitter(emitter, index > 0);
+            }
         }
     }
 
@@ -80,6 +85,7 @@ impl Dice {
             emitter["position"] = self
                 .pick(&[
                     "= goal / 2",
+                    "= route(time / route.length)",
                     "= vec3f(sin(time), 0, random(3))",
                     "= vec3f(cos(time), 0, 0)",
                 ])

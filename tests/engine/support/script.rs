@@ -1,9 +1,12 @@
 //! Commands given at random.
 
 use glam::{DVec3, Quat, Vec3};
-use motes::{Effect, EffectId, Error, InstanceId, Matrix, Scene, Snapshot, Spawn};
+use motes::{Birth, Effect, EffectId, Error, InstanceId, Matrix, Scene, Snapshot, Spawn};
 
 use super::random::Dice;
+
+const DIE_VERTICES: usize = 20;
+const FIELD_VOXELS: usize = 24;
 
 pub struct Script<'a> {
     pub dice: Dice,
@@ -100,12 +103,45 @@ impl<'a> Script<'a> {
         Ok(())
     }
 
+    fn give_data(&mut self, scene: &mut Scene, id: InstanceId) -> Result<(), Error> {
+        let (emitter, effect) = (self.dice.pick(&["root", "child"]), self.dice.pick(&self.loaded));
+        let mut points =
+            |count: usize| Vec::from_iter((0..count).map(|_| self.vector(2.0).to_array()));
+        let births = points(6)
+            .into_iter()
+            .zip(points(6))
+            .map(|(at, up)| Birth::from(at).normal(up).size(up[0].max(0.0)));
+        let births = Vec::from_iter(births);
+        let results = [
+            scene.emit(id, "hits", &births),
+            scene.set_path(id, "route", &points(3)),
+            scene.set_vertices(id, emitter, &points(DIE_VERTICES)),
+            scene.set_grid(
+                effect,
+                "fixtures/fields/vectoraygen.fga",
+                points(FIELD_VOXELS).as_flattened(),
+            ),
+        ];
+        // Most effects lack what one or another of these calls needs, but the counts must be right.
+        let is_unfit = |error: &Error| {
+            matches!(error, Error::Argument { .. }) && !error.to_string().contains(", found ")
+        };
+        results
+            .into_iter()
+            .filter_map(Result::err)
+            .find(|error| !is_unfit(error))
+            .map_or(Ok(()), Err)
+    }
+
     fn command_instance(&mut self, scene: &mut Scene) -> Result<(), Error> {
         let id = self.dice.pick(&self.instances[self.instances.len().saturating_sub(4)..]);
         let factor = self.dice.pick(&[0.0, 0.3, 1.0, 3.0]);
         if scene.parameter(id, "heat").is_ok() && self.dice.chance(0.3) {
             scene.set_parameter(id, "heat", factor)?;
             return scene.set_parameter(id, "goal", self.vector(3.0).to_array());
+        }
+        if self.dice.chance(0.3) {
+            return self.give_data(scene, id);
         }
         match self.dice.below(16) {
             0 => scene.release(id),

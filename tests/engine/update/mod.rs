@@ -10,6 +10,8 @@ mod custom_wgsl;
 mod exact_arithmetic;
 mod forces;
 mod offsets;
+mod over_life;
+mod paths;
 mod self_collision;
 mod settling;
 mod sticking;

@@ -8,6 +8,7 @@ use std::str::SplitWhitespace;
 
 use super::limits::{TRIANGLES, VERTICES};
 use super::{GeometryError, Mesh, polygon};
+use crate::assets::srgb;
 use crate::assets::text::numbered_lines;
 
 const POSITIONS: usize = 0;
@@ -20,6 +21,10 @@ type Corner = [Option<usize>; 3];
 #[derive(Default)]
 struct Reader {
     lists: [Vec<[f32; 3]>; 3],
+    /// What follows each position, if that is a colour. They are sRGB, up to 1 or up to 255.
+    colors: Vec<Option<[f32; 3]>>,
+    /// The position of each vertex of `mesh`.
+    used: Vec<usize>,
     group: Group,
     /// The groups that are finished, with a piece for each.
     mesh: Option<Mesh>,
@@ -48,14 +53,22 @@ pub(super) fn read(text: &str) -> Result<Mesh, GeometryError> {
     }
     reader.finish_group()?;
     let [positions, _, normals] = reader.lists;
-    match reader.mesh {
+    let used = if reader.mesh.is_some() { reader.used } else { (0..positions.len()).collect() };
+    let mesh = match reader.mesh {
         Some(mesh) => Ok(mesh),
         None if positions.is_empty() => Err(GeometryError::Malformed(
             "found no vertices; expected an OBJ, glTF or GLB file, with its text in UTF-8".into(),
         )),
         None if normals.len() != positions.len() => Mesh::new(positions, Vec::new()),
         None => Mesh::new(positions, Vec::new())?.with_normals(normals),
-    }
+    }?;
+    let Some(brightest) = reader.colors.iter().flatten().flatten().copied().reduce(f32::max) else {
+        return Ok(mesh);
+    };
+    let white = if brightest > 1.5 { 255.0 } else { 1.0 };
+    let linear = |rgb: [f32; 3]| rgb.map(|it| srgb::decode(f64::from(it) / white) as f32);
+    let colors = used.iter().map(|&index| reader.colors[index].map_or([1.0; 3], linear));
+    mesh.with_colors(colors.map(|[r, g, b]| [r, g, b, 1.0]).collect())
 }
 
 impl Reader {
@@ -64,7 +77,15 @@ impl Reader {
             Some("v" | "vt" | "vn") if words.clone().any(|word| word.contains(',')) => {
                 Err(self.fault("numbers take a decimal point, not a comma"))
             }
-            Some("v") => self.add_vector(POSITIONS, words),
+            Some("v") => {
+                let mut channels = words
+                    .clone()
+                    .skip(3)
+                    .map(|word| word.parse().ok().filter(|it| (0.0..=255.0).contains(it)));
+                let [r, g, b] = [(); 3].map(|()| channels.next().flatten());
+                self.colors.push(r.zip(g).zip(b).map(|((r, g), b)| [r, g, b]));
+                self.add_vector(POSITIONS, words)
+            }
             // V and W are optional.
             Some("vt") => self.add_vector(UVS, words.take(2).chain(["0", "0"])),
             Some("vn") => self.add_vector(NORMALS, words),
@@ -134,6 +155,7 @@ impl Reader {
         let attribute = |list: usize| -> Option<Vec<_>> {
             corners.iter().map(|corner| self.lists[list].get(corner[list]?).copied()).collect()
         };
+        self.used.extend(corners.iter().filter_map(|corner| corner[POSITIONS]));
         let mut piece = Mesh::new(positions, triangles)?;
         if let Some(normals) = attribute(NORMALS) {
             piece = piece.with_normals(normals)?;

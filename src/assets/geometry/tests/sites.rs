@@ -11,10 +11,14 @@ struct Site {
     share: f32,
 }
 
+fn plain_sites(mesh: &Mesh, part: Part) -> Result<Vec<glam::Vec4>, GeometryError> {
+    mesh.site_table(part).and_then(|(table, measure)| table.finish(measure))
+}
+
 /// Also checks what holds for every table.
 fn sites(mesh: &Mesh, part: Part) -> Vec<Site> {
     let (mut sites, mut before) = (Vec::new(), 0.0);
-    for [a, u, v, outward] in mesh.sites(part).unwrap().as_chunks().0 {
+    for [a, u, v, outward] in plain_sites(mesh, part).unwrap().as_chunks().0 {
         let [u, v, outward] = [u, v, outward].map(|row| row.xyz());
         let outward = if outward.is_normalized() { outward } else { outward / 2.0 };
         assert!(a.w >= before && outward.is_normalized());
@@ -64,7 +68,7 @@ fn a_point_cloud_points_away_from_its_centre_and_has_nothing_else() {
     let outwards: Vec<_> = sites(&cloud, Part::Vertices).iter().map(|it| it.outward).collect();
     assert_eq!(outwards, [-Vec3::X, Vec3::X]);
     for part in [Part::Edges, Part::Surface, Part::Volume] {
-        assert!(matches!(cloud.sites(part), Err(GeometryError::Empty(_))));
+        assert!(matches!(plain_sites(&cloud, part), Err(GeometryError::Empty(_))));
     }
 }
 
@@ -131,14 +135,14 @@ fn an_open_mesh_has_no_volume() {
     // A box without a lid, and a tube.
     for missing in [2, 4] {
         let open = Mesh::new(cube.positions().to_vec(), cube.triangles()[missing..].to_vec());
-        assert_eq!(open.unwrap().sites(Part::Volume), Err(GeometryError::NotClosed));
+        assert_eq!(plain_sites(&open.unwrap(), Part::Volume), Err(GeometryError::NotClosed));
     }
 }
 
 #[test]
 fn the_table_is_limited() {
     let line = (0..=1 << 19).map(|i| [i as f32, 0.0, 0.0]).collect();
-    let sites = Mesh::new(line, vec![]).unwrap().sites(Part::Vertices);
+    let sites = plain_sites(&Mesh::new(line, vec![]).unwrap(), Part::Vertices);
     assert!(matches!(sites, Err(GeometryError::TooMany { most: 524_288, .. })));
 }
 

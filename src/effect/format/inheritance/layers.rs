@@ -56,8 +56,8 @@ impl EffectLayers {
         let mut names = empty();
         for parent in parents {
             let Source::Emitter(other, _) = &parent.source else { continue };
-            let lists =
-                ["parameters", "curves", "gradients"].map(|key| (key, other.settings.get(key)));
+            let lists = ["parameters", "curves", "gradients", "paths"]
+                .map(|key| (key, other.settings.get(key)));
             merge(
                 &mut names,
                 &lists.into_iter().filter_map(|(key, list)| Some((key, list?.clone()))).collect(),

@@ -9,7 +9,7 @@ impl Job<'_> {
     pub fn cut_short(&self, particle: &mut ParticleState, leg: Leg, share: f32) {
         let age = leg.age_after((leg.end - leg.start) as f32 * share);
         if age < particle.history.death {
-            let back = particle.locate(self.emitter, age);
+            let back = particle.locate(&self.steps.data, self.emitter, age);
             particle.history.death = age;
             particle.position += back.moved;
             particle.moved += back.moved;

@@ -7,6 +7,7 @@ mod browser;
 mod commands;
 mod dialogs;
 mod dropped;
+mod handles;
 mod loading;
 mod offer;
 mod panels;

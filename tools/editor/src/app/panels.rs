@@ -4,14 +4,12 @@ use egui::{
     Align2, Color32, FontId, Label, Panel, RichText, ScrollArea, Sense, TextEdit, Ui, vec2,
 };
 use motes::Scene;
-use motes::effect::Frame;
 use serde_json::Value as Json;
 
 use super::commands::Command;
 use super::{App, text};
-use crate::Mode;
 use crate::fault::Fault;
-use crate::form::{Form, effect_form, emitter_form, number};
+use crate::form::{Form, effect_form, emitter_form};
 use crate::inspector::{Inspector, drop_pick, typed};
 use crate::style::{CHANGED, FAULT};
 use crate::tree::Selection;
@@ -143,16 +141,8 @@ impl App {
         });
         self.report(result);
 
-        let emitter =
-            self.tree.selected().first().and_then(|&index| self.effect().emitters.get(index));
-        let has_handle = self.mode == Mode::Edit && self.viewport.gizmos.shapes;
-        let placed = emitter
-            .filter(|it| has_handle && it.frame == Frame::Effect && it.emission.on.is_none())
-            .filter(|it| it.position_expression.is_none());
-        if let Some(moved) = placed.and_then(|emitter| self.viewport.handle(ui, emitter.position)) {
-            self.edit_selection(|emitter| {
-                emitter["position"] = moved.map(number).into_iter().collect()
-            });
+        if self.viewport.gizmos.shapes {
+            self.handles(ui, scene);
         }
 
         for (offset, color) in [(9.0, Color32::BLACK), (8.0, Color32::LIGHT_GRAY)] {

@@ -2,6 +2,7 @@
 //!
 //! The editor knows forms and not settings, so a new setting needs no code here.
 
+pub mod key;
 mod schema;
 
 use serde_json::{Map, Value as Json, json};
@@ -245,16 +246,9 @@ impl Form {
     /// Whether its widgets can show all of `json`, which a faulty file may have given.
     pub fn can_show(&self, json: &Json) -> bool {
         let keys_hold = |value: Self| {
-            let is_key = |key: &Json| match key.as_array().map(Vec::as_slice) {
-                Some([time, of, tangent @ ..]) => {
-                    let is_tangent =
-                        |it: &Json| ["linear", "smooth", "step"].iter().any(|word| it == word);
-                    time.as_f64().is_some_and(|time| (0.0..=1.0).contains(&time))
-                        && value.can_show(of)
-                        && tangent.len() < 2
-                        && tangent.iter().all(is_tangent)
-                }
-                _ => false,
+            let is_key = |json: &Json| {
+                let key = key::read(json, |of| value.can_show(of).then_some(()));
+                key.is_some_and(|key| key.mix.is_none() || value == Self::Color)
             };
             json.as_array().is_some_and(|keys| keys.iter().all(is_key))
         };

@@ -8,17 +8,20 @@ use motes::effect::{Curve, Key, Tangent};
 use serde_json::Value as Json;
 
 use super::fields;
-use crate::form::{Limits, number};
+use crate::form::Limits;
+use crate::form::key::{self, MIXES, TANGENTS, word_of};
 
 const REACH: f32 = 9.0;
-const TANGENTS: [(Tangent, &str); 3] =
-    [(Tangent::Linear, "linear"), (Tangent::Smooth, "smooth"), (Tangent::Step, "step")];
+/// The handles that a key starts with when it is made a Bézier key.
+const EASE: [f64; 4] = [0.25, 0.1, 0.25, 1.0];
 const HINT: &str = "Double-click adds a key, and dragging moves one.\nDelete removes it, and Space makes it smooth or linear.";
 
 /// How keys of one kind are shown. `area` is where times and values are laid out.
 pub trait Graph {
     type Value: Copy + PartialEq;
     const HEIGHT: f32;
+    /// Whether its keys can say how colours are mixed.
+    const HAS_MIX: bool = false;
 
     fn read(json: &Json) -> Self::Value;
     fn write(value: Self::Value) -> Json;
@@ -79,6 +82,8 @@ pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) {
         Some(index) => key_fields(ui, name, &graph, &mut curve, index),
         None => drop(ui.weak("Double-click to add a key").on_hover_text(HINT)),
     });
+    picked.into_iter().for_each(|index| way_fields::<G>(ui, name, &mut curve.keys[index]));
+
     if let Some(index) = picked {
         ui.data_mut(|data| data.insert_temp(Id::NULL, Pick(response.id, index)));
     } else if own.is_some() || response.is_pointer_button_down_on() {
@@ -133,7 +138,8 @@ fn follow_keyboard<T>(ui: &Ui, has_focus: bool, curve: &mut Curve<T>, picked: &m
     let Some(index) = picked.filter(|_| !is_busy) else { return };
     let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     if has_focus && is_pressed(KeyCode::Space) {
-        let tangent = &mut curve.keys[index].tangent;
+        let Key { tangent, handles, .. } = &mut curve.keys[index];
+        *handles = None;
         *tangent = if *tangent == Tangent::Linear { Tangent::Smooth } else { Tangent::Linear };
     }
     if is_pressed(KeyCode::Delete) || is_pressed(KeyCode::Backspace) {
@@ -154,11 +160,37 @@ fn key_fields<G: Graph>(
     ui.weak("at");
     fields::drag(ui, &format!("Time in {name}"), &mut key.time, &room, 0.002, "");
     graph.field(ui, &format!("Key of {name}"), &mut key.value);
-    let combo = ComboBox::from_id_salt("tangent").width(60.0).selected_text(word_of(key.tangent));
-    let shown = combo.show_ui(ui, |ui| {
-        TANGENTS.map(|(tangent, word)| ui.selectable_value(&mut key.tangent, tangent, word))
+}
+
+/// How the curve goes on from a key.
+fn way_fields<G: Graph>(ui: &mut Ui, name: &str, key: &mut Key<G::Value>) {
+    ui.horizontal(|ui| {
+        let mut way = (key.tangent, key.handles);
+        let word = key.handles.map_or(word_of(&TANGENTS, key.tangent), |_| "bézier");
+        let shown = ComboBox::from_id_salt("tangent").selected_text(word).show_ui(ui, |ui| {
+            for (tangent, word) in TANGENTS {
+                ui.selectable_value(&mut way, (tangent, None), word);
+            }
+            ui.selectable_value(&mut way, (Tangent::Linear, key.handles.or(Some(EASE))), "bézier");
+        });
+        shown.response.accessible_name(format!("Tangent in {name}")).on_hover_text(HINT);
+        (key.tangent, key.handles) = way;
+        if G::HAS_MIX {
+            let word = key.mix.map_or("mix as before", |mix| word_of(&MIXES, mix));
+            let shown = ComboBox::from_id_salt("mix").selected_text(word).show_ui(ui, |ui| {
+                ui.selectable_value(&mut key.mix, None, "mix as before");
+                MIXES.map(|(mix, word)| ui.selectable_value(&mut key.mix, Some(mix), word))
+            });
+            shown.response.accessible_name(format!("Mix in {name}"));
+        }
     });
-    shown.response.accessible_name(format!("Tangent in {name}")).on_hover_text(HINT);
+    let Some(handles) = &mut key.handles else { return };
+    ui.horizontal(|ui| {
+        let within = Limits { min: 0.0, max: 1.0, is_whole: false };
+        for (index, number) in handles.iter_mut().enumerate() {
+            fields::drag(ui, &format!("Handle {index} in {name}"), number, &within, 0.005, "");
+        }
+    });
 }
 
 /// A key can't pass its neighbours.
@@ -171,22 +203,11 @@ fn room_of<T>(curve: &Curve<T>, index: usize) -> Limits {
     }
 }
 
-fn word_of(tangent: Tangent) -> &'static str {
-    TANGENTS.iter().find(|(it, _)| *it == tangent).map_or("", |(_, word)| word)
-}
-
 fn read<G: Graph>(json: &Json) -> Curve<G::Value> {
-    let key = |key: &Json| {
-        let tangent = TANGENTS.iter().find(|(_, word)| key[2] == *word).map(|it| it.0);
-        (key[0].as_f64().unwrap_or_default(), G::read(&key[1]), tangent.unwrap_or_default())
-    };
-    json.as_array().into_iter().flatten().map(key).collect()
+    let keys = json.as_array().into_iter().flatten();
+    keys.filter_map(|json| key::read(json, |value| Some(G::read(value)))).collect()
 }
 
 fn write<G: Graph>(curve: &Curve<G::Value>) -> Json {
-    let key = |key: &Key<G::Value>| {
-        let tangent = (key.tangent != Tangent::Linear).then(|| word_of(key.tangent).into());
-        [number(key.time), G::write(key.value)].into_iter().chain(tangent).collect::<Json>()
-    };
-    curve.keys.iter().map(key).collect()
+    curve.keys.iter().map(|it| key::write(it, G::write(it.value))).collect()
 }

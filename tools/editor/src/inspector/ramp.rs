@@ -15,6 +15,7 @@ pub struct Strip;
 impl Graph for Strip {
     type Value = Color;
     const HEIGHT: f32 = 52.0;
+    const HAS_MIX: bool = true;
 
     fn read(json: &Json) -> Color {
         color::read(json)

@@ -6,7 +6,8 @@ use egui::Color32;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use motes::Effect;
 use motes::effect::{
-    Assets, Basis, Collider, Direction, Emitter, Field, Force, Frame, Goal, Shape, Value, Zone,
+    Assets, Basis, Collider, Direction, Emitter, Field, Force, Frame, Goal, Path, Shape, Value,
+    Zone,
 };
 use motes::field::Edge;
 
@@ -44,6 +45,8 @@ impl Gizmos {
             effect.zones.iter().for_each(|it| zone(pen, it, assets, reach))
         });
 
+        draw(self.shapes, FORCE, &|pen| effect.paths.values().for_each(|it| path(pen, it)));
+
         let is_shown = |index: &usize| {
             selected.contains(index) || (selected.is_empty() && effect.emitters[*index].enabled)
         };
@@ -51,7 +54,7 @@ impl Gizmos {
             (0..effect.emitters.len()).filter(is_shown).map(|index| &effect.emitters[index])
         {
             draw(self.shapes && emitter.frame == Frame::Effect, SHAPE, &|pen| {
-                birth(pen, emitter, assets, reach)
+                birth(pen, emitter, effect, reach)
             });
             draw(self.colliders, COLLIDER, &|pen| solids(pen, &emitter.colliders));
             draw(self.forces, FORCE, &|pen| {
@@ -74,7 +77,8 @@ fn most(value: &Value) -> f32 {
     value.usual_range()[1] as f32
 }
 
-fn birth(pen: &mut Pen, emitter: &Emitter, assets: &Assets, reach: f32) {
+fn birth(pen: &mut Pen, emitter: &Emitter, effect: &Effect, reach: f32) {
+    let assets = &effect.assets;
     let pen = &mut pen.placed(vector(emitter.position), turn(emitter.rotation), Vec3::ONE);
     let (launch, moved) = (&emitter.launch, &emitter.shape_transform);
     if let (Direction::Vector(direction), Basis::Effect) = (&launch.direction, launch.axes)
@@ -117,11 +121,20 @@ fn birth(pen: &mut Pen, emitter: &Emitter, assets: &Assets, reach: f32) {
             }
         }
         Shape::Line(it) => pen.path([-0.5, 0.5].map(|end| Vec3::X * end * most(&it.length))),
+        Shape::PathShape(it) => effect.paths.get(&it.path).into_iter().for_each(|it| path(pen, it)),
+        Shape::ImageShape(it) => assets.image(&it.file).iter().for_each(|image| {
+            let [width, height] = image.size().map(|side| side as f32);
+            pen.cuboid(Vec3::new(1.0, height / width, 0.0) * most(&it.width));
+        }),
         Shape::MeshShape(it) => assets.mesh(&it.file).iter().for_each(|mesh| {
             pen.placed(Vec3::ZERO, Quat::IDENTITY, Vec3::splat(most(&it.scale))).mesh(mesh);
         }),
         _ => {}
     }
+}
+
+fn path(pen: &mut Pen, path: &Path) {
+    pen.path(path.even_points().into_iter().map(Vec3::from));
 }
 
 fn collider(pen: &mut Pen, collider: &Collider, assets: &Assets, reach: f32) {

@@ -1,21 +1,25 @@
-//! The three arrows and the dot by which an emitter is moved.
+//! The three arrows and the dot by which a point is moved.
 
-use egui::{Color32, CursorIcon, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Color32, CursorIcon, Id, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec3;
 
 use super::lens::Lens;
 
 const ARM: f32 = 64.0;
 const AXES: [(Vec3, Color32, &str); 3] = [
-    (Vec3::X, Color32::from_rgb(240, 90, 90), "Move along x"),
-    (Vec3::Y, Color32::from_rgb(120, 220, 90), "Move along y"),
-    (Vec3::Z, Color32::from_rgb(90, 140, 255), "Move along z"),
+    (Vec3::X, Color32::from_rgb(240, 90, 90), " along x"),
+    (Vec3::Y, Color32::from_rgb(120, 220, 90), " along y"),
+    (Vec3::Z, Color32::from_rgb(90, 140, 255), " along z"),
 ];
 
-/// Returns where it has been dragged to.
-pub fn show(ui: &Ui, lens: &Lens, position: Vec3) -> Option<Vec3> {
+/// Returns where it has been dragged to. Of the points that have a `name`, only the one that was last
+/// touched has arrows.
+pub fn show(ui: &Ui, lens: &Lens, name: &str, position: Vec3) -> Option<Vec3> {
     let (centre, painter) = (lens.point(position)?, ui.painter_at(lens.rect));
-    let grip = |place, color: Color32, name: &str| {
+    let (touched, own) = (Id::unique("touched point"), Id::unique(name));
+    let has_arrows = name.is_empty() || ui.data(|data| data.get_temp(touched)) == Some(own);
+    let grip = |place, color: Color32, along: &str| {
+        let name = &(format!("Move {name}").trim_end().to_owned() + along);
         let rect = Rect::from_center_size(place, vec2(16.0, 16.0)).intersect(lens.rect);
         let response = ui
             .interact(rect, ui.scope_id().with(name), Sense::DRAG)
@@ -27,11 +31,17 @@ pub fn show(ui: &Ui, lens: &Lens, position: Vec3) -> Option<Vec3> {
             color,
             (1.0, Color32::BLACK),
         );
+        if response.hovered() && along.is_empty() && !has_arrows {
+            response.show_tooltip_text(name);
+        }
+        if response.is_pointer_button_down_on() {
+            ui.data_mut(|data| data.insert_temp(touched, own));
+        }
         drag_of(&response, position)
     };
 
     let mut moved = None;
-    for (axis, color, name) in AXES {
+    for (axis, color, along) in AXES.into_iter().filter(|_| has_arrows) {
         let arm_at = |start: Vec3| {
             let length = ARM * lens.metres_a_point(start);
             Some((lens.point(start + axis * length)? - lens.point(start)?, length))
@@ -41,13 +51,13 @@ pub fn show(ui: &Ui, lens: &Lens, position: Vec3) -> Option<Vec3> {
             continue;
         };
         painter.line_segment([centre, centre + arm], (2.0, color));
-        if let Some((start, drag)) = grip(centre + arm, color, name) {
+        if let Some((start, drag)) = grip(centre + arm, color, along) {
             moved = arm_at(start)
                 .map(|(arm, length)| start + axis * length * drag.dot(arm) / arm.length_sq());
         }
     }
     let freely =
-        grip(centre, Color32::WHITE, "Move").map(|(start, drag)| start + lens.across(start, drag));
+        grip(centre, Color32::WHITE, "").map(|(start, drag)| start + lens.across(start, drag));
     freely.or(moved).filter(|place| place.is_finite())
 }
 

@@ -128,9 +128,9 @@ impl Viewport {
     }
 
     /// Returns where it has been dragged to, in whole millimetres.
-    pub fn handle(&self, ui: &Ui, position: [f64; 3]) -> Option<[f64; 3]> {
+    pub fn handle(&self, ui: &Ui, name: &str, position: [f64; 3]) -> Option<[f64; 3]> {
         let start = pen::vector(position);
-        let moved = handle::show(ui, &self.lens, start)?;
+        let moved = handle::show(ui, &self.lens, name, start)?;
         let rounded = |axis: usize| (f64::from(moved[axis]) * 1e3).round() / 1e3;
         Some(std::array::from_fn(|axis| {
             if moved[axis] == start[axis] { position[axis] } else { rounded(axis) }

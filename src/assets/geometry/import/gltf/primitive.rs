@@ -21,6 +21,7 @@ pub(super) struct Part {
     positions: Vec<[f32; 3]>,
     normals: Option<Vec<[f32; 3]>>,
     uvs: Option<Vec<[f32; 2]>>,
+    colors: Option<Vec<[f32; 4]>>,
     triangles: Vec<[u32; 3]>,
 }
 
@@ -49,6 +50,15 @@ impl Part {
         for uv in part.uvs.iter_mut().flatten() {
             *uv = transform.transform_point2(Vec2::from(*uv).as_dvec2()).as_vec2().into();
         }
+        // Few effects use colours, so broken ones don't refuse the mesh.
+        let opaque =
+            |colors: Vec<[f32; 3]>| colors.iter().map(|&[r, g, b]| [r, g, b, 1.0]).collect();
+        let colors = part.morphed(reader, primitive, weights, "COLOR_0");
+        let colors = colors.or_else(|_| {
+            part.morphed(reader, primitive, weights, "COLOR_0").map(|it| it.map(opaque))
+        });
+        part.colors =
+            colors.ok().flatten().filter(|it| it.as_flattened().iter().all(|x| x.is_finite()));
         Ok(Some(part))
     }
 
@@ -118,6 +128,9 @@ impl Part {
         }
         if let Some(uvs) = &self.uvs {
             mesh = mesh.with_uvs(uvs.clone())?;
+        }
+        if let Some(colors) = &self.colors {
+            mesh = mesh.with_colors(colors.clone())?;
         }
         Ok(mesh)
     }

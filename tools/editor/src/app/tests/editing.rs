@@ -250,3 +250,23 @@ fn looking_at_settings_changes_none() {
         assert!(!rig.app().document.has_unsaved_changes(), "{}", file.display());
     }
 }
+
+#[test]
+fn keys_are_eased_and_mixed_and_keep_that_when_another_is_edited() {
+    let (mut rig, name) = (Rig::editing(KEYED), "color.over_life");
+    pick_middle_key(&mut rig, name);
+    for (menu, choice) in [("Tangent", "bézier"), ("Mix", "oklab")] {
+        rig.click(&format!("{menu} in {name}"));
+        rig.click(choice);
+    }
+    rig.enter(&format!("Handle 2 in {name}"), "0.5");
+    rig.click_at(on_graph(&rig, name, 0.0, 0.0));
+    rig.click(&format!("Tangent in {name}"));
+    rig.click("ease_out");
+    let keys = json!([
+        [0, "#ff0000", "ease_out"],
+        [0.5, "#00ff00", [0.25, 0.1, 0.5, 1], "oklab"],
+        [1, "#0000ff"]
+    ]);
+    assert_eq!(rig.emitter(0)["color"]["over_life"], keys);
+}

@@ -25,6 +25,7 @@ fn attributes_and_expressions_are_made_without_typing_json() {
     rig.click("Add to attributes");
     rig.enter("Name of attributes.attribute1", "heft");
     rig.enter("attributes.heft.initial", "3");
+    rig.click("Row launch");
     rig.click("Form of launch.speed");
     rig.click("Expression");
     rig.enter("launch.speed", "= haft");
@@ -41,4 +42,34 @@ fn attributes_and_expressions_are_made_without_typing_json() {
     );
     let emitter = &json!(Effect::from_json(&saved).unwrap())["emitters"][0];
     assert_eq!(emitter["attributes"], json!({ "heft": { "initial": 3 } }));
+}
+
+#[test]
+fn targets_paths_and_beams_are_placed_by_dragging() {
+    let mut rig = Rig::editing(
+        r#"{ "parameters": { "goal": { "type": "vector", "default": [-6, 0, 0] } },
+        "paths": { "route": { "points": [[0, 4, 0], [4, 4, 0]] } },
+        "emitters": [{ "beam": { "from": [0, -4, 0], "to": "= goal" } }],
+        "preview": { "eye": [0, 0, 10], "target": [0, 0, 0], "fov": 90 } }"#,
+    );
+    rig.settle();
+    // The view is 20 m high at that distance.
+    let drag = |rig: &mut Rig, name: &str| {
+        let from = rig.rect(name).center();
+        rig.drag(from, from + egui::vec2(rig.rect("Viewport").height() / 20.0, 0.0));
+    };
+    drag(&mut rig, "Move goal");
+    assert!((rig.particles().last().unwrap().position[0] + 5.0).abs() < 0.01);
+    assert!(!rig.app().document.has_unsaved_changes());
+
+    drag(&mut rig, "Move route.1");
+    drag(&mut rig, "Move route.1 along x");
+    drag(&mut rig, "Move beam.from");
+    let effect = rig.app().effect();
+    let ([start, end], beam) = (
+        [0, 1].map(|it| effect.paths["route"].points[it]),
+        effect.emitters[0].beam.as_ref().unwrap(),
+    );
+    assert!(start == [0.0, 4.0, 0.0] && (end[0] - 6.0).abs() < 0.02, "{end:?}");
+    assert!((beam.from[0] - 1.0).abs() < 0.01 && beam.to_expression.is_some(), "{beam:?}");
 }
