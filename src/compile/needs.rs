@@ -73,7 +73,7 @@ pub(super) fn for_births(
     let usage = lifetime.usage() + shape.usage() + orientation.usage() + offset.usage();
     let usage = usage + launch.usage() + inherit.usage() + spin.rate.usage();
     let usage = usage + emitter.emission.chance.usage();
-    let of_values = for_values(Usage { over_life: false, flicker: false, ..usage })
+    let of_values = for_values(Usage { over_life: false, ..usage })
         | for_values(emitter.custom.usage())
         | when(orientation.turns(), for_values(orientation.usage()));
     let mut of_parent = parent.unwrap_or_default() & for_all_emitters();

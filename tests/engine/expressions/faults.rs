@@ -54,7 +54,7 @@ fn each_fault_is_named_with_its_place() {
         (r#""attributes": { "heat": {} }"#, "attributes.heat", "also among the `parameters`"),
         (r#""attributes": { "age": {} }"#, "attributes.age", "has a meaning already"),
         (r#""attributes": { "my name": {} }"#, "attributes.my name", "begins with a letter"),
-        (r#""attributes": { "a": { "inherit": true } }"#, "attributes.a.inherit", "needs a parent"),
+        (r#""attributes": { "a": { "inherit": true } }"#, "attributes.a.inherit", "or a parent"),
         (
             r#""custom": { "code": "fn force(p: Particle) -> vec3f { heat = 1.0; return vec3f(); }" }"#,
             "custom.code",

@@ -19,6 +19,9 @@ fn self_contained(dice: &mut Dice) -> Json {
     for_each_object(&mut json, &mut |object| {
         object.retain(|key, _| !["wind", "upright", "camera_offset", "follow"].contains(&&**key));
         object.retain(|key, value| key != "frame" || value != "camera");
+        if let Some(beam) = object.get_mut("beam").and_then(Json::as_object_mut) {
+            beam.retain(|key, _| !["sag", "noise", "branches"].contains(&&**key));
+        }
         if let Some(axes) = object.get_mut("axes").filter(|axes| *axes == "world") {
             *axes = "effect".into();
         }

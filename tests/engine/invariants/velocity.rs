@@ -11,6 +11,10 @@ use crate::support::*;
 fn smoothen(effect: &mut Json) {
     for_each_object(effect, &mut |object| {
         object.remove("flicker");
+        // A beam's points are placed, and have no velocity.
+        if let Some(beam) = object.get_mut("beam") {
+            beam["evolve"] = 0.into();
+        }
         let curves = object.iter_mut().filter(|(name, _)| name.starts_with("over_"));
         for key in curves.filter_map(|(_, keys)| keys.as_array_mut()).flatten() {
             *key = json!([key[0], key[1], "smooth"]);
@@ -64,7 +68,10 @@ fn the_velocity_is_that_of_much_finer_steps() {
         let dice = &mut Dice::new(seed);
         let mut forces = dice.each_force();
         forces.retain(|_| dice.chance(0.2));
-        let mut json = json!({ "emitters": [{
+        // A random path has hairpins that are over within a step.
+        let route =
+            json!({ "points": [[1, 0, 0], [0, 1, 1], [-1, 0, 0], [0, 0, -1]], "closed": true });
+        let mut json = json!({ "paths": { "route": route }, "emitters": [{
             "emission": { "rate": 70, "duration": 2 }, "position": [3, 0, 0], "forces": forces,
             "launch": { "spread": 60, "speed": [3, 5] }, "spin": { "rate": dice.point(100.0) },
         }] });

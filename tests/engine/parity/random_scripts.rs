@@ -53,11 +53,13 @@ fn random_scripts_pass_validation_and_parity_and_stay_finite() {
         let mut options = Options::default();
         options.max_particles = budget;
         let mut parity = Parity::new(&device, &options).unwrap();
+        let mut compared = 0;
         for seed in seeds(0..6) {
             let stayed_finite = play_script(&mut parity, &effects, seed, 50);
             let report = parity.report();
             assert!(stayed_finite && report.passed(), "seed {seed}, budget {budget:?}: {report}");
+            compared += report.particles;
         }
-        assert!(parity.report().particles > 100, "{}", parity.report());
+        assert!(compared > 300, "{compared}");
     }
 }

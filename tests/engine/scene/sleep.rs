@@ -259,7 +259,7 @@ fn nothing_is_drawn_beyond_the_reach_that_an_effect_is_given() {
         .map(|it| Effect::preset(it).unwrap());
     let mut bounded = 0;
     for (effect, number) in
-        seeds(0..200).map(self_contained).filter(|it| it.validate().is_ok()).chain(presets).zip(0..)
+        seeds(0..260).map(self_contained).filter(|it| it.validate().is_ok()).chain(presets).zip(0..)
     {
         let mut player = on_cpu(&Options::default());
         player.scene().set_wind([3.0, 0.0, 0.0]).unwrap();

@@ -70,7 +70,7 @@ impl Dice {
             json!({ "type": "turbulence", "strength": amount, "octaves": 2, "evolve": 1 }),
             json!({
                 "type": "field", "file": "fixtures/fields/vectoraygen.fga", "edge": "tile",
-                "live": self.chance(0.5),                "strength": amount, "tightness": self.value(0.0, 0.1),
+                "live": self.chance(0.5), "strength": amount, "tightness": self.value(0.0, 0.1),
             }),
             json!({ "type": "thrust", "value": self.value(-4.0, 2.0) }),
             json!({ "type": "steer", "axis": [0, 0, 1], "rate": amount }),
