@@ -6,6 +6,8 @@ import package::view::ribbon_lod::merge_ribbons;
 import package::view::splat::{clear_splats, mark_sprite_occluders};
 import package::view::cull::cull;
 import package::view::fill::{mark_primitive_occluders, fill_histogram, fill_cutoff, fill_fade};
+import package::view::material_values::evaluate_materials;
+import package::view::faces::build_faces;
 import package::view::ties::write_tie_keys;
 import package::view::indirect_args::{write_indirect_args, list_lights};
 import package::readback::stats::gather_stats;

@@ -3,6 +3,7 @@
 // Bindings have no numbers here. The host numbers those that a variant uses, and binds them by name.
 
 import package::shared::emitter::EmitterParams;
+import package::view::bindings::view;
 
 // One row for each emitter that is loaded.
 var<storage> emitter_params: array<EmitterParams>;
@@ -12,6 +13,9 @@ var<storage> param_table: array<vec4u>;
 var<storage> grid_data: array<vec4u>;
 // What the host wrote for this pass. It begins with `Sections`.
 var<storage> pass_data: array<vec4u>;
+// What each particle's layers and custom code need in one view.
+@if(view) var<storage, read_write> material_values: array<vec4u>;
+@if(!view) var<storage> material_values: array<vec4u>;
 
 // Exact arithmetic ORs this into each result: see `src/wgsl/lower.rs`. It must be set before the
 // first, from a buffer, so that no compiler can know that it is 0.

@@ -1,4 +1,4 @@
-// The vertex shaders of primitives, meshes included. They work out all that is the same across a
+// The vertex shaders of primitives. They work out all that is the same across a
 // primitive, so that its pixels read no tables.
 //
 // A flat primitive is drawn half a pixel larger all round, and fades out over its outermost pixel.
@@ -6,17 +6,17 @@
 
 import package::shared::draw::QUADS_PER_INSTANCE;
 import package::shared::material::{FACING_UPRIGHT, MATERIAL_BILLBOARD, MATERIAL_CUTOUT, NORMALS_SHEET, ROLE_BILLBOARD,
-    ROLE_DECAL, ROLE_MESH, TEXTURE_SHEET, MaterialFlags, has_clip, has_custom_fragment, has_cutout, has_decal,
-    has_flipbook, has_lighting, has_normal_map, has_on_top, has_plain_sprite, has_refraction, has_ribbon, has_texture,
-    has_two_sides};
+    ROLE_DECAL, TEXTURE_SHEET, MaterialFlags, has_clip, has_custom_fragment, has_cutout, has_decal, has_flipbook,
+    has_layers, has_lighting, has_mesh, has_normal_map, has_on_top, has_plain_sprite, has_refraction, has_ribbon,
+    has_six_way, has_texture};
 import package::shared::particle::PAGE_SIZE;
-import package::shared::tables::{MESH_PIECE_WORDS, MESH_VERTEX_WORDS, Affine, load_mesh_piece, load_mesh_vertex};
 import package::shared::variant::PASS_HALF_RESOLUTION;
 import package::shared::view::Primitive;
 import package::common::bindings::emitter_params;
-import package::common::math::{naturals, normalize_or, small_floats, transform_point, transform_vector};
+import package::common::math::{naturals, normalize_or, small_floats};
 import package::common::packing::{from_short, pack_pair, unpack_color, unpack_pair};
 import package::draw::cutout::{cut_corner, cutout_of, is_clear_all_round};
+import package::draw::mesh::face_corner;
 import package::draw::ribbon::ribbon_corner;
 import package::draw::sprite::{draw_uniforms, nth_drawn, sprite_corner};
 import package::draw::texture::lookup_of;
@@ -24,7 +24,7 @@ import package::draw::varyings::{HAS_LIGHT_GRID, HAS_NO_EDGES, Corner, Varyings,
 import package::view::banks::primitive_at;
 import package::view::bindings::{draws, environment, sprite_pages, view};
 import package::view::light_culling::lights_near;
-import package::view::primitive::{bounding_sphere, clip_at, is_even_billboard, is_even_within, plane_of};
+import package::view::primitive::{bounding_sphere, clip_at, is_even_billboard, is_reshaped, plane_of};
 import package::view::projection::plane_at;
 import package::view::screen::{scaled_pixel, screen_back, screen_bounds, towards_camera, w_at};
 
@@ -64,8 +64,7 @@ fn corner_of(primitive: Primitive, flags: MaterialFlags) -> Corner {
     corner.fade = from_short(primitive.fades & 0xffffu);
     corner.glow = primitive.glow;
     corner.life_and_blend = primitive.life_and_blend;
-    corner.age = primitive.age;
-    corner.parameters = primitive.parameters;
+    corner.values = primitive.values;
     corner.softness = max(render.softness * 2.0 * view.size_scale, 1e-20);
     if has_flipbook(flags) {
         // Floats divide exactly enough here, and far more quickly than integers.
@@ -77,7 +76,7 @@ fn corner_of(primitive: Primitive, flags: MaterialFlags) -> Corner {
     if has_clip(flags) {
         corner.clip = clip_at(primitive.row, corner.color.a);
     }
-    if has_lighting(flags) || has_refraction(flags) {
+    if has_lighting(flags) || has_refraction(flags) || has_layers(flags) || has_custom_fragment(flags) {
         corner.roundness = pack_pair(render.curvature, render.backlight);
     }
     if has_lighting(flags) {
@@ -91,7 +90,7 @@ fn leeway_of(corner: Corner) -> f32 {
     let brightest = max(max(corner.color.r, corner.color.g), max(corner.color.b, 1.0));
     // Faint layers add up, and so do their errors.
     let gain = max(brightest * (1.0 + unpack_pair(corner.glow).y) * corner.color.a * corner.fade, 0.25);
-    return select(MAX_MIP_ERROR / max(gain, sqrt(gain)), 0.0, has_clip(corner.flags) || has_custom_fragment(corner.flags));
+    return select(MAX_MIP_ERROR / max(gain, sqrt(gain)), 0.0, is_reshaped(corner.flags));
 }
 
 fn with_lookups(unfiltered: Corner, w: f32) -> Corner {
@@ -100,7 +99,7 @@ fn with_lookups(unfiltered: Corner, w: f32) -> Corner {
     if has_texture(corner.flags) {
         corner.texture = lookup_of(corner.row, corner.flags, TEXTURE_SHEET, pixels, leeway_of(corner));
     }
-    if has_normal_map(corner.flags) {
+    if has_normal_map(corner.flags) || has_six_way(corner.flags) {
         corner.normals = lookup_of(corner.row, corner.flags, NORMALS_SHEET, pixels, 0.0);
     }
     return corner;
@@ -192,6 +191,9 @@ fn nth_corner(vertex: QuadVertex) -> Corner {
         corner.offset = plain.geometry.xy;
         corner.reach = plain.geometry.zw;
         corner.color = plain.color;
+    } else if has_mesh(flags) && vertex.sprite < draws[draw_uniforms.group].sprites {
+        let face = sprite_pages[index / PAGE_SIZE].sprites[index % PAGE_SIZE];
+        corner = face_corner(primitive_at(face.red_green), flags, face.blue_alpha, vertex.towards);
     } else if vertex.sprite < draws[draw_uniforms.group].sprites {
         let primitive = primitive_at(head.first_primitive + index % PAGE_SIZE);
         if has_ribbon(flags) {
@@ -211,37 +213,4 @@ fn nth_corner(vertex: QuadVertex) -> Corner {
 @vertex
 fn primitive_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
     return pack_corner(nth_corner(quad_vertex(vertex, instance)));
-}
-
-// Back faces are dropped here and not by their winding, which a mirror would reverse.
-@vertex
-fn mesh_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let index = nth_drawn(instance);
-    let head = sprite_pages[index / PAGE_SIZE].head;
-    let primitive = primitive_at(head.first_primitive + index % PAGE_SIZE);
-    let first_piece = emitter_params[primitive.row].render.first_piece;
-    let piece = load_mesh_piece(first_piece + u32(primitive.along.x) * MESH_PIECE_WORDS);
-    let count = u32(piece.vertices);
-    let own = load_mesh_vertex(first_piece + u32(piece.first_word) + min(vertex, count - 1u) * MESH_VERTEX_WORDS);
-    let axes = Affine(primitive.b, primitive.c, primitive.d, primitive.a);
-
-    let face = transform_vector(axes, own.plane.xyz);
-    let frontness = dot(face, towards_camera(transform_point(axes, own.plane.xyz * -own.plane.w)));
-    var corner: Corner;
-    if vertex >= count || (frontness <= 0.0 && !has_two_sides(head.material.flags)) {
-        corner.position = NOWHERE;
-        return pack_corner(corner);
-    }
-    corner = corner_of(primitive, head.material.flags);
-    if is_even_within(primitive.a, bounding_sphere(primitive, ROLE_MESH).w) {
-        corner = with_lookups(corner, w_at(primitive.a));
-    }
-    corner = with_lights(corner, primitive, ROLE_MESH);
-    corner.offset = vec2f(0.0, 1.0 - 2.0 * own.v);
-    corner.reach = vec2f(1e12);
-    corner.along = own.u;
-    corner.normal = normalize_or(transform_vector(axes, own.normal), face) * select(1.0, -1.0, frontness < 0.0);
-    corner.right = normalize_or(transform_vector(axes, own.tangent), vec3f(0.0));
-    corner.up = normalize_or(transform_vector(axes, cross(own.normal, own.tangent)), vec3f(0.0)) * own.handedness;
-    return pack_corner(placed_at(corner, transform_point(axes, own.position), 0.0));
 }

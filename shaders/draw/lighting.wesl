@@ -1,9 +1,11 @@
 // Applies the host's lights. A white surface that faces a directional light shows its colour.
 
 import package::shared::draw::HostLight;
-import package::shared::material::{MATERIAL_BILLBOARD, MATERIAL_GLOSS, MaterialFlags, has_gloss, has_shadows};
+import package::shared::material::{MATERIAL_BILLBOARD, MATERIAL_GLOSS, MATERIAL_SIX_WAY, MaterialFlags, has_gloss,
+    has_shadows, has_six_way};
+import package::shared::tables::Affine;
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, normalize_or, transform_vector};
+import package::common::math::{UP, normalize_or, transform_gradient, transform_vector};
 import package::common::packing::{from_short, unpack_pair};
 import package::draw::light_map::mapped_light;
 import package::draw::surface::{Surface, normal_at};
@@ -78,11 +80,33 @@ struct Shaded {
     is_glossy: bool,
     f0: vec3f,
     roughness: f32,
+    // For six-way lighting: its axes, of which Z points away from the camera, and its two maps.
+    is_six_way: bool,
+    axes: Affine,
+    six_way: array<vec3f, 2>,
+}
+
+fn six_way_share(shaded: Shaded, light: vec3f) -> f32 {
+    let own = transform_gradient(shaded.axes, light);
+    return dot(own * own, select(shaded.six_way[1], shaded.six_way[0], own > vec3f(0.0)));
+}
+
+fn six_way_ambient(shaded: Shaded) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var side = 0u; side < 6u; side++) {
+        let direction = transform_vector(shaded.axes, vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (1.0 - 2.0 * f32(side % 2u)));
+        sum += ambient_on(direction, 0.0) * mix(six_way_share(shaded, direction), 1.0, shaded.backlight);
+    }
+    return sum / 6.0;
 }
 
 fn add_host_light(sum: ptr<function, Reflected>, shaded: Shaded, host_light: HostLight, light: vec3f, falloff: f32) {
     let color = host_light.color * select(1.0, shaded.shadow, host_light.is_shadowed != 0u);
-    let share = falloff * mix(saturate(dot(shaded.normal, light)), 1.0, shaded.backlight);
+    var share = saturate(dot(shaded.normal, light));
+    if MATERIAL_SIX_WAY && shaded.is_six_way {
+        share = six_way_share(shaded, light);
+    }
+    share = falloff * mix(share, 1.0, shaded.backlight);
     sum.diffuse += color * share;
     sum.shadowed_share += select(0.0, share, host_light.is_shadowed != 0u);
     if MATERIAL_GLOSS && shaded.is_glossy {
@@ -99,7 +123,10 @@ fn add_lamp(sum: ptr<function, Reflected>, shaded: Shaded, lamp: HostLight) {
 }
 
 fn reflected_at(corner: Corner, surface: Surface, shadow: f32) -> Reflected {
-    var shaded = Shaded(surface.point, normal_at(corner, surface), from_short(corner.roundness >> 16u), shadow, has_gloss(corner.flags), vec3f(0.0), 1.0);
+    var shaded = Shaded(surface.point, normal_at(corner, surface), from_short(corner.roundness >> 16u), shadow, has_gloss(corner.flags), vec3f(0.0), 1.0, has_six_way(corner.flags), Affine(), surface.six_way);
+    if has_six_way(corner.flags) {
+        shaded.axes = Affine(normalize_or(corner.right, vec3f(0.0)), normalize_or(corner.up, vec3f(0.0)), -shaded.normal, vec3f(0.0));
+    }
     var metallic = 0.0;
     if has_gloss(corner.flags) {
         metallic = emitter_params[corner.row].render.metallic;
@@ -117,7 +144,11 @@ fn reflected_at(corner: Corner, surface: Surface, shadow: f32) -> Reflected {
         left &= left - vec2u(vec2(is_low, !is_low));
     }
     let gains = unpack_pair(corner.gains);
-    return Reflected(ambient_on(shaded.normal, shaded.backlight) * gains.y + sum.diffuse * ((1.0 - metallic) * gains.x), sum.specular * gains.x, sum.shadowed_share * gains.x);
+    var ambient = ambient_on(shaded.normal, shaded.backlight);
+    if has_six_way(corner.flags) {
+        ambient = six_way_ambient(shaded);
+    }
+    return Reflected(ambient * gains.y + sum.diffuse * ((1.0 - metallic) * gains.x), sum.specular * gains.x, sum.shadowed_share * gains.x);
 }
 
 fn lit_color(corner: Corner, surface: Surface) -> vec3f {

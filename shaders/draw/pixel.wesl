@@ -1,9 +1,9 @@
 // The fragment shaders of primitives, meshes included.
 
-import package::shared::material::{has_additive, has_fog, has_glow, has_lighting, has_on_top, has_plain_sprite,
-    has_refraction, has_soft_edges};
+import package::shared::material::{MATERIAL_LAYERS, MATERIAL_SIX_WAY, has_additive, has_fog, has_glow, has_lighting,
+    has_mesh, has_on_top, has_plain_sprite, has_refraction, has_soft_edges};
 import package::shared::tables::CHANNEL_DITHER;
-import package::shared::variant::{PASS_HALF_RESOLUTION, PASS_MULTIPLY};
+import package::shared::variant::{PASS_DARKENING, PASS_HALF_RESOLUTION};
 import package::shared::view::FOG_NONE;
 import package::common::bindings::emitter_params;
 import package::common::math::naturals;
@@ -13,7 +13,7 @@ import package::draw::host::{clearance, color_behind};
 import package::draw::lighting::lit_color;
 import package::draw::ribbon::ribbon_pixel;
 import package::draw::sprite::sprite_pixel;
-import package::draw::surface::{Surface, lean_of, local_normal_at, pixel_of, surface_at};
+import package::draw::surface::{Surface, lean_of, local_normal_at, normal_at, pixel_of, surface_at};
 import package::draw::varyings::{Corner, Varyings, unpack_corner};
 import package::view::bindings::{environment, view};
 import package::view::projection::{encode_srgb, fog_visibility};
@@ -21,7 +21,11 @@ import package::view::screen::w_at;
 
 fn refracted(corner: Corner, surface: Surface, opacity: f32) -> vec3f {
     let strength = emitter_params[corner.row].render.refraction * 2.0 * view.size_scale;
-    let shift = lean_of(corner, local_normal_at(corner, surface)) * (strength * opacity);
+    var shift = lean_of(corner, local_normal_at(corner, surface));
+    if has_mesh(corner.flags) {
+        shift = normal_at(corner, surface);
+    }
+    shift *= strength * opacity;
     let pixel = pixel_of(corner) - view.pixel_scale * shift.xy / max(w_at(surface.point), 1e-12);
     return color_behind(pixel, pixel_of(corner), select(surface.point.z, -1e12 * view.forward, has_on_top(corner.flags)));
 }
@@ -43,18 +47,21 @@ fn shade_primitive(corner: Corner) -> vec4f {
     var adds = f32(has_additive(flags));
     if has_glow(flags) {
         let glow = unpack_pair(corner.glow);
-        color += surface.color.rgb * glow.y;
+        color += surface.color.rgb * (glow.y * surface.emission);
         adds = max(adds, glow.x);
+    }
+    if MATERIAL_LAYERS || MATERIAL_SIX_WAY {
+        color += surface.emitted;
     }
     color = min(color, vec3f(65504.0));
 
-    // Fog hides what adds, multiplies or refracts, and tints what covers.
+    // Fog hides what adds, darkens or refracts, and tints what covers.
     let covers = 1.0 - adds;
     if view.fog != FOG_NONE || view.encodes_srgb != 0u {
         var tinted = color;
         if has_fog(flags) && view.fog != FOG_NONE {
             let visibility = fog_visibility(surface.point);
-            if PASS_MULTIPLY || has_refraction(flags) {
+            if PASS_DARKENING || has_refraction(flags) {
                 opacity *= visibility;
             } else {
                 tinted = mix(view.fog_color, color, visibility);

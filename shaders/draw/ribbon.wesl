@@ -70,8 +70,8 @@ fn ribbon_corner(primitive: Primitive, flags: MaterialFlags, towards: vec2f) -> 
     let weight = fan_weight(chord * -towards.x, other_side, to_corner);
     // Its values go on changing over that half pixel, or they would shift as segments come and go.
     let overshoot = min(longer / max(abs(dot(chord, way)), 1e-20), 64.0);
-    let at_start = vec3f(primitive.parameters.xy, primitive.along.x);
-    let at_end = vec3f(primitive.parameters.zw, primitive.along.y);
+    let at_start = vec3f(primitive.times.xy, primitive.along.x);
+    let at_end = vec3f(primitive.times.zw, primitive.along.y);
     let times_along = select(at_start, at_end, end == 1u) * weight + (at_end - at_start) * (towards.x * overshoot);
     let narrowing = primitive.density[end] - primitive.density[1u - end] * length(other_side) / max(length(side), 1e-20);
     let width = primitive.density[end] * weight + narrowing * min(overshoot, 1.0);
@@ -86,10 +86,6 @@ fn ribbon_corner(primitive: Primitive, flags: MaterialFlags, towards: vec2f) -> 
     corner.fade = unpack_pair(primitive.fades)[end] * weight;
     let end_color = unpack_color(primitive.colors.zw);
     corner.color = select(corner.color, end_color, end == 1u) * weight + (end_color - corner.color) * (towards.x * min(overshoot, 1.0));
-    // A primitive has room for the curves' times or for custom parameters.
-    if has_curved_width(flags) || has_curved_color(flags) {
-        corner.parameters = vec4f(0.0);
-    }
     let textures = primitive.along.y - primitive.along.x;
     corner.density = vec2f(0.5 * length(chord) / max(abs(textures), 1e-6), 1.0) * density;
 

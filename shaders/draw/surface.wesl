@@ -1,22 +1,21 @@
 // A pixel of a primitive before any light falls on it: its outline, texture, clip and normal.
 
 import package::shared::material::{MATERIAL_DECAL, MATERIAL_FLIPBOOK, MATERIAL_MESH, MATERIAL_RIBBON, NORMALS_SHEET,
-    TEXTURE_SHEET, MaterialFlags, has_clip, has_custom_fragment, has_decal, has_frame_blend, has_mesh,
-    has_mirrored_texture, has_normal_map, has_ribbon, has_soft_mask, has_texture};
-import package::shared::tables::CHANNEL_CUSTOM;
-import package::common::bindings::guard_zero;
-import package::common::custom::budget::has_overrun;
-import package::common::custom::hooks::user_fragment;
-import package::common::custom::prelude::user_Pixel;
-import package::common::math::{normalize_or, sane, transform_point};
+    TEXTURE_SHEET, MaterialFlags, has_clip, has_custom_fragment, has_decal, has_frame_blend, has_gradient, has_layers,
+    has_mesh, has_mirrored_texture, has_motion_vectors, has_normal_map, has_ribbon, has_six_way, has_soft_mask,
+    has_texture, has_tube};
+import package::common::bindings::emitter_params;
+import package::common::math::normalize_or;
 import package::common::packing::from_short;
-import package::common::random::random;
+import package::common::value::follow_ramp;
+import package::draw::custom::custom_color;
 import package::draw::host::scene_point;
+import package::draw::layers::{apply_layers, distortion_at, luminance};
 import package::draw::outline::{outline, soft_mask};
 import package::draw::sprite::{draw_uniforms, is_on_side};
-import package::draw::texture::{Tiling, complete_lookup, custom_lookup, custom_tiling, sample_sheet, unpremultiply};
+import package::draw::texture::{Tiling, motion_at, sample_sheet, unpremultiply};
 import package::draw::varyings::{HAS_NO_EDGES, Corner};
-import package::view::bindings::{environment, view};
+import package::view::bindings::view;
 import package::view::projection::plane_at;
 import package::view::screen::{is_perspective, scaled_pixel, screen_back, w_at};
 
@@ -30,10 +29,15 @@ struct Surface {
     place: vec2f,
     uv: vec2f,
     tiling: Tiling,
+    // Light of its own, and the factor on the material's `emissive`.
+    emitted: vec3f,
+    emission: f32,
+    // How it takes light from the right, above and behind, and from the opposite sides.
+    six_way: array<vec3f, 2>,
 }
 
 fn wrap_uv(flags: MaterialFlags, uv: vec2f) -> vec2f {
-    if has_ribbon(flags) {
+    if has_ribbon(flags) || has_tube(flags) {
         return vec2f(select(fract(uv.x), 1.0 - abs(1.0 - 2.0 * fract(0.5 * uv.x)), has_mirrored_texture(flags)), uv.y);
     }
     // MSAA reads a little beyond a triangle, which must not wrap to the texture's other side.
@@ -48,7 +52,7 @@ fn pixel_of(corner: Corner) -> vec2f {
 }
 
 fn tiling_of(corner: Corner, half: vec2f, point: vec3f) -> Tiling {
-    var tiling = Tiling(corner.row, corner.flags, 0u, 0.0, 2.0 * half * corner.density, point);
+    var tiling = Tiling(corner.row, corner.flags, 0u, 0.0, 2.0 * half * corner.density, point, vec4f(0.0));
     if MATERIAL_FLIPBOOK {
         tiling.tiles = corner.tiles;
     }
@@ -56,22 +60,6 @@ fn tiling_of(corner: Corner, half: vec2f, point: vec3f) -> Tiling {
         tiling.blend = from_short(corner.life_and_blend >> 16u);
     }
     return tiling;
-}
-
-fn custom_color(corner: Corner, surface: Surface) -> vec4f {
-    guard_zero = view.is_reversed >> 1u;
-    custom_tiling = surface.tiling;
-    if has_texture(corner.flags) {
-        custom_lookup = complete_lookup(TEXTURE_SHEET, corner.texture, surface.tiling);
-    }
-    let world = transform_point(environment.to_world, surface.point);
-    let life = from_short(corner.life_and_blend & 0xffffu);
-    let random_value = random(corner.identity, CHANNEL_CUSTOM);
-    let own = user_fragment(user_Pixel(surface.uv, surface.color, corner.color, world, corner.age, life, corner.parameters, random_value));
-    if has_overrun(corner.row) {
-        return surface.color;
-    }
-    return max(vec4f(sane(own.rgb), sane(own.aaa).x), vec4f(0.0));
 }
 
 fn surface_at(corner: Corner) -> Surface {
@@ -105,14 +93,46 @@ fn surface_at(corner: Corner) -> Surface {
     if draw_uniforms.side != 0.0 {
         surface.coverage *= f32(is_on_side(plane_at(view.split, surface.point) * draw_uniforms.side));
     }
-    surface.uv = wrap_uv(flags, vec2f(along, 0.5 - 0.5 * surface.place.y));
+    let uv = vec2f(along, 0.5 - 0.5 * surface.place.y);
     surface.tiling = tiling_of(corner, half, surface.point);
+    var shift = vec2f(0.0);
+    if has_layers(flags) {
+        shift = distortion_at(corner, surface, uv);
+    }
+    surface.uv = wrap_uv(flags, uv + shift);
+    if has_motion_vectors(flags) {
+        surface.tiling.motion = motion_at(surface.tiling, surface.uv);
+    }
 
     var texel = vec4f(1.0);
+    surface.emission = 1.0;
     if has_texture(flags) {
-        texel = unpremultiply(sample_sheet(TEXTURE_SHEET, corner.texture, surface.tiling, surface.uv));
+        let stored = sample_sheet(TEXTURE_SHEET, corner.texture, surface.tiling, surface.uv);
+        texel = unpremultiply(stored);
+        if has_six_way(flags) {
+            let opposite = sample_sheet(NORMALS_SHEET, corner.normals, surface.tiling, surface.uv);
+            texel = vec4f(vec3f(1.0), stored.a);
+            surface.six_way = array(stored.rgb, opposite.rgb);
+            surface.emission = opposite.a;
+        }
     }
-    let source = texel.a * masked.x;
+    if has_layers(flags) {
+        let layered = apply_layers(corner, surface, texel, uv, shift);
+        texel = layered.color;
+        surface.coverage *= layered.left;
+        surface.emitted = layered.emitted;
+    }
+    var source = texel.a * masked.x;
+    if has_gradient(flags) {
+        let brightness = select(luminance(texel.rgb) * source, surface.emission, has_six_way(flags));
+        let mapped = max(follow_ramp(emitter_params[corner.row].render.gradient, saturate(brightness)), vec4f(0.0));
+        if has_six_way(flags) {
+            surface.emitted += mapped.rgb * mapped.a;
+        } else {
+            texel = mapped;
+            source *= mapped.a;
+        }
+    }
     surface.color = vec4f(corner.color.rgb * texel.rgb, corner.color.a * source);
     if has_clip(flags) {
         surface.color.a = saturate((source - corner.clip.x) * corner.clip.y) * corner.clip.z;

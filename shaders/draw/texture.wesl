@@ -1,11 +1,11 @@
 // Reads tiles from the atlases. `src/compile/sheet` says how a sheet's mip levels are stored.
 
 import package::shared::material::{ATLAS_SIDE_BITS, MATERIAL_FLIPBOOK, MATERIAL_FRAME_BLEND, MATERIAL_GREY_TEXTURE,
-    MATERIAL_NORMAL_MAP, MAX_LEVELS, NORMALS_SHEET, TEXTURE_SHEET, MaterialFlags, has_color_texture, has_deep_normals,
-    has_deep_texture, has_distortion, has_texture, has_wrap_u, has_wrap_v};
+    MATERIAL_MOTION_VECTORS, MATERIAL_NORMAL_MAP, MAX_LEVELS, MOTION_SHEET, NORMALS_SHEET, TEXTURE_SHEET, MaterialFlags,
+    has_color_texture, has_deep_normals, has_deep_texture, has_distortion, has_wrap_u, has_wrap_v};
 import package::shared::particle::SHORT_ONE;
 import package::common::bindings::emitter_params;
-import package::common::math::{naturals, sane, small_floats};
+import package::common::math::{naturals, small_floats};
 import package::common::packing::{from_short, pack_pair, unpack_bytes};
 import package::view::bindings::environment;
 import package::view::screen::w_at;
@@ -38,6 +38,8 @@ struct Tiling {
     // The pixels in a tile, times the w of `point`.
     density: vec2f,
     point: vec3f,
+    // How far motion vectors move the reads of this frame and of the next.
+    motion: vec4f,
 }
 
 fn pixels_in_tile(tiling: Tiling) -> vec2f {
@@ -75,11 +77,15 @@ fn wrapping(flags: MaterialFlags) -> vec2<bool> {
     return vec2(has_wrap_u(flags), has_wrap_v(flags));
 }
 
+// Staying half a texel inside a tile or its border keeps its neighbours out of the filter.
+fn texel_in_atlas(place: u32, size: vec2f, border: vec2f, uv: vec2f) -> vec2f {
+    let corner = vec2u(place, place >> ATLAS_SIDE_BITS) & vec2u((1u << ATLAS_SIDE_BITS) - 1u);
+    return clamp(uv * size + border, vec2f(0.5), size + 2.0 * border - 0.5) + small_floats(corner);
+}
+
 fn sample_level(which: u32, flags: MaterialFlags, place: u32, size: vec2f, tile: u32, uv: vec2f) -> vec4f {
-    // Staying half a texel inside a tile or its border keeps its neighbours out of the filter.
     let border = vec2f(wrapping(flags));
-    var texel = clamp(uv * size + border, vec2f(0.5), size + 2.0 * border - 0.5);
-    texel += small_floats(vec2u(place, place >> ATLAS_SIDE_BITS) & vec2u((1u << ATLAS_SIDE_BITS) - 1u));
+    var texel = texel_in_atlas(place, size, border, uv);
     if MATERIAL_FLIPBOOK {
         texel += unpack_bytes(tile) * (size + 2.0 * border);
     }
@@ -107,10 +113,14 @@ fn sample_tile(which: u32, flags: MaterialFlags, lookup: Lookup, tile: u32, uv: 
 }
 
 fn sample_frames(which: u32, lookup: Lookup, tiling: Tiling, unwrapped: vec2f) -> vec4f {
-    let uv = select(unwrapped, fract(unwrapped), wrapping(tiling.flags));
-    var texel = sample_tile(which, tiling.flags, lookup, tiling.tiles, uv);
+    var uvs = unwrapped.xyxy;
+    if MATERIAL_MOTION_VECTORS {
+        uvs += tiling.motion;
+    }
+    uvs = select(uvs, fract(uvs), wrapping(tiling.flags).xyxy);
+    var texel = sample_tile(which, tiling.flags, lookup, tiling.tiles, uvs.xy);
     if MATERIAL_FRAME_BLEND && tiling.blend > 0.0 {
-        texel = mix(texel, sample_tile(which, tiling.flags, lookup, tiling.tiles >> 16u, uv), tiling.blend);
+        texel = mix(texel, sample_tile(which, tiling.flags, lookup, tiling.tiles >> 16u, uvs.zw), tiling.blend);
     }
     return texel;
 }
@@ -144,17 +154,43 @@ fn sample_sheet(which: u32, known: Lookup, tiling: Tiling, uv: vec2f) -> vec4f {
     return sample_across(which, complete_lookup(which, known, tiling), tiling, uv);
 }
 
-fn unpremultiply(texel: vec4f) -> vec4f {
-    return vec4f(texel.rgb / max(texel.a, 1e-6), texel.a);
+// Reads a sheet whose format and borders no flags tell, with `texels` of it to a pixel.
+fn sample_any(row: u32, which: u32, tile: u32, unwrapped: vec2f, texels: f32) -> vec4f {
+    let sheet = &emitter_params[row].render.sheets[which];
+    let border = small_floats(sheet.border);
+    let uv = select(unwrapped, fract(unwrapped), border > vec2f(0.0));
+    let detail = clamp(log2(max(texels, 1.0)), 0.0, f32(firstLeadingBit(max(sheet.tile.x, sheet.tile.y))));
+    var sum = vec4f(0.0);
+    for (var level = u32(detail); f32(level) < detail + 1.0; level++) {
+        let size = small_floats(max(sheet.tile >> vec2u(level), vec2u(1u)));
+        let place = sheet.levels[level];
+        let at = texel_in_atlas(place, size, border, uv) + unpack_bytes(tile) * (size + 2.0 * border);
+        let scaled = at * environment.texel_sizes[sheet.format].xy;
+        let layer = place >> (2u * ATLAS_SIDE_BITS);
+        var texel: vec4f;
+        if sheet.format == 0u {
+            texel = textureSampleLevel(grey_atlas, bilinear, scaled, layer, 0.0).rrrg;
+        } else if sheet.format == 1u {
+            texel = textureSampleLevel(color_atlas, bilinear, scaled, layer, 0.0);
+        } else {
+            texel = textureSampleLevel(deep_atlas, bilinear, scaled, layer, 0.0);
+        }
+        sum += texel * (1.0 - abs(detail - f32(level)));
+    }
+    return sum;
 }
 
-// What an author's fragment function reads through `sample`.
-var<private> custom_lookup: Lookup;
-var<private> custom_tiling: Tiling;
-
-fn motes_sample(uv: vec2f) -> vec4f {
-    if !has_texture(custom_tiling.flags) {
-        return vec4f(1.0);
+// Each frame is carried along its vectors to the time that is shown. Their green points up.
+fn motion_at(tiling: Tiling, uv: vec2f) -> vec4f {
+    let render = &emitter_params[tiling.row].render;
+    let texels = small_floats(render.sheets[MOTION_SHEET].tile) / pixels_in_tile(tiling);
+    var vectors: vec4f;
+    for (var frame = 0u; frame < 2u; frame++) {
+        vectors = vec4f(vectors.zw, sample_any(tiling.row, MOTION_SHEET, tiling.tiles >> (16u * frame), uv, max(texels.x, texels.y)).rg);
     }
-    return unpremultiply(sample_across(TEXTURE_SHEET, custom_lookup, custom_tiling, sane(vec3f(uv, 0.0)).xy));
+    return (2.0 * vectors - 1.0) * vec4f(1.0, -1.0, 1.0, -1.0) * (vec4f(0.0, 0.0, 1.0, 1.0) - tiling.blend) * render.motion_strength;
+}
+
+fn unpremultiply(texel: vec4f) -> vec4f {
+    return vec4f(texel.rgb / max(texel.a, 1e-6), texel.a);
 }

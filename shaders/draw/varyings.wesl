@@ -6,7 +6,7 @@ import package::shared::material::MaterialFlags;
 import package::draw::texture::Lookup;
 
 // Members before `color` are interpolated, and so are those before `row` if there are ribbons or
-// meshes. With everything in use they fill the 15 locations that all devices have.
+// meshes. With everything in use they must fit the 15 locations that all devices have.
 struct Corner {
     position: vec4f,
     // The offset from the primitive's centre along its two axes, and that at which it has faded out.
@@ -49,8 +49,8 @@ struct Corner {
     life_and_blend: u32,
     gains: u32,
     roundness: u32,
-    age: f32,
-    parameters: vec4f,
+    // Where its `material_values` are.
+    values: u32,
 }
 
 // These bits of `flags.y` are no material's. The first marks a billboard that is clear all round, and so large

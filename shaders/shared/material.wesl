@@ -1,6 +1,7 @@
 // Generated from `src/shared/layout/material.rs` by `tools/generate`.
+import package::common::bindings::{param_table};
 import package::shared::emitter::{Collider};
-import package::shared::tables::{Scalar};
+import package::shared::tables::{Scalar, Vector, Curve};
 
 // What the slots of a draw job become.
 // A square that faces the camera, which needs no `Primitive`.
@@ -11,10 +12,13 @@ const ROLE_MESH = 3u;
 const ROLE_DECAL = 4u;
 const ROLE_LIGHT = 5u;
 const ROLE_NONE = 6u;
+// The triangles of another job's meshes, or the sides of its tubes, which are sorted one by one.
+const ROLE_FACES = 7u;
 
 const BLEND_ALPHA = 0u;
 const BLEND_ADDITIVE = 1u;
 const BLEND_MULTIPLY = 2u;
+const BLEND_SUBTRACT = 3u;
 const MASK_SOFT = 0u;
 const MASK_CIRCLE = 1u;
 const MASK_SQUARE = 2u;
@@ -101,6 +105,22 @@ override MATERIAL_WRAP_V: bool; fn has_wrap_v(flags: MaterialFlags) -> bool { re
 override MATERIAL_BEAM: bool; fn has_beam(flags: MaterialFlags) -> bool { return MATERIAL_BEAM && (flags[1] & 0x10000u) != 0u; }
 // Its particles' angles change over their lives.
 override MATERIAL_TURNING: bool; fn has_turning(flags: MaterialFlags) -> bool { return MATERIAL_TURNING && (flags[1] & 0x20000u) != 0u; }
+override MATERIAL_LAYERS: bool; fn has_layers(flags: MaterialFlags) -> bool { return MATERIAL_LAYERS && (flags[1] & 0x40000u) != 0u; }
+override MATERIAL_GRADIENT: bool; fn has_gradient(flags: MaterialFlags) -> bool { return MATERIAL_GRADIENT && (flags[1] & 0x80000u) != 0u; }
+// The texture and the second sheet hold the light from six directions.
+override MATERIAL_SIX_WAY: bool; fn has_six_way(flags: MaterialFlags) -> bool { return MATERIAL_SIX_WAY && (flags[1] & 0x100000u) != 0u; }
+override MATERIAL_MOTION_VECTORS: bool; fn has_motion_vectors(flags: MaterialFlags) -> bool { return MATERIAL_MOTION_VECTORS && (flags[1] & 0x200000u) != 0u; }
+// A layer or the fragment function reads the host's depth.
+override MATERIAL_SCENE_DEPTH: bool; fn has_scene_depth(flags: MaterialFlags) -> bool { return MATERIAL_SCENE_DEPTH && (flags[1] & 0x400000u) != 0u; }
+// A mesh that writes depth for as long as it is opaque.
+override MATERIAL_SOLID: bool; fn has_solid(flags: MaterialFlags) -> bool { return MATERIAL_SOLID && (flags[1] & 0x800000u) != 0u; }
+// A ribbon that is drawn as a `MESH`, and so is no `RIBBON`.
+override MATERIAL_TUBE: bool; fn has_tube(flags: MaterialFlags) -> bool { return MATERIAL_TUBE && (flags[1] & 0x1000000u) != 0u; }
+// Layers or a vertex function move a mesh's vertices.
+override MATERIAL_DISPLACEMENT: bool; fn has_displacement(flags: MaterialFlags) -> bool { return MATERIAL_DISPLACEMENT && (flags[1] & 0x2000000u) != 0u; }
+override MATERIAL_CUSTOM_VERTEX: bool; fn has_custom_vertex(flags: MaterialFlags) -> bool { return MATERIAL_CUSTOM_VERTEX && (flags[1] & 0x4000000u) != 0u; }
+// The fragment function reads the texture for itself.
+override MATERIAL_CUSTOM_SAMPLES: bool; fn has_custom_samples(flags: MaterialFlags) -> bool { return MATERIAL_CUSTOM_SAMPLES && (flags[1] & 0x8000000u) != 0u; }
 
 struct Material {
     flags: MaterialFlags,
@@ -108,9 +128,13 @@ struct Material {
     mask: u32,
 }
 
-// The indices of a material's two sheets.
+// The indices of a material's sheets. The second map of six-way lighting is in place of normals.
 const TEXTURE_SHEET = 0u;
 const NORMALS_SHEET = 1u;
+const MOTION_SHEET = 2u;
+const FIRST_LAYER_SHEET = 3u;
+const MAX_SHEETS = 7u;
+const MAX_LAYERS = 6u;
 const MAX_LEVELS = 13u;
 const ATLAS_SIDE_BITS = 13u;
 
@@ -121,11 +145,85 @@ struct SheetParams {
     levels: array<u32, 13>,
     // How much each differs from the next, in sRGB levels.
     contrasts: array<f32, 13>,
+    // The width of its border along each axis, and the index of its atlas.
+    border: vec2u,
+    format: u32,
 }
 
+const SOURCE_TEXTURE = 0u;
+const SOURCE_FRESNEL = 1u;
+const SOURCE_CONTACT = 2u;
+const USE_COLOR = 0u;
+const USE_ADD = 1u;
+const USE_MASK = 2u;
+const USE_DISTORT = 3u;
+const USE_DISSOLVE = 4u;
+const USE_DISPLACE = 5u;
+const USE_NONE = 6u;
+// The bits of a layer's `mapping`.
+const MAPPING_MIRROR_U = 1u;
+const MAPPING_MIRROR_V = 2u;
+const MAPPING_CLAMP_U = 4u;
+const MAPPING_CLAMP_V = 8u;
+const MAPPING_POLAR = 16u;
+// The texture's channels are as they are stored, and not premultiplied.
+const MAPPING_DATA = 32u;
+
+// What is the same in a layer for all particles.
+struct LayerKind {
+    source: u32,
+    usage: u32,
+    sheet: u32,
+    mapping: u32,
+}
+
+struct LayerParams {
+    kind: LayerKind,
+    color: vec4f,
+    color_span: vec4f,
+    color_sampling: Scalar,
+    // The `tiling`, `offset` and `scroll` of U, and those of V.
+    along_u: Vector,
+    along_v: Vector,
+    // The two `levels`, and the `power`.
+    levels: Vector,
+    // The `strength`, the `threshold` and the `edge`.
+    amounts: Vector,
+    rotation: Scalar,
+}
+const LAYER_PARAMS_WORDS = 17u;
+fn load_layer_params(at: u32) -> LayerParams { let w0 = param_table[at + 0u]; let w1 = param_table[at + 1u]; let w2 = param_table[at + 2u]; let w3 = param_table[at + 3u]; let w4 = param_table[at + 4u]; let w5 = param_table[at + 5u]; let w6 = param_table[at + 6u]; let w7 = param_table[at + 7u]; let w8 = param_table[at + 8u]; let w9 = param_table[at + 9u]; let w10 = param_table[at + 10u]; let w11 = param_table[at + 11u]; let w12 = param_table[at + 12u]; let w13 = param_table[at + 13u]; let w14 = param_table[at + 14u]; let w15 = param_table[at + 15u]; let w16 = param_table[at + 16u]; return LayerParams(LayerKind(w0.x, w0.y, w0.z, w0.w), bitcast<vec4f>(w1.xyzw), bitcast<vec4f>(w2.xyzw), Scalar(bitcast<f32>(w3.x), bitcast<f32>(w3.y), w3.z, w3.w), Vector(Scalar(bitcast<f32>(w4.x), bitcast<f32>(w4.y), w4.z, w4.w), Scalar(bitcast<f32>(w5.x), bitcast<f32>(w5.y), w5.z, w5.w), Scalar(bitcast<f32>(w6.x), bitcast<f32>(w6.y), w6.z, w6.w)), Vector(Scalar(bitcast<f32>(w7.x), bitcast<f32>(w7.y), w7.z, w7.w), Scalar(bitcast<f32>(w8.x), bitcast<f32>(w8.y), w8.z, w8.w), Scalar(bitcast<f32>(w9.x), bitcast<f32>(w9.y), w9.z, w9.w)), Vector(Scalar(bitcast<f32>(w10.x), bitcast<f32>(w10.y), w10.z, w10.w), Scalar(bitcast<f32>(w11.x), bitcast<f32>(w11.y), w11.z, w11.w), Scalar(bitcast<f32>(w12.x), bitcast<f32>(w12.y), w12.z, w12.w)), Vector(Scalar(bitcast<f32>(w13.x), bitcast<f32>(w13.y), w13.z, w13.w), Scalar(bitcast<f32>(w14.x), bitcast<f32>(w14.y), w14.z, w14.w), Scalar(bitcast<f32>(w15.x), bitcast<f32>(w15.y), w15.z, w15.w)), Scalar(bitcast<f32>(w16.x), bitcast<f32>(w16.y), w16.z, w16.w)); }
+
+// A layer as one particle has it now. These lie in the view's `material_values`, and are followed
+// by what custom code reads: see `VALUE_OF_`.
+struct LayerValues {
+    kind: LayerKind,
+    color: vec4f,
+    // The two columns that take a UV to the texture's, and what is added then.
+    matrix: vec4f,
+    offset: vec2f,
+    // The level that is black, and one over the distance from there to white.
+    levels: vec2f,
+    strength: f32,
+    threshold: f32,
+    edge: f32,
+    power: f32,
+}
+const LAYER_VALUES_WORDS = 5u;
+fn load_layer_values(at: u32) -> LayerValues { let w0 = material_values[at + 0u]; let w1 = material_values[at + 1u]; let w2 = material_values[at + 2u]; let w3 = material_values[at + 3u]; let w4 = material_values[at + 4u]; return LayerValues(LayerKind(w0.x, w0.y, w0.z, w0.w), bitcast<vec4f>(w1.xyzw), bitcast<vec4f>(w2.xyzw), bitcast<vec2f>(w3.xy), bitcast<vec2f>(w3.zw), bitcast<f32>(w4.x), bitcast<f32>(w4.y), bitcast<f32>(w4.z), bitcast<f32>(w4.w)); }
+
+// In words after the layers. The state is the age, the life, the lifetime and the time.
+const VALUE_OF_STATE = 0u;
+const VALUE_OF_PARAMETERS = 1u;
+const VALUE_OF_ATTRIBUTES = 2u;
+const VALUE_OF_INPUTS = 5u;
+
 struct RenderParams {
-    // The texture, and the normal map of a lit or a refracting material.
-    sheets: array<SheetParams, 2>,
+    sheets: array<SheetParams, 7>,
+    scale: Vector,
+    first_frame: Scalar,
+    frame_speed: Scalar,
+    gradient: Curve,
     aspect: Scalar,
     pivot_x: Scalar,
     pivot_y: Scalar,
@@ -151,6 +249,8 @@ struct RenderParams {
     clip_scale: vec2f,
     clip_min: vec2f,
     clip_width: vec2f,
+    // The lengths on a mesh that one whole texture covers.
+    texture_length: vec2f,
     tiles: vec2u,
     first_tile: u32,
     variants: u32,
@@ -175,8 +275,8 @@ struct RenderParams {
     // Where a mesh's pieces are in the grid data.
     first_piece: u32,
     pieces: u32,
-    // The length on the mesh that one whole texture covers.
-    texture_length: f32,
+    // The triangles of its largest piece, or the sides of a tube.
+    faces: u32,
     repeats: f32,
     // The longest time between two points that are joined, in age units.
     longest_gap: u32,
@@ -191,4 +291,12 @@ struct RenderParams {
     outlined_levels: u32,
     // The mean alpha of the texture and the mask, weighted by that alpha.
     opacity: f32,
+    motion_strength: f32,
+    max_offset: f32,
+    // Where its `LayerParams` are, and how many words of `material_values` a particle has.
+    first_layer: u32,
+    layers: u32,
+    value_words: u32,
+    // Which of a pipeline's custom functions are its own.
+    code: u32,
 }

@@ -212,8 +212,7 @@ struct MeshVertex {
     v: f32,
     tangent: vec3f,
     handedness: f32,
-    // The plane of its triangle.
-    plane: vec4f,
+    color: vec4f,
 }
 const MESH_VERTEX_WORDS = 4u;
 fn load_mesh_vertex(at: u32) -> MeshVertex { let w0 = grid_data[at + 0u]; let w1 = grid_data[at + 1u]; let w2 = grid_data[at + 2u]; let w3 = grid_data[at + 3u]; return MeshVertex(bitcast<vec3f>(w0.xyz), bitcast<f32>(w0.w), bitcast<vec3f>(w1.xyz), bitcast<f32>(w1.w), bitcast<vec3f>(w2.xyz), bitcast<f32>(w2.w), bitcast<vec4f>(w3.xyzw)); }

@@ -75,8 +75,8 @@ override PASS_SPLATS: bool; fn pass_has_splats(flags: PassFlags) -> bool { retur
 override PASS_OCCLUDERS: bool; fn pass_has_occluders(flags: PassFlags) -> bool { return PASS_OCCLUDERS && (flags & 0x2u) != 0u; }
 // Splats must stay in front of the host's depth buffer.
 override PASS_DEPTH_TEST: bool; fn pass_has_depth_test(flags: PassFlags) -> bool { return PASS_DEPTH_TEST && (flags & 0x4u) != 0u; }
-// The draw multiplies what is behind it.
-override PASS_MULTIPLY: bool; fn pass_has_multiply(flags: PassFlags) -> bool { return PASS_MULTIPLY && (flags & 0x8u) != 0u; }
+// The draw multiplies or subtracts.
+override PASS_DARKENING: bool; fn pass_has_darkening(flags: PassFlags) -> bool { return PASS_DARKENING && (flags & 0x8u) != 0u; }
 override PASS_HALF_RESOLUTION: bool; fn pass_has_half_resolution(flags: PassFlags) -> bool { return PASS_HALF_RESOLUTION && (flags & 0x10u) != 0u; }
 // The targets have MSAA, so the host's depth may have too.
 override PASS_MULTISAMPLING: bool; fn pass_has_multisampling(flags: PassFlags) -> bool { return PASS_MULTISAMPLING && (flags & 0x20u) != 0u; }

@@ -80,6 +80,12 @@ struct DrawJob {
     // Where its `RibbonParams` and its `TieRange` are in the pass's data, if it has them.
     ribbon: u32,
     ties: u32,
+    // The instance's clock, in seconds.
+    time: f32,
+    // Where its slots' `material_values` begin.
+    first_values: u32,
+    // Whether the next job has its faces.
+    has_faces: u32,
 }
 
 // What the host knows of a job's ribbons. Times are in age units.
@@ -109,7 +115,8 @@ struct TieRange {
 const TIE_RANGE_WORDS = 1u;
 fn load_tie_range(at: u32) -> TieRange { let w0 = pass_data[at + 0u]; return TieRange(w0.x, w0.y, w0.z); }
 
-// A plain sprite in view space. Its fields are scalars so that it packs into 24 bytes.
+// A plain sprite in view space. Its fields are scalars so that it packs into 24 bytes. A face has its
+// middle here, and in place of a colour its primitive and its own number in that.
 struct Sprite {
     x: f32,
     y: f32,
@@ -126,6 +133,7 @@ struct PageHead {
     role: u32,
     group: u32,
     first_primitive: u32,
+    has_faces: u32,
 }
 
 struct SpritePage {
@@ -141,6 +149,7 @@ struct SpritePage {
 // | Decal | Centre | To the right edge | To the top edge | To the front of its box |
 // | Mesh | Origin | X | Y | Z |
 // | Ribbon | Older end | From there to the edge | Newer end | From there to the edge |
+// | Tube | Older end | Its direction there, as long as its radius | Newer end | Likewise |
 // | Light | Position | Colour | Radius in metres | |
 struct Primitive {
     a: vec3f,
@@ -154,12 +163,12 @@ struct Primitive {
     tiles: u32,
     // The colour at each end, as short floats.
     colors: vec4u,
-    // For custom code. A ribbon with curves has their two times at each end instead.
-    parameters: vec4f,
+    // A ribbon with curves has their two times at each end.
+    times: vec4f,
     // Pixels times w in half a texture. For a ribbon, its width before any curves at each end,
     // as a share of the segment's, with the margin there in the low bits.
     density: vec2f,
-    // A ribbon's texture coordinate at each end, a mesh's piece and reach, or a billboard's first
+    // A ribbon's texture coordinate at each end, a mesh's piece and its reach in its longest axis, or a billboard's first
     // cell in the light map and its columns and rows of those.
     along: vec2f,
     // Pairs of short floats: the fade at each end; additive and emissive; and the share of
@@ -167,7 +176,8 @@ struct Primitive {
     fades: u32,
     glow: u32,
     life_and_blend: u32,
-    age: f32,
+    // Where its `material_values` are.
+    values: u32,
 }
 
 // The most segments of a ribbon that are merged into one.

@@ -1,6 +1,7 @@
 // Finding a primitive. One binding may not hold them all, so they lie in banks of whole pages. A
 // kernel is run once for each bank, and a draw has them all.
 
+import package::shared::material::MATERIAL_DISPLACEMENT;
 import package::shared::particle::PAGE_SIZE;
 import package::shared::variant::PASS_BANKS;
 import package::shared::view::Primitive;
@@ -26,7 +27,8 @@ fn is_in_bank(index: u32) -> bool {
 }
 
 fn primitive_at(index: u32) -> Primitive {
-    if PASS_BANKS && index >= 2u * bank_size() {
+    // Displacement takes the binding that the third bank would.
+    if PASS_BANKS && !MATERIAL_DISPLACEMENT && index >= 2u * bank_size() {
         return third_bank[index - 2u * bank_size()];
     }
     if PASS_BANKS && index >= bank_size() {

@@ -10,15 +10,15 @@ import package::common::math::{handedness_of, magnitude, normalize_or};
 import package::common::packing::{from_short, to_short};
 import package::common::pages::{Invocation, entry_count, group_index, page_entry};
 import package::common::rotation::Basis;
-import package::common::value::{Moment, evaluate, round_robin};
+import package::common::value::{Moment, evaluate, evaluate_vector, round_robin};
 import package::view::banks::is_in_bank;
 import package::view::bindings::view;
 import package::view::build::{Placed, at_least_a_pixel, density_for, hairline, new_primitive, no_primitive,
     pack_for_drawing, place_in_view, primitive_index, safe_w, store_primitive, with_key};
 import package::view::facing::{facing_axes, rolled, rotated, velocity_in_plane};
 import package::view::flipbook::flip_of;
-import package::view::present::{ShownParticle, draw_jobs, is_for_variant, job_of, present, present_color, present_heading, present_orientation,
-    present_roll};
+import package::view::present::{ShownParticle, draw_jobs, is_for_variant, job_of, present, present_color,
+    present_heading, present_orientation, present_roll};
 import package::view::projection::sort_key;
 import package::view::screen::{is_in_view, is_perspective, scaled_pixel, screen_right, screen_up, unproject};
 
@@ -40,7 +40,11 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
     var half = vec2f(placed.radius);
     var pivot = vec2f(0.0);
     var seconds = 0.0;
+    var depth = select(placed.radius, render.thickness * view.size_scale, render.thickness > 0.0);
     if has_shaping(material.flags) {
+        let scale = max(evaluate_vector(render.scale, moment), vec3f(0.0));
+        half *= scale.xy;
+        depth *= scale.z;
         half.y /= max(evaluate(render.aspect, moment), 1e-6);
         pivot = vec2f(evaluate(render.pivot_x, moment), evaluate(render.pivot_y, moment));
         seconds = 0.5 * max(evaluate(render.stretch, moment), 0.0) * placed.scale;
@@ -73,23 +77,40 @@ fn build_billboard(job_index: u32, blank: Primitive, moment: Moment, placed: Pla
         width.y = (width.y * extent + stretch) / (extent + stretch);
     }
     primitive.b *= flip_of(primitive.row, moment.identity);
-    primitive.d = axes.z * select(1.0, select(placed.radius, render.thickness * view.size_scale, render.thickness > 0.0), render.facing == FACING_DECAL);
+    primitive.d = axes.z * select(1.0, depth, render.facing == FACING_DECAL);
     primitive.density = densities(job_index, primitive, safe_w(primitive.a, placed.radius));
     primitive.fades = to_short(placed.fade * width.y * height.y) * 0x10001u;
     return primitive;
 }
 
-fn build_mesh(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, axes: Affine) -> Primitive {
+fn build_mesh(job_index: u32, blank: Primitive, moment: Moment, placed: Placed, axes: Affine, velocity: vec3f) -> Primitive {
     let render = &emitter_params[blank.row].render;
-    let scale = 2.0 * placed.radius;
+    var scale = vec3f(2.0 * placed.radius);
+    var streak = vec3f(0.0);
+    if has_shaping(emitter_params[blank.row].material.flags) {
+        scale *= max(evaluate_vector(render.scale, moment), vec3f(0.0));
+        streak = velocity * (0.5 * max(evaluate(render.stretch, moment), 0.0) * placed.scale);
+    }
     var primitive = blank;
-    primitive.a = placed.centre;
-    primitive.b = axes.x * (scale * flip_of(blank.row, moment.identity));
-    primitive.c = axes.y * scale;
-    primitive.d = axes.z * scale;
-    primitive.density = vec2f(placed.radius * render.texture_length * density_for(job_index));
-    primitive.along = vec2f(f32(round_robin(moment.rank, render.pieces)), render.thickness);
-    primitive.fades = select(0u, to_short(placed.fade) * 0x10001u, scale > 0.0);
+    primitive.a = placed.centre - streak * render.stretch_offset;
+    primitive.b = axes.x * (scale.x * flip_of(blank.row, moment.identity));
+    primitive.c = axes.y * scale.y;
+    primitive.d = axes.z * scale.z;
+    let longest = max(max(scale.x, scale.y), scale.z);
+    var reach = render.thickness + render.max_offset;
+    if any(streak != vec3f(0.0)) {
+        let direction = normalize_or(streak, vec3f(0.0));
+        let along = vec3f(dot(primitive.b, direction), dot(primitive.c, direction), dot(primitive.d, direction));
+        let shares = along / max(length(along) * render.thickness, 1e-20);
+        primitive.b += streak * shares.x;
+        primitive.c += streak * shares.y;
+        primitive.d += streak * shares.z;
+        // Axes that aren't at right angles reach up to √3 times as far as the longest.
+        reach *= 1.7320508;
+    }
+    primitive.density = render.texture_length * (0.5 * longest * density_for(job_index));
+    primitive.along = vec2f(f32(round_robin(moment.rank, render.pieces)), reach);
+    primitive.fades = select(0u, to_short(placed.fade) * 0x10001u, longest > 0.0);
     return primitive;
 }
 
@@ -134,7 +155,7 @@ fn build_primitive(job_index: u32, shown: ShownParticle) -> Primitive {
     var primitive = new_primitive(emitter.row, shown.moment, f32(shown.age) * emitter.clock.unit_seconds);
     primitive.colors = pack_for_drawing(color).xyxy;
     if MATERIAL_MESH && role == ROLE_MESH {
-        return with_key(job_index, build_mesh(job_index, primitive, shown.moment, placed, axes));
+        return with_key(job_index, build_mesh(job_index, primitive, shown.moment, placed, axes, view.to_view * shown.velocity));
     }
     return with_key(job_index, build_billboard(job_index, primitive, shown.moment, placed, axes, view.to_view * shown.velocity));
 }
@@ -145,7 +166,7 @@ fn build_primitives(invocation: Invocation) {
     let index = min(group_index(invocation), entry_count() - 1u);
     let job_index = page_entry(index).job;
     let role = draw_jobs[job_index].role;
-    if group_index(invocation) == index && is_for_variant(index) && role != ROLE_SPRITE && role != ROLE_RIBBON && role != ROLE_NONE && is_in_bank(primitive_index(index, lane)) {
+    if group_index(invocation) == index && is_for_variant(index) && role != ROLE_SPRITE && role != ROLE_RIBBON && role < ROLE_NONE && is_in_bank(primitive_index(index, lane)) {
         var primitive = no_primitive();
         let shown = present(index, lane);
         if shown.is_alive {

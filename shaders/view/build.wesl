@@ -118,7 +118,6 @@ fn new_primitive(row: u32, moment: Moment, age: f32) -> Primitive {
     var primitive: Primitive;
     primitive.row = row;
     primitive.identity = moment.identity;
-    primitive.age = age;
     var frame: Frame;
     if has_flipbook(flags) {
         frame = frame_at(row, moment, age);
@@ -128,9 +127,6 @@ fn new_primitive(row: u32, moment: Moment, age: f32) -> Primitive {
     if has_glow(flags) {
         let render = &emitter_params[row].render;
         primitive.glow = pack_pair(saturate(evaluate(render.additive, moment)), evaluate(render.emissive, moment));
-    }
-    for (var i = 0u; has_custom_fragment(flags) && i < 4u; i++) {
-        primitive.parameters = vec4f(primitive.parameters.yzw, evaluate(emitter_params[row].parameters[i], moment));
     }
     return primitive;
 }

@@ -126,12 +126,12 @@ fn cull(invocation: Invocation) {
     let material = emitter_params[job.emitter.row].material;
     if lane == 0u {
         let first_primitive = job.first_primitive + slot_offset(job.emitter.slots, index, 0u);
-        sprite_pages[index].head = PageHead(material, job.role, job.group, first_primitive);
+        sprite_pages[index].head = PageHead(material, job.role, job.group, first_primitive, job.has_faces);
     }
     // The kernels that build primitives have already written the keys of their slots.
     if job.role == ROLE_SPRITE && is_for_variant(index) {
         keys[index * PAGE_SIZE + lane] = cull_sprite(index, lane, material);
-    } else if job.role == ROLE_NONE {
+    } else if job.role >= ROLE_NONE {
         keys[index * PAGE_SIZE + lane] = KEY_NOT_DRAWN;
     }
 }

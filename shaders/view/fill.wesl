@@ -5,7 +5,7 @@
 // Within a bucket each particle has a random place in the queue, so that those of one size don't
 // all come and go together.
 
-import package::shared::material::{BLEND_ALPHA, ROLE_LIGHT, ROLE_MESH, ROLE_RIBBON, ROLE_SPRITE};
+import package::shared::material::{BLEND_ALPHA, ROLE_LIGHT, ROLE_MESH, ROLE_RIBBON, ROLE_SPRITE, has_mesh};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::CHANNEL_DITHER;
 import package::shared::view::{FILL_BUCKETS, FIRST_BUCKET, KEY_NOT_DRAWN, Primitive};
@@ -76,7 +76,7 @@ fn mark_primitive_occluders(invocation: Invocation) {
         let sphere = bounding_sphere(primitive, job.role);
         let bias = emitter_params[primitive.row].render.sort_bias * 2.0 * view.size_scale;
         let corners = screen_bounds(sphere);
-        let nearest = sphere.z - max(select(0.0, sphere.w, job.role == ROLE_MESH), bias) * view.forward;
+        let nearest = sphere.z - max(select(0.0, sphere.w, has_mesh(emitter_params[primitive.row].material.flags)), bias) * view.forward;
         mark_occluder(cells_between(corners.xy, corners.zw), depth_key(nearest));
     }
 }

@@ -5,7 +5,7 @@ import package::shared::tables::{CHANNEL_FLIP, CHANNEL_VARIANT};
 import package::common::bindings::emitter_params;
 import package::common::math::multiply_high;
 import package::common::random::{random, random_bits};
-import package::common::value::Moment;
+import package::common::value::{Moment, at_birth};
 
 struct Frame {
     // The tiles of this frame and of the next.
@@ -17,7 +17,8 @@ fn frame_at(row: u32, moment: Moment, age: f32) -> Frame {
     let render = &emitter_params[row].render;
     let cycle = select(render.frames, max(2u * render.frames - 2u, 1u), render.playback == PLAYBACK_MIRROR);
     // Frames often begin exactly on a step, where rounding mustn't decide.
-    let time = select(age * render.frame_rate, moment.life * f32(cycle), render.frame_rate < 0.0) + 1e-3;
+    let played = select(age * render.frame_rate, moment.life * f32(cycle), render.frame_rate < 0.0) * at_birth(render.frame_speed, moment);
+    let time = played + floor(at_birth(render.first_frame, moment) * f32(render.frames) + 1e-3) + 1e-3;
     let counted = u32(min(time, 4e9)) + vec2u(0u, 1u);
     var frames = counted % cycle;
     if render.playback == PLAYBACK_ONCE {

@@ -6,7 +6,7 @@
 
 import package::shared::draw::{LIGHT_CELL_SIDE, LightCell};
 import package::shared::material::{NORMALS_SHEET, ROLE_BILLBOARD, has_clip, has_custom_fragment, has_gloss,
-    has_lighting};
+    has_lighting, has_motion_vectors, has_six_way};
 import package::shared::particle::PAGE_SIZE;
 import package::common::bindings::emitter_params;
 import package::common::math::naturals;
@@ -48,7 +48,7 @@ struct Demand {
 fn demand_of(index: u32, lane: u32) -> Demand {
     let job = &draw_jobs[page_entry(min(index, entry_count() - 1u)).job];
     let flags = emitter_params[job.emitter.row].material.flags;
-    let is_matt = has_lighting(flags) && !has_gloss(flags) && !has_custom_fragment(flags);
+    let is_matt = has_lighting(flags) && !has_gloss(flags) && !has_custom_fragment(flags) && !has_six_way(flags) && !has_motion_vectors(flags);
     if job.role != ROLE_BILLBOARD || !is_matt || !is_drawn(index, lane) {
         return Demand();
     }

@@ -1,6 +1,7 @@
 // What kernels and draws both ask of a primitive. `src/shared/layout/view.rs` says what its fields hold for each role.
 
-import package::shared::material::{ROLE_DECAL, ROLE_MESH, ROLE_RIBBON};
+import package::shared::material::{ROLE_DECAL, ROLE_MESH, ROLE_RIBBON, MaterialFlags, has_clip, has_custom_fragment,
+    has_gradient, has_layers};
 import package::shared::view::Primitive;
 import package::common::bindings::emitter_params;
 import package::common::math::normalize_or;
@@ -15,12 +16,21 @@ fn diagonal_of(b: vec3f, c: vec3f) -> f32 {
     return max(length(b + c), length(b - c));
 }
 
+fn longest_axis(mesh: Primitive) -> f32 {
+    return max(max(length(mesh.b), length(mesh.c)), max(length(mesh.d), 1e-30));
+}
+
+// With these, a particle's colour doesn't tell how bright or how opaque its pixels are.
+fn is_reshaped(flags: MaterialFlags) -> bool {
+    return has_clip(flags) || has_custom_fragment(flags) || has_layers(flags) || has_gradient(flags);
+}
+
 fn bounding_sphere(primitive: Primitive, role: u32) -> vec4f {
     if role == ROLE_RIBBON {
         return vec4f((primitive.a + primitive.c) * 0.5, distance(primitive.a, primitive.c) * 0.5 + max(length(primitive.b), length(primitive.d)));
     }
     if role == ROLE_MESH {
-        return vec4f(primitive.a, length(primitive.b) * primitive.along.y);
+        return vec4f(primitive.a, longest_axis(primitive) * primitive.along.y);
     }
     return vec4f(primitive.a, diagonal_of(primitive.b, primitive.c) + select(0.0, length(primitive.d), role == ROLE_DECAL));
 }

@@ -1,7 +1,7 @@
 // Draws a run of a ribbon's segments as one where they are short and nearly straight on the screen.
 // Triangles of a pixel or two cost a rasteriser far more than the pixels that they cover.
 
-import package::shared::material::{ROLE_RIBBON, has_custom_fragment, has_frame_blend};
+import package::shared::material::{ROLE_RIBBON, has_custom_fragment, has_frame_blend, has_layers, has_tube};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::view::{KEY_NOT_DRAWN, MAX_MERGED_SEGMENTS, Primitive};
 import package::common::bindings::emitter_params;
@@ -39,7 +39,7 @@ fn section_of(primitive: Primitive, share: f32) -> Section {
         mix(primitive.a, primitive.c, share),
         mix(primitive.b, primitive.d, share),
         mix(unpack_color(primitive.colors.xy), unpack_color(primitive.colors.zw), share),
-        mix(vec3f(primitive.along.x, primitive.parameters.xy), vec3f(primitive.along.y, primitive.parameters.zw), share),
+        mix(vec3f(primitive.along.x, primitive.times.xy), vec3f(primitive.along.y, primitive.times.zw), share),
         dot(room, primitive.density) / max(room.x + room.y, 1e-30),
         mix(fades.x, fades.y, share),
     );
@@ -51,7 +51,7 @@ fn merged(first: Primitive, last: Primitive) -> Primitive {
     primitive.d = last.d;
     primitive.colors = vec4u(first.colors.xy, last.colors.zw);
     primitive.along.y = last.along.y;
-    primitive.parameters = vec4f(first.parameters.xy, last.parameters.zw);
+    primitive.times = vec4f(first.times.xy, last.times.zw);
     primitive.density.y = last.density.y;
     primitive.fades = (first.fades & 0xffffu) | (last.fades & 0xffff0000u);
     return primitive;
@@ -81,7 +81,7 @@ fn merge_run(first_key: u32, first_primitive: u32, count: u32, density: f32) {
     for (var i = 0u; fits && i < count; i++) {
         let part = primitives[first_primitive + i];
         fits = part.tiles == whole.tiles && part.glow == whole.glow
-            && (part.parameters.y == INTERPOLATED) == (whole.parameters.y == INTERPOLATED)
+            && (part.times.y == INTERPOLATED) == (whole.times.y == INTERPOLATED)
             && passes_through(whole, f32(i) / f32(count), section_of(part, 0.0), pixel)
             && passes_through(whole, f32(i + 1u) / f32(count), section_of(part, 1.0), pixel);
     }
@@ -102,7 +102,8 @@ fn merge_ribbons(invocation: Invocation) {
         return;
     }
     let job = &draw_jobs[page_entry(index).job];
-    if job.role != ROLE_RIBBON || (has_custom_fragment(emitter_params[job.emitter.row].material.flags) || has_frame_blend(emitter_params[job.emitter.row].material.flags)) {
+    let flags = emitter_params[job.emitter.row].material.flags;
+    if job.role != ROLE_RIBBON || has_custom_fragment(flags) || has_frame_blend(flags) || has_layers(flags) || has_tube(flags) {
         return;
     }
     let primitive = primitive_index(index, slot % PAGE_SIZE);

@@ -4,11 +4,11 @@
 // into its newer one before the older dies.
 
 import package::shared::material::{BLEND_ALPHA, FACING_FLAT, FACING_FREE, FACING_UPRIGHT, MASK_LINE, ROLE_RIBBON,
-    has_curved_color, has_curved_width, has_glow, has_stretched_texture, has_trail};
+    has_curved_color, has_curved_width, has_glow, has_stretched_texture, has_trail, has_tube};
 import package::shared::particle::{NEVER, PAGE_SIZE};
 import package::shared::view::{FULL_MARGIN, Primitive};
 import package::common::bindings::emitter_params;
-import package::common::math::UP;
+import package::common::math::{UP, normalize_or};
 import package::common::packing::pack_pair;
 import package::common::pages::{Invocation, entry_count, group_index, page_entry, slot_offset};
 import package::common::particle::moment_at;
@@ -63,6 +63,10 @@ fn end_at(ribbon: Ribbon, point: RibbonPoint, look: Look, joint: Joint, is_start
     var side = mitre(select(towards_camera(placed.centre), placed.axis, facing == FACING_FLAT), joint, is_start);
     side = select(side, placed.axis, facing == FACING_UPRIGHT);
     side = select(side, direction_in_view(rotate(point.rotation, UP)), facing == FACING_FREE);
+    if has_tube(flags) {
+        let onward = normalize_or(joint.earlier, vec3f(0.0)) * (joint.weights.x + 1e-3) + normalize_or(joint.later, vec3f(0.0)) * (joint.weights.y + 1e-3);
+        side = direction_in_view(normalize_or(onward, UP));
+    }
 
     let radius = size * view.size_scale * placed.scale;
     let pixel = safe_w(placed.centre, placed.radius) / density_for(ribbon.job);
@@ -180,7 +184,7 @@ fn segment_from(ribbon: Ribbon, offset: u32, own_age: u32) -> Primitive {
     primitive.fades = pack_pair(mix(start.fade, end.fade, cuts.x), mix(end.fade, start.fade, cuts.y));
     let render = &emitter_params[row].render;
     if has_curves {
-        primitive.parameters = select(times, vec4f(INTERPOLATED), is_interpolated);
+        primitive.times = select(times, vec4f(INTERPOLATED), is_interpolated);
     }
     if has_curved_color(flags) && has_glow(flags) && !is_trail && !is_interpolated {
         primitive.glow = pack_pair(at_birth(render.additive, moment), at_birth(render.emissive, moment));

@@ -5,13 +5,14 @@
 // choice goes by identity, so it holds from frame to frame.
 
 import package::shared::draw::TargetUniforms;
-import package::shared::material::{BLEND_ADDITIVE, Material, has_clip, has_custom_fragment};
+import package::shared::material::{BLEND_ADDITIVE, Material};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::tables::CHANNEL_DITHER;
 import package::shared::view::Primitive;
 import package::common::packing::{to_short, unpack_color, unpack_pair};
 import package::common::pages::entry_count;
 import package::common::random::random;
+import package::view::primitive::is_reshaped;
 
 var<uniform> target_uniforms: TargetUniforms;
 
@@ -27,12 +28,11 @@ fn roulette(color: vec4f, blend: u32, identity: u32) -> f32 {
     return select(0.0, 1.0 / chance, random(identity, CHANNEL_DITHER) < chance);
 }
 
-// The half-resolution picture is always of half floats. Alpha doesn't tell what a clip or custom
-// code will show.
+// The half-resolution picture is always of half floats.
 fn billboard_roulette(billboard: Primitive, material: Material, resolution: f32) -> Primitive {
     var primitive = billboard;
     let is_coarse = target_uniforms.is_coarse != 0u || resolution < 1.0;
-    if is_coarse && !has_clip(material.flags) && !has_custom_fragment(material.flags) {
+    if is_coarse && !is_reshaped(material.flags) {
         let fade = unpack_pair(primitive.fades).x;
         let color = unpack_color(primitive.colors.xy) * vec4f(vec3f(1.0 + unpack_pair(primitive.glow).y), fade);
         primitive.fades = to_short(fade * roulette(color, material.blend, primitive.identity)) * 0x10001u;

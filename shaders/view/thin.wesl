@@ -5,8 +5,8 @@
 // So its axes are turned within its plane until one lies along the pixels, which keeps its area and
 // its second moments. A speck becomes an upright square, and a streak becomes one of Wu's lines.
 
-import package::shared::material::{MASK_CIRCLE, MASK_SQUARE, Material, has_clip, has_custom_fragment, has_normal_map,
-    has_ribbon, has_texture};
+import package::shared::material::{MASK_CIRCLE, MASK_SQUARE, Material, has_clip, has_custom_fragment, has_layers,
+    has_normal_map, has_ribbon, has_texture};
 import package::shared::view::Primitive;
 import package::common::math::normalize_or;
 import package::common::packing::{to_short, unpack_pair};
@@ -46,7 +46,7 @@ fn fit_to_pixels(unfitted: Primitive, material: Material, resolution: f32) -> Pr
     let area = abs(major.x * minor.y - major.y * minor.x);
     let extent = max(length(major), 1e-12);
     // The turn moves a picture on it this far along its length, which must not show either.
-    let has_picture = has_texture(material.flags) || has_normal_map(material.flags) || has_custom_fragment(material.flags);
+    let has_picture = has_texture(material.flags) || has_normal_map(material.flags) || has_custom_fragment(material.flags) || has_layers(material.flags);
     let shift = select(0.0, min(abs(major.x), abs(major.y)), has_picture);
     let share = saturate((TURNED_FROM - max(area / extent, shift)) / (TURNED_FROM - TURNED_BY));
     if share == 0.0 {

@@ -3,7 +3,7 @@
 // The sort is stable, so the order of slots is enough unless a sub-emitter's are among them. Those
 // go by parent and wrap around, so the view is then sorted by these keys first.
 
-import package::shared::material::has_trail;
+import package::shared::material::{ROLE_FACES, has_trail};
 import package::shared::particle::PAGE_SIZE;
 import package::shared::view::{KEY_NOT_DRAWN, load_tie_range};
 import package::common::bindings::emitter_params;
@@ -22,8 +22,12 @@ fn tie_key(job_index: u32, offset: u32) -> u32 {
     }
     // Each trail is drawn whole, in the order of the particles.
     let is_trail = has_trail(emitter_params[job.emitter.row].material.flags);
-    let owner_job = select(job_index, job.parent, is_trail);
-    let owner = select(offset, job.first_parent + (job.first_in_group + offset) / max(job.slots_per_parent, 1u), is_trail);
+    var owner_job = select(job_index, job.parent, is_trail);
+    var owner = select(offset, job.first_parent + (job.first_in_group + offset) / max(job.slots_per_parent, 1u), is_trail);
+    if job.role == ROLE_FACES {
+        owner_job = job.parent;
+        owner = job.first_parent + offset / emitter_params[job.emitter.row].render.faces;
+    }
     // The birth is rounded and not the age, so that the order stays the same from frame to frame.
     let born = (particle_at(owner_job, owner).born >> range.shift) << range.shift;
     return range.last - min((draw_jobs[owner_job].emitter.clock.now - born) >> range.shift, range.last - range.first);

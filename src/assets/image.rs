@@ -50,6 +50,16 @@ impl Image {
         self.pixels.iter().map(straight).collect()
     }
 
+    /// What a file with this picture would store, as far as premultiplying has left that.
+    pub(crate) fn to_channels(&self) -> Self {
+        let stored = |&[r, g, b, a]: &[f32; 4]| {
+            let [r, g, b] = [r, g, b]
+                .map(|x| super::srgb::encode((x / a.max(1e-9)).clamp(0.0, 1.0).into()) as f32);
+            [r, g, b, a]
+        };
+        Self::from_pixels(self.size, self.pixels.iter().map(stored))
+    }
+
     pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
         check_range("image size", size, 1.0..=MAX_IMAGE_SIDE.into())?;
         if u64::from(size[0]) * u64::from(size[1]) > MAX_PIXELS {

@@ -48,6 +48,13 @@ impl Image {
         write().map_err(|error| Error::Image { path: path.into(), cause: error.to_string() })
     }
 
+    /// The pixels hold the file's four channels as they are stored.
+    pub(crate) fn channels_of_file(bytes: &[u8]) -> Result<Self, String> {
+        let image = decode(bytes, MAX_PIXELS)?.into_rgba16();
+        let pixels = image.pixels().map(|pixel| pixel.0.map(|x| f32::from(x) / 65_535.0));
+        Ok(Self::from_pixels([image.width(), image.height()], pixels))
+    }
+
     pub(crate) fn from_file_content(bytes: &[u8]) -> Result<Self, String> {
         let image = decode(bytes, MAX_PIXELS)?;
         let size = [image.width(), image.height()];

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{BVec2, UVec2, UVec3, Vec3, Vec4};
+use glam::{BVec2, UVec3, Vec3, Vec4};
 
 use super::AssetCache;
+use super::material_sheets::sheets_of;
 use super::sheet::{MAX_SIDE, Sheet, SheetOptions, TextureKind};
 use crate::effect::limits::MAX_ASSET_BYTES;
 use crate::effect::{
-    Assets, Collider, EffectError, Emitter, Force, Material, MeshPart, MeshShape, Model, Problem,
+    Assets, Collider, EffectError, Emitter, Force, MeshPart, MeshShape, Model, ModelShape, Problem,
     Ribbon, Shape, Stamp, Zone,
 };
 use crate::field::ImportOptions;
 use crate::geometry::{Detail, GeometryError, Grid, Mesh, ModelFacts, Part, Picture};
-use crate::shared::{Site, word_count};
+use crate::shared::{MAX_SHEETS, Site, word_count};
 
 /// A palette is stored in the parameter table, which must stay small.
 const MAX_SWATCHES: usize = 16_384;
@@ -48,6 +49,7 @@ pub(crate) enum Source {
     Palette(String),
     /// A mesh to draw, with whether it is split into pieces and whether it is centred.
     Model(String, bool, bool),
+    BuiltIn(ModelShape, bool),
     Sheet(String, SheetOptions),
 }
 
@@ -61,7 +63,10 @@ impl Source {
         | Self::Picture(file)
         | Self::Palette(file)
         | Self::Model(file, ..)
-        | Self::Sheet(file, _)) = self;
+        | Self::Sheet(file, _)) = self
+        else {
+            return Some(Stamp::Content(0));
+        };
         files.stamp(file, matches!(self, Self::Distances(..) | Self::Sites(..) | Self::Model(..)))
     }
 
@@ -98,36 +103,10 @@ impl Source {
     }
 
     pub fn of_model(model: &Model) -> Self {
-        Self::Model(model.file.clone(), model.pieces, model.centre)
-    }
-
-    /// The texture and the normal map, each with its path in the material, innermost key first.
-    fn of_material(
-        material: &Material,
-        brightness: f64,
-        wraps: BVec2,
-    ) -> [Option<(Self, &'static [&'static str])>; 2] {
-        /// Up to this factor, rounding a texel to eight bits changes a picture by about one level.
-        const MAX_BRIGHTNESS: f64 = 8.0;
-        let tiles = UVec2::new(material.flipbook.columns, material.flipbook.rows);
-        let sheet = |file: &String, kind, keys: &'static [&'static str]| {
-            (!file.is_empty())
-                .then(|| (Self::Sheet(file.clone(), SheetOptions { tiles, kind, wraps }), keys))
-        };
-        let kind = match material.red_as_alpha {
-            true => TextureKind::RedAsAlpha,
-            false if brightness * (1.0 + material.emissive.peak()) > MAX_BRIGHTNESS => {
-                TextureKind::BrightColor
-            }
-            false => TextureKind::Color,
-        };
-        let normals = |file, keys| sheet(file, TextureKind::Normals, keys);
-        let normal_map = match (&material.lit, &material.refraction) {
-            (Some(lit), _) => normals(&lit.normal_map, &["normal_map", "lit"]),
-            (_, Some(refraction)) => normals(&refraction.normal_map, &["normal_map", "refraction"]),
-            _ => None,
-        };
-        [sheet(&material.texture, kind, &["texture"]), normal_map]
+        match &model.shape {
+            Some(shape) => Self::BuiltIn(shape.clone(), model.centre),
+            None => Self::Model(model.file.clone(), model.pieces, model.centre),
+        }
     }
 
     pub fn of_collider(collider: &Collider) -> Option<Self> {
@@ -166,15 +145,8 @@ fn part_of(part: MeshPart) -> Part {
 
 pub(super) type AssetList = Vec<(Source, Arc<Asset>)>;
 
-/// An emitter's texture and its normal map.
-pub(super) fn sheets_in(assets: &AssetList) -> [Option<Arc<Asset>>; 2] {
-    [false, true].map(|wants_normals| {
-        let is_wanted = |(source, _): &&(Source, _)| {
-            matches!(source, Source::Sheet(_, it) if (it.kind == TextureKind::Normals) == wants_normals)
-        };
-        assets.iter().find(is_wanted).map(|(_, asset)| asset.clone())
-    })
-}
+/// A material's sheets, by their indices.
+pub(crate) type Sheets = [Option<Arc<Asset>>; MAX_SHEETS as usize];
 
 /// Reads each of an effect's assets once, however often it is named.
 pub(super) struct Reader<'a> {
@@ -194,12 +166,14 @@ impl Reader<'_> {
         emitter: &Emitter,
         trail_of: Option<&Emitter>,
         list: &str,
-    ) -> Result<AssetList, EffectError> {
+    ) -> Result<(AssetList, Sheets), EffectError> {
         let model =
             emitter.mesh.as_ref().map(|model| self.get(&Source::of_model(model))).transpose();
         let model = model.map_err(|error| error.under("file").under("mesh"))?;
         let wraps = emitter.material.wrap || model.is_some_and(|asset| asset.model.repeats_texture);
-        let wraps = BVec2::new(wraps || emitter.ribbon.iter().any(Ribbon::wraps_texture), wraps);
+        let is_tube = emitter.ribbon.iter().any(|ribbon| ribbon.tube.is_some());
+        let wraps =
+            BVec2::new(wraps || emitter.ribbon.iter().any(Ribbon::wraps_texture), wraps || is_tube);
         let brightness =
             emitter.color.brightest() * trail_of.map_or(1.0, |head| head.color.brightest());
 
@@ -236,18 +210,20 @@ impl Reader<'_> {
         if let Some(palette) = emitter.palette.as_ref().filter(|it| !it.image.is_empty()) {
             add(Source::Palette(palette.image.clone()), "palette", None, &["image"])?;
         }
-        for (sheet, keys) in
-            Source::of_material(&emitter.material, brightness, wraps).into_iter().flatten()
-        {
-            add(sheet, "material", None, keys)?;
-        }
+
         if let Some(grid) = emitter.sprite.ground.as_ref().and_then(Source::of_collider) {
             add(grid, "sprite", None, &["file", "ground"])?;
         }
         if let Some(model) = &emitter.mesh {
             add(Source::of_model(model), "mesh", None, &["file"])?;
         }
-        Ok(assets)
+        let mut sheets = Sheets::default();
+        for wanted in sheets_of(&emitter.material, brightness, wraps) {
+            let asset = self.get(&wanted.source).map_err(|error| wanted.locate(error))?;
+            sheets[wanted.index as usize] = Some(asset.clone());
+            assets.push((wanted.source, asset));
+        }
+        Ok((assets, sheets))
     }
 
     pub fn get(&mut self, source: &Source) -> Result<Arc<Asset>, EffectError> {
@@ -319,8 +295,17 @@ impl Reader<'_> {
                 let table = table.map_err(|error| fault(file, error))?;
                 Asset { cells: table.rows, model: table.facts, ..Asset::default() }
             }
+            Source::BuiltIn(shape, is_centred) => {
+                let table = shape.mesh().and_then(|mesh| mesh.corner_table(false, *is_centred));
+                let table = table
+                    .map_err(|error| EffectError::new(Problem::OutOfRange, error.to_string()))?;
+                Asset { cells: table.rows, model: table.facts, ..Asset::default() }
+            }
             Source::Sheet(file, options) => {
-                let image = self.files.image(file)?;
+                let image = match options.kind {
+                    TextureKind::Data | TextureKind::Channel(_) => self.files.channels(file)?,
+                    _ => self.files.image(file)?,
+                };
                 if image.size().iter().any(|&side| side > MAX_SIDE) {
                     warnings.push(format!("{file}: it is scaled down to {MAX_SIDE} pixels a side"));
                 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::assets::{Reader, Source, sheets_in};
+use super::assets::{Reader, Source};
 use super::{
     AssetCache, CustomCode, EmitterProgram, LINGER_LIMIT, Lifetimes, Program, Reach, Spline,
     Steady, Style, SubEmitterLayout, Timing, VACANCY_LIMIT, expressions, name_key, needs,
@@ -157,7 +157,7 @@ impl Compiler<'_> {
     ) -> Result<EmitterProgram, EffectError> {
         let (parent, root) = (ancestors.first().copied(), ancestors.last());
         let trail_of = index.filter(|&index| self.is_trail(index)).map(|_| &ancestors[0].settings);
-        let assets = self.reader.assets_of(
+        let (assets, sheets) = self.reader.assets_of(
             settings,
             trail_of,
             index.map_or("obstacles", |_| "colliders"),
@@ -217,14 +217,30 @@ impl Compiler<'_> {
         }
         let hits_depth = settings.colliders.iter().any(|it| matches!(it, Collider::DepthBuffer(_)));
         let name = index.map(|index| settings.name_at(index)).unwrap_or_default();
-        let mut style = Style::new(settings, trail_of, code, &sheets_in(&assets));
+        let model = assets
+            .iter()
+            .map(|(_, asset)| asset.model)
+            .find(|model| model.corners > 0)
+            .unwrap_or_default();
+        let mut style = Style::new(settings, trail_of, code, &sheets, model);
+        style.can_fade |= needs.has(Attributes::TINT);
+        if code.is_some_and(|code| code.has_vertex) && settings.mesh.is_none() && trail_of.is_none()
+        {
+            let cause = "only a `mesh` has vertices for `vertex` to move";
+            return Err(EffectError::new(Problem::Conflict, cause).under("custom"));
+        }
         if settings.ribbon.is_some() && parent.is_some_and(|parent| parent.has(Features::BEAM)) {
             style.material.flags |= MaterialFlags::BEAM;
         }
         Ok(EmitterProgram {
             style,
-            corners: assets.iter().map(|(_, asset)| asset.model.corners).max().unwrap_or(0),
-            extent: reach.scaled_by(trail_of.and(parent)).extent(settings, &assets),
+            sheets,
+            corners: model.corners,
+            extent: reach.scaled_by(trail_of.and(parent)).extent(
+                settings,
+                &assets,
+                style.has(MaterialFlags::DISPLACEMENT),
+            ),
             reach,
             reads_depth: hits_depth || parent.is_some_and(|parent| parent.reads_depth),
             largest_radius,

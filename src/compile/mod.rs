@@ -8,10 +8,13 @@ mod custom;
 mod easing;
 mod expressions;
 mod lower;
+mod material_sheets;
 mod needs;
+mod opacity;
 mod path;
 mod program;
 mod reach;
+mod shapes;
 pub(crate) mod sheet;
 mod spline;
 mod steady;
@@ -23,7 +26,7 @@ mod timing;
 use std::sync::Arc;
 
 pub(crate) use asset_cache::AssetCache;
-pub(crate) use assets::{Asset, sites_of};
+pub(crate) use assets::{Asset, Sheets, sites_of};
 pub(crate) use atlas::{Atlas, MAX_ATLAS_BYTES, MAX_ATLAS_SIDE};
 pub(crate) use custom::{CustomCode, path_bits};
 pub use expressions::ParameterId;
@@ -73,6 +76,7 @@ pub(crate) struct EmitterProgram {
     pub lifetimes: Lifetimes,
     pub strength: Spline,
     pub style: Style,
+    pub sheets: Sheets,
     /// The number of vertices in the largest piece of its mesh.
     pub corners: u32,
     pub sub_emitter: Option<SubEmitterLayout>,
@@ -199,7 +203,8 @@ impl EmitterProgram {
         let forces = self.settings.forces.len() + self.settings.zones.len() + 1;
         let force_words = word_count::<(Force, FieldForce)>() as usize;
         // A few values are lowered twice.
-        2 * (keys + values) + forces * force_words + swatches.sum::<usize>()
+        let layers = self.settings.material.layers.len() * word_count::<LayerParams>() as usize;
+        2 * (keys + values) + layers + forces * force_words + swatches.sum::<usize>()
     }
 
     fn asset(&self, source: &Source) -> Arc<Asset> {

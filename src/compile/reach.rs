@@ -296,18 +296,28 @@ impl Reach {
         Self { size: self.size * head.map_or(1.0, |head| head.reach.size), ..self }
     }
 
-    pub(super) fn extent(&self, emitter: &Emitter, assets: &AssetList) -> Extent {
-        let Emitter { sprite, visibility, .. } = emitter;
+    pub(super) fn extent(
+        &self,
+        emitter: &Emitter,
+        assets: &AssetList,
+        is_displaced: bool,
+    ) -> Extent {
+        let Emitter { sprite, visibility, scale, .. } = emitter;
         let pivot = 1.0 + greatest(&sprite.pivot[0]).max(greatest(&sprite.pivot[1]));
         let body = match &emitter.mesh {
-            Some(model) => f64::from(find(assets, &Source::of_model(model)).model.reach),
+            Some(model) => {
+                f64::from(find(assets, &Source::of_model(model)).model.reach)
+                    + if is_displaced { model.max_offset } else { 0.0 }
+            }
             // A joint of a ribbon is wider than its band.
             None if emitter.ribbon.is_some() => 2.0,
             None => pivot * 0.5f64.hypot(0.5 / least(&sprite.aspect).max(1e-6)),
         };
+        let widest = scale.0.iter().map(greatest).fold(1.0, f64::max);
         let thickness = sprite.thickness.unwrap_or(0.0) + self.size / 2.0;
-        let around = constant(self.size * body + thickness + visibility.towards_camera.abs())
-            + times(self.speed, greatest(&sprite.stretch));
+        let around =
+            constant((self.size * body + thickness) * widest + visibility.towards_camera.abs())
+                + times(self.speed, greatest(&sprite.stretch));
         let mut centres = self.distance;
         let light = emitter.light.as_ref().map(|light| greatest(&light.radius));
         if let Some(bounds) = visibility.bounds.as_ref().filter(|_| light.is_none()) {

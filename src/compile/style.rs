@@ -1,15 +1,16 @@
 //! Which draw an emitter's particles go into, and what that needs of the shaders.
 
-use super::CustomCode;
 use std::sync::Arc;
 
-use super::Asset;
+use super::opacity::{can_be_solid, can_fade};
 use super::sheet::Format;
+use super::{Asset, CustomCode, Sheets};
 use crate::effect::setting::{Setting, Usage};
 use crate::effect::{
-    Blend, Clip, Curve, Emitter, Facing, Flipbook, Key, Mapping, Mask, Sprite, Tangent, Trigger,
-    Value, Visibility,
+    Blend, Clip, Curve, Emitter, Facing, Flipbook, Key, LayerSource, LayerUsage, Mapping, Mask,
+    Sprite, Tangent, Trigger, Value, Visibility,
 };
+use crate::geometry::ModelFacts;
 use crate::shared::*;
 
 /// The draws of a view, in the order that they come in.
@@ -20,12 +21,12 @@ pub(crate) enum Layer {
     Decals,
     Refraction,
     Multiply,
-    /// Meshes that add or multiply.
-    Meshes,
-    Custom,
+    Subtract,
     Halved,
     Main,
     OnTop,
+    /// Meshes and tubes of which only the faces are drawn.
+    Owners,
     /// Lights aren't drawn, but they are sorted like the rest.
     Lights,
 }
@@ -34,20 +35,33 @@ pub(crate) enum Layer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct DrawKey {
     pub layer: Layer,
+    /// Whether it draws whole meshes, and not quads.
     pub is_mesh: bool,
-    /// The fingerprint of the custom fragment function, or 0.
-    pub custom: u64,
-    pub blends_over: bool,
+    /// One of `BLEND_`. What adds is drawn as `BLEND_ALPHA` too.
+    pub blend: u32,
+}
+
+impl DrawKey {
+    pub const fn of(layer: Layer) -> Self {
+        Self { layer, is_mesh: false, blend: BLEND_ALPHA }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Style {
     pub role: u32,
     pub material: Material,
-    /// The key for drawing at full resolution.
+    /// The key for drawing at full resolution. For a mesh or a tube it is that of its faces.
     pub draw_key: DrawKey,
     pub is_halved: bool,
     pub casts_shadows: bool,
+    /// The fingerprint of the custom code that its draws call, or 0.
+    pub custom: u64,
+    /// The faces of each mesh or segment of a tube, and whether a `SOLID` mesh needs them by its settings.
+    pub faces: u32,
+    pub can_fade: bool,
+    /// The words of `material_values` that each particle has.
+    pub value_words: u32,
 }
 
 impl Style {
@@ -56,15 +70,17 @@ impl Style {
         emitter: &Emitter,
         trail_of: Option<&Emitter>,
         custom: Option<&CustomCode>,
-        sheets: &[Option<Arc<Asset>>; 2],
+        all_sheets: &Sheets,
+        model: ModelFacts,
     ) -> Self {
         let material = &emitter.material;
-        let custom = custom.filter(|code| code.has_fragment).map_or(0, |code| code.fingerprint);
+        let sheets = &all_sheets[..=NORMALS_SHEET as usize];
+        let code = custom.filter(|code| code.has_fragment || code.has_vertex);
         let flags = of_material(emitter)
             | of_geometry(emitter)
             | trail_of.map_or(NONE, of_trail)
             | of_band(emitter, trail_of.is_some())
-            | when(custom != 0, MaterialFlags::CUSTOM_FRAGMENT);
+            | code.map_or(NONE, |code| of_code(code, emitter));
         let role = match emitter {
             Emitter { trail: Some(trail), .. } if !trail.head => ROLE_NONE,
             Emitter { mesh: Some(_), .. } => ROLE_MESH,
@@ -73,21 +89,21 @@ impl Style {
             _ if is_plain(emitter, flags) => ROLE_SPRITE,
             _ => ROLE_BILLBOARD,
         };
-        let (is_mesh, blends_over) = (role == ROLE_MESH, material.blend != Blend::Multiply);
+        let is_mesh = flags.intersects(MaterialFlags::MESH);
         let layer = match material.blend {
             _ if emitter.visibility.on_top => Layer::OnTop,
-            Blend::Alpha if is_mesh => Layer::Solids,
-            _ if is_mesh => Layer::Meshes,
+
             _ if role == ROLE_DECAL => Layer::Decals,
             _ if material.refraction.is_some() => Layer::Refraction,
             Blend::Multiply => Layer::Multiply,
-            _ if custom != 0 => Layer::Custom,
+            Blend::Subtract => Layer::Subtract,
             _ => Layer::Main,
         };
         let blend = match material.blend {
             Blend::Alpha => BLEND_ALPHA,
             Blend::Additive => BLEND_ADDITIVE,
             Blend::Multiply => BLEND_MULTIPLY,
+            Blend::Subtract => BLEND_SUBTRACT,
         };
         let mask = match material.mask {
             Mask::Soft if material.texture.is_empty() && !is_mesh => MASK_SOFT,
@@ -106,6 +122,11 @@ impl Style {
             && !flags.intersects(MaterialFlags::SHAPING | MaterialFlags::TILT)
             && mask != MASK_LINE
             && sheets.iter().flatten().all(is_squarish);
+        let is_moved = material.has_layer(LayerUsage::Distort)
+            || material.has_layer(LayerUsage::Add)
+            || flags.intersects(MaterialFlags::CUSTOM_FRAGMENT | MaterialFlags::MOTION_VECTORS);
+        let is_solid =
+            role == ROLE_MESH && !model.is_translucent && can_be_solid(emitter, flags, all_sheets);
         let is_cut = texture.is_some_and(|asset| !asset.cells.is_empty())
             || mask < MASK_SQUARE
             || flags.intersects(MaterialFlags::OCTAGON);
@@ -119,15 +140,28 @@ impl Style {
             | when(wraps.is_some_and(|it| it.y), MaterialFlags::WRAP_V)
             | when(role == ROLE_SPRITE, MaterialFlags::PLAIN_SPRITE)
             | when(role == ROLE_BILLBOARD, MaterialFlags::BILLBOARD)
-            | when(role == ROLE_BILLBOARD && is_cut && custom == 0, MaterialFlags::CUTOUT)
+            | when(role == ROLE_BILLBOARD && is_cut && !is_moved, MaterialFlags::CUTOUT)
             | when(wraps.is_some() && !is_undistorted, MaterialFlags::DISTORTION)
             | when(blend == BLEND_ADDITIVE, MaterialFlags::ADDITIVE)
+            | when(is_solid, MaterialFlags::SOLID)
             | when(mask == MASK_SOFT, MaterialFlags::SOFT_MASK)
             | when(mask == MASK_CIRCLE, MaterialFlags::CIRCLE_MASK);
         Self {
             role,
             material: Material { blend, mask, flags },
-            draw_key: DrawKey { layer, is_mesh, custom, blends_over },
+            draw_key: DrawKey {
+                blend: if blend == BLEND_ADDITIVE { BLEND_ALPHA } else { blend },
+                ..DrawKey::of(layer)
+            },
+            custom: code.map_or(0, |code| code.fingerprint),
+            faces: emitter
+                .ribbon
+                .as_ref()
+                .and_then(|ribbon| ribbon.tube)
+                .unwrap_or(model.corners / 3),
+            can_fade: can_fade(emitter),
+            value_words: material.layers.len() as u32 * word_count::<LayerValues>()
+                + code.map_or(0, |code| VALUE_OF_INPUTS + code.input_words),
             is_halved: material.half_resolution,
             casts_shadows: material.casts_shadows && role != ROLE_NONE,
         }
@@ -149,10 +183,20 @@ impl Style {
         self.is_halved.then_some(DrawKey { layer: Layer::Halved, ..self.draw_key })
     }
 
-    /// Depth needs no order, so only the geometry and the fragment function tell casters apart.
+    pub fn solid_key(&self) -> Option<DrawKey> {
+        self.has(MaterialFlags::SOLID)
+            .then_some(DrawKey { is_mesh: true, ..DrawKey::of(Layer::Solids) })
+    }
+
+    /// Whether its faces are drawn even if neither a tint nor a fill budget fades it.
+    pub fn needs_faces(&self) -> bool {
+        self.faces > 0 && (self.can_fade || !self.has(MaterialFlags::SOLID))
+    }
+
+    /// Depth needs no order, so only the geometry tells casters apart.
     pub fn shadow_key(&self) -> Option<DrawKey> {
-        let key = DrawKey { layer: Layer::Main, blends_over: true, ..self.draw_key };
-        self.casts_shadows.then_some(key)
+        self.casts_shadows
+            .then_some(DrawKey { is_mesh: self.role == ROLE_MESH, ..DrawKey::of(Layer::Main) })
     }
 }
 
@@ -187,6 +231,7 @@ fn of_material(emitter: &Emitter) -> MaterialFlags {
         MaterialFlags::LIGHTING
             | when(lit.roughness.is_some(), MaterialFlags::GLOSS)
             | when(!lit.normal_map.is_empty(), MaterialFlags::NORMAL_MAP)
+            | when(!lit.six_way.is_empty(), MaterialFlags::SIX_WAY)
             | when(lit.shadowed, MaterialFlags::SHADOWS)
     });
     let of_refraction = material.refraction.as_ref().map_or(NONE, |refraction| {
@@ -196,6 +241,14 @@ fn of_material(emitter: &Emitter) -> MaterialFlags {
     of_light
         | of_refraction
         | when(material.fog, MaterialFlags::FOG)
+        | when(!material.layers.is_empty(), MaterialFlags::LAYERS)
+        | when(
+            material.layers.iter().any(|it| it.source == LayerSource::Contact),
+            MaterialFlags::SCENE_DEPTH,
+        )
+        | when(material.has_layer(LayerUsage::Displace), MaterialFlags::DISPLACEMENT)
+        | when(!material.gradient.keys.is_empty(), MaterialFlags::GRADIENT)
+        | when(!material.flipbook.motion.is_empty(), MaterialFlags::MOTION_VECTORS)
         | when(!material.texture.is_empty(), MaterialFlags::TEXTURE)
         | when(material.flipbook != Flipbook::default(), MaterialFlags::FLIPBOOK)
         | when(material.flipbook.blend, MaterialFlags::FRAME_BLEND)
@@ -205,17 +258,29 @@ fn of_material(emitter: &Emitter) -> MaterialFlags {
         | when(emitter.light.is_some(), MaterialFlags::LIGHT)
 }
 
+fn of_code(code: &CustomCode, emitter: &Emitter) -> MaterialFlags {
+    let has_texture = !emitter.material.texture.is_empty();
+    let of_fragment = MaterialFlags::CUSTOM_FRAGMENT
+        | when(code.mentions("scene_depth"), MaterialFlags::SCENE_DEPTH)
+        | when(code.mentions("user_sample") && has_texture, MaterialFlags::CUSTOM_SAMPLES);
+    when(code.has_fragment, of_fragment)
+        | when(code.has_vertex, MaterialFlags::CUSTOM_VERTEX | MaterialFlags::DISPLACEMENT)
+}
+
 fn of_geometry(emitter: &Emitter) -> MaterialFlags {
     let Emitter { sprite, visibility, .. } = emitter;
     let is_shaped = sprite.aspect.constant() != Some(1.0)
+        || emitter.scale.constant() != Some([1.0; 3])
         || !sprite.pivot.iter().chain([&sprite.stretch]).all(|value| value.is_zero());
     let of_ribbon = emitter.ribbon.as_ref().map_or(NONE, |ribbon| {
-        MaterialFlags::RIBBON
+        ribbon.tube.map_or(MaterialFlags::RIBBON, |_| MaterialFlags::MESH | MaterialFlags::TUBE)
             | when(ribbon.mirror, MaterialFlags::MIRRORED_TEXTURE)
             | when(ribbon.mapping == Mapping::PerStream, MaterialFlags::STRETCHED_TEXTURE)
     });
     let of_mesh = emitter.mesh.as_ref().map_or(NONE, |model| {
-        MaterialFlags::MESH | MaterialFlags::TILT | when(model.two_sided, MaterialFlags::TWO_SIDES)
+        MaterialFlags::MESH
+            | MaterialFlags::TILT
+            | when(model.has_two_sides(), MaterialFlags::TWO_SIDES)
     });
     of_ribbon
         | of_mesh
@@ -223,7 +288,10 @@ fn of_geometry(emitter: &Emitter) -> MaterialFlags {
         | when(sprite.octagon, MaterialFlags::OCTAGON)
         | when(emitter.beam.is_some(), MaterialFlags::BEAM)
         | when(emitter.orientation.turns(), MaterialFlags::TURNING)
-        | when(sprite.align || !sprite.stretch.is_zero(), MaterialFlags::ALIGNMENT)
+        | when(
+            sprite.align || !(sprite.stretch.is_zero() || emitter.mesh.is_some()),
+            MaterialFlags::ALIGNMENT,
+        )
         | when(sprite.tilt, MaterialFlags::TILT)
         | when(is_shaped, MaterialFlags::SHAPING)
         | when(sprite.ground.is_some(), MaterialFlags::GROUND)
@@ -242,9 +310,8 @@ fn of_trail(head: &Emitter) -> MaterialFlags {
 
 /// Leaves to a band's pixels the curves that can't be interpolated between its points.
 fn of_band(emitter: &Emitter, is_trail: bool) -> MaterialFlags {
-    let Emitter { size, color, material, custom, .. } = emitter;
-    // A primitive has room for the curves' times or for custom parameters.
-    if emitter.ribbon.is_none() || custom.iter().any(|custom| !custom.parameters.is_empty()) {
+    let Emitter { size, color, material, .. } = emitter;
+    if emitter.ribbon.as_ref().is_none_or(|ribbon| ribbon.tube.is_some()) {
         return NONE;
     }
     let along = |degree| if is_trail { degree } else { 0 };
@@ -300,6 +367,6 @@ pub(super) fn is_numbered(emitter: &Emitter) -> bool {
 
 /// The usage of all the values that are read when the emitter is drawn.
 pub(super) fn usage(emitter: &Emitter) -> Usage {
-    let Emitter { material, sprite, light, trail, .. } = emitter;
-    material.usage() + sprite.usage() + light.usage() + trail.usage()
+    let Emitter { material, sprite, scale, light, trail, .. } = emitter;
+    scale.usage() + material.usage() + sprite.usage() + light.usage() + trail.usage()
 }

@@ -7,9 +7,8 @@ use bytemuck::Pod;
 use glam::{UVec4, Vec4};
 
 use super::CustomCode;
-use super::assets::sheets_in;
 use super::spline::Channels;
-use super::{Asset, Atlas, EmitterProgram, Spline, lower, name_key};
+use super::{Asset, Atlas, EmitterProgram, Sheets, Spline, lower, name_key};
 use crate::effect::{self, Draw, Resolved, Value};
 use crate::shared::*;
 
@@ -22,8 +21,7 @@ pub(crate) struct Tables {
     pub overruns: Vec<(usize, Arc<AtomicU32>)>,
     /// There is one for each `Format`.
     pub atlases: [Arc<Atlas>; 3],
-    /// For each emitter, its texture and its normal map.
-    pub sheets: Vec<[Option<Arc<Asset>>; 2]>,
+    pub sheets: Vec<Sheets>,
     pub param_table: Vec<UVec4>,
     /// This is shared with the previous tables while the assets are the same, so edits copy none of
     /// it.
@@ -49,7 +47,7 @@ impl TablesBuilder {
     pub fn add(&mut self, program: &EmitterProgram) -> u32 {
         let emitter = lower::params(program, self);
         self.tables.emitter_params.push(emitter);
-        self.tables.sheets.push(sheets_in(&program.assets));
+        self.tables.sheets.push(program.sheets.clone());
 
         let overrun = program.custom.as_ref().and_then(|code| code.overrun.clone());
         self.tables.overruns.extend(overrun.map(|line| (self.tables.custom.len(), line)));
@@ -142,7 +140,12 @@ impl TablesBuilder {
     pub(super) fn sheet_params(&self, asset: &Arc<Asset>) -> SheetParams {
         let places =
             self.tables.atlases[asset.sheet.format as usize].places_of(asset).unwrap_or_default();
-        let mut params = SheetParams { tile: asset.sheet.tile, ..SheetParams::default() };
+        let mut params = SheetParams {
+            tile: asset.sheet.tile,
+            border: asset.sheet.wraps.into(),
+            format: asset.sheet.format as u32,
+            ..SheetParams::default()
+        };
         for (index, (level, place)) in asset.sheet.levels.iter().zip(places).enumerate() {
             params.contrasts[index] = level.contrast;
             params.levels[index] =

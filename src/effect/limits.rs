@@ -29,6 +29,9 @@ pub(super) const MAX_ATTRIBUTE_NUMBERS: usize =
 pub(crate) const MAX_RESULT: f64 = 1e12;
 
 pub(super) const MAX_PATH_POINTS: usize = 64;
+pub(super) const MAX_LAYERS: usize = crate::shared::MAX_LAYERS as usize;
+pub(super) const MAX_LAYER_TEXTURES: usize =
+    (crate::shared::MAX_SHEETS - crate::shared::FIRST_LAYER_SHEET) as usize;
 pub(super) const MAX_BURSTS: usize = 64;
 pub(crate) const MAX_EMITTERS: usize = 256;
 pub(crate) const MAX_KEYS: usize = 256;
@@ -90,6 +93,7 @@ pub(super) const FRAME_RATE: Rule = Rule::new(0.0, 1e3, "per second");
 pub(super) const REPEATS: Rule = Rule::new(-1e3, 1e3, "");
 pub(super) const TRAIL_SECONDS: Rule = Rule::new(1e-2, 1e3, "s");
 pub(super) const SEGMENTS: Rule = Rule::new(1.0, 256.0, "");
+pub(super) const SIDES: Rule = Rule::new(3.0, 64.0, "");
 pub(super) const BENDS: Rule = Rule::new(0.0, 1e3, "");
 pub(super) const BRANCHES: Rule = Rule::new(0.0, 32.0, "");
 pub(super) const FILL_COST: Rule = Rule::new(0.0, 1e3, "");

@@ -24,7 +24,7 @@ macro_rules! preset {
 const PRESETS: &[Preset] = &[
     preset!("fire", "flame.png", "glow.png", "puffs.png"),
     preset!("smoke", "puffs.png", "puffs-normals.png"),
-    preset!("explosion", "fireball.png", "glow.png", "rock.obj", "puffs.png", "puffs-normals.png"),
+    preset!("explosion", "blast.png", "glow.png", "rock.obj", "puffs.png", "puffs-normals.png"),
     preset!("sparks", "glint.png"),
     preset!("fireworks", "glow.png"),
     preset!("confetti", "paper-shapes.png"),
@@ -32,14 +32,39 @@ const PRESETS: &[Preset] = &[
     preset!("snow", "snowflakes.png"),
     preset!("leaves", "leaf-shapes.png"),
     preset!("magic", "glint.png", "runes.png", "wisps.png"),
-    preset!("portal", "wisps.png"),
+    preset!("portal", "noise.png", "wisps.png"),
     preset!("galaxy", "glow.png", "puffs.png"),
     preset!("vortex", "whirlwind.fga"),
+    preset!("muzzle", "bursts.png", "noise.png", "puffs.png", "streak.png", "streaks.png"),
+    preset!(
+        "impact",
+        "bursts.png",
+        "rock.obj",
+        "six-way-a.png",
+        "six-way-b.png",
+        "streak.png",
+        "streaks.png"
+    ),
+    preset!("slash", "streak.png", "streaks.png"),
+    preset!(
+        "fireball",
+        "cells.png",
+        "flow.png",
+        "noise.png",
+        "puffs.png",
+        "streak.png",
+        "streaks.png"
+    ),
+    preset!("lightning", "bursts.png", "glow.png", "streak.png"),
+    preset!("shield", "cells.png", "glint.png", "hexagons.png", "noise.png", "ring.png"),
+    preset!("waterfall", "cells.png", "flow.png", "puffs.png", "streak.png", "streaks.png"),
+    preset!("dissolve", "glow.png", "noise.png", "streaks.png"),
 ];
 
 /// Assets' former and present names. Saved effects and programs may use either.
 const RENAMED: &[(&str, &str)] = &[
     ("confetti.png", "paper-shapes.png"),
+    ("fireball.png", "blast.png"),
     ("leaves.png", "leaf-shapes.png"),
     ("smoke-normals.png", "puffs-normals.png"),
     ("smoke.png", "puffs.png"),

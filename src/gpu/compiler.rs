@@ -58,7 +58,7 @@ impl Compiler {
     ) -> Vec<(KernelKey, CompiledKernel)> {
         let codes = emitters.iter().flat_map(|emitter| &emitter.custom);
         let in_use: Vec<_> = codes.map(|code| code.fingerprint).chain([0]).collect();
-        self.pipelines.lock().retain(|id, _| in_use.contains(&id.key.custom()));
+        self.keep_pipelines_for(emitters, &in_use);
         self.kernels.lock().extract_if(|key, _| !in_use.contains(&key.variant.custom)).collect()
     }
 }

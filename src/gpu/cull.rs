@@ -45,10 +45,30 @@ const OF_PIXELS: MaterialFlags = MaterialFlags::READS_DEPTH
     .union(MaterialFlags::DEEP_TEXTURE)
     .union(MaterialFlags::DEEP_NORMALS)
     .union(MaterialFlags::WRAP_U)
-    .union(MaterialFlags::WRAP_V);
+    .union(MaterialFlags::WRAP_V)
+    .union(MaterialFlags::LAYERS)
+    .union(MaterialFlags::GRADIENT)
+    .union(MaterialFlags::SIX_WAY)
+    .union(MaterialFlags::MOTION_VECTORS)
+    .union(MaterialFlags::SOLID)
+    .union(MaterialFlags::DISPLACEMENT)
+    .union(MaterialFlags::CUSTOM_VERTEX)
+    .union(MaterialFlags::CUSTOM_SAMPLES);
 
 fn plain(entry: &'static str) -> KernelKey {
-    Root::View.kernel(entry, (OF_PIXELS | MaterialFlags::CUSTOM_FRAGMENT).into())
+    let of_meshes = MaterialFlags::MESH | MaterialFlags::TUBE;
+    Root::View.kernel(entry, (OF_PIXELS | MaterialFlags::CUSTOM_FRAGMENT | of_meshes).into())
+}
+
+fn build_faces() -> KernelKey {
+    let KernelKey { variant, .. } = plain("build_faces");
+    Root::View.kernel("build_faces", variant | MaterialFlags::CLIP)
+}
+
+fn evaluate_materials() -> KernelKey {
+    let emitters = for_emitters_with(MaterialFlags::empty());
+    Root::View
+        .kernel("evaluate_materials", emitters | MaterialFlags::TRAIL | PassFlags::SHARED_PAGES)
 }
 
 fn fill_budget() -> [KernelKey; 3] {
@@ -123,6 +143,8 @@ impl CullPass {
         }
         let mut wanted: Vec<_> = fill_budget().into();
         wanted.extend(adds.then(clear_splats));
+        wanted.extend(styles().any(|style| style.faces > 0).then(build_faces));
+        wanted.extend(styles().any(|style| style.value_words > 0).then(evaluate_materials));
         if styles().any(|style| style.has(MaterialFlags::LIGHTING))
             && styles().any(|style| style.role == ROLE_BILLBOARD)
         {
@@ -258,6 +280,12 @@ impl CullPass {
             run(histogram, each_bank, pages);
             run(cutoff, once, 1);
             run(fade, each_bank, pages);
+        }
+        if list.value_words > 0 {
+            run(evaluate_materials(), each_bank, pages);
+        }
+        if list.has_faces {
+            run(build_faces(), each_bank, pages);
         }
         if list.tie_bits > 0 {
             run(write_tie_keys(), once, pages);

@@ -49,6 +49,8 @@ enum Geometry {
     Mesh,
     /// An overlay of so many vertices.
     Overlay(u32),
+    /// One over the viewport that is drawn on either side of a split.
+    Floor,
 }
 
 impl DrawPass {
@@ -98,12 +100,13 @@ impl DrawPass {
             let is_last_of_layer =
                 list.groups.get(index as usize + 1).is_none_or(|next| next.draw_key.layer != layer);
             let overlay = match layer {
+                _ if group.draw_key.blend == BLEND_SUBTRACT => Some(PipelineKey::Floor),
                 Layer::Halved if is_last_of_layer => Some(PipelineKey::Upsample),
                 Layer::Main if prepared.splats => Some(PipelineKey::Resolve),
                 _ => None,
             };
             for key in key.into_iter().chain(overlay) {
-                let pipeline = pipeline_for(context, key, view, prepared.banks.len() > 1)?;
+                let pipeline = pipeline_for(context, (key, group), view, prepared.banks.len() > 1)?;
                 calls.push(self.call(
                     context,
                     store,
@@ -186,6 +189,7 @@ impl DrawPass {
             let arguments = u64::from(call.group) * size_of::<Draw>() as u64;
             match call.geometry {
                 Geometry::Overlay(vertices) => pass.draw(0..vertices, 0..1),
+                Geometry::Floor => pass.draw(0..3, 0..1),
                 Geometry::Mesh => pass.draw_indirect(&view.draws, arguments),
                 shape => {
                     let indices = &self.indices[usize::from(shape == Geometry::Octagons)];
@@ -201,10 +205,8 @@ impl DrawPass {
 fn key_of(group: &Group, view: &CheckedView) -> Option<PipelineKey> {
     let (draw_key, is_shadow) = (group.draw_key, view.camera.uniforms.casts_shadows != 0);
     match group.flags {
-        _ if draw_key.layer == Layer::Lights => None,
-        MaterialFlags::PLAIN_SPRITE => {
-            Some(PipelineKey::Sprites { blends_over: draw_key.blends_over })
-        }
+        _ if draw_key.layer >= Layer::Owners => None,
+        MaterialFlags::PLAIN_SPRITE => Some(PipelineKey::Sprites { blend: draw_key.blend }),
         flags => Some(PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false }),
     }
 }
@@ -213,22 +215,22 @@ fn key_of(group: &Group, view: &CheckedView) -> Option<PipelineKey> {
 /// to wait for a pipeline.
 fn pipeline_for(
     context: &Context,
-    wanted: PipelineKey,
+    (wanted, group): (PipelineKey, &Group),
     view: &CheckedView,
     has_several_banks: bool,
 ) -> Result<Pipeline, String> {
     let (compiler, (index, targets)) = (&context.compiler, &view.targets);
-    let (mut key, custom) =
-        compiler.leanest_pipeline(wanted, *index).expect("loading makes every pipeline");
-    if let PipelineKey::Primitives { has_banks, .. } = &mut key {
-        *has_banks = has_several_banks;
+    let codes =
+        if matches!(wanted, PipelineKey::Primitives { .. }) { &group.codes[..] } else { &[] };
+    let (mut key, codes) =
+        compiler.leanest_pipeline(wanted, codes, *index).expect("loading makes every pipeline");
+    if let PipelineKey::Primitives { has_banks, flags, .. } = &mut key
+        && has_several_banks
+    {
+        *has_banks = true;
+        flags.remove(MaterialFlags::DISPLACEMENT - group.flags);
     }
-    compiler.pipeline(
-        key,
-        (*index, targets),
-        view.camera.uniforms.is_reversed != 0,
-        custom.as_ref(),
-    )
+    compiler.pipeline(key, (*index, targets), view.camera.uniforms.is_reversed != 0, &codes)
 }
 
 fn geometry_of(group: &Group, key: Option<PipelineKey>, view: &CheckedView) -> Geometry {
@@ -238,6 +240,7 @@ fn geometry_of(group: &Group, key: Option<PipelineKey>, view: &CheckedView) -> G
     match key {
         Some(PipelineKey::Resolve) => Geometry::Overlay(6 * view.splat_tiles),
         Some(PipelineKey::Upsample) => Geometry::Overlay(3),
+        Some(PipelineKey::Floor) => Geometry::Floor,
         _ if group.draw_key.is_mesh => Geometry::Mesh,
         _ if has_few && group.flags.intersects(MaterialFlags::CUTOUT) => Geometry::Octagons,
         _ => Geometry::Quads,

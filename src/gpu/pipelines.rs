@@ -29,21 +29,38 @@ const MULTIPLY: BlendState = BlendState {
     },
 };
 
+fn blend_by(operation: BlendOperation) -> BlendState {
+    let color =
+        BlendComponent { src_factor: BlendFactor::One, dst_factor: BlendFactor::One, operation };
+    BlendState { color, ..MULTIPLY }
+}
+
 /// A pipeline, whatever its targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum PipelineKey {
-    Sprites { blends_over: bool },
-    Primitives { draw_key: DrawKey, flags: MaterialFlags, is_shadow: bool, has_banks: bool },
+    Sprites {
+        blend: u32,
+    },
+    Primitives {
+        draw_key: DrawKey,
+        flags: MaterialFlags,
+        is_shadow: bool,
+        has_banks: bool,
+    },
     Resolve,
     Upsample,
+    /// Raises to black what subtracting has left below it.
+    Floor,
+}
+
+/// A pipeline that is needed, with the custom code that it calls.
+type Wanted = (PipelineKey, Vec<CustomCode>);
+
+fn fingerprints(codes: &[CustomCode]) -> Vec<u64> {
+    codes.iter().map(|code| code.fingerprint).collect()
 }
 
 impl PipelineKey {
-    /// The fingerprint of its fragment function, or 0.
-    pub fn custom(self) -> u64 {
-        if let Self::Primitives { draw_key, .. } = self { draw_key.custom } else { 0 }
-    }
-
     /// How many material flags it has, if it differs from `wanted` only in having more.
     fn cost_of_serving(self, wanted: Self) -> Option<u32> {
         let Self::Primitives { flags, .. } = self else { return (self == wanted).then_some(0) };
@@ -55,9 +72,11 @@ impl PipelineKey {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct PipelineId {
-    pub key: PipelineKey,
+    key: PipelineKey,
+    /// The fingerprints of its custom code, in order.
+    codes: Vec<u64>,
     /// The index of its targets.
     targets: usize,
     is_reversed: bool,
@@ -67,7 +86,7 @@ pub(super) struct PipelineId {
 pub(super) struct Pipeline {
     pub raw: wgpu::RenderPipeline,
     pub layout: Arc<Layout>,
-    custom: Option<CustomCode>,
+    codes: Vec<CustomCode>,
 }
 
 impl Compiler {
@@ -86,7 +105,7 @@ impl Compiler {
         // Making this is what tries the targets in a scene that has no effects yet.
         let tried = targets
             .color
-            .map(|_| self.pipeline(PipelineKey::Resolve, (index, targets), false, None));
+            .map(|_| self.pipeline(PipelineKey::Resolve, (index, targets), false, &[]));
         tried
             .transpose()
             .and_then(|_| self.make_pipelines((index, targets), effects, all))
@@ -104,16 +123,18 @@ impl Compiler {
         effects: &[&[Arc<EmitterProgram>]],
         all: &[Arc<EmitterProgram>],
     ) -> Result<(), String> {
-        let make = |(key, custom): (PipelineKey, Option<CustomCode>)| {
+        let make = |(key, codes): Wanted| {
             let is_shadow = matches!(key, PipelineKey::Primitives { is_shadow: true, .. });
             let is_needed = |&is_reversed: &bool| {
                 is_shadow == targets.1.color.is_none() && targets.1.reversed_z != Some(!is_reversed)
             };
             let mut directions = [false, true].into_iter().filter(is_needed);
-            directions.try_for_each(|it| self.pipeline(key, targets, it, custom.as_ref()).map(drop))
+            directions.try_for_each(|it| self.pipeline(key, targets, it, &codes).map(drop))
         };
         effects.iter().flat_map(|effect| keys_for(effect)).try_for_each(make)?;
-        let is_missing = |(key, _): &(_, _)| self.leanest_pipeline(*key, targets.0).is_none();
+        let is_missing = |(key, codes): &Wanted| {
+            self.leanest_pipeline(*key, &fingerprints(codes), targets.0).is_none()
+        };
         keys_for(all).into_iter().filter(is_missing).try_for_each(make)
     }
 
@@ -121,13 +142,39 @@ impl Compiler {
     pub(super) fn leanest_pipeline(
         &self,
         wanted: PipelineKey,
+        codes: &[u64],
         targets: usize,
-    ) -> Option<(PipelineKey, Option<CustomCode>)> {
+    ) -> Option<Wanted> {
         let pipelines = self.pipelines.lock();
-        let own = pipelines.iter().filter(|(id, _)| id.targets == targets);
-        let able = own.filter_map(|(id, it)| Some((id.key.cost_of_serving(wanted)?, id.key, it)));
-        let leanest = able.min_by_key(|&(cost, key, _)| (cost, key));
-        leanest.map(|(_, key, pipeline)| (key, pipeline.custom.clone()))
+        let own = pipelines.iter().filter(|(id, _)| {
+            id.targets == targets && codes.iter().all(|code| id.codes.contains(code))
+        });
+        let able = own.filter_map(|(id, it)| {
+            Some(((id.codes.len(), id.key.cost_of_serving(wanted)?), id, it))
+        });
+        let leanest = able.min_by_key(|&(cost, id, _)| (cost, id.key, &id.codes));
+        leanest.map(|(_, id, pipeline)| (id.key, pipeline.codes.clone()))
+    }
+
+    /// Lets go of the pipelines with code that isn't `in_use`, unless nothing leaner draws these emitters.
+    pub(super) fn keep_pipelines_for(&self, emitters: &[Arc<EmitterProgram>], in_use: &[u64]) {
+        let is_fresh = |id: &PipelineId| id.codes.iter().all(|code| in_use.contains(code));
+        if self.pipelines.lock().keys().all(is_fresh) {
+            return;
+        }
+        let (wanted, count) = (keys_for(emitters), self.targets.lock().len());
+        let serving = |((key, codes), targets): (&Wanted, usize)| {
+            let (key, codes) = self.leanest_pipeline(*key, &fingerprints(codes), targets)?;
+            Some((key, fingerprints(&codes), targets))
+        };
+        let needed: Vec<_> = wanted
+            .iter()
+            .flat_map(|it| (0..count).map(move |targets| (it, targets)))
+            .filter_map(serving)
+            .collect();
+        self.pipelines.lock().retain(|id, _| {
+            is_fresh(id) || needed.contains(&(id.key, id.codes.clone(), id.targets))
+        });
     }
 
     /// Makes the pipeline unless it is there already.
@@ -136,14 +183,19 @@ impl Compiler {
         key: PipelineKey,
         (index, targets): (usize, &Targets),
         is_reversed: bool,
-        custom: Option<&CustomCode>,
+        codes: &[CustomCode],
     ) -> Result<Pipeline, String> {
         let tests_depth = targets.depth.is_some()
             && match key {
                 PipelineKey::Primitives { draw_key, .. } => draw_key.layer != Layer::Halved,
                 _ => matches!(key, PipelineKey::Sprites { .. }),
             };
-        let id = PipelineId { key, targets: index, is_reversed: is_reversed && tests_depth };
+        let id = PipelineId {
+            key,
+            codes: fingerprints(codes),
+            targets: index,
+            is_reversed: is_reversed && tests_depth,
+        };
         if let Some(known) = self.pipelines.lock().get(&id) {
             return Ok(known.clone());
         }
@@ -152,7 +204,7 @@ impl Compiler {
             true => CompareFunction::LessEqual,
             false => CompareFunction::Always,
         };
-        let made = catch_errors(&self.device, || self.make(key, targets.clone(), compare, custom))?;
+        let made = catch_errors(&self.device, || self.make(key, targets.clone(), compare, codes))?;
         self.made.fetch_add(1, Relaxed);
         self.pipelines.lock().insert(id, made.clone());
         Ok(made)
@@ -163,15 +215,16 @@ impl Compiler {
         key: PipelineKey,
         mut targets: Targets,
         compare: CompareFunction,
-        custom: Option<&CustomCode>,
+        codes: &[CustomCode],
     ) -> Pipeline {
-        let (mut variant, mut blends_over, mut writes_depth) = (Variant::default(), true, false);
+        let (mut variant, mut blend, mut writes_depth) = (Variant::default(), BLEND_ALPHA, false);
         variant.pass.set(PassFlags::MULTISAMPLING, targets.samples > 1);
         let entries = match key {
             PipelineKey::Resolve => ["cover_tiles", "resolve"],
             PipelineKey::Upsample => ["cover_viewport", "upsample"],
-            PipelineKey::Sprites { blends_over: over } => {
-                blends_over = over;
+            PipelineKey::Floor => ["cover_viewport", "black_pixel"],
+            PipelineKey::Sprites { blend: own } => {
+                blend = own;
                 ["plain_corner", "plain_pixel"]
             }
             PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks } => {
@@ -180,9 +233,9 @@ impl Compiler {
                     targets = Targets::new(HALVED_FORMAT);
                     variant.pass |= PassFlags::HALF_RESOLUTION;
                 }
-                (blends_over, variant.material) = (draw_key.blends_over, flags);
+                (blend, variant.material) = (draw_key.blend, flags);
                 writes_depth = is_shadow || draw_key.layer == Layer::Solids;
-                variant.pass.set(PassFlags::MULTIPLY, !blends_over);
+                variant.pass.set(PassFlags::DARKENING, blend != BLEND_ALPHA);
                 let corner = if draw_key.is_mesh { "mesh_corner" } else { "primitive_corner" };
                 match draw_key.layer {
                     _ if is_shadow => [corner, "shadow_pixel"],
@@ -191,8 +244,14 @@ impl Compiler {
                 }
             }
         };
-        let (ref module, layout) = self.shader(Root::Draw, &entries, variant, custom);
-        let blend = if blends_over { BlendState::PREMULTIPLIED_ALPHA_BLENDING } else { MULTIPLY };
+        let (ref module, layout) =
+            self.shader(Root::Draw, &entries, variant, CustomCode::joined(codes).as_ref());
+        let blend = match blend {
+            _ if key == PipelineKey::Floor => blend_by(BlendOperation::Max),
+            BLEND_MULTIPLY => MULTIPLY,
+            BLEND_SUBTRACT => blend_by(BlendOperation::ReverseSubtract),
+            _ => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
+        };
         let colors = targets.color_states(blend);
         let multisample = wgpu::MultisampleState { count: targets.samples, ..Default::default() };
         let raw = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -222,27 +281,42 @@ impl Compiler {
             multiview_mask: None,
             cache: self.cache.as_ref(),
         });
-        Pipeline { raw, layout, custom: custom.cloned() }
+        Pipeline { raw, layout, codes: codes.into() }
     }
 }
 
-/// The pipelines that draw these emitters together.
-fn keys_for(emitters: &[Arc<EmitterProgram>]) -> Vec<(PipelineKey, Option<CustomCode>)> {
-    let (mut draws, mut keys) = (BTreeMap::new(), Vec::new());
+/// The pipelines that draw these emitters together. An opaque mesh has faces only while a tint or a fill
+/// budget fades it, so there is one set without those, in which sprites don't pay for them.
+fn keys_for(emitters: &[Arc<EmitterProgram>]) -> Vec<Wanted> {
+    let (mut draws, mut keys) = (BTreeMap::<_, (MaterialFlags, BTreeMap<_, _>)>::new(), Vec::new());
     for emitter in emitters.iter().filter(|emitter| emitter.style.role != ROLE_NONE) {
-        let style = &emitter.style;
-        let plain = PipelineKey::Sprites { blends_over: style.draw_key.blends_over };
-        keys.extend((style.role == ROLE_SPRITE).then_some((plain, None)));
-        keys.extend(style.is_halved.then_some((PipelineKey::Upsample, None)));
-        let seen = [Some(style.draw_key), style.halved_key()].map(|key| key.zip(Some(false)));
-        for key in seen.into_iter().chain([style.shadow_key().zip(Some(true))]).flatten() {
-            draws.entry(key).or_insert((MaterialFlags::empty(), emitter)).0 |= style.draw_flags();
+        let (style, blend) = (&emitter.style, emitter.style.draw_key.blend);
+        keys.extend((style.role == ROLE_SPRITE).then_some(PipelineKey::Sprites { blend }));
+        keys.extend(style.is_halved.then_some(PipelineKey::Upsample));
+        keys.extend((blend == BLEND_SUBTRACT).then_some(PipelineKey::Floor));
+        let code = emitter.custom.as_ref().filter(|_| style.custom != 0);
+        for is_faded in [false, true] {
+            let is_blended = is_faded || style.faces == 0 || style.needs_faces();
+            let seen =
+                [is_blended.then_some(style.draw_key), style.halved_key(), style.solid_key()];
+            for (key, is_shadow) in seen
+                .map(|key| key.zip(Some(false)))
+                .into_iter()
+                .chain([style.shadow_key().zip(Some(true))])
+                .flatten()
+            {
+                let (flags, codes) = draws.entry((key, is_shadow, is_faded)).or_default();
+                *flags |= style.draw_flags();
+                codes.extend(code.map(|code| (code.fingerprint, code.clone())));
+            }
         }
     }
     draws.retain(|_, (flags, _)| *flags != MaterialFlags::PLAIN_SPRITE);
-    keys.extend(draws.into_iter().map(|((draw_key, is_shadow), (flags, emitter))| {
-        let custom = emitter.custom.clone().filter(|_| draw_key.custom != 0);
-        (PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false }, custom)
-    }));
-    keys
+    let of_primitives = draws.into_iter().map(|((draw_key, is_shadow, _), (flags, codes))| {
+        (
+            PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks: false },
+            codes.into_values().collect(),
+        )
+    });
+    keys.into_iter().map(|key| (key, Vec::new())).chain(of_primitives).collect()
 }

@@ -197,7 +197,7 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
     };
     let (of_main, of_all) = (costs(&[main], 1), costs(&[main, others], 1));
     // Half resolution takes two.
-    assert_eq!((of_main.1, of_all.1), (1, 7));
+    assert_eq!((of_main.1, of_all.1), (1, 6));
     assert_eq!(costs(&[main, others], 50), (costs(&[main, others], 10).0, of_all.1));
     assert_eq!(costs(&[small], 5000), costs(&[small], 1500));
     assert_eq!(pipelines(&gpu), loaded);
@@ -391,5 +391,8 @@ fn an_effect_is_drawn_without_the_features_of_those_that_are_only_loaded() {
     frame(&mut gpu, 0.1, &view());
     let Group { draw_key, flags, .. } = gpu.scene.backend.lists[0].groups[0];
     let wanted = PipelineKey::Primitives { draw_key, flags, is_shadow: false, has_banks: false };
-    assert_eq!(gpu.scene.backend.context.compiler.leanest_pipeline(wanted, 0).unwrap().0, wanted);
+    assert_eq!(
+        gpu.scene.backend.context.compiler.leanest_pipeline(wanted, &[], 0).unwrap().0,
+        wanted
+    );
 }

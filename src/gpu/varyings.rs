@@ -113,6 +113,6 @@ mod tests {
             fitted.matches("@location").count() - source.matches("@location").count()
         };
         let puff = MaterialFlags::BILLBOARD | MaterialFlags::TEXTURE | MaterialFlags::GREY_TEXTURE;
-        assert_eq!([puff, MaterialFlags::all()].map(locations), [6, 15]);
+        assert_eq!([puff, MaterialFlags::all()].map(locations), [6, 14]);
     }
 }

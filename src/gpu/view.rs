@@ -90,6 +90,7 @@ impl CheckedView {
                 .iter()
                 .all(|side| side.div_ceil(2) <= device.limits().max_texture_dimension_2d);
         camera.max_primitives = MAX_BANKS * bank_size(largest);
+        camera.max_value_words = (largest / 16).min(u32::MAX.into()) as u32;
         camera.max_pages = (largest / size_of::<SpritePage>() as u64) as u32;
 
         let pixels = u64::from(view.size[0]) * u64::from(view.size[1]);
@@ -233,6 +234,7 @@ pub(crate) struct PreparedView {
     pub(super) data: Buffer,
     pub(super) jobs: Buffer,
     pub sprites: Buffer,
+    values: Buffer,
     /// There is always one.
     pub banks: Vec<Bank>,
     pub order: Buffer,
@@ -258,6 +260,7 @@ impl PreparedView {
             data: Buffer::storage(context, "motes view data"),
             jobs: Buffer::storage(context, "motes draw jobs"),
             sprites: Buffer::storage(context, "motes sprites"),
+            values: Buffer::storage(context, "motes material values"),
             banks: vec![Bank::new(context)],
             order: Buffer::storage(context, "motes order"),
             tally: Buffer::storage(context, "motes tally"),
@@ -280,6 +283,7 @@ impl PreparedView {
         let own = buffers([
             ("environment", &self.environment),
             ("sprite_pages", &self.sprites),
+            ("material_values", &self.values),
             ("second_bank", bank(1)),
             ("third_bank", bank(2)),
             ("order", &self.order),
@@ -310,6 +314,7 @@ impl PreparedView {
 
         let pages = list.entries.len() as u64;
         self.sprites.reserve(context, pages * size_of::<SpritePage>() as u64);
+        self.values.reserve(context, 16 * u64::from(list.value_words));
         let size = bank_size(context.largest_binding);
         self.banks
             .resize_with(list.primitives.div_ceil(size).max(1) as usize, || Bank::new(context));

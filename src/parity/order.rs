@@ -43,13 +43,14 @@ impl Drawn {
             sprite_pages: gpu.read(&view.sprites, (view.slots / PAGE_SIZE) as usize)?,
             primitives,
             keys: vec![KEY_NOT_DRAWN; view.slots as usize],
+            values: Vec::new(),
         };
         // Keys are made from the GPU's own sprites, so that a last bit of depth can't upset the
         // order.
         for index in order.iter().filter(|&&i| i < view.slots).map(|&i| i as usize) {
             let head = culled.head(index);
             culled.keys[index] = match head.role {
-                ROLE_SPRITE => sort_key(uniforms, head.group, culled.sprite(index).z),
+                ROLE_SPRITE | ROLE_FACES => sort_key(uniforms, head.group, culled.sprite(index).z),
                 _ => culled.primitive(index).key,
             };
         }
@@ -100,8 +101,7 @@ impl Checker<'_> {
             }
             // A last bit can decide whether a segment's curves are left to its pixels, and so what its
             // numbers mean. Its picture is the same either way.
-            let is_interpolated =
-                |culled: &Culled| culled.primitive(index).parameters.y == INTERPOLATED;
+            let is_interpolated = |culled: &Culled| culled.primitive(index).times.y == INTERPOLATED;
             if self.tolerance.strays > 0.0
                 && head.role == ROLE_RIBBON
                 && is_interpolated(expected) != is_interpolated(actual)
@@ -110,6 +110,7 @@ impl Checker<'_> {
             }
             let [a, b] = [expected, actual].map(|culled| match head.role {
                 ROLE_SPRITE => self.sprite_fields(culled.sprite(index)),
+                ROLE_FACES => self.face_fields(culled.sprite(index)),
                 role => self.primitive_fields(culled.primitive(index), role),
             });
             let differs = |((_, a, bound), (_, b, _)): &(Field, Field)| {
@@ -129,6 +130,11 @@ impl Checker<'_> {
             ("radius", Vec4::X * sprite.radius, place),
             color("color", sprite.color()),
         ]
+    }
+
+    fn face_fields(&self, face: &Sprite) -> Vec<Field> {
+        let place = self.position_bound(face.centre(), 0.0) / AXIS_TOLERANCE.sqrt();
+        vec![("face's middle", face.centre().extend(0.0), place)]
     }
 
     fn primitive_fields(&self, primitive: &Primitive, role: u32) -> Vec<Field> {
@@ -155,7 +161,7 @@ impl Checker<'_> {
             ("fade", Vec4::new(fades.x, fades.y, glow.x, 0.0), Vec4::splat(AXIS_TOLERANCE)),
             color("emissive", Vec4::X * glow.y),
             ("place in the texture", tiles, Vec4::splat(AXIS_TOLERANCE)),
-            color("parameters", primitive.parameters),
+            color("times of curves", primitive.times),
             color(
                 "width",
                 if is_ribbon { primitive.density.extend(0.0).extend(0.0) } else { Vec4::ZERO },

@@ -15,11 +15,14 @@ pub mod common {
 }
 pub mod draw {
     pub mod corner;
+    mod custom;
     pub mod drawing;
     pub mod host;
+    mod layers;
     pub mod leeway;
     pub mod light_map;
     pub mod lighting;
+    mod mesh;
     pub mod outline;
     pub mod pixel;
     pub mod raster;
@@ -86,11 +89,14 @@ pub mod view {
     pub mod billboard;
     pub mod build;
     pub mod cull;
+    mod faces;
     pub mod facing;
     pub mod fill;
     pub mod flipbook;
     pub mod light_grid;
     pub mod mask;
+    mod material_values;
+    mod mesh_geometry;
     pub mod present;
     pub mod primitive;
     pub mod projection;

@@ -7,7 +7,7 @@ use super::camera::Depth;
 use super::reports::Owner;
 use super::shared_pages::SharedPages;
 use super::{EmitterInstance, Instance, PassData, Serials, World};
-use crate::compile::{DrawKey, Layer, SHOWN};
+use crate::compile::{DrawKey, Layer, SHOWN, to_seconds};
 use crate::effect::Kind;
 use crate::shared::*;
 
@@ -21,6 +21,10 @@ pub(crate) struct DrawList {
     /// The draws, in the order in which they are made.
     pub groups: Vec<Group>,
     pub primitives: u32,
+    /// The words of `material_values`.
+    pub value_words: u32,
+
+    pub has_faces: bool,
     /// The material flags that `build_primitives` and `build_ribbons` meet, if they have any work.
     pub flags_by_kernel: [Option<MaterialFlags>; 2],
     /// Slots that there was no room to draw.
@@ -39,13 +43,15 @@ pub(crate) struct DrawList {
 }
 
 /// One draw.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Group {
     pub draw_key: DrawKey,
     /// A draw of meshes has their emitter's row, and the corners of its largest piece.
     pub model: Option<(u32, u32)>,
     /// What its pipeline needs for all that it draws.
     pub flags: MaterialFlags,
+    /// The fingerprints of the custom code that it calls.
+    pub codes: Vec<u64>,
     pub slots: u32,
 }
 
@@ -86,7 +92,7 @@ impl DrawList {
 
     /// Which of the kernels that build primitives serves a role.
     pub fn kernel_for(role: u32) -> Option<usize> {
-        (role != ROLE_SPRITE && role != ROLE_NONE).then_some((role == ROLE_RIBBON).into())
+        (role != ROLE_SPRITE && role < ROLE_NONE).then_some((role == ROLE_RIBBON).into())
     }
 
     pub fn flags(&self) -> MaterialFlags {
@@ -111,6 +117,22 @@ impl DrawList {
         jobs.clear();
         sources.clear();
         *self = Self { entries, data, jobs, sources, ..Self::default() };
+    }
+
+    /// Adds a job for the faces of the last job's newest `owners` slots, which have `each` of them.
+    pub fn add_faces(&mut self, owners: u32, each: u32) {
+        let (parent, job) = (self.jobs.len() - 1, self.jobs.len() as u32);
+        self.jobs[parent].has_faces = 1;
+        let mut faces = self.jobs[parent];
+        // Kernels that go over all pages must find a real one here.
+        let entry = PageEntry { job, ..self.entries[faces.emitter.slots.first_entry as usize] };
+        (faces.parent, faces.first_parent) = (parent as u32, faces.emitter.slots.end - owners);
+        let (first_entry, end) = (self.entries.len() as u32, owners * each);
+        faces.emitter.slots = Slots { first_entry, begin: 0, end, ..faces.emitter.slots };
+        self.entries.extend(std::iter::repeat_n(entry, end.div_ceil(PAGE_SIZE) as usize));
+        self.jobs.push(faces);
+        self.sources.push(self.sources[parent]);
+        self.has_faces = true;
     }
 
     /// Adds a job that draws nothing yet, for these serial numbers of an instance's emitter.
@@ -138,6 +160,7 @@ impl DrawList {
             lag: emitter.born_with.units(instance.stepped_to - instance.clock) as u32,
             carry: carry.unwrap_or_default(),
             owner: owner as u32,
+            time: to_seconds(instance.clock) as f32,
             is_carried: carry.is_some().into(),
             role: ROLE_NONE,
             ..DrawJob::default()

@@ -63,6 +63,7 @@ pub(crate) struct Camera {
     /// What the back end has room for.
     pub max_primitives: u32,
     pub max_pages: u32,
+    pub max_value_words: u32,
 }
 
 impl Camera {
@@ -121,6 +122,7 @@ impl Camera {
             can_halve: view.split.is_none(),
             max_primitives: 1 << 27,
             max_pages: 1 << 24,
+            max_value_words: 1 << 28,
         })
     }
 }

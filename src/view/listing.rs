@@ -8,13 +8,19 @@ use crate::compile::{DrawKey, Layer};
 use crate::scene::{DrawList, EmitterInstance, Group, Instance, Serials, World};
 use crate::shared::*;
 
-const LIGHTS: DrawKey =
-    DrawKey { layer: Layer::Lights, is_mesh: false, custom: 0, blends_over: true };
+const LIGHTS: DrawKey = DrawKey::of(Layer::Lights);
+const OWNERS: DrawKey = DrawKey::of(Layer::Owners);
 
 impl World {
     /// Fills `list` with what a camera may see, and records the draw groups in its uniforms.
     pub fn list_for(&self, camera: &mut Camera, list: &mut DrawList) {
         self.fill(camera, list);
+        // A draw that displaces vertices has no binding left for the last bank of primitives.
+        let fewer = camera.max_primitives / MAX_BANKS * (MAX_BANKS - 1);
+        if list.primitives > fewer && list.flags().intersects(MaterialFlags::DISPLACEMENT) {
+            camera.max_primitives = fewer;
+            self.fill(camera, list);
+        }
         // The half-resolution picture is drawn before the meshes that would hide it.
         if list.has(Layer::Halved) && list.has(Layer::Solids) {
             camera.can_halve = false;
@@ -110,7 +116,7 @@ impl Lister<'_> {
     fn add_lights(&mut self) {
         self.pages_ahead = 0;
         if self.emitter.program.style.has(MaterialFlags::LIGHT) {
-            self.add_primitives(self.emitter.ring.stored(), ROLE_LIGHT, LIGHTS);
+            self.add_primitives(self.emitter.ring.stored(), ROLE_LIGHT, LIGHTS, None);
         }
     }
 
@@ -124,8 +130,41 @@ impl Lister<'_> {
         match style.role {
             ROLE_NONE => {}
             ROLE_SPRITE => self.add_sprites(stored, draw_key),
-            ROLE_RIBBON => self.add_ribbons(draw_key),
-            role => _ = self.add_primitives(stored, role, draw_key),
+            _ if style.faces > 0 && !draw_key.is_mesh => self.add_meshes(draw_key),
+            ROLE_RIBBON => self.add_ribbons(draw_key, None),
+            role => _ = self.add_primitives(stored, role, draw_key, None),
+        }
+    }
+
+    /// `key` is that of their faces, which an opaque mesh needs only while something fades it.
+    fn add_meshes(&mut self, key: DrawKey) {
+        let (style, stored) = (&self.emitter.program.style, self.emitter.ring.stored());
+        if style.role == ROLE_RIBBON {
+            return self.add_ribbons(OWNERS, Some(key));
+        }
+        let is_faded =
+            self.instance.controls.tint[3] < 1.0 || self.camera.uniforms.fill_budget >= 0.0;
+        let faces = (is_faded || style.needs_faces()).then_some(key);
+        if self
+            .add_primitives(stored, ROLE_MESH, style.solid_key().unwrap_or(OWNERS), faces)
+            .is_some()
+        {
+            self.add_faces(faces);
+        }
+    }
+
+    /// They are those of the last job.
+    fn add_faces(&mut self, key: Option<DrawKey>) {
+        let Some((key, owners)) = key.zip(self.list.jobs.last().map(|job| job.emitter.slots))
+        else {
+            return;
+        };
+        let (each, wanted) = (self.emitter.program.style.faces, owners.end - owners.begin);
+        let fitting = wanted.min(self.spare_pages() * PAGE_SIZE / each);
+        self.list.left_out += u64::from(wanted - fitting);
+        if fitting > 0 {
+            self.list.add_faces(fitting, each);
+            self.assign(fitting * each, ROLE_FACES, key);
         }
     }
 
@@ -149,14 +188,15 @@ impl Lister<'_> {
         self.camera.uniforms.is_in_view(centre.extend(radius).as_vec4())
     }
 
-    fn add_ribbons(&mut self, draw_key: DrawKey) {
+    fn add_ribbons(&mut self, draw_key: DrawKey, faces: Option<DrawKey>) {
         let (emitter, slots_per_parent) = (self.emitter, self.emitter.born_with.slots_per_parent());
         let is_tied = emitter.program.settings.ribbon.iter().any(|ribbon| ribbon.to_origin);
         let params = self.instance.push_ribbon_params(emitter, &mut self.list.data);
         if slots_per_parent == 0 {
             for (serials, is_open) in emitter.ribbons() {
-                if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
+                if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key, faces) {
                     (job.is_tied, job.ribbon) = ((is_tied && is_open).into(), params);
+                    self.add_faces(faces);
                 }
             }
             return;
@@ -173,10 +213,11 @@ impl Lister<'_> {
         let serials = self.fitting(emitter.ring.stored(), true);
         let (first_parent, first_in_group) =
             emitter.parent_link(&serials, parent.map(|(_, parent)| &parent.ring));
-        if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key) {
+        if let Some(job) = self.add_primitives(serials, ROLE_RIBBON, draw_key, faces) {
             (job.first_parent, job.first_in_group) = (first_parent, first_in_group);
             (job.parent, job.slots_per_parent) = (parent_job, slots_per_parent);
             (job.is_tied, job.ribbon) = (is_tied.into(), params);
+            self.add_faces(faces);
         }
     }
 
@@ -194,7 +235,11 @@ impl Lister<'_> {
         let (pages, page) =
             (self.spare_pages().min(spare_primitives / PAGE_SIZE), PAGE_SIZE.into());
         let first_page = serials.end.div_ceil(page).saturating_sub(pages.into());
-        let start = (first_page * page).clamp(serials.start, serials.end);
+        let each = self.emitter.program.style.value_words;
+        let with_values = (self.camera.max_value_words - self.list.value_words).checked_div(each);
+        let first_with_values =
+            with_values.map_or(0, |room| serials.end.saturating_sub(room.into()));
+        let start = (first_page * page).max(first_with_values).clamp(serials.start, serials.end);
         self.list.left_out += start - serials.start;
         start..serials.end
     }
@@ -204,15 +249,27 @@ impl Lister<'_> {
         self.pages_ahead = 0;
         let serials = self.fitting(wanted, false);
         if !serials.is_empty() {
-            self.add(serials, ROLE_SPRITE, key);
+            self.add(serials, ROLE_SPRITE, key, true);
         }
     }
 
-    fn add_primitives(&mut self, wanted: Serials, role: u32, key: DrawKey) -> Option<&mut DrawJob> {
+    /// Faces find their primitives through whole pages, so a job that is to have `faces` shares none.
+    fn add_primitives(
+        &mut self,
+        wanted: Serials,
+        role: u32,
+        key: DrawKey,
+        faces: Option<DrawKey>,
+    ) -> Option<&mut DrawJob> {
         let serials = Some(self.fitting(wanted, true)).filter(|serials| !serials.is_empty())?;
         let (first_primitive, first_entry) = (self.list.primitives, self.list.entries.len());
         let (motion, program) = (&self.instance.motion, &self.emitter.program);
-        self.add(serials, role, key);
+        let first_values = self.list.value_words;
+        if program.style.value_words > 0 && role != ROLE_LIGHT {
+            self.list.value_words +=
+                (serials.end - serials.start) as u32 * program.style.value_words;
+        }
+        self.add(serials, role, key, faces.is_none());
         self.list.primitives += (self.list.entries.len() - first_entry) as u32 * PAGE_SIZE;
 
         let page = self.list.entries[self.list.jobs.last()?.emitter.slots.first_entry as usize];
@@ -232,7 +289,7 @@ impl Lister<'_> {
         let home = motion
             .frame_of(program, |track| track.shown())
             .point(self.emitter.driven().position(self.instance.clock));
-        job.first_primitive = first_primitive;
+        (job.first_primitive, job.first_values) = (first_primitive, first_values);
         job.pose = motion.own().shown().place(motion.anchor);
         job.home = (home - motion.anchor).as_vec3();
         job.resolution = if key.layer == Layer::Halved { 0.5 } else { 1.0 };
@@ -240,7 +297,7 @@ impl Lister<'_> {
     }
 
     #[inline]
-    fn add(&mut self, serials: Serials, role: u32, draw_key: DrawKey) {
+    fn add(&mut self, serials: Serials, role: u32, draw_key: DrawKey, may_share: bool) {
         let (emitter, list) = (self.emitter, &mut *self.list);
         let slots = (serials.end - serials.start) as u32;
         match (role, emitter.program.style.material.blend) {
@@ -249,23 +306,45 @@ impl Lister<'_> {
             (ROLE_SPRITE, BLEND_ADDITIVE) => list.additive += slots,
             _ => {}
         }
-        let model = draw_key.is_mesh.then_some((emitter.row, emitter.program.corners));
-        let known = list.groups.iter().position(|it| (it.draw_key, it.model) == (draw_key, model));
-        let group = known.unwrap_or_else(|| {
-            list.groups.push(Group { draw_key, model, flags: MaterialFlags::empty(), slots: 0 });
-            list.groups.len() - 1
-        });
-        if role != ROLE_LIGHT {
-            list.groups[group].flags |= emitter.program.style.draw_flags();
-        }
-        list.groups[group].slots += slots;
-        let is_shared = emitter.program.shares_pages
+
+        let is_shared = may_share
+            && emitter.program.shares_pages
             && slots <= PAGE_SIZE / 2
             && emitter.born_with.slots_per_parent() == 0;
         list.add((self.owner, self.instance), self.index, serials, self.origin);
         if is_shared {
             list.share_last_job((emitter.row, role));
         }
+        self.assign(slots, role, draw_key);
+    }
+
+    /// Gives the last job its role and its draw.
+    #[inline]
+    fn assign(&mut self, slots: u32, role: u32, draw_key: DrawKey) {
+        let (emitter, list) = (self.emitter, &mut *self.list);
+        let (style, model) = (
+            &emitter.program.style,
+            draw_key.is_mesh.then_some((emitter.row, emitter.program.corners)),
+        );
+        let known = list.groups.iter().position(|it| (it.draw_key, it.model) == (draw_key, model));
+        let group = known.unwrap_or_else(|| {
+            list.groups.push(Group {
+                draw_key,
+                model,
+                flags: MaterialFlags::empty(),
+                codes: Vec::new(),
+                slots: 0,
+            });
+            list.groups.len() - 1
+        });
+        let own = &mut list.groups[group];
+        if draw_key.layer < Layer::Owners {
+            own.flags |= style.draw_flags();
+            own.codes.extend(
+                (style.custom != 0 && !own.codes.contains(&style.custom)).then_some(style.custom),
+            );
+        }
+        own.slots += slots;
         if let Some(job) = list.jobs.last_mut() {
             (job.role, job.group) = (role, group as u32);
         }

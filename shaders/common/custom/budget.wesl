@@ -29,6 +29,14 @@ fn has_driver_given_up() -> bool {
     return rest != 0u;
 }
 
+// Like `has_overrun` for a vertex function, which can't write to a buffer.
+fn was_cut_short() -> bool {
+    let is_cut_short = rounds_taken > MAX_LOOP_ROUNDS;
+    rounds_taken = 0u;
+    loop_line = 0u;
+    return is_cut_short;
+}
+
 // Follows each call. It says whether the code was cut short, so that its result must not be used, and
 // then tells the host.
 fn has_overrun(row: u32) -> bool {

@@ -10,8 +10,13 @@ fn user_initialize(particle: user_Particle) -> user_Particle {
     return particle;
 }
 
-fn user_fragment(pixel: user_Pixel) -> vec4f {
+// These two call the `fragment` and the `vertex` of whichever of a pipeline's codes has that number.
+fn user_motes_shade(code: u32, pixel: user_Pixel) -> vec4f {
     return pixel.color;
+}
+
+fn user_motes_displace(code: u32, pixel: user_Pixel) -> vec3f {
+    return vec3f(0.0);
 }
 
 // Stands for an emitter's expressions. `stage` is one of `STAGE_`.
@@ -22,8 +27,8 @@ fn user_motes_evaluate(stage: u32) {}
     return vec4f(1.0);
 }
 
-// Only a step has slots.
-@if(!step) fn motes_read(slot: u32) -> f32 {
+// Only a step has all the slots. A draw can read some.
+@if(!step && !draw) fn motes_read(slot: u32) -> f32 {
     return 0.0;
 }
 

@@ -3,7 +3,7 @@
 
 import package::common::random::motes_random;
 @if(!draw) import package::common::custom::hooks::motes_sample;
-@if(draw) import package::draw::texture::motes_sample;
+@if(draw) import package::draw::custom::motes_sample;
 
 struct user_Particle {
     position: vec3f,
@@ -30,6 +30,11 @@ struct user_Pixel {
     life: f32,
     parameters: vec4f,
     random: f32,
+    normal: vec3f,
+    to_camera: vec3f,
+    depth: f32,
+    scene_depth: f32,
+    layers: array<vec4f, 6>,
 }
 
 fn user_sample(pixel: user_Pixel, uv: vec2f) -> vec4f {

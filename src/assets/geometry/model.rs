@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use super::{GeometryError, Mesh};
 
 /// A row for each piece with its first corner's row and its number of corners, then four rows for
-/// each corner: position and U, normal and V, tangent and its handedness, and the triangle's plane.
+/// each corner: position and U, normal and V, tangent and its handedness, and colour.
 #[derive(Default)]
 pub(crate) struct CornerTable {
     pub rows: Vec<Vec4>,
@@ -21,8 +21,10 @@ pub(crate) struct ModelFacts {
     pub corners: u32,
     /// How far any corner is from its piece's origin.
     pub reach: f32,
-    /// The mean length that one repeat of the texture covers on the mesh.
-    pub texture_length: f32,
+    /// The mean lengths that one repeat of the texture covers on the mesh, along U and V.
+    pub texture_length: Vec2,
+    /// Whether any vertex has an alpha below 1.
+    pub is_translucent: bool,
     /// Whether any texture coordinate lies beyond the texture.
     pub repeats_texture: bool,
 }
@@ -50,7 +52,7 @@ impl Mesh {
         let pieces = if in_pieces { self.pieces() } else { std::slice::from_ref(&whole) };
         let mut table =
             CornerTable { rows: vec![Vec4::ZERO; pieces.len()], ..CornerTable::default() };
-        let mut areas = DVec2::ZERO;
+        let mut sums = DVec3::ZERO;
         for (index, piece) in pieces.iter().enumerate() {
             let origin = if in_pieces || is_centred {
                 self.bounds_centre(piece.clone())
@@ -60,13 +62,15 @@ impl Mesh {
             let corners = 3 * piece.len() as u32;
             table.rows[index] = Vec4::new(table.rows.len() as f32, corners as f32, 0.0, 0.0);
             table.facts.corners = table.facts.corners.max(corners);
-            areas += piece
+            sums += piece
                 .clone()
                 .map(|triangle| self.add_triangle(triangle, origin, &mut table))
-                .sum::<DVec2>();
+                .sum::<DVec3>();
         }
         table.facts.pieces = pieces.len() as u32;
-        table.facts.texture_length = (areas.x / areas.y.max(1e-12)).sqrt().min(1e9) as f32;
+        table.facts.texture_length = (sums.truncate() / sums.z.max(1e-12))
+            .as_vec2()
+            .clamp(Vec2::splat(1e-9), Vec2::splat(1e9));
         Ok(table)
     }
 
@@ -78,8 +82,8 @@ impl Mesh {
         min.midpoint(max)
     }
 
-    /// Returns twice the triangle's area on the mesh, and twice its area in the texture.
-    fn add_triangle(&self, triangle: usize, origin: DVec3, table: &mut CornerTable) -> DVec2 {
+    /// Returns the lengths of the texture's U and V on the triangle times its area in the texture, and that area.
+    fn add_triangle(&self, triangle: usize, origin: DVec3, table: &mut CornerTable) -> DVec3 {
         let vertices = self.triangles()[triangle].map(|vertex| vertex as usize);
         let points @ [a, b, c] = vertices.map(|vertex| self.position(vertex as u32) - origin);
         let uvs = vertices.map(|vertex| self.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex].into()));
@@ -87,6 +91,7 @@ impl Mesh {
         let (area, texture_area) = ((b - a).cross(c - a), first.perp_dot(second));
         let face = area.normalize_or_zero();
         let right = ((b - a) * second.y - (c - a) * first.y) * texture_area.signum();
+        let lengths = DVec2::new(right.length(), ((c - a) * first.x - (b - a) * second.x).length());
         let right = right.normalize_or(DVec3::X).as_vec3();
 
         for ((vertex, point), uv) in vertices.into_iter().zip(points).zip(uvs) {
@@ -94,14 +99,16 @@ impl Mesh {
                 self.normals().and_then(|normals| Vec3::from(normals[vertex]).try_normalize());
             table.facts.reach = table.facts.reach.max(point.length() as f32);
             table.facts.repeats_texture |= (uv - 0.5).abs().max_element() > 0.501;
+            let color = self.colors().map_or(Vec4::ONE, |colors| colors[vertex].into());
+            table.facts.is_translucent |= color.w < 1.0;
             table.rows.extend([
                 point.as_vec3().extend(uv.x),
                 given.unwrap_or(face.as_vec3()).extend(uv.y),
                 // V runs down the picture, and a normal map's green up.
                 right.extend(-texture_area.signum() as f32),
-                face.extend(-face.dot(a)).as_vec4(),
+                color.clamp(Vec4::ZERO, Vec3::splat(1e4).extend(1.0)),
             ]);
         }
-        DVec2::new(area.length(), texture_area.abs())
+        lengths.extend(texture_area.abs())
     }
 }

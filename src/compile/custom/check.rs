@@ -5,7 +5,7 @@ use naga::{Module, Span};
 
 use super::bounds::{check_cost, check_size};
 use super::constants::find_constant_error;
-use super::tokens::{declared, tokens};
+use super::tokens::tokens;
 use super::{ENGINE_STUBS, HOOKS, PREFIX, prelude};
 use crate::effect::{Assets, Custom, EffectError, Problem};
 
@@ -43,20 +43,24 @@ impl Written {
     /// `linked` is the code with the engine's prefix on the names that `names` declares.
     pub fn check(&self, linked: &str, names: &str) -> Result<(), EffectError> {
         check(linked, names).map_err(|cause| self.fault(cause))?;
-        for hook in HOOKS.iter().filter(|hook| declared(linked).contains(hook.name)) {
+        for hook in HOOKS.iter().filter(|hook| hook.is_in(linked, "")) {
             let wrong = |_| self.fault(format!("`{}` must be `{}`", hook.name, hook.signature));
             check(linked, &format!("{names}fn motes_call() {}", hook.call)).map_err(wrong)?;
         }
         Ok(())
     }
 
+    pub fn has_hook(&self, name: &str) -> bool {
+        HOOKS.iter().any(|hook| hook.name == name && hook.is_in(&self.code, ""))
+    }
+
     /// Without expressions to call it, code needs a hook.
     pub fn check_is_used(&self) -> Result<(), EffectError> {
-        if HOOKS.iter().any(|hook| declared(&self.code).contains(hook.name)) {
+        if HOOKS.iter().any(|hook| hook.is_in(&self.code, "")) {
             return Ok(());
         }
-        let [force, initialize, fragment] = HOOKS.map(|hook| hook.signature);
-        Err(self.fault(format!("define `{force}`, `{initialize}` or `{fragment}`")))
+        let [force, initialize, fragment, vertex] = HOOKS.map(|hook| hook.signature);
+        Err(self.fault(format!("define `{force}`, `{initialize}`, `{fragment}` or `{vertex}`")))
     }
 }
 

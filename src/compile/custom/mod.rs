@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::bounds::{check_cost, has_loops, with_budget};
 use self::check::parse;
-use self::tokens::{declared, with_prefix};
+use self::tokens::{declared, tokens, with_prefix};
 use super::expressions::Interface;
 use crate::effect::Twin;
 use crate::shared::*;
@@ -41,7 +41,17 @@ struct Hook {
     call: &'static str,
 }
 
-const HOOKS: [Hook; 3] = [
+impl Hook {
+    /// `vertex` is a likely name for a helper, so it is a hook only if it takes a `Pixel`.
+    fn is_in(&self, code: &str, prefix: &str) -> bool {
+        let (name, all) = (&format!("{prefix}{}", self.name)[..], Vec::from_iter(tokens(code)));
+        let takes_pixel =
+            |head: &[&str]| head[..2] == ["fn", name] && head[5] == format!("{prefix}Pixel");
+        declared(code).contains(name) && (self.name != "vertex" || all.windows(6).any(takes_pixel))
+    }
+}
+
+const HOOKS: [Hook; 4] = [
     Hook {
         name: "force",
         signature: "fn force(p: Particle) -> vec3f",
@@ -56,6 +66,11 @@ const HOOKS: [Hook; 3] = [
         name: "fragment",
         signature: "fn fragment(p: Pixel) -> vec4f",
         call: "{ let result: vec4f = fragment(Pixel()); }",
+    },
+    Hook {
+        name: "vertex",
+        signature: "fn vertex(p: Pixel) -> vec3f",
+        call: "{ let result: vec3f = vertex(Pixel()); }",
     },
 ];
 
@@ -72,6 +87,9 @@ pub(crate) struct CustomCode {
     pub has_force: bool,
     pub initializes: bool,
     pub has_fragment: bool,
+    pub has_vertex: bool,
+    /// How many words of its inputs those two can read.
+    pub input_words: u32,
     pub twin: Twin,
     pub interface: Arc<Interface>,
     /// If it has loops, the line of one in which it has run out of rounds, or 0 until then.
@@ -97,9 +115,7 @@ impl Source {
     }
 
     fn hooks(&self) -> impl Iterator<Item = &'static Hook> {
-        let own = declared(&self.text);
-        let all = HOOKS.iter().chain([&EVALUATE]);
-        all.filter(move |hook| own.contains(&format!("{PREFIX}{}", hook.name)[..]))
+        HOOKS.iter().chain([&EVALUATE]).filter(|hook| hook.is_in(&self.text, PREFIX))
     }
 
     fn program(&self) -> &Program {
@@ -123,8 +139,8 @@ impl CustomCode {
     ) -> Result<Self, String> {
         let (own, mut hasher) = (Source::new(code)?, std::hash::DefaultHasher::new());
         own.text.hash(&mut hasher);
-        let [has_force, initializes, has_fragment] =
-            HOOKS.map(|hook| declared(code).contains(hook.name));
+        let [has_force, initializes, has_fragment, has_vertex] =
+            HOOKS.map(|hook| hook.is_in(code, ""));
         Ok(Self {
             own: own.into(),
             of_host: of_host.map(Source::new).transpose()?.map(Arc::new),
@@ -132,6 +148,12 @@ impl CustomCode {
             has_force,
             initializes,
             has_fragment,
+            has_vertex,
+            input_words: if interface.is_read_by_draws {
+                interface.shown_count as u32 / 4
+            } else {
+                0
+            },
             twin,
             interface: interface.into(),
             overrun: has_loops(code).then(Arc::default),
@@ -193,10 +215,46 @@ impl CustomCode {
 
     /// Adds the code to a linked shader, where each of its hooks replaces an empty default.
     pub fn splice_into(&self, shader: &str) -> String {
-        let defined = self.own.hooks().map(|hook| format!("{PREFIX}{}", hook.name));
+        let own = declared(&self.own.text);
+        let hooks = ["force", "initialize", EVALUATE.name, "motes_shade", "motes_displace"]
+            .map(|name| format!("{PREFIX}{name}"));
         let disable =
             |text: String, name| text.replace(&format!("fn {name}("), &format!("fn idle_{name}("));
-        defined.fold(shader.to_owned(), disable) + &self.own.text
+        hooks.into_iter().filter(|name| own.contains(&name[..])).fold(shader.to_owned(), disable)
+            + &self.own.text
+    }
+
+    /// One code for a draw, which calls the `fragment` and the `vertex` of any of these by its number.
+    pub fn joined(all: &[Self]) -> Option<Self> {
+        let (mut text, mut shade, mut displace) = (String::new(), String::new(), String::new());
+        for (index, code) in all.iter().enumerate() {
+            let (own, prefix) = (declared(&code.own.text), format!("{PREFIX}motes_{index}_"));
+            text += &(with_prefix(&code.own.text, &prefix, |token, _| own.contains(token)) + "\n");
+            let call = |hook| {
+                format!(
+                    "if code == {}u {{ return {prefix}{PREFIX}{hook}(pixel); }}\n",
+                    code.fingerprint as u32
+                )
+            };
+            shade.extend(code.has_fragment.then(|| call("fragment")));
+            displace.extend(code.has_vertex.then(|| call("vertex")));
+        }
+        text += &format!(
+            "fn user_motes_shade(code: u32, pixel: user_Pixel) -> vec4f {{\n{shade}return pixel.color; }}\n"
+        );
+        text += &format!(
+            "fn user_motes_displace(code: u32, pixel: user_Pixel) -> vec3f {{\n{displace}return vec3f(); }}\n"
+        );
+        let overrun = all.iter().find_map(|code| code.overrun.clone());
+        Some(Self {
+            own: Source { text, program: OnceLock::new() }.into(),
+            overrun,
+            ..all.first()?.clone()
+        })
+    }
+
+    pub(super) fn mentions(&self, word: &str) -> bool {
+        tokens(&self.own.text).any(|token| token == word)
     }
 
     /// Keeps only the fragment hook. That is for a trail, whose points stay where they are laid.
@@ -205,6 +263,7 @@ impl CustomCode {
         self.has_fragment.then_some(Self {
             has_force: false,
             initializes: false,
+            has_vertex: false,
             of_host,
             interface,
             ..self

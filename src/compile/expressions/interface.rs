@@ -39,6 +39,8 @@ pub(crate) struct Interface {
     pub input_count: usize,
     /// How many inputs views need, which read no paths.
     pub shown_count: usize,
+    /// Whether the author's `fragment` or `vertex` reads any names.
+    pub is_read_by_draws: bool,
     /// Whether any input changes with time.
     pub is_timed: bool,
     pub needs: Variant,

@@ -99,15 +99,20 @@ pub(super) fn resolve(
     if let Some(name) = probes.written(names) {
         return Err(written.fault(format!("`{name}` can only be read")));
     }
-    if let Some(name) = probes.read_by("fragment", names).first() {
-        return Err(
-            written.fault(format!("`fragment` can have `{name}` only through its `parameters`"))
-        );
+    let hooks = ["force", "initialize", "fragment", "vertex"].map(|hook| {
+        (hook, if written.has_hook(hook) { probes.read_by(hook, names) } else { Words::new() })
+    });
+    for (hook, reads) in &hooks[2..] {
+        if let Some(name) = reads.iter().find(|name| !names.all[*name].is_shown()) {
+            return Err(written.fault(format!(
+                "`{hook}` can have `{name}` only through an attribute or its `parameters`"
+            )));
+        }
     }
     // The host lays attributes out as the emitter itself does.
     let source = if settings.emission.by_host { Some(settings) } else { parent };
     let mut plan = Plan::new(&formulas, settings, source, names)?;
-    let hooks = ["force", "initialize"].map(|hook| (hook, probes.read_by(hook, names)));
+
     let (of_kernels, of_host, mut interface) =
         plan.finish(&code, &mentions, &hooks, (effect, settings));
 

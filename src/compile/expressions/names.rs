@@ -53,6 +53,14 @@ impl Meaning<'_> {
         )
     }
 
+    /// Whether a draw can read it.
+    pub fn is_shown(&self) -> bool {
+        !matches!(
+            self,
+            Self::Path | Self::Speed | Self::State(_, SLOT_POSITION | SLOT_VELOCITY | SLOT_DT)
+        )
+    }
+
     fn declaration(&self, own: &str) -> String {
         let name = &format!("{NAME_PREFIX}{own}");
         let kind = match self {

@@ -220,10 +220,11 @@ impl<'a, 'b> Plan<'a, 'b> {
         &mut self,
         code: &str,
         mentions: &Words<'a>,
-        hooks: &[(&str, Words<'a>); 2],
+        hooks: &[(&str, Words<'a>); 4],
         (effect, emitter): (&Effect, &Emitter),
     ) -> (String, Option<String>, Interface) {
-        let [of_force, of_initialize] = hooks.each_ref().map(|(_, reads)| !reads.is_empty());
+        let [of_force, of_initialize, of_fragment, of_vertex] =
+            hooks.each_ref().map(|(_, reads)| !reads.is_empty());
         let at_birth = of_initialize
             || self.kernels.has_stages(&[STAGE_UNPLACED, STAGE_PLACED, STAGE_LAUNCHED, STAGE_BORN]);
         let in_steps = of_force || self.kernels.has_stages(&[STAGE_FLYING, STAGE_FLOWN]);
@@ -237,7 +238,10 @@ impl<'a, 'b> Plan<'a, 'b> {
                 Features::BIRTH_EXPRESSIONS | Features::COMPLEX_BIRTH | Features::EXPRESSIONS,
             )
             | when(in_steps, Features::STEP_EXPRESSIONS | Features::EXPRESSIONS)
-            | when(emitter.named_paths().count() > 0, Features::EXPRESSIONS);
+            | when(
+                emitter.named_paths().count() > 0 || of_fragment || of_vertex,
+                Features::EXPRESSIONS,
+            );
 
         self.kernels.reads.extend(hooks.iter().flat_map(|(_, reads)| reads));
         [&mut self.kernels, &mut self.host]
@@ -268,6 +272,7 @@ impl<'a, 'b> Plan<'a, 'b> {
             parameters,
             paths,
             shown_count,
+            is_read_by_draws: of_fragment || of_vertex,
             input_count: 4 * self.inputs.words().max(needs.has(Features::EXPRESSIONS).into()),
             is_timed: self.host.reads.contains("time"),
             needs,

@@ -3,6 +3,7 @@
 mod birth;
 mod colliders;
 pub(super) mod forces;
+mod layers;
 mod render;
 
 use glam::{DQuat, DVec3, DVec4, EulerRot, Vec3};

@@ -4,7 +4,6 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::{axes, colliders, unit, vector};
 use crate::compile::assets::Source;
-use crate::compile::assets::sheets_in;
 use crate::compile::style::{follows_palette, growth_share};
 use crate::compile::{EmitterProgram, Flow, TablesBuilder, to_ticks};
 use crate::effect::{Basis, Emitter, Facing, Frame, Orientation, Playback, Span, Trigger};
@@ -16,6 +15,7 @@ pub(super) fn render(program: &EmitterProgram, tables: &mut TablesBuilder) -> Re
     add_visibility(&mut render, program);
     add_material(&mut render, program, tables);
     add_ribbon(&mut render, program);
+    super::layers::add_layers(&mut render, program, tables);
     if let Some(light) = &program.settings.light {
         render.light_radius = tables.scalar(&light.radius, "light radius");
         render.light_intensity = tables.scalar(&light.intensity, "light intensity");
@@ -41,6 +41,8 @@ fn add_geometry(render: &mut RenderParams, program: &EmitterProgram, tables: &mu
     if let Some(ground) = &sprite.ground {
         render.ground = colliders::surface(ground, program, tables);
     }
+    render.scale = tables.vector(&program.settings.scale.0, "size", 1.0);
+    render.faces = program.style.faces;
     render.aspect = tables.scalar(&sprite.aspect, "aspect");
     render.pivot_x = tables.scalar(&sprite.pivot[0], "pivot0");
     render.pivot_y = tables.scalar(&sprite.pivot[1], "pivot1");
@@ -54,6 +56,9 @@ fn add_geometry(render: &mut RenderParams, program: &EmitterProgram, tables: &mu
         render.first_piece = tables.first_cell_of(&asset);
         (render.pieces, render.thickness) = (asset.model.pieces, asset.model.reach);
         render.texture_length = asset.model.texture_length;
+        if program.style.has(MaterialFlags::DISPLACEMENT) {
+            render.max_offset = model.max_offset as f32;
+        }
     }
 }
 
@@ -94,7 +99,7 @@ fn add_visibility(render: &mut RenderParams, program: &EmitterProgram) {
 
 fn add_material(render: &mut RenderParams, program: &EmitterProgram, tables: &mut TablesBuilder) {
     let material = &program.settings.material;
-    let (sheets, flipbook) = (sheets_in(&program.assets), &material.flipbook);
+    let (sheets, flipbook) = (&program.sheets, &material.flipbook);
     render.sheets = sheets
         .each_ref()
         .map(|it| it.as_ref().map(|it| tables.sheet_params(it)).unwrap_or_default());
@@ -111,6 +116,9 @@ fn add_material(render: &mut RenderParams, program: &EmitterProgram, tables: &mu
     }
     (render.first_tile, render.variants) = (flipbook.first, flipbook.variants);
     render.frames = flipbook.frame_count();
+    render.first_frame = tables.scalar(&flipbook.start, "first frame");
+    render.frame_speed = tables.scalar(&flipbook.speed, "frame speed");
+    render.motion_strength = flipbook.motion_strength as f32;
     render.playback = match flipbook.playback {
         Playback::Once => PLAYBACK_ONCE,
         Playback::Loop => PLAYBACK_LOOP,
@@ -125,13 +133,16 @@ fn add_material(render: &mut RenderParams, program: &EmitterProgram, tables: &mu
     render.additive = tables.scalar(&material.additive, "additive");
     render.emissive = tables.scalar(&material.emissive, "emissive");
     render.softness = material.soft as f32;
+    let is_flat = !program.style.has(MaterialFlags::MESH);
+    let is_round = is_flat
+        && matches!(render.facing, FACING_CAMERA | FACING_CAMERA_POSITION)
+        && !material.is_six_way();
+    render.curvature = is_round.into();
     if let Some(refraction) = &material.refraction {
         render.refraction = refraction.strength as f32;
-        render.curvature = refraction.normal_map.is_empty().into();
+        render.curvature = (is_flat && refraction.normal_map.is_empty()).into();
     }
     if let Some(lit) = &material.lit {
-        let is_round = matches!(render.facing, FACING_CAMERA | FACING_CAMERA_POSITION)
-            && program.settings.mesh.is_none();
         render.curvature = lit.curvature.unwrap_or(is_round.into()) as f32;
         (render.diffuse, render.ambient) = (lit.diffuse as f32, lit.ambient as f32);
         (render.backlight, render.metallic) = (lit.backlight as f32, lit.metallic as f32);

@@ -57,7 +57,7 @@ impl Format {
 
     pub(super) fn least_for(image: &Image, kind: TextureKind) -> Self {
         match kind {
-            TextureKind::RedAsAlpha => Self::Grey,
+            TextureKind::RedAsAlpha | TextureKind::Channel(_) => Self::Grey,
             TextureKind::Color | TextureKind::BrightColor if is_grey(image.pixels()) => Self::Grey,
             TextureKind::Color | TextureKind::Normals
                 if image.pixels().iter().all(has_eight_bits) =>

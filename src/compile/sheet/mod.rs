@@ -26,6 +26,9 @@ pub(crate) enum TextureKind {
     BrightColor,
     RedAsAlpha,
     Normals,
+    /// These two are of an image's channels as they are stored: all four, or one as a grey.
+    Data,
+    Channel(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,6 +118,8 @@ fn to_texel(pixel: Vec4, kind: TextureKind) -> Vec4 {
     let stored = |linear: f32| srgb::encode((linear / pixel.w.max(1e-9)).min(1.0).into()) as f32;
     match kind {
         TextureKind::Color | TextureKind::BrightColor => pixel.with_w(pixel.w.min(1.0)),
+        TextureKind::Data => pixel,
+        TextureKind::Channel(index) => Vec3::splat(pixel[index]).extend(1.0),
         TextureKind::RedAsAlpha => Vec4::splat(stored(pixel.x) * pixel.w.min(1.0)),
         TextureKind::Normals => {
             let normal =

@@ -48,6 +48,10 @@ impl Assets {
         self.read(name, "an image", MAX_IMAGE_BYTES, Image::from_file_content)
     }
 
+    pub(super) fn import_channels(&self, name: &str) -> Result<Arc<Image>> {
+        self.read(name, "an image", MAX_IMAGE_BYTES, Image::channels_of_file)
+    }
+
     /// The names of the files that hold a glTF file's data, if that file can be read.
     pub(in crate::effect) fn buffers_of(&self, name: &str) -> Vec<String> {
         // Going by content would mean reading every field and image.

@@ -195,6 +195,14 @@ impl Assets {
         }
     }
 
+    /// An image's four channels as they are stored, with no colour lost where its alpha is 0.
+    pub(crate) fn channels(&self, name: &str) -> Result<Arc<Image>, EffectError> {
+        match self.in_memory.get(name) {
+            Some(Asset::Image(image)) => Ok(image.to_channels().into()),
+            _ => import!(self.import_channels(name)),
+        }
+    }
+
     pub(crate) fn text(&self, name: &str) -> Result<String, EffectError> {
         let bytes = self.file(name, "text", MAX_TEXT_BYTES)?;
         decode_text(&bytes).map(Into::into).map_err(|error| self.fault(name, error))

@@ -2,6 +2,17 @@
 
 use super::*;
 
+/// Refuses what only a flat primitive can have.
+fn check_surface(material: &Material, what: &str) -> Result<(), EffectError> {
+    if material.mask != Mask::Soft || material.half_resolution {
+        conflict("material", &format!("{what} has no `mask` or `half_resolution`"))
+    } else if material.lit.as_ref().is_some_and(|lit| lit.curvature.is_some()) {
+        conflict("material", &format!("{what} has its own normals, and no `curvature`"))
+    } else {
+        Ok(())
+    }
+}
+
 impl Emitter {
     /// Refuses settings that the emitter's sprite, ribbon or mesh would have to ignore.
     pub(super) fn check_appearance(&self) -> Result<(), EffectError> {
@@ -26,6 +37,13 @@ impl Emitter {
                 "a decal has no `soft`, `casts_shadows` or `half_resolution`",
             );
         }
+        if material.has_layer(LayerUsage::Displace) && self.mesh.is_none() {
+            return conflict("material", "only a `mesh` has vertices for a layer to `displace`");
+        }
+        if let Some(trail) = self.trail.as_ref().filter(|trail| trail.tube.is_some()) {
+            check_surface(trail.material.as_ref().unwrap_or(material), "a tube")
+                .map_err(|error| error.under("trail"))?;
+        }
         self.check_on_top(material)?;
         let of_trail = self.trail.as_ref().and_then(|trail| trail.material.as_ref());
         of_trail.map_or(Ok(()), |own| self.check_on_top(own).map_err(|error| error.under("trail")))
@@ -41,7 +59,16 @@ impl Emitter {
     fn check_ribbon(&self, ribbon: &Ribbon) -> Result<(), EffectError> {
         let Self { sprite, material: Material { mask, flipbook, .. }, .. } = self;
         let is_per_particle = flipbook.variants > 1 || (0.0 < flipbook.flip && flipbook.flip < 1.0);
-        if *sprite != sprite.for_ribbon() {
+        if ribbon.tube.is_some() {
+            check_surface(&self.material, "a tube")?;
+        }
+        if self.scale.constant() != Some([1.0; 3]) {
+            conflict("scale", "a ribbon has only its `size`")
+        } else if ribbon.tube.is_some()
+            && *sprite != Sprite::default().min_pixels(sprite.min_pixels)
+        {
+            conflict("sprite", "a tube faces no way, and has only `min_pixels`")
+        } else if *sprite != sprite.for_ribbon() {
             conflict(
                 "sprite",
                 "a ribbon has only `facing`, `axis`, `axes`, `ground` and `min_pixels`, and is no decal",
@@ -61,18 +88,14 @@ impl Emitter {
     }
 
     fn check_mesh(&self, model: &Model) -> Result<(), EffectError> {
-        let Material { mask, soft, refraction, half_resolution, .. } = &self.material;
+        check_surface(&self.material, "a mesh")?;
         if self.ribbon.is_some() {
             conflict("mesh", "give a `mesh` or a `ribbon`, not both")
         } else if self.sprite != self.sprite.for_mesh() {
             conflict(
                 "sprite",
-                "a mesh has only `facing`, `axis`, `axes`, `ground` and `align`, and is no decal",
+                "a mesh has only `facing`, `axis`, `axes`, `ground`, `align` and `stretch`, and is no decal",
             )
-        } else if *mask != Mask::Soft || *soft > 0.0 || refraction.is_some() || *half_resolution {
-            conflict("material", "a mesh has no `mask`, `soft`, `refraction` or `half_resolution`")
-        } else if self.material.lit.as_ref().is_some_and(|lit| lit.curvature.is_some()) {
-            conflict("material", "a mesh has its own normals, and no `curvature`")
         } else if model.pieces && self.shape != Shape::from(Point::default()) {
             conflict("shape", "pieces are born where the mesh has them")
         } else if model.pieces

@@ -7,7 +7,8 @@ use crate::shared::{CHANNEL_CUSTOM, random};
 
 settings! {
     /// WGSL that defines any of `fn force(p: Particle) -> vec3f`,
-    /// `fn initialize(p: Particle) -> Particle` and `fn fragment(p: Pixel) -> vec4f`.
+    /// `fn initialize(p: Particle) -> Particle`, `fn fragment(p: Pixel) -> vec4f` and
+    /// `fn vertex(p: Pixel) -> vec3f`.
     /// [`CustomParticle`] and [`CustomPixel`] say what those are given.
     pub struct Custom checked by Custom::check_source {
         /// The WGSL itself.
@@ -100,7 +101,8 @@ impl CustomParticle {
 
 /// A pixel of a particle as [`Custom`] code sees it. In WGSL it is `Pixel`, with the same fields.
 ///
-/// `fragment` returns its colour and opacity, which are then lit, fogged and blended.
+/// `fragment` returns its colour and opacity, which are then lit, fogged and blended. `vertex` gets a
+/// mesh's vertex, with its colour and with its position and normal in the mesh, and returns how far it moves.
 #[derive(Clone, Copy)]
 pub struct CustomPixel<'a> {
     /// From (0, 0) at the top left of the sprite or tile to (1, 1).
@@ -119,6 +121,16 @@ pub struct CustomPixel<'a> {
     pub parameters: [f32; 4],
     /// A random number from 0 to 1 that is the same for every pixel of a particle.
     pub random: f32,
+    /// The surface's unit normal in the world, on the side that is seen. A sprite counts as a ball.
+    pub normal: [f32; 3],
+    /// The unit vector towards the camera.
+    pub to_camera: [f32; 3],
+    /// How many metres in front of the camera the pixel is.
+    pub depth: f32,
+    /// The same for the host's scene in that pixel. It is very large if the view has no depth.
+    pub scene_depth: f32,
+    /// What each of the material's [layers](MaterialLayer) has read here, before its levels.
+    pub layers: [[f32; 4]; 6],
     pub(crate) texture: &'a dyn Fn([f32; 2]) -> [f32; 4],
 }
 

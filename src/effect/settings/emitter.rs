@@ -60,6 +60,8 @@ settings! {
         size: Value = 0.1.into(), LENGTH;
         /// Added to the size each second.
         growth: Value = 0.0.into(), SPEED;
+        /// Multiplies the size along each of a sprite's or a mesh's own axes.
+        scale: Vector = [1.0; 3].into(), BRIGHTNESS;
         /// A sprite's colour and opacity.
         color: Value<Color> = Color::WHITE.into();
         /// Multiplies the opacity of `color`, with curves of its own.

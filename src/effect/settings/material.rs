@@ -20,6 +20,10 @@ settings! {
         wrap: bool = false;
         /// Cuts the texture, the normal map and the refraction map into tiles.
         flipbook: Flipbook = Flipbook::default();
+        /// Further textures and terms, which colour, mask, distort, dissolve or displace it.
+        layers: Vec<MaterialLayer> = Vec::new();
+        /// Turns the brightness of the texture, the layers and the mask into a colour.
+        gradient: Curve<Color> = Curve::default();
         /// How the particle's alpha eats into that of the texture or mask.
         clip: Clip = Clip::default();
         /// Emitted light, as a multiple of the particle's colour. An unlit particle has 1 besides.
@@ -40,6 +44,14 @@ settings! {
 }
 
 impl Material {
+    pub(crate) fn is_six_way(&self) -> bool {
+        self.lit.as_ref().is_some_and(|lit| !lit.six_way.is_empty())
+    }
+
+    fn darkens(&self) -> bool {
+        matches!(self.blend, Blend::Multiply | Blend::Subtract)
+    }
+
     pub(crate) fn has_tiles(&self) -> bool {
         let has_normals = self.lit.as_ref().is_some_and(|lit| !lit.normal_map.is_empty());
         let has_distortion = self.refraction.as_ref().is_some_and(|r| !r.normal_map.is_empty());
@@ -47,7 +59,10 @@ impl Material {
     }
 
     fn check_relations(&self) -> Result<(), EffectError> {
-        if self.blend != Blend::Alpha && !self.additive.is_zero() {
+        self.check_layers()?;
+        if self.is_six_way() && (self.texture.is_empty() || self.red_as_alpha) {
+            conflict("texture", "six-way lighting needs its first map here, without `red_as_alpha`")
+        } else if self.blend != Blend::Alpha && !self.additive.is_zero() {
             conflict("additive", "this needs the blend `alpha`")
         } else if self.red_as_alpha && self.texture.is_empty() {
             conflict("red_as_alpha", "this needs a `texture`")
@@ -57,10 +72,11 @@ impl Material {
             conflict("flipbook", "this needs a `texture`")
         } else if self.refraction.is_some() && (self.blend != Blend::Alpha || self.lit.is_some()) {
             conflict("refraction", "what refracts has the blend `alpha`, and is not `lit`")
-        } else if self.half_resolution
-            && (self.blend == Blend::Multiply || self.refraction.is_some())
-        {
-            conflict("half_resolution", "what multiplies or refracts is drawn at full resolution")
+        } else if self.half_resolution && (self.darkens() || self.refraction.is_some()) {
+            conflict(
+                "half_resolution",
+                "what multiplies, subtracts or refracts is drawn at full resolution",
+            )
         } else {
             Ok(())
         }
@@ -76,6 +92,8 @@ choices! {
         Additive = "additive",
         /// `behind * (color * a + 1 - a)`. Drawn before all alpha and additive sprites.
         Multiply = "multiply",
+        /// `behind - color * a`, and never below black. Drawn after all that multiplies.
+        Subtract = "subtract",
     }
 }
 
@@ -110,7 +128,7 @@ settings! {
     }
 
     /// How a particle takes light.
-    pub struct Lit checked by Lit::check_metal {
+    pub struct Lit checked by Lit::check_relations {
         /// Multiplies the light of directional and point lights.
         diffuse: f64 = 1.0, BRIGHTNESS;
         /// Multiplies the ambient light.
@@ -121,6 +139,9 @@ settings! {
         curvature: Option<f64> = None, FRACTION;
         /// An image of normals, with green up, in the texture's tiles.
         normal_map: String = String::new(), IMAGE_FILE;
+        /// An image of how it takes light from the left, below and the front, with its glow in alpha. The
+        /// `texture` then has the light from the right, above and behind, and the opacity.
+        six_way: String = String::new(), IMAGE_FILE;
         /// Adds highlights: sharp at 0, broad at 1.
         roughness: Option<f64> = None, FRACTION;
         /// At 1 the particle has only highlights and ambient light, in its own colour.
@@ -131,9 +152,17 @@ settings! {
 }
 
 impl Lit {
-    fn check_metal(&self) -> Result<(), EffectError> {
+    fn check_relations(&self) -> Result<(), EffectError> {
         if self.metallic > 0.0 && self.roughness.is_none() {
             return conflict("metallic", "this needs a `roughness`");
+        }
+        if !self.six_way.is_empty()
+            && (self.roughness.is_some() || self.curvature.is_some() || !self.normal_map.is_empty())
+        {
+            return conflict(
+                "six_way",
+                "its maps take the place of `normal_map`, `curvature` and `roughness`",
+            );
         }
         Ok(())
     }

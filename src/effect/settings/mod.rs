@@ -17,7 +17,9 @@ mod force;
 mod frame;
 mod hierarchy;
 mod launch;
+mod layer;
 mod material;
+mod model;
 mod orientation;
 mod palette;
 mod parameter;
@@ -50,7 +52,12 @@ pub use flipbook::{Flipbook, Playback};
 pub use force::*;
 pub use frame::{Follow, Frame, Inherit, ShapeTransform, Space};
 pub use launch::{Direction, Launch, Spread};
+pub use layer::{Channel, LayerSource, LayerUsage, MaterialLayer, Wrap};
 pub use material::{Blend, Clip, Lit, Mask, Material, Refraction};
+pub use model::{
+    BoxModel, ConeModel, CylinderModel, HemisphereModel, Model, ModelShape, QuadModel, RingModel,
+    SphereModel,
+};
 pub use orientation::{Offset, Order, Orientation, Spin};
 pub use palette::Palette;
 pub use parameter::{ColorParameter, Datum, NumberParameter, Parameter, VectorParameter};
@@ -61,7 +68,7 @@ pub use shape::{
     Cone, Cuboid, Cylinder, Disc, ImageShape, Line, MeshPart, MeshShape, Point, Shape, Sphere,
 };
 pub use span::Span;
-pub use sprite::{Facing, Model, Sprite};
+pub use sprite::{Facing, Sprite};
 pub use steering::*;
 pub use value::{Draw, Value};
 pub use vector::{Axes, Basis, Vector};

@@ -14,6 +14,8 @@ settings! {
         repeats: f64 = 1.0, REPEATS;
         /// Every other repeat is mirrored.
         mirror: bool = true;
+        /// Makes it a tube with so many sides, which the texture's V goes round.
+        tube: Option<u32> = None, SIDES;
     }
 }
 
@@ -54,6 +56,8 @@ settings! {
         material: Option<Material> = None;
         /// How often the texture repeats along it. Negative turns it round.
         repeats: f64 = 1.0, REPEATS;
+        /// Makes it a tube with so many sides.
+        tube: Option<u32> = None, SIDES;
         /// Whether the particle itself is drawn too.
         head: bool = true;
     }

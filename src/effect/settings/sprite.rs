@@ -60,7 +60,8 @@ impl Sprite {
 
     /// Keeps only the settings that a mesh uses.
     pub(super) fn for_mesh(&self) -> Self {
-        Self { align: self.align, ..self.for_ribbon() }.min_pixels(0.0)
+        let Self { align, stretch, stretch_offset, .. } = self.clone();
+        Self { align, stretch, stretch_offset, ..self.for_ribbon() }.min_pixels(0.0)
     }
 
     /// Keeps only the settings that a single pixel can show.
@@ -102,29 +103,5 @@ choices! {
         Flat = "flat",
         /// Painted onto the host's surfaces, down the particle's Y.
         Decal = "decal",
-    }
-}
-
-settings! {
-    /// A mesh that each particle is drawn as. The particle's `size` scales it.
-    pub struct Model checked by Model::check_centre {
-        /// A glTF or OBJ file, or the name under which [`Assets`](super::Assets) holds a mesh.
-        file: String = String::new(), MESH_FILE.required();
-        /// Puts the middle of the mesh's bounds at the particle's position, in place of its origin.
-        centre: bool = false;
-        /// Each particle is one of the mesh's pieces, born where that piece is. A `count` is then
-        /// of whole models.
-        pieces: bool = false;
-        /// Draws the backs of the triangles too.
-        two_sided: bool = false;
-    }
-}
-
-impl Model {
-    fn check_centre(&self) -> Result<(), EffectError> {
-        if self.centre && self.pieces {
-            return conflict("centre", "each of the `pieces` is about its own middle already");
-        }
-        Ok(())
     }
 }

@@ -18,9 +18,10 @@ impl Emitter {
         if material.mask == Mask::Pixel {
             material.mask = Mask::Line;
         }
+        material.layers.retain(|layer| layer.usage != LayerUsage::Displace);
         // A trail has no rotation of its own to face by.
         let mut sprite = self.sprite.for_ribbon();
-        if sprite.facing != Some(Facing::Flat) {
+        if sprite.facing != Some(Facing::Flat) || trail.tube.is_some() {
             sprite = Sprite::default().min_pixels(sprite.min_pixels);
         }
         let (width, color) = self.remembered_curves(&trail.history);
@@ -37,7 +38,13 @@ impl Emitter {
             size: Value::from(1.0).over_life(width).over_emitter(trail.width.clone()),
             color: Value::from(Color::WHITE).over_life(color).over_emitter(trail.color.clone()),
             custom: self.custom.clone(),
-            ribbon: Some(Ribbon::default().to_origin(true).repeats(trail.repeats).mirror(false)),
+            ribbon: Some(Ribbon {
+                to_origin: true,
+                repeats: trail.repeats,
+                mirror: false,
+                tube: trail.tube,
+                ..Ribbon::default()
+            }),
             visibility: self.visibility.clone(),
             sprite,
             material,

@@ -84,15 +84,42 @@ impl CustomCode {
         }
     }
 
-    pub fn user_fragment(&self, pixel: CustomPixel) -> Option<[f32; 4]> {
-        if let Some(fragment) = &self.twin.fragment {
-            return Some(fragment(pixel));
+    pub fn user_fragment(&self, pixel: CustomPixel, read: impl Fn(u32) -> f32) -> Option<[f32; 4]> {
+        match &self.twin.fragment {
+            Some(fragment) => Some(fragment(pixel)),
+            None => self.call_on_pixel("user_fragment", pixel, read),
         }
+    }
+
+    /// `read` gives the slots.
+    pub fn call_on_pixel<const N: usize>(
+        &self,
+        hook: &str,
+        pixel: CustomPixel,
+        read: impl Fn(u32) -> f32,
+    ) -> Option<[f32; N]> {
         let CustomPixel { uv, color, tint, position, age, life, parameters, random, .. } = pixel;
-        let fields =
-            [&uv[..], &color, &tint, &position, &[age, life], &parameters, &[random]].concat();
-        let sample = |_: &str, uv| pixel.sample(floats(uv)).map(f32::to_bits);
-        self.interpret("user_fragment", bytemuck::cast_slice(&fields), sample).map(floats)
+        let CustomPixel { normal, to_camera, depth, scene_depth, layers, .. } = pixel;
+        let fields = [
+            &uv[..],
+            &color,
+            &tint,
+            &position,
+            &[age, life],
+            &parameters,
+            &[random],
+            &normal,
+            &to_camera,
+            &[depth, scene_depth],
+            layers.as_flattened(),
+        ]
+        .concat();
+        let engine = |name: &str, words: [u32; 2]| match name {
+            "motes_sample" => pixel.sample(floats(words)).map(f32::to_bits),
+            "motes_read" => [read(words[0]).to_bits(); 4],
+            _ => [0; 4],
+        };
+        self.interpret(hook, bytemuck::cast_slice(&fields), engine).map(floats)
     }
 
     fn call_with<const N: usize>(

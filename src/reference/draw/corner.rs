@@ -1,6 +1,6 @@
 //! The twin of `draw/corner.wesl`.
 
-use glam::{DVec3, Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::pixel::Shading;
 use crate::reference::view::projection::plane_at;
@@ -51,7 +51,7 @@ impl Corner {
 }
 
 impl Shading<'_> {
-    fn plain_corner(&self) -> Corner {
+    pub fn plain_corner(&self) -> Corner {
         let (color, fade) = (self.primitive.colors()[0], unpack_pair(self.primitive.fades).x);
         Corner { color, fade, half: Vec2::ONE, ..Corner::default() }
     }
@@ -101,7 +101,9 @@ impl Shading<'_> {
         let (view, primitive) = (self.view, self.primitive);
         let is_even = match self.head.role {
             ROLE_BILLBOARD => primitive.is_even_billboard(view),
-            ROLE_MESH => primitive.is_even_within(view, primitive.bounding_sphere(ROLE_MESH).w),
+            ROLE_MESH if !self.has(MaterialFlags::TUBE) => {
+                primitive.is_even_within(view, primitive.bounding_sphere(ROLE_MESH).w)
+            }
             _ => false,
         };
         is_even.then(|| (2.0 * primitive.density / view.w_at(primitive.a)).max(Vec2::splat(1e-6)))
@@ -111,8 +113,7 @@ impl Shading<'_> {
         let (Corner { color, fade, .. }, emissive) =
             (self.plain_corner(), unpack_pair(self.primitive.glow).y);
         let gain = (color.with_w(1.0).max_element() * (1.0 + emissive) * color.w * fade).max(0.25);
-        let is_reshaped = self.has(MaterialFlags::CLIP | MaterialFlags::CUSTOM_FRAGMENT);
-        if is_reshaped { 0.0 } else { MAX_MIP_ERROR / gain.max(gain.sqrt()) }
+        if self.has(MaterialFlags::RESHAPED) { 0.0 } else { MAX_MIP_ERROR / gain.max(gain.sqrt()) }
     }
 
     fn primitive_corner(&self, towards: Vec2) -> Corner {
@@ -123,36 +124,9 @@ impl Shading<'_> {
         }
     }
 
-    fn mesh_triangle(&self, vertices: [MeshVertex; 3]) -> Option<Triangle> {
-        let (Primitive { a, b, c, d, .. }, plane) = (*self.primitive, vertices[0].plane);
-        let axes = Mat3::from_cols(b, c, d);
-        let face = axes * plane.xyz();
-        let frontness = face.dot(self.view.towards_camera(axes * (plane.xyz() * -plane.w) + a));
-        let flip = if frontness < 0.0 { -1.0 } else { 1.0 };
-        let corner = |MeshVertex { position, u, normal, v, tangent, handedness, .. }| {
-            let corner = Corner {
-                offset: Vec2::new(0.0, 1.0 - 2.0 * v),
-                reach: Vec2::splat(1e12),
-                along: u,
-                normal: normalize_or(axes * normal, face) * flip,
-                right: normalize_or(axes * tangent, Vec3::ZERO),
-                up: normalize_or(axes * normal.cross(tangent), Vec3::ZERO) * handedness,
-                ..self.plain_corner()
-            };
-            self.placed_at(corner, axes * position + a, 0.0)
-        };
-        let is_drawn = frontness > 0.0 || self.has(MaterialFlags::TWO_SIDES);
-        is_drawn.then(|| Triangle { corners: vertices.map(corner), is_hard: [true; 3] })
-    }
-
     pub fn for_each_triangle(&self, mut draw: impl FnMut(&Triangle)) {
         if self.head.role == ROLE_MESH {
-            let data = &self.tables.grid_data[self.render.first_piece as usize..];
-            let piece: MeshPiece = load_record(data, self.primitive.along.x as u32);
-            let at = |index| piece.first_word as u32 + index * word_count::<[MeshVertex; 3]>();
-            return (0..piece.vertices as u32 / 3)
-                .filter_map(|index| self.mesh_triangle(load_record(data, at(index))))
-                .for_each(|triangle| draw(&triangle));
+            return self.for_each_mesh_triangle(draw);
         }
         let corner = |towards: [f32; 2]| self.primitive_corner(towards.into());
         let [a, b, c, d] = [[1.0, -1.0], [1.0; 2], [-1.0, 1.0], [-1.0; 2]].map(corner);

@@ -72,7 +72,7 @@ impl<'a> Drawing<'a> {
         (host.depth, host.color) = (depth.as_deref(), &behind);
 
         use Layer::*;
-        for layer in [Decals, Refraction, Multiply, Meshes, Custom, Halved, Main, OnTop] {
+        for layer in [Decals, Refraction, Multiply, Subtract, Halved, Main, OnTop] {
             if layer != Halved {
                 let depth = host.depth.map_or(Depth::Untested, Depth::Tested);
                 self.draw_layer(layer, Host { side, ..host }, &mut target, depth);
@@ -85,8 +85,8 @@ impl<'a> Drawing<'a> {
 
     pub fn cast_shadows(&self, map: &mut [f32]) {
         let size = self.view.viewport.as_uvec2();
-        for &index in &self.order {
-            let shading = self.shading(index as usize, self.host());
+        for index in self.slots_in(Layer::Main) {
+            let shading = self.shading(index, self.host());
             shading.for_each_triangle(|triangle| {
                 rasterize(triangle, Vec4::ONE, size, 0.0, |fragment| {
                     let Fragment { index, is_covered, depth, .. } = fragment;
@@ -120,9 +120,11 @@ impl<'a> Drawing<'a> {
     fn shading<'b>(&'b self, index: usize, host: Host<'b>) -> Shading<'b> {
         let (tables, primitive) = (self.stage.tables, self.culled.primitive(index));
         let render = &tables.emitter_params[primitive.row as usize].render;
-        let sheets = tables.sheets[primitive.row as usize].each_ref();
-        let [texture, normals] = sheets.map(|it| it.as_ref().map(|asset| &asset.sheet));
-        let (view, head, is_ambiguous) = (self.view, self.culled.head(index), false.into());
+        let values =
+            &self.culled.values[primitive.values as usize..][..render.value_words as usize];
+        let (view, mut head, is_ambiguous) = (self.view, self.culled.head(index), false.into());
+        let face = (head.role == ROLE_FACES).then(|| self.culled.sprite(index).blue_alpha);
+        head.role = face.map_or(head.role, |_| ROLE_MESH);
         let is_halved = self.layer_of(head) == Layer::Halved;
         let mut shading = Shading {
             light_grid: None,
@@ -132,8 +134,8 @@ impl<'a> Drawing<'a> {
             head,
             primitive,
             render,
-            texture,
-            normals,
+            values,
+            face,
             is_halved,
             is_ambiguous,
             sampler_error: Vec2::ZERO.into(),

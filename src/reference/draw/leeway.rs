@@ -57,7 +57,8 @@ impl<'a> Target<'a> {
         shade: impl Fn(Vec2) -> Vec4,
     ) {
         let behind = Vec4::from(self.color[at]);
-        self.color[at] = blended(mode, source, behind).into();
+        let least = if mode == BLEND_SUBTRACT { 0.0 } else { f32::NEG_INFINITY };
+        self.color[at] = blended(mode, source, behind).max(Vec4::splat(least)).into();
         if self.latitude.is_some() && self.leeway[at].is_finite() {
             self.leeway[at] =
                 (blended(mode, source, self.leeway[at]) - blended(mode, source, Vec4::ZERO)).abs();
@@ -83,6 +84,7 @@ fn change(mode: u32, source: Vec4, behind: Vec4, shift: f32, shade: impl Fn(Vec2
 fn blended(mode: u32, source: Vec4, behind: Vec4) -> Vec4 {
     match mode {
         BLEND_MULTIPLY => (source * behind + behind * (1.0 - source.w)).with_w(behind.w),
+        BLEND_SUBTRACT => behind - source.with_w(0.0),
         _ => source + behind * (1.0 - source.w),
     }
 }

@@ -84,6 +84,24 @@ impl Shading<'_> {
         let (point, normal, albedo) =
             (surface.point, self.normal_at(corner, surface), surface.color.truncate());
         let (mut diffuse, mut specular, mut shadowed_share) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+        let is_six_way = self.has(MaterialFlags::SIX_WAY);
+        let axes =
+            [normalize_or(corner.right, Vec3::ZERO), normalize_or(corner.up, Vec3::ZERO), -normal];
+        let six_way_share = |light: Vec3| {
+            let own = Vec3::from(axes.map(|axis| axis.dot(light)));
+            (own * own).dot(Vec3::select(
+                own.cmpgt(Vec3::ZERO),
+                surface.six_way[0],
+                surface.six_way[1],
+            ))
+        };
+        let from_side = |side: Vec3| {
+            host.ambient_on(side, 0.0) * six_way_share(side).lerp(1.0, render.backlight)
+        };
+        let ambient = match is_six_way {
+            true => axes.iter().map(|&axis| from_side(axis) + from_side(-axis)).sum::<Vec3>() / 6.0,
+            false => host.ambient_on(normal, render.backlight),
+        };
         for host_light in host.environment.lights() {
             let HostLight { position: mut light, reach, mut color, is_shadowed } = *host_light;
             color *= if is_shadowed != 0 { shadow } else { 1.0 };
@@ -94,7 +112,8 @@ impl Shading<'_> {
                 light = normalize_or(metres, normal);
                 falloff = window * window / (metres.length_squared() + 0.01);
             }
-            let share = falloff * saturate(normal.dot(light)).lerp(1.0, render.backlight);
+            let share = if is_six_way { six_way_share(light) } else { saturate(normal.dot(light)) };
+            let share = falloff * share.lerp(1.0, render.backlight);
             diffuse += color * share;
             shadowed_share += share * is_shadowed as f32;
             if self.has(MaterialFlags::GLOSS) {
@@ -105,7 +124,7 @@ impl Shading<'_> {
             }
         }
         Reflected {
-            diffuse: host.ambient_on(normal, render.backlight) * render.ambient
+            diffuse: ambient * render.ambient
                 + diffuse * ((1.0 - render.metallic) * render.diffuse),
             specular: specular * render.diffuse,
             shadowed_share: shadowed_share * render.diffuse,

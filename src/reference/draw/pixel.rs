@@ -21,8 +21,9 @@ pub struct Shading<'a> {
     pub head: PageHead,
     pub primitive: &'a Primitive,
     pub render: &'a RenderParams,
-    pub texture: Option<&'a Sheet>,
-    pub normals: Option<&'a Sheet>,
+    /// The primitive's `material_values`, and which of its faces is drawn if not all are.
+    pub values: &'a [Vec4],
+    pub face: Option<u32>,
     pub is_halved: bool,
     pub light_grid: Option<LightGrid>,
     /// It is set when rounding decides between two quite different colours for a pixel.
@@ -35,6 +36,12 @@ impl Shading<'_> {
         self.head.material.flags.intersects(flags)
     }
 
+    pub fn sheet(&self, index: u32) -> Option<&Sheet> {
+        self.tables.sheets[self.primitive.row as usize][index as usize]
+            .as_ref()
+            .map(|asset| &asset.sheet)
+    }
+
     pub fn ignores_depth(&self) -> bool {
         self.has(MaterialFlags::ON_TOP | MaterialFlags::DECAL)
     }
@@ -45,8 +52,12 @@ impl Shading<'_> {
 
     fn refracted(&self, corner: &Corner, surface: &Surface, opacity: f32) -> Vec3 {
         let (view, point) = (self.view, surface.point);
-        let shift = self.local_normal_at(corner, surface).0
-            * (self.render.refraction * view.metre() * opacity);
+        let lean = if self.head.role == ROLE_MESH {
+            self.normal_at(corner, surface)
+        } else {
+            self.local_normal_at(corner, surface).0
+        };
+        let shift = lean * (self.render.refraction * view.metre() * opacity);
         let pixel =
             surface.pixel - view.pixel_scale * shift.truncate() / view.w_at(point).max(1e-12);
         let z = if self.has(MaterialFlags::ON_TOP) { -1e12 * view.forward } else { point.z };
@@ -72,13 +83,14 @@ impl Shading<'_> {
         if self.has(MaterialFlags::LIGHTING) {
             color = self.lit_color(corner, &surface);
         }
-        color = (color + albedo * glow.y).min(Vec3::splat(65504.0));
+        color = (color + albedo * (glow.y * surface.emission) + surface.emitted)
+            .min(Vec3::splat(65504.0));
 
         let covers = if blend == BLEND_ADDITIVE { 0.0 } else { 1.0 - glow.x };
         let (mut adds, mut tinted) = (1.0 - covers, color);
         if self.has(MaterialFlags::FOG) && view.fog != FOG_NONE {
             let visibility = fog_visibility(view, surface.point);
-            if blend == BLEND_MULTIPLY || self.has(MaterialFlags::REFRACTION) {
+            if blend >= BLEND_MULTIPLY || self.has(MaterialFlags::REFRACTION) {
                 opacity *= visibility;
             } else {
                 (adds, tinted) = (adds * visibility, view.fog_color.lerp(color, visibility));

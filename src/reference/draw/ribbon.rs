@@ -15,7 +15,7 @@ fn fan_weight(to_other: Vec3, other_side: Vec3, to_corner: Vec3) -> f32 {
 }
 
 impl Shading<'_> {
-    fn params(&self) -> &EmitterParams {
+    pub fn params(&self) -> &EmitterParams {
         &self.tables.emitter_params[self.primitive.row as usize]
     }
 
@@ -28,12 +28,18 @@ impl Shading<'_> {
     /// Pixels times w in half a texture. Across a ribbon, in a unit of view space.
     pub fn density(&self) -> Vec2 {
         let Primitive { a, c, along, density, .. } = *self.primitive;
-        if self.head.role != ROLE_RIBBON {
+        if self.head.role != ROLE_RIBBON && !self.has(MaterialFlags::TUBE) {
             return density;
         }
         let texture_length = a.distance(c) / (along.y - along.x).abs().max(1e-6);
         let per_unit = self.view.pixel_scale.y.abs() * if self.is_halved { 0.5 } else { 1.0 };
-        Vec2::new(0.5 * texture_length, 1.0) * per_unit
+        let Primitive { b, d, .. } = *self.primitive;
+        let across = if self.has(MaterialFlags::TUBE) {
+            std::f32::consts::FRAC_PI_2 * (b.length() + d.length())
+        } else {
+            1.0
+        };
+        Vec2::new(0.5 * texture_length, across) * per_unit
     }
 
     fn way_out(&self, centre: Vec3, side: Vec3, chord: Vec3) -> Vec3 {
@@ -69,7 +75,7 @@ impl Shading<'_> {
 
         let weight = fan_weight(chord * -towards.x, sides[1 - end], to_corner);
         let overshoot = (longer / chord.dot(ways[end]).abs().max(1e-20)).min(64.0);
-        let Primitive { parameters: times, along, density: widths, .. } = *primitive;
+        let Primitive { times, along, density: widths, .. } = *primitive;
         let values = [times.xy().extend(along.x), times.zw().extend(along.y)];
         let times_along = values[end] * weight + (values[1] - values[0]) * (towards.x * overshoot);
         let narrowing =

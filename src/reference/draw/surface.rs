@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::corner::Corner;
+use super::layers::luminance;
 use super::pixel::Shading;
 use super::texture::{Tiling, unpremultiply};
-use crate::effect::CustomPixel;
 use crate::reference::view::projection::{is_on_side, plane_at};
 use crate::shared::*;
 
@@ -18,6 +18,9 @@ pub struct Surface {
     pub place: Vec2,
     pub uv: Vec2,
     pub tiling: Tiling,
+    pub emitted: Vec3,
+    pub emission: f32,
+    pub six_way: [Vec3; 2],
 }
 
 impl Shading<'_> {
@@ -31,7 +34,8 @@ impl Shading<'_> {
 
     fn wrap_uv(&self, uv: Vec2, pixels: Vec2) -> Vec2 {
         let is_on_seam = ((uv - uv.round()).abs() * pixels).cmplt(Vec2::splat(0.02));
-        match self.head.role {
+        let role = if self.has(MaterialFlags::TUBE) { ROLE_RIBBON } else { self.head.role };
+        match role {
             ROLE_RIBBON if self.has(MaterialFlags::MIRRORED_TEXTURE) => {
                 self.mark_ambiguous_if(is_on_seam.test(0) && self.has(MaterialFlags::NORMAL_MAP));
                 uv.with_x(1.0 - (1.0 - uv.x.rem_euclid(2.0)).abs())
@@ -64,6 +68,7 @@ impl Shading<'_> {
             pixels,
             has_distortion: self.has(MaterialFlags::DISTORTION),
             sampler_error: self.sampler_error.get(),
+            motion: [Vec2::ZERO; 2],
             lookup_pixels: even.unwrap_or(pixels),
             leeway: even.map_or(0.0, |_| self.leeway()),
         }
@@ -90,41 +95,53 @@ impl Shading<'_> {
         let place = offset / half;
         let tiling = self.tiling_of(2.0 * half * rate);
 
-        let uv = self.wrap_uv(Vec2::new(along, 0.5 - 0.5 * place.y), tiling.pixels);
-        let texel = self.texel(&tiling, uv);
-        let (source, tint) = (texel.w * mask, corner.color);
+        let uv = Vec2::new(along, 0.5 - 0.5 * place.y);
+        let mut surface =
+            Surface { coverage, point, pixel, place, tiling, emission: 1.0, ..Surface::default() };
+        let shift = self.distortion_at(corner, &surface, uv);
+        surface.uv = self.wrap_uv(uv + shift, tiling.pixels);
+        if let Some(vectors) = self.sheet(MOTION_SHEET) {
+            surface.tiling.motion =
+                vectors.motion_at(&tiling, surface.uv, self.render.motion_strength);
+        }
+
+        let mut texel = self.texel(&surface.tiling, surface.uv);
+        if self.has(MaterialFlags::SIX_WAY) {
+            let map = |index, leeway| {
+                self.sheet(index).map_or(Vec4::ONE, |it| {
+                    it.sample(&Tiling { leeway, ..surface.tiling }, surface.uv)
+                })
+            };
+            let [stored, opposite] = [map(TEXTURE_SHEET, tiling.leeway), map(NORMALS_SHEET, 0.0)];
+            (texel, surface.six_way, surface.emission) =
+                (Vec4::ONE.with_w(stored.w), [stored.xyz(), opposite.xyz()], opposite.w);
+        }
+        let layers = self.apply_layers(corner, &mut surface, &mut texel, [uv, shift]);
+        let (mut source, tint) = (texel.w * mask, corner.color);
+        if self.has(MaterialFlags::GRADIENT) {
+            let mapped = |brightness| {
+                self.tables.follow_ramp(self.render.gradient, saturate(brightness)).max(Vec4::ZERO)
+            };
+            if self.has(MaterialFlags::SIX_WAY) {
+                let light = mapped(surface.emission);
+                surface.emitted += light.xyz() * light.w;
+            } else {
+                texel = mapped(luminance(texel.xyz()) * source);
+                source *= texel.w;
+            }
+        }
         let is_clipped = self.has(MaterialFlags::CLIP);
         let alpha = if is_clipped { self.clipped(source, tint.w) } else { tint.w * source };
-        let color = (tint * texel).with_w(alpha);
-        let mut surface = Surface { color, coverage, point, pixel, place, uv, tiling };
+        surface.color = (tint * texel).with_w(alpha);
         if self.has(MaterialFlags::CUSTOM_FRAGMENT) {
-            surface.color = self.custom_color(&surface, tint);
+            surface.color = self.custom_color(corner, &surface, layers);
         }
         surface.color.w = saturate(surface.color.w);
         surface
     }
 
-    fn texel(&self, tiling: &Tiling, uv: Vec2) -> Vec4 {
-        self.texture.map_or(Vec4::ONE, |sheet| unpremultiply(sheet.sample(tiling, uv)))
-    }
-
-    fn custom_color(&self, surface: &Surface, tint: Vec4) -> Vec4 {
-        let (primitive, Surface { color, point, uv, tiling, .. }) = (self.primitive, *surface);
-        let Some(code) = &self.tables.custom[primitive.row as usize] else { return color };
-        let has_curves = self.has(MaterialFlags::CURVED_WIDTH | MaterialFlags::CURVED_COLOR);
-        let own = code.user_fragment(CustomPixel {
-            uv: uv.into(),
-            color: color.into(),
-            tint: tint.into(),
-            position: transform_point(&self.host.environment.to_world, point).into(),
-            age: primitive.age,
-            life: unpack_pair(primitive.life_and_blend).x,
-            parameters: if has_curves { [0.0; 4] } else { primitive.parameters.into() },
-            random: random(primitive.identity, CHANNEL_CUSTOM),
-            texture: &|[u, v]| self.texel(&tiling, sane([u, v, 0.0]).truncate()).into(),
-        });
-        let Some([red, green, blue, alpha]) = own else { return color };
-        sane([red, green, blue]).extend(sane([alpha; 3]).x).max(Vec4::ZERO)
+    pub fn texel(&self, tiling: &Tiling, uv: Vec2) -> Vec4 {
+        self.sheet(TEXTURE_SHEET).map_or(Vec4::ONE, |sheet| unpremultiply(sheet.sample(tiling, uv)))
     }
 
     /// Returns the normal in two parts: a vector in view space within the primitive's plane, and
@@ -132,7 +149,9 @@ impl Shading<'_> {
     pub fn local_normal_at(&self, corner: &Corner, surface: &Surface) -> (Vec3, f32) {
         let lateral = surface.place * self.render.curvature;
         let mut normal = lateral.extend((1.0 - lateral.length_squared()).max(0.01).sqrt());
-        if let Some(sheet) = self.normals {
+        if let Some(sheet) =
+            self.sheet(NORMALS_SHEET).filter(|_| self.has(MaterialFlags::NORMAL_MAP))
+        {
             let stored = sheet.sample(&Tiling { leeway: 0.0, ..surface.tiling }, surface.uv);
             let detail = Vec2::new(2.0 * stored.w - 1.0, stored.x - stored.y);
             normal = (lateral + detail).extend(normal.z * stored.z);

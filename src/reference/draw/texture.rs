@@ -19,6 +19,7 @@ pub struct Tiling {
     pub has_distortion: bool,
     /// How many texels off the sampler is taken to read: see `leeway`.
     pub sampler_error: Vec2,
+    pub motion: [Vec2; 2],
 }
 
 struct Lookup {
@@ -26,6 +27,12 @@ struct Lookup {
     weight: f32,
     taps: f32,
     is_tall: bool,
+}
+
+impl Tiling {
+    pub fn tile(&self, frame: usize) -> UVec2 {
+        UVec2::new(self.tiles[frame] % self.columns, self.tiles[frame] / self.columns)
+    }
 }
 
 pub fn unpremultiply(texel: Vec4) -> Vec4 {
@@ -59,15 +66,35 @@ impl Sheet {
         row(0).lerp(row(1), at.y.fract())
     }
 
+    fn wrapped(&self, uv: Vec2) -> Vec2 {
+        Vec2::select(self.wraps, uv.fract_gl(), uv)
+    }
+
+    pub fn sample_any(&self, tile: UVec2, uv: Vec2, texels: f32, error: Vec2) -> Vec4 {
+        let detail = texels.log2().clamp(0.0, self.last_level() as f32);
+        let [fine, coarse] = [detail.floor(), detail.ceil()]
+            .map(|level| self.sample_level(tile, level as u32, self.wrapped(uv), error));
+        fine.lerp(coarse, detail.fract())
+    }
+
+    /// This is the sheet of motion vectors.
+    pub fn motion_at(&self, tiling: &Tiling, uv: Vec2, strength: f32) -> [Vec2; 2] {
+        let texels = (self.tile.as_vec2() / tiling.pixels).max_element();
+        [0, 1].map(|frame| {
+            let stored = self.sample_any(tiling.tile(frame), uv, texels, tiling.sampler_error);
+            Vec2::new(2.0 * stored.x - 1.0, 1.0 - 2.0 * stored.y)
+                * ((frame as f32 - tiling.blend) * strength)
+        })
+    }
+
     fn sample_frames(&self, lookup: &Lookup, tiling: &Tiling, uv: Vec2) -> Vec4 {
-        let uv = Vec2::select(self.wraps, uv.fract_gl(), uv);
         let blended = |share: f32, at: &dyn Fn(u32) -> Vec4| match share {
             0.0 => at(0),
             _ => at(0).lerp(at(1), share),
         };
         blended(tiling.blend, &|frame| {
-            let index = tiling.tiles[frame as usize];
-            let tile = UVec2::new(index % tiling.columns, index / tiling.columns);
+            let (tile, uv) =
+                (tiling.tile(frame as usize), self.wrapped(uv + tiling.motion[frame as usize]));
             blended(lookup.weight, &|coarser| {
                 self.sample_level(tile, lookup.level + coarser, uv, tiling.sampler_error)
             })

@@ -34,7 +34,9 @@ impl JobContext<'_> {
         let value = |scalar| self.stage.tables.evaluate(scalar, moment);
         let w = self.safe_w(placed.centre, if mask == MASK_PIXEL { 0.0 } else { placed.radius });
         let pixel = w / self.density();
-        let half = Vec2::new(placed.radius, placed.radius / value(render.aspect).max(1e-6));
+        let scale = self.stage.tables.evaluate_vector(&render.scale, moment).max(Vec3::ZERO);
+        let half = Vec2::new(placed.radius, placed.radius / value(render.aspect).max(1e-6))
+            * scale.truncate();
         let pivot = half * Vec2::new(value(render.pivot_x), value(render.pivot_y));
         let seconds = 0.5 * value(render.stretch).max(0.0) * placed.scale;
         let in_plane = self.velocity_in_plane(axes.z_axis, placed.centre, velocity);
@@ -65,8 +67,8 @@ impl JobContext<'_> {
         }
         primitive.b *= flip_of(render, moment.identity);
         let depth = match render.facing {
-            FACING_DECAL if render.thickness > 0.0 => render.thickness * view.size_scale,
-            FACING_DECAL => placed.radius,
+            FACING_DECAL if render.thickness > 0.0 => render.thickness * view.size_scale * scale.z,
+            FACING_DECAL => placed.radius * scale.z,
             _ => 1.0,
         };
         primitive.d = axes.z_axis * depth;
@@ -74,16 +76,33 @@ impl JobContext<'_> {
         primitive.fades = to_short(placed.fade * width.fade * height.fade) * 0x10001;
     }
 
-    fn build_mesh(&self, mesh: &mut Primitive, moment: Moment, placed: &Placed, axes: Mat3) {
-        let (render, scale) = (&self.params.render, 2.0 * placed.radius);
-
-        mesh.a = placed.centre;
-        mesh.b = axes.x_axis * (scale * flip_of(render, moment.identity));
-        mesh.c = axes.y_axis * scale;
-        mesh.d = axes.z_axis * scale;
-        mesh.density = Vec2::splat(placed.radius * render.texture_length * self.density());
-        mesh.along = Vec2::new(round_robin(moment.rank, render.pieces) as f32, render.thickness);
-        mesh.fades = if scale > 0.0 { to_short(placed.fade) * 0x10001 } else { 0 };
+    fn build_mesh(
+        &self,
+        mesh: &mut Primitive,
+        moment: Moment,
+        placed: &Placed,
+        axes: Mat3,
+        velocity: Vec3,
+    ) {
+        let (render, tables) = (&self.params.render, self.stage.tables);
+        let scale =
+            2.0 * placed.radius * tables.evaluate_vector(&render.scale, moment).max(Vec3::ZERO);
+        let streak =
+            velocity * (0.5 * tables.evaluate(render.stretch, moment).max(0.0) * placed.scale);
+        let mut axes =
+            axes * Mat3::from_diagonal(scale.with_x(scale.x * flip_of(render, moment.identity)));
+        let mut reach = render.thickness + render.max_offset;
+        if streak != Vec3::ZERO {
+            let along = axes.transpose() * normalize_or(streak, Vec3::ZERO);
+            let shares = along / (along.length() * render.thickness).max(1e-20);
+            axes += Mat3::from_cols(streak * shares.x, streak * shares.y, streak * shares.z);
+            reach *= 3f32.sqrt();
+        }
+        (mesh.a, mesh.b, mesh.c, mesh.d) =
+            (placed.centre - streak * render.stretch_offset, axes.x_axis, axes.y_axis, axes.z_axis);
+        mesh.density = render.texture_length * (0.5 * scale.max_element() * self.density());
+        mesh.along = Vec2::new(round_robin(moment.rank, render.pieces) as f32, reach);
+        mesh.fades = if scale.max_element() > 0.0 { to_short(placed.fade) * 0x10001 } else { 0 };
     }
 
     fn build_light(&self, shown: &ShownParticle, color: Vec4) -> Option<Primitive> {
@@ -126,7 +145,7 @@ impl JobContext<'_> {
         let mut primitive = self.new_primitive(shown.moment, age);
         primitive.colors = pack_colors([color; 2]);
         match self.job.role {
-            ROLE_MESH => self.build_mesh(&mut primitive, shown.moment, &placed, axes),
+            ROLE_MESH => self.build_mesh(&mut primitive, shown.moment, &placed, axes, velocity),
             _ => self.build_billboard(&mut primitive, shown.moment, &placed, axes, velocity),
         }
         self.with_key(primitive)

@@ -111,19 +111,20 @@ impl JobContext<'_> {
     }
 
     pub fn new_primitive(&self, moment: Moment, age: f32) -> Primitive {
-        let EmitterParams { render, parameters, .. } = self.params;
+        let render = &self.params.render;
         let value = |scalar| self.stage.tables.evaluate(scalar, moment);
-        let frame = self.has(MaterialFlags::FLIPBOOK).then(|| frame_at(render, moment, age));
+        let frame = self
+            .has(MaterialFlags::FLIPBOOK)
+            .then(|| frame_at(self.stage.tables, render, moment, age));
         let ([tile, next], blend) = frame.unwrap_or_default();
-        let is_custom = self.has(MaterialFlags::CUSTOM_FRAGMENT);
+
         Primitive {
             row: self.job.emitter.row,
             identity: moment.identity,
-            age,
             tiles: tile | next << 16,
             life_and_blend: pack_pair(saturate(moment.life), blend),
             glow: pack_pair(saturate(value(render.additive)), value(render.emissive)),
-            parameters: if is_custom { parameters.map(value).into() } else { Vec4::ZERO },
+
             ..Primitive::default()
         }
     }

@@ -5,8 +5,10 @@ use bytemuck::Zeroable;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::build::JobContext;
+use super::faces::build_faces;
 use super::fill::apply_fill_budget;
 use super::mask::{SPRITE_MARGIN, sprite_shape};
+use super::material_values::evaluate_materials;
 use super::present::{ShownParticle, Slot, Stage};
 use super::projection::*;
 use super::ribbon_lod::merge_ribbons;
@@ -23,6 +25,7 @@ pub struct Culled {
     pub sprite_pages: Vec<SpritePage>,
     pub primitives: Vec<Primitive>,
     pub keys: Vec<u32>,
+    pub values: Vec<Vec4>,
 }
 
 impl Culled {
@@ -39,7 +42,12 @@ impl Culled {
     }
 
     pub fn primitive(&self, slot: usize) -> &Primitive {
-        &self.primitives[self.head(slot).first_primitive as usize + slot % PAGE]
+        match self.head(slot) {
+            PageHead { role: ROLE_FACES, .. } => {
+                &self.primitives[self.sprite(slot).red_green as usize]
+            }
+            head => &self.primitives[head.first_primitive as usize + slot % PAGE],
+        }
     }
 
     pub fn primitive_mut(&mut self, slot: usize) -> &mut Primitive {
@@ -124,24 +132,26 @@ impl JobContext<'_> {
     }
 }
 
-/// Runs all of a view's kernels before the sort: building, culling, merging and the fill budget.
+/// Runs all of a view's kernels before the sort: building, culling, merging, the fill budget,
+/// the values of materials, and faces.
 pub fn cull(stage: &Stage, view: &ViewUniforms, blending: Blending) -> Culled {
     let pages = stage.list.entries.len();
     let mut culled = Culled {
         sprite_pages: vec![SpritePage::zeroed(); pages],
         primitives: vec![Primitive::default(); stage.list.primitives as usize],
         keys: vec![KEY_NOT_DRAWN; pages * PAGE],
+        values: vec![Vec4::ZERO; stage.list.value_words as usize],
     };
     for slot in stage.slots() {
         let (job, params, index) = (stage.job(slot), stage.params(slot), slot.listed);
         let page = (index / PAGE) as u32 - job.emitter.slots.first_entry;
         let first_primitive = job.first_primitive + page * PAGE_SIZE;
-        let (material, DrawJob { role, group, .. }) = (params.material, *job);
-        let head = PageHead { material, role, group, first_primitive, _padding: 0 };
+        let (material, DrawJob { role, group, has_faces, .. }) = (params.material, *job);
+        let head = PageHead { material, role, group, first_primitive, has_faces };
         culled.sprite_pages[index / PAGE].head = head;
         let context = JobContext { stage, view, job, params };
         let primitive = match role {
-            ROLE_NONE => None,
+            ROLE_NONE | ROLE_FACES => None,
             ROLE_SPRITE => {
                 if let Some(sprite) = context.cull_sprite(slot, blending) {
                     *culled.sprite_mut(index) = sprite;
@@ -162,6 +172,12 @@ pub fn cull(stage: &Stage, view: &ViewUniforms, blending: Blending) -> Culled {
     merge_ribbons(stage, view, &mut culled);
     if view.fill_budget >= 0.0 {
         apply_fill_budget(stage, view, &mut culled);
+    }
+    if stage.list.value_words > 0 {
+        evaluate_materials(stage, &mut culled);
+    }
+    if stage.list.has_faces {
+        build_faces(stage, view, &mut culled);
     }
     culled
 }

@@ -1,13 +1,21 @@
 //! The twin of `view/flipbook.wesl`.
 
+use crate::compile::Tables;
 use crate::reference::common::value::Moment;
 use crate::shared::*;
 
 /// Returns this frame's tile and the next frame's, and the weight of the next.
-pub fn frame_at(render: &RenderParams, moment: Moment, age: f32) -> ([u32; 2], f32) {
+pub fn frame_at(
+    tables: &Tables,
+    render: &RenderParams,
+    moment: Moment,
+    age: f32,
+) -> ([u32; 2], f32) {
     let RenderParams { frames, frame_rate, playback, .. } = *render;
     let cycle = if playback == PLAYBACK_MIRROR { (2 * frames - 2).max(1) } else { frames };
-    let time = if frame_rate < 0.0 { moment.life * cycle as f32 } else { age * frame_rate } + 1e-3;
+    let played = if frame_rate < 0.0 { moment.life * cycle as f32 } else { age * frame_rate };
+    let first = (tables.at_birth(render.first_frame, moment) * frames as f32 + 1e-3).floor();
+    let time = played * tables.at_birth(render.frame_speed, moment) + first + 1e-3;
     let frame = |counted: u32| match playback {
         PLAYBACK_ONCE => counted.min(frames - 1),
         PLAYBACK_MIRROR => (counted % cycle).min(cycle - counted % cycle),

@@ -24,7 +24,12 @@ pub fn allot_light_grids(
     let demand_of = |&index: &u32| {
         let PageHead { role, material: Material { flags, .. }, .. } = culled.head(index as usize);
         let is_matt = flags.intersects(MaterialFlags::LIGHTING)
-            && !flags.intersects(MaterialFlags::GLOSS | MaterialFlags::CUSTOM_FRAGMENT);
+            && !flags.intersects(
+                MaterialFlags::GLOSS
+                    | MaterialFlags::CUSTOM_FRAGMENT
+                    | MaterialFlags::SIX_WAY
+                    | MaterialFlags::MOTION_VECTORS,
+            );
         let primitive =
             (role == ROLE_BILLBOARD && is_matt).then(|| culled.primitive(index as usize))?;
         let render = &tables.emitter_params[primitive.row as usize].render;

@@ -10,12 +10,16 @@ impl Primitive {
         [self.colors.xy(), self.colors.zw()].map(unpack_color)
     }
 
+    pub fn longest_axis(&self) -> f32 {
+        [self.b, self.c, self.d].map(|axis| axis.length()).into_iter().fold(1e-30, f32::max)
+    }
+
     pub fn bounding_sphere(&self, role: u32) -> Vec4 {
         let Self { a, b, c, d, .. } = *self;
         let flat = (b + c).length().max((b - c).length());
         match role {
             ROLE_RIBBON => ((a + c) * 0.5).extend(a.distance(c) * 0.5 + b.length().max(d.length())),
-            ROLE_MESH => a.extend(b.length() * self.along.y),
+            ROLE_MESH => a.extend(self.longest_axis() * self.along.y),
             ROLE_DECAL => a.extend(flat + d.length()),
             _ => a.extend(flat),
         }

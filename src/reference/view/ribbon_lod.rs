@@ -22,7 +22,7 @@ struct Section {
 
 fn section_of(primitive: &Primitive, share: f32) -> Section {
     let ([start, end], fades) = (primitive.colors(), unpack_pair(primitive.fades));
-    let Primitive { b, d, along, parameters: times, density, .. } = *primitive;
+    let Primitive { b, d, along, times, density, .. } = *primitive;
     let room = Vec2::new(b.length() * (1.0 - share), d.length() * share);
     let between = |a: f32, b: f32| a + (b - a) * share;
     Section {
@@ -42,7 +42,7 @@ fn merged(first: &Primitive, last: &Primitive) -> Primitive {
         d: last.d,
         colors: UVec4::new(first.colors.x, first.colors.y, last.colors.z, last.colors.w),
         along: first.along.with_y(last.along.y),
-        parameters: (first.parameters.xy(), last.parameters.zw()).into(),
+        times: (first.times.xy(), last.times.zw()).into(),
         density: first.density.with_y(last.density.y),
         fades: (first.fades & 0xffff) | (last.fades & 0xffff_0000),
         ..*first
@@ -72,7 +72,7 @@ fn merge_run(view: &ViewUniforms, culled: &mut Culled, first: usize, count: usiz
         let passes = |end: f32| {
             passes_through(&whole, (i as f32 + end) / count as f32, section_of(part, end), pixel)
         };
-        let kind = |it: &Primitive| (it.tiles, it.glow, it.parameters.y == INTERPOLATED);
+        let kind = |it: &Primitive| (it.tiles, it.glow, it.times.y == INTERPOLATED);
         kind(part) == kind(&whole) && passes(0.0) && passes(1.0)
     };
     if whole.a.distance(whole.c) <= MAX_MERGED_PIXELS * pixel && (0..count).all(fits) {
@@ -83,7 +83,10 @@ fn merge_run(view: &ViewUniforms, culled: &mut Culled, first: usize, count: usiz
 
 pub fn merge_ribbons(stage: &Stage, view: &ViewUniforms, culled: &mut Culled) {
     const RUN: usize = MAX_MERGED_SEGMENTS as usize;
-    let unmergeable = MaterialFlags::CUSTOM_FRAGMENT | MaterialFlags::FRAME_BLEND;
+    let unmergeable = MaterialFlags::CUSTOM_FRAGMENT
+        | MaterialFlags::FRAME_BLEND
+        | MaterialFlags::LAYERS
+        | MaterialFlags::TUBE;
     for slot in (0..culled.keys.len()).step_by(RUN) {
         let PageHead { role, material, .. } = culled.head(slot);
         if role == ROLE_RIBBON && !material.flags.intersects(unmergeable) {

@@ -46,6 +46,11 @@ impl JobContext<'_> {
 
         let placed = self.place_in_view(point.position, point.rotation, size * curves.width);
         let side = match params.render.facing {
+            _ if self.has(MaterialFlags::TUBE) => {
+                let onward = normalize_or(joint.earlier, Vec3::ZERO) * (joint.weights.x + 1e-3)
+                    + normalize_or(joint.later, Vec3::ZERO) * (joint.weights.y + 1e-3);
+                view.direction_in_view(normalize_or(onward, Vec3::Y))
+            }
             FACING_FLAT => self.mitre(placed.axis, joint, is_start),
             FACING_UPRIGHT => placed.axis,
             FACING_FREE => view.direction_in_view(rotate(point.rotation, Vec3::Y)),
@@ -152,7 +157,7 @@ impl JobContext<'_> {
             ..self.new_primitive(moment, age as f32 * emitter.clock.unit_seconds)
         };
         if has_curves {
-            primitive.parameters = if is_interpolated { Vec4::splat(INTERPOLATED) } else { times };
+            primitive.times = if is_interpolated { Vec4::splat(INTERPOLATED) } else { times };
         }
         if self.has(MaterialFlags::CURVED_COLOR) && head.is_none() && !is_interpolated {
             let at_birth = |value| self.stage.tables.at_birth(value, moment);

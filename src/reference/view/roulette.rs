@@ -33,7 +33,7 @@ impl JobContext<'_> {
         blending: Blending,
     ) -> Option<Primitive> {
         let is_coarse = blending.is_coarse || self.job.resolution < 1.0;
-        if is_coarse && !self.has(MaterialFlags::CLIP | MaterialFlags::CUSTOM_FRAGMENT) {
+        if is_coarse && !self.has(MaterialFlags::RESHAPED) {
             let (fade, glow) = (unpack_pair(primitive.fades).x, unpack_pair(primitive.glow).y);
             let color = primitive.colors()[0] * Vec3::splat(1.0 + glow).extend(fade);
             primitive.fades = to_short(fade * self.roulette(color, primitive.identity)) * 0x10001;

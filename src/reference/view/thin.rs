@@ -35,8 +35,10 @@ impl JobContext<'_> {
         let is_steep = row_y.length_squared() > TIE_BREAK * row_x.length_squared();
         let [major, minor] = if is_steep { [row_y, row_x] } else { [row_x, row_y] };
         let (area, extent) = (major.perp_dot(minor).abs(), major.length().max(1e-12));
-        let pictures =
-            MaterialFlags::TEXTURE | MaterialFlags::NORMAL_MAP | MaterialFlags::CUSTOM_FRAGMENT;
+        let pictures = MaterialFlags::TEXTURE
+            | MaterialFlags::NORMAL_MAP
+            | MaterialFlags::CUSTOM_FRAGMENT
+            | MaterialFlags::LAYERS;
         let shift = if self.has(pictures) { major.abs().min_element() } else { 0.0 };
         let share =
             saturate((TURNED_FROM - (area / extent).max(shift)) / (TURNED_FROM - TURNED_BY));

@@ -13,12 +13,15 @@ layouts! {
         ROLE_DECAL = 4,
         ROLE_LIGHT = 5,
         ROLE_NONE = 6,
+        /// The triangles of another job's meshes, or the sides of its tubes, which are sorted one by one.
+        ROLE_FACES = 7,
     }
 
     const {
         BLEND_ALPHA = 0,
         BLEND_ADDITIVE = 1,
         BLEND_MULTIPLY = 2,
+        BLEND_SUBTRACT = 3,
         MASK_SOFT = 0,
         MASK_CIRCLE = 1,
         MASK_SQUARE = 2,
@@ -106,6 +109,22 @@ layouts! {
         BEAM,
         /// Its particles' angles change over their lives.
         TURNING,
+        LAYERS,
+        GRADIENT,
+        /// The texture and the second sheet hold the light from six directions.
+        SIX_WAY,
+        MOTION_VECTORS,
+        /// A layer or the fragment function reads the host's depth.
+        SCENE_DEPTH,
+        /// A mesh that writes depth for as long as it is opaque.
+        SOLID,
+        /// A ribbon that is drawn as a `MESH`, and so is no `RIBBON`.
+        TUBE,
+        /// Layers or a vertex function move a mesh's vertices.
+        DISPLACEMENT,
+        CUSTOM_VERTEX,
+        /// The fragment function reads the texture for itself.
+        CUSTOM_SAMPLES,
     }
 
     struct Material {
@@ -115,9 +134,13 @@ layouts! {
     }
 
     const {
-        /// The indices of a material's two sheets.
+        /// The indices of a material's sheets. The second map of six-way lighting is in place of normals.
         TEXTURE_SHEET = 0,
         NORMALS_SHEET = 1,
+        MOTION_SHEET = 2,
+        FIRST_LAYER_SHEET = 3,
+        MAX_SHEETS = 7,
+        MAX_LAYERS = 6,
         MAX_LEVELS = 13,
         ATLAS_SIDE_BITS = 13,
     }
@@ -129,11 +152,88 @@ layouts! {
         levels: [u32; MAX_LEVELS as usize],
         /// How much each differs from the next, in sRGB levels.
         contrasts: [f32; MAX_LEVELS as usize],
+        /// The width of its border along each axis, and the index of its atlas.
+        border: UVec2,
+        format: u32,
+        _padding: u32,
+    }
+
+    const {
+        SOURCE_TEXTURE = 0,
+        SOURCE_FRESNEL = 1,
+        SOURCE_CONTACT = 2,
+
+        USE_COLOR = 0,
+        USE_ADD = 1,
+        USE_MASK = 2,
+        USE_DISTORT = 3,
+        USE_DISSOLVE = 4,
+        USE_DISPLACE = 5,
+        USE_NONE = 6,
+
+        /// The bits of a layer's `mapping`.
+        MAPPING_MIRROR_U = 1,
+        MAPPING_MIRROR_V = 2,
+        MAPPING_CLAMP_U = 4,
+        MAPPING_CLAMP_V = 8,
+        MAPPING_POLAR = 16,
+        /// The texture's channels are as they are stored, and not premultiplied.
+        MAPPING_DATA = 32,
+    }
+
+    /// What is the same in a layer for all particles.
+    struct LayerKind {
+        source: u32,
+        usage: u32,
+        sheet: u32,
+        mapping: u32,
+    }
+
+    struct LayerParams in param_table {
+        kind: LayerKind,
+        color: Vec4,
+        color_span: Vec4,
+        color_sampling: Scalar,
+        /// The `tiling`, `offset` and `scroll` of U, and those of V.
+        along_u: Vector,
+        along_v: Vector,
+        /// The two `levels`, and the `power`.
+        levels: Vector,
+        /// The `strength`, the `threshold` and the `edge`.
+        amounts: Vector,
+        rotation: Scalar,
+    }
+
+    /// A layer as one particle has it now. These lie in the view's `material_values`, and are followed
+    /// by what custom code reads: see `VALUE_OF_`.
+    struct LayerValues in material_values {
+        kind: LayerKind,
+        color: Vec4,
+        /// The two columns that take a UV to the texture's, and what is added then.
+        matrix: Vec4,
+        offset: Vec2,
+        /// The level that is black, and one over the distance from there to white.
+        levels: Vec2,
+        strength: f32,
+        threshold: f32,
+        edge: f32,
+        power: f32,
+    }
+
+    const {
+        /// In words after the layers. The state is the age, the life, the lifetime and the time.
+        VALUE_OF_STATE = 0,
+        VALUE_OF_PARAMETERS = 1,
+        VALUE_OF_ATTRIBUTES = 2,
+        VALUE_OF_INPUTS = 5,
     }
 
     struct RenderParams {
-        /// The texture, and the normal map of a lit or a refracting material.
-        sheets: [SheetParams; 2],
+        sheets: [SheetParams; MAX_SHEETS as usize],
+        scale: Vector,
+        first_frame: Scalar,
+        frame_speed: Scalar,
+        gradient: Curve,
         aspect: Scalar,
         pivot_x: Scalar,
         pivot_y: Scalar,
@@ -162,6 +262,8 @@ layouts! {
         clip_min: Vec2,
         clip_width: Vec2,
 
+        /// The lengths on a mesh that one whole texture covers.
+        texture_length: Vec2,
         tiles: UVec2,
         first_tile: u32,
         variants: u32,
@@ -189,8 +291,8 @@ layouts! {
         /// Where a mesh's pieces are in the grid data.
         first_piece: u32,
         pieces: u32,
-        /// The length on the mesh that one whole texture covers.
-        texture_length: f32,
+        /// The triangles of its largest piece, or the sides of a tube.
+        faces: u32,
 
         repeats: f32,
         /// The longest time between two points that are joined, in age units.
@@ -207,13 +309,26 @@ layouts! {
         outlined_levels: u32,
         /// The mean alpha of the texture and the mask, weighted by that alpha.
         opacity: f32,
+        motion_strength: f32,
+        max_offset: f32,
+        /// Where its `LayerParams` are, and how many words of `material_values` a particle has.
+        first_layer: u32,
+        layers: u32,
+        value_words: u32,
+        /// Which of a pipeline's custom functions are its own.
+        code: u32,
         _padding: [u32; 2],
     }
 }
 
 impl MaterialFlags {
     /// The flags that read the host's depth.
-    pub const READS_DEPTH: Self = Self::SOFT_EDGES.union(Self::DECAL).union(Self::REFRACTION);
+    pub const READS_DEPTH: Self =
+        Self::SOFT_EDGES.union(Self::DECAL).union(Self::REFRACTION).union(Self::SCENE_DEPTH);
+
+    /// With these, a particle's colour doesn't tell how bright or how opaque its pixels are.
+    pub const RESHAPED: Self =
+        Self::CLIP.union(Self::CUSTOM_FRAGMENT).union(Self::LAYERS).union(Self::GRADIENT);
     /// The flags that matter only until a primitive is built.
     pub const OF_GEOMETRY: Self = Self::ALIGNMENT
         .union(Self::TILT)

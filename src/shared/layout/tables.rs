@@ -201,8 +201,7 @@ layouts! {
         v: f32,
         tangent: Vec3,
         handedness: f32,
-        /// The plane of its triangle.
-        plane: Vec4,
+        color: Vec4,
     }
 }
 

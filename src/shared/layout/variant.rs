@@ -80,8 +80,8 @@ layouts! {
         OCCLUDERS,
         /// Splats must stay in front of the host's depth buffer.
         DEPTH_TEST,
-        /// The draw multiplies what is behind it.
-        MULTIPLY,
+        /// The draw multiplies or subtracts.
+        DARKENING,
         HALF_RESOLUTION,
         /// The targets have MSAA, so the host's depth may have too.
         MULTISAMPLING,

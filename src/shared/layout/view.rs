@@ -81,6 +81,13 @@ layouts! {
         /// Where its `RibbonParams` and its `TieRange` are in the pass's data, if it has them.
         ribbon: u32,
         ties: u32,
+        /// The instance's clock, in seconds.
+        time: f32,
+        /// Where its slots' `material_values` begin.
+        first_values: u32,
+        /// Whether the next job has its faces.
+        has_faces: u32,
+        _padding: u32,
     }
 
     /// What the host knows of a job's ribbons. Times are in age units.
@@ -107,7 +114,8 @@ layouts! {
         shift: u32,
     }
 
-    /// A plain sprite in view space. Its fields are scalars so that it packs into 24 bytes.
+    /// A plain sprite in view space. Its fields are scalars so that it packs into 24 bytes. A face has its
+    /// middle here, and in place of a colour its primitive and its own number in that.
     struct Sprite {
         x: f32,
         y: f32,
@@ -124,7 +132,7 @@ layouts! {
         role: u32,
         group: u32,
         first_primitive: u32,
-        _padding: u32,
+        has_faces: u32,
     }
 
     struct SpritePage {
@@ -140,6 +148,7 @@ layouts! {
     /// | Decal | Centre | To the right edge | To the top edge | To the front of its box |
     /// | Mesh | Origin | X | Y | Z |
     /// | Ribbon | Older end | From there to the edge | Newer end | From there to the edge |
+    /// | Tube | Older end | Its direction there, as long as its radius | Newer end | Likewise |
     /// | Light | Position | Colour | Radius in metres | |
     struct Primitive {
         a: Vec3,
@@ -153,12 +162,12 @@ layouts! {
         tiles: u32,
         /// The colour at each end, as short floats.
         colors: UVec4,
-        /// For custom code. A ribbon with curves has their two times at each end instead.
-        parameters: Vec4,
+        /// A ribbon with curves has their two times at each end.
+        times: Vec4,
         /// Pixels times w in half a texture. For a ribbon, its width before any curves at each end,
         /// as a share of the segment's, with the margin there in the low bits.
         density: Vec2,
-        /// A ribbon's texture coordinate at each end, a mesh's piece and reach, or a billboard's first
+        /// A ribbon's texture coordinate at each end, a mesh's piece and its reach in its longest axis, or a billboard's first
         /// cell in the light map and its columns and rows of those.
         along: Vec2,
         /// Pairs of short floats: the fade at each end; additive and emissive; and the share of
@@ -166,7 +175,8 @@ layouts! {
         fades: u32,
         glow: u32,
         life_and_blend: u32,
-        age: f32,
+        /// Where its `material_values` are.
+        values: u32,
     }
 
     const {

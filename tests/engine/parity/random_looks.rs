@@ -11,13 +11,32 @@ use crate::support::device;
 use crate::support::random::{Dice, seeds};
 use crate::support::ray_cast::floor_and_pillar;
 
+fn layer(dice: &mut Dice) -> Json {
+    let optional = json!({
+        "tiling": [dice.value(0.5, 2.0), 1], "offset": [[0, 1], "= life"], "scroll": [0.3, dice.value(-1.0, 1.0)],
+        "rotation": dice.value(-90.0, 90.0), "polar": true, "wrap": dice.pick(&["mirror", "clamp"]), "power": 2,
+        "channel": dice.pick(&["color", "data", "green"]),
+    });
+    let mut layer = dice.some_of(0.3, optional);
+    layer["texture"] = dice.pick(&["preset:/flow.png", "preset:/noise.png"]).into();
+    if dice.chance(0.3) {
+        layer = json!({ "source": dice.pick(&["fresnel", "contact"]) });
+    }
+    layer["usage"] = dice.pick(&["color", "add", "mask", "distort", "dissolve", "displace"]).into();
+    layer["strength"] = dice.value(0.1, 0.5);
+    if layer["usage"] == "dissolve" {
+        layer["threshold"] = dice.value(0.2, 0.7);
+    }
+    layer
+}
+
 fn material(dice: &mut Dice) -> Json {
-    let flipbook = json!({ "variants": 2, "rate": 5, "playback": dice.pick(&["loop", "mirror"]), "blend": true, "flip": 0.5 });
+    let flipbook = json!({ "variants": 2, "rate": 5, "playback": dice.pick(&["loop", "mirror"]), "blend": true, "flip": 0.5, "start": [0, 1], "speed": [0.5, 2], "motion": "preset:/flow.png" });
     let mut flipbook = dice.some_of(0.4, flipbook);
     (flipbook["columns"], flipbook["rows"]) = (2.into(), 2.into());
-    let lit = json!({ "backlight": 0.3, "curvature": 0.7, "normal_map": "fixtures/images/puffs-normals.png", "roughness": 0.6 });
+    let lit = json!({ "backlight": 0.3, "curvature": 0.7, "normal_map": "fixtures/images/puffs-normals.png", "roughness": 0.6, "six_way": "preset:/six-way-b.png" });
     let optional = json!({
-        "blend": dice.pick(&["additive", "multiply"]),
+        "blend": dice.pick(&["additive", "multiply", "subtract"]),
         "additive": dice.value(0.0, 1.0),
         "mask": dice.pick(&["circle", "square", "rectangle", "line", "pixel"]),
         "clip": { "min": [0.5, 0], "width": [0.4, 1] },
@@ -26,6 +45,8 @@ fn material(dice: &mut Dice) -> Json {
         "soft": 0.5,
         "refraction": { "strength": 0.2 },
         "fog": false,
+        "layers": Vec::from_iter((0..dice.pick(&[1, 3])).map(|_| layer(dice))),
+        "gradient": [[0, "#0000ff"], [1, "#ffff00"]],
         "half_resolution": true,
     });
     let mut material = dice.some_of(0.25, optional);
@@ -68,14 +89,19 @@ fn emitter(dice: &mut Dice) -> Json {
         "towards_camera": 0.5, "sort_bias": 1, "on_top": true, "near": [5, 7], "far": [8, 11],
         "small": [2, 5], "large": [8, 20], "bounds": { "position": [0, 1, 0], "size": 4 },
     });
+    let meshes = [
+        json!({ "file": "fixtures/meshes/die.obj" }),
+        json!({ "shape": { "type": dice.pick(&["ring", "cone", "sphere"]), "segments": 8 }, "two_sided": dice.chance(0.5) }),
+    ];
     let trail = json!({
         "width": [[0, 1], [1, 0]], "space": "local",
         "color": [[0, "#ffffff"], [0.2, "#80ff00", "smooth"], [0.7, "#0000ff", "step"], [1, "#ff000000"]],
-        "history": { "size": true, "alpha": true }, "head": false, "repeats": 2,
+        "history": { "size": true, "alpha": true }, "head": false, "repeats": 2, "tube": 5,
     });
     let optional = json!({
-        "mesh": { "file": "fixtures/meshes/die.obj" },
-        "ribbon": dice.some_of(0.5, json!({ "to_origin": true, "mapping": "per_particle", "mirror": false })),
+        "mesh": dice.pick(&meshes),
+        "scale": [1.5, dice.value(0.5, 1.0), 0.5],
+        "ribbon": dice.some_of(0.5, json!({ "to_origin": true, "mapping": "per_particle", "mirror": false, "tube": 4 })),
         "trail": dice.some_of(0.4, trail),
         "orientation": { "angles": [[0, 360], [0, 360], [0, 360]] },
         "light": { "radius": 2 },

@@ -57,8 +57,10 @@ fn is_asleep(player: &mut Player, id: InstanceId) -> bool {
     player.scene().status(id).unwrap().asleep
 }
 
+type Run = (Vec<Vec<Event>>, Vec<f32>, Vec<Vec<Particle>>, usize);
+
 /// What a host can learn of a run, and for how many frames the first instance slept.
-fn unwatched_run(sleep: bool) -> (Vec<Vec<Event>>, Vec<f32>, Vec<Vec<Particle>>, usize) {
+fn unwatched_run(sleep: bool) -> Run {
     let mut player = on_gpu(&with(|options| options.sleep = sleep));
     let busy = player.start(&effect(BUSY));
     let flash = player.start(&effect(FLASH));
@@ -142,7 +144,10 @@ fn the_frame_of_a_cut_shows_what_playing_would_have() {
 #[test]
 fn an_instance_that_a_view_closes_in_on_has_caught_up_before_it_is_seen() {
     let turning = |share: f32| {
-        looking(Vec3::Z * 50.0, Quat::from_rotation_y(3.14 * (1.0 - share)) * Vec3::NEG_Z)
+        looking(
+            Vec3::Z * 50.0,
+            Quat::from_rotation_y(179.9f32.to_radians() * (1.0 - share)) * Vec3::NEG_Z,
+        )
     };
     let passing = |share: f32| looking(Vec3::new(80.0 * (1.0 - share), 0.0, 50.0), Vec3::NEG_Z);
     let mut player = on_gpu(&with(|options| options.catch_up_steps = Some(12)));

@@ -59,6 +59,16 @@ impl Studio {
         Shot::new(self.player.render(view), view)
     }
 
+    /// An effect as it starts, before a grey wall at this Z.
+    #[track_caller]
+    pub fn before_wall(&mut self, effect: &Effect, z: f32, view: &View) -> Shot {
+        self.start(effect, [0.0; 3]);
+        self.player.play(0.0);
+        let wall =
+            ray_cast::traced(view, |start, ray| Some(((z - start.z) / ray.z, Vec3::splat(0.5))));
+        Shot::new(self.player.0.render_over(view, &wall).unwrap(), view)
+    }
+
     /// The emitters, `seconds` after they start at the origin.
     #[track_caller]
     pub fn shoot(&mut self, emitters: &str, seconds: f64, view: &View) -> Shot {
@@ -79,6 +89,13 @@ pub fn painted(size: [u32; 2], paint: impl Fn(u32, u32) -> [f32; 4]) -> Image {
         *pixel = paint(index % size[0], index / size[0]);
     }
     image
+}
+
+/// An even image whose channels, as a file would store them, are these.
+pub fn storing([red, green, blue, alpha]: [f32; 4]) -> Image {
+    let linear = |x: f32| if x <= 0.04045 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) };
+    let [red, green, blue] = [red, green, blue].map(|x| linear(x) * alpha);
+    painted([4, 4], |_, _| [red, green, blue, alpha])
 }
 
 /// With the texture `quarters`, which has red and green above blue and white, and `ramp`, whose

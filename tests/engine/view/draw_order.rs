@@ -10,30 +10,27 @@ use crate::support::*;
 fn the_draws_come_in_their_documented_order_whatever_their_depths() {
     let color = |n: usize| Vec3::from([0, 1, 2].map(|c| ((n * 3 + c) * 7 % 11) as f32 / 10.0));
     let decal = r#""sprite": { "facing": "decal", "thickness": 99 }, "orientation": { "angles": [90, 0, 0] }"#;
-    let custom = r#""custom": { "code": "fn fragment(p: Pixel) -> vec4f { return p.color; }" }"#;
+
     let layers = [
         format!("{decal}, {}", billboard("")),
         billboard(r#""refraction": { "strength": 0 }"#),
         billboard(r#""blend": "multiply""#),
-        format!(r#"{CUBE}, "material": {{ "blend": "additive" }}"#),
-        format!("{custom}, {}", billboard("")),
+        billboard(r#""blend": "subtract""#),
         billboard(r#""half_resolution": true"#),
         billboard(""),
         format!(r#""visibility": {{ "on_top": true }}, {}"#, billboard("")),
     ];
     // The first is the nearest and the last emitter, and the last is behind the wall.
     let emitter = |(n, more): (usize, &String)| {
-        one([0.0, 0.0, 30.0 - 5.0 * n as f32], 12.0, color(n).extend(0.25).into(), more)
+        one([0.0, 0.0, 30.0 - 6.0 * n as f32], 12.0, color(n).extend(0.25).into(), more)
     };
-    let mut effect = staged(&layers.iter().enumerate().rev().map(emitter).collect::<Vec<_>>());
-    for custom in effect.emitters.iter_mut().flat_map(|emitter| &mut emitter.custom) {
-        *custom = custom.clone().fragment_twin(|p| p.color);
-    }
+    let effect = staged(&layers.iter().enumerate().rev().map(emitter).collect::<Vec<_>>());
+
     let wall = Vec3::splat(0.5);
     let expected = (0..layers.len()).fold(wall, |behind, n| match n {
         1 => behind.lerp(wall * color(n), 0.25),
         2 => behind.lerp(behind * color(n), 0.25),
-        3 => behind + color(n) * 0.25,
+        3 => behind - color(n) * 0.25,
         _ => behind.lerp(color(n), 0.25),
     });
     on_both(|player| {

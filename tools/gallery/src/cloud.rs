@@ -43,20 +43,25 @@ impl Cloud {
         Self { lumps: Noise::lumpy(seed, 4), wisps: Noise::rolling(seed, 4), haze }
     }
 
-    fn look(&self, frame: u32, point: Vec2) -> Sight {
+    /// How much light the gas stops in a unit of length, and how much of a lump it is there.
+    fn gas_at(&self, frame: u32, place: Vec3) -> (f32, f32) {
         let age = frame as f32 / LAST_FRAME;
         let haze = self.haze[0] + (self.haze[1] - self.haze[0]) * age;
+        // Lumps come up in the middle and roll to the rim.
+        let rolled = place * (0.44 - 0.11 * age) - Vec3::Z * 0.16 * age;
+        let lump = self.lumps.layered(rolled, 0.5) / 1.75;
+        let wisp = self.wisps.layered(rolled + 0.1 * age, 0.75);
+        let depth = 0.44 + 0.52 * lump + (0.06 + 0.2 * age) * wisp - place.length();
+        let density = smoothstep(0.0, haze, depth) * smoothstep(1.0, 0.88, place.length());
+        (density * 0.9 / haze, lump)
+    }
+
+    fn look(&self, frame: u32, point: Vec2) -> Sight {
         let half_chord = (1.0 - point.length_squared()).max(0.0).sqrt();
         let (mut sum, mut z) = (Sight::default(), half_chord);
         while z > -half_chord && sum.opacity < 0.99 {
-            let place = point.extend(z);
-            // Lumps come up in the middle and roll to the rim.
-            let rolled = place * (0.44 - 0.11 * age) - Vec3::Z * 0.16 * age;
-            let lump = self.lumps.layered(rolled, 0.5) / 1.75;
-            let wisp = self.wisps.layered(rolled + 0.1 * age, 0.75);
-            let depth = 0.44 + 0.52 * lump + (0.06 + 0.2 * age) * wisp - place.length();
-            let density = smoothstep(0.0, haze, depth) * smoothstep(1.0, 0.88, place.length());
-            let seen = (1.0 - sum.opacity) * (density * STEP * 0.9 / haze).min(1.0);
+            let (thickness, lump) = self.gas_at(frame, point.extend(z));
+            let seen = (1.0 - sum.opacity) * (thickness * STEP).min(1.0);
             sum.opacity += seen;
             sum.height += seen * z;
             sum.lump += seen * lump;
@@ -89,6 +94,42 @@ fn normals(sights: &Sheet<Sight>) -> Sheet<Vec3> {
         downhill.extend(1.5).normalize()
     };
     Sheet { size: [width, height], pixels: (0..width * height).map(normal).collect() }
+}
+
+/// The two maps of six-way lighting, for four puffs. Their glow is in the creases.
+pub fn six_way() -> [Vec<u8>; 2] {
+    const SIDE: usize = 80;
+    const STRIDES: [usize; 3] = [1, SIDE, SIDE * SIDE];
+    let size = 2.0 / SIDE as f32;
+    let puffs = [5, 6, 7, 9].map(|seed| {
+        let cloud = Cloud::new(seed, [0.1, 0.4]);
+        let centre =
+            |cell: usize| STRIDES.map(|stride| ((cell / stride % SIDE) as f32 + 0.5) * size - 1.0);
+        Vec::from_iter((0..SIDE.pow(3)).map(|cell| cloud.gas_at(5, centre(cell).into())))
+    });
+    let maps = Sheet::paint([2, 2], [SIDE as u32; 2], |tile, point| {
+        let (gas, [x, y]) = (&puffs[tile as usize], ((point + 1.0) / size).as_usizevec2().into());
+        let (mut opacity, mut glow, mut light) = (0.0, 0.0, [Vec3::splat(0.01); 2]);
+        for z in (0..SIDE).rev() {
+            let cell = x + y * SIDE + z * SIDE * SIDE;
+            let seen = (1.0 - opacity) * (gas[cell].0 * size).min(1.0);
+            for (axis, at) in [x, y, z].into_iter().enumerate().filter(|_| seen > 1e-4) {
+                let sides = [at..SIDE, 0..at + 1].map(|cells| {
+                    cells
+                        .map(|it| gas[cell + it * STRIDES[axis] - at * STRIDES[axis]].0)
+                        .sum::<f32>()
+                });
+                // Light that has been scattered gets further than direct light does.
+                let [ahead, behind] = sides.map(|depth| seen / (1.0 + 0.8 * depth * size).powi(2));
+                light[usize::from(axis == 2)][axis] += ahead;
+                light[usize::from(axis != 2)][axis] += behind;
+            }
+            (opacity, glow) = (opacity + seen, glow + seen * smoothstep(0.75, 0.3, gas[cell].1));
+        }
+        let [first, second] = light.map(|sum| 1.3 * sum / (opacity + 0.02));
+        [first.extend(opacity), second.extend(glow * opacity)]
+    });
+    [0, 1].map(|index| maps.map(|both| both[index]).to_color())
 }
 
 /// It cools from the outside in, so its creases glow longest.

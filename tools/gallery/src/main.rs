@@ -17,6 +17,7 @@ mod sheet;
 mod snowflakes;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod water;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/presets");
@@ -24,8 +25,19 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/preset
 /// Each file's name and content.
 fn assets() -> Vec<(&'static str, Vec<u8>)> {
     let [smoke, smoke_normals] = cloud::smoke();
+    let [right_top_back, left_bottom_front] = cloud::six_way();
     vec![
-        ("fireball.png", cloud::fireball()),
+        ("bursts.png", glows::bursts()),
+        ("cells.png", tiling::cells()),
+        ("flow.png", tiling::flow()),
+        ("hexagons.png", tiling::hexagons()),
+        ("noise.png", tiling::clouds()),
+        ("ring.png", glows::ring()),
+        ("six-way-a.png", right_top_back),
+        ("six-way-b.png", left_bottom_front),
+        ("streak.png", glows::streak()),
+        ("streaks.png", tiling::streaks()),
+        ("blast.png", cloud::fireball()),
         ("flame.png", flame::flame()),
         ("glint.png", glows::glint()),
         ("glow.png", glows::glow()),

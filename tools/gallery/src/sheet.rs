@@ -57,7 +57,12 @@ impl Sheet<f32> {
         self.encode(ColorType::GrayscaleAlpha, bytes.as_flattened(), &[])
     }
 
-    /// The same in 16 bits, for a faint tail that bright colours would show as rings.
+    /// Opaque greys, with all the levels of a byte.
+    pub fn to_levels(&self) -> Vec<u8> {
+        self.encode(ColorType::Grayscale, &self.map(byte).pixels, &[])
+    }
+
+    /// A mask in 16 bits, for a faint tail that bright colours would show as rings.
     pub fn to_deep_mask(&self) -> Vec<u8> {
         let bytes = self.map(|alpha| [u16::MAX, (alpha * 65_535.0) as u16].map(u16::to_be_bytes));
         self.encode(ColorType::GrayscaleAlpha, bytes.pixels.as_flattened().as_flattened(), &[])
@@ -72,6 +77,12 @@ impl Sheet<f32> {
 }
 
 impl Sheet<Vec2> {
+    /// From -1 to 1, in red and green.
+    pub fn to_vectors(&self) -> Vec<u8> {
+        let bytes = self.map(|vector| (vector * 0.5 + 0.5).extend(0.0).to_array().map(byte)).pixels;
+        self.encode(ColorType::Rgb, bytes.as_flattened(), &[])
+    }
+
     /// Grey and alpha.
     pub fn to_grey(&self) -> Vec<u8> {
         let bytes = self.map(|pixel| pixel.to_array().map(coarse_byte)).pixels;

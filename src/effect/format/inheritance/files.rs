@@ -8,7 +8,8 @@ use serde_json::Value as Json;
 use crate::effect::Effect;
 use crate::effect::setting::Setting;
 
-pub(in crate::effect) const ASSET_KEYS: [&str; 4] = ["file", "image", "texture", "normal_map"];
+pub(in crate::effect) const ASSET_KEYS: [&str; 6] =
+    ["file", "image", "texture", "normal_map", "six_way", "motion"];
 
 /// Visits the name of every asset in these settings.
 pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {

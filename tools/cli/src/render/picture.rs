@@ -12,7 +12,9 @@ pub fn picture(headless: &mut Headless, view: &View, effect: &Effect) -> Result<
 }
 
 fn needs_background(effect: &Effect) -> bool {
-    let needs = |it: &Material| it.blend == Blend::Multiply || it.refraction.is_some();
+    let needs = |it: &Material| {
+        matches!(it.blend, Blend::Multiply | Blend::Subtract) || it.refraction.is_some()
+    };
     let of_trail = |it: &Emitter| it.trail.iter().flat_map(|trail| &trail.material).any(needs);
     effect.emitters.iter().any(|it| it.enabled && (needs(&it.material) || of_trail(it)))
 }

@@ -28,7 +28,8 @@ impl App {
             let Datum::Vector(point) = self.player.parameter(name, parameter) else { return None };
             Some((name.clone(), self.viewport.handle(ui, name, point)?))
         });
-        if let Some((name, point)) = moved.last() {
+        // They are collected so that each is drawn.
+        if let Some((name, point)) = Vec::from_iter(moved).pop() {
             let result =
                 self.player.set_parameter(scene, &self.showing.effect, name, Some(point.into()));
             self.report(result);
@@ -67,7 +68,7 @@ impl App {
         let plain = points.into_iter().filter(|(.., expression)| expression.is_none());
         let moved = plain
             .filter_map(|(name, point, _)| Some((name, self.viewport.handle(ui, name, point)?)));
-        if let Some((name, point)) = moved.last() {
+        if let Some((name, point)) = Vec::from_iter(moved).pop() {
             self.edit_selection(|emitter| match name.split_once('.') {
                 Some((group, key)) => emitter[group][key] = json_of(point),
                 None => emitter["position"] = json_of(point),

@@ -6,7 +6,7 @@ use motes::Effect;
 use serde_json::Value as Json;
 
 /// The keys that name assets. Quality tiers have them too, and those have no form to go by.
-const ASSET_KEYS: [&str; 4] = ["file", "image", "texture", "normal_map"];
+const ASSET_KEYS: [&str; 6] = ["file", "image", "texture", "normal_map", "six_way", "motion"];
 
 pub fn absolute(path: &Path) -> PathBuf {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };

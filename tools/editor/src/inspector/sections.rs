@@ -10,6 +10,7 @@ const SECTIONS: [(&str, &[&str]); 6] = [
         "Look",
         &[
             "size",
+            "scale",
             "growth",
             "color",
             "alpha",
