@@ -5,6 +5,7 @@ import package::draw::corner::primitive_corner;
 import package::draw::mesh::mesh_corner;
 import package::draw::pixel::{primitive_pixel, solid_pixel, shadow_pixel};
 import package::draw::light_map::light_nodes;
+import package::draw::slices::write_slice_args;
 import package::draw::viewport::{cover_viewport, black_pixel};
 import package::draw::resolve::{cover_tiles, resolve};
 import package::draw::upsample::upsample;

@@ -9,7 +9,7 @@ import package::common::bindings::emitter_params;
 import package::common::math::{naturals, small_floats};
 import package::common::packing::unpack_bytes;
 import package::draw::corner::billboard_corner;
-import package::draw::lighting::{is_shadowed, reflected_at, shadow_visibility};
+import package::draw::lighting::reflected_at;
 import package::draw::surface::{Surface, tiling_of};
 import package::draw::texture::bilinear;
 import package::view::banks::primitives;
@@ -56,10 +56,6 @@ fn light_nodes(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) gro
     surface.point = primitive.a + primitive.b * surface.place.x + primitive.c * surface.place.y;
     surface.uv = 0.5 + vec2f(0.5, -0.5) * surface.place;
     surface.tiling = tiling_of(corner, vec2f(1.0), surface.point);
-    var shadow = f32(!is_shadowed(corner.flags));
-    if is_shadowed(corner.flags) && environment.is_shadow_finished != 0u {
-        shadow = shadow_visibility(surface.point);
-    }
-    let reflected = reflected_at(corner, surface, shadow);
+    let reflected = reflected_at(corner, surface, environment.is_shadow_finished != 0u);
     textureStore(new_light_map, cell_corner(index) + node.xy, min(vec4f(reflected.diffuse, reflected.shadowed_share), vec4f(65504.0)));
 }

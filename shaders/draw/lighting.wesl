@@ -8,38 +8,12 @@ import package::common::bindings::emitter_params;
 import package::common::math::{UP, normalize_or, transform_gradient, transform_vector};
 import package::common::packing::{from_short, unpack_pair};
 import package::draw::light_map::mapped_light;
+import package::draw::shadows::shadow_visibility;
 import package::draw::surface::{Surface, normal_at};
 import package::draw::varyings::{HAS_LIGHT_GRID, Corner};
 import package::view::bindings::{environment, view};
 import package::view::projection::plane_at;
 import package::view::screen::towards_camera;
-
-var shadow_map: texture_2d<f32>;
-var unfiltered: sampler;
-
-fn is_shadowed(flags: MaterialFlags) -> bool {
-    return has_shadows(flags) && environment.shadow_slope != 0.0;
-}
-
-// The share of the shadowed light that reaches a point. It is the mean over 4×4 texels, which is
-// also the size of the pattern that translucent casters are dithered with.
-fn shadow_visibility(point: vec3f) -> f32 {
-    let rows = environment.to_shadow;
-    let w = plane_at(rows[3], point);
-    let at = vec3f(plane_at(rows[0], point), plane_at(rows[1], point), plane_at(rows[2], point)) / max(w, 1e-12);
-    let low = floor(at.xy - 2.0);
-    var hidden = vec4f(0.0);
-    // Five texels each way have a share, and are gathered two by two.
-    for (var block = 0u; block < 9u; block++) {
-        let texel = low + 2.0 * vec2f(vec2u(block % 3u, block / 3u));
-        let places = texel.xyxy + vec4f(0.5, 0.5, 1.5, 1.5);
-        let is_inside = (places > vec4f(0.0)) & (places < environment.shadow_size.xyxy);
-        let weights = select(vec4f(0.0), saturate(2.5 - abs(places - at.xyxy)), is_inside);
-        let nearest = textureGather(0, shadow_map, unfiltered, (vec2f(environment.shadow_origin) + texel + 1.0) * environment.texel_sizes[4].xy);
-        hidden += saturate((saturate(at.z) - nearest) * environment.shadow_slope - 1.0) * (weights.xzzx * weights.wwyy);
-    }
-    return select(1.0, 1.0 - dot(hidden, vec4f(1.0 / 16.0)), w > 0.0 && all(abs(at.xy) < vec2f(1e6)));
-}
 
 fn ambient_on(normal: vec3f, backlight: f32) -> vec3f {
     let world = normalize_or(transform_vector(environment.to_world, normal), UP);
@@ -67,8 +41,14 @@ struct Reflected {
     // This is still to be multiplied by the surface's colour.
     diffuse: vec3f,
     specular: vec3f,
-    // The factor on the shadowed light's colour, were there no shadow.
+    // The factor on the colours of the lights whose shadows were left for later.
     shadowed_share: f32,
+}
+
+// The direction towards a light, and the share of it that arrives.
+struct Incident {
+    towards: vec3f,
+    falloff: f32,
 }
 
 // What lights shine on.
@@ -76,7 +56,6 @@ struct Shaded {
     point: vec3f,
     normal: vec3f,
     backlight: f32,
-    shadow: f32,
     is_glossy: bool,
     f0: vec3f,
     roughness: f32,
@@ -100,30 +79,50 @@ fn six_way_ambient(shaded: Shaded) -> vec3f {
     return sum / 6.0;
 }
 
-fn add_host_light(sum: ptr<function, Reflected>, shaded: Shaded, host_light: HostLight, light: vec3f, falloff: f32) {
-    let color = host_light.color * select(1.0, shaded.shadow, host_light.is_shadowed != 0u);
+// Returns the factor on the colour.
+fn add_host_light(sum: ptr<function, Reflected>, shaded: Shaded, color: vec3f, incident: Incident) -> f32 {
+    let light = incident.towards;
+    let falloff = incident.falloff;
     var share = saturate(dot(shaded.normal, light));
     if MATERIAL_SIX_WAY && shaded.is_six_way {
         share = six_way_share(shaded, light);
     }
     share = falloff * mix(share, 1.0, shaded.backlight);
     sum.diffuse += color * share;
-    sum.shadowed_share += select(0.0, share, host_light.is_shadowed != 0u);
     if MATERIAL_GLOSS && shaded.is_glossy {
         sum.specular += color * falloff * ggx_specular(shaded.normal, light, towards_camera(shaded.point), shaded.f0, shaded.roughness);
     }
+    return share;
 }
 
-fn add_lamp(sum: ptr<function, Reflected>, shaded: Shaded, lamp: HostLight) {
+fn lamp_at(shaded: Shaded, lamp: HostLight) -> Incident {
     let metres = (lamp.position - shaded.point) * (0.5 / view.size_scale);
     let squared = dot(metres, metres);
     let within = squared / (lamp.reach * lamp.reach);
-    let window = saturate(1.0 - within * within);
-    add_host_light(sum, shaded, lamp, normalize_or(metres, shaded.normal), window * window / (squared + 0.01));
+    let towards = normalize_or(metres, shaded.normal);
+    let window = saturate(1.0 - within * within) * saturate(plane_at(lamp.cone, towards));
+    return Incident(towards, window * window / (squared + 0.01));
 }
 
-fn reflected_at(corner: Corner, surface: Surface, shadow: f32) -> Reflected {
-    var shaded = Shaded(surface.point, normal_at(corner, surface), from_short(corner.roundness >> 16u), shadow, has_gloss(corner.flags), vec3f(0.0), 1.0, has_six_way(corner.flags), Affine(), surface.six_way);
+fn add_shadowed_lights(sum: ptr<function, Reflected>, shaded: Shaded, takes_shadows: bool, can_read_shadows: bool) {
+    for (var i = 0u; i < environment.shadowed_count; i++) {
+        let light = environment.shadowed[i];
+        var incident = Incident(light.position, 1.0);
+        if light.reach > 0.0 {
+            incident = lamp_at(shaded, light);
+        }
+        if takes_shadows && can_read_shadows && incident.falloff > 0.0 {
+            incident.falloff *= shadow_visibility(light.maps, shaded.point);
+        }
+        let is_left = f32(takes_shadows && !can_read_shadows);
+        let share = add_host_light(sum, shaded, light.color * (1.0 - is_left), incident);
+        sum.shadowed_share += is_left * share;
+    }
+}
+
+// Unless `can_read_shadows`, the lights that have them are left to `shadowed_share`.
+fn reflected_at(corner: Corner, surface: Surface, can_read_shadows: bool) -> Reflected {
+    var shaded = Shaded(surface.point, normal_at(corner, surface), from_short(corner.roundness >> 16u), has_gloss(corner.flags), vec3f(0.0), 1.0, has_six_way(corner.flags), Affine(), surface.six_way);
     if has_six_way(corner.flags) {
         shaded.axes = Affine(normalize_or(corner.right, vec3f(0.0)), normalize_or(corner.up, vec3f(0.0)), -shaded.normal, vec3f(0.0));
     }
@@ -135,12 +134,16 @@ fn reflected_at(corner: Corner, surface: Surface, shadow: f32) -> Reflected {
     }
     var sum: Reflected;
     for (var i = 0u; i < environment.sun_count; i++) {
-        add_host_light(&sum, shaded, environment.suns[i], environment.suns[i].position, 1.0);
+        add_host_light(&sum, shaded, environment.suns[i].color, Incident(environment.suns[i].position, 1.0));
+    }
+    if environment.shadowed_count != 0u {
+        add_shadowed_lights(&sum, shaded, has_shadows(corner.flags), can_read_shadows);
     }
     var left = corner.lights;
     while environment.lamp_count != 0u && (left.x | left.y) != 0u {
         let is_low = left.x != 0u;
-        add_lamp(&sum, shaded, environment.lamps[firstTrailingBit(select(left.y, left.x, is_low)) + select(32u, 0u, is_low)]);
+        let lamp = environment.lamps[firstTrailingBit(select(left.y, left.x, is_low)) + select(32u, 0u, is_low)];
+        add_host_light(&sum, shaded, lamp.color, lamp_at(shaded, lamp));
         left &= left - vec2u(vec2(is_low, !is_low));
     }
     let gains = unpack_pair(corner.gains);
@@ -152,17 +155,14 @@ fn reflected_at(corner: Corner, surface: Surface, shadow: f32) -> Reflected {
 }
 
 fn lit_color(corner: Corner, surface: Surface) -> vec3f {
-        let has_grid = MATERIAL_BILLBOARD && (corner.flags.y & HAS_LIGHT_GRID) != 0u;
-    let reads_shadow = is_shadowed(corner.flags) && !(has_grid && environment.is_shadow_finished != 0u);
-    var shadow = 1.0;
-    if reads_shadow {
-        shadow = shadow_visibility(surface.point);
+        if MATERIAL_BILLBOARD && (corner.flags.y & HAS_LIGHT_GRID) != 0u {
+        var mapped = mapped_light(corner.lights, surface.place);
+        // A view has grids with an unfinished shadow only if that is its one light with any.
+        if has_shadows(corner.flags) && mapped.a > 0.0 {
+            mapped += vec4f(environment.shadowed[0].color * (mapped.a * shadow_visibility(environment.shadowed[0].maps, surface.point)), 0.0);
+        }
+        return surface.color.rgb * mapped.rgb;
     }
-    if has_grid {
-        let mapped = mapped_light(corner.lights, surface.place);
-        return surface.color.rgb * (mapped.rgb + environment.shadowed_color * select(0.0, mapped.a * shadow, reads_shadow));
-    }
-
-    let reflected = reflected_at(corner, surface, shadow);
+    let reflected = reflected_at(corner, surface, true);
     return surface.color.rgb * reflected.diffuse + reflected.specular;
 }

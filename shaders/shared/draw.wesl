@@ -7,6 +7,10 @@ import package::shared::tables::{Affine};
 const QUADS_PER_INSTANCE = 128u;
 // A view may have so many of each kind.
 const MAX_LIGHTS = 64u;
+const MAX_SHADOWED_LIGHTS = 16u;
+const MAX_SHADOW_MAPS = 48u;
+// The first map's layer is bound by itself, which suits every back end. Two arrays are bound besides.
+const SHADOW_TEXTURES = 3u;
 // The nodes along a cell of the light map, and the cells in a row of that.
 const LIGHT_CELL_SIDE = 8u;
 const LIGHT_MAP_COLUMNS = 128u;
@@ -57,24 +61,36 @@ struct HostLight {
     // In metres. It is 0 for a directional light.
     reach: f32,
     color: vec3f,
-    is_shadowed: u32,
+    // Its first shadow map in the low half, and the end of them in the high.
+    maps: u32,
+    // A plane that gives the root of a spot's strength, from the direction towards the light.
+    cone: vec4f,
+}
+
+// A cascade, a face of a cube, or all of a light's shadow.
+struct ShadowMap {
+    // The rows that give its texel, its depth and its w.
+    rows: array<vec4f, 4>,
+    size: vec2f,
+    origin: vec2f,
+    // One over the size of its texture.
+    texel_size: vec2f,
+    // One over the bias, negative for reversed depth.
+    slope: f32,
+    // Which of the `SHADOW_TEXTURES` it is in, and from bit 8 its layer. On the CPU, where its depths begin.
+    place: u32,
 }
 
 // The host's scene around a view, in view space.
 struct Environment {
     to_world: Affine,
-    // The rows that give a shadow map's texel, its depth and its w.
-    to_shadow: array<vec4f, 4>,
     ambient: array<vec4f, 6>,
-    // One over the size of each atlas, of the light map and of the shadow map's texture. Asking
+    // One over the size of each atlas and of the light map. Asking
     // a texture for it would slow every pixel.
-    texel_sizes: array<vec4f, 5>,
-    shadowed_color: vec3f,
+    texel_sizes: array<vec4f, 4>,
+    // Whether all shadow maps can be read in `prepare`.
     is_shadow_finished: u32,
-    shadow_size: vec2f,
-    shadow_origin: vec2u,
-    // One over the bias, negative for reversed depth. It is 0 if there is no map.
-    shadow_slope: f32,
+    shadowed_count: u32,
     sun_count: u32,
     lamp_count: u32,
     // The samples of the host's depth, or 0 if there is none to read.
@@ -84,7 +100,9 @@ struct Environment {
     list_capacity: u32,
     // How many cells soft billboards share for their light. It is 0 if all are lit by the pixel.
     light_cells: u32,
-    // The directional lights, and the point lights.
+    // The directional lights, the point and spot lights, and those of any kind that have shadow maps.
     suns: array<HostLight, 64>,
     lamps: array<HostLight, 64>,
+    shadowed: array<HostLight, 16>,
+    shadow_maps: array<ShadowMap, 48>,
 }

@@ -1,5 +1,6 @@
 // Writes the draw arguments and the list of lights, so that no count has to return to the host.
 
+import package::shared::draw::Draw;
 import package::shared::particle::PAGE_SIZE;
 import package::shared::readback::ListedLight;
 import package::common::math::transform_point;
@@ -27,13 +28,18 @@ fn group_start(group: u32) -> u32 {
     return first;
 }
 
-@compute @workgroup_size(1)
-fn write_indirect_args(@builtin(workgroup_id) id: vec3u) {
-    let draw = &draws[id.x];
-    draw.first_sprite = group_start(id.x);
-    draw.sprites = group_start(id.x + 1u) - draw.first_sprite;
+fn with_run(empty: Draw, start: u32, end: u32) -> Draw {
+    var draw = empty;
+    draw.first_sprite = start;
+    draw.sprites = end - start;
     draw.index_count = min(draw.sprites, draw.run) * draw.corners;
     draw.instance_count = (draw.sprites + draw.run - 1u) / draw.run;
+    return draw;
+}
+
+@compute @workgroup_size(1)
+fn write_indirect_args(@builtin(workgroup_id) id: vec3u) {
+    draws[id.x] = with_run(draws[id.x], group_start(id.x), group_start(id.x + 1u));
 }
 
 @compute @workgroup_size(64)

@@ -6,7 +6,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages, TextureViewDimension};
 
 use super::buffer::Buffer;
-use super::versions::texture;
+use super::versions::{texture, texture_array};
 use super::{Compiler, Context};
 
 /// A uniform buffer holds values this far apart, of which a dispatch or a draw picks one.
@@ -97,7 +97,7 @@ fn binding_of(
         // The host's textures are read texel by texel, so they may be depth textures.
         (_, &naga::TypeInner::Image { class, arrayed, dim }) => BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float {
-                filterable: arrayed || name == "light_map",
+                filterable: name.ends_with("_atlas") || name == "light_map",
             },
             view_dimension: match dim {
                 naga::ImageDimension::D3 => TextureViewDimension::D3,
@@ -209,6 +209,18 @@ impl Context {
         let samples = if let BindingType::Texture { multisampled: true, .. } = ty { 4 } else { 1 };
         let format = wgpu::TextureFormat::Depth16Unorm;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        if let BindingType::Texture { view_dimension: TextureViewDimension::D2Array, .. } = ty {
+            // GL takes a texture for an array only if it has several layers.
+            let make = || {
+                texture_array(
+                    &self.device,
+                    "motes placeholder",
+                    [1, 1, 2],
+                    wgpu::TextureFormat::R8Unorm,
+                )
+            };
+            return self.placeholders[2].get_or_init(make);
+        }
         let make = || texture(&self.device, "motes placeholder", [1, 1], format, usage, samples);
         self.placeholders[usize::from(samples > 1)].get_or_init(make)
     }

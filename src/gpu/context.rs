@@ -21,7 +21,7 @@ pub(crate) struct Context {
     pub(super) dispatches: u64,
     pub(super) bind_groups: Vec<KeptBindGroup>,
     /// Bound where a view has no texture to read: with one sample, and with several.
-    pub(super) placeholders: [OnceLock<wgpu::Texture>; 2],
+    pub(super) placeholders: [OnceLock<wgpu::Texture>; 3],
     pub(super) staging: Staging,
     /// It holds 1 while all earlier work has run: see `journal`.
     pub(super) baton: wgpu::Buffer,

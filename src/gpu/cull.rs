@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::bindings::{Resource, Resources, buffers, depth_resources};
+use super::bindings::{Resources, buffers, depth_resources};
 use super::buffer::Buffer;
 use super::kernel::{KernelKey, begin};
 use super::shaders::Root;
@@ -291,8 +291,7 @@ impl CullPass {
             run(write_tie_keys(), once, pages);
         }
         drop(pass);
-        let shadow_map = view.shadow_map.clone().filter(|_| view.is_shadow_finished());
-        resources.push(("shadow_map", Resource::Texture(shadow_map)));
+        resources.extend(view.shadow_maps.resources(view.is_shadow_finished()));
         prepared.light_map.record(context, encoder, &resources, pages);
     }
 }

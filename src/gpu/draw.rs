@@ -32,6 +32,7 @@ pub(super) struct Call {
     geometry: Geometry,
     layout: Arc<Layout>,
     group: u32,
+    is_on_top: bool,
 }
 
 /// Which pass a draw is for.
@@ -86,12 +87,17 @@ impl DrawPass {
             let (corners, run) = group.model.map_or(of_quads, |(_, corners)| (corners, 1));
             Draw { corners, run, ..Draw::default() }
         };
-        // The last stays empty, for a view that has no lights.
-        let draws: Vec<_> =
+        // The one after the groups' stays empty, for a view that has no lights.
+        let mut draws: Vec<_> =
             list.groups.iter().zip(&keys).map(draw).chain([Draw::default()]).collect();
+        let of_slices = prepared.groups + 1..prepared.groups + 1 + prepared.sliced_draws();
+        if let Some(group) = prepared.sliced_group {
+            draws.resize(of_slices.end as usize, draws[group as usize]);
+        }
         context.upload(encoder, &mut prepared.draws, &draws);
         let draw_uniforms = (0..prepared.groups)
-            .flat_map(|group| [0.0, -1.0, 1.0].map(|side| DrawUniforms { side, group }));
+            .flat_map(|group| [0.0, -1.0, 1.0].map(|side| DrawUniforms { side, group }))
+            .chain(of_slices.map(|group| DrawUniforms { side: 0.0, group }));
         context.upload_uniforms(encoder, &mut prepared.draw_uniforms, draw_uniforms);
 
         let mut calls = Vec::new();
@@ -140,8 +146,7 @@ impl DrawPass {
         let mut resources =
             [store.resources(), prepared.resources(), depth_resources(depth)].concat();
         resources.push(("scene_color", Resource::first_layer(color)));
-        let shadow_map = view.shadow_map.clone().filter(|_| has(MaterialFlags::SHADOWS));
-        resources.push(("shadow_map", Resource::Texture(shadow_map)));
+        resources.extend(view.shadow_maps.resources(has(MaterialFlags::SHADOWS)));
         Call {
             stage: match (key, layer) {
                 (PipelineKey::Primitives { .. }, Layer::Solids) => Stage::Opaque,
@@ -153,6 +158,7 @@ impl DrawPass {
             layout: pipeline.layout,
             geometry: geometry_of(group, Some(key), view),
             group: index,
+            is_on_top: layer == Layer::OnTop,
         }
     }
 
@@ -183,22 +189,44 @@ impl DrawPass {
                 && (!matches!(call.geometry, Geometry::Overlay(_)) || side != Side::Far)
         };
         for call in view.calls.iter().filter(is_due) {
-            let offsets = call.layout.offsets(3 * call.group + side_index);
-            pass.set_pipeline(&call.pipeline);
-            pass.set_bind_group(0, &call.bindings, offsets.as_slice());
-            let arguments = u64::from(call.group) * size_of::<Draw>() as u64;
-            match call.geometry {
-                Geometry::Overlay(vertices) => pass.draw(0..vertices, 0..1),
-                Geometry::Floor => pass.draw(0..3, 0..1),
-                Geometry::Mesh => pass.draw_indirect(&view.draws, arguments),
-                shape => {
-                    let indices = &self.indices[usize::from(shape == Geometry::Octagons)];
-                    pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
-                    pass.draw_indexed_indirect(&view.draws, arguments);
-                }
-            }
-            self.draws.fetch_add(1, Relaxed);
+            self.record(pass, view, call, [call.group, 3 * call.group + side_index]);
         }
+    }
+
+    /// What comes before the sliced group goes with the first slice, and what comes after with the last.
+    pub fn draw_slice(&self, pass: &mut wgpu::RenderPass, view: &PreparedView, slice: u32) {
+        for call in view.calls.iter().filter(|call| call.stage == Stage::Transparent) {
+            if Some(call.group) == view.sliced_group {
+                self.record(pass, view, call, [view.groups + 1 + slice, 3 * view.groups + slice]);
+            } else if slice == if call.is_on_top { view.last_slice } else { 0 } {
+                self.record(pass, view, call, [call.group, 3 * call.group]);
+            }
+        }
+    }
+
+    /// `draw` and `uniforms` are the indices of its `Draw` and of its `DrawUniforms`.
+    fn record(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        view: &PreparedView,
+        call: &Call,
+        [draw, uniforms]: [u32; 2],
+    ) {
+        let offsets = call.layout.offsets(uniforms);
+        pass.set_pipeline(&call.pipeline);
+        pass.set_bind_group(0, &call.bindings, offsets.as_slice());
+        let arguments = u64::from(draw) * size_of::<Draw>() as u64;
+        match call.geometry {
+            Geometry::Overlay(vertices) => pass.draw(0..vertices, 0..1),
+            Geometry::Floor => pass.draw(0..3, 0..1),
+            Geometry::Mesh => pass.draw_indirect(&view.draws, arguments),
+            shape => {
+                let indices = &self.indices[usize::from(shape == Geometry::Octagons)];
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+                pass.draw_indexed_indirect(&view.draws, arguments);
+            }
+        }
+        self.draws.fetch_add(1, Relaxed);
     }
 }
 

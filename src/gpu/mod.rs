@@ -19,6 +19,7 @@ mod light_map;
 mod pipelines;
 mod readback;
 mod shaders;
+mod shadow_maps;
 pub(crate) mod sort;
 mod specialize;
 mod step;
@@ -196,7 +197,7 @@ impl Scene<Gpu> {
         Ok(encoder.finish())
     }
 
-    /// Draws the alpha-blended meshes of the prepared view of that index, which write depth. Call it
+    /// Draws the opaque meshes of the prepared view of that index, which write depth. Call it
     /// in the host's opaque pass, or in any before [`draw`](Self::draw).
     pub fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, view: usize) -> Result<(), Error> {
         self.backend.draw_pass.draw(pass, self.prepared(view)?, Stage::Opaque, Side::Both);
@@ -219,6 +220,20 @@ impl Scene<Gpu> {
         side: Side,
     ) -> Result<(), Error> {
         self.backend.draw_pass.draw(pass, self.prepared(view)?, Stage::Transparent, side);
+        Ok(())
+    }
+
+    /// Draws what lies between two of the view's [`slices`](View::slices). Slice 0 is beyond the first depth, and
+    /// the last is nearer than them all.
+    pub fn draw_slice(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        view: usize,
+        slice: usize,
+    ) -> Result<(), Error> {
+        let prepared = self.prepared(view)?;
+        crate::view::check_slice(slice, prepared.last_slice as usize)?;
+        self.backend.draw_pass.draw_slice(pass, prepared, slice as u32);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use super::buffer::Buffer;
 use super::draw::Call;
 use super::light_map::LightMap;
 use super::pipelines::HALVED_FORMAT;
+use super::shadow_maps::ShadowMaps;
 use super::store::Store;
 use super::support::largest_binding;
 use crate::compile::Layer;
@@ -42,8 +43,7 @@ pub(crate) struct CheckedView {
     pub(super) is_coarse: bool,
     pub(super) depth: Option<wgpu::Texture>,
     pub(super) color: Option<wgpu::Texture>,
-    /// The texture, and the layer of it.
-    pub(super) shadow_map: Option<(wgpu::Texture, u32)>,
+    pub(super) shadow_maps: ShadowMaps,
     lights: Option<wgpu::Buffer>,
 }
 
@@ -54,7 +54,9 @@ impl CheckedView {
         device: &wgpu::Device,
     ) -> Result<Self, Error> {
         let mut camera = Camera::new(view, up)?;
-        let mut environment = Environment::new(&view.lighting, camera.from_host)?;
+        let shadow_maps = ShadowMaps::new(&view.lighting, device)?;
+        let mut environment =
+            Environment::new(&view.lighting, camera.from_host, |index| shadow_maps.places[index])?;
         if let Some(format) = targets
             .color
             .filter(|format| view.encode_srgb && *format != format.remove_srgb_suffix())
@@ -63,20 +65,21 @@ impl CheckedView {
                 format!("{format:?} encodes sRGB itself, so `encode_srgb` would do it twice");
             return Err(Error::argument("view", cause));
         }
-        let shadow_map = check_textures(view)?;
+        view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
+        view.color.iter().try_for_each(|color| {
+            check_single_sample("view's color", color, false, [view.origin, view.size])
+        })?;
         let depth = view.depth.clone();
         environment.depth_samples = depth.as_ref().map_or(0, wgpu::Texture::sample_count);
         if environment.depth_samples > 1 && targets.samples == 1 {
             let cause = "it is multisampled, and the view's targets are not";
             return Err(Error::argument("view's depth", cause));
         }
-        let read =
-            [("view's depth", &depth), ("view's color", &view.color), ("shadow map", &shadow_map)];
-        for (name, texture) in read {
+        for (name, texture) in [("view's depth", &depth), ("view's color", &view.color)] {
             texture.iter().try_for_each(|texture| check_for_gl(name, texture, device))?;
         }
         environment.has_color = view.color.is_some().into();
-        environment.shadow_slope *= f32::from(shadow_map.is_some());
+
         environment.list_capacity =
             view.lights.as_ref().map_or(Ok(0), |list| room_in(list, device))?;
 
@@ -98,6 +101,7 @@ impl CheckedView {
         let can_splat = (targets.depth.is_none() || environment.depth_samples == targets.samples)
             && splat_tiles <= MAX_SPLAT_TILES
             && view.split.is_none()
+            && view.slices.is_empty()
             && [camera.uniforms.depth_row.x, camera.uniforms.depth_row.y] == [0.0; 2]
             && FIRST_PIXEL_BYTE + pixels * BYTES_PER_PIXEL <= largest;
         Ok(Self {
@@ -112,7 +116,7 @@ impl CheckedView {
             is_coarse: targets.color.is_some_and(|it| it != wgpu::TextureFormat::Rgba32Float),
             depth,
             color: view.color.clone(),
-            shadow_map: shadow_map.zip(view.lighting.shadow.as_ref().map(|it| it.layer)),
+            shadow_maps,
             lights: view.lights.clone(),
         })
     }
@@ -150,30 +154,19 @@ fn pixels_per_splat(device: &wgpu::Device) -> u64 {
     }
 }
 
-/// Returns the shadow map.
-fn check_textures(view: &View) -> Result<Option<wgpu::Texture>, Error> {
-    view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
-    let check = |name, texture: &wgpu::Texture, is_depth, area| {
-        if texture.sample_count() > 1 {
-            return Err(Error::argument(name, "it is multisampled"));
-        }
-        check_texture(name, texture, is_depth, area)
-    };
-    view.color
-        .iter()
-        .try_for_each(|color| check("view's color", color, false, [view.origin, view.size]))?;
-    let Some(shadow) = &view.lighting.shadow else { return Ok(None) };
-    shadow
-        .map
-        .iter()
-        .try_for_each(|map| check("shadow map", map, true, [shadow.origin, shadow.size]))?;
-    if shadow.map.as_ref().is_some_and(|map| shadow.layer >= map.depth_or_array_layers()) {
-        return Err(Error::argument("shadow map", format!("it has no layer {}", shadow.layer)));
+pub(super) fn check_single_sample(
+    name: &'static str,
+    texture: &wgpu::Texture,
+    is_depth: bool,
+    area: [[u32; 2]; 2],
+) -> Result<(), Error> {
+    if texture.sample_count() > 1 {
+        return Err(Error::argument(name, "it is multisampled"));
     }
-    Ok(shadow.map.clone())
+    check_texture(name, texture, is_depth, area)
 }
 
-fn check_for_gl(
+pub(super) fn check_for_gl(
     name: &'static str,
     texture: &wgpu::Texture,
     device: &wgpu::Device,
@@ -230,6 +223,10 @@ pub(crate) struct PreparedView {
     pub slots: u32,
     pub(super) groups: u32,
     pub(super) left_out: u64,
+    pub(super) last_slice: u32,
+    /// The group that is cut into slices, whose draws come after all others.
+    pub(super) sliced_group: Option<u32>,
+    pub(super) slices: Buffer,
     pub(super) environment: Buffer,
     pub(super) data: Buffer,
     pub(super) jobs: Buffer,
@@ -256,6 +253,9 @@ impl PreparedView {
             slots: 0,
             groups: 0,
             left_out: 0,
+            last_slice: 0,
+            sliced_group: None,
+            slices: Buffer::storage(context, "motes slices"),
             environment: Buffer::uniform(context, "motes environment"),
             data: Buffer::storage(context, "motes view data"),
             jobs: Buffer::storage(context, "motes draw jobs"),
@@ -290,9 +290,15 @@ impl PreparedView {
             ("tally", &self.tally),
             ("finished_tally", &self.tally),
             ("draws", &self.draws),
+            ("slice_draws", &self.draws),
+            ("slices", &self.slices),
             ("draw_uniforms", &self.draw_uniforms),
         ]);
         self.banks[0].with(&[own, self.light_map.resources()].concat())
+    }
+
+    pub(super) fn sliced_draws(&self) -> u32 {
+        self.sliced_group.map_or(0, |_| self.last_slice + 1)
     }
 
     /// Clears all of the tally but its pixels.
@@ -311,6 +317,14 @@ impl PreparedView {
         self.slots = list.entries.len() as u32 * PAGE_SIZE;
         (self.groups, self.left_out) = (list.groups.len() as u32, list.left_out);
         self.lights = view.lights.clone().map(|list| (list, view.environment.list_capacity));
+
+        (self.last_slice, self.sliced_group) = (view.camera.slices.len() as u32, list.sliced_group);
+        if let Some(group) = list.sliced_group {
+            let depths = view.camera.slices.iter().map(|depth| depth.to_bits());
+            let words =
+                Vec::from_iter([group, self.groups + 1, self.last_slice].into_iter().chain(depths));
+            context.upload(encoder, &mut self.slices, &words);
+        }
 
         let pages = list.entries.len() as u64;
         self.sprites.reserve(context, pages * size_of::<SpritePage>() as u64);
@@ -348,9 +362,7 @@ impl PreparedView {
         if list.primitives > 0 || self.lights.is_some() {
             let mut environment = Environment { light_cells, ..view.environment };
             let atlases = store.atlases.iter().map(|atlas| &atlas.texture);
-            let textures = atlases
-                .chain([&self.light_map.texture])
-                .chain(view.shadow_map.iter().map(|it| &it.0));
+            let textures = atlases.chain([&self.light_map.texture]);
             for (size, texture) in environment.texel_sizes.iter_mut().zip(textures) {
                 *size = glam::uvec4(texture.width(), texture.height(), 1, 1).as_vec4().recip();
             }

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::canvas::{Canvas, begin_pass, check_size};
 use super::offscreen::{read_start_of, run};
-use super::stand_in::{DEPTH_FORMAT, StandIn};
+use super::stand_in::{DEPTH_FORMAT, StandIn, atlas_size};
 use super::{Device, DeviceWithQueue, update_in_full};
 use crate::effect::Color;
 use crate::error::check_range;
 use crate::gpu::{buffer_with, texture};
-use crate::view::backdrop::check_depths;
+use crate::view::backdrop::check_shadow_maps;
 use crate::{Error, Gpu, Image, Options, Scene, Targets, View};
 
 /// Frames are drawn in the format that a window would have.
@@ -81,15 +81,13 @@ impl Bench {
         Ok(())
     }
 
-    /// Gives the view's [`Shadow`](crate::Shadow) a map with these depths, row by row.
+    /// Gives the view's [`Shadow`](crate::Shadow)s maps with these depths, as a [`Backdrop`](crate::Backdrop) has them.
     pub fn set_shadow_map(&mut self, depths: &[f32]) -> Result<(), Error> {
-        let missing = || Error::argument("shadow map", "the view has no shadow");
-        let shadow = self.view.lighting.shadow.as_mut().ok_or_else(missing)?;
-        check_size(&self.device, shadow.size)?;
-        check_depths("shadow map", depths, shadow.size)?;
+        check_shadow_maps(depths, &self.view.lighting)?;
+        check_size(&self.device, atlas_size(&self.view.lighting))?;
         let stand_in = StandIn::new(&self.device, FORMAT);
         run(&self.device, |encoder| {
-            stand_in.give_map(encoder, shadow, Some(depths));
+            stand_in.give_maps(encoder, &mut self.view.lighting, Some(depths));
             Ok(())
         })
     }

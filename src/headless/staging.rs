@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, begin_pass, check_size};
 use super::offscreen::{Offscreen, run};
-use super::stand_in::{DEPTH_FORMAT, StandIn};
+use super::stand_in::{DEPTH_FORMAT, StandIn, atlas_size};
 use crate::effect::Color;
 use crate::gpu::view::{LIGHT_BYTES, MAX_LISTED_LIGHTS};
 use crate::shared::ListedLight;
@@ -28,8 +28,8 @@ impl Offscreen {
         let (device, mut view) = (self.device(), view.clone());
         let canvas = Canvas::new(&device, self.format, view.size)?;
         let behind = Canvas::new(&device, self.format, view.size)?;
-        if let (Some(shadow), Some(_)) = (&view.lighting.shadow, &backdrop.shadow_map) {
-            check_size(&device, shadow.size)?;
+        if backdrop.shadow_map.is_some() {
+            check_size(&device, atlas_size(&view.lighting))?;
         }
         let has_depth = backdrop.depth.is_some();
         if has_depth {
@@ -47,9 +47,7 @@ impl Offscreen {
             }
             view.color = Some(behind.texture.clone());
             view.depth = has_depth.then(|| layers[0].1.clone());
-            if let Some(shadow) = &mut view.lighting.shadow {
-                stand_in.give_map(encoder, shadow, backdrop.shadow_map.as_deref());
-            }
+            stand_in.give_maps(encoder, &mut view.lighting, backdrop.shadow_map.as_deref());
             view.origin = [0; 2];
             self.scene.prepare(encoder, std::slice::from_ref(&view))?;
             for ((color, depth), is_final) in layers.iter().zip([false, true]) {

@@ -7,12 +7,19 @@ use super::Device;
 use super::canvas::begin_pass;
 use super::offscreen::{read_start_of, run};
 use crate::gpu::{buffer_with, texture};
-use crate::{Error, Shadow};
+use crate::{Error, Lighting};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 /// A picture is filled in bands of rows, since a large one doesn't fit a binding.
 const BAND_PIXELS: u32 = 1 << 18;
+
+/// The size of a texture that has all the shadow maps, one below the other.
+pub(super) fn atlas_size(lighting: &Lighting) -> [u32; 2] {
+    lighting.shadows().fold([0, 0], |[width, height], it| {
+        [width.max(it.size[0]), height.saturating_add(it.size[1])]
+    })
+}
 
 #[derive(Debug)]
 pub(super) struct StandIn {
@@ -99,19 +106,31 @@ impl StandIn {
         }
     }
 
-    /// Replaces a shadow's map with one that has these depths.
-    pub fn give_map(
+    /// Replaces the shadows' maps with an atlas that has these depths.
+    pub fn give_maps(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        shadow: &mut Shadow,
+        lighting: &mut Lighting,
         depths: Option<&[f32]>,
     ) {
-        (shadow.origin, shadow.layer) = ([0; 2], 0);
-        shadow.map = depths.map(|depths| {
-            let map = self.depth_texture(shadow.size);
-            self.fill(encoder, None, (&map, depths));
+        let size = atlas_size(lighting);
+        let map = depths.map(|depths| {
+            let (mut depths, mut atlas) = (depths.iter(), Vec::new());
+            for [width, _] in
+                lighting.shadows().flat_map(|it| std::iter::repeat_n(it.size, it.size[1] as usize))
+            {
+                atlas.extend(depths.by_ref().take(width as usize));
+                atlas.resize(atlas.len() + (size[0] - width) as usize, 0.0);
+            }
+            let map = self.depth_texture(size);
+            self.fill(encoder, None, (&map, &atlas));
             map
         });
+        let mut top = 0u32;
+        for shadow in lighting.shadows_mut() {
+            (shadow.map, shadow.origin, shadow.layer) = (map.clone(), [0, top], 0);
+            top = top.saturating_add(shadow.size[1]);
+        }
     }
 
     pub fn read_depth(&self, depth: &wgpu::Texture) -> Result<Vec<f32>, Error> {

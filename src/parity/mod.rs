@@ -35,7 +35,7 @@ use self::statistics::Strays;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
 use crate::headless::{self, Particle};
-use crate::reference::draw::drawing::Drawing;
+use crate::reference::draw::drawing::{Drawing, Part};
 use crate::reference::draw::leeway::Latitude;
 use crate::reference::view::roulette::Blending;
 use crate::scene::DrawList;
@@ -191,7 +191,8 @@ impl Parity {
     ) -> Result<Comparison, Error> {
         self.compare_states()?;
         let mut camera = self.gpu.scene.check_views(std::slice::from_ref(view))?.remove(0).camera;
-        let environment = Environment::new(&view.lighting, camera.from_host)?;
+        let environment =
+            Environment::on_cpu(&view.lighting, camera.from_host, backdrop.shadow_map.is_some())?;
         let mut list = DrawList::default();
         self.gpu.scene.world.list_for(&mut camera, &mut list);
         if list.left_out > 0 {
@@ -207,7 +208,7 @@ impl Parity {
         };
         let draw = |drawing: &Drawing, latitude| {
             let mut expected = backdrop.clone();
-            let leeway = drawing.draw(Side::Both, &mut expected, latitude);
+            let leeway = drawing.draw(Part::Side(Side::Both), &mut expected, latitude);
             (expected.color, leeway)
         };
         let drawing = drawing_with(false);

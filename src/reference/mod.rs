@@ -27,6 +27,7 @@ pub mod draw {
     pub mod pixel;
     pub mod raster;
     pub mod ribbon;
+    mod shadows;
     pub mod surface;
     pub mod texture;
     pub mod upsample;

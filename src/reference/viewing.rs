@@ -1,11 +1,12 @@
 //! Pictures, shadows and lights of a scene on the CPU.
 
-use super::draw::drawing::Drawing;
+use super::draw::drawing::{Drawing, Part};
 use crate::compile::Layer;
 use crate::scene::{DrawList, ViewInputs, World};
 use crate::shared::*;
 use crate::view::backdrop::check_depths;
 use crate::view::camera::Camera;
+use crate::view::check_slice;
 use crate::{Backdrop, Cpu, Error, ParticleLight, Scene, Side, View};
 
 impl Scene<Cpu> {
@@ -17,14 +18,35 @@ impl Scene<Cpu> {
         side: Side,
         backdrop: &mut Backdrop,
     ) -> Result<(), Error> {
+        self.rasterize_part(view, Part::Side(side), backdrop)
+    }
+
+    /// The same for one of the view's [`slices`](View::slices). Meshes that write depth are drawn with the first.
+    pub fn rasterize_slice(
+        &mut self,
+        view: &View,
+        slice: usize,
+        backdrop: &mut Backdrop,
+    ) -> Result<(), Error> {
+        check_slice(slice, view.slices.len())?;
+        let far = slice.checked_sub(1).map(|before| view.slices[before]);
+        self.rasterize_part(view, Part::Slice([far, view.slices.get(slice).copied()]), backdrop)
+    }
+
+    fn rasterize_part(
+        &mut self,
+        view: &View,
+        part: Part,
+        backdrop: &mut Backdrop,
+    ) -> Result<(), Error> {
         if view.is_empty() {
             return Ok(());
         }
         let (camera, mut inputs) = (Camera::new(view, self.world.up)?, ViewInputs::default());
         backdrop.check(view)?;
-        self.with_drawing(view, camera, |world, drawing| {
+        self.with_drawing(view, camera, backdrop.shadow_map.is_some(), |world, drawing| {
             inputs.add(world, drawing.stage.list, backdrop.depth.is_some(), true);
-            drawing.draw(side, backdrop, None);
+            drawing.draw(part, backdrop, None);
         })?;
         self.world.note_views(inputs);
         Ok(())
@@ -35,13 +57,13 @@ impl Scene<Cpu> {
         let mut camera = Camera::new(view, self.world.up)?;
         check_depths("shadow map", map, view.size)?;
         (camera.uniforms.casts_shadows, camera.wants_lights) = (1, false);
-        self.with_drawing(view, camera, |_, drawing| drawing.cast_shadows(map))
+        self.with_drawing(view, camera, false, |_, drawing| drawing.cast_shadows(map))
     }
 
     /// Returns what [`View::lights`] would be filled with, if it had room for `most` lights.
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
         let camera = Camera { wants_lights: true, ..Camera::new(view, self.world.up)? };
-        self.with_drawing(view, camera, |_, drawing| {
+        self.with_drawing(view, camera, false, |_, drawing| {
             let light = |index| {
                 let primitive = drawing.culled.primitive(index);
                 let position = transform_point(&drawing.environment.to_world, primitive.a).into();
@@ -55,9 +77,10 @@ impl Scene<Cpu> {
         &mut self,
         view: &View,
         mut camera: Camera,
+        has_shadow_maps: bool,
         then: impl FnOnce(&World, &Drawing) -> T,
     ) -> Result<T, Error> {
-        let environment = Environment::new(&view.lighting, camera.from_host)?;
+        let environment = Environment::on_cpu(&view.lighting, camera.from_host, has_shadow_maps)?;
         self.run_owed_steps();
         let mut list = DrawList::default();
         self.world.list_for(&mut camera, &mut list);

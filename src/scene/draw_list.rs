@@ -25,6 +25,8 @@ pub(crate) struct DrawList {
     pub value_words: u32,
 
     pub has_faces: bool,
+    /// The group that the view's slices cut, if it has any.
+    pub sliced_group: Option<u32>,
     /// The material flags that `build_primitives` and `build_ribbons` meet, if they have any work.
     pub flags_by_kernel: [Option<MaterialFlags>; 2],
     /// Slots that there was no room to draw.
@@ -58,7 +60,10 @@ pub(crate) struct Group {
 impl DrawList {
     /// Addition alone gives the same picture in any order, and so does multiplication alone.
     pub fn needs_order(&self) -> bool {
-        self.alpha > 0 || self.groups.len() > 1 || self.has(Layer::Lights)
+        self.alpha > 0
+            || self.groups.len() > 1
+            || self.has(Layer::Lights)
+            || self.sliced_group.is_some()
     }
 
     /// Gives each job its range of the keys that break ties in depth, if any job needs them.

@@ -1,6 +1,6 @@
 //! A host's scene as plain pixels.
 
-use crate::{Error, Image, View};
+use crate::{Error, Image, Lighting, View};
 
 /// What particles are drawn over where there is no render pass: on the CPU, and without a window.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,7 +10,7 @@ pub struct Backdrop {
     pub color: Image,
     /// The depth buffer: a value in 0..1 for each pixel, row by row.
     pub depth: Option<Vec<f32>>,
-    /// The depths of the view's [`Shadow`](crate::Shadow) map, likewise, in the size of that map.
+    /// The depths of the view's [`Shadow`](crate::Shadow) maps, likewise, one after another and each in its own size.
     pub shadow_map: Option<Vec<f32>>,
 }
 
@@ -26,13 +26,21 @@ impl Backdrop {
             return Err(Error::argument("backdrop", "it must have the view's size"));
         }
         self.depth.iter().try_for_each(|depth| check_depths("backdrop", depth, view.size))?;
-        match (&self.shadow_map, &view.lighting.shadow) {
-            (Some(map), Some(shadow)) => check_depths("shadow map", map, shadow.size),
-            (Some(_), None) => {
-                Err(Error::argument("shadow map", "the view's lighting has no shadow"))
-            }
-            (None, _) => Ok(()),
-        }
+        let Some(depths) = &self.shadow_map else { return Ok(()) };
+        check_shadow_maps(depths, &view.lighting)
+    }
+}
+
+pub(crate) fn check_shadow_maps(depths: &[f32], lighting: &Lighting) -> Result<(), Error> {
+    let sizes = Vec::from_iter(lighting.shadows().map(|shadow| shadow.size));
+    let count = sizes
+        .iter()
+        .map(|size| u64::from(size[0]) * u64::from(size[1]))
+        .fold(0, u64::saturating_add);
+    match sizes[..] {
+        [] => Err(Error::argument("shadow map", "the view's lighting has no shadow")),
+        [size] => check_depths("shadow map", depths, size),
+        _ => check_depths("shadow maps", depths, [count.try_into().unwrap_or(u32::MAX), 1]),
     }
 }
 

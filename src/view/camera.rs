@@ -57,6 +57,7 @@ pub(crate) struct Camera {
     pub to_view: DMat4,
     pub from_host: DMat4,
     pub layers: u32,
+    pub slices: Vec<f32>,
     pub wants_lights: bool,
     /// Whether anything may be drawn at half resolution.
     pub can_halve: bool,
@@ -93,6 +94,7 @@ impl Camera {
             Some(split) => split.plane(from_host, forward, is_perspective)?,
             None => DVec4::W,
         };
+        check_slices(&view.slices)?;
         check_range("fill budget", view.fill_budget, 0.0..=1e6)?;
         let to_area = |screens: f32| screens * 4.0 * half.element_product() as f32;
         let mut uniforms = ViewUniforms {
@@ -118,12 +120,25 @@ impl Camera {
             to_view,
             from_host,
             layers: view.layers,
+            slices: view.slices.clone(),
             wants_lights: view.lights.is_some(),
-            can_halve: view.split.is_none(),
+            can_halve: view.split.is_none() && view.slices.is_empty(),
             max_primitives: 1 << 27,
             max_pages: 1 << 24,
             max_value_words: 1 << 28,
         })
+    }
+}
+
+fn check_slices(depths: &[f32]) -> Result<(), Error> {
+    const MAX_SLICES: usize = 1024;
+    if depths.len() > MAX_SLICES {
+        return Err(Error::Limit(format!("a view may be sliced at {MAX_SLICES} depths at most")));
+    }
+    check_range("view's slices", depths.iter().copied(), -1e12..=1e12)?;
+    match depths.is_sorted_by(|far, near| far >= near) {
+        true => Ok(()),
+        false => Err(Error::argument("view's slices", "they must go from far to near")),
     }
 }
 

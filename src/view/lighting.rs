@@ -11,16 +11,22 @@ use crate::{Matrix, View};
 pub struct Lighting {
     /// What a white surface shows that faces +X, -X, +Y, -Y, +Z and -Z, as a probe would give it.
     pub ambient: [[f32; 3]; 6],
-    /// The host's lights: up to 64 point lights, and as many directional ones.
+    /// The host's lights: up to 64 point and spot lights, as many directional ones, and 16 that have shadows.
     pub lights: Vec<Light>,
-    /// The shadow map of one of the lights.
+    /// A shadow map of one of the lights. [`with_shadow`](Self::with_shadow) adds further ones.
     pub shadow: Option<Shadow>,
+    further_shadows: Vec<Shadow>,
 }
 
 impl Lighting {
     /// The same ambient light from all sides, and no other.
     pub fn new(ambient: [f32; 3]) -> Self {
-        Self { ambient: [ambient; 6], lights: Vec::new(), shadow: None }
+        Self {
+            ambient: [ambient; 6],
+            lights: Vec::new(),
+            shadow: None,
+            further_shadows: Vec::new(),
+        }
     }
 
     /// Adds a light.
@@ -28,6 +34,27 @@ impl Lighting {
     pub fn with(mut self, light: Light) -> Self {
         self.lights.push(light);
         self
+    }
+
+    /// Adds a shadow map. A light may have several, such as its cascades or the faces of its cube. A point is
+    /// shadowed by the first of those that covers it.
+    #[must_use]
+    pub fn with_shadow(mut self, shadow: Shadow) -> Self {
+        match self.shadow {
+            None => self.shadow = Some(shadow),
+            Some(_) => self.further_shadows.push(shadow),
+        }
+        self
+    }
+
+    /// All its shadow maps, in the order in which they were added.
+    pub fn shadows(&self) -> impl Iterator<Item = &Shadow> {
+        self.shadow.iter().chain(&self.further_shadows)
+    }
+
+    /// The same, to be changed.
+    pub fn shadows_mut(&mut self) -> impl Iterator<Item = &mut Shadow> {
+        self.shadow.iter_mut().chain(&mut self.further_shadows)
     }
 }
 
@@ -44,21 +71,40 @@ pub struct Light {
     pub(crate) vector: [f32; 3],
     pub(crate) color: [f32; 3],
     pub(crate) radius: Option<f32>,
+    pub(crate) cone: Option<Cone>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cone {
+    pub direction: [f32; 3],
+    pub angles: [f32; 2],
 }
 
 impl Light {
     /// A sun that shines along `direction`. A white surface that faces it shows `color`.
     pub fn directional(direction: [f32; 3], color: [f32; 3]) -> Self {
-        Self { vector: direction, color, radius: None }
+        Self { vector: direction, color, radius: None, cone: None }
     }
 
     /// A light that gives, at a distance `d`, `color * (1 - (d / radius)⁴)² / (d² + 0.01)`.
     pub fn point(position: [f32; 3], color: [f32; 3], radius: f32) -> Self {
-        Self { vector: position, color, radius: Some(radius) }
+        Self { vector: position, color, radius: Some(radius), cone: None }
+    }
+
+    /// A point light that shines along `direction`. It is full within the first of `angles` from that, in degrees,
+    /// and dark beyond the second. In between it goes with the square of the cosine's share, as in glTF.
+    pub fn spot(
+        position: [f32; 3],
+        color: [f32; 3],
+        radius: f32,
+        direction: [f32; 3],
+        angles: [f32; 2],
+    ) -> Self {
+        Self { cone: Some(Cone { direction, angles }), ..Self::point(position, color, radius) }
     }
 }
 
-/// The host's shadow map of one light.
+/// One of the host's shadow maps: that of a light, one of its cascades, or a face of its cube.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Shadow {
@@ -67,7 +113,7 @@ pub struct Shadow {
     /// The depth texture, with one sample and the usage `TEXTURE_BINDING`. The CPU reference reads
     /// [`Backdrop::shadow_map`](crate::Backdrop#structfield.shadow_map) instead.
     pub map: Option<wgpu::Texture>,
-    /// Which layer of `map` it is, if that is an array.
+    /// Which layer of `map` it is, if that is an array or a cube.
     pub layer: u32,
     /// How far behind the map's depth a point is still lit, in units of that depth.
     pub bias: f32,

@@ -27,6 +27,10 @@ impl World {
             self.fill(camera, list);
         }
         sort_groups(list);
+        let is_sliced = !camera.slices.is_empty() && camera.uniforms.casts_shadows == 0;
+        let main =
+            list.groups.iter().position(|group| is_sliced && group.draw_key.layer == Layer::Main);
+        list.sliced_group = main.map(|index| index as u32);
         list.add_tie_ranges();
         let (uniforms, groups) = (&mut camera.uniforms, list.groups.len() as u32);
         uniforms.group_bits = groups.next_power_of_two().ilog2();

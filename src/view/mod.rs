@@ -33,6 +33,9 @@ pub struct View {
     pub layers: u32,
     /// Where the particles are parted into a far and a near [`Side`].
     pub split: Option<Split>,
+    /// Distances along the view direction, from far to near, at which the host draws transparent things of its own.
+    /// They cut the sorted particles into one slice more, for [`draw_slice`](crate::Scene::draw_slice).
+    pub slices: Vec<f32>,
     /// Encode colours as sRGB in the shader, for a target that is shown as it is but whose format
     /// is not an sRGB one. Blending then happens on the encoded values.
     pub encode_srgb: bool,
@@ -99,7 +102,7 @@ pub enum Side {
 
 /// How additive sprites of up to 8 pixels across are drawn. The picture is the same either way.
 ///
-/// The compute rasteriser can't serve a view with a split or an oblique near plane, nor one whose
+/// The compute rasteriser can't serve a view with a split, slices or an oblique near plane, nor one whose
 /// targets have depth that isn't given as [`View::depth`] with all its samples. Those use quads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -123,6 +126,7 @@ impl View {
             reversed_z: false,
             layers: u32::MAX,
             split: None,
+            slices: Vec::new(),
             encode_srgb: false,
             rasterizer: Rasterizer::Auto,
             targets: TargetsId::default(),
@@ -156,12 +160,25 @@ impl View {
     /// A valid view for the same targets and list of lights, which shows nothing.
     pub(crate) fn blank(&self) -> Self {
         let (targets, lights) = (self.targets, self.lights.clone());
-        Self { layers: 0, targets, lights, ..Self::new(Matrix::IDENTITY, Matrix::IDENTITY, [1; 2]) }
+        Self {
+            layers: 0,
+            targets,
+            lights,
+            slices: self.slices.clone(),
+            ..Self::new(Matrix::IDENTITY, Matrix::IDENTITY, [1; 2])
+        }
     }
 
     pub(crate) fn far_depth(&self) -> f32 {
         if self.reversed_z { 0.0 } else { 1.0 }
     }
+}
+
+pub(crate) fn check_slice(slice: usize, last: usize) -> Result<(), Error> {
+    if slice > last {
+        return Err(Error::argument("slice", format!("the view's last is {last}")));
+    }
+    Ok(())
 }
 
 pub(crate) fn check_depth(view: &View, depth: &wgpu::Texture) -> Result<(), Error> {

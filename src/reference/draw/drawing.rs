@@ -16,7 +16,7 @@ use crate::reference::view::cull::{Culled, cull};
 use crate::reference::view::light_grid::allot_light_grids;
 use crate::reference::view::mask::{mask_at, sprite_shape};
 use crate::reference::view::present::Stage;
-use crate::reference::view::projection::{is_on_side, plane_at, project};
+use crate::reference::view::projection::{is_on_side, plane_at, project, sort_key};
 use crate::reference::view::roulette::Blending;
 use crate::shared::*;
 use crate::{Backdrop, Side};
@@ -29,6 +29,14 @@ pub struct Drawing<'a> {
     pub culled: Culled,
     order: Vec<u32>,
     light_grids: HashMap<usize, UVec2>,
+}
+
+/// Which of a view's particles are drawn.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Side(Side),
+    /// Those between a far and a near depth, where it has those.
+    Slice([Option<f32>; 2]),
 }
 
 enum Depth<'a> {
@@ -54,18 +62,23 @@ impl<'a> Drawing<'a> {
     /// Returns each pixel's leeway. Meshes that write depth are drawn with the far side.
     pub fn draw(
         &self,
-        side: Side,
+        part: Part,
         backdrop: &mut Backdrop,
         latitude: Option<Latitude>,
     ) -> Vec<Vec4> {
+        let (side, [far, near]) = match part {
+            Part::Side(side) => (side, [None; 2]),
+            Part::Slice(depths) => (Side::Both, depths),
+        };
         let Backdrop { color, depth, shadow_map } = backdrop;
         let (size, color) = (UVec2::from(color.size()), color.pixels_mut());
         let mut target = Target::new(size, color, latitude);
-        let mut host = Host { shadow_map: shadow_map.as_deref(), ..self.host() };
+        let mut host =
+            Host { shadow_maps: shadow_map.as_deref().unwrap_or_default(), ..self.host() };
 
-        if side != Side::Near {
+        if side != Side::Near && far.is_none() {
             let depth = depth.as_deref_mut().map_or(Depth::Untested, Depth::Written);
-            self.draw_layer(Layer::Solids, host, &mut target, depth);
+            self.draw_slots(self.slots_in(Layer::Solids), host, &mut target, depth);
         }
         let refracts = self.stage.list.flags().intersects(MaterialFlags::REFRACTION);
         let behind = if refracts { target.color.to_vec() } else { Vec::new() };
@@ -73,9 +86,22 @@ impl<'a> Drawing<'a> {
 
         use Layer::*;
         for layer in [Decals, Refraction, Multiply, Subtract, Halved, Main, OnTop] {
+            let is_in_slice = |&index: &usize| match layer {
+                Main => {
+                    far.is_none_or(|it| !self.is_beyond(index, it))
+                        && near.is_none_or(|it| self.is_beyond(index, it))
+                }
+                OnTop => near.is_none(),
+                _ => far.is_none(),
+            };
             if layer != Halved {
                 let depth = host.depth.map_or(Depth::Untested, Depth::Tested);
-                self.draw_layer(layer, Host { side, ..host }, &mut target, depth);
+                self.draw_slots(
+                    self.slots_in(layer).filter(is_in_slice),
+                    Host { side, ..host },
+                    &mut target,
+                    depth,
+                );
             } else if self.stage.list.has(Halved) && side != Side::Far {
                 self.draw_halved(host, &mut target);
             }
@@ -114,7 +140,7 @@ impl<'a> Drawing<'a> {
 
     fn host(&self) -> Host<'_> {
         let Self { view, environment, .. } = *self;
-        Host { view, side: Side::Both, environment, depth: None, color: &[], shadow_map: None }
+        Host { view, side: Side::Both, environment, depth: None, color: &[], shadow_maps: &[] }
     }
 
     fn shading<'b>(&'b self, index: usize, host: Host<'b>) -> Shading<'b> {
@@ -148,7 +174,7 @@ impl<'a> Drawing<'a> {
         let size = (target.size + 1) / 2;
         let color = &mut vec![[0.0; 4]; size.element_product() as usize];
         let mut small = Target::new(size, color, target.latitude);
-        self.draw_layer(Layer::Halved, host, &mut small, Depth::Untested);
+        self.draw_slots(self.slots_in(Layer::Halved), host, &mut small, Depth::Untested);
         for index in 0..target.size.element_product() {
             let pixel = UVec2::new(index % target.size.x, index / target.size.x).as_vec2() + 0.5;
             let (index, mut source, mut leeway) = (index as usize, Vec4::ZERO, Vec4::ZERO);
@@ -164,8 +190,19 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn draw_layer(&self, layer: Layer, host: Host, target: &mut Target, mut depth: Depth) {
-        for index in self.slots_in(layer) {
+    fn is_beyond(&self, index: usize, depth: f32) -> bool {
+        self.culled.keys[index]
+            < sort_key(self.view, self.culled.head(index).group, depth * self.view.forward)
+    }
+
+    fn draw_slots(
+        &self,
+        slots: impl Iterator<Item = usize>,
+        host: Host,
+        target: &mut Target,
+        mut depth: Depth,
+    ) {
+        for index in slots {
             match self.culled.head(index).role {
                 ROLE_SPRITE => self.draw_sprite(index, host.side, target, &depth),
                 _ => self.draw_primitive(&self.shading(index, host), target, &mut depth),

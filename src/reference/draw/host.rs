@@ -13,7 +13,7 @@ pub struct Host<'a> {
     pub environment: &'a Environment,
     pub depth: Option<&'a [f32]>,
     pub color: &'a [[f32; 4]],
-    pub shadow_map: Option<&'a [f32]>,
+    pub shadow_maps: &'a [f32],
 }
 
 /// The four pixels around a point, each with its bilinear weight.

@@ -33,12 +33,8 @@ impl Shading<'_> {
             let (point, uv) = (a + b * place.x + c * place.y, 0.5 + Vec2::new(0.5, -0.5) * place);
             let tiling = self.tiling_of(2.0 * density / self.view.w_at(point));
             let surface = Surface { place, point, uv, tiling, ..Surface::default() };
-            let shadow = match self.shadow_map() {
-                None => 1.0,
-                Some(_) if self.host.environment.is_shadow_finished == 0 => 0.0,
-                Some(map) => self.host.shadow_visibility(map, point),
-            };
-            let reflected = self.reflected_at(&corner, &surface, shadow);
+            let reflected =
+                self.reflected_at(&corner, &surface, self.host.environment.is_shadow_finished != 0);
             reflected.diffuse.extend(reflected.shadowed_share).min(Vec4::splat(65504.0))
         };
         let nodes =

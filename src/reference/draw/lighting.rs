@@ -10,25 +10,6 @@ use crate::reference::view::projection::plane_at;
 use crate::shared::*;
 
 impl Host<'_> {
-    pub fn shadow_visibility(&self, map: &[f32], point: Vec3) -> f32 {
-        let (size, slope) = (self.environment.shadow_size, self.environment.shadow_slope);
-        let [x, y, depth, w] = self.environment.to_shadow.map(|row| plane_at(row, point));
-        let (at, depth) = (Vec2::new(x, y) / w.max(1e-12), saturate(depth / w.max(1e-12)));
-        if w <= 0.0 || at.abs().max_element() >= 1e6 {
-            return 1.0;
-        }
-        let passed = |tap: u8| {
-            let texel = (at - 2.0).floor() + Vec2::new((tap % 5).into(), (tap / 5).into());
-            let weight = (2.5 - (texel + 0.5 - at).abs()).map(saturate).element_product();
-            if texel != texel.clamp(Vec2::ZERO, size - 1.0) {
-                return weight;
-            }
-            let nearest = map[texel.y as usize * size.x as usize + texel.x as usize];
-            saturate((nearest - depth) * slope + 2.0) * weight
-        };
-        (0..25).map(passed).sum::<f32>() / 16.0
-    }
-
     fn ambient_on(&self, normal: Vec3, backlight: f32) -> Vec3 {
         let world = normalize_or(transform_vector(&self.environment.to_world, normal), Vec3::Y);
         let from_side = |side: usize| {
@@ -57,29 +38,26 @@ pub struct Reflected {
 }
 
 impl Shading<'_> {
-    pub fn shadow_map(&self) -> Option<&[f32]> {
-        self.host.shadow_map.filter(|_| self.has(MaterialFlags::SHADOWS))
-    }
-
     pub fn lit_color(&self, corner: &Corner, surface: &Surface) -> Vec3 {
-        let (albedo, environment) = (surface.color.truncate(), self.host.environment);
-        let is_in_grid = self.light_grid.is_some() && environment.is_shadow_finished != 0;
-        let shadow = self
-            .shadow_map()
-            .filter(|_| !is_in_grid)
-            .map(|map| self.host.shadow_visibility(map, surface.point));
+        let albedo = surface.color.truncate();
         if let Some(grid) = &self.light_grid {
-            let mapped = grid.mapped_light(surface.place);
-            return albedo
-                * (mapped.truncate()
-                    + environment.shadowed_color * (mapped.w * shadow.unwrap_or(0.0)));
+            let (mapped, light) =
+                (grid.mapped_light(surface.place), self.host.environment.shadowed[0]);
+            let shadowed = (mapped.w > 0.0)
+                .then(|| mapped.w * self.host.shadow_visibility(light.maps, surface.point));
+            return albedo * (mapped.truncate() + light.color * shadowed.unwrap_or(0.0));
         }
-        let reflected = self.reflected_at(corner, surface, shadow.unwrap_or(1.0));
+        let reflected = self.reflected_at(corner, surface, true);
         albedo * reflected.diffuse + reflected.specular
     }
 
     /// It visits every light, and so checks that the shaders cull none that counts.
-    pub fn reflected_at(&self, corner: &Corner, surface: &Surface, shadow: f32) -> Reflected {
+    pub fn reflected_at(
+        &self,
+        corner: &Corner,
+        surface: &Surface,
+        can_read_shadows: bool,
+    ) -> Reflected {
         let Self { host, render, view, .. } = *self;
         let (point, normal, albedo) =
             (surface.point, self.normal_at(corner, surface), surface.color.truncate());
@@ -103,19 +81,25 @@ impl Shading<'_> {
             false => host.ambient_on(normal, render.backlight),
         };
         for host_light in host.environment.lights() {
-            let HostLight { position: mut light, reach, mut color, is_shadowed } = *host_light;
-            color *= if is_shadowed != 0 { shadow } else { 1.0 };
+            let HostLight { position: mut light, reach, mut color, maps, cone } = *host_light;
             let mut falloff = 1.0;
             if reach > 0.0 {
                 let metres = (light - point) / view.metre();
                 let window = saturate(1.0 - (metres.length_squared() / (reach * reach)).powi(2));
                 light = normalize_or(metres, normal);
-                falloff = window * window / (metres.length_squared() + 0.01);
+                falloff = (window * saturate(plane_at(cone, light))).powi(2)
+                    / (metres.length_squared() + 0.01);
+            }
+            let is_shadowed = maps != 0 && self.has(MaterialFlags::SHADOWS);
+            if is_shadowed && can_read_shadows {
+                falloff *= host.shadow_visibility(maps, point);
             }
             let share = if is_six_way { six_way_share(light) } else { saturate(normal.dot(light)) };
             let share = falloff * share.lerp(1.0, render.backlight);
+            if is_shadowed && !can_read_shadows {
+                (color, shadowed_share) = (Vec3::ZERO, shadowed_share + share);
+            }
             diffuse += color * share;
-            shadowed_share += share * is_shadowed as f32;
             if self.has(MaterialFlags::GLOSS) {
                 let f0 = Vec3::splat(0.04).lerp(albedo, render.metallic);
                 let to_camera = view.towards_camera(point);

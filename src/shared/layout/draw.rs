@@ -10,6 +10,10 @@ layouts! {
         QUADS_PER_INSTANCE = 128,
         /// A view may have so many of each kind.
         MAX_LIGHTS = 64,
+        MAX_SHADOWED_LIGHTS = 16,
+        MAX_SHADOW_MAPS = 48,
+        /// The first map's layer is bound by itself, which suits every back end. Two arrays are bound besides.
+        SHADOW_TEXTURES = 3,
         /// The nodes along a cell of the light map, and the cells in a row of that.
         LIGHT_CELL_SIDE = 8,
         LIGHT_MAP_COLUMNS = 128,
@@ -61,24 +65,37 @@ layouts! {
         /// In metres. It is 0 for a directional light.
         reach: f32,
         color: Vec3,
-        is_shadowed: u32,
+        /// Its first shadow map in the low half, and the end of them in the high.
+        maps: u32,
+        /// A plane that gives the root of a spot's strength, from the direction towards the light.
+        cone: Vec4,
+    }
+
+    /// A cascade, a face of a cube, or all of a light's shadow.
+    struct ShadowMap {
+        /// The rows that give its texel, its depth and its w.
+        rows: [Vec4; 4],
+        size: Vec2,
+        origin: Vec2,
+        /// One over the size of its texture.
+        texel_size: Vec2,
+        /// One over the bias, negative for reversed depth.
+        slope: f32,
+        /// Which of the `SHADOW_TEXTURES` it is in, and from bit 8 its layer. On the CPU, where its depths begin.
+        place: u32,
     }
 
     /// The host's scene around a view, in view space.
     struct Environment {
         to_world: Affine,
-        /// The rows that give a shadow map's texel, its depth and its w.
-        to_shadow: [Vec4; 4],
+
         ambient: [Vec4; 6],
-        /// One over the size of each atlas, of the light map and of the shadow map's texture. Asking
+        /// One over the size of each atlas and of the light map. Asking
         /// a texture for it would slow every pixel.
-        texel_sizes: [Vec4; 5],
-        shadowed_color: Vec3,
+        texel_sizes: [Vec4; 4],
+        /// Whether all shadow maps can be read in `prepare`.
         is_shadow_finished: u32,
-        shadow_size: Vec2,
-        shadow_origin: UVec2,
-        /// One over the bias, negative for reversed depth. It is 0 if there is no map.
-        shadow_slope: f32,
+        shadowed_count: u32,
         sun_count: u32,
         lamp_count: u32,
         /// The samples of the host's depth, or 0 if there is none to read.
@@ -88,9 +105,10 @@ layouts! {
         list_capacity: u32,
         /// How many cells soft billboards share for their light. It is 0 if all are lit by the pixel.
         light_cells: u32,
-        _padding: u32,
-        /// The directional lights, and the point lights.
+        /// The directional lights, the point and spot lights, and those of any kind that have shadow maps.
         suns: [HostLight; MAX_LIGHTS as usize],
         lamps: [HostLight; MAX_LIGHTS as usize],
+        shadowed: [HostLight; MAX_SHADOWED_LIGHTS as usize],
+        shadow_maps: [ShadowMap; MAX_SHADOW_MAPS as usize],
     }
 }

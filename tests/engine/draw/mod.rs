@@ -19,6 +19,7 @@ mod pixels;
 mod rasterizer;
 mod ribbons;
 mod roll;
+mod shadows;
 mod six_way;
 mod small_sprites;
 mod steadiness;

@@ -183,6 +183,12 @@ fn bad_views_are_refused_before_wgpu_sees_them() {
         ("fog's density", with(good(), |view| view.fog = Some(Fog::squared([0.0; 3], -1.0)))),
         ("ambient light", with(good(), |view| view.lighting = Lighting::new([f32::INFINITY; 3]))),
         ("light's direction", lit_by(Light::directional([0.0; 3], [1.0; 3]))),
+        ("spot's direction", lit_by(Light::spot([0.0; 3], [1.0; 3], 1.0, [0.0; 3], [10.0, 20.0]))),
+        (
+            "spot's inner angle",
+            lit_by(Light::spot([0.0; 3], [1.0; 3], 1.0, [1.0; 3], [30.0, 20.0])),
+        ),
+        ("view's slices", with(good(), |view| view.slices = vec![1.0, 2.0])),
         ("light's radius", lit_by(Light::point([0.0; 3], [1.0; 3], 0.0))),
         ("shadow", shadowed(&|shadow| shadow.light = 1)),
         ("shadow bias", shadowed(&|shadow| shadow.bias = 0.0)),

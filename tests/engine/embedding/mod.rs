@@ -6,4 +6,6 @@ mod gpu_data;
 mod lost_device;
 mod materials;
 mod passes;
+mod shadow_arrays;
+mod slices;
 mod slips;

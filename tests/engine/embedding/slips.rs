@@ -1,12 +1,12 @@
 //! A host's ordinary mistakes either work or are told.
 
 use motes::effect::Color;
-use motes::wgpu::{self, TextureFormat, TextureUsages};
-use motes::{Backdrop, Effect, Error, Image, Light, Lighting, Options, Scene, Shadow, Side};
+use motes::wgpu::TextureFormat;
+use motes::{Backdrop, Effect, Error, Image, Options, Scene, Side};
 use motes::{Spawn, Targets, View};
 
 use crate::support::host::{Host, lit_pixels, square};
-use crate::support::walls::{CLOSE, billboard, one, reversed, rgb, staged};
+use crate::support::walls::{one, reversed, rgb};
 use crate::support::*;
 
 fn host() -> Host {
@@ -212,61 +212,4 @@ fn particles_that_a_replacement_left_are_drawn_with_whatever_is_loaded_later() {
     host.start(&square(2.0, [0.0, 1.0, 0.0, 1.0], "additive"), [0.0, 0.0, 1.0]);
     let [red, green, _] = rgb(&host.render(&view), 2, 2);
     assert!(red > 0.5 && green > 0.5);
-}
-
-#[test]
-fn a_shadow_can_be_a_layer_of_an_array() {
-    let mut host = host();
-    host.start(&staged(&[one([0.0; 3], 9.0, [1.0; 4], &billboard(r#""lit": {}"#))]), [0.0; 3]);
-    let map = host.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 16, height: 16, depth_or_array_layers: 2 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: TextureFormat::Depth32Float,
-        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-        #[cfg(wgpu = "31")]
-        texture_binding_view_dimension: None,
-    });
-    // The first layer stays 0, which shades everything. The second shades nothing.
-    host.submit(|_, encoder| {
-        let view = &map.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(wgpu::TextureViewDimension::D2),
-            base_array_layer: 1,
-            ..Default::default()
-        });
-        let clear =
-            wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store };
-        let depth = wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(clear),
-            stencil_ops: None,
-        };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            depth_stencil_attachment: Some(depth),
-            ..Default::default()
-        });
-    });
-    let with_shadow = |layer: Option<u32>| {
-        let mut view = flat_view([4, 4]);
-        view.lighting =
-            Lighting::new([0.0; 3]).with(Light::directional([0.0, 0.0, -1.0], [1.0; 3]));
-        view.lighting.shadow = layer.map(|layer| {
-            let mut shadow = Shadow::new(0, &flat_view([16, 16]));
-            (shadow.map, shadow.layer) = (Some(map.clone()), layer);
-            shadow
-        });
-        view
-    };
-    assert_refused(host.scene.prepare_commands(&[with_shadow(Some(2))]), "no layer 2");
-    if host.device.adapter_info().backend == wgpu::Backend::Gl {
-        return assert_refused(host.scene.prepare_commands(&[with_shadow(Some(1))]), "one layer");
-    }
-    let [open, first, second] =
-        [None, Some(0), Some(1)].map(|layer| rgb(&host.render(&with_shadow(layer)), 2, 2));
-    assert!(open[0] > 0.5);
-    assert_near(first, [0.0; 3], CLOSE);
-    assert_near(second, open, CLOSE);
 }
