@@ -6,7 +6,7 @@ import package::shared::material::{ROLE_FACES, ROLE_SPRITE};
 import package::shared::particle::PAGE_SIZE;
 import package::view::banks::primitive_at;
 import package::view::bindings::{order, sprite_pages, view};
-import package::view::indirect_args::with_run;
+import package::view::draw_run::with_run;
 import package::view::projection::sort_key;
 
 struct Slices {

@@ -1,11 +1,11 @@
 // Writes the draw arguments and the list of lights, so that no count has to return to the host.
 
-import package::shared::draw::Draw;
 import package::shared::particle::PAGE_SIZE;
 import package::shared::readback::ListedLight;
 import package::common::math::transform_point;
 import package::view::banks::{is_in_bank, place_in_bank, primitives};
 import package::view::bindings::{draws, environment, order, sprite_pages, view};
+import package::view::draw_run::with_run;
 
 var<storage> sorted_count: u32;
 var<storage, read_write> light_list: ListedLights;
@@ -26,15 +26,6 @@ fn group_start(group: u32) -> u32 {
         }
     }
     return first;
-}
-
-fn with_run(empty: Draw, start: u32, end: u32) -> Draw {
-    var draw = empty;
-    draw.first_sprite = start;
-    draw.sprites = end - start;
-    draw.index_count = min(draw.sprites, draw.run) * draw.corners;
-    draw.instance_count = (draw.sprites + draw.run - 1u) / draw.run;
-    return draw;
 }
 
 @compute @workgroup_size(1)

@@ -137,7 +137,11 @@ impl Scene<Gpu> {
             lists: Vec::new(),
             context,
         });
-        let mut scene = Self { world, backend: backend.map_err(Error::Unsupported)? };
+        let mut scene = Self {
+            _shallow: Default::default(),
+            world,
+            backend: backend.map_err(Error::Unsupported)?,
+        };
         scene.add_targets(targets)?;
         Ok(scene)
     }

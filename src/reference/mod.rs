@@ -205,7 +205,11 @@ impl Cpu {
 impl Scene<Cpu> {
     /// A scene that runs on the CPU reference.
     pub fn on_cpu(options: &Options) -> Result<Self, Error> {
-        Ok(Self { world: World::new(options, MAX_PARTICLES, None)?, backend: Cpu::default() })
+        Ok(Self {
+            _shallow: Default::default(),
+            world: World::new(options, MAX_PARTICLES, None)?,
+            backend: Cpu::default(),
+        })
     }
 
     pub(crate) fn run_owed_steps(&mut self) {

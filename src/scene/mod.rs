@@ -78,6 +78,9 @@ const MAX_PLAN_BYTES: usize = 1 << 30;
 /// [`on_cpu`](Scene::on_cpu). A function that takes `&mut Scene` accepts both, so one script of
 /// commands runs on either.
 pub struct Scene<B: ?Sized = dyn Backend> {
+    /// wgpu 29's types nest almost as deeply as the compiler will follow them to prove `Sync`. It meets this
+    /// first, which leaves a host room to wrap the scene in types of its own.
+    pub(crate) _shallow: std::marker::PhantomData<wgpu::Device>,
     pub(crate) world: World,
     pub(crate) backend: B,
 }

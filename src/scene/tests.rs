@@ -5,7 +5,7 @@ use crate::{Cpu, Effect, InstanceId, Options, Scene};
 
 fn playing(json: &str, max_particles: u32) -> (Scene<Cpu>, InstanceId) {
     let world = World::new(&Options::default(), max_particles, None).unwrap();
-    let mut scene = Scene { world, backend: Cpu::default() };
+    let mut scene = Scene { _shallow: Default::default(), world, backend: Cpu::default() };
     let effect = scene.load(&Effect::from_json(json).unwrap()).unwrap();
     let id = scene.spawn(effect, [0.0; 3]).unwrap();
     (scene, id)

@@ -61,9 +61,9 @@ fn each_fault_is_named_with_its_place() {
             "can only be read",
         ),
         (
-            r#""custom": { "code": "fn fragment(p: Pixel) -> vec4f { return vec4f(heat); }" }"#,
+            r#""custom": { "code": "fn fragment(p: Pixel) -> vec4f { return vec4f(speed); }" }"#,
             "custom.code",
-            "through its `parameters`",
+            "or its `parameters`",
         ),
         (&many, "forces[8].value", "at most 32 numbers"),
     ];

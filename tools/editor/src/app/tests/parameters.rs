@@ -47,8 +47,8 @@ fn attributes_and_expressions_are_made_without_typing_json() {
 #[test]
 fn targets_paths_and_beams_are_placed_by_dragging() {
     let mut rig = Rig::editing(
-        r#"{ "parameters": { "goal": { "type": "vector", "default": [-6, 0, 0] } },
-        "paths": { "route": { "points": [[0, 4, 0], [4, 4, 0]] } },
+        r#"{ "parameters": { "goal": { "type": "vector", "default": [-2, 0, 0] } },
+        "paths": { "route": { "points": [[0, 6, 0], [-1, 4, 0]] } },
         "emitters": [{ "beam": { "from": [0, -4, 0], "to": "= goal" } }],
         "preview": { "eye": [0, 0, 10], "target": [0, 0, 0], "fov": 90 } }"#,
     );
@@ -59,7 +59,8 @@ fn targets_paths_and_beams_are_placed_by_dragging() {
         rig.drag(from, from + egui::vec2(rig.rect("Viewport").height() / 20.0, 0.0));
     };
     drag(&mut rig, "Move goal");
-    assert!((rig.particles().last().unwrap().position[0] + 5.0).abs() < 0.01);
+    let end = rig.particles().pop().unwrap();
+    assert!((end.position[0] + 1.0).abs() < 0.01, "{end:?}");
     assert!(!rig.app().document.has_unsaved_changes());
 
     drag(&mut rig, "Move route.1");
@@ -70,6 +71,6 @@ fn targets_paths_and_beams_are_placed_by_dragging() {
         [0, 1].map(|it| effect.paths["route"].points[it]),
         effect.emitters[0].beam.as_ref().unwrap(),
     );
-    assert!(start == [0.0, 4.0, 0.0] && (end[0] - 6.0).abs() < 0.02, "{end:?}");
+    assert!(start == [0.0, 6.0, 0.0] && (end[0] - 1.0).abs() < 0.02, "{end:?}");
     assert!((beam.from[0] - 1.0).abs() < 0.01 && beam.to_expression.is_some(), "{beam:?}");
 }
