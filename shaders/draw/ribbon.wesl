@@ -5,7 +5,7 @@
 // ends, and each pixel divides by that again. They then fan out evenly from one end to the other.
 
 import package::shared::material::{MaterialFlags, has_clip, has_curved_color, has_curved_life, has_curved_width,
-    has_glow, has_lighting, has_mirrored_texture, has_refraction, has_ribbon};
+    has_glow, has_lighting, has_mirrored_texture, has_refraction, has_ribbon, has_tube};
 import package::shared::variant::PASS_HALF_RESOLUTION;
 import package::shared::view::{FULL_MARGIN, Primitive};
 import package::common::bindings::emitter_params;
@@ -99,7 +99,10 @@ fn ribbon_corner(primitive: Primitive, flags: MaterialFlags, towards: vec2f) -> 
 
 // Turns what a ribbon's corners pass on into what a rectangle's do.
 fn ribbon_pixel(weighted: Corner) -> Corner {
-        var corner = weighted;
+    var corner = weighted;
+    if has_tube(corner.flags) && has_clip(corner.flags) {
+        corner.clip = clip_at(corner.row, corner.color.a);
+    }
     if !has_ribbon(corner.flags) {
         return corner;
     }
@@ -108,7 +111,7 @@ fn ribbon_pixel(weighted: Corner) -> Corner {
     let unweight = 1.0 / max(corner.weight, 0.01);
     let pixel = w_at(corner.in_view) / corner.density.y;
     let within = saturate(corner.ends / pixel + 0.5);
-        let least = corner.reach.y * unweight;
+    let least = corner.reach.y * unweight;
     var half = corner.half_width * unweight;
     corner.color *= unweight;
     if has_curved_width(flags) || has_curved_color(flags) {

@@ -165,3 +165,13 @@ fn a_tube_is_as_wide_from_every_side_and_round() {
         }
     });
 }
+
+#[test]
+fn a_tube_s_clip_follows_its_alpha_along_a_segment() {
+    let tube = r#"{ "beam": { "from": [-40, 0, 0], "to": [40, 0, 0], "segments": 1 }, "size": 21, "ribbon": { "tube": 8 },
+        "alpha": { "over_emitter": [[0, 0], [1, 1]] }, "material": { "clip": { "scale": [1, 0] } } }"#;
+    in_studio(|studio| {
+        let shot = studio.shoot(tube, 0.1, &flat_view([95, 95]));
+        assert_near([-20.0, 20.0].map(|x| shot.at([x, 1.0, 0.0])[0]), [0.75, 0.25], 0.01);
+    });
+}
