@@ -19,6 +19,8 @@ pub(super) fn kernels() -> [KernelKey; 4] {
     let of_grids = MaterialFlags::LIGHTING
         | MaterialFlags::GLOSS
         | MaterialFlags::CUSTOM_FRAGMENT
+        | MaterialFlags::SIX_WAY
+        | MaterialFlags::MOTION_VECTORS
         | MaterialFlags::CLIP;
     let of_normals = MaterialFlags::NORMAL_MAP
         | MaterialFlags::DEEP_NORMALS

@@ -88,6 +88,21 @@ fn grids_of_any_shape_pass_parity() {
 }
 
 #[test]
+fn thick_six_way_smoke_keeps_its_maps() {
+    let lit = r#""texture": "first", "lit": { "six_way": "second" }"#;
+    let mut effect = staged(&[layers(6, 0.3).replace(r#""lit": { "curvature": 0 }"#, lit)]);
+    effect.assets.insert_image("first", pictures::storing([0.25, 0.25, 0.25, 1.0]));
+    effect.assets.insert_image("second", pictures::storing([0.25, 0.25, 0.25, 1.0]));
+    let (mut view, mut backdrop) = lit_view(true);
+    view.lighting.lights[..64].fill(Light::point([0.0; 3], [0.0; 3], 1.0));
+    backdrop.shadow_map.iter_mut().for_each(|map| map.fill(1.0));
+    on_both(|player| {
+        let image = showing(player, &effect, |it| it.render_over(&view, &backdrop).unwrap());
+        assert_near(rgb(&image, 100, 60), [0.25 * 0.42 * (1.0 - 0.7f32.powi(6)); 3], CLOSE);
+    });
+}
+
+#[test]
 fn one_light_too_many_is_refused() {
     let (mut view, _) = lit_view(false);
     view.lighting.lights.push(Light::point([0.0; 3], [1.0; 3], 1.0));
