@@ -20,7 +20,7 @@ pub(crate) struct Context {
     /// How many dispatches have been recorded, for the tests that hold that level.
     pub(super) dispatches: u64,
     pub(super) bind_groups: Vec<KeptBindGroup>,
-    /// Bound where a view has no texture to read: with one sample, and with several.
+    /// Bound where a view has no texture to read: with one sample, with several, and an array.
     pub(super) placeholders: [OnceLock<wgpu::Texture>; 3],
     pub(super) staging: Staging,
     /// It holds 1 while all earlier work has run: see `journal`.

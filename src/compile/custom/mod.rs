@@ -44,10 +44,11 @@ struct Hook {
 impl Hook {
     /// `vertex` is a likely name for a helper, so it is a hook only if it takes a `Pixel`.
     fn is_in(&self, code: &str, prefix: &str) -> bool {
-        let (name, all) = (&format!("{prefix}{}", self.name)[..], Vec::from_iter(tokens(code)));
+        let name = &format!("{prefix}{}", self.name)[..];
         let takes_pixel =
             |head: &[&str]| head[..2] == ["fn", name] && head[5] == format!("{prefix}Pixel");
-        declared(code).contains(name) && (self.name != "vertex" || all.windows(6).any(takes_pixel))
+        declared(code).contains(name)
+            && (self.name != "vertex" || Vec::from_iter(tokens(code)).windows(6).any(takes_pixel))
     }
 }
 

@@ -40,7 +40,8 @@ impl Beam {
 impl Emitter {
     /// The emitter with the ribbon and the births that its beam stands for.
     pub(crate) fn strung(&self) -> Self {
-        let (Some(beam), mut emitter) = (&self.beam, self.clone()) else { return self.clone() };
+        let mut emitter = self.clone();
+        let Some(beam) = &self.beam else { return emitter };
         emitter.ribbon.get_or_insert_default();
         if emitter.emission.count.replace(beam.points().into()).is_none() {
             emitter.emission.period = Some(self.lifetime.range[0].into());

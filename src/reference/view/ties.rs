@@ -11,16 +11,14 @@ fn tie_key(stage: &Stage, slot: Slot) -> u32 {
         return first;
     }
     let is_trail = stage.params(slot).material.flags.intersects(MaterialFlags::TRAIL);
-    let head = (is_trail && stage.job(slot).role != ROLE_FACES)
-        .then(|| Ribbon::of(stage, slot).parent)
-        .flatten();
     let job = stage.job(slot);
     let owner = match job.role {
         ROLE_FACES => stage.slot_at(
             job.parent as usize,
             job.first_parent + slot.offset / stage.params(slot).render.faces,
         ),
-        _ => head.unwrap_or(slot),
+        _ if is_trail => Ribbon::of(stage, slot).parent.unwrap_or(slot),
+        _ => slot,
     };
     let born = stage.particle(owner).born >> shift << shift;
     last - (stage.job(owner).emitter.clock.now.wrapping_sub(born) >> shift).min(last - first)
