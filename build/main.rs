@@ -24,6 +24,11 @@ macro_rules! modules {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=shaders");
     choose_wgpu()?;
+    // A browser has no disk and no clock of the standard library's, and nothing in it may block.
+    println!("cargo::rustc-check-cfg=cfg(web)");
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        println!("cargo::rustc-cfg=web");
+    }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let modules =
         modules![draw, emitter, forces, material, particle, readback, step, tables, variant, view];

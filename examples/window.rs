@@ -104,6 +104,8 @@ impl Renderer {
                 format,
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
                 view_formats: &[],
+                // Only wgpu 31 has this field. The `cfg` is motes' own, so drop it in a copy.
+                #[cfg(wgpu = "31")]
                 texture_binding_view_dimension: None,
             });
             texture.create_view(&Default::default())
@@ -126,7 +128,7 @@ impl Renderer {
         // 3. Prepare the view, outside any pass.
         let size = [self.config.width, self.config.height];
         let mut view = View::look_at([2.5, 2.5, 7.0], [0.0, 1.4, 0.0], 45.0, size);
-        view.encode_srgb = !self.config.format.has_srgb_suffix();
+        view.encode_srgb = self.config.format == self.config.format.remove_srgb_suffix();
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.scene.prepare(&mut encoder, std::slice::from_ref(&view))?;
 

@@ -8,6 +8,7 @@ import package::view::cull::cull;
 import package::view::fill::{mark_primitive_occluders, fill_histogram, fill_cutoff, fill_fade};
 import package::view::material_values::evaluate_materials;
 import package::view::faces::build_faces;
+import package::view::motion::measure_motion;
 import package::view::ties::write_tie_keys;
 import package::view::indirect_args::{write_indirect_args, list_lights};
 import package::readback::stats::gather_stats;

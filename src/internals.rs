@@ -1,5 +1,7 @@
 //! Parts that tests and benchmarks reach into. Not part of the API.
 
+use pollster::block_on;
+
 use crate::Error;
 use crate::gpu::sort::{SortKind, Sorter};
 use crate::gpu::{Buffer, Compiler, Context};
@@ -15,7 +17,7 @@ pub fn parity_within(device: &DeviceWithQueue) -> Result<crate::parity::Parity, 
     let scene = |targets: &_| {
         crate::Scene::with_compiler(Compiler::new(device, options), sort, targets, options)
     };
-    crate::parity::Parity::around(Offscreen::with(device, scene)?)
+    block_on(crate::parity::Parity::around(Offscreen::with(device, scene)?))
 }
 
 /// How far from an upright instance the scene takes an effect to be seen, and how much further up or down.
@@ -99,7 +101,7 @@ impl KeySorter {
     /// The indices of the keys, in the order that the last sort gave.
     pub fn order(&self) -> Result<Vec<u32>, Error> {
         let device = &self.device;
-        let count: Vec<u32> = read_start_of(device, self.sorter.totals(), 1)?;
-        read_start_of(device, &self.order, count[0] as usize)
+        let count: Vec<u32> = block_on(read_start_of(device, self.sorter.totals(), 1))?;
+        block_on(read_start_of(device, &self.order, count[0] as usize))
     }
 }

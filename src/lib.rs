@@ -25,12 +25,13 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
+#![cfg_attr(web, allow(dead_code, unused_imports, reason = "the rest is for files and benchmarks"))]
 #![cfg_attr(not(feature = "parity"), allow(dead_code, reason = "the other features use the rest"))]
 
 pub mod effect;
 #[cfg(feature = "headless")]
 pub mod headless;
-#[cfg(feature = "internals")]
+#[cfg(all(feature = "internals", not(web)))]
 #[doc(hidden)]
 pub mod internals;
 #[cfg(feature = "parity")]
@@ -64,6 +65,10 @@ struct PathsManual;
 struct LevelsManual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/parameters.md")]
 struct ParametersManual;
 
@@ -86,7 +91,7 @@ versions! {
 
 /// Shared with the `motes` program. Not part of the API: it may change in any release.
 #[doc(hidden)]
-#[cfg(feature = "importers")]
+#[cfg(all(feature = "importers", not(web)))]
 pub use self::assets::AtomicFile;
 pub use self::assets::{Image, field, geometry};
 pub use self::compile::ParameterId;
@@ -97,12 +102,14 @@ pub use self::gpu::Gpu;
 pub use self::reference::Cpu;
 pub use self::scene::matrix::Matrix;
 pub use self::scene::{
-    Backend, Birth, Census, CompiledEffect, Controls, Event, EventKind, Loader, Losses, Options,
-    ParameterKey, ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId, Population, Scene,
-    Snapshot, Spawn, Status, Up,
+    Backend, Birth, Census, CompiledEffect, Controls, Event, EventKind, Loader, Losses, Needs,
+    Options, ParameterKey, ParticleEvent, ParticleEventKind, ParticleEvents, ParticleId,
+    Population, Scene, Snapshot, Spawn, Status, Up,
 };
 pub use self::shared::{EffectId, InstanceId};
 pub use self::view::backdrop::Backdrop;
 pub use self::view::lighting::{Fog, Light, Lighting, ParticleLight, Shadow};
+pub use self::view::motion::Motion;
+pub use self::view::shading::Shading;
 pub use self::view::targets::{Targets, TargetsId};
-pub use self::view::{Rasterizer, Side, Split, View};
+pub use self::view::{Rasterizer, ShadowFilter, Side, Split, View};

@@ -172,6 +172,8 @@ fn texture(device: &Device, format: TextureFormat, [width, height]: [u32; 2]) ->
         format,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | copy,
         view_formats: &[],
+        // Only wgpu 31 has this field. The `cfg` is motes' own, so drop it in a copy.
+        #[cfg(wgpu = "31")]
         texture_binding_view_dimension: None,
     })
 }

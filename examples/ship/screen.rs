@@ -73,6 +73,8 @@ impl Screen {
             format: DEPTH,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
+            // Only wgpu 31 has this field. The `cfg` is motes' own, so drop it in a copy.
+            #[cfg(wgpu = "31")]
             texture_binding_view_dimension: None,
         });
         depth.create_view(&Default::default())
@@ -93,7 +95,7 @@ impl Screen {
             45.0,
             [self.config.width, self.config.height],
         );
-        view.encode_srgb = !self.config.format.has_srgb_suffix();
+        view.encode_srgb = self.config.format == self.config.format.remove_srgb_suffix();
         view.lighting =
             Lighting::new([0.04, 0.05, 0.08]).with(Light::directional([0.6, -0.7, -0.4], [1.0; 3]));
         let mut encoder = self.device.create_command_encoder(&Default::default());

@@ -26,7 +26,7 @@ import package::view::bindings::{draws, environment, sprite_pages, view};
 import package::view::light_culling::lights_near;
 import package::view::primitive::{bounding_sphere, clip_at, is_even_billboard, is_reshaped, plane_of};
 import package::view::projection::plane_at;
-import package::view::screen::{scaled_pixel, screen_back, screen_bounds, towards_camera, w_at};
+import package::view::screen::{has_no_near_plane, scaled_pixel, screen_back, screen_bounds, towards_camera, w_at};
 
 const NOWHERE = vec4f(2.0, 2.0, 0.0, 1.0);
 const MAX_MIP_ERROR = 1.0;
@@ -129,7 +129,11 @@ fn placed_at(unplaced: Corner, point: vec3f, behind: f32) -> Corner {
     corner.in_view = point;
     // A shadow caster is moved back, or else half of it would lie in its own shadow.
     let moved = point - towards_camera(point) * select(0.0, behind, view.casts_shadows != 0u);
-    return on_screen(corner, scaled_pixel(moved), plane_at(view.depth_row, moved), w_at(moved));
+    var depth = plane_at(view.depth_row, moved);
+    if has_no_near_plane() {
+        depth = select(max(depth, 0.0), min(depth, w_at(moved)), view.is_reversed != 0u);
+    }
+    return on_screen(corner, scaled_pixel(moved), depth, w_at(moved));
 }
 
 // Makes a billboard's corner, apart from where it is.
@@ -191,6 +195,8 @@ fn nth_corner(vertex: QuadVertex) -> Corner {
         corner.offset = plain.geometry.xy;
         corner.reach = plain.geometry.zw;
         corner.color = plain.color;
+        let sprite = &sprite_pages[index / PAGE_SIZE].sprites[index % PAGE_SIZE];
+        corner.in_view = vec3f(sprite.x, sprite.y, sprite.z);
     } else if has_mesh(flags) && vertex.sprite < draws[draw_uniforms.group].sprites {
         let face = sprite_pages[index / PAGE_SIZE].sprites[index % PAGE_SIZE];
         corner = face_corner(primitive_at(face.red_green), flags, face.blue_alpha, vertex.towards);
@@ -207,6 +213,7 @@ fn nth_corner(vertex: QuadVertex) -> Corner {
     } else {
         corner.position = NOWHERE;
     }
+    corner.slot = index;
     return corner;
 }
 

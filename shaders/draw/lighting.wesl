@@ -1,13 +1,16 @@
 // Applies the host's lights. A white surface that faces a directional light shows its colour.
 
 import package::shared::draw::HostLight;
-import package::shared::material::{MATERIAL_BILLBOARD, MATERIAL_GLOSS, MATERIAL_SIX_WAY, MaterialFlags, has_gloss,
-    has_shadows, has_six_way};
+import package::shared::material::{MATERIAL_BILLBOARD, MATERIAL_GLOSS, MATERIAL_SIX_WAY, has_gloss, has_shadows,
+    has_six_way};
 import package::shared::tables::Affine;
+import package::shared::variant::{PASS_HOST_AMBIENT, PASS_HOST_LIGHTS};
 import package::common::bindings::emitter_params;
-import package::common::math::{UP, normalize_or, transform_gradient, transform_vector};
+import package::common::math::{normalize_or, transform_gradient, transform_vector};
 import package::common::packing::{from_short, unpack_pair};
 import package::draw::light_map::mapped_light;
+import package::draw::shading::{host_particle_ambient, host_particle_light, host_particle_light_count, normal_in_world,
+    pixel_in_target, point_in_world};
 import package::draw::shadows::shadow_visibility;
 import package::draw::surface::{Surface, normal_at};
 import package::draw::varyings::{HAS_LIGHT_GRID, Corner};
@@ -15,8 +18,15 @@ import package::view::bindings::{environment, view};
 import package::view::projection::plane_at;
 import package::view::screen::towards_camera;
 
-fn ambient_on(normal: vec3f, backlight: f32) -> vec3f {
-    let world = normalize_or(transform_vector(environment.to_world, normal), UP);
+fn ambient_on(shaded: Shaded, normal: vec3f, backlight: f32) -> vec3f {
+    let world = normal_in_world(normal);
+    if PASS_HOST_AMBIENT {
+        let front = host_particle_ambient(point_in_world(shaded.point), world, shaded.pixel);
+        if backlight > 0.0 {
+            return mix(front, host_particle_ambient(point_in_world(shaded.point), -world, shaded.pixel), 0.5 * backlight);
+        }
+        return front;
+    }
     let cube = environment.ambient;
     let front = mix(world * world * vec3f(world > vec3f(0.0)), vec3f(1.0 / 6.0), backlight);
     let back = mix(world * world * vec3f(world < vec3f(0.0)), vec3f(1.0 / 6.0), backlight);
@@ -54,6 +64,7 @@ struct Incident {
 // What lights shine on.
 struct Shaded {
     point: vec3f,
+    pixel: vec2f,
     normal: vec3f,
     backlight: f32,
     is_glossy: bool,
@@ -74,7 +85,7 @@ fn six_way_ambient(shaded: Shaded) -> vec3f {
     var sum = vec3f(0.0);
     for (var side = 0u; side < 6u; side++) {
         let direction = transform_vector(shaded.axes, vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (1.0 - 2.0 * f32(side % 2u)));
-        sum += ambient_on(direction, 0.0) * mix(six_way_share(shaded, direction), 1.0, shaded.backlight);
+        sum += ambient_on(shaded, direction, 0.0) * mix(six_way_share(shaded, direction), 1.0, shaded.backlight);
     }
     return sum / 6.0;
 }
@@ -120,9 +131,36 @@ fn add_shadowed_lights(sum: ptr<function, Reflected>, shaded: Shaded, takes_shad
     }
 }
 
+fn add_view_lights(sum: ptr<function, Reflected>, shaded: Shaded, corner: Corner, can_read_shadows: bool) {
+    for (var i = 0u; i < environment.sun_count; i++) {
+        add_host_light(sum, shaded, environment.suns[i].color, Incident(environment.suns[i].position, 1.0));
+    }
+    if environment.shadowed_count != 0u {
+        add_shadowed_lights(sum, shaded, has_shadows(corner.flags), can_read_shadows);
+    }
+    var left = corner.lights;
+    while environment.lamp_count != 0u && (left.x | left.y) != 0u {
+        let is_low = left.x != 0u;
+        let lamp = environment.lamps[firstTrailingBit(select(left.y, left.x, is_low)) + select(32u, 0u, is_low)];
+        add_host_light(sum, shaded, lamp.color, lamp_at(shaded, lamp));
+        left &= left - vec2u(vec2(is_low, !is_low));
+    }
+}
+
+fn add_listed_lights(sum: ptr<function, Reflected>, shaded: Shaded, takes_shadows: bool) {
+    let position = point_in_world(shaded.point);
+    let normal = normal_in_world(shaded.normal);
+    let count = host_particle_light_count(position, shaded.pixel);
+    for (var i = 0u; i < count; i++) {
+        let light = host_particle_light(i, position, normal, shaded.pixel, takes_shadows);
+        let towards = normalize_or(transform_gradient(environment.to_world, light.direction), shaded.normal);
+        add_host_light(sum, shaded, light.color, Incident(towards, 1.0));
+    }
+}
+
 // Unless `can_read_shadows`, the lights that have them are left to `shadowed_share`.
 fn reflected_at(corner: Corner, surface: Surface, can_read_shadows: bool) -> Reflected {
-    var shaded = Shaded(surface.point, normal_at(corner, surface), from_short(corner.roundness >> 16u), has_gloss(corner.flags), vec3f(0.0), 1.0, has_six_way(corner.flags), Affine(), surface.six_way);
+    var shaded = Shaded(surface.point, vec2f(0.0), normal_at(corner, surface), from_short(corner.roundness >> 16u), has_gloss(corner.flags), vec3f(0.0), 1.0, has_six_way(corner.flags), Affine(), surface.six_way);
     if has_six_way(corner.flags) {
         shaded.axes = Affine(normalize_or(corner.right, vec3f(0.0)), normalize_or(corner.up, vec3f(0.0)), -shaded.normal, vec3f(0.0));
     }
@@ -133,21 +171,16 @@ fn reflected_at(corner: Corner, surface: Surface, can_read_shadows: bool) -> Ref
         shaded.roughness = emitter_params[corner.row].render.roughness;
     }
     var sum: Reflected;
-    for (var i = 0u; i < environment.sun_count; i++) {
-        add_host_light(&sum, shaded, environment.suns[i].color, Incident(environment.suns[i].position, 1.0));
+    if PASS_HOST_LIGHTS || PASS_HOST_AMBIENT {
+        shaded.pixel = pixel_in_target(corner);
     }
-    if environment.shadowed_count != 0u {
-        add_shadowed_lights(&sum, shaded, has_shadows(corner.flags), can_read_shadows);
-    }
-    var left = corner.lights;
-    while environment.lamp_count != 0u && (left.x | left.y) != 0u {
-        let is_low = left.x != 0u;
-        let lamp = environment.lamps[firstTrailingBit(select(left.y, left.x, is_low)) + select(32u, 0u, is_low)];
-        add_host_light(&sum, shaded, lamp.color, lamp_at(shaded, lamp));
-        left &= left - vec2u(vec2(is_low, !is_low));
+    if PASS_HOST_LIGHTS {
+        add_listed_lights(&sum, shaded, has_shadows(corner.flags));
+    } else {
+        add_view_lights(&sum, shaded, corner, can_read_shadows);
     }
     let gains = unpack_pair(corner.gains);
-    var ambient = ambient_on(shaded.normal, shaded.backlight);
+    var ambient = ambient_on(shaded, shaded.normal, shaded.backlight);
     if has_six_way(corner.flags) {
         ambient = six_way_ambient(shaded);
     }
@@ -155,7 +188,7 @@ fn reflected_at(corner: Corner, surface: Surface, can_read_shadows: bool) -> Ref
 }
 
 fn lit_color(corner: Corner, surface: Surface) -> vec3f {
-        if MATERIAL_BILLBOARD && (corner.flags.y & HAS_LIGHT_GRID) != 0u {
+        if MATERIAL_BILLBOARD && !PASS_HOST_LIGHTS && (corner.flags.y & HAS_LIGHT_GRID) != 0u {
         var mapped = mapped_light(corner.lights, surface.place);
         // A view has grids with an unfinished shadow only if that is its one light with any.
         if has_shadows(corner.flags) && mapped.a > 0.0 {

@@ -115,5 +115,6 @@ fn mesh_corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     if head.has_faces == 0u || is_opaque(primitive, head.material.flags) {
         corner = triangle_corner(primitive, head.material.flags, vertex / 3u, vertex % 3u);
     }
+    corner.slot = index;
     return pack_corner(corner);
 }

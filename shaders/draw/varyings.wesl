@@ -51,6 +51,8 @@ struct Corner {
     roundness: u32,
     // Where its `material_values` are.
     values: u32,
+    // Its index among the view's listed slots.
+    slot: u32,
 }
 
 // These bits of `flags.y` are no material's. The first marks a billboard that is clear all round, and so large

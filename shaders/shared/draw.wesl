@@ -88,6 +88,9 @@ struct Environment {
     // One over the size of each atlas and of the light map. Asking
     // a texture for it would slow every pixel.
     texel_sizes: array<vec4f, 4>,
+    // For motion vectors: the rows that give a point's UV times w, and its w, now and a frame ago.
+    to_uv: array<vec4f, 3>,
+    to_previous_uv: array<vec4f, 3>,
     // Whether all shadow maps can be read in `prepare`.
     is_shadow_finished: u32,
     shadowed_count: u32,
@@ -100,6 +103,7 @@ struct Environment {
     list_capacity: u32,
     // How many cells soft billboards share for their light. It is 0 if all are lit by the pixel.
     light_cells: u32,
+    motion_threshold: f32,
     // The directional lights, the point and spot lights, and those of any kind that have shadow maps.
     suns: array<HostLight, 64>,
     lamps: array<HostLight, 64>,

@@ -84,3 +84,12 @@ override PASS_MULTISAMPLING: bool; fn pass_has_multisampling(flags: PassFlags) -
 override PASS_BANKS: bool; fn pass_has_banks(flags: PassFlags) -> bool { return PASS_BANKS && (flags & 0x40u) != 0u; }
 // The kernel takes the pages that small emitters share.
 override PASS_SHARED_PAGES: bool; fn pass_has_shared_pages(flags: PassFlags) -> bool { return PASS_SHARED_PAGES && (flags & 0x80u) != 0u; }
+// The host's `Shading` has a function for this.
+override PASS_HOST_LIGHTS: bool; fn pass_has_host_lights(flags: PassFlags) -> bool { return PASS_HOST_LIGHTS && (flags & 0x100u) != 0u; }
+override PASS_HOST_AMBIENT: bool; fn pass_has_host_ambient(flags: PassFlags) -> bool { return PASS_HOST_AMBIENT && (flags & 0x200u) != 0u; }
+override PASS_HOST_FOG: bool; fn pass_has_host_fog(flags: PassFlags) -> bool { return PASS_HOST_FOG && (flags & 0x400u) != 0u; }
+override PASS_HOST_TONE_MAP: bool; fn pass_has_host_tone_map(flags: PassFlags) -> bool { return PASS_HOST_TONE_MAP && (flags & 0x800u) != 0u; }
+// The pass has a reactive mask and no motion vectors.
+override PASS_MASK_ALONE: bool; fn pass_has_mask_alone(flags: PassFlags) -> bool { return PASS_MASK_ALONE && (flags & 0x1000u) != 0u; }
+// The draw is that of the meshes that write depth.
+override PASS_OPAQUE: bool; fn pass_has_opaque(flags: PassFlags) -> bool { return PASS_OPAQUE && (flags & 0x2000u) != 0u; }

@@ -44,6 +44,10 @@ struct ViewUniforms {
     // In pixels. It is negative if there is no budget.
     fill_budget: f32,
     is_multisampled: u32,
+    // The nearest of the view's slices. What lies beyond it isn't rasterised in compute.
+    nearest_slice: f32,
+    // The side of the pattern that translucent casters are dithered with, which is 4 or 1.
+    shadow_dither: u32,
 }
 
 // One emitter instance as it is shown.
@@ -86,7 +90,18 @@ struct DrawJob {
     first_values: u32,
     // Whether the next job has its faces.
     has_faces: u32,
+    // Where its `FrameMotion` is in the pass's data, if the view has motion vectors.
+    motion: u32,
 }
+
+// What a job's particles have been through since the last frame, besides their own flight.
+struct FrameMotion {
+    // Undoes the carry of local space.
+    back: Affine,
+    seconds: f32,
+}
+const FRAME_MOTION_WORDS = 5u;
+fn load_frame_motion(at: u32) -> FrameMotion { let w0 = pass_data[at + 0u]; let w1 = pass_data[at + 1u]; let w2 = pass_data[at + 2u]; let w3 = pass_data[at + 3u]; let w4 = pass_data[at + 4u]; return FrameMotion(Affine(bitcast<vec3f>(w0.xyz), bitcast<vec3f>(w1.xyz), bitcast<vec3f>(w2.xyz), bitcast<vec3f>(w3.xyz)), bitcast<f32>(w4.x)); }
 
 // What the host knows of a job's ribbons. Times are in age units.
 struct RibbonParams {

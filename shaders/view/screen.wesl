@@ -25,6 +25,11 @@ fn is_perspective() -> bool {
     return view.w_row.x != 0.0;
 }
 
+// A sun is infinitely far, so what is before its map's near plane casts a shadow too.
+fn has_no_near_plane() -> bool {
+    return view.casts_shadows != 0u && !is_perspective();
+}
+
 fn towards_camera(point: vec3f) -> vec3f {
     return select(screen_back(), normalize_or(-point, screen_back()), is_perspective());
 }
@@ -67,7 +72,8 @@ fn is_in_view(sphere: vec4f) -> bool {
     let y = vec4f(0.0, view.pixel_scale.y, view.pixel_shift.y, view.pixel_offset.y);
     return reaches(x, sphere) && reaches(w * view.viewport.x - x, sphere)
         && reaches(y, sphere) && reaches(w * view.viewport.y - y, sphere)
-        && reaches(view.depth_row, sphere) && reaches(w - view.depth_row, sphere);
+        && reaches(select(w - view.depth_row, view.depth_row, view.is_reversed != 0u), sphere)
+        && (has_no_near_plane() || reaches(select(view.depth_row, w - view.depth_row, view.is_reversed != 0u), sphere));
 }
 
 // The least and the greatest pixel of the viewport that a sphere may cover.

@@ -48,7 +48,7 @@ fn mark_sprite_occluders(invocation: Invocation) {
 }
 
 fn can_splat(seen: ProjectedSprite) -> bool {
-    if any(seen.footprint.radius > vec2f(SPLAT_RADIUS)) {
+    if any(seen.footprint.radius > vec2f(SPLAT_RADIUS)) || seen.centre.z * view.forward >= view.nearest_slice {
         return false;
     }
     var nearest = 0u;

@@ -1,19 +1,23 @@
 //! Reading PNG, JPEG and TGA files, and writing PNG.
 
 use std::io::{Cursor, Write};
+#[cfg(not(web))]
 use std::path::Path;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
+#[cfg(not(web))]
+use super::AtomicFile;
 use super::image::{MAX_PIXELS, premultiply};
-use super::{AtomicFile, Color, Image, file, srgb};
+use super::{Color, Image, file, srgb};
 use crate::error::Error;
 
 pub(crate) const MAX_IMAGE_BYTES: u64 = 512 << 20;
 
 impl Image {
     /// Reads a PNG, JPEG or TGA file as sRGB, turned as its EXIF data says.
+    #[cfg(not(web))]
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         file::read(path, MAX_IMAGE_BYTES)
@@ -37,6 +41,7 @@ impl Image {
     }
 
     /// Writes a PNG file, whole or not at all, and makes its folder if need be.
+    #[cfg(not(web))]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let write = || {

@@ -13,7 +13,7 @@ macro_rules! brief_debug {
 }
 pub(crate) use brief_debug;
 
-#[cfg(feature = "importers")]
+#[cfg(all(feature = "importers", not(web)))]
 mod atomic_file;
 mod color;
 pub mod field;
@@ -25,7 +25,7 @@ pub(crate) mod image_file;
 pub(crate) mod srgb;
 pub(crate) mod text;
 
-#[cfg(feature = "importers")]
+#[cfg(all(feature = "importers", not(web)))]
 pub use self::atomic_file::AtomicFile;
 pub use self::color::Color;
 pub use self::image::Image;

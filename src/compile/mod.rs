@@ -28,9 +28,9 @@ use std::sync::Arc;
 pub(crate) use asset_cache::AssetCache;
 pub(crate) use assets::{Asset, Sheets, sites_of};
 pub(crate) use atlas::{Atlas, MAX_ATLAS_BYTES, MAX_ATLAS_SIDE};
-pub(crate) use custom::CustomCode;
 #[cfg(feature = "reference")]
 pub(crate) use custom::path_bits;
+pub(crate) use custom::{CustomCode, tokens};
 pub use expressions::ParameterId;
 pub(crate) use expressions::{Declared, Given};
 pub(crate) use needs::{SHOWN, for_all_emitters};

@@ -13,6 +13,7 @@ pub struct EffectError {
     /// The fault is in a file that the effect inherits from, so callers must not change its
     /// location.
     in_parent: bool,
+    missing_file: Option<Box<str>>,
 }
 
 /// The kind of an [`EffectError`].
@@ -77,9 +78,27 @@ impl EffectError {
         path.strip_prefix('.').unwrap_or(&path).into()
     }
 
+    /// The name of the file that has to be inserted before the effect can be read, if its assets are
+    /// [only in memory](crate::effect::Assets::only_in_memory).
+    pub fn missing_file(&self) -> Option<&str> {
+        self.missing_file.as_deref()
+    }
+
+    pub(crate) fn for_want_of(self, name: Option<&str>) -> Self {
+        Self { missing_file: name.map(Into::into), ..self }
+    }
+
     pub(crate) fn new(problem: Problem, cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self { problem, cause, file: None, line: None, path: Vec::new(), in_parent: false }
+        Self {
+            problem,
+            cause,
+            file: None,
+            line: None,
+            path: Vec::new(),
+            in_parent: false,
+            missing_file: None,
+        }
     }
 
     pub(crate) fn under(self, key: &str) -> Self {
@@ -123,9 +142,23 @@ impl EffectError {
         self.unless_in_parent(|error| error.cause = format!("{}; {hint}", error.cause))
     }
 
+    pub(crate) fn with_sentence(self, sentence: &str) -> Self {
+        Self { cause: format!("{} {sentence}", self.cause), ..self }
+    }
+
+    /// Adds to the forms that were expected, unless the fault is in a part of the setting.
+    pub(crate) fn or_forms(mut self, forms: &[&str]) -> Self {
+        let is_of_form = self.problem == Problem::WrongType && self.path.is_empty();
+        if let Some((wanted, found)) = self.cause.split_once(", found ").filter(|_| is_of_form) {
+            let others: String = forms.iter().map(|form| format!(", or {form}")).collect();
+            self.cause = format!("{wanted}{others}, found {found}");
+        }
+        self
+    }
+
     /// Moves the path into the message, for a fault that isn't where the file's text is.
     pub(crate) fn with_context(self, context: &str) -> Self {
-        Self::new(self.problem, format!("{context}: {self}"))
+        Self::new(self.problem, format!("{context}: {self}")).for_want_of(self.missing_file())
     }
 
     fn unless_in_parent(mut self, place: impl FnOnce(&mut Self)) -> Self {

@@ -51,6 +51,8 @@ pub(super) struct Layout {
     group: wgpu::BindGroupLayout,
     /// In the order of their numbers.
     bindings: Vec<Binding>,
+    /// The groups of a host's `Shading`, which come before ours.
+    pub host_groups: Vec<wgpu::BindGroupLayout>,
 }
 
 impl Layout {
@@ -114,7 +116,15 @@ fn binding_of(
 
 impl Compiler {
     /// Shaders with the same bindings get the same layout, and so share bind groups.
-    pub(super) fn layout_of(&self, module: &naga::Module) -> Arc<Layout> {
+    pub(super) fn layout_of(
+        &self,
+        module: &naga::Module,
+        host_groups: &[wgpu::BindGroupLayout],
+    ) -> Arc<Layout> {
+        let group_of =
+            |variable: &naga::GlobalVariable| variable.binding.map(|binding| binding.group);
+        let own_group = module.global_variables.iter().filter_map(|(_, it)| group_of(it)).max();
+        let host_groups = &host_groups[..own_group.unwrap_or(0) as usize];
         let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module);
         let info = info.expect("the build checks the shaders, and loading checks custom code");
         let binding = |(handle, variable): (naga::Handle<naga::GlobalVariable>, _)| {
@@ -128,9 +138,13 @@ impl Compiler {
             let stages = module.entry_points.iter().enumerate().map(stage_of);
             Some((name, ty, stages.fold(ShaderStages::NONE, ShaderStages::union)))
         };
-        let bindings: Vec<Binding> = module.global_variables.iter().filter_map(binding).collect();
+        let own =
+            module.global_variables.iter().filter(|(_, variable)| group_of(variable) == own_group);
+        let bindings: Vec<Binding> = own.filter_map(binding).collect();
         let mut layouts = self.layouts.lock();
-        if let Some(known) = layouts.iter().find(|layout| layout.bindings == bindings) {
+        if let Some(known) =
+            layouts.iter().find(|it| it.bindings == bindings && it.host_groups == host_groups)
+        {
             return known.clone();
         }
         let entry = |(&(_, ty, visibility), binding)| wgpu::BindGroupLayoutEntry {
@@ -146,10 +160,11 @@ impl Compiler {
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries });
         let pipeline = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
-            bind_group_layouts: &[Some(&group)],
+            bind_group_layouts: &Vec::from_iter(host_groups.iter().chain([&group]).map(Some)),
             immediate_size: 0,
         });
-        let layout = Arc::new(Layout { pipeline, group, bindings });
+        let layout =
+            Arc::new(Layout { pipeline, group, bindings, host_groups: host_groups.into() });
         layouts.push(layout.clone());
         layout
     }

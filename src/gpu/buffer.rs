@@ -8,6 +8,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::Context;
 use super::versions::{is_known_lost, mapped_mut};
+use crate::shared::Lock;
 
 /// Enough for one element of any table, since a binding can't be smaller than that.
 const LEAST_BYTES: u64 = 12_288;
@@ -23,18 +24,36 @@ pub(crate) struct Buffer {
 struct Allocation {
     raw: wgpu::Buffer,
     label: &'static str,
-    total: Arc<AtomicU64>,
+    ledger: Arc<Ledger>,
+}
+
+/// What a scene's buffers have in common.
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub bytes: AtomicU64,
+    /// A browser frees a buffer that is only dropped when it next collects garbage, and GPU memory doesn't hurry that.
+    dropped: Lock<Vec<wgpu::Buffer>>,
+}
+
+impl Ledger {
+    /// This encoder may be the last that uses those that were dropped.
+    pub fn destroy_after(&self, encoder: &wgpu::CommandEncoder) {
+        let dropped = std::mem::take(&mut *self.dropped.lock());
+        if !dropped.is_empty() {
+            encoder.on_submitted_work_done(move || dropped.iter().for_each(wgpu::Buffer::destroy));
+        }
+    }
 }
 
 impl Buffer {
     pub fn new(context: &Context, label: &'static str, usage: Usage, bytes: u64) -> Self {
         let size = bytes.max(LEAST_BYTES);
-        context.buffer_bytes.fetch_add(size, Relaxed);
+        context.ledger.bytes.fetch_add(size, Relaxed);
         let mapped_at_creation = usage.contains(Usage::MAP_WRITE);
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
         let raw = context.device.create_buffer(&descriptor);
-        let allocation = Arc::new(Allocation { raw, label, total: context.buffer_bytes.clone() });
+        let allocation = Arc::new(Allocation { raw, label, ledger: context.ledger.clone() });
         Self { allocation, slack_streak: 0 }
     }
 
@@ -82,7 +101,10 @@ impl Deref for Buffer {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        self.total.fetch_sub(self.raw.size(), Relaxed);
+        self.ledger.bytes.fetch_sub(self.raw.size(), Relaxed);
+        if cfg!(web) {
+            self.ledger.dropped.lock().push(self.raw.clone());
+        }
     }
 }
 

@@ -1,12 +1,13 @@
 //! What every stage needs: the device, and all that is kept from frame to frame.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use wgpu::BufferUsages as Usage;
 
 use super::Compiler;
 use super::bindings::KeptBindGroup;
+use super::buffer::Ledger;
 use super::support::largest_binding;
 use super::upload::Staging;
 
@@ -15,7 +16,7 @@ pub(crate) struct Context {
     /// The queue is never used, but wgpu can't make an encoder once a device's queue is dropped.
     _queue: Option<wgpu::Queue>,
     pub largest_binding: u64,
-    pub(super) buffer_bytes: Arc<AtomicU64>,
+    pub(super) ledger: Arc<Ledger>,
     pub compiler: Arc<Compiler>,
     /// How many dispatches have been recorded, for the tests that hold that level.
     pub(super) dispatches: u64,
@@ -34,7 +35,7 @@ impl Context {
             device: device.clone(),
             _queue: super::versions::queue_of(device),
             largest_binding: largest_binding(device),
-            buffer_bytes: Arc::default(),
+            ledger: Arc::default(),
             compiler: Arc::new(compiler),
             dispatches: 0,
             placeholders: Default::default(),
@@ -54,7 +55,7 @@ impl Context {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffer_bytes.load(Relaxed)
+        self.ledger.bytes.load(Relaxed)
     }
 
     pub fn end_frame(&mut self, encoder: &wgpu::CommandEncoder) {
@@ -67,5 +68,6 @@ impl Context {
         self.bind_groups.retain_mut(|kept| is_kept(&mut kept.idle_frames));
         self.staging.free().retain_mut(|(_, idle_frames)| is_kept(idle_frames));
         self.flush_uploads(encoder);
+        self.ledger.destroy_after(encoder);
     }
 }

@@ -71,6 +71,11 @@ fn evaluate_materials() -> KernelKey {
         .kernel("evaluate_materials", emitters | MaterialFlags::TRAIL | PassFlags::SHARED_PAGES)
 }
 
+fn measure_motion() -> KernelKey {
+    Root::View
+        .kernel("measure_motion", for_emitters_with(MaterialFlags::BEAM) | PassFlags::SHARED_PAGES)
+}
+
 fn fill_budget() -> [KernelKey; 3] {
     let identities = Variant::from(Features::SLOT_REUSE) | Attributes::ID | PassFlags::SHARED_PAGES;
     [plain("fill_histogram"), plain("fill_cutoff"), Root::View.kernel("fill_fade", identities)]
@@ -136,13 +141,14 @@ impl CullPass {
         let adds = styles().any(|s| s.role == ROLE_SPRITE && s.material.blend == BLEND_ADDITIVE);
         let hides = adds && styles().any(|style| style.material.blend == BLEND_ALPHA);
         let mut passes = vec![PassFlags::empty()];
-        for targets in targets.iter().filter(|targets| targets.color.is_some()) {
+        for targets in targets.iter().filter(|targets| targets.is_for_color()) {
             let test = targets.depth.map_or(PassFlags::empty(), |_| depth_test(&compiler.device));
             passes.extend(adds.then_some(test | PassFlags::SPLATS));
             passes.extend(hides.then_some(test | PassFlags::SPLATS | PassFlags::OCCLUDERS));
         }
         let mut wanted: Vec<_> = fill_budget().into();
         wanted.extend(adds.then(clear_splats));
+        wanted.extend(targets.iter().any(Targets::is_for_motion).then(measure_motion));
         wanted.extend(styles().any(|style| style.faces > 0).then(build_faces));
         wanted.extend(styles().any(|style| style.value_words > 0).then(evaluate_materials));
         if styles().any(|style| style.has(MaterialFlags::LIGHTING))
@@ -286,6 +292,9 @@ impl CullPass {
         }
         if list.has_faces {
             run(build_faces(), each_bank, pages);
+        }
+        if view.camera.wants_motion {
+            run(measure_motion(), once, pages);
         }
         if list.tie_bits > 0 {
             run(write_tie_keys(), once, pages);

@@ -8,10 +8,10 @@ use super::pipelines::{Pipeline, PipelineKey};
 use super::store::Store;
 use super::view::CheckedView;
 use super::{Context, PreparedView};
-use crate::Side;
 use crate::compile::Layer;
 use crate::scene::{DrawList, Group};
 use crate::shared::*;
+use crate::{Side, Targets};
 
 /// The two triangles of a rectangle, then the four that make it an octagon. The first two overlap
 /// in a twisted ribbon segment, so they are in the order that a quad has them.
@@ -32,6 +32,7 @@ pub(super) struct Call {
     geometry: Geometry,
     layout: Arc<Layout>,
     group: u32,
+    /// Whether it goes with the nearest slice, if it is in no sliced group.
     is_on_top: bool,
 }
 
@@ -41,6 +42,7 @@ pub(super) enum Stage {
     Opaque,
     Halved,
     Transparent,
+    Motion,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +62,7 @@ impl DrawPass {
             let of_quad =
                 |quad| triangles.as_flattened().iter().map(move |corner| corners * quad + corner);
             let indices: Vec<_> = (0..QUADS_PER_INSTANCE as u16).flat_map(of_quad).collect();
-            context.buffer_bytes.fetch_add(size_of_val(&indices[..]) as u64, Relaxed);
+            context.ledger.bytes.fetch_add(size_of_val(&indices[..]) as u64, Relaxed);
             let content = bytemuck::cast_slice(&indices);
             super::buffer_with(&context.device, "motes indices", wgpu::BufferUsages::INDEX, content)
         };
@@ -111,15 +113,17 @@ impl DrawPass {
                 Layer::Main if prepared.splats => Some(PipelineKey::Resolve),
                 _ => None,
             };
-            for key in key.into_iter().chain(overlay) {
-                let pipeline = pipeline_for(context, (key, group), view, prepared.banks.len() > 1)?;
-                calls.push(self.call(
-                    context,
-                    store,
-                    (view, prepared),
-                    (group, index),
-                    (key, pipeline),
-                ));
+            let of_color = key.into_iter().chain(overlay).map(|key| (key, &view.targets));
+            for (key, targets) in of_color.chain(key.zip(view.motion_targets.as_ref())) {
+                let pipeline =
+                    pipeline_for(context, (key, group), (view, targets), prepared.banks.len() > 1)?;
+                let call =
+                    self.call(context, store, (view, prepared), (group, index), (key, pipeline));
+                calls.push(if targets.1.is_for_motion() {
+                    Call { stage: Stage::Motion, ..call }
+                } else {
+                    call
+                });
             }
         }
         prepared.calls = calls;
@@ -158,7 +162,7 @@ impl DrawPass {
             layout: pipeline.layout,
             geometry: geometry_of(group, Some(key), view),
             group: index,
-            is_on_top: layer == Layer::OnTop,
+            is_on_top: layer == Layer::OnTop || key == PipelineKey::Resolve,
         }
     }
 
@@ -196,7 +200,7 @@ impl DrawPass {
     /// What comes before the sliced group goes with the first slice, and what comes after with the last.
     pub fn draw_slice(&self, pass: &mut wgpu::RenderPass, view: &PreparedView, slice: u32) {
         for call in view.calls.iter().filter(|call| call.stage == Stage::Transparent) {
-            if Some(call.group) == view.sliced_group {
+            if Some(call.group) == view.sliced_group && !call.is_on_top {
                 self.record(pass, view, call, [view.groups + 1 + slice, 3 * view.groups + slice]);
             } else if slice == if call.is_on_top { view.last_slice } else { 0 } {
                 self.record(pass, view, call, [call.group, 3 * call.group]);
@@ -214,7 +218,11 @@ impl DrawPass {
     ) {
         let offsets = call.layout.offsets(uniforms);
         pass.set_pipeline(&call.pipeline);
-        pass.set_bind_group(0, &call.bindings, offsets.as_slice());
+        let of_host = &view.bind_groups[..call.layout.host_groups.len()];
+        for ((group, offsets), index) in of_host.iter().zip(0..) {
+            pass.set_bind_group(index, group, offsets);
+        }
+        pass.set_bind_group(of_host.len() as u32, &call.bindings, offsets.as_slice());
         let arguments = u64::from(draw) * size_of::<Draw>() as u64;
         match call.geometry {
             Geometry::Overlay(vertices) => pass.draw(0..vertices, 0..1),
@@ -244,10 +252,10 @@ fn key_of(group: &Group, view: &CheckedView) -> Option<PipelineKey> {
 fn pipeline_for(
     context: &Context,
     (wanted, group): (PipelineKey, &Group),
-    view: &CheckedView,
+    (view, (index, targets)): (&CheckedView, &(usize, Targets)),
     has_several_banks: bool,
 ) -> Result<Pipeline, String> {
-    let (compiler, (index, targets)) = (&context.compiler, &view.targets);
+    let compiler = &context.compiler;
     let codes =
         if matches!(wanted, PipelineKey::Primitives { .. }) { &group.codes[..] } else { &[] };
     let (mut key, codes) =

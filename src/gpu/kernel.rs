@@ -37,8 +37,12 @@ impl Compiler {
         }
         let KernelKey { root, entry, variant } = key;
         let kernel = catch_errors(&self.device, || {
-            let (module, layout) =
-                self.shader(root, &[entry], variant, custom.filter(|_| variant.custom != 0));
+            let (module, layout) = self.shader(
+                root,
+                &[entry],
+                variant,
+                (custom.filter(|_| variant.custom != 0), None),
+            );
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&format!("motes {entry}")),
                 layout: Some(&layout.pipeline),

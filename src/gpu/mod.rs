@@ -11,6 +11,8 @@ mod context;
 mod cull;
 mod download;
 mod draw;
+mod errors;
+mod frame;
 mod host_data;
 mod indirect_args;
 mod journal;
@@ -19,6 +21,7 @@ mod light_map;
 mod pipelines;
 mod readback;
 mod shaders;
+mod shading;
 mod shadow_maps;
 pub(crate) mod sort;
 mod specialize;
@@ -37,31 +40,20 @@ pub(crate) use buffer::Buffer;
 pub(crate) use buffer::buffer_with;
 pub(crate) use compiler::Compiler;
 pub(crate) use context::Context;
-pub(crate) use support::catch_errors;
+pub(crate) use errors::{catch_errors, take_late_error};
 pub(crate) use versions::texture;
 use view::PreparedView;
 
-use std::sync::Arc;
-
 use self::cull::CullPass;
 use self::draw::{DrawPass, Stage};
-use self::journal::{Journal, Recording};
+use self::journal::Journal;
 use self::readback::ReadbackPass;
 use self::sort::{SortKind, Sorter};
 use self::step::StepPass;
 use self::store::Store;
-use self::versions::is_known_lost;
-use self::view::CheckedView;
 
-use crate::scene::plan::Work;
 use crate::scene::{DrawList, Engine, TableSizes, ViewInputs, World};
-use crate::shared::*;
-use crate::{Backend, Error, Options, Scene, Side, Targets, TargetsId, View};
-
-const MAX_VIEWS: usize = 64;
-/// Dropped work is recorded again in every frame. Beyond these, time stands still until some runs.
-const MAX_DROPPED_FRAMES: u32 = 256;
-const MAX_DROPPED_BYTES: usize = 128 << 20;
+use crate::{Backend, Error, Options, Scene, Side, Targets, TargetsId};
 
 /// The back end that runs a [`Scene`] on the host's device: see [`Scene::on_gpu`].
 pub struct Gpu {
@@ -79,6 +71,8 @@ pub struct Gpu {
     pub(crate) views: Vec<PreparedView>,
     /// What each view draws. They are kept between frames only so that their memory is used again.
     lists: Vec<DrawList>,
+    /// What the views of this frame have needed and lacked so far.
+    inputs: ViewInputs,
 }
 
 impl Backend for Gpu {}
@@ -135,6 +129,7 @@ impl Scene<Gpu> {
 
             views: Vec::new(),
             lists: Vec::new(),
+            inputs: ViewInputs::default(),
             context,
         });
         let mut scene = Self {
@@ -146,59 +141,13 @@ impl Scene<Gpu> {
         Ok(scene)
     }
 
-    /// Makes the pipelines for other targets, which a view then names in [`View::targets`].
+    /// Makes the pipelines for other targets, which a view then names in [`View::targets`](crate::View::targets).
     pub fn add_targets(&mut self, targets: &Targets) -> Result<TargetsId, Error> {
         let Context { device, compiler, .. } = &self.backend.context;
         targets.check(device)?;
         let (effects, all) = (self.world.effects(), self.world.loader.emitters());
         let index = compiler.add_targets(targets, &effects, &all);
         Ok(TargetsId(index.map_err(|cause| Error::argument("targets", cause))?, self.world.tag()))
-    }
-
-    /// Records the steps that are due, then culling and sorting for each view.
-    ///
-    /// Submit encoders in the order of these calls. One that is dropped instead costs only its
-    /// picture, since the next call records its steps again. The views take the place of those of
-    /// the last call.
-    pub fn prepare(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        views: &[View],
-    ) -> Result<(), Error> {
-        let mut views = self.check_views(views)?;
-        if is_known_lost(&self.backend.context.device) {
-            self.world.plan.take();
-            let Gpu { context, views: prepared, .. } = &mut self.backend;
-            *prepared = views.iter().map(|_| PreparedView::new(context)).collect();
-            return Ok(());
-        }
-        self.record_steps(encoder, &views);
-        self.list_views(&mut views);
-        let mut inputs = ViewInputs::default();
-        let result = views.iter().enumerate().try_for_each(|(index, view)| {
-            self.record_culling(encoder, index, view)?;
-            self.record_sorting(encoder, index);
-            if view.camera.uniforms.casts_shadows == 0 {
-                inputs.add(
-                    &self.world,
-                    &self.backend.lists[index],
-                    view.depth.is_some(),
-                    view.color.is_some(),
-                );
-            }
-            Ok(())
-        });
-        self.backend.context.end_frame(encoder);
-        self.world.note_views(inputs);
-        result
-    }
-
-    /// [`prepare`](Self::prepare) for a host that lends no encoder. Submit the result before the
-    /// passes that draw.
-    pub fn prepare_commands(&mut self, views: &[View]) -> Result<wgpu::CommandBuffer, Error> {
-        let mut encoder = self.backend.context.encoder();
-        self.prepare(&mut encoder, views)?;
-        Ok(encoder.finish())
     }
 
     /// Draws the opaque meshes of the prepared view of that index, which write depth. Call it
@@ -211,12 +160,12 @@ impl Scene<Gpu> {
     /// Draws all else of that view into the host's pass, after its opaque things.
     ///
     /// It tests depth but doesn't write it, unless the targets are a shadow map. It sets the pass's
-    /// pipeline, bind group 0 and index buffer, and leaves viewport and scissor to the host.
+    /// pipeline, bind groups and index buffer, and leaves viewport and scissor to the host.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: usize) -> Result<(), Error> {
         self.draw_side(pass, view, Side::Both)
     }
 
-    /// Draws what is on one side of the view's [`split`](View::split).
+    /// Draws what is on one side of the view's [`split`](crate::View::split).
     pub fn draw_side(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
@@ -227,7 +176,7 @@ impl Scene<Gpu> {
         Ok(())
     }
 
-    /// Draws what lies between two of the view's [`slices`](View::slices). Slice 0 is beyond the first depth, and
+    /// Draws what lies between two of the view's [`slices`](crate::View::slices). Slice 0 is beyond the first depth, and
     /// the last is nearer than them all.
     pub fn draw_slice(
         &self,
@@ -238,6 +187,13 @@ impl Scene<Gpu> {
         let prepared = self.prepared(view)?;
         crate::view::check_slice(slice, prepared.last_slice as usize)?;
         self.backend.draw_pass.draw_slice(pass, prepared, slice as u32);
+        Ok(())
+    }
+
+    /// Draws the motion vectors and the reactive mask of a view that has [`motion`](crate::View::motion), over the host's own.
+    /// The pass has the targets named there, and only reads its depth.
+    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: usize) -> Result<(), Error> {
+        self.backend.draw_pass.draw(pass, self.prepared(view)?, Stage::Motion, Side::Both);
         Ok(())
     }
 
@@ -263,149 +219,6 @@ impl Scene<Gpu> {
         let missing =
             || Error::argument("view", format!("{view} is not among the {} prepared", views.len()));
         views.get(view).ok_or_else(missing)
-    }
-
-    pub(crate) fn check_views(&self, views: &[View]) -> Result<Vec<CheckedView>, Error> {
-        if views.len() > MAX_VIEWS {
-            return Err(Error::Limit(format!("at most {MAX_VIEWS} views can be prepared at once")));
-        }
-        let check = |view: &View| {
-            let TargetsId(index, tag) = view.targets;
-            if index > 0 {
-                self.world.tag().check("view's targets", tag)?;
-            }
-            let targets = &self.backend.context.compiler.targets.lock()[index].clone();
-            let blank = view.is_empty().then(|| view.blank());
-            CheckedView::new(
-                (blank.as_ref().unwrap_or(view), self.world.up),
-                targets,
-                &self.backend.context.device,
-            )
-        };
-        views.iter().map(check).collect()
-    }
-
-    /// Records the steps that are due, and those of the sleepers that these views are about to see.
-    pub(crate) fn record_steps(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        views: &[CheckedView],
-    ) {
-        self.world.watch(views.iter().map(|view| &view.camera));
-        let mut work = self.take_back_dropped();
-        work.append(&mut self.world.plan.take());
-        let Gpu { context, store, journal, step_pass, readback, .. } = &mut self.backend;
-        if work.is_empty() {
-            return store.download_overruns(context, encoder);
-        }
-        let mut recording = Recording { store_before: store.clone(), work, kernels: Vec::new() };
-        journal.begin(context, encoder);
-        for work in &recording.work {
-            match work {
-                Work::Resize(pages) => store.resize(context, encoder, *pages),
-                Work::Tables(tables) => {
-                    store.download_overruns(context, encoder);
-                    store.set_tables(context, encoder, tables.clone());
-                }
-                Work::Steps(steps) => step_pass.record(context, encoder, store, steps),
-                Work::Save(saved) => store.save(context, encoder, saved),
-                Work::Restore(saved) => store.restore(context, encoder, saved),
-                Work::Capture(wanted) => capture::record(context, encoder, wanted),
-                Work::Fill(first, data) => {
-                    capture::copy(context, encoder, data, &store.grid_data, *first)
-                }
-                Work::Export(request) => readback.record_export(context, encoder, store, request),
-                Work::Census(request) => {
-                    readback.record_census(context, encoder, store, request.clone())
-                }
-            }
-        }
-        store.download_overruns(context, encoder);
-        if !Arc::ptr_eq(&recording.store_before.tables, &store.tables) {
-            recording.kernels = context.compiler.keep_only(&self.world.loader.emitters());
-        }
-        journal.end(context, encoder, recording);
-    }
-
-    /// Undoes the recordings that the host has dropped, and returns their work.
-    fn take_back_dropped(&mut self) -> Vec<Work> {
-        let Gpu { context, store, journal, dropped_frames, .. } = &mut self.backend;
-        let (mut work, mut bytes) = (Vec::new(), 0);
-        for mut recording in journal.take_missed() {
-            if work.is_empty() {
-                *store = recording.store_before;
-            }
-            work.append(&mut recording.work);
-            context.compiler.kernels.lock().extend(recording.kernels);
-        }
-        // These would pile up, and nobody can ask for their results any more.
-        let last_census = work.iter().rposition(|work| matches!(work, Work::Census(_)));
-        let is_wanted = |(index, work): &(usize, Work)| match work {
-            Work::Census(_) => Some(*index) == last_census,
-            Work::Save(saved) => Arc::strong_count(saved) > 1,
-            Work::Export(_) => false,
-            _ => true,
-        };
-        let mut work: Vec<_> =
-            work.into_iter().enumerate().filter(is_wanted).map(|it| it.1).collect();
-        for work in &mut work {
-            if let Work::Steps(steps) = work {
-                steps.renew_depth(&self.world.running.camera);
-                bytes += steps.bytes();
-            }
-        }
-        *dropped_frames = if work.is_empty() { 0 } else { dropped_frames.saturating_add(1) };
-        self.world.is_stalled = *dropped_frames >= MAX_DROPPED_FRAMES || bytes > MAX_DROPPED_BYTES;
-        work
-    }
-
-    /// Works out what each view draws, and makes room for the sort that they share.
-    pub(crate) fn list_views(&mut self, views: &mut [CheckedView]) {
-        let Gpu { context, sorter, views: prepared, lists, .. } = &mut self.backend;
-        prepared.resize_with(views.len(), || PreparedView::new(context));
-        lists.resize_with(views.len(), DrawList::default);
-        for (view, list) in views.iter_mut().zip(&mut *lists) {
-            self.world.list_for(&mut view.camera, list);
-            self.world.count_left_out(list);
-        }
-        if let Some(pages) = lists.iter().map(|list| list.entries.len() as u32).max() {
-            let has_ties = lists.iter().any(|list| list.tie_bits > 0);
-            sorter.fit(
-                context,
-                pages * PAGE_SIZE,
-                (lists.iter().any(DrawList::needs_order), has_ties),
-            );
-        }
-    }
-
-    pub(crate) fn record_culling(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        index: usize,
-        view: &CheckedView,
-    ) -> Result<(), Error> {
-        let Gpu { context, store, cull_pass, sorter, draw_pass, views, lists, .. } =
-            &mut self.backend;
-        let (prepared, list) = (&mut views[index], &lists[index]);
-        prepared.fit(context, encoder, view, (store, list));
-        cull_pass.record(context, encoder, (store, list), view, prepared, sorter);
-        draw_pass.plan(context, encoder, (store, list), view, prepared).map_err(Error::Device)
-    }
-
-    pub(crate) fn record_sorting(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize) {
-        let Gpu { context, sorter, draw_pass, views, lists, .. } = &mut self.backend;
-        let (view, list) = (&views[index], &lists[index]);
-        if view.slots > 0 {
-            sorter.record(
-                context,
-                encoder,
-                view.slots,
-                (list.needs_order(), list.tie_bits),
-                &view.order,
-            );
-        }
-        indirect_args::record(context, encoder, sorter.totals(), view);
-        draw_pass.record_halved(encoder, view);
     }
 }
 

@@ -12,6 +12,7 @@ use super::{Compiler, catch_errors};
 use crate::Targets;
 use crate::compile::{CustomCode, DrawKey, EmitterProgram, Layer};
 use crate::shared::*;
+use crate::view::targets::Output;
 
 pub(super) const HALVED_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
@@ -61,6 +62,11 @@ fn fingerprints(codes: &[CustomCode]) -> Vec<u64> {
 }
 
 impl PipelineKey {
+    /// Whether it lays something over the target, and draws no particles.
+    pub fn is_overlay(self) -> bool {
+        !matches!(self, Self::Sprites { .. } | Self::Primitives { .. })
+    }
+
     /// How many material flags it has, if it differs from `wanted` only in having more.
     fn cost_of_serving(self, wanted: Self) -> Option<u32> {
         let Self::Primitives { flags, .. } = self else { return (self == wanted).then_some(0) };
@@ -101,11 +107,15 @@ impl Compiler {
         if let Some(index) = known.iter().position(|other| other == targets) {
             return Ok(index);
         }
+        targets
+            .shading
+            .iter()
+            .try_for_each(|it| it.check().map_err(|cause| format!("their shading: {cause}")))?;
         let index = known.len();
         // Making this is what tries the targets in a scene that has no effects yet.
         let tried = targets
-            .color
-            .map(|_| self.pipeline(PipelineKey::Resolve, (index, targets), false, &[]));
+            .is_for_color()
+            .then(|| self.pipeline(PipelineKey::Resolve, (index, targets), false, &[]));
         tried
             .transpose()
             .and_then(|_| self.make_pipelines((index, targets), effects, all))
@@ -126,7 +136,9 @@ impl Compiler {
         let make = |(key, codes): Wanted| {
             let is_shadow = matches!(key, PipelineKey::Primitives { is_shadow: true, .. });
             let is_needed = |&is_reversed: &bool| {
-                is_shadow == targets.1.color.is_none() && targets.1.reversed_z != Some(!is_reversed)
+                is_shadow == targets.1.is_for_shadows()
+                    && (targets.1.is_for_color() || !key.is_overlay())
+                    && targets.1.reversed_z != Some(!is_reversed)
             };
             let mut directions = [false, true].into_iter().filter(is_needed);
             directions.try_for_each(|it| self.pipeline(key, targets, it, &codes).map(drop))
@@ -187,7 +199,9 @@ impl Compiler {
     ) -> Result<Pipeline, String> {
         let tests_depth = targets.depth.is_some()
             && match key {
-                PipelineKey::Primitives { draw_key, .. } => draw_key.layer != Layer::Halved,
+                PipelineKey::Primitives { draw_key, .. } => {
+                    draw_key.layer != Layer::Halved || targets.is_for_motion()
+                }
                 _ => matches!(key, PipelineKey::Sprites { .. }),
             };
         let id = PipelineId {
@@ -219,6 +233,20 @@ impl Compiler {
     ) -> Pipeline {
         let (mut variant, mut blend, mut writes_depth) = (Variant::default(), BLEND_ALPHA, false);
         variant.pass.set(PassFlags::MULTISAMPLING, targets.samples > 1);
+        let hooks = targets.hooks();
+        let (output, shading) = (targets.output, targets.shading.clone());
+        // Fog, a tone map and motion take more than the shaders of plain sprites pass on.
+        let is_plain = targets.is_for_color()
+            && !hooks.intersects(PassFlags::HOST_FOG | PassFlags::HOST_TONE_MAP);
+        let key = match key {
+            PipelineKey::Sprites { blend } if !is_plain => PipelineKey::Primitives {
+                draw_key: DrawKey { blend, ..DrawKey::of(Layer::Main) },
+                flags: MaterialFlags::PLAIN_SPRITE,
+                is_shadow: false,
+                has_banks: false,
+            },
+            key => key,
+        };
         let entries = match key {
             PipelineKey::Resolve => ["cover_tiles", "resolve"],
             PipelineKey::Upsample => ["cover_viewport", "upsample"],
@@ -229,23 +257,40 @@ impl Compiler {
             }
             PipelineKey::Primitives { draw_key, flags, is_shadow, has_banks } => {
                 variant.pass.set(PassFlags::BANKS, has_banks);
-                if draw_key.layer == Layer::Halved {
+                if draw_key.layer == Layer::Halved && output == Output::Color {
                     targets = Targets::new(HALVED_FORMAT);
                     variant.pass |= PassFlags::HALF_RESOLUTION;
                 }
-                (blend, variant.material) = (draw_key.blend, flags);
-                writes_depth = is_shadow || draw_key.layer == Layer::Solids;
-                variant.pass.set(PassFlags::DARKENING, blend != BLEND_ALPHA);
-                let corner = if draw_key.is_mesh { "mesh_corner" } else { "primitive_corner" };
-                match draw_key.layer {
-                    _ if is_shadow => [corner, "shadow_pixel"],
-                    Layer::Solids => [corner, "solid_pixel"],
-                    _ => [corner, "primitive_pixel"],
+                (variant.material, variant.pass) = (flags, variant.pass | hooks);
+                if hooks.contains(PassFlags::HOST_FOG) {
+                    variant.material |= MaterialFlags::FOG;
                 }
+                if output == Output::Color {
+                    (blend, writes_depth) =
+                        (draw_key.blend, is_shadow || draw_key.layer == Layer::Solids);
+                }
+                variant.pass.set(PassFlags::DARKENING, blend != BLEND_ALPHA);
+                variant.pass.set(PassFlags::OPAQUE, draw_key.layer == Layer::Solids);
+                variant
+                    .pass
+                    .set(PassFlags::MASK_ALONE, output == Output::Motion { has_vectors: false });
+                let pixel = match output {
+                    Output::Motion { .. } => "motion_pixel",
+                    Output::ShadowOpacity => "shadow_opacity_pixel",
+                    Output::Color if is_shadow => "shadow_pixel",
+                    Output::Color if draw_key.layer == Layer::Solids => "solid_pixel",
+                    Output::Color => "primitive_pixel",
+                };
+                [if draw_key.is_mesh { "mesh_corner" } else { "primitive_corner" }, pixel]
             }
         };
-        let (ref module, layout) =
-            self.shader(Root::Draw, &entries, variant, CustomCode::joined(codes).as_ref());
+        let shading = shading.as_ref().filter(|_| variant.has(hooks));
+        let (ref module, layout) = self.shader(
+            Root::Draw,
+            &entries,
+            variant,
+            (CustomCode::joined(codes).as_ref(), shading),
+        );
         let blend = match blend {
             _ if key == PipelineKey::Floor => blend_by(BlendOperation::Max),
             BLEND_MULTIPLY => MULTIPLY,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Compiler;
 use super::bindings::Layout;
-use super::specialize::specialize;
+use super::specialize::{specialize, specialize_after};
 use super::varyings::fit_varyings;
+use crate::Shading;
 use crate::compile::CustomCode;
 use crate::shared::{Features, Variant};
 use crate::wgsl::{Rigor, lower};
@@ -55,15 +56,19 @@ impl Compiler {
         root: Root,
         entries: &[&str],
         mut variant: Variant,
-        custom: Option<&CustomCode>,
+        (custom, shading): (Option<&CustomCode>, Option<&Shading>),
     ) -> (wgpu::ShaderModule, Arc<Layout>) {
-        let spliced = custom.map(|code| code.splice_into(root.source()));
+        let mut spliced = custom.map(|code| code.splice_into(root.source()));
+        if let Some(shading) = shading {
+            spliced = Some(shading.splice_into(spliced.as_deref().unwrap_or(root.source())));
+        }
+        let host_groups = shading.map_or(&[][..], |shading| &shading.layouts);
         let source = spliced.as_deref().unwrap_or(root.source());
         let parse = |source: String| {
             let module = naga::front::wgsl::parse_str(&(self.edit_source)(source));
             module.expect("the build checks the shaders, and loading checks custom code")
         };
-        let whole = match custom {
+        let whole = match spliced {
             Some(_) => &parse(source.into()),
             None => self.roots[root as usize].get_or_init(|| parse(source.into())),
         };
@@ -72,13 +77,13 @@ impl Compiler {
             ["primitive_corner" | "mesh_corner", pixel] => {
                 let fitted =
                     fit_varyings(source, &specialize(whole, &[pixel], variant), variant.material);
-                specialize(&parse(fitted), entries, variant)
+                specialize_after(host_groups.len() as u32, &parse(fitted), entries, variant)
             }
             _ => specialize(whole, entries, variant),
         };
         root.lower(&mut module, self.is_exact, custom.is_some());
         (self.edit_module)(&mut module);
-        let layout = self.layout_of(&module);
+        let layout = self.layout_of(&module, host_groups);
         let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
         let label = Some(&format!("motes {}", entries.join(", "))[..]);
         (self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }), layout)

@@ -14,6 +14,16 @@ use crate::wgsl::is_authors;
 /// Keeps these entry points and what they reach with the variant's switches, and numbers the
 /// bindings that are left.
 pub(super) fn specialize(whole: &naga::Module, entries: &[&str], variant: Variant) -> naga::Module {
+    specialize_after(0, whole, entries, variant)
+}
+
+/// The same for a shader whose bindings come after so many groups of the host's, if it is left with any of those.
+pub(super) fn specialize_after(
+    host_groups: u32,
+    whole: &naga::Module,
+    entries: &[&str],
+    variant: Variant,
+) -> naga::Module {
     let mut module = whole.clone();
     module.entry_points.retain(|entry| entries.contains(&&entry.name[..]));
     let switches = module.overrides.iter().map(|(_, switch)| variant.switch(switch.name.as_ref()?));
@@ -32,11 +42,15 @@ pub(super) fn specialize(whole: &naga::Module, entries: &[&str], variant: Varian
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
 
-    let variables = module.global_variables.iter_mut().map(|(_, variable)| variable);
+    // Only the bindings of a host's `Shading` have numbers of their own.
+    let is_hosted = module.global_variables.iter().any(|(_, variable)| variable.binding.is_some());
+    let group = if is_hosted { host_groups } else { 0 };
+    let variables =
+        module.global_variables.iter_mut().map(|(_, it)| it).filter(|it| it.binding.is_none());
     let is_bound =
         |space| !matches!(space, naga::AddressSpace::Private | naga::AddressSpace::WorkGroup);
     for (variable, binding) in variables.filter(|variable| is_bound(variable.space)).zip(0..) {
-        variable.binding = Some(naga::ResourceBinding { group: 0, binding });
+        variable.binding = Some(naga::ResourceBinding { group, binding });
     }
     module
 }

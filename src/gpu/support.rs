@@ -1,7 +1,5 @@
 //! What a device can do, asked before wgpu's validation would have to say it.
 
-use std::task::{Context, Poll, Waker};
-
 use crate::Error;
 use crate::scene::TableSizes;
 use crate::shared::*;
@@ -57,25 +55,4 @@ pub(super) fn check_tables(device: &wgpu::Device, sizes: TableSizes) -> Result<(
         }
     }
     Ok(())
-}
-
-/// Catches what only the driver can say, such as whether it has a sample count.
-pub(crate) fn catch_errors<T>(
-    device: &wgpu::Device,
-    make: impl FnOnce() -> T,
-) -> Result<T, String> {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    // A browser answers too late, and a scope would only keep its errors from the host's handler.
-    if cfg!(target_family = "wasm") {
-        return Ok(make());
-    }
-    let scopes = [Internal, OutOfMemory, Validation].map(|filter| device.push_error_scope(filter));
-    let mut result = Ok(make());
-    for scope in scopes.into_iter().rev() {
-        let answer = std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()));
-        if let Poll::Ready(Some(error)) = answer {
-            result = Err(error.to_string());
-        }
-    }
-    result
 }

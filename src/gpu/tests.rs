@@ -36,7 +36,7 @@ fn frame(gpu: &mut Offscreen, seconds: f64, view: &View) -> Cost {
     let dispatched = gpu.scene.backend.context.dispatches;
     gpu.scene.update(seconds).unwrap();
     let plan_bytes = gpu.scene.world.plan.bytes();
-    gpu.render(view, Color::BLACK).unwrap();
+    pollster::block_on(gpu.render(view, Color::BLACK)).unwrap();
     let backend = &gpu.scene.backend;
     Cost {
         dispatches: backend.context.dispatches - dispatched,
@@ -188,8 +188,8 @@ fn looks_take_no_pipeline_after_loading_and_no_more_draws_for_more_instances() {
                 View { split: Some(Split::Depth(1.0)), ..reversed.clone() },
             ];
             varied.iter().for_each(|view| _ = frame(&mut gpu, 0.0, view));
-            gpu.lights(&afar, 4).unwrap();
-            gpu.cast_shadows(&afar, &mut [1.0; 64 * 64]).unwrap();
+            pollster::block_on(gpu.lights(&afar, 4)).unwrap();
+            pollster::block_on(gpu.cast_shadows(&afar, &mut [1.0; 64 * 64])).unwrap();
             gpu.scene.backend.draw_pass.draws.store(0, Relaxed);
         }
         ids.into_iter().for_each(|id| gpu.scene.remove(id).unwrap());
@@ -222,7 +222,7 @@ fn prewarming_an_hour_costs_about_one_lifetime() {
     let [lifetime, hour] = [1.0, 3600.0].map(|prewarm| {
         let id = gpu.scene.spawn(effect, Spawn { prewarm, ..Spawn::default() }).unwrap();
         let cost = frame(&mut gpu, 0.0, &view());
-        assert_eq!(gpu.particles().unwrap().len(), 100);
+        assert_eq!(pollster::block_on(gpu.particles()).unwrap().len(), 100);
         gpu.scene.remove(id).unwrap();
         cost
     });
@@ -239,7 +239,7 @@ fn capacity_for_a_million_with_a_hundred_alive_costs_what_a_hundred_do() {
         let effect = load(&mut gpu, &emitter);
         gpu.scene.spawn(effect, Spawn { prewarm: 2.0, ..Spawn::default() }).unwrap();
         let [_, steady] = [0; 2].map(|_| frame(&mut gpu, 1.0 / 60.0, &view()));
-        assert_eq!(gpu.particles().unwrap().len(), 100);
+        assert_eq!(pollster::block_on(gpu.particles()).unwrap().len(), 100);
         (steady, gpu.scene.gpu_bytes())
     });
     assert!(roomy.0.slots <= 3 * 64);
@@ -294,13 +294,13 @@ fn the_kernels_of_custom_code_are_kept_only_while_it_is_loaded() {
     let load_and_count = |gpu: &mut Offscreen| {
         let before = gpu.scene.backend.context.compiler.made.load(Relaxed);
         let id = load(gpu, code);
-        gpu.finish().unwrap();
+        pollster::block_on(gpu.finish()).unwrap();
         (id, gpu.scene.backend.context.compiler.made.load(Relaxed) - before)
     };
     let [(first, _), (second, compiled)] = [(); 2].map(|()| load_and_count(&mut gpu));
     assert_eq!(compiled, 0);
     [first, second].into_iter().for_each(|id| gpu.scene.unload(id).unwrap());
-    gpu.finish().unwrap();
+    pollster::block_on(gpu.finish()).unwrap();
     assert_eq!(load_and_count(&mut gpu).1, 1);
 }
 

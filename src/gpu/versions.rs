@@ -29,7 +29,7 @@ pub(super) fn mapped_mut(slice: BufferSlice) -> Option<BufferViewMut> {
 /// Before version 31, native wgpu panics over a lost device's buffers and textures. It has no way to
 /// ask whether a device is lost, but then it answers a request for a mapping at once.
 pub(crate) fn is_known_lost(device: &wgpu::Device) -> bool {
-    if cfg!(any(wgpu = "31", target_family = "wasm")) {
+    if cfg!(any(wgpu = "31", web)) {
         return false;
     }
     let (usage, (sender, answer)) = (wgpu::BufferUsages::MAP_WRITE, std::sync::mpsc::channel());

@@ -32,6 +32,10 @@ pub(crate) struct CheckedView {
     environment: Environment,
     /// With their index.
     pub(super) targets: (usize, Targets),
+    pub(super) motion_targets: Option<(usize, Targets)>,
+    bind_groups: Vec<(wgpu::BindGroup, Vec<u32>)>,
+    /// The functions of the host's `Shading`.
+    hooks: PassFlags,
     pub(super) pixels: u64,
     pub(super) splat_tiles: u32,
     /// The compute rasteriser pays from one additive sprite to so many pixels.
@@ -51,12 +55,18 @@ impl CheckedView {
     pub(super) fn new(
         (view, up): (&View, crate::Up),
         targets: &Targets,
+        motion_targets: Option<(usize, Targets)>,
         device: &wgpu::Device,
     ) -> Result<Self, Error> {
+        let hooks = targets.hooks();
+        check_outputs(view, targets, motion_targets.as_ref().map(|it| &it.1))?;
         let mut camera = Camera::new(view, up)?;
         let shadow_maps = ShadowMaps::new(&view.lighting, device)?;
         let mut environment =
             Environment::new(&view.lighting, camera.from_host, |index| shadow_maps.places[index])?;
+        view.motion
+            .iter()
+            .try_for_each(|motion| environment.add_motion(motion, camera.from_host))?;
         if let Some(format) = targets
             .color
             .filter(|format| view.encode_srgb && *format != format.remove_srgb_suffix())
@@ -85,7 +95,7 @@ impl CheckedView {
 
         let (largest, is_depth_known) =
             (largest_binding(device), targets.depth.is_none() || depth.is_some());
-        camera.uniforms.casts_shadows = targets.color.is_none().into();
+        camera.uniforms.casts_shadows = targets.is_for_shadows().into();
         camera.uniforms.is_multisampled = (targets.samples > 1).into();
         camera.can_halve &= is_depth_known
             && view
@@ -101,19 +111,24 @@ impl CheckedView {
         let can_splat = (targets.depth.is_none() || environment.depth_samples == targets.samples)
             && splat_tiles <= MAX_SPLAT_TILES
             && view.split.is_none()
-            && view.slices.is_empty()
+            && view.motion.is_none()
+            && !hooks.contains(PassFlags::HOST_FOG)
             && [camera.uniforms.depth_row.x, camera.uniforms.depth_row.y] == [0.0; 2]
             && FIRST_PIXEL_BYTE + pixels * BYTES_PER_PIXEL <= largest;
         Ok(Self {
             camera,
             environment,
             targets: (view.targets.0, targets.clone()),
+            motion_targets,
+            bind_groups: view.bind_groups.clone(),
+            hooks,
             pixels,
             splat_tiles,
             pixels_per_splat: pixels_per_splat(device),
             rasterizer: if can_splat { view.rasterizer } else { Rasterizer::Quads },
             is_depth_tested: targets.depth.is_some(),
-            is_coarse: targets.color.is_some_and(|it| it != wgpu::TextureFormat::Rgba32Float),
+            is_coarse: targets.is_for_color()
+                && targets.color != Some(wgpu::TextureFormat::Rgba32Float),
             depth,
             color: view.color.clone(),
             shadow_maps,
@@ -143,6 +158,24 @@ impl CheckedView {
             }
         }
     }
+}
+
+fn check_outputs(view: &View, targets: &Targets, motion: Option<&Targets>) -> Result<(), Error> {
+    let groups = targets.shading.as_ref().map_or(0, |shading| shading.layouts.len());
+    let cause = if targets.is_for_motion() {
+        "targets for motion belong in its `motion`".into()
+    } else if motion.is_some_and(|motion| !motion.is_for_motion() || !targets.is_for_color()) {
+        "its `motion` needs targets from `Targets::motion`, and the view ones for colour".into()
+    } else if view.bind_groups.len() != groups {
+        format!("it has {} bind groups, and its targets' shading {groups}", view.bind_groups.len())
+    } else if view.encode_srgb
+        && targets.hooks().intersects(PassFlags::HOST_FOG | PassFlags::HOST_TONE_MAP)
+    {
+        "`encode_srgb` can't go with the host's own fog or tone map".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::argument("view", cause))
 }
 
 /// How many pixels can be cleared and resolved for what one small quad costs more than a splat.
@@ -232,6 +265,9 @@ pub(crate) struct PreparedView {
     pub(super) jobs: Buffer,
     pub sprites: Buffer,
     values: Buffer,
+    /// Only a view with motion vectors has this.
+    motions: Option<Buffer>,
+    pub(super) bind_groups: Vec<(wgpu::BindGroup, Vec<u32>)>,
     /// There is always one.
     pub banks: Vec<Bank>,
     pub order: Buffer,
@@ -261,6 +297,8 @@ impl PreparedView {
             jobs: Buffer::storage(context, "motes draw jobs"),
             sprites: Buffer::storage(context, "motes sprites"),
             values: Buffer::storage(context, "motes material values"),
+            motions: None,
+            bind_groups: Vec::new(),
             banks: vec![Bank::new(context)],
             order: Buffer::storage(context, "motes order"),
             tally: Buffer::storage(context, "motes tally"),
@@ -284,6 +322,7 @@ impl PreparedView {
             ("environment", &self.environment),
             ("sprite_pages", &self.sprites),
             ("material_values", &self.values),
+            ("motions", self.motions.as_ref().unwrap_or(&self.values)),
             ("second_bank", bank(1)),
             ("third_bank", bank(2)),
             ("order", &self.order),
@@ -329,6 +368,13 @@ impl PreparedView {
         let pages = list.entries.len() as u64;
         self.sprites.reserve(context, pages * size_of::<SpritePage>() as u64);
         self.values.reserve(context, 16 * u64::from(list.value_words));
+        self.bind_groups.clone_from(&view.bind_groups);
+        self.motions.take_if(|_| !view.camera.wants_motion);
+        if view.camera.wants_motion {
+            let motions =
+                self.motions.get_or_insert_with(|| Buffer::storage(context, "motes motions"));
+            motions.reserve(context, 16 * u64::from(self.slots));
+        }
         let size = bank_size(context.largest_binding);
         self.banks
             .resize_with(list.primitives.div_ceil(size).max(1) as usize, || Bank::new(context));
@@ -357,9 +403,16 @@ impl PreparedView {
         });
 
         let light_cells = view.environment.light_cells_for(&view.camera.uniforms, list)
-            * u32::from(self.banks.len() == 1);
+            * u32::from(
+                self.banks.len() == 1
+                    && !view.hooks.intersects(PassFlags::HOST_LIGHTS | PassFlags::HOST_AMBIENT),
+            );
         self.light_map.fit(context, light_cells);
-        if list.primitives > 0 || self.lights.is_some() {
+        if list.primitives > 0
+            || self.lights.is_some()
+            || !view.hooks.is_empty()
+            || view.camera.wants_motion
+        {
             let mut environment = Environment { light_cells, ..view.environment };
             let atlases = store.atlases.iter().map(|atlas| &atlas.texture);
             let textures = atlases.chain([&self.light_map.texture]);

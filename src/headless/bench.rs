@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use pollster::block_on;
+
 use super::canvas::{Canvas, begin_pass, check_size};
 use super::offscreen::{read_start_of, run};
 use super::stand_in::{DEPTH_FORMAT, StandIn, atlas_size};
@@ -126,8 +128,13 @@ impl Bench {
     }
 
     fn update(&mut self) -> Result<(), Error> {
-        let finish = |bench: &mut Self| run(&bench.device, |it| bench.scene.prepare(it, &[]));
-        update_in_full(self, self.scene.world.step_seconds(), |bench| &mut bench.scene, finish)
+        let finish = async |bench: &mut Self| run(&bench.device, |it| bench.scene.prepare(it, &[]));
+        block_on(update_in_full(
+            self,
+            self.scene.world.step_seconds(),
+            |bench| &mut bench.scene,
+            finish,
+        ))
     }
 
     /// Times a frame's stages: with timestamp queries on a real GPU, and otherwise by the clock.
@@ -135,11 +142,11 @@ impl Bench {
         let mut views = self.scene.check_views(std::slice::from_ref(&self.view))?;
         let simulate = self.time_stage(0, |bench, encoder| {
             bench.update()?;
-            bench.scene.record_steps(encoder, &views);
+            bench.scene.begin_frame(encoder, &views);
             Ok(())
         })?;
         let cull = self.time_stage(1, |bench, encoder| {
-            bench.scene.list_views(&mut views);
+            bench.scene.list_views(0, &mut views);
             bench.scene.record_culling(encoder, 0, &views[0])
         })?;
         let sort = self.time_stage(2, |bench, encoder| {
@@ -160,7 +167,7 @@ impl Bench {
 
     /// The picture of the last frame.
     pub fn picture(&self) -> Result<Image, Error> {
-        self.canvas.read(&self.device)
+        block_on(self.canvas.read(&self.device))
     }
 
     /// Returns the host's time for recording the stage, and the time until it was done.
@@ -199,7 +206,7 @@ impl Bench {
             encoder.resolve_query_set(query_set, 0..2 * STAGES as u32, buffer, 0);
             Ok(())
         })?;
-        let stamps: Vec<[u64; 2]> = read_start_of(&self.device, buffer, STAGES)?;
+        let stamps: Vec<[u64; 2]> = block_on(read_start_of(&self.device, buffer, STAGES))?;
         // Some drivers write nothing for an empty pass.
         if stamps.iter().any(|[begin, end]| end <= begin) {
             return Ok(None);

@@ -67,7 +67,7 @@ impl Canvas {
         scene.draw(&mut pass, 0)
     }
 
-    pub fn read(&self, device: &Device) -> Result<Image, Error> {
+    pub async fn read(&self, device: &Device) -> Result<Image, Error> {
         /// Each copy must fit the largest buffer of any device.
         const BYTES_PER_COPY: u32 = 64 << 20;
         let size @ [width, height] = [self.texture.width(), self.texture.height()];
@@ -85,7 +85,7 @@ impl Canvas {
                 let target = wgpu::TexelCopyBufferInfo { buffer, layout };
                 encoder.copy_texture_to_buffer(source, target, extent);
             };
-            let padded: Vec<u8> = read_buffer(device, (rows * stride) as usize, copy)?;
+            let padded: Vec<u8> = read_buffer(device, (rows * stride) as usize, copy).await?;
             for row in padded.chunks(stride as usize) {
                 bytes.extend_from_slice(&row[..row_bytes as usize]);
             }

@@ -33,22 +33,33 @@ impl Device {
         self.queue.clone()
     }
 
-    /// Opens a device that can hold as many particles as its adapter allows.
-    ///
-    /// wgpu's environment variables choose the adapter, such as `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`
-    /// and `WGPU_POWER_PREF`. If there is none, the error is [`Error::NoAdapter`].
-    pub fn open() -> Result<Self, Error> {
+    blocking! {
+        /// Opens a device that can hold as many particles as its adapter allows.
+        ///
+        /// wgpu's environment variables choose the adapter, such as `WGPU_BACKEND`, `WGPU_ADAPTER_NAME`
+        /// and `WGPU_POWER_PREF`. If there is none, the error is [`Error::NoAdapter`].
+        pub fn open() -> Result<Self, Error> = open_async;
+    }
+
+    /// `open` without blocking.
+    pub async fn open_async() -> Result<Self, Error> {
         open(|offered| wgpu::Limits {
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
             max_buffer_size: offered.max_buffer_size,
             max_texture_dimension_2d: offered.max_texture_dimension_2d,
             ..wgpu::Limits::defaults()
         })
+        .await
     }
 
-    /// Opens one with WebGPU's default limits, so that what passes a test on it runs everywhere.
-    pub fn open_with_default_limits() -> Result<Self, Error> {
-        open(|_| wgpu::Limits::defaults())
+    blocking! {
+        /// Opens one with WebGPU's default limits, so that what passes a test on it runs everywhere.
+        pub fn open_with_default_limits() -> Result<Self, Error> = open_with_default_limits_async;
+    }
+
+    /// `open_with_default_limits` without blocking.
+    pub async fn open_with_default_limits_async() -> Result<Self, Error> {
+        open(|_| wgpu::Limits::defaults()).await
     }
 }
 
@@ -67,8 +78,8 @@ impl std::fmt::Display for Device {
     }
 }
 
-fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Error> {
-    let adapter = find_adapter()?;
+async fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Error> {
+    let adapter = find_adapter().await?;
     let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS
         | wgpu::DownlevelFlags::INDIRECT_EXECUTION
         | wgpu::DownlevelFlags::VERTEX_STORAGE;
@@ -84,20 +95,20 @@ fn open(limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits) -> Result<Device, Er
         required_limits: limits(&adapter.limits()).or_worse_values_from(&adapter.limits()),
         ..Default::default()
     };
-    let opened = pollster::block_on(adapter.request_device(&descriptor));
+    let opened = adapter.request_device(&descriptor).await;
     opened
         .map(|(device, queue)| Device { device, queue })
         .map_err(|error| Error::Device(error.to_string()))
 }
 
-fn find_adapter() -> Result<wgpu::Adapter, Error> {
+async fn find_adapter() -> Result<wgpu::Adapter, Error> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     // Line numbers in the shaders take a quarter of a debug build's time to load an effect.
     descriptor.flags = (descriptor.flags - wgpu::InstanceFlags::DEBUG).with_env();
     let instance = wgpu::Instance::new(descriptor);
     // wgpu's own helper for this variable panics when no name matches.
     if let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") {
-        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
         let matches = |adapter: &wgpu::Adapter| {
             adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
         };
@@ -109,7 +120,7 @@ fn find_adapter() -> Result<wgpu::Adapter, Error> {
     let power_preference =
         wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+    instance.request_adapter(&options).await.map_err(|_| {
         Error::NoAdapter("no Vulkan, Metal, Direct3D 12 or OpenGL driver offers one".into())
     })
 }

@@ -1,4 +1,5 @@
 //! Scenes without a window, for tools and tests. Unlike the rest of motes, this waits for the GPU.
+//! Each call that does has a twin whose name ends in `_async`, and in a browser there is only that.
 //!
 //! ```
 //! use motes::headless::Headless;
@@ -12,19 +13,42 @@
 //! # Ok::<(), motes::Error>(())
 //! ```
 
+/// The form of an async method that waits. A browser's thread can't, so there it is left out.
+macro_rules! blocking {
+    ($(#[$doc:meta])* pub fn $name:ident(&mut self $(, $argument:ident: $type:ty)*) -> $result:ty = $twin:ident;) => {
+        $(#[$doc])*
+        #[cfg(not(web))]
+        pub fn $name(&mut self $(, $argument: $type)*) -> $result {
+            pollster::block_on(self.$twin($($argument),*))
+        }
+    };
+    ($(#[$doc:meta])* pub fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $twin:ident;) => {
+        $(#[$doc])*
+        #[cfg(not(web))]
+        pub fn $name($($argument: $type),*) -> $result {
+            pollster::block_on(Self::$twin($($argument),*))
+        }
+    };
+}
+pub(crate) use blocking;
+
+#[cfg(not(web))]
 mod bench;
 mod canvas;
 mod device;
 mod framing;
+#[cfg(not(web))]
 mod medians;
 pub(crate) mod offscreen;
 mod particle;
 mod staging;
 mod stand_in;
 
+#[cfg(not(web))]
 pub use bench::{Bench, StageTimes};
 pub use device::{Device, DeviceWithQueue};
 pub use framing::frame;
+#[cfg(not(web))]
 pub use medians::Medians;
 pub use particle::Particle;
 
@@ -68,8 +92,13 @@ impl Headless {
         }
     }
 
-    /// Lets exactly `seconds` pass, in frames of `1 / fps`. `progress` is told the share done.
-    pub fn play(
+    blocking! {
+        /// Lets exactly `seconds` pass, in frames of `1 / fps`. `progress` is told the share done.
+        pub fn play(&mut self, seconds: f64, fps: f64, progress: impl FnMut(f64)) -> Result<(), Error> = play_async;
+    }
+
+    /// `play` without blocking.
+    pub async fn play_async(
         &mut self,
         seconds: f64,
         fps: f64,
@@ -79,31 +108,41 @@ impl Headless {
         const BYTES_PER_SUBMISSION: usize = 256 << 10;
         let longest = self.scene().world.max_frame_time();
         for (frame, done) in frames(seconds, fps, longest)? {
-            update_in_full(self, frame, Self::scene, Self::finish)?;
+            update_in_full(self, frame, Self::scene, Self::finish_async).await?;
             let plan = &self.scene().world.plan;
             if plan.bytes() > BYTES_PER_SUBMISSION || plan.awaits_readings() {
-                self.finish()?;
+                self.finish_async().await?;
             }
             progress(done);
         }
-        self.finish()
+        self.finish_async().await
     }
 
-    /// Does all the work that is planned, and waits for it. A requested census has then arrived.
-    pub fn finish(&mut self) -> Result<(), Error> {
+    blocking! {
+        /// Does all the work that is planned, and waits for it. A requested census has then arrived.
+        pub fn finish(&mut self) -> Result<(), Error> = finish_async;
+    }
+
+    /// `finish` without blocking.
+    pub async fn finish_async(&mut self) -> Result<(), Error> {
         match &mut self.0 {
-            Runner::Gpu(gpu) => gpu.finish()?,
+            Runner::Gpu(gpu) => gpu.finish().await?,
             Runner::Cpu(scene) => scene.run_owed_steps(),
         }
         Ok(())
     }
 
-    /// The particles that are alive, in order of id.
-    pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
+    blocking! {
+        /// The particles that are alive, in order of id.
+        pub fn particles(&mut self) -> Result<Vec<Particle>, Error> = particles_async;
+    }
+
+    /// `particles` without blocking.
+    pub async fn particles_async(&mut self) -> Result<Vec<Particle>, Error> {
         self.scene().world.wake_where(|_| true);
-        self.finish()?;
+        self.finish_async().await?;
         Ok(match &mut self.0 {
-            Runner::Gpu(gpu) => gpu.particles()?,
+            Runner::Gpu(gpu) => gpu.particles().await?,
             Runner::Cpu(scene) => {
                 let list = scene.world.list_particles();
                 let stage = scene.backend.stage(&list);
@@ -112,24 +151,40 @@ impl Headless {
         })
     }
 
-    /// The picture of a view over a plain background.
-    pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
+    blocking! {
+        /// The picture of a view over a plain background.
+        pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> = render_async;
+    }
+
+    /// `render` without blocking.
+    pub async fn render_async(&mut self, view: &View, background: Color) -> Result<Image, Error> {
         let backdrop = plain_backdrop(self.scene(), view, background)?;
         match &mut self.0 {
             Runner::Gpu(gpu) if backdrop.depth.is_none() => {
-                gpu.render(view, background).and_then(|image| gpu.finish().map(|()| image))
+                let image = gpu.render(view, background).await?;
+                gpu.finish().await.map(|()| image)
             }
-            _ => self.render_over(view, &backdrop),
+            _ => self.render_over_async(view, &backdrop).await,
         }
     }
 
-    /// The picture of a view in a scene that is given as pixels. They take the place of the view's
-    /// own textures.
-    pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
+    blocking! {
+        /// The picture of a view in a scene that is given as pixels. They take the place of the view's
+        /// own textures.
+        pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> = render_over_async;
+    }
+
+    /// `render_over` without blocking.
+    pub async fn render_over_async(
+        &mut self,
+        view: &View,
+        backdrop: &Backdrop,
+    ) -> Result<Image, Error> {
         match &mut self.0 {
             // What the pixels have to report comes with the next frame.
             Runner::Gpu(gpu) => {
-                gpu.render_over(view, backdrop).and_then(|image| gpu.finish().map(|()| image))
+                let image = gpu.render_over(view, backdrop).await?;
+                gpu.finish().await.map(|()| image)
             }
             Runner::Cpu(scene) => {
                 let mut picture = backdrop.clone();
@@ -138,18 +193,32 @@ impl Headless {
         }
     }
 
-    /// Draws the particles that cast shadows into a depth buffer of the view's size, row by row.
-    pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
+    blocking! {
+        /// Draws the particles that cast shadows into a depth buffer of the view's size, row by row.
+        pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> = cast_shadows_async;
+    }
+
+    /// `cast_shadows` without blocking.
+    pub async fn cast_shadows_async(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
         match &mut self.0 {
-            Runner::Gpu(gpu) => gpu.cast_shadows(view, map),
+            Runner::Gpu(gpu) => gpu.cast_shadows(view, map).await,
             Runner::Cpu(scene) => scene.cast_shadows(view, map),
         }
     }
 
-    /// What [`View::lights`] would be filled with, if it had room for `most`.
-    pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
+    blocking! {
+        /// What [`View::lights`] would be filled with, if it had room for `most`.
+        pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> = lights_async;
+    }
+
+    /// `lights` without blocking.
+    pub async fn lights_async(
+        &mut self,
+        view: &View,
+        most: usize,
+    ) -> Result<Vec<ParticleLight>, Error> {
         match &mut self.0 {
-            Runner::Gpu(gpu) => gpu.lights(view, most),
+            Runner::Gpu(gpu) => gpu.lights(view, most).await,
             Runner::Cpu(scene) => scene.lights(view, most),
         }
     }
@@ -157,16 +226,16 @@ impl Headless {
 
 /// Updates a runner's scene and drops no time. `finish` does the planned work whenever that is too
 /// much for one update.
-pub(crate) fn update_in_full<R>(
+pub(crate) async fn update_in_full<R>(
     runner: &mut R,
     seconds: f64,
     scene: fn(&mut R) -> &mut Scene,
-    finish: fn(&mut R) -> Result<(), Error>,
+    finish: impl AsyncFn(&mut R) -> Result<(), Error>,
 ) -> Result<(), Error> {
     scene(runner).world.keeps_backlog = true;
     let mut result = scene(runner).update(seconds);
     while result.is_ok() && scene(runner).world.is_behind() {
-        result = finish(runner);
+        result = finish(runner).await;
     }
     scene(runner).world.keeps_backlog = false;
     result

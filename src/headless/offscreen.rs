@@ -5,8 +5,8 @@ use bytemuck::Pod;
 use super::particle::{self, Particle};
 use super::stand_in::StandIn;
 use super::{Device, DeviceWithQueue};
-use crate::gpu::catch_errors;
 use crate::gpu::versions::{is_known_lost, mapped};
+use crate::gpu::{catch_errors, take_late_error};
 use crate::reference::view::present::Slot;
 use crate::scene::DrawList;
 use crate::shared::*;
@@ -34,6 +34,10 @@ impl Offscreen {
             let scene = make(&Targets::new(format))?;
             Ok(Self { scene, device: Device::of(device), format, stand_in: None })
         };
+        // A browser would refuse them too late.
+        if cfg!(web) && !device.features().contains(wgpu::Features::FLOAT32_BLENDABLE) {
+            return on(wgpu::TextureFormat::Rgba16Float);
+        }
         on(wgpu::TextureFormat::Rgba32Float)
             .or_else(|_: Error| on(wgpu::TextureFormat::Rgba16Float))
     }
@@ -46,21 +50,25 @@ impl Offscreen {
         self.device.clone()
     }
 
-    pub fn finish(&mut self) -> Result<(), Error> {
+    pub async fn finish(&mut self) -> Result<(), Error> {
         run(&self.device(), |encoder| self.scene.prepare(encoder, &[]))?;
+        // Natively `run` has waited already.
+        if cfg!(web) {
+            read_buffer::<u32>(&self.device, 1, |_, _| {}).await?;
+        }
         self.scene.world.note_views(Default::default());
         Ok(())
     }
 
     /// The pool as it was when work was last submitted, in the form that the reference works on.
-    pub fn read_state(&self) -> Result<Cpu, Error> {
+    pub async fn read_state(&self) -> Result<Cpu, Error> {
         let store = &self.scene.backend.store;
-        let pool = self.read(&store.pool, (store.pages() * PAGE_WORDS) as usize)?;
+        let pool = self.read(&store.pool, (store.pages() * PAGE_WORDS) as usize).await?;
         Ok(Cpu { pool, tables: store.tables.clone() })
     }
 
     /// Reads each slot of the list as the GPU shows it.
-    pub fn inspect(&mut self, list: &DrawList) -> Result<Vec<Inspection>, Error> {
+    pub async fn inspect(&mut self, list: &DrawList) -> Result<Vec<Inspection>, Error> {
         let page_bytes = u64::from(PAGE_SIZE) * size_of::<Inspection>() as u64;
         let most = (self.scene.backend.context.largest_binding / page_bytes) as usize;
         let mut shown = Vec::new();
@@ -69,24 +77,24 @@ impl Offscreen {
             let Gpu { context, store, readback, .. } = &mut self.scene.backend;
             let buffer =
                 run(&self.device, |it| readback.record_inspection(context, it, (store, &part)))?;
-            shown.append(&mut self.read(&buffer, part.entries.len() * PAGE_SIZE as usize)?);
+            shown.append(&mut self.read(&buffer, part.entries.len() * PAGE_SIZE as usize).await?);
         }
         Ok(shown)
     }
 
-    pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
+    pub async fn particles(&mut self) -> Result<Vec<Particle>, Error> {
         let list = self.scene.world.list_particles();
-        let (state, shown) = (self.read_state()?, self.inspect(&list)?);
+        let (state, shown) = (self.read_state().await?, self.inspect(&list).await?);
         let inspect = |slot: Slot| shown[slot.listed].if_alive();
         Ok(particle::list(&state.stage(&list), &self.scene.world, inspect))
     }
 
-    pub fn read<T: Pod>(&self, buffer: &wgpu::Buffer, count: usize) -> Result<Vec<T>, Error> {
-        read_start_of(&self.device(), buffer, count)
+    pub async fn read<T: Pod>(&self, buffer: &wgpu::Buffer, count: usize) -> Result<Vec<T>, Error> {
+        read_start_of(&self.device(), buffer, count).await
     }
 }
 
-/// Submits what `record` records, and waits until the device is idle.
+/// Submits what `record` records, and waits until the device is idle, unless it is a browser's.
 pub(crate) fn run<T>(
     device: &Device,
     record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T, Error>,
@@ -94,18 +102,21 @@ pub(crate) fn run<T>(
     if is_known_lost(device) {
         return Err(Error::Device("it is lost".into()));
     }
+    take_late_error(device)?;
     let submit = || {
         let mut encoder = device.create_command_encoder(&Default::default());
         let result = record(&mut encoder)?;
         device.queue().submit([encoder.finish()]);
-        let idle = device.poll(wgpu::PollType::wait_indefinitely());
-        idle.map_err(|error| Error::Device(error.to_string()))?;
+        if !cfg!(web) {
+            let idle = device.poll(wgpu::PollType::wait_indefinitely());
+            idle.map_err(|error| Error::Device(error.to_string()))?;
+        }
         Ok(result)
     };
     catch_errors(device, submit).map_err(Error::Device)?
 }
 
-pub(crate) fn read_start_of<T: Pod>(
+pub(crate) async fn read_start_of<T: Pod>(
     device: &Device,
     source: &wgpu::Buffer,
     count: usize,
@@ -113,10 +124,11 @@ pub(crate) fn read_start_of<T: Pod>(
     read_buffer(device, count, |encoder, buffer| {
         encoder.copy_buffer_to_buffer(source, 0, buffer, 0, buffer.size())
     })
+    .await
 }
 
 /// Returns the `count` items that `fill` copies into a buffer.
-pub(crate) fn read_buffer<T: Pod>(
+pub(crate) async fn read_buffer<T: Pod>(
     device: &Device,
     count: usize,
     fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
@@ -124,7 +136,7 @@ pub(crate) fn read_buffer<T: Pod>(
     if count == 0 {
         return Ok(Vec::new());
     }
-    let (sender, mapping) = std::sync::mpsc::channel();
+    let (sender, mapping) = futures_channel::oneshot::channel();
     let buffer = run(device, |encoder| {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("motes read-back"),
@@ -139,7 +151,9 @@ pub(crate) fn read_buffer<T: Pod>(
         Ok(buffer)
     })?;
     // Another thread's poll may be the one that maps it.
-    let mapped = mapping.recv().ok().and_then(|()| mapped(buffer.slice(..)));
-    let mapped = mapped.ok_or_else(|| Error::Device("a buffer could not be read back".into()))?;
-    Ok(bytemuck::pod_collect_to_vec(&mapped))
+    let mapped = mapping.await.ok().and_then(|()| mapped(buffer.slice(..)));
+    let items = mapped.map(|mapped| bytemuck::pod_collect_to_vec(&mapped));
+    buffer.destroy();
+    take_late_error(device)?;
+    items.ok_or_else(|| Error::Device("a buffer could not be read back".into()))
 }

@@ -11,7 +11,7 @@ use crate::{Backdrop, Error, Image, ParticleLight, Targets, View};
 
 impl Offscreen {
     /// Draws straight to a canvas. That is enough for effects that use none of the host's textures.
-    pub fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
+    pub async fn render(&mut self, view: &View, background: Color) -> Result<Image, Error> {
         let device = self.device();
         let canvas = run(&device, |encoder| {
             let canvas = Canvas::new(&device, self.format, view.size)?;
@@ -19,11 +19,11 @@ impl Offscreen {
             canvas.paint(encoder, &self.scene, background)?;
             Ok(canvas)
         })?;
-        canvas.read(&device)
+        canvas.read(&device).await
     }
 
     /// Shaders can't read their own targets, so they get a second picture and depth buffer to read.
-    pub fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
+    pub async fn render_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Image, Error> {
         backdrop.check(view)?;
         let (device, mut view) = (self.device(), view.clone());
         let canvas = Canvas::new(&device, self.format, view.size)?;
@@ -61,10 +61,10 @@ impl Offscreen {
             }
             Ok(())
         })?;
-        canvas.read(&device)
+        canvas.read(&device).await
     }
 
-    pub fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
+    pub async fn cast_shadows(&mut self, view: &View, map: &mut [f32]) -> Result<(), Error> {
         check_size(&self.device(), view.size)?;
         let most = self.scene.backend.context.largest_binding / size_of::<f32>() as u64;
         if u64::from(view.size[0] * view.size[1]) > most {
@@ -82,18 +82,18 @@ impl Offscreen {
                 .draw(&mut begin_pass(encoder, None, Some((&depth, wgpu::LoadOp::Load))), 0)?;
             Ok(depth)
         })?;
-        map.copy_from_slice(&stand_in.read_depth(&depth)?);
+        map.copy_from_slice(&stand_in.read_depth(&depth).await?);
         Ok(())
     }
 
-    pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
+    pub async fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
         let most = most.min(MAX_LISTED_LIGHTS as usize);
         let (device, [head, each]) = (self.device(), LIGHT_BYTES.map(|bytes| bytes as usize));
         let stand_in = self.stand_in.get_or_insert_with(|| StandIn::new(&device, self.format));
         let list = stand_in.storage(&vec![0; head + each * most.max(1)]);
         let view = View { lights: Some(list.clone()), ..view.clone() };
         run(&device, |encoder| self.scene.prepare(encoder, &[view]))?;
-        let words: Vec<[u32; 4]> = self.read(&list, 1 + 2 * most)?;
+        let words: Vec<[u32; 4]> = self.read(&list, 1 + 2 * most).await?;
         let (count, listed) = (words[0][0] as usize, bytemuck::cast_slice(&words[1..]));
         let light = |&ListedLight { position, radius, color, .. }| ParticleLight {
             position: position.into(),

@@ -133,7 +133,7 @@ impl StandIn {
         }
     }
 
-    pub fn read_depth(&self, depth: &wgpu::Texture) -> Result<Vec<f32>, Error> {
+    pub async fn read_depth(&self, depth: &wgpu::Texture) -> Result<Vec<f32>, Error> {
         let count = depth.width() as usize * depth.height() as usize;
         let copy = run(&self.device, |encoder| {
             let copy = self.storage(&vec![0; 4 * count]);
@@ -146,7 +146,7 @@ impl StandIn {
             pass.dispatch_workgroups(depth.width().div_ceil(8), depth.height().div_ceil(8), 1);
             Ok(copy)
         })?;
-        read_start_of(&self.device, &copy, count)
+        read_start_of(&self.device, &copy, count).await
     }
 
     pub fn storage(&self, contents: &[u8]) -> wgpu::Buffer {

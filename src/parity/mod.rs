@@ -34,7 +34,7 @@ use self::report::Values;
 use self::statistics::Strays;
 use crate::effect::Color;
 use crate::headless::offscreen::Offscreen;
-use crate::headless::{self, Particle};
+use crate::headless::{self, Particle, blocking};
 use crate::reference::draw::drawing::{Drawing, Part};
 use crate::reference::draw::leeway::Latitude;
 use crate::reference::view::roulette::Blending;
@@ -61,13 +61,21 @@ pub struct Parity {
 }
 
 impl Parity {
-    /// Makes an empty scene, with the [`Tolerance`] that suits the device.
-    pub fn new(device: &headless::DeviceWithQueue, options: &Options) -> Result<Self, Error> {
-        Self::around(Offscreen::new(device, options)?)
+    blocking! {
+        /// Makes an empty scene, with the [`Tolerance`] that suits the device.
+        pub fn new(device: &headless::DeviceWithQueue, options: &Options) -> Result<Self, Error> = new_async;
     }
 
-    pub(crate) fn around(gpu: Offscreen) -> Result<Self, Error> {
-        let tolerance = Tolerance::suited_to(&gpu, &Probe::of_arithmetic(&gpu.device())?);
+    /// `new` without blocking.
+    pub async fn new_async(
+        device: &headless::DeviceWithQueue,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        Self::around(Offscreen::new(device, options)?).await
+    }
+
+    pub(crate) async fn around(gpu: Offscreen) -> Result<Self, Error> {
+        let tolerance = Tolerance::suited_to(&gpu, &Probe::of_arithmetic(&gpu.device()).await?);
         let (reference, last_read, single_step, strays) = Default::default();
         Ok(Self {
             gpu,
@@ -95,37 +103,47 @@ impl Parity {
         &self.report
     }
 
-    /// Lets `seconds` pass in frames of `1 / fps`, and compares the states after each.
-    ///
-    /// It ends early at the first mismatch. `progress` is told the share that is done.
-    pub fn play(
+    blocking! {
+        /// Lets `seconds` pass in frames of `1 / fps`, and compares the states after each.
+        ///
+        /// It ends early at the first mismatch. `progress` is told the share that is done.
+        pub fn play(&mut self, seconds: f64, fps: f64, progress: impl FnMut(f64)) -> Result<(), Error> = play_async;
+    }
+
+    /// `play` without blocking.
+    pub async fn play_async(
         &mut self,
         seconds: f64,
         fps: f64,
         mut progress: impl FnMut(f64),
     ) -> Result<(), Error> {
-        self.compare_states()?;
+        self.compare_states_async().await?;
         let max_frame_time = self.gpu.scene.world.max_frame_time();
         for (frame, done) in headless::frames(seconds, fps, max_frame_time)? {
             if !self.report.passed() {
                 break;
             }
-            headless::update_in_full(self, frame, Self::scene, Self::run_planned)?;
-            self.compare_states()?;
+            headless::update_in_full(self, frame, Self::scene, Self::run_planned).await?;
+            self.compare_states_async().await?;
             progress(done);
         }
         Ok(())
     }
 
-    /// Runs the planned work on both back ends, and compares every particle twice: with the
-    /// reference's same steps from the GPU's previous state, and with the reference's own long run.
-    pub fn compare_states(&mut self) -> Result<(), Error> {
-        self.run_planned()?;
+    blocking! {
+        /// Runs the planned work on both back ends, and compares every particle twice: with the
+        /// reference's same steps from the GPU's previous state, and with the reference's own long run.
+        pub fn compare_states(&mut self) -> Result<(), Error> = compare_states_async;
+    }
+
+    /// `compare_states` without blocking.
+    pub async fn compare_states_async(&mut self) -> Result<(), Error> {
+        self.run_planned().await?;
         let single_step = self.single_step.take();
-        self.last_read = self.gpu.read_state()?;
+        self.last_read = self.gpu.read_state().await?;
 
         let list = self.gpu.scene.world.list_all();
-        let shown = self.gpu.inspect(&list)?;
+        let shown = self.gpu.inspect(&list).await?;
         let (world, stored) = (&self.gpu.scene.world, self.last_read.stage(&list));
         let (owners, tolerance) = (&world.owners(&list), &self.tolerance);
         let checker = state::Checker { world, stored, shown: &shown, owners, tolerance };
@@ -140,7 +158,7 @@ impl Parity {
         Ok(())
     }
 
-    fn run_planned(&mut self) -> Result<(), Error> {
+    async fn run_planned(&mut self) -> Result<(), Error> {
         let world = &mut self.gpu.scene.world;
         world.wake_where(|_| true);
         // While the two agree to the bit, the long run is the single step too. After a restore
@@ -151,45 +169,60 @@ impl Parity {
         for twin in [&mut self.reference].into_iter().chain(&mut self.single_step) {
             twin.run(world.plan.work(), false);
         }
-        self.gpu.finish()
+        self.gpu.finish().await
     }
 
-    /// The GPU's particles that are alive, in order of id.
-    pub fn particles(&mut self) -> Result<Vec<Particle>, Error> {
-        self.compare_states()?;
-        self.gpu.particles()
+    blocking! {
+        /// The GPU's particles that are alive, in order of id.
+        pub fn particles(&mut self) -> Result<Vec<Particle>, Error> = particles_async;
     }
 
-    /// Compares a view's sprites, their order and its picture over black, all from the GPU's state.
-    ///
-    /// Unless the view asks for quads, the compute rasteriser's picture is compared too. Returns
-    /// the comparison that came out worst, with the reference's picture as the one expected.
-    pub fn compare_view(&mut self, view: &View) -> Result<Comparison, Error> {
+    /// `particles` without blocking.
+    pub async fn particles_async(&mut self) -> Result<Vec<Particle>, Error> {
+        self.compare_states_async().await?;
+        self.gpu.particles().await
+    }
+
+    blocking! {
+        /// Compares a view's sprites, their order and its picture over black, all from the GPU's state.
+        ///
+        /// Unless the view asks for quads, the compute rasteriser's picture is compared too. Returns
+        /// the comparison that came out worst, with the reference's picture as the one expected.
+        pub fn compare_view(&mut self, view: &View) -> Result<Comparison, Error> = compare_view_async;
+    }
+
+    /// `compare_view` without blocking.
+    pub async fn compare_view_async(&mut self, view: &View) -> Result<Comparison, Error> {
         let backdrop = headless::plain_backdrop(&self.gpu.scene, view, Color::BLACK)?;
-        self.compare_view_with(view, &backdrop, backdrop.depth.is_none())
+        self.compare_view_with(view, &backdrop, backdrop.depth.is_none()).await
     }
 
-    /// Like [`compare_view`](Self::compare_view), but over a backdrop that is given as pixels.
-    ///
-    /// Pixels where rounding can decide the colour aren't compared: those at the edge of a mesh's
-    /// triangle or of a ribbon's segment, or where two surfaces cross. If the rasteriser moves corners
-    /// to a grid, each pixel may also differ by as much as that can change it.
-    pub fn compare_view_over(
+    blocking! {
+        /// Like [`compare_view`](Self::compare_view), but over a backdrop that is given as pixels.
+        ///
+        /// Pixels where rounding can decide the colour aren't compared: those at the edge of a mesh's
+        /// triangle or of a ribbon's segment, or where two surfaces cross. If the rasteriser moves corners
+        /// to a grid, each pixel may also differ by as much as that can change it.
+        pub fn compare_view_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Comparison, Error> = compare_view_over_async;
+    }
+
+    /// `compare_view_over` without blocking.
+    pub async fn compare_view_over_async(
         &mut self,
         view: &View,
         backdrop: &Backdrop,
     ) -> Result<Comparison, Error> {
         backdrop.check(view)?;
-        self.compare_view_with(view, backdrop, false)
+        self.compare_view_with(view, backdrop, false).await
     }
 
-    fn compare_view_with(
+    async fn compare_view_with(
         &mut self,
         view: &View,
         backdrop: &Backdrop,
         is_plain_black: bool,
     ) -> Result<Comparison, Error> {
-        self.compare_states()?;
+        self.compare_states_async().await?;
         let mut camera = self.gpu.scene.check_views(std::slice::from_ref(view))?.remove(0).camera;
         let environment =
             Environment::on_cpu(&view.lighting, camera.from_host, backdrop.shadow_map.is_some())?;
@@ -215,11 +248,11 @@ impl Parity {
         let (strict, lenient) = (draw(&drawing, None), OnceCell::new());
         let bound = self.tolerance.image;
 
-        let render = |gpu: &mut Offscreen, rasterizer| {
+        let render = async |gpu: &mut Offscreen, rasterizer| {
             let view = View { rasterizer, ..view.clone() };
             let actual = match is_plain_black {
-                true => gpu.render(&view, Color::BLACK)?,
-                false => gpu.render_over(&view, backdrop)?,
+                true => gpu.render(&view, Color::BLACK).await?,
+                false => gpu.render_over(&view, backdrop).await?,
             };
             // Splats need no roulette, so where there is one they have a picture of their own.
             let own = (is_coarse && gpu.scene.backend.views[0].splats).then(|| drawing_with(true));
@@ -232,7 +265,7 @@ impl Parity {
             if comparison.worst_region <= bound / 4.0 {
                 return Ok(comparison);
             }
-            let subpixel_bits = probe::subpixel_bits(&gpu.device(), view.size)?;
+            let subpixel_bits = probe::subpixel_bits(&gpu.device(), view.size).await?;
             let (latitude, flags) = (Some(Latitude { subpixel_bits }), list.flags());
             if Latitude::shift(latitude, flags.intersects(MaterialFlags::CUSTOM_FRAGMENT)) == 0.0 {
                 return Ok(comparison);
@@ -242,17 +275,17 @@ impl Parity {
                 None => lenient.get_or_init(|| draw(&drawing, latitude)).clone(),
             })
         };
-        let mut worst = render(&mut self.gpu, Rasterizer::Quads)?;
-        let drawn = order::Drawn::read(&self.gpu, &camera.uniforms, &list)?;
+        let mut worst = render(&mut self.gpu, Rasterizer::Quads).await?;
+        let drawn = order::Drawn::read(&self.gpu, &camera.uniforms, &list).await?;
         let (world, tolerance) = (&self.gpu.scene.world, &self.tolerance);
         let checker = order::Checker { world, stage: &stage, tolerance };
         checker.compare(&drawing.culled, &drawn, &mut self.report);
         if view.rasterizer != Rasterizer::Quads && list.additive > 0 {
-            let other = render(&mut self.gpu, Rasterizer::Compute)?;
+            let other = render(&mut self.gpu, Rasterizer::Compute).await?;
             worst = if other.worst_region > worst.worst_region { other } else { worst };
         }
         // What the pixels have to report comes with the next frame.
-        self.gpu.finish()?;
+        self.gpu.finish().await?;
         self.report.image_error = self.report.image_error.max(worst.worst_region);
         if worst.worst_region > self.tolerance.image {
             let step = self.gpu.scene.world.latest_step();

@@ -28,19 +28,23 @@ pub(super) struct Drawn {
 }
 
 impl Drawn {
-    pub fn read(gpu: &Offscreen, uniforms: &ViewUniforms, list: &DrawList) -> Result<Self, Error> {
+    pub async fn read(
+        gpu: &Offscreen,
+        uniforms: &ViewUniforms,
+        list: &DrawList,
+    ) -> Result<Self, Error> {
         let backend = &gpu.scene.backend;
         let view = &backend.views[0];
-        let count = gpu.read::<u32>(backend.sorter.totals(), 1)?[0].min(view.slots);
-        let order: Vec<u32> = gpu.read(&view.order, count as usize)?;
+        let count = gpu.read::<u32>(backend.sorter.totals(), 1).await?[0].min(view.slots);
+        let order: Vec<u32> = gpu.read(&view.order, count as usize).await?;
         let mut primitives = Vec::new();
         for bank in &view.banks {
             let rest = list.primitives as usize - primitives.len();
             let count = rest.min(bank_size(backend.context.largest_binding) as usize);
-            primitives.append(&mut gpu.read(&bank.primitives, count)?);
+            primitives.append(&mut gpu.read(&bank.primitives, count).await?);
         }
         let mut culled = Culled {
-            sprite_pages: gpu.read(&view.sprites, (view.slots / PAGE_SIZE) as usize)?,
+            sprite_pages: gpu.read(&view.sprites, (view.slots / PAGE_SIZE) as usize).await?,
             primitives,
             keys: vec![KEY_NOT_DRAWN; view.slots as usize],
             values: Vec::new(),

@@ -94,6 +94,7 @@ impl Comparison {
 
     /// Compares each of the two pictures with the golden PNG at `path`, after rounding it as saving
     /// would. Each pixel has the leeway that it had in this comparison.
+    #[cfg(not(web))]
     pub fn to_golden(&self, path: impl AsRef<Path>) -> Result<[Self; 2], Error> {
         let golden = Image::open(path)?;
         let [expected, actual] = [&self.expected, &self.actual].map(|picture| {
@@ -114,6 +115,7 @@ impl Comparison {
     }
 
     /// Writes `NAME.expected.png`, `NAME.actual.png` and `NAME.difference.png`. Returns the paths.
+    #[cfg(not(web))]
     pub fn save(&self, directory: impl AsRef<Path>, name: &str) -> Result<[PathBuf; 3], Error> {
         let paths = ["expected", "actual", "difference"]
             .map(|kind| directory.as_ref().join(format!("{name}.{kind}.png")));

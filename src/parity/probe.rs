@@ -8,7 +8,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use crate::Error;
 use crate::gpu::{buffer_with, catch_errors, texture};
 use crate::headless::offscreen::{read_buffer, read_start_of, run};
-use crate::headless::{Device, DeviceWithQueue};
+use crate::headless::{Device, DeviceWithQueue, blocking};
 use crate::shared::random;
 use crate::wgsl::{Rigor, lower};
 
@@ -33,16 +33,25 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Asks the device. Its rasteriser is tried on a picture of `size`.
-    pub fn run(device: &DeviceWithQueue, size: [u32; 2]) -> Result<Self, Error> {
-        let device = Device::of(device);
-        Ok(Self { subpixel_bits: subpixel_bits(&device, size)?, ..Self::of_arithmetic(&device)? })
+    blocking! {
+        /// Asks the device. Its rasteriser is tried on a picture of `size`.
+        pub fn run(device: &DeviceWithQueue, size: [u32; 2]) -> Result<Self, Error> = run_async;
     }
 
-    pub(super) fn of_arithmetic(device: &Device) -> Result<Self, Error> {
+    /// `run` without blocking.
+    pub async fn run_async(device: &DeviceWithQueue, size: [u32; 2]) -> Result<Self, Error> {
+        let device = Device::of(device);
+        Ok(Self {
+            subpixel_bits: subpixel_bits(&device, size).await?,
+            ..Self::of_arithmetic(&device).await?
+        })
+    }
+
+    pub(super) async fn of_arithmetic(device: &Device) -> Result<Self, Error> {
         let operands = |case| [0, 1, 2].map(|channel| 0.5 + 3.0 * random(case, channel));
         let given = |[a, b, c]: [f32; 3]| [[a, b, c, 1e-20], [a, b, c, 1e-20], [0.0; 4], [0.0; 4]];
-        let results = work_out(device, &(0..CASES).map(operands).map(given).collect::<Vec<_>>())?;
+        let results =
+            work_out(device, &(0..CASES).map(operands).map(given).collect::<Vec<_>>()).await?;
         let mut differs = [[false; 6]; 2];
         for ([a, b, c], found) in (0..CASES).map(operands).zip(results) {
             let right = [a * b + c, (a + 1.7) + 2.3, (b * 1.7) * 2.3, a / b, c.sqrt(), 0.0];
@@ -70,7 +79,7 @@ fn shader(device: &Device) -> wgpu::ShaderModule {
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("motes probe"), source })
 }
 
-fn work_out(device: &Device, cases: &[[[f32; 4]; 4]]) -> Result<Vec<[[f32; 8]; 2]>, Error> {
+async fn work_out(device: &Device, cases: &[[[f32; 4]; 4]]) -> Result<Vec<[[f32; 8]; 2]>, Error> {
     let buffer = run(device, |encoder| {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
         let buffer = buffer_with(device, "motes probe", usage, bytemuck::cast_slice(cases));
@@ -94,10 +103,10 @@ fn work_out(device: &Device, cases: &[[[f32; 4]; 4]]) -> Result<Vec<[[f32; 8]; 2
         pass.dispatch_workgroups(CASES / 64, 1, 1);
         Ok(buffer)
     })?;
-    read_start_of(device, &buffer, cases.len())
+    read_start_of(device, &buffer, cases.len()).await
 }
 
-pub(super) fn subpixel_bits(device: &Device, size: [u32; 2]) -> Result<Option<u32>, Error> {
+pub(super) async fn subpixel_bits(device: &Device, size: [u32; 2]) -> Result<Option<u32>, Error> {
     let (size, format) = ([size[0].next_multiple_of(2).max(16), 16], TextureFormat::R32Uint);
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
     let make = || texture(device, "motes probe", size, format, usage, 1);
@@ -108,7 +117,8 @@ pub(super) fn subpixel_bits(device: &Device, size: [u32; 2]) -> Result<Option<u3
         let middle = wgpu::TexelCopyTextureInfo { origin, ..target.as_image_copy() };
         let to = wgpu::TexelCopyBufferInfo { buffer, layout: Default::default() };
         encoder.copy_texture_to_buffer(middle, to, Default::default());
-    })?;
+    })
+    .await?;
     // Rounding to a grid moves a third of a pixel by a third of the grid's step.
     let bits = (-(3.0 * found[0].abs()).log2()).round() as u32;
     // The floats on the way can make 8 bits look like 9.

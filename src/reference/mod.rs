@@ -23,6 +23,7 @@ pub mod draw {
     pub mod light_map;
     pub mod lighting;
     mod mesh;
+    mod motion;
     pub mod outline;
     pub mod pixel;
     pub mod raster;
@@ -98,6 +99,7 @@ pub mod view {
     pub mod mask;
     mod material_values;
     mod mesh_geometry;
+    pub mod motion;
     pub mod present;
     pub mod primitive;
     pub mod projection;

@@ -60,6 +60,26 @@ impl Scene<Cpu> {
         self.with_drawing(view, camera, false, |_, drawing| drawing.cast_shadows(map))
     }
 
+    /// Draws what targets from [`Targets::shadow_opacity`](crate::Targets::shadow_opacity) would get.
+    pub fn rasterize_shadow_opacity(
+        &mut self,
+        view: &View,
+        backdrop: &mut Backdrop,
+    ) -> Result<(), Error> {
+        let mut camera = Camera::new(view, self.world.up)?;
+        backdrop.check(view)?;
+        (camera.uniforms.casts_shadows, camera.wants_lights) = (1, false);
+        self.with_drawing(view, camera, false, |_, drawing| drawing.draw_shadow_opacity(backdrop))
+    }
+
+    /// Draws the vectors of a view that has [`motion`](View::motion) into red and green, and its reactive mask into blue.
+    pub fn rasterize_motion(&mut self, view: &View, backdrop: &mut Backdrop) -> Result<(), Error> {
+        view.motion.ok_or_else(|| Error::argument("view", "it has no `motion`"))?;
+        let camera = Camera::new(view, self.world.up)?;
+        backdrop.check(view)?;
+        self.with_drawing(view, camera, false, |_, drawing| drawing.draw_motion(backdrop))
+    }
+
     /// Returns what [`View::lights`] would be filled with, if it had room for `most` lights.
     pub fn lights(&mut self, view: &View, most: usize) -> Result<Vec<ParticleLight>, Error> {
         let camera = Camera { wants_lights: true, ..Camera::new(view, self.world.up)? };
@@ -80,7 +100,11 @@ impl Scene<Cpu> {
         has_shadow_maps: bool,
         then: impl FnOnce(&World, &Drawing) -> T,
     ) -> Result<T, Error> {
-        let environment = Environment::on_cpu(&view.lighting, camera.from_host, has_shadow_maps)?;
+        let mut environment =
+            Environment::on_cpu(&view.lighting, camera.from_host, has_shadow_maps)?;
+        view.motion
+            .iter()
+            .try_for_each(|motion| environment.add_motion(motion, camera.from_host))?;
         self.run_owed_steps();
         let mut list = DrawList::default();
         self.world.list_for(&mut camera, &mut list);

@@ -195,6 +195,15 @@ impl World {
         list
     }
 
+    /// Gives each job what its motion vectors need.
+    pub fn add_frame_motions(&self, list: &mut DrawList) {
+        let motions =
+            self.listed(list).map(|(instance, emitter, _)| emitter.frame_motion(&instance.motion));
+        for (motion, job) in Vec::from_iter(motions).iter().zip(&mut list.jobs) {
+            job.motion = list.data.push(motion);
+        }
+    }
+
     /// The owner of each job of a list, which must be up to date.
     pub fn owners(&self, list: &DrawList) -> Vec<Owner> {
         let owner = |(instance, emitter, first): (&Instance, &EmitterInstance, u64)| {

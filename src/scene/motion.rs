@@ -8,7 +8,7 @@ use super::Pose;
 use super::deformation::Vertices;
 use super::matrix::stretch_of;
 use super::track::{Frames, Track};
-use crate::compile::EmitterProgram;
+use crate::compile::{EmitterProgram, to_seconds};
 use crate::effect::Frame;
 use crate::shared::*;
 
@@ -100,6 +100,12 @@ impl Motion {
             .iter()
             .all(|axis| axis.y.abs() <= 1e-6 * axis.length());
         self.stretch = if shapes.is_empty() { stretch_of(latest.linear) } else { f64::INFINITY };
+    }
+
+    /// How far the last frame took the instance's clock.
+    pub fn frame_seconds(&self) -> f64 {
+        let [start, end] = self.frames.last();
+        to_seconds(end - start)
     }
 
     pub fn is_at_rest(&self) -> bool {

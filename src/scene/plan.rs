@@ -190,6 +190,10 @@ impl Plan {
     }
 
     /// Takes the work, and leaves the plan empty.
+    pub fn is_empty(&self) -> bool {
+        self.earlier.is_empty() && self.steps.dispatches.is_empty()
+    }
+
     pub fn take(&mut self) -> Vec<Work> {
         self.close_steps();
         (self.steps, self.earlier_bytes) = Default::default();

@@ -52,6 +52,11 @@ impl Track {
         &self.poses[2]
     }
 
+    /// The pose that the frame before showed.
+    pub fn shown_before(&self) -> &Pose {
+        &self.poses[1]
+    }
+
     pub fn shift(&mut self, offset: DVec3) {
         let others = [&mut self.latest, &mut self.before, &mut self.after];
         self.poses.iter_mut().chain(others).for_each(|pose| pose.origin += offset);

@@ -30,7 +30,7 @@ impl Inputs {
         inputs
     }
 
-    fn of_emitter(emitter: &EmitterProgram) -> Self {
+    pub(super) fn of_emitter(emitter: &EmitterProgram) -> Self {
         let mut inputs = Self::of_materials(emitter.style.material.flags);
         let is_depth = |collider: &Collider| matches!(collider, Collider::DepthBuffer(_));
         let hits_depth = emitter.settings.colliders.iter().any(is_depth);
@@ -48,7 +48,7 @@ const WITHOUT: [(Inputs, &str); 4] = [
 ];
 
 /// For each effect, what the views of one frame have needed, and what any of them has lacked.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ViewInputs(BTreeMap<EffectId, (Inputs, Inputs)>);
 
 impl ViewInputs {

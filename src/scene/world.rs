@@ -202,6 +202,11 @@ impl World {
         self.events.append(&mut self.new_events);
     }
 
+    /// Whether views can be listed with what the back end has been given so far.
+    pub fn is_recorded(&self) -> bool {
+        self.plan.is_empty() && self.library.tables().is_some()
+    }
+
     /// Whether steps are due that wait for nothing but room in the plan.
     pub fn is_behind(&self) -> bool {
         self.running

@@ -7,7 +7,7 @@ use crate::assets::image::MAX_IMAGE_SIDE;
 use crate::error::{Error, check_range};
 use crate::scene::matrix::sprite_scale;
 use crate::shared::*;
-use crate::{Fog, Split, Up, View};
+use crate::{Fog, ShadowFilter, Split, Up, View};
 
 impl ViewUniforms {
     /// The planes through the viewport's edges, in view space. They face inwards, unnormalised.
@@ -24,7 +24,16 @@ impl ViewUniforms {
     pub fn planes(&self) -> [Vec4; 6] {
         let ([a, b, c, d], w) =
             (self.edge_planes(), Vec4::new(0.0, 0.0, self.w_row.x, self.w_row.y));
-        [a, b, c, d, self.depth_row, w - self.depth_row]
+        let mut planes = [a, b, c, d, self.depth_row, w - self.depth_row];
+        if self.has_no_near_plane() {
+            planes[4 + self.is_reversed as usize] = Vec4::W;
+        }
+        planes
+    }
+
+    /// A sun is infinitely far, so what is before its map's near plane casts a shadow too.
+    pub fn has_no_near_plane(&self) -> bool {
+        self.casts_shadows != 0 && self.w_row.x == 0.0
     }
 
     /// `ball` is a centre and a radius in view space.
@@ -59,6 +68,7 @@ pub(crate) struct Camera {
     pub layers: u32,
     pub slices: Vec<f32>,
     pub wants_lights: bool,
+    pub wants_motion: bool,
     /// Whether anything may be drawn at half resolution.
     pub can_halve: bool,
     /// What the back end has room for.
@@ -95,6 +105,7 @@ impl Camera {
             None => DVec4::W,
         };
         check_slices(&view.slices)?;
+
         check_range("fill budget", view.fill_budget, 0.0..=1e6)?;
         let to_area = |screens: f32| screens * 4.0 * half.element_product() as f32;
         let mut uniforms = ViewUniforms {
@@ -112,6 +123,8 @@ impl Camera {
             is_reversed: view.reversed_z.into(),
             encodes_srgb: view.encode_srgb.into(),
             fill_budget: view.fill_budget.map_or(-1.0, to_area),
+            nearest_slice: view.slices.last().copied().unwrap_or(f32::MAX),
+            shadow_dither: if view.shadow_filter == ShadowFilter::Wide { 4 } else { 1 },
             ..ViewUniforms::default()
         };
         view.fog.iter().try_for_each(|fog| uniforms.add_fog(fog))?;
@@ -122,6 +135,7 @@ impl Camera {
             layers: view.layers,
             slices: view.slices.clone(),
             wants_lights: view.lights.is_some(),
+            wants_motion: view.motion.is_some(),
             can_halve: view.split.is_none() && view.slices.is_empty(),
             max_primitives: 1 << 27,
             max_pages: 1 << 24,

@@ -32,6 +32,9 @@ impl World {
             list.groups.iter().position(|group| is_sliced && group.draw_key.layer == Layer::Main);
         list.sliced_group = main.map(|index| index as u32);
         list.add_tie_ranges();
+        if camera.wants_motion {
+            self.add_frame_motions(list);
+        }
         let (uniforms, groups) = (&mut camera.uniforms, list.groups.len() as u32);
         uniforms.group_bits = groups.next_power_of_two().ilog2();
         uniforms.light_group = groups - u32::from(list.has(Layer::Lights));

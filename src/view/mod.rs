@@ -5,14 +5,16 @@ pub(crate) mod camera;
 mod environment;
 pub(crate) mod lighting;
 mod listing;
+pub(crate) mod motion;
 mod scene_camera;
+pub(crate) mod shading;
 mod sight;
 pub(crate) mod targets;
 
 use glam::Vec3;
 use glam::camera::rh;
 
-use crate::{Error, Fog, Lighting, Matrix, TargetsId};
+use crate::{Error, Fog, Lighting, Matrix, Motion, TargetsId};
 
 /// One way of looking at a scene. Each view has its own culling and order.
 #[derive(Clone, Debug)]
@@ -70,6 +72,24 @@ pub struct View {
     /// struct Lights { count: u32, lights: array<Light> }          // from byte 16
     /// ```
     pub lights: Option<wgpu::Buffer>,
+    /// The groups of its targets' [`Shading`](crate::Shading), each with its dynamic offsets.
+    pub bind_groups: Vec<(wgpu::BindGroup, Vec<u32>)>,
+    /// What it needs for motion vectors, if it is to have them.
+    pub motion: Option<Motion>,
+    /// How the host filters this view, if it is a shadow map.
+    pub shadow_filter: ShadowFilter,
+}
+
+/// How a host filters a shadow map. A texel of depth is lit or dark, so only a filter can make a shadow faint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShadowFilter {
+    /// Over 4 by 4 texels or more, or over several frames. Translucent particles are dithered, and cast soft shadows.
+    #[default]
+    Wide,
+    /// Over 2 by 2 texels, as one comparison sample is. A dither would show, so particles cast solid shapes, which are
+    /// smaller the fainter they are.
+    Narrow,
 }
 
 /// Where a view parts its particles, so that the host can draw water or glass between the parts.
@@ -102,7 +122,7 @@ pub enum Side {
 
 /// How additive sprites of up to 8 pixels across are drawn. The picture is the same either way.
 ///
-/// The compute rasteriser can't serve a view with a split, slices or an oblique near plane, nor one whose
+/// The compute rasteriser can't serve a view with a split, motion vectors, the host's own fog or an oblique near plane, nor one whose
 /// targets have depth that isn't given as [`View::depth`] with all its samples. Those use quads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -137,6 +157,9 @@ impl View {
             fog: None,
             fill_budget: None,
             lights: None,
+            bind_groups: Vec::new(),
+            motion: None,
+            shadow_filter: ShadowFilter::Wide,
         }
     }
 
@@ -165,6 +188,7 @@ impl View {
             targets,
             lights,
             slices: self.slices.clone(),
+            bind_groups: self.bind_groups.clone(),
             ..Self::new(Matrix::IDENTITY, Matrix::IDENTITY, [1; 2])
         }
     }

@@ -16,6 +16,16 @@ use crate::shared::*;
 const MAX_DEPTH_PIXELS: usize = 1 << 23;
 
 impl SceneCamera {
+    /// A view with no pixels has none.
+    fn of(view: &View, up: Up) -> Result<Option<Self>, Error> {
+        if view.is_empty() {
+            return Ok(None);
+        }
+        view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
+        let depth = view.depth.clone().filter(|depth| depth.sample_count() == 1);
+        Self::new(view, up, depth.map(Depth::Texture)).map(Some)
+    }
+
     fn new(view: &View, up: Up, depth: Option<Depth>) -> Result<Self, Error> {
         let Camera { uniforms, to_view, .. } = Camera::new(view, up)?;
         let to_world = Pose::new(to_view.inverse());
@@ -57,12 +67,19 @@ impl<B: Backend + ?Sized> Scene<B> {
     ///
     /// A view with no pixels leaves the camera as it was.
     pub fn set_camera(&mut self, view: &View) -> Result<(), Error> {
-        if view.is_empty() {
-            return Ok(());
+        if let Some(camera) = SceneCamera::of(view, self.world.up)? {
+            self.move_camera(camera);
         }
-        view.depth.iter().try_for_each(|depth| check_depth(view, depth))?;
-        let depth = view.depth.clone().filter(|depth| depth.sample_count() == 1);
-        self.move_camera(SceneCamera::new(view, self.world.up, depth.map(Depth::Texture))?);
+        Ok(())
+    }
+
+    /// Follows [`set_camera`](Self::set_camera) in a host whose depth is a frame old when the steps run. Colliders then go by
+    /// this view, which is the one that drew its [`depth`](View::depth), and emitters still keep up with the camera.
+    pub fn set_collision_camera(&mut self, view: &View) -> Result<(), Error> {
+        if let Some(older) = SceneCamera::of(view, self.world.up)? {
+            let camera = &mut self.world.running.camera;
+            *camera = SceneCamera { pose: camera.pose, ..older };
+        }
         Ok(())
     }
 

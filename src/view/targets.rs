@@ -3,8 +3,8 @@
 use wgpu::{BlendState, ColorTargetState, ColorWrites};
 use wgpu::{TextureFormat, TextureFormatFeatureFlags, TextureSampleType, TextureUsages};
 
-use crate::Error;
-use crate::shared::SceneTag;
+use crate::shared::{PassFlags, SceneTag};
+use crate::{Error, Shading};
 
 /// The attachments of the render passes that particles are drawn into.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,20 @@ pub struct Targets {
     /// The [`reversed_z`](crate::View::reversed_z) of their views, if the host knows it. That halves
     /// the pipelines to be made. A view that differs makes its own in `prepare`.
     pub reversed_z: Option<bool>,
+    /// The host's own light, fog and tone map for their views.
+    pub shading: Option<Shading>,
+    pub(crate) output: Output,
+}
+
+/// What is drawn into the colour attachments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    Color,
+    ShadowOpacity,
+    /// Vectors and then a mask, either of which may be left out.
+    Motion {
+        has_vectors: bool,
+    },
 }
 
 /// Targets that a scene has pipelines for. The default is those that it was made with.
@@ -39,12 +53,37 @@ impl Targets {
             depth: None,
             samples: 1,
             reversed_z: None,
+            shading: None,
+            output: Output::Color,
         }
     }
 
     /// A shadow map.
     pub fn depth_only(depth: TextureFormat) -> Self {
         Self { color: None, ..Self::new(depth).depth(depth) }
+    }
+
+    /// A map of the share of light that the particles which cast shadows stop, in each channel. Unlike depth it can be
+    /// filtered. Give it the light's depth too, so that nothing counts that is behind what the light falls on.
+    pub fn shadow_opacity(format: TextureFormat) -> Self {
+        Self { output: Output::ShadowOpacity, ..Self::new(format) }
+    }
+
+    /// The targets of [`draw_motion`](crate::Scene::draw_motion). Those that are given are the pass's colour
+    /// attachments, in this order.
+    pub fn motion(vectors: Option<TextureFormat>, mask: Option<TextureFormat>) -> Self {
+        Self {
+            color: vectors.or(mask),
+            other_colors: Vec::from_iter(vectors.and(mask).map(Some)),
+            output: Output::Motion { has_vectors: vectors.is_some() },
+            ..Self::new(TextureFormat::R8Unorm)
+        }
+    }
+
+    /// Sets [`shading`](field@Self::shading).
+    #[must_use]
+    pub fn shading(self, shading: Shading) -> Self {
+        Self { shading: Some(shading), ..self }
     }
 
     /// Sets [`depth`](field@Self::depth).
@@ -65,11 +104,30 @@ impl Targets {
         Self { reversed_z: Some(is_reversed), ..self }
     }
 
+    /// Whether their views show the particles that cast shadows.
+    pub(crate) fn is_for_shadows(&self) -> bool {
+        self.color.is_none() || self.output == Output::ShadowOpacity
+    }
+
+    /// The switches of the functions that their shading has.
+    pub(crate) fn hooks(&self) -> PassFlags {
+        self.shading.as_ref().map_or(PassFlags::empty(), |shading| shading.hooks)
+    }
+
+    pub(crate) fn is_for_motion(&self) -> bool {
+        matches!(self.output, Output::Motion { .. })
+    }
+
+    pub(crate) fn is_for_color(&self) -> bool {
+        !self.is_for_shadows() && !self.is_for_motion()
+    }
+
     pub(crate) fn color_states(&self, blend: BlendState) -> Vec<Option<ColorTargetState>> {
         let state = |format, blend, write_mask| ColorTargetState { format, blend, write_mask };
         let drawn = |format| state(format, Some(blend), ColorWrites::ALL);
         let untouched = |format| state(format, None, ColorWrites::empty());
-        let others = self.other_colors.iter().map(|format| format.map(untouched));
+        let other = |format| if self.is_for_motion() { drawn(format) } else { untouched(format) };
+        let others = self.other_colors.iter().map(|format| format.map(other));
         self.color.iter().map(|&format| Some(drawn(format))).chain(others).collect()
     }
 
@@ -77,6 +135,12 @@ impl Targets {
         let refuse = |cause: String| Err(Error::argument("targets", cause));
         if let Some(depth) = self.depth.filter(|format| !format.has_depth_aspect()) {
             return refuse(format!("{depth:?} is not a depth format"));
+        }
+        if self.is_for_motion() && self.color.is_none() {
+            return refuse("those for motion need vectors or a mask".into());
+        }
+        if self.shading.is_some() && !self.is_for_color() {
+            return refuse("those for shadows and for motion have no `shading`".into());
         }
         let Some(format) = self.color.or(self.depth.filter(|_| self.other_colors.is_empty()))
         else {

@@ -4,7 +4,7 @@
 mod bounds;
 pub(super) mod check;
 mod constants;
-pub(super) mod tokens;
+pub(crate) mod tokens;
 
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

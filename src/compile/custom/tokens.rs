@@ -43,13 +43,17 @@ fn skip_blanks(mut rest: &str) -> &str {
 
 /// The names that are declared outside all braces.
 pub fn declared(source: &str) -> HashSet<&str> {
-    let (mut names, mut depth, mut expects_name) = (HashSet::new(), 0, false);
+    let (mut names, mut depth) = (HashSet::new(), 0);
+    let (mut expects_name, mut is_in_template) = (false, false);
     for token in tokens(source) {
         match token {
             "{" => depth += 1,
             "}" => depth -= 1,
-            "fn" | "struct" | "alias" | "const" | "var" => expects_name = depth == 0,
-            "<" | "private" | ">" => {}
+            "fn" | "struct" | "alias" | "const" | "override" | "var" => {
+                (expects_name, is_in_template) = (depth == 0, false)
+            }
+            "<" | ">" => is_in_template = token == "<",
+            _ if expects_name && is_in_template => {}
             name if std::mem::take(&mut expects_name) => drop(names.insert(name)),
             _ => {}
         }

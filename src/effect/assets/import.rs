@@ -19,6 +19,9 @@ impl Assets {
                 VectorField::parse(&bytes, options).map_err(|error| self.fault(name, error))
             }
             Some(other) => Err(self.fault(name, other.is_not("a vector field"))),
+            #[cfg(web)]
+            None => Err(self.fault(name, "it has not been inserted")),
+            #[cfg(not(web))]
             None => {
                 let path = self.plain_file(name).map_err(|error| self.fault(name, error))?;
                 VectorField::open(path, options)

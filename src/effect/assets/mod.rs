@@ -42,6 +42,7 @@ pub struct Assets {
     directory: PathBuf,
     effect_file: Option<PathBuf>,
     in_memory: BTreeMap<String, Asset>,
+    has_no_disk: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -54,6 +55,12 @@ enum Asset {
 }
 
 impl Assets {
+    /// Assets that never ask the disk, for a host with a file system of its own.
+    /// [`Effect::from_bytes`](crate::Effect::from_bytes) shows how to fill them.
+    pub fn only_in_memory() -> Self {
+        Self { has_no_disk: true, ..Self::default() }
+    }
+
     /// Makes relative paths start at `directory`.
     pub fn set_directory(&mut self, directory: impl Into<PathBuf>) {
         self.directory = directory.into();
@@ -99,11 +106,19 @@ impl Assets {
 
     /// Where `name` is looked for, unless it is in memory.
     pub(super) fn on_disk(&self, name: &str) -> Option<PathBuf> {
-        self.find_in_memory(name).is_none().then(|| self.path_of(name))
+        (self.lacks(name) && self.has_disk()).then(|| self.path_of(name))
+    }
+
+    fn has_disk(&self) -> bool {
+        !(self.has_no_disk || cfg!(web))
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
-        self.on_disk(name).is_none_or(|path| path.is_file())
+        !self.lacks(name) || self.on_disk(name).is_some_and(|path| path.is_file())
+    }
+
+    pub(super) fn lacks(&self, name: &str) -> bool {
+        self.find_in_memory(name).is_none()
     }
 
     /// A file's content. `wanted` says what the file should hold.
@@ -128,7 +143,8 @@ impl Assets {
 
     /// Reading a pipe or a device may never end.
     fn plain_file(&self, name: &str) -> io::Result<PathBuf> {
-        let path = self.path_of(name);
+        let path =
+            self.on_disk(name).ok_or_else(|| io::Error::other("it has not been inserted"))?;
         if path.metadata()?.is_file() {
             Ok(path)
         } else {
@@ -147,7 +163,8 @@ impl Assets {
 
     fn fault(&self, name: &str, cause: impl Display) -> EffectError {
         let file = self.on_disk(name).unwrap_or_else(|| name.into());
-        EffectError::new(Problem::Asset, format!("{}: {cause}", file.display()))
+        let error = EffectError::new(Problem::Asset, format!("{}: {cause}", file.display()));
+        error.for_want_of((!self.has_disk() && self.lacks(name)).then_some(name))
     }
 
     /// Reads the vector field that an effect calls `name`. `options` apply only to a file.

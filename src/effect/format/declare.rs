@@ -71,7 +71,9 @@ macro_rules! settings {
                     $(if let Some(expression) = object.expression(stringify!($field)) {
                         settings.$driver = Some(expression);
                     } else)? {
-                        object.read_into(stringify!($field), &mut settings.$field)?;
+                        // Only a field that has a driver can be an expression.
+                        let forms: &[&str] = &[$((stringify!($driver), EXPRESSION_FORM).1)?];
+                        object.read_with_forms(stringify!($field), &mut settings.$field, forms)?;
                     }
                 )*
                 Ok(settings)

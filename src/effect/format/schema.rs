@@ -6,6 +6,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::VERSION;
 use super::setting::{Rule, Setting};
+use super::synonyms::SYNONYMS;
 use crate::effect::Effect;
 
 /// The parts that have a name, in the order in which they were first met.
@@ -103,29 +104,34 @@ pub(crate) fn prose(lines: &[&str]) -> String {
 impl Effect {
     /// The JSON Schema of effect files, with each setting's help, default, limits and unit.
     pub fn json_schema() -> String {
-        let mut definitions = Definitions::default();
-        Self::schema(&Rule::NONE, &mut definitions);
-        let mut schema = json!({
-            "$schema": "https://json-schema.org/draft/2020-12/schema",
-            "title": "A motes effect",
-            "allowComments": true,
-            "allowTrailingCommas": true,
-        });
-        if let Some(Json::Object(root)) = definitions.0.shift_remove("Effect") {
-            root.into_iter().for_each(|(key, json)| schema[key] = json);
-        }
-        schema["properties"]["$schema"] = json!({ "type": "string" });
-        schema["properties"]["version"] =
-            json!({ "type": "integer", "minimum": 1, "maximum": VERSION });
-        // These two only arrange the list of emitters, so no field is declared for them.
-        for (key, help) in [
-            ("omit", "The inherited emitters to leave out. Only in files."),
-            ("order", "The emitters that come first, by name. Only in files."),
-        ] {
-            let names = definitions.property(&[help], &Vec::<String>::new(), &Rule::NONE);
-            schema["properties"][key] = names;
-        }
-        schema["$defs"] = definitions.0.into();
-        super::jsonc::format(&schema)
+        super::jsonc::format(&whole())
     }
+}
+
+pub(super) fn whole() -> Json {
+    let mut definitions = Definitions::default();
+    Effect::schema(&Rule::NONE, &mut definitions);
+    let mut schema = json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A motes effect",
+        "allowComments": true,
+        "allowTrailingCommas": true,
+    });
+    if let Some(Json::Object(root)) = definitions.0.shift_remove("Effect") {
+        root.into_iter().for_each(|(key, json)| schema[key] = json);
+    }
+    schema["properties"]["$schema"] = json!({ "type": "string" });
+    schema["properties"]["version"] =
+        json!({ "type": "integer", "minimum": 1, "maximum": VERSION });
+    // These two only arrange the list of emitters, so no field is declared for them.
+    for (key, help) in [
+        ("omit", "The inherited emitters to leave out. Only in files."),
+        ("order", "The emitters that come first, by name. Only in files."),
+    ] {
+        let names = definitions.property(&[help], &Vec::<String>::new(), &Rule::NONE);
+        schema["properties"][key] = names;
+    }
+    schema["x-synonyms"] = SYNONYMS.iter().copied().collect();
+    schema["$defs"] = definitions.0.into();
+    schema
 }

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
+pub(crate) use super::hints::{list, unknown};
+use super::hints::{unknown_key, unknown_option};
 use super::schema::Definitions;
-use crate::assets::text::excerpt;
 use crate::effect::limits::CURVE_FACTOR;
 use crate::effect::{Expression, Kind, Site};
 use crate::error::{EffectError, PathStep, Problem};
@@ -322,14 +323,20 @@ pub(crate) fn check_length(
     Err(EffectError::new(Problem::OutOfRange, cause).under(key))
 }
 
+/// How messages name these forms.
+pub(crate) const RANGE_FORM: &str = "a range as [min, max]";
+pub(crate) const EXPRESSION_FORM: &str = "an expression that begins with `=`";
+
 /// A JSON object that has no keys but known ones.
 pub(crate) struct Object<'a>(&'a Map<String, Json>);
 
 impl<'a> Object<'a> {
     pub fn with_keys(json: &'a Json, known: &[&str]) -> Result<Self, EffectError> {
-        let object = json.as_object().ok_or_else(|| expected("an object", json))?;
+        let wanted =
+            || format!("an object with keys such as {}", list(&known[..known.len().min(4)]));
+        let object = json.as_object().ok_or_else(|| expected(&wanted(), json))?;
         match object.keys().find(|key| !known.contains(&key.as_str())) {
-            Some(key) => Err(unknown(Problem::UnknownKey, "key", key, known).under(key)),
+            Some(key) => Err(unknown_key(key, known).under(key)),
             None => Ok(Self(object)),
         }
     }
@@ -340,8 +347,18 @@ impl<'a> Object<'a> {
 
     /// Leaves `setting` as it is if the key is absent.
     pub fn read_into<T: Setting>(&self, key: &str, setting: &mut T) -> Result<(), EffectError> {
+        self.read_with_forms(key, setting, &[])
+    }
+
+    /// `forms` are the others that the key may have, for the message.
+    pub fn read_with_forms<T: Setting>(
+        &self,
+        key: &str,
+        setting: &mut T,
+        forms: &[&str],
+    ) -> Result<(), EffectError> {
         if let Some(json) = self.0.get(key) {
-            *setting = T::read(json).map_err(|error| error.under(key))?;
+            *setting = T::read(json).map_err(|error| error.or_forms(forms).under(key))?;
         }
         Ok(())
     }
@@ -349,12 +366,11 @@ impl<'a> Object<'a> {
 
 /// Looks up a string among `words`, ignoring case.
 pub(crate) fn choose<T: Copy>(json: &Json, words: &[(&str, T)]) -> Result<T, EffectError> {
-    let given = String::read(json)?;
-    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given));
-    found.map(|&(_, meaning)| meaning).ok_or_else(|| {
-        let known: Vec<_> = words.iter().map(|&(word, _)| word).collect();
-        unknown(Problem::OutOfRange, "option", &given, &known)
-    })
+    let known = || Vec::from_iter(words.iter().map(|&(word, _)| word));
+    let given =
+        json.as_str().ok_or_else(|| expected(&format!("one of {}", list(&known())), json))?;
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(given));
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| unknown_option(given, &known()))
 }
 
 /// Splits an object into what its `type` stands for and its other keys.
@@ -363,12 +379,13 @@ pub(crate) fn untag<T: Copy>(
     types: &[(&str, T)],
     default: Option<&str>,
 ) -> Result<(T, Json), EffectError> {
-    let wanted = if default.is_some() { "an object" } else { "an object with a `type`" };
-    let object = json.as_object().ok_or_else(|| expected(wanted, json))?;
+    let known = || list(&Vec::from_iter(types.iter().map(|&(word, _)| word)));
+    let object = json
+        .as_object()
+        .ok_or_else(|| expected(&format!("an object whose `type` is one of {}", known()), json))?;
     let mut rest = object.clone();
     let Some(tag) = rest.shift_remove("type").or(default.map(Json::from)) else {
-        let known: Vec<_> = types.iter().map(|&(word, _)| word).collect();
-        let cause = format!("`type` is missing; expected one of {}", list(&known));
+        let cause = format!("`type` is missing; expected one of {}", known());
         return Err(EffectError::new(Problem::Missing, cause));
     };
     Ok((choose(&tag, types).map_err(|error| error.under("type"))?, rest.into()))
@@ -388,29 +405,4 @@ pub(crate) fn expected(wanted: &str, found: &Json) -> EffectError {
         other => other.to_string(),
     };
     EffectError::new(Problem::WrongType, format!("expected {wanted}, found {found}"))
-}
-
-pub(crate) fn unknown(
-    problem: Problem,
-    noun: &str,
-    given: &str,
-    known: &[impl AsRef<str>],
-) -> EffectError {
-    let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
-    // An edit distance costs the product of the two lengths, so a long word is cut.
-    let given = excerpt(given);
-    let lower = given.to_lowercase();
-    let distances = known.iter().map(|word| (strsim::osa_distance(&lower, word), word));
-    let hint = match distances.min() {
-        Some((distance, word)) if distance <= word.len().div_ceil(3) => {
-            format!("did you mean `{word}`?")
-        }
-        Some(_) => format!("expected one of {}", list(&known)),
-        None => "none is expected here".into(),
-    };
-    EffectError::new(problem, format!("unknown {noun} `{given}`; {hint}"))
-}
-
-fn list(words: &[&str]) -> String {
-    format!("`{}`", words.join("`, `"))
 }

@@ -115,7 +115,8 @@ impl Emitter {
         self
     }
 
-    pub(crate) fn name_at(&self, index: usize) -> String {
+    /// The name that a scene knows it by, if it has that index in its effect.
+    pub fn name_at(&self, index: usize) -> String {
         if self.name.is_empty() { format!("emitter{index}") } else { self.name.clone() }
     }
 

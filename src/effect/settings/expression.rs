@@ -84,7 +84,7 @@ impl Setting for Expression {
 
     fn read(json: &Json) -> Result<Self, EffectError> {
         let text = json.as_str().filter(|_| Self::is_one(json));
-        text.map(Self::from).ok_or_else(|| expected("an expression that begins with `=`", json))
+        text.map(Self::from).ok_or_else(|| expected(EXPRESSION_FORM, json))
     }
 
     fn write(&self) -> Json {

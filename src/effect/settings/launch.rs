@@ -70,7 +70,11 @@ impl Setting for Direction {
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
-        if json.is_string() { choose(json, &WORDS) } else { Setting::read(json).map(Self::Vector) }
+        if json.is_string() {
+            return choose(json, &WORDS);
+        }
+        let words = || list(&WORDS.map(|(word, _)| word));
+        Setting::read(json).map(Self::Vector).map_err(|error| error.or_forms(&[&words()]))
     }
 
     fn write(&self) -> Json {
@@ -113,7 +117,7 @@ fn read_angles(json: &Json) -> Result<Spread, EffectError> {
     if json.is_array() {
         <[f64; 2]>::read(json).map(Into::into)
     } else {
-        f64::read(json).map(Into::into)
+        f64::read(json).map(Into::into).map_err(|error| error.or_forms(&[RANGE_FORM]))
     }
 }
 
@@ -131,7 +135,8 @@ impl Setting for Spread {
 
     fn read(json: &Json) -> Result<Self, EffectError> {
         if !json.is_object() {
-            return read_angles(json);
+            return read_angles(json)
+                .map_err(|error| error.or_forms(&["an object with `value` and `over_emitter`"]));
         }
         let object = Object::with_keys(json, &["value", "over_emitter"])?;
         let angles = json.get("value").map_or(Ok(1.0.into()), read_angles);

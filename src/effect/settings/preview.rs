@@ -9,6 +9,8 @@ settings! {
         target: Option<[f64; 3]> = None, DISTANCE;
         /// The camera's vertical field of view.
         fov: f64 = 45.0, FIELD_OF_VIEW;
+        /// Shows things at any depth as large as they are at the `target`. If the camera frames the particles, it looks along -Z.
+        orthographic: bool = false;
         /// The moment that is shown. Without it, when the effect is in full flow.
         time: Option<f64> = None, SECONDS;
         /// The colour behind the particles.

@@ -41,7 +41,7 @@ impl Setting for Span {
         if json.is_array() {
             Setting::read(json).map(Self)
         } else {
-            f64::read(json).map(Self::from)
+            f64::read(json).map(Self::from).map_err(|error| error.or_forms(&[RANGE_FORM]))
         }
     }
 

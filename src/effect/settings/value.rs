@@ -227,7 +227,9 @@ fn read_plain<T: Quantity>(json: &Json) -> Result<Value<T>, EffectError> {
         _ if Expression::is_one(json) => {
             Ok(Value::from([T::ONE; 2]).factor(Expression::read(json)?))
         }
-        _ => T::read(json).map(|constant| [constant; 2].into()),
+        _ => T::read(json)
+            .map(|constant| [constant; 2].into())
+            .map_err(|error| error.or_forms(&[RANGE_FORM, EXPRESSION_FORM])),
     }
 }
 
@@ -282,7 +284,8 @@ impl<T: Quantity> Setting for Value<T> {
 
     fn read(json: &Json) -> Result<Self, EffectError> {
         if !json.is_object() {
-            return read_plain(json);
+            return read_plain(json)
+                .map_err(|error| error.or_forms(&["an object with `value` and curves"]));
         }
         let keys =
             ["value", "factor", "over_life", "over_emitter", "draw", "cycle", "link", "flicker"];

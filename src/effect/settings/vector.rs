@@ -62,7 +62,7 @@ impl Setting for Vector {
         if Expression::is_one(json) {
             return Ok(Expression::read(json)?.text().into());
         }
-        Setting::read(json).map(Self)
+        Setting::read(json).map(Self).map_err(|error| error.or_forms(&[EXPRESSION_FORM]))
     }
 
     fn write(&self) -> Json {
@@ -130,7 +130,14 @@ impl<T: Setting + Clone + PartialEq> Setting for Axes<T> {
     }
 
     fn read(json: &Json) -> Result<Self, EffectError> {
-        if json.is_array() { Setting::read(json).map(Self) } else { T::read(json).map(Self::from) }
+        match json.is_array() {
+            true => {
+                Setting::read(json).map(Self).map_err(|error| error.or_forms(&["one for all axes"]))
+            }
+            false => T::read(json)
+                .map(Self::from)
+                .map_err(|error| error.or_forms(&["a list of one for each axis"])),
+        }
     }
 
     fn write(&self) -> Json {

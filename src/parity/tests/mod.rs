@@ -57,7 +57,7 @@ fn check(
         edit(&mut compiler);
         Scene::with_compiler(compiler, sort, targets, options)
     });
-    let mut parity = Parity::around(gpu.unwrap()).unwrap();
+    let mut parity = pollster::block_on(Parity::around(gpu.unwrap())).unwrap();
     let effect = parity.scene().load(&Effect::from_json(effect).unwrap()).unwrap();
     parity.scene().spawn(effect, Spawn::default()).unwrap();
     parity.play(0.5, 60.0, |_| {}).unwrap();

@@ -65,7 +65,10 @@ impl Shading<'_> {
     pub fn placed_at(&self, corner: Corner, in_view: Vec3, behind: f32) -> Corner {
         let view = self.view;
         let moved = in_view - view.towards_camera(in_view) * (behind * view.casts_shadows as f32);
-        let (depth, w) = (plane_at(view.depth_row, moved), view.w_at(moved));
+        let (mut depth, w) = (plane_at(view.depth_row, moved), view.w_at(moved));
+        if view.has_no_near_plane() {
+            depth = if view.is_reversed != 0 { depth.min(w) } else { depth.max(0.0) };
+        }
         self.on_screen(Corner { in_view, ..corner }, view.scaled_pixel(moved), depth, w)
     }
 

@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 use super::corner::Corner;
 use super::host::Host;
 use super::leeway::{Latitude, SAMPLER_ERROR, Target};
+use super::motion::Mover;
 use super::pixel::Shading;
 use super::raster::{Fragment, rasterize};
 use super::upsample::upsample;
@@ -15,6 +16,7 @@ use crate::reference::sort::sort;
 use crate::reference::view::cull::{Culled, cull};
 use crate::reference::view::light_grid::allot_light_grids;
 use crate::reference::view::mask::{mask_at, sprite_shape};
+use crate::reference::view::motion::measure_motion;
 use crate::reference::view::present::Stage;
 use crate::reference::view::projection::{is_on_side, plane_at, project, sort_key};
 use crate::reference::view::roulette::Blending;
@@ -110,20 +112,74 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn cast_shadows(&self, map: &mut [f32]) {
-        let size = self.view.viewport.as_uvec2();
         for index in self.slots_in(Layer::Main) {
             let shading = self.shading(index, self.host());
-            shading.for_each_triangle(|triangle| {
-                rasterize(triangle, Vec4::ONE, size, 0.0, |fragment| {
-                    let Fragment { index, is_covered, depth, .. } = fragment;
-                    let weights = fragment.weights_at(Vec2::ZERO);
-                    let passes = is_covered && self.is_visible(depth, Some(map[index]));
-                    if passes && shading.casts_shadow(&Corner::mix(&triangle.corners, weights)) {
-                        map[index] = depth;
-                    }
-                });
+            self.for_each_fragment(&shading, |at, depth, corner| {
+                if self.is_visible(depth, Some(map[at])) && shading.casts_shadow(&corner()) {
+                    map[at] = depth;
+                }
             });
         }
+    }
+
+    pub fn draw_shadow_opacity(&self, Backdrop { color, depth: map, .. }: &mut Backdrop) {
+        for index in self.slots_in(Layer::Main) {
+            let shading = self.shading(index, self.host());
+            self.for_each_fragment(&shading, |at, depth, corner| {
+                if self.is_visible(depth, map.as_ref().map(|map| map[at])) {
+                    let (pixel, opacity) =
+                        (&mut color.pixels_mut()[at], shading.shadow_opacity(&corner()));
+                    *pixel = pixel.map(|behind| behind + (1.0 - behind) * opacity);
+                }
+            });
+        }
+    }
+
+    pub fn draw_motion(&self, Backdrop { color, depth, .. }: &mut Backdrop) {
+        let motions = measure_motion(self.stage, self.view, &self.culled.keys);
+        let (pixels, scene) =
+            (color.pixels_mut(), depth.as_deref().map_or(Depth::Untested, Depth::Tested));
+        for index in self.order.iter().map(|&index| index as usize) {
+            let (head, moved) = (self.culled.head(index), motions[index]);
+            let is_opaque = self.layer_of(head) == Layer::Solids;
+            let mut blend = |at: usize, (point, presence)| {
+                Mover { point, moved, presence, is_opaque }
+                    .blend_into(&mut pixels[at], self.environment)
+            };
+            if head.role == ROLE_SPRITE {
+                self.for_each_sprite_pixel(index, Side::Both, &scene, |at, shade| {
+                    let color = shade(Vec2::ZERO);
+                    let presence = if color.w > 0.0 { color.w } else { color.max_element() };
+                    blend(at, (self.culled.sprite(index).centre(), presence));
+                });
+            } else if self.layer_of(head) < Layer::Owners {
+                let host = Host { depth: depth.as_deref(), ..self.host() };
+                let shading = Shading { is_halved: false, ..self.shading(index, host) };
+                self.for_each_fragment(&shading, |at, depth, corner| {
+                    if shading.ignores_depth() || self.is_visible(depth, scene.at(at)) {
+                        blend(at, shading.presence_at(&corner()));
+                    }
+                });
+            }
+        }
+    }
+
+    /// `visit` gets the index and the depth of each pixel that a primitive covers, and a way to its corner.
+    fn for_each_fragment(
+        &self,
+        shading: &Shading,
+        mut visit: impl FnMut(usize, f32, &dyn Fn() -> Corner),
+    ) {
+        shading.for_each_triangle(|triangle| {
+            rasterize(triangle, Vec4::ONE, self.view.viewport.as_uvec2(), 0.0, |fragment| {
+                let Fragment { index, is_covered, depth, .. } = fragment;
+                if is_covered {
+                    visit(index, depth, &|| {
+                        Corner::mix(&triangle.corners, fragment.weights_at(Vec2::ZERO))
+                    });
+                }
+            });
+        });
     }
 
     /// The slots of a layer, in order.
@@ -251,6 +307,21 @@ impl<'a> Drawing<'a> {
     }
 
     fn draw_sprite(&self, index: usize, side: Side, target: &mut Target, scene: &Depth) {
+        let (blend, shift) =
+            (self.culled.head(index).material.blend, Latitude::shift(target.latitude, false));
+        self.for_each_sprite_pixel(index, side, scene, |at, shade| {
+            target.blend(at, blend, shade(Vec2::ZERO), shift, shade)
+        });
+    }
+
+    /// `visit` gets the index of each pixel that is seen, and the colour at an offset from its centre.
+    fn for_each_sprite_pixel(
+        &self,
+        index: usize,
+        side: Side,
+        scene: &Depth,
+        mut visit: impl FnMut(usize, &dyn Fn(Vec2) -> Vec4),
+    ) {
         let (view, sprite) = (self.view, self.culled.sprite(index));
         let material = self.culled.head(index).material;
         let footprint = project(view, sprite.centre(), sprite.radius);
@@ -259,18 +330,18 @@ impl<'a> Drawing<'a> {
         let (color, covers) = (sprite.color(), f32::from(material.blend != BLEND_ADDITIVE));
         let premultiplied = color.with_w(covers) * (color.w * shape.fade);
 
-        let ([low, high], shift) = (shape.pixels, Latitude::shift(target.latitude, false));
+        let [low, high] = shape.pixels;
         for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
             let offset = Vec2::new(x as f32, y as f32) + 0.5 - footprint.centre;
             let in_view = sprite.centre() + (offset * pixel_size).extend(0.0);
             let depth = plane_at(view.depth_row, in_view) * footprint.inverse_w;
-            let at = y * target.size.x as usize + x;
+            let at = y * view.viewport.x as usize + x;
             let distance = plane_at(view.split, in_view);
             if is_on_side(side, distance) && self.is_visible(depth, scene.at(at)) {
                 let shade = |off| {
                     premultiplied * mask_at(shape.mask, (offset + off) / shape.half, shape.half)
                 };
-                target.blend(at, material.blend, shade(Vec2::ZERO), shift, shade);
+                visit(at, &shade);
             }
         }
     }

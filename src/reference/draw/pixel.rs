@@ -64,16 +64,21 @@ impl Shading<'_> {
         self.host.color_behind(pixel, surface.pixel, z)
     }
 
+    pub fn opacity_of(&self, surface: &Surface, is_halved: bool) -> f32 {
+        let opacity = surface.color.w * surface.coverage;
+        if !is_halved && !self.has(MaterialFlags::SOFT_EDGES) {
+            return opacity;
+        }
+        let pixel = if is_halved { (0.5 * surface.pixel).floor() * 2.0 } else { surface.pixel };
+        let fading = (self.render.softness * self.view.metre()).max(1e-20);
+        opacity * saturate(self.host.clearance(pixel, surface.point).min(fading) / fading)
+    }
+
     /// Returns a pixel's premultiplied colour.
     pub fn shade(&self, corner: &Corner, is_halved: bool) -> Vec4 {
         let (corner, glow) = &self.ribbon_pixel(corner);
         let (view, blend, surface) = (self.view, self.head.material.blend, self.surface_at(corner));
-        let mut opacity = surface.color.w * surface.coverage;
-        if is_halved || self.has(MaterialFlags::SOFT_EDGES) {
-            let pixel = if is_halved { (0.5 * surface.pixel).floor() * 2.0 } else { surface.pixel };
-            let fading = (self.render.softness * view.metre()).max(1e-20);
-            opacity *= saturate(self.host.clearance(pixel, surface.point).min(fading) / fading);
-        }
+        let mut opacity = self.opacity_of(&surface, is_halved);
         if opacity == 0.0 {
             return Vec4::ZERO;
         }
@@ -106,9 +111,14 @@ impl Shading<'_> {
         color.extend(covers) * opacity
     }
 
+    pub fn shadow_opacity(&self, corner: &Corner) -> f32 {
+        let surface = self.surface_at(&self.ribbon_pixel(corner).0);
+        surface.color.w * surface.coverage
+    }
+
     pub fn casts_shadow(&self, corner: &Corner) -> bool {
         let surface = self.surface_at(&self.ribbon_pixel(corner).0);
-        let at = surface.pixel.as_uvec2();
+        let at = surface.pixel.as_uvec2() & (self.view.shadow_dither - 1);
         let crossed = at.x ^ at.y;
         let rank = (crossed & 1) * 8 + (at.y & 1) * 4 + (crossed & 2) + (at.y >> 1 & 1);
         surface.color.w * surface.coverage

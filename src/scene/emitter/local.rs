@@ -49,6 +49,18 @@ impl EmitterInstance {
         Some(self.steady_carry(motion)?.apply(&pivot).inverse_place(motion.anchor))
     }
 
+    /// How long the last frame was, and how to undo its carry.
+    pub fn frame_motion(&self, motion: &Motion) -> FrameMotion {
+        let now = motion.frame_of(&self.program, |track| track.shown());
+        let before = motion.frame_of(&self.program, |track| track.shown_before());
+        let carry = match self.held.is_some() && now.is_regular() {
+            true => Carry::between(&now, &before, &self.program.settings.follow),
+            false => Carry::none(motion.anchor),
+        };
+        let back = carry.place(motion.anchor, motion.anchor).transform;
+        FrameMotion { back, seconds: motion.frame_seconds() as f32, _padding: [0; 3] }
+    }
+
     /// The carry from where the particles are stored to where their emitter is at the time shown.
     pub fn shown_carry(&self, motion: &Motion) -> Option<Rebase> {
         let shown = || motion.frame_of(&self.program, |track| track.shown());

@@ -93,6 +93,9 @@ layouts! {
         /// One over the size of each atlas and of the light map. Asking
         /// a texture for it would slow every pixel.
         texel_sizes: [Vec4; 4],
+        /// For motion vectors: the rows that give a point's UV times w, and its w, now and a frame ago.
+        to_uv: [Vec4; 3],
+        to_previous_uv: [Vec4; 3],
         /// Whether all shadow maps can be read in `prepare`.
         is_shadow_finished: u32,
         shadowed_count: u32,
@@ -105,6 +108,8 @@ layouts! {
         list_capacity: u32,
         /// How many cells soft billboards share for their light. It is 0 if all are lit by the pixel.
         light_cells: u32,
+        motion_threshold: f32,
+        _padding: [u32; 3],
         /// The directional lights, the point and spot lights, and those of any kind that have shadow maps.
         suns: [HostLight; MAX_LIGHTS as usize],
         lamps: [HostLight; MAX_LIGHTS as usize],

@@ -89,6 +89,15 @@ layouts! {
         BANKS,
         /// The kernel takes the pages that small emitters share.
         SHARED_PAGES,
+        /// The host's `Shading` has a function for this.
+        HOST_LIGHTS,
+        HOST_AMBIENT,
+        HOST_FOG,
+        HOST_TONE_MAP,
+        /// The pass has a reactive mask and no motion vectors.
+        MASK_ALONE,
+        /// The draw is that of the meshes that write depth.
+        OPAQUE,
     }
 }
 

@@ -45,6 +45,11 @@ layouts! {
         /// In pixels. It is negative if there is no budget.
         fill_budget: f32,
         is_multisampled: u32,
+        /// The nearest of the view's slices. What lies beyond it isn't rasterised in compute.
+        nearest_slice: f32,
+        /// The side of the pattern that translucent casters are dithered with, which is 4 or 1.
+        shadow_dither: u32,
+        _padding: [u32; 2],
     }
 
     /// One emitter instance as it is shown.
@@ -87,7 +92,16 @@ layouts! {
         first_values: u32,
         /// Whether the next job has its faces.
         has_faces: u32,
-        _padding: u32,
+        /// Where its `FrameMotion` is in the pass's data, if the view has motion vectors.
+        motion: u32,
+    }
+
+    /// What a job's particles have been through since the last frame, besides their own flight.
+    struct FrameMotion in pass_data {
+        /// Undoes the carry of local space.
+        back: Affine,
+        seconds: f32,
+        _padding: [u32; 3],
     }
 
     /// What the host knows of a job's ribbons. Times are in age units.

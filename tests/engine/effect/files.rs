@@ -59,6 +59,43 @@ fn an_effect_built_in_code_equals_its_file() {
 }
 
 #[test]
+fn a_message_leads_to_the_right_key_or_lists_the_forms() {
+    let cases = [
+        (r#""rate": 5"#, "did you mean `emission.rate`?"),
+        (r#""texture": "a.png""#, "did you mean `material.texture`?"),
+        (r#""launch.speed": 1"#, "`launch.speed`, with each key in the object before it?"),
+        (r#""gravity": 9"#, "did you mean the type `gravity` in `forces`?"),
+        (r#""opacity": 1"#, "did you mean `alpha`?"),
+        (r#""loop": true"#, "did you mean `emission.period`?"),
+        (r#""startLifetime": 1"#, "did you mean `lifetime`?"),
+        (r#""emission": { "loop": true }"#, "`emission.period`?"),
+        (r#""emission": { "lifetime": 1 }"#, "did you mean an emitter's `lifetime`?"),
+        (r#""sprite": { "scale": 1 }"#, "an emitter's `scale`?"),
+        (r#""shape": { "type": "ring" }"#, "did you mean `hollow` of the type `disc` in `shape`?"),
+        (r#""forces": [{ "type": "noise" }]"#, "the type `turbulence`"),
+        (r#""material": { "blend": "add" }"#, "the option `additive`"),
+        (r#""launch": { "fun": 1 }"#, "did you mean `fan`?"),
+        (r#""launch": { "spleen": 1 }"#, "expected one of `direction`"),
+        (
+            r#""size": true"#,
+            "expected a number, or a range as [min, max], or an expression that begins with `=`, or an object with `value` and curves, found true",
+        ),
+        (r#""position": 1"#, "expected a list of 3, or an expression"),
+        (r#""emission": { "delay": "1" }"#, "expected a number, or a range as [min, max], found"),
+        (r#""emission": 5"#, "expected an object with keys such as `rate`, `count`"),
+        (r#""shape": "sphere""#, "an object whose `type` is one of `point`, `sphere`"),
+        (r#""material": { "blend": 1 }"#, "expected one of `alpha`, `additive`"),
+        (r#""launch": { "direction": 1 }"#, "a list of 3, or `outward`"),
+    ];
+    for (keys, wanted) in cases {
+        let message = Effect::from_json(&format!(r#"{{ "emitters": [{{ {keys} }}] }}"#))
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains(wanted), "{message}");
+    }
+}
+
+#[test]
 fn a_fault_is_named_by_kind_path_and_line() {
     use Problem::*;
     let cases = [

@@ -173,3 +173,54 @@ fn a_scene_is_prepared_on_one_thread_and_drawn_from_others() {
         assert_eq!(lit_pixels(&canvas.read(0)), 16);
     }
 }
+
+#[test]
+fn views_can_be_prepared_one_by_one_after_the_steps() {
+    let mut host = Host::new(Targets::new(motes::wgpu::TextureFormat::Rgba16Float));
+    host.start(&crate::support::host::sparks(), [0.0; 3]);
+    host.scene.update(0.2).unwrap();
+    let views =
+        [3.0, 6.0].map(|z| motes::View::look_at([0.0, 1.0, z], [0.0, 1.0, 0.0], 45.0, [48; 2]));
+    let canvases = [(); 3].map(|()| host.canvas([48; 2]));
+    host.submit(|scene, encoder| {
+        scene.simulate(encoder, &views).unwrap();
+        scene.draw(&mut canvases[2].clear(encoder, false), 0).unwrap();
+        for index in [1, 0] {
+            scene.prepare_view(encoder, index, &views[index]).unwrap();
+            scene.draw(&mut canvases[index].clear(encoder, false), index).unwrap();
+        }
+        assert!(scene.prepare_view(encoder, 2, &views[0]).is_err());
+    });
+    let lit = canvases.each_ref().map(|canvas| crate::support::host::lit_pixels(&canvas.read(0)));
+    assert!(lit[0] > lit[1] && lit[1] > 0 && lit[2] == 0, "{lit:?}");
+    for (view, canvas) in views.iter().zip(&canvases) {
+        assert_eq!(host.render(view), canvas.read(0));
+    }
+    host.scene.update(0.1).unwrap();
+    host.submit(|scene, encoder| assert!(scene.prepare_view(encoder, 0, &views[0]).is_err()));
+}
+
+#[test]
+fn a_scene_needs_only_what_its_instances_do() {
+    let mut scene = motes::Scene::on_cpu(&Default::default()).unwrap();
+    let emitters = [
+        r#"{ "material": { "soft": 1 } }"#,
+        r#"{ "material": { "refraction": {} } }"#,
+        r#"{ "colliders": [{ "type": "depth" }] }"#,
+        r#"{ "mesh": { "shape": { "type": "quad" } } }"#,
+        r#"{ "material": { "casts_shadows": true } }"#,
+    ];
+    for (index, emitter) in emitters.into_iter().enumerate() {
+        let effect = scene.load(&crate::support::effect(emitter)).unwrap();
+        assert!(!scene.needs().depth && scene.needs().camera_depth == (index == 2));
+        let id = scene.spawn(effect, [0.0; 3]).unwrap();
+        let motes::Needs { depth, color, camera_depth, meshes, shadows, .. } = scene.needs();
+        assert_eq!(
+            [depth, color, camera_depth, meshes, shadows],
+            [index < 2, index == 1, index == 2, index == 3, index == 4]
+        );
+        scene.remove(id).unwrap();
+        assert!(!scene.needs().depth);
+        scene.unload(effect).unwrap();
+    }
+}

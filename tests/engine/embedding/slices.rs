@@ -93,3 +93,18 @@ fn so_they_do_on_the_cpu() {
         assert_near(rgb(&backdrop.color, 4, 3), expected, CLOSE);
     }
 }
+
+#[test]
+fn sparks_in_front_of_all_panes_are_rasterised_in_compute_and_drawn_once() {
+    let mut host = Host::new(Targets::new(TextureFormat::Rgba16Float));
+    host.start(&sparks(), [0.0; 3]);
+    let (canvas, mut view) = (host.canvas([8, 8]), view());
+    view.rasterizer = motes::Rasterizer::Compute;
+    for (slice, red) in [1.0, 0.0, 0.0, 1.0, 1.0].into_iter().enumerate() {
+        host.submit(|scene, encoder| {
+            scene.prepare(encoder, std::slice::from_ref(&view)).unwrap();
+            scene.draw_slice(&mut canvas.clear(encoder, false), 0, slice).unwrap();
+        });
+        assert_near(rgb(&canvas.read(0), 4, 3), [red, 0.0, 0.0], CLOSE);
+    }
+}

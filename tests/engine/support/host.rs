@@ -236,6 +236,8 @@ fn decode(format: TextureFormat, texel: &[u8]) -> [f32; 4] {
         TextureFormat::Rgba8Unorm => [0, 1, 2, 3].map(byte),
         TextureFormat::Bgra8Unorm => [2, 1, 0, 3].map(byte),
         TextureFormat::Rgba16Float => [0, 2, 4, 6].map(half),
+        TextureFormat::Rg16Float => [half(0), half(2), 0.0, 1.0],
+        TextureFormat::R8Unorm => [byte(0), 0.0, 0.0, 1.0],
         other => panic!("the tests don't read {other:?}"),
     }
 }

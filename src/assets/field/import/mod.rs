@@ -3,8 +3,11 @@
 mod fga;
 mod vf;
 
+#[cfg(not(web))]
 use std::fs::File;
+#[cfg(not(web))]
 use std::io::Read;
+#[cfg(not(web))]
 use std::path::Path;
 
 use super::vector_field::is_finite;
@@ -21,6 +24,7 @@ impl VectorField {
     /// # Errors
     ///
     /// If the file can't be read, and as for [`parse`](Self::parse). The message names the file.
+    #[cfg(not(web))]
     pub fn open(path: impl AsRef<Path>, options: &ImportOptions) -> Result<Imported, FieldError> {
         let path = path.as_ref();
         let read = || {
@@ -109,6 +113,7 @@ fn scaled(vector: [f32; 3], scale: f64) -> [f32; 3] {
     vector.map(|component| (f64::from(component) * scale) as f32)
 }
 
+#[cfg(not(web))]
 fn read_within_limits(path: &Path) -> Result<Vec<u8>, FieldError> {
     let file = File::open(path).map_err(FieldErrorKind::Io)?;
     let size = file.metadata().map_err(FieldErrorKind::Io)?.len();

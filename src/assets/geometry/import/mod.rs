@@ -5,6 +5,7 @@ mod grids;
 mod obj;
 mod polygon;
 
+#[cfg(not(web))]
 use std::path::Path;
 
 use super::{GeometryError, Mesh, limits};
@@ -20,6 +21,7 @@ type BufferLoader<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 impl Mesh {
     /// Reads an OBJ, `.gltf` or `.glb` file. The buffers that glTF names are found beside it.
+    #[cfg(not(web))]
     pub fn open(path: impl AsRef<Path>) -> Result<Self, GeometryError> {
         let path = path.as_ref();
         let read = |path: &Path| file::read(path, MAX_FILE_BYTES).map_err(|e| e.to_string());

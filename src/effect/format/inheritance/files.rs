@@ -37,11 +37,20 @@ impl Effect {
         let inherited = self.extends.files().chain(&self.defaults.files).chain(of_emitters);
         let mut files: BTreeSet<_> = inherited.cloned().collect();
         files.extend(self.assets.effect_file().map(Into::into));
+        files.extend(self.asset_names().iter().filter_map(|name| self.assets.on_disk(name)));
+        files.into_iter().collect()
+    }
+
+    /// The names of its assets that are not in memory. A glTF file may name more once it is there.
+    pub fn missing_files(&self) -> Vec<String> {
+        self.asset_names().into_iter().filter(|name| self.assets.lacks(name)).collect()
+    }
+
+    fn asset_names(&self) -> BTreeSet<String> {
         let mut names = BTreeSet::new();
         for_each_asset(&mut self.write(), &mut |name| _ = names.insert(name.clone()));
         #[cfg(feature = "importers")]
         names.extend(names.clone().iter().flat_map(|name| self.assets.buffers_of(name)));
-        files.extend(names.iter().filter_map(|name| self.assets.on_disk(name)));
-        files.into_iter().collect()
+        names
     }
 }
