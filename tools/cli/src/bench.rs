@@ -131,7 +131,7 @@ impl Bench {
 
     fn particles_to_frame(
         &self,
-        device: &motes::wgpu::Device,
+        device: &headless::Device,
         effect: &Effect,
     ) -> std::result::Result<Vec<Particle>, motes::Error> {
         let mut headless = Headless::on_gpu(device, &self.source.options())?;

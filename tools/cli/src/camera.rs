@@ -25,6 +25,9 @@ pub struct Camera {
     /// The vertical field of view [default: the effect's preview setting, or 45]
     #[arg(long, value_name = "DEG", value_parser = arguments::between(0.1, 179.0))]
     fov: Option<f64>,
+    /// Show things at any depth as large as they are at the target. Without --eye, look along -Z
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    orthographic: Option<bool>,
     /// How the GPU draws small additive sprites
     #[arg(long, default_value = "auto", ignore_case = true)]
     rasterizer: Way,
@@ -56,6 +59,7 @@ impl Camera {
             ("target", self.target.map(vector)),
             ("fov", self.fov.map(|degrees| degrees.to_string())),
             ("fit", self.fit.then(String::new)),
+            ("orthographic", self.orthographic.map(|it| it.to_string())),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }
@@ -63,7 +67,15 @@ impl Camera {
     /// The same flags with a size and a place that are already decided.
     pub fn fixed(&self, size: [u32; 2], place: motes_preview::Camera) -> Self {
         let (eye, target, fov) = (Some(place.eye), Some(place.target), Some(place.fov.into()));
-        Self { size: Some(size), eye, target, fov, fit: false, rasterizer: self.rasterizer }
+        Self {
+            size: Some(size),
+            eye,
+            target,
+            fov,
+            fit: false,
+            orthographic: Some(place.is_orthographic),
+            rasterizer: self.rasterizer,
+        }
     }
 
     /// Gives the scene the camera, if the effect's particles depend on one.
@@ -92,9 +104,13 @@ impl Camera {
     ) -> Result<motes_preview::Camera> {
         let mut effect = effect.clone();
         let preview = &mut effect.preview;
-        if self.fit {
+        // The preview's place was chosen for a perspective.
+        if self.fit
+            || (self.orthographic == Some(true) && !preview.orthographic && self.eye.is_none())
+        {
             (preview.eye, preview.target) = (None, None);
         }
+        preview.orthographic = self.orthographic.unwrap_or(preview.orthographic);
         let double = |point: [f32; 3]| point.map(f64::from);
         preview.eye = self.eye.map(double).or(preview.eye);
         preview.target = self.target.map(double).or(preview.target);

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use motes::effect::Color;
 use motes::parity::{Comparison, Parity, Probe};
-use motes::{Effect, View, headless, wgpu};
+use motes::{Effect, View, headless};
 
 use self::failure::Failure;
 use self::golden::{Record, Subject, record_beside};
@@ -162,7 +162,7 @@ impl Check {
         Some(Subject { effect, seed: self.seed, flags, picture: self.golden_file(name)? })
     }
 
-    fn check(&self, device: &wgpu::Device, path: &Path, effect: &Effect) -> Result<Verdict> {
+    fn check(&self, device: &headless::Device, path: &Path, effect: &Effect) -> Result<Verdict> {
         let name = name_of(path);
         let subject = self.subject(effect, &name);
         let record = match &subject {

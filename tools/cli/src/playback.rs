@@ -74,7 +74,7 @@ impl Playback {
 
     fn headless(&self) -> Result<Headless> {
         let options = self.source.options();
-        let on_gpu = || Headless::on_gpu(&*headless::Device::open()?, &options);
+        let on_gpu = || Headless::on_gpu(&headless::Device::open()?, &options);
         Ok(match self.backend {
             Some(Backend::Gpu) => on_gpu()?,
             Some(Backend::Cpu) => Headless::on_cpu(&options)?,

@@ -159,3 +159,21 @@ fn no_command_minds_a_closed_pipe() {
         assert_eq!(command.status().unwrap().code(), Some(status), "{arguments}");
     }
 }
+
+#[test]
+fn an_orthographic_picture_shows_near_and_far_at_one_size() {
+    let folder = Folder::new();
+    let squares = r##"{ "defaults": { "emission": { "count": 1 }, "size": 2, "material": { "mask": "square" } }, "emitters": [
+        { "position": [-3, 0, 14], "color": "#ff0000" }, { "position": [3, 0, -30], "color": "#00ff00" }] }"##;
+    folder.write("squares.json", squares);
+    let areas = |camera: &str| {
+        folder.run(&format!("render squares.json -o out.png --size 40x40 {camera}"), 0);
+        [0, 1].map(|channel| {
+            folder.image("out.png").pixels().iter().map(|it| it[channel]).sum::<f32>().round()
+        })
+    };
+    // The view is 20 m high, and the red square is behind the eye.
+    assert_eq!(areas("--orthographic --eye 0,0,10 --target 0,0,0 --fov 90"), [16.0; 2]);
+    let [near, far] = areas("--orthographic");
+    assert!((near - far).abs() <= 1.0 && near > 60.0, "{near} {far}");
+}

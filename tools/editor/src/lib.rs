@@ -5,13 +5,18 @@
 #![forbid(unsafe_code)]
 
 mod app;
+mod cost;
 mod document;
 mod fault;
 mod form;
 mod inspector;
 mod player;
 mod recovery;
+mod reorder;
+mod route;
+mod scenery;
 mod style;
+mod templates;
 mod timeline;
 mod tree;
 mod viewport;

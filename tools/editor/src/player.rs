@@ -3,13 +3,25 @@
 use std::collections::BTreeMap;
 
 use motes::effect::{Datum, Parameter};
-use motes::{CompiledEffect, Effect, EffectId, Error, InstanceId, Scene, Spawn};
+use motes::{CompiledEffect, Effect, EffectId, Error, InstanceId, Population, Scene, Spawn};
+
+use crate::route::Route;
 
 pub const STEPS_A_SECOND: f64 = 60.0;
 /// Between the end of a one-shot and its replay.
 const REST_SECONDS: f64 = 0.4;
 
+/// A seek along a route plays this much of it, which is the longest trail that it shows whole.
+const ROUTE_SECONDS: f64 = 3.0;
+/// So much of that is played in a frame.
+const ROUTE_SECONDS_A_FRAME: f64 = 0.25;
+
 pub struct Player {
+    /// The times between which it plays over and over.
+    pub range: Option<[f64; 2]>,
+    route: Option<Route>,
+    /// How much of the route a seek has still to play.
+    owed: f64,
     loaded: Option<(EffectId, InstanceId)>,
     is_paused: bool,
     pub speed: f64,
@@ -31,6 +43,9 @@ impl Player {
         Self {
             given: given.iter().cloned().collect(),
             loaded: None,
+            range: None,
+            route: None,
+            owed: 0.0,
             is_paused: false,
             speed: 1.0,
             seed,
@@ -50,7 +65,25 @@ impl Player {
         self.seed
     }
 
+    pub fn route(&self) -> Option<Route> {
+        self.route
+    }
+
+    pub fn set_route(&mut self, scene: &mut Scene, route: Option<Route>) -> Result<(), Error> {
+        self.route = route;
+        self.loaded.map_or(Ok(()), |(_, instance)| scene.teleport(instance, [0.0; 3]))?;
+        self.seek(scene, self.time)
+    }
+
+    pub fn population(&self, scene: &Scene) -> Option<Population> {
+        scene.census()?.of(self.loaded?.1)
+    }
+
     pub fn is_catching_up(&self, scene: &Scene) -> bool {
+        self.owed > 0.0 || self.is_seeking(scene)
+    }
+
+    fn is_seeking(&self, scene: &Scene) -> bool {
         self.loaded
             .is_some_and(|(_, instance)| scene.status(instance).is_ok_and(|it| it.catching_up))
     }
@@ -112,14 +145,15 @@ impl Player {
 
     /// The effect's warnings, and what it has lost since it last began.
     pub fn warnings(&self, scene: &Scene) -> Vec<String> {
-        let Some((effect, instance)) = self.loaded else { return Vec::new() };
-        let mut losses = scene.census().and_then(|it| it.of(instance)).unwrap_or_default().losses;
+        let Some((effect, _)) = self.loaded else { return Vec::new() };
+        let mut losses = self.population(scene).unwrap_or_default().losses;
         losses.left_out = scene.losses().left_out;
         [scene.warnings(effect).unwrap_or_default(), &losses.messages()].concat()
     }
 
     pub fn unload(&mut self, scene: &mut Scene) -> Result<(), Error> {
         (self.time, self.has_leftovers, self.revision) = (0.0, false, self.revision + 1);
+        (self.range, self.owed) = (None, 0.0);
         self.loaded.take().map_or(Ok(()), |(effect, _)| scene.unload(effect))
     }
 
@@ -128,17 +162,54 @@ impl Player {
             self.seek(scene, self.time)?;
         }
         if self.is_catching_up(scene) {
+            let part =
+                if self.is_seeking(scene) { 0.0 } else { self.owed.min(ROUTE_SECONDS_A_FRAME) };
             self.revision += 1;
+            if part > 0.0 {
+                self.play(scene, self.time - self.owed, part)?;
+            }
+            self.owed -= part;
             return Ok(());
         }
         let Some((_, instance)) = self.loaded.filter(|_| !self.is_paused) else { return Ok(()) };
         self.revision += 1;
-        if scene.status(instance)?.finished {
-            self.rested += seconds;
-            return if self.rested < REST_SECONDS { Ok(()) } else { self.seek(scene, 0.0) };
+        let has_finished = scene.status(instance)?.finished;
+        match self.range {
+            Some([start, end])
+                if has_finished && self.time > start || !(start..end).contains(&self.time) =>
+            {
+                return self.seek(scene, start);
+            }
+            None if has_finished => {
+                self.rested += seconds;
+                return if self.rested < REST_SECONDS { Ok(()) } else { self.seek(scene, 0.0) };
+            }
+            _ => {}
         }
-        scene.update(seconds * self.speed)?;
-        self.time = scene.status(instance)?.time;
+        let left = self.range.map_or(f64::MAX, |[_, end]| end - self.time);
+        let seconds = (seconds * self.speed).min(left);
+        self.play(scene, self.time, seconds)?;
+        self.time = if seconds == left {
+            self.range.map_or(0.0, |it| it[1])
+        } else {
+            scene.status(instance)?.time
+        };
+        Ok(())
+    }
+
+    /// On a route it goes step by step, so that curves stay round.
+    fn play(&self, scene: &mut Scene, from: f64, seconds: f64) -> Result<(), Error> {
+        let Some(((_, instance), route)) = self.loaded.zip(self.route) else {
+            return scene.update(seconds);
+        };
+        let steps = (seconds * STEPS_A_SECOND).ceil();
+        for step in 1..=steps as u32 {
+            scene.move_to(
+                instance,
+                route.pose(from + seconds * f64::from(step) / steps).to_cols_array(),
+            )?;
+            scene.update(seconds / steps)?;
+        }
         Ok(())
     }
 
@@ -149,9 +220,13 @@ impl Player {
     }
 
     pub fn seek(&mut self, scene: &mut Scene, time: f64) -> Result<(), Error> {
-        self.has_seek_waiting = self.is_catching_up(scene);
+        self.has_seek_waiting = self.is_seeking(scene);
+        self.owed = self.route.map_or(0.0, |_| time.min(ROUTE_SECONDS));
         if let Some((_, instance)) = self.loaded.filter(|_| !self.has_seek_waiting) {
-            scene.seek(instance, time)?;
+            if let Some(route) = self.route {
+                scene.teleport(instance, route.pose(time - self.owed).to_cols_array())?;
+            }
+            scene.seek(instance, time - self.owed)?;
         }
         (self.time, self.rested, self.has_leftovers) = (time, 0.0, false);
         self.revision += 1;
@@ -172,7 +247,9 @@ impl Player {
 
     /// Moves the instance, or with `None` puts it back.
     pub fn carry(&mut self, scene: &mut Scene, place: Option<[f32; 3]>) -> Result<(), Error> {
-        let Some((_, instance)) = self.loaded else { return Ok(()) };
+        let Some((_, instance)) = self.loaded.filter(|_| self.route.is_none()) else {
+            return Ok(());
+        };
         (self.has_leftovers, self.is_paused) = (true, false);
         match place {
             Some(place) => scene.move_to(instance, place),

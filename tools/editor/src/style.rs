@@ -5,6 +5,20 @@ use egui::{Color32, Context, SurrenderFocusOn, Theme, vec2};
 pub const CHANGED: Color32 = Color32::from_rgb(255, 190, 90);
 pub const FAULT: Color32 = Color32::from_rgb(255, 105, 97);
 
+/// Tells curves and lanes apart.
+pub fn series(index: usize) -> Color32 {
+    const COLORS: [[u8; 3]; 6] = [
+        [255, 190, 90],
+        [100, 190, 255],
+        [130, 220, 130],
+        [240, 130, 190],
+        [190, 160, 255],
+        [110, 220, 210],
+    ];
+    let [r, g, b] = COLORS[index % COLORS.len()];
+    Color32::from_rgb(r, g, b)
+}
+
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
@@ -14,6 +28,8 @@ pub fn apply(context: &Context) {
     });
     // What was typed then reaches the emitter that it was typed for, before a click picks another.
     context.options_mut(|options| {
-        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
+        // Our own shortcut first finishes what is being typed.
+        options.quit_shortcuts.clear();
     });
 }

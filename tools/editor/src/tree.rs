@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Align, Button, Key, Layout, Modifiers, RichText, TextEdit, Ui};
+use egui::{Align, Button, Key, Layout, Modifiers, RichText, Sense, TextEdit, Ui};
+use motes::Effect;
 
 use crate::document::{Document, pointer};
 use crate::fault::Fault;
 use crate::style::FAULT;
+use crate::{reorder, templates};
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Selection {
@@ -32,21 +34,19 @@ impl Selection {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
-    Add,
     AddChild,
+    Derive,
     Duplicate,
     Rename,
-    Raise,
     Delete,
 }
 
-const ACTIONS: [(Action, &str); 6] = [
-    (Action::Add, "Add"),
-    (Action::AddChild, "Add child"),
-    (Action::Duplicate, "Duplicate"),
-    (Action::Rename, "Rename"),
-    (Action::Raise, "Raise"),
-    (Action::Delete, "Delete"),
+const ACTIONS: [(Action, &str, &str); 5] = [
+    (Action::Duplicate, "Duplicate", "Add a copy"),
+    (Action::Delete, "Delete", "Delete it, with its sub-emitters"),
+    (Action::Rename, "Rename", "A new name also gives it other random numbers"),
+    (Action::AddChild, "Add child", "Add a sub-emitter, whose particles are born of this one's"),
+    (Action::Derive, "Derive", "Add an emitter that extends this one, and so follows its changes"),
 ];
 
 pub struct Tree {
@@ -55,6 +55,8 @@ pub struct Tree {
     pub solo: BTreeSet<String>,
     /// Whether the tree was clicked more lately than the inspector.
     pub takes_delete: bool,
+    /// Set when the user asks for the emitters of another file.
+    pub wants_file: bool,
     renaming: Option<Renaming>,
 }
 
@@ -67,7 +69,13 @@ struct Renaming {
 impl Tree {
     pub fn new() -> Self {
         let selection = Selection::Emitters(vec![0]);
-        Self { selection, solo: BTreeSet::new(), takes_delete: true, renaming: None }
+        Self {
+            selection,
+            solo: BTreeSet::new(),
+            takes_delete: true,
+            wants_file: false,
+            renaming: None,
+        }
     }
 
     pub fn selected(&self) -> &[usize] {
@@ -97,7 +105,6 @@ impl Tree {
         let selected = self.selected().to_vec();
         let select = Selection::Emitters;
         match (action, selected.first().copied()) {
-            (Action::Add, _) => self.selection = select(vec![document.add_emitter(None)]),
             (_, None) => {}
             (Action::AddChild, parent) => {
                 self.selection = select(vec![document.add_emitter(parent)])
@@ -110,12 +117,9 @@ impl Tree {
                     is_new: true,
                 });
             }
-            (Action::Raise, Some(index)) => {
-                let parents = document.parents();
-                if let Some(elder) = parents[..index].iter().rposition(|&it| it == parents[index]) {
-                    document.swap(elder, index);
-                    self.selection = select(vec![elder]);
-                }
+            (Action::Derive, Some(index)) => {
+                let heir = document.add_heir(&document.names()[index]);
+                self.selection = select(vec![heir.unwrap_or(index)]);
             }
             (Action::Delete, _) => {
                 document.delete(&selected);
@@ -132,12 +136,17 @@ impl Tree {
         document: &mut Document,
         faults: &[Fault],
     ) -> Result<(), String> {
-        let (mut asked, mut result) = (None, Ok(()));
+        let (mut asked, mut moved, mut result) = (None, None, Ok(()));
         if !document.has_settings() {
             ui.disable();
         }
         let at_fault: Vec<_> = faults.iter().map(Selection::of_fault).collect();
-        ui.horizontal_wrapped(|ui| asked = self.buttons(ui));
+        ui.horizontal_wrapped(|ui| {
+            ui.menu_button("➕ Emitter", |ui| self.add_menu(ui, document))
+                .response
+                .accessible_name("Add an emitter");
+            asked = self.buttons(ui);
+        });
         ui.separator();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (selection, title) in [
@@ -158,22 +167,58 @@ impl Tree {
                         result = self.rename(ui, document);
                     } else {
                         let is_at_fault = at_fault.contains(&Selection::Emitters(vec![index]));
-                        asked =
-                            self.entry(ui, (index, &names[index]), is_at_fault, &order).or(asked);
+                        let entry = self.entry(ui, (index, &names[index]), is_at_fault, &order);
+                        asked = (entry.double_clicked() && self.selected() == [index])
+                            .then_some(Action::Rename)
+                            .or(asked);
+                        entry.context_menu(|ui| asked = self.buttons(ui));
+                        moved =
+                            reorder::item(ui, "emitters", index, &entry, entry.rect.expand(2.0))
+                                .or(moved);
                     }
                 });
             }
         });
+        if let Some([from, to]) = moved {
+            document.reorder(from, to);
+            self.selection = Selection::Emitters(vec![to]);
+        }
         asked.into_iter().for_each(|action| self.act(document, action));
         result
     }
 
+    fn add_menu(&mut self, ui: &mut Ui, document: &mut Document) {
+        let mut added = templates::buttons(ui).and_then(|template| document.insert(&template));
+        ui.separator();
+        ui.menu_button("From a preset", |ui| {
+            for preset in Effect::preset_names() {
+                ui.menu_button(preset, |ui| {
+                    let emitters = Effect::preset(preset).into_iter().flat_map(|it| it.emitters);
+                    for emitter in emitters
+                        .filter(|it| it.emission.on.is_none() && ui.button(&it.name).clicked())
+                    {
+                        added = document
+                            .add_heir(&format!("{preset}#{}", emitter.name))
+                            .ok()
+                            .map(|index| vec![index]);
+                    }
+                });
+            }
+        });
+        self.wants_file |= ui
+            .button("From a file…")
+            .on_hover_text("Add emitters that extend those of another effect")
+            .clicked();
+        added.into_iter().for_each(|indices| self.selection = Selection::Emitters(indices));
+    }
+
     fn buttons(&self, ui: &mut Ui) -> Option<Action> {
-        let is_clicked = |&(action, title): &(Action, &str)| {
-            ui.add_enabled(action == Action::Add || !self.selected().is_empty(), Button::new(title))
+        let is_clicked = |&(_, title, help): &(Action, &str, &str)| {
+            ui.add_enabled(!self.selected().is_empty(), Button::new(title))
+                .on_hover_text(help)
                 .clicked()
         };
-        ACTIONS.into_iter().filter(is_clicked).map(|(action, _)| action).last()
+        ACTIONS.into_iter().filter(is_clicked).map(|(action, ..)| action).last()
     }
 
     fn switches(&mut self, ui: &mut Ui, document: &mut Document, index: usize, name: &str) {
@@ -198,19 +243,18 @@ impl Tree {
         (index, name): (usize, &str),
         is_at_fault: bool,
         order: &[(usize, usize)],
-    ) -> Option<Action> {
+    ) -> egui::Response {
         let is_selected = self.selected().contains(&index);
         let text = if is_at_fault { RichText::new(name).color(FAULT) } else { name.into() };
-        let button = Button::selectable(is_selected, text).truncate();
+        let button =
+            Button::selectable(is_selected, text).truncate().sense(Sense::click_and_drag());
         let entry =
             ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| ui.add(button)).inner;
         let entry = entry.accessible_name(format!("Select {name}"));
         if entry.clicked() || (entry.secondary_clicked() && !is_selected) {
             self.select(index, ui.input(|input| input.modifiers), order);
         }
-        let mut asked = (entry.double_clicked() && is_selected).then_some(Action::Rename);
-        entry.context_menu(|ui| asked = self.buttons(ui));
-        asked
+        entry
     }
 
     fn select(&mut self, index: usize, modifiers: Modifiers, order: &[(usize, usize)]) {
@@ -261,7 +305,7 @@ impl Tree {
 }
 
 /// Each emitter with its depth, after its parent. Those in a loop come last.
-fn in_tree_order(parents: &[Option<usize>]) -> Vec<(usize, usize)> {
+pub fn in_tree_order(parents: &[Option<usize>]) -> Vec<(usize, usize)> {
     let all = || 0..parents.len();
     let children = |parent| all().rev().filter(move |&index| parents[index] == parent);
     let (mut order, mut pending) =

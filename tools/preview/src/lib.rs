@@ -22,5 +22,5 @@ pub use camera::Camera;
 pub use files::{Draft, write_whole};
 pub use render::{render, render_cutout, scenery};
 pub use stage::Stage;
-pub use timing::{default_time, end_time, time_of_first_lives, time_of_full_flow};
+pub use timing::{default_time, end_time, first_event, time_of_first_lives, time_of_full_flow};
 pub use world::{set_camera, set_up};

@@ -69,16 +69,18 @@ fn flow_time(emitter: &Emitter) -> f64 {
     duration.map_or(longest, |duration| duration.max(shortest / 3.0).min(longest))
 }
 
-/// Roughly, for a sub-emitter: a collision is taken to come halfway through the parent's life.
 fn first_birth(effect: &Effect, emitter: &Emitter) -> f64 {
-    let emission = &emitter.emission;
-    let event = emission.on.zip(parent_of(effect, emitter)).map_or(0.0, |(trigger, parent)| {
+    first_event(effect, emitter) + emitter.emission.delay.0[1]
+}
+
+/// When a sub-emitter's parent first has its event, at a `speed` of 1. A collision is taken to come halfway through a life.
+pub fn first_event(effect: &Effect, emitter: &Emitter) -> f64 {
+    emitter.emission.on.zip(parent_of(effect, emitter)).map_or(0.0, |(trigger, parent)| {
         let share = match trigger {
             Trigger::Death => 1.0,
             Trigger::Collision => 0.5,
             _ => 0.0,
         };
         first_birth(effect, parent) + share * parent.lifetime.usual_range()[1]
-    });
-    event + emission.delay.0[1]
+    })
 }

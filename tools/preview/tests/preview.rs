@@ -2,7 +2,7 @@
 
 use motes::effect::{Color, Ground, Preview, ToneMap};
 use motes::headless::{Device, Headless};
-use motes::{Effect, Image, Options, Scene, View};
+use motes::{Effect, Image, Options, Scene, View, wgpu};
 use motes_preview::{Camera, Stage, default_time, render, set_camera, set_up};
 
 /// One of each thing that reads or writes the stage's textures.
@@ -212,5 +212,8 @@ fn the_preview_settings_come_before_the_framing_and_the_full_flow() {
     effect.preview = Preview::default().time(0.5).eye([1.0; 3]).target([2.0; 3]).fov(30.0);
     assert_eq!(default_time(&effect), 0.5);
     let given = Camera::choose(&effect, [8, 8], || unreachable!()).unwrap();
-    assert_eq!(given, Camera { eye: [1.0; 3], target: [2.0; 3], fov: 30.0 });
+    assert_eq!(
+        given,
+        Camera { eye: [1.0; 3], target: [2.0; 3], fov: 30.0, is_orthographic: false }
+    );
 }

@@ -35,6 +35,8 @@ pub struct Record {
     eye: [f32; 3],
     target: [f32; 3],
     fov: f32,
+    #[serde(default)]
+    orthographic: bool,
     moments: Vec<Moment>,
 }
 
@@ -68,7 +70,12 @@ impl Record {
     pub fn camera(&self, flags: &Camera) -> Camera {
         flags.fixed(
             self.size,
-            motes_preview::Camera { eye: self.eye, target: self.target, fov: self.fov },
+            motes_preview::Camera {
+                eye: self.eye,
+                target: self.target,
+                fov: self.fov,
+                is_orthographic: self.orthographic,
+            },
         )
     }
 
@@ -124,7 +131,8 @@ impl Subject<'_> {
             all.extend(particles);
             Ok(())
         })?;
-        let motes_preview::Camera { eye, target, fov } = camera.place(self.effect, || Ok(all))?;
+        let motes_preview::Camera { eye, target, fov, is_orthographic } =
+            camera.place(self.effect, || Ok(all))?;
         let moments = times
             .into_iter()
             .zip(digests)
@@ -140,6 +148,7 @@ impl Subject<'_> {
             eye,
             target,
             fov,
+            orthographic: is_orthographic,
             moments,
         })
     }

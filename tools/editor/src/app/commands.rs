@@ -1,22 +1,34 @@
 //! The menus and the keys.
 
-use egui::{Button, Key, KeyboardShortcut, MenuBar, Modifiers, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Button, DragValue, Key, KeyboardShortcut, MenuBar, Modifiers, PopupCloseBehavior, Ui};
 use motes::effect::Quality;
 use motes::{Effect, Scene};
 use serde_json::Value as Json;
 
 use super::App;
-use super::dialogs::Departure;
+use super::dialogs::{Departure, Dialog, Purpose};
+use super::export::Format;
 use crate::Mode;
 use crate::form::number;
-use crate::timeline::{self, Transport};
+use crate::route::{FIGURES, Route};
+use crate::timeline::transport::{self, Transport};
 use crate::tree::Action;
+use crate::viewport::Tool;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
     New,
     Open,
     Preset(&'static str),
+    ExtendPreset(&'static str),
+    ExtendFile,
+    Export(Format),
+    CopyEmitters,
+    Paste,
+    Find,
+    Use(Tool),
+    Scenery,
     Save,
     SaveAs,
     Revert,
@@ -37,7 +49,8 @@ use Command::*;
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// These work while typing. Of two with one key, the one with Shift must come first.
-const ANYWHERE: [(Command, Modifiers, Key); 5] = [
+const ANYWHERE: [(Command, Modifiers, Key); 6] = [
+    (Find, Modifiers::COMMAND, Key::F),
     (New, Modifiers::COMMAND, Key::N),
     (Open, Modifiers::COMMAND, Key::O),
     (SaveAs, SHIFTED, Key::S),
@@ -50,7 +63,10 @@ const UNLESS_TYPING: [(Command, Modifiers, Key); 4] = [
     (Undo, Modifiers::COMMAND, Key::Z),
     (Tree(Action::Duplicate), Modifiers::COMMAND, Key::D),
 ];
-const UNLESS_FOCUSED: [(Command, Modifiers, Key); 7] = [
+const UNLESS_FOCUSED: [(Command, Modifiers, Key); 10] = [
+    (Use(Tool::Move), Modifiers::NONE, Key::W),
+    (Use(Tool::Turn), Modifiers::NONE, Key::E),
+    (Use(Tool::Scale), Modifiers::NONE, Key::S),
     (Tree(Action::Rename), Modifiers::NONE, Key::F2),
     (Tree(Action::Delete), Modifiers::NONE, Key::Delete),
     (Transport(Transport::Toggle), Modifiers::NONE, Key::Space),
@@ -64,7 +80,14 @@ impl Command {
     fn edits(self) -> bool {
         !matches!(
             self,
-            Open | Preset(_) | Quit | Transport(_) | Frame | ResetCamera | CopyRenderLine
+            Open | Preset(_)
+                | Export(_)
+                | Scenery
+                | Quit
+                | Transport(_)
+                | Frame
+                | ResetCamera
+                | CopyRenderLine
         )
     }
 
@@ -81,6 +104,7 @@ impl App {
     fn allows(&self, command: Command) -> bool {
         (self.mode == Mode::Edit || !command.edits())
             && (command != Tree(Action::Delete) || self.tree.takes_delete)
+            && (self.start_page.is_none() || matches!(command, Open | Quit))
             && (!matches!(command, Tree(_)) || self.document.has_settings())
     }
 
@@ -105,7 +129,7 @@ impl App {
             .or_else(|| unless(ui.egui_wants_keyboard_input(), &UNLESS_FOCUSED))
     }
 
-    pub(super) fn menus(&mut self, ui: &mut Ui) -> Option<Command> {
+    pub(super) fn menus(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<Command> {
         let (mut chosen, is_editor) = (None, self.mode == Mode::Edit);
         let mut item = |ui: &mut Ui, command: Command, title: &str, is_enabled: bool| {
             let button = Button::new(title).shortcut_text(command.shortcut_text(ui));
@@ -115,24 +139,49 @@ impl App {
                 chosen = Some(command);
             }
         };
+        let (is_open, mut recent, mut carried) = (self.start_page.is_none(), None, Ok(()));
         let (history, has_file) = (&self.document.history, self.document.path().is_some());
         MenuBar::new().ui(ui, |ui| {
             ui.menu_button("File", |ui| {
                 item(ui, New, "New", true);
+                if is_editor {
+                    ui.menu_button("New, extending", |ui| {
+                        item(ui, ExtendFile, "A file…", true);
+                        ui.separator();
+                        Effect::preset_names().for_each(|it| item(ui, ExtendPreset(it), it, true));
+                    });
+                }
                 item(ui, Open, "Open…", true);
+                ui.menu_button("Open a recent file", |ui| recent = self.recent.buttons(ui));
                 ui.menu_button("Open a preset", |ui| {
                     Effect::preset_names().for_each(|it| item(ui, Preset(it), it, true))
                 });
-                item(ui, Save, "Save", true);
-                item(ui, SaveAs, "Save as…", true);
+                ui.separator();
+                item(ui, Save, "Save", is_open);
+                item(ui, SaveAs, "Save as…", is_open);
                 item(ui, Revert, "Revert", has_file);
                 item(ui, Recover, "Recover…", true);
+                ui.separator();
+                for (format, title) in [
+                    (Format::Picture, "Export a picture…"),
+                    (Format::Gif, "Export a GIF…"),
+                    (Format::Sheet, "Export a flipbook sheet…"),
+                ] {
+                    item(ui, Export(format), title, is_open && self.export.is_none());
+                }
+                ui.separator();
                 item(ui, Quit, "Quit", true);
             });
+            if !is_open {
+                return;
+            }
             if is_editor {
                 ui.menu_button("Edit", |ui| {
                     item(ui, Undo, "Undo", history.can_undo());
                     item(ui, Redo, "Redo", history.can_redo());
+                    item(ui, CopyEmitters, "Copy the emitters", !self.tree.selected().is_empty());
+                    item(ui, Paste, "Paste", self.document.has_settings());
+                    item(ui, Find, "Find a setting", true);
                 });
             }
             ui.menu_button("View", |ui| {
@@ -146,10 +195,39 @@ impl App {
                 );
                 item(ui, CopyRenderLine, "Copy the command that renders this", has_file);
                 ui.separator();
+                ui.checkbox(self.viewport.is_orthographic_mut(), "Orthographic");
+                item(ui, Scenery, "Show a model as scenery…", true);
+                ui.separator();
                 for quality in [Quality::Low, Quality::Medium, Quality::High, Quality::Ultra] {
                     ui.radio_value(&mut self.quality, quality, format!("Quality {quality}"));
                 }
             });
+            let mut route = self.player.route();
+            // It has numbers to click and type into.
+            let stays_open =
+                MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            MenuButton::new("Carry").config(stays_open).ui(ui, |ui| route_menu(ui, &mut route));
+            if route != self.player.route() {
+                carried = self.player.set_route(scene, route);
+            }
+            ui.separator();
+            for (tool, title) in
+                [(Tool::Move, "Move"), (Tool::Turn, "Turn"), (Tool::Scale, "Scale")]
+                    .into_iter()
+                    .filter(|_| is_editor)
+            {
+                let button = ui
+                    .selectable_value(&mut self.viewport.tool, tool, title)
+                    .accessible_name(format!("{title} tool"));
+                button.on_hover_text(Use(tool).shortcut_text(ui));
+            }
+            ui.separator();
+            let mut is_2d = self.viewport.is_2d();
+            if ui.toggle_value(&mut is_2d, "2D").changed() {
+                self.viewport.set_2d(is_2d);
+            }
+            ui.toggle_value(&mut self.shows_overdraw, "Overdraw")
+                .on_hover_text("Brown is one layer, orange 10, yellow 50 and white 200.");
             ui.separator();
             let gizmos = &mut self.viewport.gizmos;
             ui.toggle_value(&mut gizmos.shapes, "Shapes");
@@ -157,6 +235,8 @@ impl App {
             ui.toggle_value(&mut gizmos.forces, "Fields");
             ui.toggle_value(&mut gizmos.bounds, "Bounds");
         });
+        self.report(carried);
+        recent.into_iter().for_each(|departure| self.ask_to(departure));
         chosen
     }
 
@@ -164,19 +244,27 @@ impl App {
         self.notice = None;
         ui.request_repaint();
         match command {
-            New => self.ask_to(Departure::New),
+            New => self.ask_to(Departure::StartPage),
+            ExtendPreset(name) => self.ask_to(Departure::Extend(name.into())),
+            ExtendFile => self.ask_to(Departure::BrowseForParent),
+            Export(format) => self.dialog = Some(Dialog::Export(self.propose_export(format))),
+            CopyEmitters => self.copy(ui, None),
+            Paste => self.ask_to_paste(ui, None),
+            Find => self.inspecting.search.wants_focus = true,
+            Use(tool) => (self.viewport.tool, self.viewport.gizmos.shapes) = (tool, true),
+            Scenery => self.browse(Purpose::Scenery),
             Open => self.ask_to(Departure::Browse),
             Preset(name) => self.ask_to(Departure::Preset(name)),
             Quit => self.ask_to(Departure::Close),
             Save => self.save(None),
-            SaveAs => self.browse_to_save(None),
+            SaveAs => self.browse(Purpose::Save { then: None }),
             Revert => self.reload(),
             Recover => self.ask_to(Departure::Recover),
             Undo => self.document.history.undo(),
             Redo => self.document.history.redo(),
             Tree(action) => self.tree.act(&mut self.document, action),
             Transport(transport) => {
-                let result = timeline::apply(transport, &mut self.player, scene);
+                let result = transport::apply(transport, &mut self.player, scene);
                 self.report(result);
             }
             Frame => self.viewport.frame_particles(),
@@ -199,18 +287,31 @@ impl App {
         for (key, point) in [("eye", camera.eye), ("target", camera.target)] {
             preview[key] = point.map(short).into_iter().collect::<Json>();
         }
+        preview["orthographic"] = camera.is_orthographic.into();
         preview["time"] = number((self.player.time() * 1e7).round() / 1e7);
     }
+}
 
-    fn render_command(&self) -> String {
-        let (camera, [width, height]) = (self.viewport.camera(), self.viewport.size());
-        let [eye, target] = [camera.eye, camera.target].map(|[x, y, z]| format!("{x},{y},{z}"));
-        format!(
-            "motes render \"{}\" -o out.png --time {:.7} --size {width}x{height} --eye {eye} --target {target} --seed {} --quality {}",
-            self.document.path().unwrap_or("".as_ref()).display(),
-            self.player.time(),
-            self.player.seed(),
-            self.quality,
-        )
+fn route_menu(ui: &mut Ui, route: &mut Option<Route>) {
+    let (radius, seconds) = route.map_or((1.5, 2.0), |it| (it.radius, it.seconds));
+    ui.radio_value(route, None, "Stand still");
+    for (figure, title) in FIGURES {
+        ui.radio_value(route, Some(Route { figure, radius, seconds }), title);
+    }
+    if let Some(route) = route {
+        ui.add(
+            DragValue::new(&mut route.radius)
+                .range(0.0..=1e3)
+                .speed(0.02)
+                .prefix("radius ")
+                .suffix(" m"),
+        );
+        ui.add(
+            DragValue::new(&mut route.seconds)
+                .range(0.1..=60.0)
+                .speed(0.02)
+                .prefix("a round in ")
+                .suffix(" s"),
+        );
     }
 }

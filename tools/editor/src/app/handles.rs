@@ -1,13 +1,14 @@
-//! The points that can be dragged in the viewport.
+//! What can be dragged in the viewport.
 
 use egui::Ui;
 use motes::Scene;
-use motes::effect::{Datum, Frame};
+use motes::effect::{Datum, Frame, Shape};
 use serde_json::Value as Json;
 
 use super::App;
 use crate::Mode;
-use crate::form::number;
+use crate::form::{change_ends, number};
+use crate::viewport::Tool;
 
 fn json_of(point: [f64; 3]) -> Json {
     point.map(number).into_iter().collect()
@@ -58,6 +59,26 @@ impl App {
         }) else {
             return;
         };
+        let (position, rotation) = (emitter.position, emitter.rotation);
+        match self.viewport.tool {
+            _ if emitter.beam.is_some() => {}
+            Tool::Move => {}
+            Tool::Turn => {
+                let turned = self.viewport.turner(ui, position, rotation);
+                return turned.into_iter().for_each(|it| {
+                    self.edit_selection(|emitter| emitter["rotation"] = json_of(it))
+                });
+            }
+            Tool::Scale => {
+                let has_shape = !matches!(emitter.shape, Shape::Point(_));
+                let scaled = self
+                    .selected()
+                    .and_then(|now| self.viewport.scaler(ui, position, rotation, &now));
+                return scaled.into_iter().for_each(|(first, axis, factor)| {
+                    self.edit_selection(|emitter| *emitter = scale(first, has_shape, axis, factor));
+                });
+            }
+        }
         let points = match &emitter.beam {
             Some(beam) => vec![
                 ("beam.from", beam.from, &beam.from_expression),
@@ -75,4 +96,20 @@ impl App {
             });
         }
     }
+}
+
+/// Scales the emitter's shape, or if it has none, its particles.
+fn scale(mut emitter: Json, has_shape: bool, axis: Option<usize>, factor: f64) -> Json {
+    let pointer =
+        if has_shape { "/shape_transform/scale" } else { axis.map_or("/size", |_| "/scale") };
+    let Some(mut setting) = emitter.pointer_mut(pointer) else { return emitter };
+    if let Some(axis) = axis {
+        if !setting.is_array() {
+            *setting = vec![setting.clone(); 3].into();
+        }
+        let Some(one) = setting.get_mut(axis) else { return emitter };
+        setting = one;
+    }
+    change_ends(setting, &|old| old * factor);
+    emitter
 }

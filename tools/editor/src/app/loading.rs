@@ -16,6 +16,7 @@ pub struct Order {
     pub state: State,
     pub mode: Mode,
     pub quality: Quality,
+    pub shows_overdraw: bool,
     /// For each emitter that a solo leaves out, whether it is an ancestor of one that is soloed.
     pub muted: Vec<(usize, bool)>,
 }
@@ -57,6 +58,8 @@ impl Order {
                 return Ok(None);
             }
             let effect = self.soloed(whole.at_quality(self.quality)?);
+            let effect =
+                if self.shows_overdraw { crate::cost::as_overdraw(effect) } else { effect };
             loader.compile(&effect).map(|compiled| Some((effect.with_estimates(), compiled)))
         });
         Loaded { effect: sifted.result.flatten(), faults: sifted.faults, files }

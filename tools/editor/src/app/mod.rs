@@ -3,17 +3,22 @@
 //! Nothing here knows of a window or a device. It gives commands to a scene on either back end and
 //! says what is to be drawn, so that tests can drive it on the CPU.
 
-mod browser;
 mod commands;
 mod dialogs;
+mod dock;
 mod dropped;
+mod export;
 mod handles;
+mod inspecting;
 mod loading;
 mod offer;
 mod panels;
 mod parameters;
+mod picker;
 mod showing;
+mod start;
 mod text;
+mod textures;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,20 +28,29 @@ use motes::effect::{Preview, Quality};
 use motes::{Effect, Scene, View};
 
 use self::dialogs::{Departure, Dialog};
+use self::dock::Tab;
+use self::inspecting::Inspecting;
 use self::showing::Showing;
+use self::start::{Recent, StartPage};
+use crate::cost::Costs;
 use crate::document::Document;
 use crate::fault::Fault;
+use crate::inspector::curve_panel::CurvePanel;
 use crate::player::Player;
 use crate::recovery::Keeper;
+use crate::scenery::Scenery;
+use crate::timeline::Timeline;
 use crate::tree::Tree;
 use crate::viewport::{Gizmos, Viewport};
-use crate::{Error, Launch, Mode, style, timeline};
+use crate::{Error, Launch, Mode, style};
 
 /// How often files are looked at and particles are counted.
 const UPKEEP: Duration = Duration::from_millis(250);
 /// What is typed is played once the keys have rested for this many seconds, since it may be WGSL.
 const TYPING_PAUSE: f64 = 0.3;
 
+/// A frame that stalls, as when a driver compiles, only holds the effect up.
+const LONGEST_FRAME: f64 = 0.1;
 /// How long a frame waits for an edit to be compiled, so that a quick one shows at once.
 const LOAD_PATIENCE: Duration = Duration::from_millis(5);
 
@@ -50,10 +64,21 @@ pub struct App {
     load_patience: Duration,
     tree: Tree,
     viewport: Viewport,
-    filter: String,
+    inspecting: Inspecting,
+    tab: Tab,
+    timeline: Timeline,
+    curves: CurvePanel,
+    costs: Costs,
+    shows_overdraw: bool,
+    scenery: Option<Scenery>,
+    /// While there is one, it takes the place of all the panels.
+    start_page: Option<StartPage>,
+    recent: Recent,
+    ask_for_file: Box<dyn Fn(picker::Question) -> picker::Answer>,
+    /// The `motes` that exports.
+    program: PathBuf,
+    export: Option<export::Job>,
     page: Option<text::Page>,
-    /// The pointer of a fault that the inspector is to scroll to.
-    wanted_fault: Option<String>,
     /// The field that was being typed in during the last frame, and when a key was last pressed.
     typing: (Option<Id>, f64),
     dialog: Option<Dialog>,
@@ -75,14 +100,19 @@ pub struct Shot<'a> {
 }
 
 impl App {
-    /// `store` is the folder for copies of unsaved work.
+    /// `store` is the folder for copies of unsaved work. The list of recent files is beside it.
     pub fn new(launch: &Launch, store: Option<PathBuf>) -> Result<Self, Error> {
         let is_editor = launch.mode == Mode::Edit;
         let gizmos =
             Gizmos { shapes: is_editor, colliders: is_editor, forces: is_editor, bounds: false };
+        let (document, recent) = (
+            first_document(launch)?,
+            Recent(store.as_ref().map(|it| it.with_file_name("recent.json"))),
+        );
+        document.path().into_iter().filter(|it| it.is_file()).for_each(|path| recent.note(path));
         Ok(Self {
             mode: launch.mode,
-            document: first_document(launch)?,
+            document,
             keeper: Keeper::new(store),
             player: Player::new(launch.seed, &launch.parameters),
             showing: Showing::default(),
@@ -90,9 +120,20 @@ impl App {
             load_patience: LOAD_PATIENCE,
             tree: Tree::new(),
             viewport: Viewport::new(gizmos),
-            filter: String::new(),
+            inspecting: Inspecting::default(),
+            tab: Tab::Timeline,
+            timeline: Timeline::default(),
+            curves: CurvePanel::default(),
+            costs: Costs::default(),
+            shows_overdraw: false,
+            scenery: None,
+            start_page: launch.effect.is_none().then(StartPage::default),
+            recent,
+            ask_for_file: Box::new(picker::ask_the_system),
+            program: std::env::current_exe().unwrap_or("motes".into()),
+            export: None,
             page: None,
-            wanted_fault: None,
+
             typing: (None, 0.0),
             dialog: None,
             notice: None,
@@ -147,20 +188,26 @@ impl App {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let mut command = self.early_shortcut(ui);
-        Panel::top("menus").show(ui, |ui| command = self.menus(ui).or(command.take()));
-        Panel::bottom("status").show(ui, |ui| self.status(ui));
-        Panel::bottom("timeline").show(ui, |ui| {
-            let length = self.showing.length;
-            let result =
-                ui.horizontal(|ui| timeline::show(ui, &mut self.player, scene, length)).inner;
-            self.report(result);
-        });
         if self.mode == Mode::Edit {
-            self.side_panels(ui);
+            self.tree.fit(&self.document);
         }
-        CentralPanel::no_frame().show(ui, |ui| self.centre(ui, scene));
-        self.dialogs(ui);
+        let mut command = self.early_shortcut(ui);
+        Panel::top("menus").show(ui, |ui| command = self.menus(ui, scene).or(command.take()));
+        Panel::bottom("status").show(ui, |ui| self.status(ui));
+        if self.start_page.is_some() {
+            self.start_page(ui);
+        } else {
+            match self.mode {
+                Mode::Edit => self.side_panels(ui, scene),
+                Mode::View => self.dock(ui, scene),
+            }
+            CentralPanel::no_frame().show(ui, |ui| self.centre(ui, scene));
+            if self.mode == Mode::Edit {
+                self.follow_clipboard(ui);
+            }
+        }
+        self.dialogs(ui, scene);
+        self.follow_export();
         self.take_dropped_files(ui);
         if let Some(command) = command.or_else(|| self.late_shortcut(ui)) {
             self.obey(command, ui, scene);
@@ -196,16 +243,19 @@ impl App {
         if !is_typing && self.refresh(scene, self.load_patience) {
             ui.request_repaint();
         }
-        let result =
-            self.tell_camera(scene).and_then(|()| self.player.advance(scene, elapsed.into()));
+        let result = self
+            .tell_camera(scene)
+            .and_then(|()| self.player.advance(scene, f64::from(elapsed).min(LONGEST_FRAME)));
         self.report(result);
         self.count_particles(scene, is_due);
         let is_busy = self.showing.is_loading() || self.player.is_catching_up(scene);
-        ui.request_repaint_after(if self.player.is_paused() && !is_busy {
-            UPKEEP
-        } else {
-            Duration::ZERO
-        });
+        ui.request_repaint_after(
+            if (self.player.is_paused() || self.start_page.is_some()) && !is_busy {
+                UPKEEP
+            } else {
+                Duration::ZERO
+            },
+        );
     }
 
     pub fn report(&mut self, result: Result<(), impl Into<Fault>>) {
@@ -217,7 +267,7 @@ impl App {
 
 /// A file comes before a preset of the same name.
 fn first_document(launch: &Launch) -> Result<Document, Error> {
-    let Some(path) = launch.effect.as_deref() else { return Ok(Document::blank(None)) };
+    let Some(path) = launch.effect.as_deref() else { return Ok(Document::empty()) };
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     match Effect::preset_names().find(|name| path.as_os_str().eq_ignore_ascii_case(name)) {
         _ if path.is_file() => Ok(launch.mode.check(path).and_then(|()| Document::open(path))?),

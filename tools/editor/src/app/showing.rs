@@ -28,7 +28,7 @@ pub struct Showing {
     told: BTreeSet<String>,
     pub population: Population,
     /// `None` until the document has been tried, and after its assets have changed.
-    tried: Option<(State, BTreeSet<String>, Quality)>,
+    tried: Option<(State, BTreeSet<String>, (Quality, bool))>,
     /// The load that is under way, and whether the files that it reads may have changed.
     loading: Option<(Loading, bool)>,
     has_started: bool,
@@ -61,12 +61,12 @@ impl App {
     /// Returns whether anything had changed. A load that takes longer than `patience` is taken up in a
     /// later call, and the edits made meanwhile after that.
     pub(super) fn refresh(&mut self, scene: &mut Scene, patience: Duration) -> bool {
-        let wanted = (self.document.state(), &self.tree.solo, self.quality);
+        let wanted = (self.document.state(), &self.tree.solo, (self.quality, self.shows_overdraw));
         let is_outdated = self
             .showing
             .tried
             .as_ref()
-            .is_none_or(|(state, solo, quality)| (state, solo, *quality) != wanted);
+            .is_none_or(|(state, solo, look)| (state, solo, *look) != wanted);
         if is_outdated && !self.showing.is_loading() {
             let now = (wanted.0.clone(), wanted.1.clone(), wanted.2);
             let is_fresh = self.showing.tried.replace(now).is_none();
@@ -108,6 +108,7 @@ impl App {
             state: self.document.state().clone(),
             mode: self.mode,
             quality: self.quality,
+            shows_overdraw: self.shows_overdraw,
             muted,
         }
     }
@@ -135,8 +136,12 @@ impl App {
         must_load: bool,
     ) -> Result<(), Error> {
         let (is_first, old) = (!self.showing.has_started, &self.showing.effect);
-        let camera_of = |preview: &Preview| (preview.eye, preview.target, preview.fov);
-        if is_first || camera_of(&effect.preview) != camera_of(&old.preview) {
+        let camera_of =
+            |preview: &Preview| (preview.eye, preview.target, preview.fov, preview.orthographic);
+        if is_first
+            || old.emitters.is_empty()
+            || camera_of(&effect.preview) != camera_of(&old.preview)
+        {
             self.viewport.look_as_told(&effect);
         } else {
             self.viewport.hold_still();
@@ -202,7 +207,7 @@ impl App {
             self.showing.counted = self.player.revision;
         }
         if let Some(total) =
-            scene.census().map(|it| it.total()).filter(|it| *it != self.showing.population)
+            self.player.population(scene).filter(|it| *it != self.showing.population)
         {
             self.showing.population = total;
             self.viewport.set_bounds(total.bounds);

@@ -100,6 +100,27 @@ impl Document {
         self.history.present.origins.swap(first, second);
     }
 
+    /// Moves one to the place of another.
+    pub fn reorder(&mut self, from: usize, to: usize) {
+        (from..to).for_each(|index| self.swap(index, index + 1));
+        (to..from).rev().for_each(|index| self.swap(index, index + 1));
+    }
+
+    /// The others that an emitter can extend without making a loop.
+    pub fn possible_parents(&self, index: usize) -> Vec<String> {
+        let names = self.names();
+        let parent = |&heir: &usize| {
+            names.iter().position(|name| self.emitters()[heir]["extends"] == **name)
+        };
+        let descends = |other: usize| {
+            std::iter::successors(Some(other), parent).take(names.len()).any(|it| it == index)
+        };
+        (0..names.len())
+            .filter(|&other| !descends(other))
+            .map(|other| names[other].clone())
+            .collect()
+    }
+
     pub fn rename(&mut self, index: usize, name: &str) -> Result<(), String> {
         let (names, name) = (self.names(), name.trim());
         if name.is_empty() {
@@ -164,7 +185,7 @@ impl Document {
             && self.emitters().iter().any(|heir| heir["extends"] == self.names()[index])
     }
 
-    fn push(&mut self, emitter: Json, origin: Option<usize>) {
+    pub(super) fn push(&mut self, emitter: Json, origin: Option<usize>) {
         self.emitters_mut().push(emitter);
         self.history.present.origins.push(origin);
     }
@@ -185,7 +206,7 @@ impl Document {
         tiers.filter_map(|(_, tier)| tier.get_mut("emitters")?.as_array_mut())
     }
 
-    fn unused_name(&self, like: &str) -> String {
+    pub(super) fn unused_name(&self, like: &str) -> String {
         let (names, stem) =
             (self.names(), like.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '));
         let numbered = (2..).map(|count| format!("{stem} {count}"));

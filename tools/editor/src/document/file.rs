@@ -120,7 +120,7 @@ impl Document {
     }
 }
 
-fn moved(text: &str, moving: &Move) -> String {
+pub(super) fn moved(text: &str, moving: &Move) -> String {
     edited(text, |json| {
         moving.effect(json);
         if let Some(Json::String(schema)) = json.get_mut("$schema") {

@@ -5,6 +5,7 @@
 //! makes the edits in the text.
 
 mod carry;
+pub mod clipboard;
 mod draft;
 mod emitters;
 mod file;
@@ -16,7 +17,9 @@ mod rewrite;
 mod sift;
 mod source;
 mod state;
+mod switching;
 mod syntax;
+pub mod tiers;
 
 use std::path::{Path, PathBuf};
 
@@ -46,6 +49,27 @@ impl Document {
         let mut empty = Self::of(Effect::default().to_json(), path);
         empty.add_emitter(None);
         Self::of(empty.state().text().expect("a new emitter is valid"), path)
+    }
+
+    /// With that emitter, in a preview that suits bright colours.
+    pub fn of_template(emitter: &Json) -> Self {
+        let preview = json!({ "eye": [0, 2.5, 6], "target": [0, 0.8, 0], "background": "#10141c", "bloom": 0.12, "tone_map": "soft" });
+        let effect =
+            Effect::from_json(&json!({ "emitters": [emitter], "preview": preview }).to_string());
+        Self::of(effect.expect("a template is sound").to_json(), None)
+    }
+
+    /// With no emitter.
+    pub fn empty() -> Self {
+        Self::of(Effect::default().to_json(), None)
+    }
+
+    /// One that has no file yet, and nothing of its own.
+    pub fn extending(parent: &str) -> Self {
+        Self {
+            saved: None,
+            ..Self::of(format!("{:#}\n", json!({ "version": 1, "extends": parent })), None)
+        }
     }
 
     /// A copy that has no file yet. Its assets stay built in.
@@ -109,6 +133,21 @@ impl Document {
                 .for_each(follow);
         }));
         Ok(())
+    }
+
+    /// Adds an emitter that extends `parent`, and returns its index. Only reading the text tells what it inherits.
+    pub fn add_heir(&mut self, parent: &str) -> Result<usize, Fault> {
+        let name = self.unused_name(parent.rsplit('#').next().unwrap_or_default());
+        self.set_text(rewrite::edited(&self.state().text()?, |json| {
+            let listed = json["emitters"].as_array().into_iter().flatten().cloned();
+            json["emitters"] = listed.chain([json!({ "name": name, "extends": parent })]).collect();
+        }));
+        Ok(self.names().iter().position(|it| *it == name).unwrap_or_default())
+    }
+
+    /// The text as it would have to be in another folder.
+    pub fn text_in(&self, folder: &Path) -> Result<String, Fault> {
+        Ok(file::moved(&self.state().text()?, &paths::Move { from: self.folder(), to: folder }))
     }
 
     pub fn path(&self) -> Option<&Path> {

@@ -41,14 +41,17 @@ impl Move<'_> {
     pub fn path(&self, name: &mut String) {
         // A colon marks a preset's asset, a drive or a web address.
         let is_fixed = name.is_empty() || name.contains(':') || name.starts_with(['/', '\\']);
-        if !is_fixed && self.from != self.to {
+        // An absolute path is kept only if someone chose it over a relative one.
+        let file = Path::new(name);
+        let had_no_choice = file.is_absolute() && name_for(file, self.from) == *name;
+        if (!is_fixed || had_no_choice) && self.from != self.to {
             *name = name_for(&absolute(&self.from.join(name.replace('\\', "/"))), self.to);
         }
     }
 
     /// Works on a file's JSON and on a document's alike.
     pub fn effect(&self, effect: &mut Json) {
-        self.assets(effect);
+        for_each_asset(effect, &mut |name| self.path(name));
         for key in ["extends", "defaults"] {
             if let Some(Json::String(name)) = effect.get_mut(key) {
                 self.parent(name);
@@ -72,15 +75,15 @@ impl Move<'_> {
             self.path(name);
         }
     }
+}
 
-    fn assets(&self, json: &mut Json) {
-        match json {
-            Json::Array(items) => items.iter_mut().for_each(|item| self.assets(item)),
-            Json::Object(object) => object.iter_mut().for_each(|(key, json)| match json {
-                Json::String(name) if ASSET_KEYS.contains(&key.as_str()) => self.path(name),
-                json => self.assets(json),
-            }),
-            _ => {}
-        }
+pub fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(|item| for_each_asset(item, visit)),
+        Json::Object(object) => object.iter_mut().for_each(|(key, json)| match json {
+            Json::String(name) if ASSET_KEYS.contains(&key.as_str()) => visit(name),
+            json => for_each_asset(json, visit),
+        }),
+        _ => {}
     }
 }

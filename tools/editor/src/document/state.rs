@@ -78,7 +78,7 @@ impl State {
     }
 
     /// The settings are read as if they stood alone, and then get the links that saving goes by.
-    fn effect_of(&self, mut json: Json) -> Result<Effect, Error> {
+    pub(super) fn effect_of(&self, mut json: Json) -> Result<Effect, Error> {
         let take_link = |json: &mut Json| json.as_object_mut()?.shift_remove("extends");
         let (extends, mut parents) = (take_link(&mut json), Vec::new());
         for emitter in json.get_mut("emitters").and_then(Json::as_array_mut).into_iter().flatten() {

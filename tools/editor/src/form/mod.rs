@@ -2,6 +2,7 @@
 //!
 //! The editor knows forms and not settings, so a new setting needs no code here.
 
+pub mod catalog;
 pub mod key;
 mod schema;
 
@@ -93,6 +94,40 @@ pub fn merge(base: &mut Json, overlay: &Json) {
     }
 }
 
+/// Without the nulls by which an overlay unsets keys, so that filling gives them their defaults.
+pub fn without_nulls(json: &Json) -> Json {
+    let Some(object) = json.as_object() else { return json.clone() };
+    object
+        .iter()
+        .filter(|(_, it)| !it.is_null())
+        .map(|(key, it)| (key, without_nulls(it)))
+        .collect()
+}
+
+/// The least and the greatest of a number, a range or a value's range. An expression has none.
+pub fn ends(json: &Json) -> Option<[f64; 2]> {
+    match json {
+        Json::Array(ends) => Some([ends.first()?.as_f64()?, ends.get(1)?.as_f64()?]),
+        Json::Object(value) => ends(value.get("value")?),
+        _ => Some([json.as_f64()?; 2]),
+    }
+}
+
+/// Changes each number of those, to the nearest thousandth.
+pub fn change_ends(json: &mut Json, change: &impl Fn(f64) -> f64) {
+    match json {
+        Json::Array(ends) => ends.iter_mut().for_each(|end| change_ends(end, change)),
+        Json::Object(value) => {
+            value.get_mut("value").into_iter().for_each(|it| change_ends(it, change))
+        }
+        _ => json.as_f64().into_iter().for_each(|old| *json = number(rounded(change(old)))),
+    }
+}
+
+pub fn rounded(x: f64) -> f64 {
+    (x * 1e3).round() / 1e3
+}
+
 fn is_expression(json: &Json) -> bool {
     json.as_str().is_some_and(|text| text.trim_start().starts_with('='))
 }
@@ -105,7 +140,7 @@ fn in_wgsl(json: &Json) -> String {
         Json::String(text) if is_expression(json) => text.trim_start()[1..].trim().into(),
         Json::String(text) => {
             text.parse().map_or("vec3f(0, 1, 0)".into(), |motes::effect::Color(linear)| {
-                in_wgsl(&linear.map(|it| number((it * 1e3).round() / 1e3)).into_iter().collect())
+                in_wgsl(&linear.map(|it| number(rounded(it))).into_iter().collect())
             })
         }
         Json::Array(items) if items.len() == 2 => format!("mix({}, random(0))", list(items)),
@@ -153,6 +188,19 @@ impl Group {
             Some((setting.key.clone(), json.clone()))
         };
         self.filled(&self.settings.iter().filter_map(kept).collect::<Map<_, _>>().into())
+    }
+}
+
+impl Setting {
+    /// Switches it on in its group. No curve could lift a value of 0, so that becomes 1 with a curve of zeros.
+    pub fn switch_on(&self, group: &mut Json) {
+        if matches!(self.form, Form::Curve(_))
+            && group["value"] == 0
+            && group[&self.key].get(0).is_none()
+        {
+            (group["value"], group[&self.key]) = (json!(1), json!([[0, 0], [1, 0]]));
+        }
+        self.form.switch_on(&mut group[&self.key]);
     }
 }
 
@@ -284,6 +332,16 @@ impl Form {
         }
     }
 
+    /// Starts a setting that is unset, off or without keys.
+    pub fn switch_on(&self, json: &mut Json) {
+        match self {
+            Self::Curve(_) if json.get(0).is_none() => *json = json!([[0, 1], [1, 1]]),
+            Self::Ramp if json.get(0).is_none() => *json = json!([[0, "#ffffff"], [1, "#ffffff"]]),
+            _ if json.is_null() || *json == false => *json = self.initial(),
+            _ => {}
+        }
+    }
+
     /// A setting that was written in another way, in this one. As much as can be is kept.
     pub fn adopt(&self, old: &Json) -> Json {
         let plain = old.get("value").unwrap_or(old);
@@ -299,6 +357,13 @@ impl Form {
             _ if plain != old => self.adopt(plain),
             _ => old.get(0).map_or_else(|| self.initial(), |first| self.adopt(first)),
         }
+    }
+
+    /// Of a value, the way of writing it that has curves.
+    pub fn with_curves(&self) -> Option<&Self> {
+        let Self::Either(ways) = self else { return None };
+        ways.iter()
+            .find(|way| matches!(way, Self::Group(group) if group.setting("value").is_some()))
     }
 
     /// Its name in a menu of the ways to write a setting.

@@ -10,8 +10,11 @@ use super::{Form, Group, Limits, Setting, Word};
 /// These say how a file is put together, and the document looks after them.
 const OF_THE_FILE: [&str; 6] = ["$schema", "version", "extends", "defaults", "omit", "order"];
 
+static SCHEMA: LazyLock<Schema> =
+    LazyLock::new(|| Schema(Effect::json_schema().parse().expect("the schema is JSON")));
+
 static FORMS: LazyLock<[Group; 2]> = LazyLock::new(|| {
-    let schema = Schema(Effect::json_schema().parse().expect("the schema is JSON"));
+    let schema = &*SCHEMA;
     [&schema.0, &schema.0["$defs"]["Emitter"]].map(|definition| {
         let mut group = schema.group(definition);
         group.settings.retain(|setting| !OF_THE_FILE.contains(&setting.key.as_str()));
@@ -27,6 +30,12 @@ pub fn effect_form() -> &'static Group {
 
 pub fn emitter_form() -> &'static Group {
     &FORMS[1]
+}
+
+/// Other engines' words for the settings at these paths, with spaces between them.
+pub fn synonyms() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let all = SCHEMA.0["x-synonyms"].as_object().into_iter().flatten();
+    all.filter_map(|(path, words)| Some((&**path, words.as_str()?)))
 }
 
 struct Schema(Json);

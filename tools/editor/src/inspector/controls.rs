@@ -1,10 +1,10 @@
 //! The widgets beside a row's label, for each form.
 
 use egui::{Button, ComboBox, Id, Ui};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::row::Row;
-use super::{Inspector, WantedFile, color, fields, named, stray, thumbnail};
+use super::{Inspector, Request, color, fields, named, stray, thumbnail};
 use crate::form::{Form, Group, Word};
 
 impl Inspector<'_> {
@@ -40,12 +40,11 @@ impl Inspector<'_> {
             }
             Form::Text { .. } if row.is_passage() => {}
             Form::Text { .. } => fields::line(ui, name, json, 140.0),
-            Form::File { extensions } => {
-                let field = ui.scope(|ui| fields::line(ui, name, json, 140.0)).response;
+            Form::File { .. } => {
+                let field = ui.scope(|ui| fields::line(ui, name, json, 130.0)).response;
                 thumbnail::on_hover(&field, self.assets, fields::text(json));
-                if ui.button("📂").accessible_name(format!("Pick {name}")).clicked() {
-                    let (pointer, extensions) = (row.pointer.clone(), extensions.clone());
-                    self.wanted_file = Some(WantedFile { pointer, extensions });
+                if ui.button("Pick…").accessible_name(format!("Pick {name}")).clicked() {
+                    self.request = Some((Request::PickFile, row.place()));
                 }
             }
             Form::Tuple(item, _) => tuple(ui, row, item, json),
@@ -59,8 +58,18 @@ impl Inspector<'_> {
                 }
             }
             Form::List(item) => add_item(ui, name, item, json),
-            Form::Curve(_) => start_curve(ui, name, json, json!(1)),
-            Form::Ramp => start_curve(ui, name, json, json!("#ffffff")),
+            form @ (Form::Curve(_) | Form::Ramp) if json.get(0).is_none() => {
+                let button = ui.button("Add").accessible_name(format!("Add to {name}"));
+                if button.clicked() {
+                    form.switch_on(json);
+                }
+            }
+            Form::Curve(_) => {
+                let button = ui.button("↗").accessible_name(format!("Enlarge {name}"));
+                if button.on_hover_text("Show it in the curve panel").clicked() {
+                    self.request = Some((Request::EnlargeCurve, row.place()));
+                }
+            }
             _ => {}
         }
         if let Form::Either(ways) = row.form {
@@ -108,13 +117,6 @@ fn tuple(ui: &mut Ui, row: &Row, item: &Form, json: &mut Json) {
         }
     }
     follow_link(ui, row, &before, items);
-}
-
-fn start_curve(ui: &mut Ui, name: &str, keys: &mut Json, neutral: Json) {
-    if keys.get(0).is_none() && ui.button("Add").accessible_name(format!("Add to {name}")).clicked()
-    {
-        *keys = json!([[0, neutral], [1, neutral]]);
-    }
 }
 
 fn link_id(row: &Row) -> Id {
@@ -180,6 +182,11 @@ fn switch_way(ui: &mut Ui, row: &Row, ways: &[Form], json: &mut Json) {
         for way in ways {
             if ui.selectable_label(way == row.form.of(json), way.title()).clicked() {
                 *json = way.adopt(json);
+                if let Form::Group(group) = way
+                    && let Some(curve) = group.setting("over_life")
+                {
+                    curve.switch_on(json);
+                }
             }
         }
     });

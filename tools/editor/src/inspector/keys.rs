@@ -8,8 +8,8 @@ use motes::effect::{Curve, Key, Tangent};
 use serde_json::Value as Json;
 
 use super::fields;
-use crate::form::Limits;
 use crate::form::key::{self, MIXES, TANGENTS, word_of};
+use crate::form::{Limits, rounded};
 
 const REACH: f32 = 9.0;
 /// The handles that a key starts with when it is made a Bézier key.
@@ -19,10 +19,10 @@ const HINT: &str = "Double-click adds a key, and dragging moves one.\nDelete rem
 /// How keys of one kind are shown. `area` is where times and values are laid out.
 pub trait Graph {
     type Value: Copy + PartialEq;
-    const HEIGHT: f32;
     /// Whether its keys can say how colours are mixed.
     const HAS_MIX: bool = false;
 
+    fn height(&self) -> f32;
     fn read(json: &Json) -> Self::Value;
     fn write(value: Self::Value) -> Json;
     /// Comes before anything is placed.
@@ -38,6 +38,8 @@ pub trait Graph {
         picked: Option<usize>,
     );
     fn field(&self, ui: &mut Ui, name: &str, value: &mut Self::Value);
+    /// Lets the ways to and from the picked key be bent by hand.
+    fn handles(&self, _ui: &Ui, _area: Rect, _curve: &mut Curve<Self::Value>, _picked: usize) {}
 }
 
 pub fn x_of(area: Rect, time: f64) -> f32 {
@@ -46,10 +48,6 @@ pub fn x_of(area: Rect, time: f64) -> f32 {
 
 pub fn time_at(area: Rect, pointer: Pos2) -> f64 {
     rounded(f64::from((pointer.x - area.left()) / area.width())).clamp(0.0, 1.0)
-}
-
-pub fn rounded(x: f64) -> f64 {
-    (x * 1e3).round() / 1e3
 }
 
 /// The graph that has the picked key, and the key's index. There is one in the whole inspector, so
@@ -61,28 +59,30 @@ pub fn drop_pick(ui: &Ui) {
     ui.data_mut(|data| data.remove::<Pick>(Id::NULL));
 }
 
-pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) {
+pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) -> Response {
     let before = read::<G>(json);
     let mut curve = before.clone();
     let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), G::HEIGHT), Sense::click_and_drag());
+        ui.allocate_exact_size(vec2(ui.available_width(), graph.height()), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
     let own = ui.data(|data| data.get_temp::<Pick>(Id::NULL)).filter(|it| it.0 == response.id);
     let mut picked = own.map(|it| it.1).filter(|&it| it < curve.keys.len());
 
     let area = rect.shrink(REACH);
-    graph.fit(ui, &curve, response.is_pointer_button_down_on());
+    graph.fit(ui, &curve, ui.input(|input| input.pointer.any_down()));
     follow_pointer(&response, &graph, area, &mut curve, &mut picked);
     follow_keyboard(ui, response.has_focus(), &mut curve, &mut picked);
     let edge = if response.has_focus() { ui.visuals().selection.stroke } else { Stroke::NONE };
     ui.painter().rect(rect, 3.0, ui.visuals().extreme_bg_color, edge, StrokeKind::Inside);
     graph.paint(&ui.painter_at(rect), area, &curve, picked);
 
-    ui.horizontal(|ui| match picked {
-        Some(index) => key_fields(ui, name, &graph, &mut curve, index),
-        None => drop(ui.weak("Double-click to add a key").on_hover_text(HINT)),
-    });
-    picked.into_iter().for_each(|index| way_fields::<G>(ui, name, &mut curve.keys[index]));
+    if let Some(index) = picked {
+        graph.handles(ui, area, &mut curve, index);
+        ui.horizontal_wrapped(|ui| {
+            key_fields(ui, name, &graph, &mut curve, index);
+            way_fields::<G>(ui, name, &mut curve.keys[index]);
+        });
+    }
 
     if let Some(index) = picked {
         ui.data_mut(|data| data.insert_temp(Id::NULL, Pick(response.id, index)));
@@ -92,6 +92,7 @@ pub fn edit<G: Graph>(ui: &mut Ui, name: &str, json: &mut Json, mut graph: G) {
     if curve != before {
         *json = write::<G>(&curve);
     }
+    if picked.is_some() { response } else { response.on_hover_text(HINT) }
 }
 
 fn follow_pointer<G: Graph>(
@@ -164,33 +165,29 @@ fn key_fields<G: Graph>(
 
 /// How the curve goes on from a key.
 fn way_fields<G: Graph>(ui: &mut Ui, name: &str, key: &mut Key<G::Value>) {
-    ui.horizontal(|ui| {
-        let mut way = (key.tangent, key.handles);
-        let word = key.handles.map_or(word_of(&TANGENTS, key.tangent), |_| "bézier");
-        let shown = ComboBox::from_id_salt("tangent").selected_text(word).show_ui(ui, |ui| {
-            for (tangent, word) in TANGENTS {
-                ui.selectable_value(&mut way, (tangent, None), word);
-            }
-            ui.selectable_value(&mut way, (Tangent::Linear, key.handles.or(Some(EASE))), "bézier");
+    let mut way = (key.tangent, key.handles);
+    let word = key.handles.map_or(word_of(&TANGENTS, key.tangent), |_| "bézier");
+    let shown = ComboBox::from_id_salt("tangent").selected_text(word).show_ui(ui, |ui| {
+        for (tangent, word) in TANGENTS {
+            ui.selectable_value(&mut way, (tangent, None), word);
+        }
+        ui.selectable_value(&mut way, (Tangent::Linear, key.handles.or(Some(EASE))), "bézier");
+    });
+    shown.response.accessible_name(format!("Tangent in {name}")).on_hover_text(HINT);
+    (key.tangent, key.handles) = way;
+    if G::HAS_MIX {
+        let word = key.mix.map_or("mix as before", |mix| word_of(&MIXES, mix));
+        let shown = ComboBox::from_id_salt("mix").selected_text(word).show_ui(ui, |ui| {
+            ui.selectable_value(&mut key.mix, None, "mix as before");
+            MIXES.map(|(mix, word)| ui.selectable_value(&mut key.mix, Some(mix), word))
         });
-        shown.response.accessible_name(format!("Tangent in {name}")).on_hover_text(HINT);
-        (key.tangent, key.handles) = way;
-        if G::HAS_MIX {
-            let word = key.mix.map_or("mix as before", |mix| word_of(&MIXES, mix));
-            let shown = ComboBox::from_id_salt("mix").selected_text(word).show_ui(ui, |ui| {
-                ui.selectable_value(&mut key.mix, None, "mix as before");
-                MIXES.map(|(mix, word)| ui.selectable_value(&mut key.mix, Some(mix), word))
-            });
-            shown.response.accessible_name(format!("Mix in {name}"));
-        }
-    });
+        shown.response.accessible_name(format!("Mix in {name}"));
+    }
     let Some(handles) = &mut key.handles else { return };
-    ui.horizontal(|ui| {
-        let within = Limits { min: 0.0, max: 1.0, is_whole: false };
-        for (index, number) in handles.iter_mut().enumerate() {
-            fields::drag(ui, &format!("Handle {index} in {name}"), number, &within, 0.005, "");
-        }
-    });
+    let within = Limits { min: 0.0, max: 1.0, is_whole: false };
+    for (index, number) in handles.iter_mut().enumerate() {
+        fields::drag(ui, &format!("Handle {index} in {name}"), number, &within, 0.005, "");
+    }
 }
 
 /// A key can't pass its neighbours.
@@ -203,7 +200,7 @@ fn room_of<T>(curve: &Curve<T>, index: usize) -> Limits {
     }
 }
 
-fn read<G: Graph>(json: &Json) -> Curve<G::Value> {
+pub fn read<G: Graph>(json: &Json) -> Curve<G::Value> {
     let keys = json.as_array().into_iter().flatten();
     keys.filter_map(|json| key::read(json, |value| Some(G::read(value)))).collect()
 }

@@ -20,7 +20,7 @@ impl Inspector<'_> {
         &mut self,
         ui: &mut Ui,
         list: &Row,
-        form: &Form,
+        form: &'static Form,
         entries: &mut Map<String, Json>,
     ) {
         // A name, and what it is to become. Without that, its entry is to go.

@@ -62,7 +62,7 @@ impl Inspector<'_> {
                 row::indent(ui, parent);
                 ui.vertical(|ui| ui.label(RichText::new(&fault.cause).small().color(FAULT)));
             });
-            if self.wanted_fault.as_ref() == Some(&fault.pointer) {
+            if self.wanted.as_ref() == Some(&fault.pointer) {
                 line.response.scroll_to_me(Some(Align::Center));
             }
         }

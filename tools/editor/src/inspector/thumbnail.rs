@@ -31,7 +31,7 @@ pub fn on_hover(field: &Response, assets: &Assets, name: &str) {
 }
 
 /// Over a checkerboard, so that what is transparent shows.
-fn shrunk(image: &Image) -> ColorImage {
+pub fn shrunk(image: &Image) -> ColorImage {
     let [width, height] = image.size();
     let size = [width, height].map(|side| (side * LONGEST_SIDE / width.max(height)).max(1));
     let pixel = |index: u32| {

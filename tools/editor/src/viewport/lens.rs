@@ -43,12 +43,31 @@ impl Lens {
     }
 
     fn on_screen(&self, in_view: Vec3) -> Pos2 {
-        let Vec2 { x, y } = in_view.truncate() * self.focal_length() / in_view.z;
+        let Vec2 { x, y } = in_view.truncate() * self.focal_length() / self.depth_of(in_view);
         pos2(self.rect.center().x + x, self.rect.center().y - y)
     }
 
+    /// The distance by which its size on the screen goes.
+    fn depth_of(&self, in_view: Vec3) -> f32 {
+        if self.camera.is_orthographic { self.eye().distance(self.target()) } else { in_view.z }
+    }
+
     fn near(&self) -> f32 {
-        1e-2 * self.eye().distance(self.target())
+        if self.camera.is_orthographic {
+            f32::MIN
+        } else {
+            1e-2 * self.eye().distance(self.target())
+        }
+    }
+
+    /// Whether it is orthographic and looks along -Z, as the camera of a 2D game does.
+    pub fn is_2d(&self) -> bool {
+        self.camera.is_orthographic && self.axes()[2].z > 0.99999
+    }
+
+    pub fn in_2d(&self) -> Camera {
+        let eye = self.target() + Vec3::Z * self.eye().distance(self.target());
+        Camera { eye: eye.into(), is_orthographic: true, ..self.camera }
     }
 
     pub fn point(&self, point: Vec3) -> Option<Pos2> {
@@ -65,7 +84,7 @@ impl Lens {
 
     /// How long a point of the screen is at that place.
     pub fn metres_a_point(&self, place: Vec3) -> f32 {
-        self.in_view(place).z / self.focal_length()
+        self.depth_of(self.in_view(place)) / self.focal_length()
     }
 
     /// The move from `place` that looks like this one on the screen.
@@ -122,7 +141,12 @@ mod tests {
 
     #[test]
     fn gizmos_land_where_the_scene_draws() {
-        let camera = Camera { eye: [3.0, 2.0, 5.0], target: [0.0, 1.0, -1.0], fov: 50.0 };
+        [false, true].into_iter().for_each(compare_with_the_view);
+    }
+
+    fn compare_with_the_view(is_orthographic: bool) {
+        let camera =
+            Camera { eye: [3.0, 2.0, 5.0], target: [0.0, 1.0, -1.0], fov: 50.0, is_orthographic };
         let lens =
             Lens { camera, rect: Rect::from_min_size(pos2(10.0, 20.0), egui::vec2(400.0, 300.0)) };
         let (view, point) = (camera.view([400, 300]), Vec3::new(1.0, 0.5, 0.25));
@@ -136,6 +160,6 @@ mod tests {
         assert!(
             lens.point(point + lens.across(point, drag)).unwrap().distance(expected + drag) < 1e-3
         );
-        assert_eq!(lens.point(Vec3::new(6.0, 3.0, 11.0)), None);
+        assert_eq!(lens.point(Vec3::new(6.0, 3.0, 11.0)).is_some(), is_orthographic);
     }
 }

@@ -6,13 +6,16 @@ mod lens;
 mod pen;
 
 use egui::{Color32, PointerButton, Rect, Response, Role, Sense, TextureId, Ui, WidgetInfo, pos2};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3};
 use motes::{Effect, View};
 use motes_preview::Camera;
 
 pub use self::gizmos::Gizmos;
+pub use self::handle::Tool;
 use self::lens::Lens;
 use self::pen::{Line, Pen};
+use crate::form::rounded;
+use crate::route::Route;
 
 /// The window gives egui the scene's picture under this name.
 pub const PICTURE: TextureId = TextureId::User(0);
@@ -23,6 +26,7 @@ pub struct Viewport {
     /// In pixels.
     size: [u32; 2],
     pub gizmos: Gizmos,
+    pub tool: Tool,
     lines: Vec<Line>,
     /// Around the particles, at the last census.
     bounds: Option<[Vec3; 2]>,
@@ -44,9 +48,22 @@ pub enum Carry {
 
 impl Viewport {
     pub fn new(gizmos: Gizmos) -> Self {
-        let camera = Camera { eye: [0.0, 3.0, 8.0], target: [0.0, 1.0, 0.0], fov: 45.0 };
+        let camera = Camera {
+            eye: [0.0, 3.0, 8.0],
+            target: [0.0, 1.0, 0.0],
+            fov: 45.0,
+            is_orthographic: false,
+        };
         let lens = Lens { camera, rect: Rect::from_min_max(pos2(0.0, 0.0), pos2(16.0, 9.0)) };
-        Self { lens, size: [16, 9], gizmos, lines: Vec::new(), bounds: None, framing: Framing::Off }
+        Self {
+            lens,
+            size: [16, 9],
+            gizmos,
+            tool: Tool::Move,
+            lines: Vec::new(),
+            bounds: None,
+            framing: Framing::Off,
+        }
     }
 
     pub fn camera(&self) -> Camera {
@@ -71,6 +88,20 @@ impl Viewport {
         self.framing = if is_open { Framing::Around(None) } else { Framing::Off };
     }
 
+    pub fn is_2d(&self) -> bool {
+        self.lens.is_2d()
+    }
+
+    pub fn set_2d(&mut self, is_2d: bool) {
+        self.lens.camera =
+            if is_2d { self.lens.in_2d() } else { self.lens.orbited(egui::vec2(0.0, 35.0)) };
+        self.lens.camera.is_orthographic = is_2d;
+    }
+
+    pub fn is_orthographic_mut(&mut self) -> &mut bool {
+        &mut self.lens.camera.is_orthographic
+    }
+
     pub fn hold_still(&mut self) {
         self.framing = Framing::Off;
     }
@@ -93,7 +124,7 @@ impl Viewport {
         self.lines = self.gizmos.lines(effect, selected, Vec3::from(eye).distance(target.into()));
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Carry> {
+    pub fn show(&mut self, ui: &mut Ui, route: Option<Route>) -> Option<Carry> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
@@ -114,9 +145,10 @@ impl Viewport {
             Color32::WHITE,
         );
         let mut around = Vec::new();
+        let mut pen =
+            Pen { lines: &mut around, color: gizmos::BOUNDS, to_world: Affine3A::IDENTITY };
+        route.iter().filter(|_| self.gizmos.shapes).for_each(|route| pen.path(route.points()));
         if let Some([low, high]) = self.bounds.filter(|_| self.gizmos.bounds) {
-            let mut pen =
-                Pen { lines: &mut around, color: gizmos::BOUNDS, to_world: Affine3A::IDENTITY };
             pen.placed(low.midpoint(high), Quat::IDENTITY, Vec3::ONE).cuboid(high - low);
         }
         for Line { ends, color } in self.lines.iter().chain(&around) {
@@ -130,11 +162,30 @@ impl Viewport {
     /// Returns where it has been dragged to, in whole millimetres.
     pub fn handle(&self, ui: &Ui, name: &str, position: [f64; 3]) -> Option<[f64; 3]> {
         let start = pen::vector(position);
-        let moved = handle::show(ui, &self.lens, name, start)?;
-        let rounded = |axis: usize| (f64::from(moved[axis]) * 1e3).round() / 1e3;
+        let moved = handle::mover(ui, &self.lens, name, start)?;
+
         Some(std::array::from_fn(|axis| {
-            if moved[axis] == start[axis] { position[axis] } else { rounded(axis) }
+            if moved[axis] == start[axis] { position[axis] } else { rounded(moved[axis].into()) }
         }))
+    }
+
+    /// Takes and returns angles about X, then Y, then Z.
+    pub fn turner(&self, ui: &Ui, position: [f64; 3], angles: [f64; 3]) -> Option<[f64; 3]> {
+        let turned = handle::turner(ui, &self.lens, pen::vector(position), pen::turn(angles))?;
+        Some(
+            <[f32; 3]>::from(turned.to_euler(EulerRot::XYZEx))
+                .map(|angle| (f64::from(angle.to_degrees()) * 10.0).round() / 10.0),
+        )
+    }
+
+    pub fn scaler<T: Clone + Send + Sync + 'static>(
+        &self,
+        ui: &Ui,
+        position: [f64; 3],
+        angles: [f64; 3],
+        now: &T,
+    ) -> Option<(T, Option<usize>, f64)> {
+        handle::scaler(ui, &self.lens, pen::vector(position), pen::turn(angles), now)
     }
 
     fn follow_pointer(&mut self, ui: &Ui, response: &Response) -> Option<Carry> {
@@ -156,7 +207,10 @@ impl Viewport {
             }
             _ if response.contains_pointer() && zoom != 1.0 => self.lens.zoomed(zoom),
             _ if drag == egui::Vec2::ZERO => return None,
-            _ if response.dragged_by(PointerButton::Primary) && !modifiers.shift => {
+            _ if response.dragged_by(PointerButton::Primary)
+                && !modifiers.shift
+                && !self.is_2d() =>
+            {
                 self.lens.orbited(drag)
             }
             _ => self.lens.panned(drag),

@@ -1,132 +1,103 @@
-//! The window and its events.
+//! The window, on eframe.
 
-mod painter;
 mod renderer;
 mod stopwatch;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use egui::ViewportId;
-use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
-use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use eframe::egui_wgpu::{NativeAdapterSelectorMethod, WgpuSetupCreateNew};
+use egui::{Context, Ui, Vec2, ViewportBuilder, ViewportCommand, vec2};
+use motes::wgpu;
 
 use self::renderer::Renderer;
 use crate::Error;
 use crate::app::App;
 
-struct Shell {
-    app: App,
-    open: Option<Open>,
-    result: Result<(), Error>,
-}
+const SIZE: Vec2 = vec2(1400.0, 860.0);
+/// The height that a title bar and a task bar may take from a screen.
+const BARS: f32 = 90.0;
 
-struct Open {
+struct Window {
+    app: App,
     renderer: Renderer,
-    input: egui_winit::State,
-    window: Arc<Window>,
     title: String,
 }
 
-pub fn run(app: App) -> Result<(), Error> {
-    let events = EventLoop::new().map_err(|_| Error::NoDisplay)?;
-    let mut shell = Shell { app, open: None, result: Ok(()) };
-    events.run_app(&mut shell).map_err(failure)?;
-    shell.result
+pub fn run(mut app: App) -> Result<(), Error> {
+    let viewport = ViewportBuilder::default()
+        .with_title(app.title())
+        .with_inner_size(SIZE)
+        .with_min_inner_size([760.0, 400.0]);
+    // Dither would make the picture differ from that of `motes render`.
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    options.wgpu_options.wgpu_setup = device_setup().into();
+    let open = |context: &eframe::CreationContext| {
+        let mut renderer =
+            Renderer::new(context.wgpu_render_state.clone().ok_or("it has no device")?)?;
+        app.start(&context.egui_ctx, &mut renderer.scene)?;
+        Ok(Box::new(Window { title: app.title(), app, renderer }) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("motes", options, Box::new(open)).map_err(|error| match error {
+        eframe::Error::AppCreation(error) => Error::Unplayable(error.to_string()),
+        eframe::Error::WinitEventLoop(_) => Error::NoDisplay,
+        error => Error::Window(error.to_string()),
+    })
 }
 
-fn failure(cause: impl std::fmt::Display) -> Error {
-    Error::Window(cause.to_string())
-}
-
-impl Open {
-    fn new(events: &ActiveEventLoop, app: &mut App) -> Result<Self, Error> {
-        let attributes = Window::default_attributes()
-            .with_title(app.title())
-            .with_inner_size(LogicalSize::new(1400, 860))
-            .with_min_inner_size(LogicalSize::new(760, 400));
-        let window = Arc::new(events.create_window(attributes).map_err(failure)?);
-        let (mut renderer, context) = (Renderer::new(events, &window)?, egui::Context::default());
-        app.start(&context, &mut renderer.scene)?;
-        let (scale, side) = (window.scale_factor() as f32, renderer.largest_texture());
-        let input = egui_winit::State::new(
-            context,
-            ViewportId::ROOT,
-            &window,
-            Some(scale),
-            None,
-            Some(side),
-        );
-        window.request_redraw();
-        Ok(Self { renderer, input, window, title: app.title() })
-    }
-
-    fn frame(&mut self, events: &ActiveEventLoop, app: &mut App) {
-        let (context, input) =
-            (self.input.egui_ctx().clone(), self.input.take_egui_input(&self.window));
-        let mut output = context.run_ui(input, |ui| app.ui(ui, &mut self.renderer.scene));
-        self.input.handle_platform_output(&self.window, output.platform_output);
-        if self.title != app.title() {
-            self.title = app.title();
-            self.window.set_title(&self.title);
-        }
-
-        let meshes = context.tessellate(output.shapes, output.pixels_per_point);
-        self.renderer.draw_scene(app);
-        self.renderer.present(
-            &self.window,
-            &mut output.textures_delta,
-            &meshes,
-            output.pixels_per_point,
-        );
-
-        let delay = output.viewport_output.get(&ViewportId::ROOT).map(|it| it.repaint_delay);
-        let next = delay.and_then(|delay| Instant::now().checked_add(delay));
-        events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+fn device_setup() -> WgpuSetupCreateNew {
+    WgpuSetupCreateNew {
+        native_adapter_selector: std::env::var("WGPU_ADAPTER_NAME").ok().map(adapter_named),
+        device_descriptor: Arc::new(|adapter| wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        }),
+        ..WgpuSetupCreateNew::without_display_handle()
     }
 }
 
-impl ApplicationHandler for Shell {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        match Open::new(events, &mut self.app) {
-            Ok(open) => self.open = Some(open),
-            Err(error) => {
-                self.result = Err(error);
-                events.exit();
+fn adapter_named(wanted: String) -> NativeAdapterSelectorMethod {
+    Arc::new(move |adapters, surface| {
+        let is_wanted = |adapter: &&wgpu::Adapter| {
+            adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
+                && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+        };
+        adapters
+            .iter()
+            .find(is_wanted)
+            .cloned()
+            .ok_or_else(|| format!("no adapter's name contains `{wanted}`"))
+    })
+}
+
+impl eframe::App for Window {
+    /// This runs while the window is minimised too, when it can still be closed.
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        if context.input(|input| input.viewport().close_requested()) && !self.app.is_done() {
+            self.app.ask_to_close();
+            if !self.app.is_done() {
+                context.send_viewport_cmd(ViewportCommand::CancelClose);
+                context.send_viewport_cmd(ViewportCommand::Minimized(false));
             }
         }
     }
 
-    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
-        if let (StartCause::ResumeTimeReached { .. }, Some(open)) = (cause, &self.open) {
-            events.set_control_flow(ControlFlow::Wait);
-            open.window.request_redraw();
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        // eframe fits the inside of the window to the screen, and leaves no room for the bars.
+        let screen = ui.input(|input| input.viewport().monitor_size);
+        if ui.cumulative_frame_nr() == 0
+            && screen.is_some_and(|it| it.x < SIZE.x || it.y < SIZE.y + BARS)
+        {
+            ui.send_viewport_cmd(ViewportCommand::Maximized(true));
         }
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
-        match event {
-            WindowEvent::RedrawRequested => open.frame(events, &mut self.app),
-            WindowEvent::CloseRequested => {
-                self.app.ask_to_close();
-                open.window.request_redraw();
-            }
-            _ if open.input.on_window_event(&open.window, &event).repaint => {
-                open.window.request_redraw()
-            }
-            _ => {}
+        self.app.ui(ui, &mut self.renderer.scene);
+        self.renderer.draw_scene(&mut self.app);
+        if self.title != self.app.title() {
+            self.title = self.app.title();
+            ui.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
         }
         if self.app.is_done() {
-            events.exit();
+            ui.send_viewport_cmd(ViewportCommand::Close);
         }
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface must go while the display is still connected.
-        self.open = None;
     }
 }

@@ -1,85 +1,43 @@
-//! The device, the scene on it, and the surface that all ends up on.
+//! The scene on the window's device, and its picture as a texture of egui's.
 
-use std::sync::Arc;
-
-use egui::{ClippedPrimitive, TexturesDelta};
-use motes::{Gpu, Matrix, Options, Scene, wgpu};
+use eframe::egui_wgpu::RenderState;
+use motes::headless::Device;
+use motes::wgpu::{self, FilterMode, TextureUsages};
+use motes::{Error, Gpu, Matrix, Options, Scene};
 use motes_preview::Stage;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
 
-use super::failure;
-use super::painter::Painter;
 use super::stopwatch::Stopwatch;
-use crate::Error;
 use crate::app::{App, Shot};
+use crate::viewport::PICTURE;
 
 const STAGES: [&str; 3] = ["simulate", "sort", "draw"];
-
 /// A long seek takes this many steps a frame, so that the window stays alive.
 const CATCH_UP_STEPS: u32 = 120;
 
 pub struct Renderer {
     pub scene: Scene<Gpu>,
     stage: Stage,
-    painter: Painter,
+    picture: Picture,
     stopwatch: Stopwatch,
     /// What the picture shows, so that a paused scene isn't drawn again for every move of the pointer.
     drawn: Option<(u64, [Matrix; 2], [u32; 2])>,
-    surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
-    is_configured: bool,
-    device: wgpu::Device,
-    queue: wgpu::Queue,
 }
 
 impl Renderer {
-    pub fn new(events: &ActiveEventLoop, window: &Arc<Window>) -> Result<Self, Error> {
-        let display = Box::new(events.owned_display_handle());
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
-        );
-        let surface = instance.create_surface(window.clone()).map_err(failure)?;
-        let adapter = adapter_for(&instance, &surface)?;
-        let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: adapter.limits(),
-            ..Default::default()
-        };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(failure)?;
-
-        let mut config = surface
-            .get_default_config(&adapter, 1, 1)
-            .ok_or_else(|| failure("it has no format"))?;
-        // egui's colours are made to be blended as they are encoded.
-        let plain = config.format.remove_srgb_suffix();
-        if surface.get_capabilities(&adapter).formats.contains(&plain) {
-            config.format = plain;
-        }
-        config.present_mode = wgpu::PresentMode::AutoVsync;
-        let mut options = Options::default();
+    pub fn new(state: RenderState) -> Result<Self, Error> {
+        let (device, mut options) = (Device::new(&state.device, &state.queue), Options::default());
         (options.sleep, options.catch_up_steps) = (false, Some(CATCH_UP_STEPS));
         Ok(Self {
             scene: Scene::on_gpu(&device, &Stage::targets().reversed_z(false), &options)?,
             stage: Stage::new(&device),
-            painter: Painter::new(&device, config.format),
             // A software adapter's timestamps don't wait for its rasteriser's threads.
             stopwatch: Stopwatch::new(
                 &device,
-                adapter.get_info().device_type != wgpu::DeviceType::Cpu,
+                device.adapter_info().device_type != wgpu::DeviceType::Cpu,
             ),
+            picture: Picture::new(state),
             drawn: None,
-            surface,
-            config,
-            is_configured: false,
-            device,
-            queue,
         })
-    }
-
-    pub fn largest_texture(&self) -> usize {
-        self.device.limits().max_texture_dimension_2d as usize
     }
 
     pub fn draw_scene(&mut self, app: &mut App) {
@@ -87,15 +45,15 @@ impl Renderer {
         let shown = Some((revision, [view.view, view.projection], view.size));
         if std::mem::replace(&mut self.drawn, shown) == shown {
             // A census arrives during a poll.
-            return drop(self.device.poll(wgpu::PollType::Poll));
+            return drop(self.picture.state.device.poll(wgpu::PollType::Poll));
         }
-        let Self { scene, stage, painter, .. } = self;
+        let Self { scene, stage, picture, .. } = self;
         let times = self.stopwatch.submit(STAGES.len(), |index, encoder| match index {
             0 => scene.prepare(encoder, &[]),
             // The last picture stays until a seek is over.
             _ if app.is_catching_up(scene) => Ok(()),
             1 => stage.prepare(encoder, scene, view.clone(), preview),
-            _ => stage.draw(encoder, scene).map(|picture| painter.set_picture(picture)),
+            _ => stage.draw(encoder, scene).map(|drawn| picture.copy(encoder, drawn)),
         });
         match times {
             Ok(Some(times)) => app.stage_times = STAGES.into_iter().zip(times).collect(),
@@ -103,51 +61,56 @@ impl Renderer {
             Err(error) => app.report(Err(error)),
         }
     }
+}
 
-    pub fn present(
-        &mut self,
-        window: &Window,
-        textures: &mut TexturesDelta,
-        meshes: &[ClippedPrimitive],
-        scale: f32,
-    ) {
-        use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
-        self.painter.upload(textures);
-        let most = self.largest_texture() as u32;
-        let size = <[u32; 2]>::from(window.inner_size()).map(|side| side.clamp(1, most));
-        if !self.is_configured || size != [self.config.width, self.config.height] {
-            [self.config.width, self.config.height] = size;
-            self.surface.configure(&self.device, &self.config);
+/// egui wants encoded colours as they are stored, and GL can't view the stage's sRGB texture that way.
+struct Picture {
+    state: RenderState,
+    texture: wgpu::Texture,
+}
+
+impl Picture {
+    fn new(state: RenderState) -> Self {
+        let texture = plain_texture(&state.device, Default::default());
+        let view = texture.create_view(&Default::default());
+        let id = state.renderer.write().register_native_texture(
+            &state.device,
+            &view,
+            FilterMode::Nearest,
+        );
+        assert_eq!(id, PICTURE, "it is the first of the window's own textures");
+        Self { state, texture }
+    }
+
+    fn copy(&mut self, encoder: &mut wgpu::CommandEncoder, drawn: &wgpu::Texture) {
+        let RenderState { device, renderer, .. } = &self.state;
+        if self.texture.size() != drawn.size() {
+            self.texture = plain_texture(device, drawn.size());
+            let view = self.texture.create_view(&Default::default());
+            renderer.write().update_egui_texture_from_wgpu_texture(
+                device,
+                &view,
+                FilterMode::Nearest,
+                PICTURE,
+            );
         }
-        let current = self.surface.get_current_texture();
-        self.is_configured = matches!(current, Success(_));
-        if let Success(frame) | Suboptimal(frame) = current {
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            self.painter.paint(&mut encoder, &frame.texture, meshes, scale);
-            self.queue.submit([encoder.finish()]);
-            window.pre_present_notify();
-            self.queue.present(frame);
-        }
-        self.painter.free(textures);
+        encoder.copy_texture_to_texture(
+            drawn.as_image_copy(),
+            self.texture.as_image_copy(),
+            drawn.size(),
+        );
     }
 }
 
-fn adapter_for(instance: &wgpu::Instance, surface: &wgpu::Surface) -> Result<wgpu::Adapter, Error> {
-    // wgpu's own helper for this variable panics when no name matches.
-    if let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") {
-        let is_wanted =
-            |it: &wgpu::Adapter| it.get_info().name.to_lowercase().contains(&wanted.to_lowercase());
-        let mut adapters =
-            pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
-        let found = adapters.find(|it| is_wanted(it) && it.is_surface_supported(surface));
-        return found.ok_or_else(|| failure(format!("no adapter's name contains `{wanted}`")));
-    }
-    let options = wgpu::RequestAdapterOptions {
-        power_preference: wgpu::PowerPreference::from_env()
-            .unwrap_or(wgpu::PowerPreference::HighPerformance),
-        compatible_surface: Some(surface),
-        ..Default::default()
-    };
-    pollster::block_on(instance.request_adapter(&options))
-        .map_err(|_| failure("no GPU adapter can draw to it"))
+fn plain_texture(device: &wgpu::Device, size: wgpu::Extent3d) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("viewport"),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        view_formats: &[],
+    })
 }

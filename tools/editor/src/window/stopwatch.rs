@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use motes::headless::Device;
 use motes::{Error, wgpu};
 use wgpu::BufferUsages as Usage;
 
@@ -9,14 +10,14 @@ const INTERVAL: Duration = Duration::from_millis(500);
 const MOST_STAMPS: u32 = 8;
 
 pub struct Stopwatch {
-    device: wgpu::Device,
+    device: Device,
     /// With a buffer to resolve them into, and one to read.
     timestamps: Option<(wgpu::QuerySet, [wgpu::Buffer; 2])>,
     last: Option<Instant>,
 }
 
 impl Stopwatch {
-    pub fn new(device: &wgpu::Device, trusts_timestamps: bool) -> Self {
+    pub fn new(device: &Device, trusts_timestamps: bool) -> Self {
         let (label, count) = (Some("stage times"), MOST_STAMPS);
         let timestamps = (trusts_timestamps
             && device.features().contains(wgpu::Features::TIMESTAMP_QUERY))
@@ -135,7 +136,7 @@ mod tests {
 
     #[test]
     fn each_stage_is_timed_by_the_clock_and_by_timestamps() {
-        let device = motes::headless::Device::open().unwrap();
+        let device = Device::open().unwrap();
         let descriptor = wgpu::BufferDescriptor {
             label: None,
             size: 32 << 20,

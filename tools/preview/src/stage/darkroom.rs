@@ -1,6 +1,6 @@
 //! Records the passes of bloom, exposure and tone map.
 
-use wgpu::{BindingResource, BlendFactor, LoadOp};
+use motes::wgpu::{self, BindingResource, BlendFactor, LoadOp};
 
 use super::passes::{Cover, Depth, begin, module};
 use super::textures::{LIGHT, PICTURE, Target, Textures};

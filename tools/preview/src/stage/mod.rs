@@ -5,9 +5,9 @@ mod passes;
 mod textures;
 
 use motes::effect::Preview;
+use motes::wgpu::util::DeviceExt;
+use motes::wgpu::{self, LoadOp};
 use motes::{Error, Gpu, Scene, Targets, View};
-use wgpu::LoadOp;
-use wgpu::util::DeviceExt;
 
 use self::darkroom::Darkroom;
 use self::passes::{Cover, Depth, begin, module};

@@ -1,6 +1,6 @@
 //! Render passes, and shaders that cover a whole target.
 
-use wgpu::{BindingResource, LoadOp, TextureView};
+use motes::wgpu::{self, BindingResource, LoadOp, TextureView};
 
 use super::textures::DEPTH;
 

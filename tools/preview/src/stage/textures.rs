@@ -1,6 +1,6 @@
 //! The textures of a stage.
 
-use wgpu::{TextureFormat, TextureUsages};
+use motes::wgpu::{self, TextureFormat, TextureUsages};
 
 use crate::bloom;
 
@@ -32,6 +32,7 @@ impl Target {
             format,
             usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | copy,
             view_formats: &[],
+            #[cfg(not(feature = "wgpu-30"))]
             texture_binding_view_dimension: None,
         });
         Self { view: texture.create_view(&Default::default()), texture }

@@ -3,13 +3,6 @@ use egui::vec2;
 use super::*;
 use crate::tree::Selection;
 
-const BARE: &str = r#"{ "emitters": [{}] }"#;
-
-/// A point of a curve's or a ramp's editor, with both shares from 0 to 1 and Y up.
-fn on_graph(rig: &Rig, name: &str, x: f32, y: f32) -> Pos2 {
-    rig.rect(name).shrink(9.0).lerp_inside([x, 1.0 - y])
-}
-
 #[test]
 fn a_typed_value_reaches_the_particles_and_can_be_undone_redone_and_reset() {
     let mut rig = Rig::editing(BARE);
@@ -56,7 +49,6 @@ fn a_curves_keys_are_added_dragged_smoothed_typed_and_deleted() {
     let (name, curve) = ("size.over_life", |rig: &Rig| rig.emitter(0)["size"]["over_life"].take());
     rig.click("Form of size");
     rig.click("With curves");
-    rig.click("Add to size.over_life");
     rig.double_click_at(on_graph(&rig, name, 0.25, 0.5));
     assert_eq!(curve(&rig), json!([[0, 1], [0.25, 0.5], [1, 1]]));
 
@@ -143,7 +135,7 @@ fn delete_goes_to_the_field_the_key_or_the_emitter_that_was_clicked_last() {
     let mut rig = Rig::editing(KEYED);
     pick_middle_key(&mut rig, "size.over_life");
     pick_middle_key(&mut rig, "color.over_life");
-    for field in ["Time in color.over_life", "name", "Find a setting", "Time"] {
+    for field in ["Time in color.over_life", "lifetime", "Find a setting", "Time"] {
         rig.click(field);
         for key in [Key::Delete, Key::Backspace, Key::Escape] {
             rig.press(Modifiers::NONE, key);
@@ -182,7 +174,7 @@ fn kinds_are_added_and_switched_and_keep_what_they_share() {
         rig.click(kind);
     }
     rig.enter("forces.1.rate", "2");
-    rig.click("Raise forces.1");
+    rig.drag(rig.rect("Row forces.1").center(), rig.rect("Row forces.0").center());
     let forces = json!([{ "type": "drag", "rate": 2 }, { "type": "gravity" }]);
     assert_eq!(
         rig.emitter(0),
@@ -193,12 +185,8 @@ fn kinds_are_added_and_switched_and_keep_what_they_share() {
 }
 
 #[test]
-fn hovering_gives_help_range_unit_and_default_and_the_filter_finds_settings() {
+fn hovering_gives_help_range_unit_and_default() {
     let mut rig = Rig::editing(BARE);
-    rig.enter("Find a setting", "spread");
-    assert!(
-        rig.shows("Row launch.spread") && !rig.shows("Row launch.speed") && !rig.shows("Row size")
-    );
     rig.harness.get_by_label("Row launch.spread").hover();
     rig.wait();
     assert!(
@@ -208,18 +196,20 @@ fn hovering_gives_help_range_unit_and_default_and_the_filter_finds_settings() {
 
 #[test]
 fn settings_that_contradict_each_other_are_blamed_and_the_last_good_effect_plays_on() {
-    let mut rig = Rig::editing(r#"{ "emitters": [{ "emission": { "rate": 50 } }] }"#);
-    rig.click("Use emission.count");
+    let mut rig = Rig::editing(
+        r#"{ "emitters": [{ "emission": { "rate": 50, "duration": 2, "period": 3 } }] }"#,
+    );
+    rig.enter("emission.period", "1");
     assert!(
         rig.shows("emitters[0].emission")
             && rig.app().showing.all_faults().next().unwrap().is_under("/emitters/0/emission")
     );
     rig.press(Modifiers::COMMAND, Key::S);
     assert!(rig.shows("Not saved") && rig.particles().len() > 1);
-    rig.click("Use emission.rate");
+    rig.enter("emission.duration", "1");
     assert_eq!(
         (rig.app().showing.all_faults().next(), rig.emitter(0)),
-        (None, json!({ "emission": { "count": 1 } }))
+        (None, json!({ "emission": { "rate": 50, "duration": 1, "period": 1 } }))
     );
 }
 

@@ -18,17 +18,18 @@ fn on_disk(rig: &Rig, name: &str) -> Json {
 fn an_effect_made_from_nothing_is_saved_and_reopened_and_gives_the_same_picture() {
     let mut rig = Rig::with(Mode::Edit, &[]);
     let file = rig.path("made.json");
+    rig.click("New plain");
     rig.enter("color", "#ff8000");
     rig.enter("Time", "1.5");
     // Saving finishes what is being typed.
     rig.type_over("size", "0.5");
+    rig.will_pick("made");
     save(&mut rig);
-    rig.enter("File name", file.with_extension("").to_str().unwrap());
     let emitter = json!({
-        "name": "emitter", "emission": { "rate": 50 }, "lifetime": 2,
+        "name": "plain", "emission": { "rate": 50 }, "lifetime": 2,
         "launch": { "spread": 20, "speed": 2 }, "size": 0.5, "color": "#ff8000",
     });
-    assert_eq!(on_disk(&rig, "made.json"), json!({ "version": 1, "emitters": [emitter] }));
+    assert_eq!(on_disk(&rig, "made.json")["emitters"], json!([emitter]));
     assert_eq!(rig.app().title(), "made.json - motes");
 
     let view = rig.app().viewport.camera().view([48, 48]);
@@ -40,9 +41,9 @@ fn an_effect_made_from_nothing_is_saved_and_reopened_and_gives_the_same_picture(
     );
 
     rig.press(Modifiers::COMMAND, Key::N);
-    assert_ne!(rig.emitter(0), emitter);
+    assert!(rig.app().effect().emitters.is_empty());
+    rig.will_pick("made.json");
     rig.press(Modifiers::COMMAND, Key::O);
-    rig.enter("File name", file.to_str().unwrap());
     assert_eq!(rig.emitter(0), emitter);
 }
 
@@ -152,13 +153,15 @@ fn assets_are_picked_or_dropped_and_named_from_the_effects_folder() {
         .unwrap()
         .save(rig.path("art/dot.png"))
         .unwrap();
-    rig.click("Row material");
+    rig.clicks(["Pick material.texture", "Take preset:/flame.png"]);
+    assert_eq!(
+        rig.emitter(0)["material"],
+        json!({ "texture": "preset:/flame.png", "flipbook": { "columns": 8, "rows": 4 } })
+    );
+    rig.undo();
     rig.click("Pick material.texture");
     assert!(!rig.shows("notes.txt"));
-    rig.click("📁 art");
-    rig.wait();
-    rig.click("dot.png");
-    rig.click("Pick");
+    rig.click("Take art/dot.png");
     assert_eq!(rig.emitter(0)["material"], json!({ "texture": "art/dot.png" }));
     rig.widget("material.texture").hover();
     rig.wait();
@@ -171,4 +174,41 @@ fn assets_are_picked_or_dropped_and_named_from_the_effects_folder() {
     }
     assert_eq!(rig.emitter(0)["forces"], json!([{ "type": "field", "file": "wind.fga" }]));
     assert!(rig.shows("notes.txt: It is no effect"));
+}
+
+#[test]
+fn a_desktop_without_a_file_dialog_is_told_so() {
+    let mut rig = Rig::editing(PLAIN);
+    rig.app_mut().ask_for_file = Box::new(|_| Box::pin(std::future::ready(None)));
+    rig.press(Modifiers::COMMAND, Key::O);
+    assert!(rig.shows("No file dialog opened"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_export_is_given_the_unsaved_effect_with_its_assets_and_the_loop() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let effect = r#"{ "emitters": [{ "forces": [{ "type": "field", "file": "wind.fga" }] }] }"#;
+    // It stands for `motes`, keeps what it is given, and finds the field from there.
+    let script = r#"#!/bin/sh
+        cp "$2" "$4.json"; echo "$@" >"$4"
+        cd "$(dirname "$2")" && test -f "$(sed -n 's/.*"file": "\(.*fga\)".*/\1/p' "$2")""#;
+    let mut rig =
+        Rig::with(Mode::Edit, &[("effect.json", effect), ("wind.fga", FIELD), ("motes", script)]);
+    std::fs::set_permissions(rig.path("motes"), PermissionsExt::from_mode(0o755)).unwrap();
+    (rig.app_mut().program, rig.app_mut().player.range) = (rig.path("motes"), Some([0.5, 2.0]));
+    rig.enter("size", "2");
+    rig.will_pick("out");
+    rig.clicks(["File", "Export a GIF…"]);
+    rig.enter("Size.0", "320");
+    rig.click("Export…");
+    while rig.app().export.is_some() {
+        rig.settle();
+    }
+    rig.settle();
+    assert!(rig.shows("Exported"), "{:?}", rig.app().notice);
+    let flags = read_to_string(rig.path("out.gif")).unwrap();
+    assert!(flags.contains("--size 320x360 --time 0.5000000 --duration 1.5 "), "{flags}");
+    assert_eq!(on_disk(&rig, "out.gif.json")["emitters"][0]["size"], 2);
 }

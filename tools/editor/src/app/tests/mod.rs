@@ -1,12 +1,18 @@
 //! The whole program, driven through its widgets, with a scene on the CPU.
 
+mod clipboard;
+mod curves;
 mod editing;
 mod faults;
 mod files;
+mod finding;
 mod parameters;
 mod playing;
 mod recovery;
+mod starting;
+mod timeline;
 mod tree;
+mod viewing;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -22,6 +28,7 @@ use tempfile::TempDir;
 use super::App;
 use crate::{Launch, Mode};
 
+const BARE: &str = r#"{ "emitters": [{}] }"#;
 /// Where in a test's folder unsaved work is kept.
 const STORE: &str = ".drafts";
 
@@ -64,6 +71,35 @@ impl Rig {
 
     fn app(&self) -> &App {
         &self.harness.state().0
+    }
+
+    fn app_mut(&mut self) -> &mut App {
+        &mut self.harness.state_mut().0
+    }
+
+    /// The system's file dialog will give this file.
+    fn will_pick(&mut self, name: &str) {
+        let file = self.path(name);
+        self.app_mut().ask_for_file =
+            Box::new(move |_| Box::pin(std::future::ready(Some(file.clone()))));
+    }
+
+    fn clicks<const N: usize>(&mut self, names: [&str; N]) {
+        names.into_iter().for_each(|name| self.click(name));
+    }
+
+    /// Adds the best match.
+    fn find(&mut self, query: &str) {
+        self.enter("Find a setting", query);
+    }
+
+    fn drag_by(&mut self, name: &str, x: f32, y: f32) {
+        let from = self.rect(name).center();
+        self.drag(from, from + egui::vec2(x, y));
+    }
+
+    fn has_faults(&self) -> bool {
+        self.app().showing.all_faults().next().is_some()
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -163,6 +199,11 @@ impl Rig {
         self.button(to, false);
         self.settle();
     }
+}
+
+/// A point of a curve's or a ramp's editor, with both shares from 0 to 1 and Y up.
+fn on_graph(rig: &Rig, name: &str, x: f32, y: f32) -> Pos2 {
+    rig.rect(name).shrink(9.0).lerp_inside([x, 1.0 - y])
 }
 
 /// What the library makes of a file, with no editor.

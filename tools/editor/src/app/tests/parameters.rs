@@ -22,10 +22,10 @@ fn a_slider_sets_the_instance_and_leaves_the_file() {
 #[test]
 fn attributes_and_expressions_are_made_without_typing_json() {
     let mut rig = Rig::editing(DRIVEN);
+    rig.find("attributes");
     rig.click("Add to attributes");
     rig.enter("Name of attributes.attribute1", "heft");
     rig.enter("attributes.heft.initial", "3");
-    rig.click("Row launch");
     rig.click("Form of launch.speed");
     rig.click("Expression");
     rig.enter("launch.speed", "= haft");

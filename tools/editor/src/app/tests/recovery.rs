@@ -72,6 +72,9 @@ fn edits_are_on_disk_while_the_editor_runs_and_come_back_with_their_file() {
 fn a_new_effect_and_a_preset_come_back_too() {
     for (effect, name) in [(None, "Untitled"), (Some("vortex".into()), "vortex")] {
         let mut rig = Rig::opening(Mode::Edit, effect, TempDir::new().unwrap());
+        if name == "Untitled" {
+            rig.click("New plain");
+        }
         rig.enter("position.0", "3");
         let before = rig.written();
         let mut rig = rig.restarted();
@@ -96,7 +99,7 @@ fn settings_at_fault_and_a_passage_that_is_being_typed_come_back() {
 #[test]
 fn the_offer_can_be_put_off_or_refused() {
     let mut rig = edited().restarted();
-    rig.click("Later");
+    rig.clicks(["Later", "New plain"]);
     rig.enter("size", "5");
     rig.press(Modifiers::COMMAND, Key::Q);
     rig.click("Discard changes");
@@ -134,13 +137,14 @@ fn an_editor_leaves_alone_what_another_is_keeping_or_offering() {
     first.await_drafts(|drafts| drafts.len() == 1);
     let mut second = first.beside();
     assert!(!second.shows("Recover unsaved work?"));
+    second.click("New plain");
     second.enter("size", "3");
     second.await_drafts(|drafts| drafts.len() == 2);
 
     let first = first.restarted();
-    assert!(first.shows("effect.json") && !first.shows("Recover Untitled"));
+    assert!(first.shows("/effect.json") && !first.shows("Recover Untitled"));
     let second = second.restarted();
-    assert!(second.shows("Recover Untitled") && !second.shows("effect.json"));
+    assert!(second.shows("Recover Untitled") && !second.shows("/effect.json"));
 }
 
 #[test]

@@ -26,7 +26,9 @@ fn sub_emitters_go_with_their_parent_when_it_is_duplicated_renamed_or_deleted() 
         [1, 4].map(|index| rig.emitter(index)["emission"]["of"].take()),
         ["rocket", "comet"]
     );
-    rig.enter("name", "smoke");
+    rig.click("Rename");
+    rig.harness.event(Event::Text("smoke".into()));
+    rig.press(Modifiers::NONE, Key::Enter);
     assert!(rig.shows("Another emitter is called `smoke`"));
 
     rig.click("Select rocket");
@@ -70,6 +72,7 @@ fn the_parent_of_a_soloed_sub_emitter_is_not_drawn() {
 fn several_emitters_take_one_change_and_keep_their_differences() {
     let mut rig = Rig::editing(FAMILY);
     rig.click_with("Select smoke", Modifiers::COMMAND);
+    rig.find("growth");
     assert!(rig.shows("size ≠") && !rig.shows("growth ≠"));
     rig.enter("growth", "5");
     let of = |rig: &Rig, key| [0, 1, 2].map(|index| rig.emitter(index)[key].as_u64());
@@ -87,4 +90,50 @@ fn what_is_typed_goes_to_the_emitter_that_it_was_typed_for() {
     rig.type_over("size", "9");
     rig.click("Select smoke");
     assert_eq!([0, 2].map(|index| rig.emitter(index)["size"].take()), [9, 3]);
+}
+
+#[test]
+fn an_emitter_is_dragged_to_the_place_of_another() {
+    let mut rig = Rig::editing(FAMILY);
+    rig.drag(rig.rect("Select smoke").center(), rig.rect("Select rocket").center());
+    assert_eq!(rig.app().document.names(), ["smoke", "rocket", "stars"]);
+    rig.undo();
+    assert!(!rig.app().document.has_unsaved_changes());
+}
+
+#[test]
+fn links_to_siblings_and_files_are_made_from_menus() {
+    let other = r#"{ "emitters": [{ "name": "mist", "size": 7 }] }"#;
+    let mut rig = Rig::with(Mode::Edit, &[("effect.json", FAMILY), ("other.json", other)]);
+    rig.clicks(["Pause", "Select smoke", "Derive", "Select smoke"]);
+    rig.enter("size", "4");
+    rig.clicks(["Extend…", "rocket"]);
+    rig.will_pick("other.json");
+    rig.clicks(["Add an emitter", "From a file…"]);
+    rig.press(Modifiers::COMMAND, Key::S);
+    let saved: Json = std::fs::read_to_string(rig.path("effect.json")).unwrap().parse().unwrap();
+    assert_eq!(saved["emitters"][2]["extends"], "rocket");
+    assert_eq!(saved["emitters"][3], json!({ "name": "smoke 2", "extends": "smoke" }));
+    assert_eq!(saved["emitters"][4], json!({ "name": "mist", "extends": "other.json#mist" }));
+    rig.enter("Time", "0.5");
+    assert_eq!(sizes(&mut rig), [1, 2, 4, 7]);
+}
+
+#[test]
+fn edits_at_a_tier_become_its_overrides() {
+    let mut rig = Rig::editing(r#"{ "emitters": [{ "emission": { "rate": 40 }, "size": 2 }] }"#);
+    rig.clicks(["Pause", "Tier", "At medium quality"]);
+    rig.enter("size", "3");
+    rig.click("Use emission.count");
+    assert_eq!(rig.particles()[0].size, 3.0);
+    rig.clicks(["Tier", "At low quality", "Plays"]);
+    rig.press(Modifiers::COMMAND, Key::S);
+    let quality = json!({ "low": { "enabled": false }, "medium": { "emission": { "rate": null, "count": 1 }, "size": 3 } });
+    let saved = json!(Effect::open(rig.path("effect.json")).unwrap());
+    assert_eq!(
+        saved["emitters"][0],
+        json!({ "emission": { "rate": 40 }, "size": 2, "quality": quality })
+    );
+    rig.clicks(["Tier", "At medium quality", "Reset size"]);
+    assert_eq!(rig.particles()[0].size, 2.0);
 }
