@@ -12,8 +12,8 @@ const FULL_POPULATION: f64 = 0.99;
 pub enum Figure {
     /// The milliseconds that a run reports under a key.
     Time(Run, &'static str),
-    /// A frame of hanabi's, less that of Bevy's empty scene in the second run.
-    HanabiTime(Run, Run),
+    /// A frame in Bevy, less that of its empty scene in the second run.
+    BevyTime(Run, Run),
     HostTimePerInstance(Run),
     BytesPerParticle(Run),
 }
@@ -21,7 +21,7 @@ pub enum Figure {
 impl Figure {
     pub fn runs(self) -> Vec<Run> {
         match self {
-            Self::HanabiTime(run, empty) => vec![run, empty],
+            Self::BevyTime(run, empty) => vec![run, empty],
             Self::Time(run, _) | Self::HostTimePerInstance(run) | Self::BytesPerParticle(run) => {
                 vec![run]
             }
@@ -30,7 +30,7 @@ impl Figure {
 
     pub fn unit(self) -> &'static str {
         match self {
-            Self::Time(..) | Self::HanabiTime(..) => "ms",
+            Self::Time(..) | Self::BevyTime(..) => "ms",
             Self::HostTimePerInstance(_) => "µs",
             Self::BytesPerParticle(_) => "bytes",
         }
@@ -41,7 +41,7 @@ impl Figure {
         let read = |run, key| read(measurements, run, key);
         match self {
             Self::Time(run, key) => read(run, key),
-            Self::HanabiTime(run, empty) => {
+            Self::BevyTime(run, empty) => {
                 let time = read(run, "frame_ms")? - read(empty, "frame_ms")?;
                 if time > 0.0 {
                     Ok(time)

@@ -15,7 +15,7 @@ pub fn conditions(adapter: &Adapter, versions: &[String], rounds: NonZeroU32) ->
         "- Adapter: {}\n\
          - Driver: {}\n\
          - Versions: {}\n\
-         - Rounds: {rounds}. Figures are medians, and hanabi's are less Bevy's empty frame.\n",
+         - Rounds: {rounds}. Figures are medians, and those in Bevy are less its empty frame.\n",
         adapter.name,
         adapter.driver,
         versions.join("; ")

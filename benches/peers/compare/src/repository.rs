@@ -65,12 +65,15 @@ impl Repository {
     }
 }
 
-/// Cargo writes a package's version on the line after its name. Of several, the newest comes last, and
-/// that is the one that motes uses by default.
+/// Cargo writes a package's version on the line after its name. Of several, the tools are on the one that eframe names.
 fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
+    let of_eframe = lock.split("\n\n").find(|entry| entry.contains("name = \"eframe\""));
+    if let Some((_, rest)) = of_eframe.and_then(|entry| entry.split_once(&format!("\"{package} ")))
+    {
+        return rest.split('"').next();
+    }
     let name = format!("name = \"{package}\"");
-    let (_, version) =
-        lock.lines().zip(lock.lines().skip(1)).filter(|(line, _)| *line == name).last()?;
+    let (_, version) = lock.lines().zip(lock.lines().skip(1)).find(|(line, _)| *line == name)?;
     version.strip_prefix("version = \"")?.strip_suffix('"')
 }
 
@@ -84,10 +87,9 @@ mod tests {
             "name = \"wgpu_sort\"\nversion = \"0.1.0\"\n\nname = \"wgpu\"\nversion = \"0.19.4\"\n";
         assert_eq!(locked_version(lock, "wgpu"), Some("0.19.4"));
         assert_eq!(locked_version(lock, "bevy"), None);
-        assert_eq!(
-            locked_version(&(lock.to_owned() + &lock.replace("19", "20")), "wgpu"),
-            Some("0.20.4")
-        );
+        let with_eframe =
+            format!("{lock}\nname = \"eframe\"\ndependencies = [\n \"wgpu 0.20.4\",\n]\n");
+        assert_eq!(locked_version(&with_eframe, "wgpu"), Some("0.20.4"));
     }
 
     #[test]

@@ -8,6 +8,7 @@
 pub enum Run {
     HanabiEmpty,
     HanabiSmoke,
+    BevySmoke,
     Smoke,
     SmokeLit,
     SmokeLitLateShadow,
@@ -17,10 +18,12 @@ pub enum Run {
     HanabiFountain1mSimulation,
     Fountain1m,
     HanabiFountain1m,
+    BevyFountain1m,
     Fountain1mQuads,
     HanabiEmptyMsaa,
     Fountain1mMsaa,
     HanabiFountain1mMsaa,
+    BevyFountain1mMsaa,
     Storm,
     Fountain1mCompute,
     Fountain10m,
@@ -30,7 +33,9 @@ pub enum Run {
     HanabiCrowdSimulation,
     CrowdMoving,
     HanabiCrowd,
+    BevyCrowd,
     HanabiRibbons,
+    BevyRibbons,
     Ribbons,
     HanabiRibbonsInOne,
     Sort,
@@ -47,6 +52,7 @@ pub enum Program {
     Motes,
     /// `cargo bench --bench kernels`
     Kernels,
+    /// The Bevy app, which has both hanabi and motes.
     Hanabi,
     WgpuSort,
 }
@@ -127,6 +133,11 @@ impl Run {
             Self::HanabiCrowd => (Hanabi, "crowd 1000"),
             Self::HanabiCrowdSimulation => (Hanabi, "crowd 1000 --simulate-only"),
 
+            Self::BevySmoke => (Hanabi, "motes benches/effects/smoke-1k.json"),
+            Self::BevyFountain1m => (Hanabi, "motes benches/effects/fountain-1m.json"),
+            Self::BevyFountain1mMsaa => (Hanabi, "motes benches/effects/fountain-1m.json --msaa"),
+            Self::BevyCrowd => (Hanabi, "motes benches/effects/crowd.json 1000"),
+            Self::BevyRibbons => (Hanabi, "motes benches/peers/hanabi/ribbons.json 100"),
             Self::WgpuSort => (WgpuSort, "1000000"),
         }
     }

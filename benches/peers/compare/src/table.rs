@@ -11,7 +11,7 @@ const SIMULATION: &str = "simulate_ms";
 const FRAME: &str = "frame_ms";
 
 const fn hanabi(run: Run) -> Against {
-    Peer(HanabiTime(run, HanabiEmpty))
+    Peer(BevyTime(run, HanabiEmpty))
 }
 
 pub const ROWS: &[Row] = &[
@@ -34,7 +34,7 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "fountain-1m, frame with depth and 4× MSAA",
         ours: Time(Fountain1mMsaa, FRAME),
-        against: Peer(HanabiTime(HanabiFountain1mMsaa, HanabiEmptyMsaa)),
+        against: Peer(BevyTime(HanabiFountain1mMsaa, HanabiEmptyMsaa)),
     },
     Row {
         name: "fountain-1m, frame as quads",
@@ -54,9 +54,34 @@ pub const ROWS: &[Row] = &[
         against: hanabi(HanabiRibbonsInOne),
     },
     Row {
+        name: "In the same Bevy app: smoke-1k",
+        ours: BevyTime(BevySmoke, HanabiEmpty),
+        against: Peer(BevyTime(HanabiSmoke, HanabiEmpty)),
+    },
+    Row {
+        name: "In the same Bevy app: fountain-1m",
+        ours: BevyTime(BevyFountain1m, HanabiEmpty),
+        against: Peer(BevyTime(HanabiFountain1m, HanabiEmpty)),
+    },
+    Row {
+        name: "In the same Bevy app: fountain-1m with 4× MSAA",
+        ours: BevyTime(BevyFountain1mMsaa, HanabiEmptyMsaa),
+        against: Peer(BevyTime(HanabiFountain1mMsaa, HanabiEmptyMsaa)),
+    },
+    Row {
+        name: "In the same Bevy app: crowd × 1,000",
+        ours: BevyTime(BevyCrowd, HanabiEmpty),
+        against: Peer(BevyTime(HanabiCrowd, HanabiEmpty)),
+    },
+    Row {
+        name: "In the same Bevy app: 100 ribbons",
+        ours: BevyTime(BevyRibbons, HanabiEmpty),
+        against: Peer(BevyTime(HanabiRibbons, HanabiEmpty)),
+    },
+    Row {
         name: "storm-500k, sorted frame, against hanabi's fountain-1m",
         ours: Time(Storm, FRAME),
-        against: Baseline(HanabiTime(HanabiFountain1m, HanabiEmpty)),
+        against: Baseline(BevyTime(HanabiFountain1m, HanabiEmpty)),
     },
     Row {
         name: "1M depth keys with indices, against wgpu_sort",
@@ -121,6 +146,17 @@ pub const PICTURE_CHECKS: &[PictureCheck] = &[
     },
     PictureCheck { name: "crowd × 1,000, ours against hanabi", runs: [Crowd, HanabiCrowd] },
     PictureCheck { name: "100 ribbons, ours against hanabi", runs: [Ribbons, HanabiRibbons] },
+    PictureCheck { name: "In the same Bevy app: smoke-1k", runs: [BevySmoke, HanabiSmoke] },
+    PictureCheck {
+        name: "In the same Bevy app: fountain-1m",
+        runs: [BevyFountain1m, HanabiFountain1m],
+    },
+    PictureCheck {
+        name: "In the same Bevy app: fountain-1m with 4× MSAA",
+        runs: [BevyFountain1mMsaa, HanabiFountain1mMsaa],
+    },
+    PictureCheck { name: "In the same Bevy app: crowd × 1,000", runs: [BevyCrowd, HanabiCrowd] },
+    PictureCheck { name: "In the same Bevy app: 100 ribbons", runs: [BevyRibbons, HanabiRibbons] },
     PictureCheck {
         name: "fountain-1m, our compute rasteriser against our quads",
         runs: [Fountain1mCompute, Fountain1mQuads],

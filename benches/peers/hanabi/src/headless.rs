@@ -21,6 +21,8 @@ use bevy::{
 };
 use bevy_hanabi::{EffectAsset, EffectMaterial, HanabiPlugin, ParticleEffect};
 
+use bevy_motes::{MotesPlugin, Particles, motes};
+
 use crate::{picture, workload::Scene};
 
 pub const FRAME_RATE: f32 = 60.0;
@@ -39,7 +41,7 @@ impl Headless {
     pub fn new(msaa: Msaa) -> Self {
         let step = Duration::from_secs_f64(1.0 / f64::from(FRAME_RATE));
         let mut app = App::new();
-        app.add_plugins((windowless_plugins(), HanabiPlugin))
+        app.add_plugins((windowless_plugins(), HanabiPlugin, MotesPlugin::default()))
             .insert_resource(TimeUpdateStrategy::ManualDuration(step));
         while app.plugins_state() == PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();
@@ -75,10 +77,37 @@ impl Headless {
 
     pub fn show_effects(&mut self) {
         let world = self.app.world_mut();
-        let mut effects = world.query_filtered::<&mut Visibility, With<ParticleEffect>>();
+        let mut effects =
+            world.query_filtered::<&mut Visibility, Or<(With<ParticleEffect>, With<Particles>)>>();
         for mut visibility in effects.iter_mut(world) {
             *visibility = Visibility::Visible;
         }
+    }
+
+    /// Returns when the effect has been compiled, and all its instances have begun.
+    pub fn spawn_motes_hidden(
+        &mut self,
+        effect: motes::Effect,
+        positions: Vec<Vec3>,
+    ) -> Result<(), &'static str> {
+        let world = self.app.world_mut();
+        let handle = world.resource_mut::<Assets<bevy_motes::ParticleEffect>>().add(effect);
+        let instance = |position| {
+            (
+                Particles::new(handle.clone()),
+                Transform::from_translation(position),
+                Visibility::Hidden,
+            )
+        };
+        world.spawn_batch(Vec::from_iter(positions.into_iter().map(instance)));
+        let (mut playing, start) = (world.query::<&Particles>(), Instant::now());
+        while playing.iter(self.app.world()).any(|particles| particles.status().is_none()) {
+            if start.elapsed() > Duration::from_secs(120) {
+                return Err("the effect never began");
+            }
+            self.frame();
+        }
+        Ok(())
     }
 
     /// Runs one frame and returns the wall time from its update until the device is idle.

@@ -1,4 +1,4 @@
-//! Times one workload on bevy_hanabi and prints the result as JSON.
+//! Times one workload on bevy_hanabi or bevy_motes, in the same app, and prints the result as JSON.
 
 mod effects;
 mod headless;
@@ -18,7 +18,7 @@ const WARM_UP_FRAMES: u32 = 140;
 /// Enough for Bevy to notice that the effects are visible and to compile their pipelines.
 const REVEAL_FRAMES: u32 = 5;
 
-/// Times one workload on bevy_hanabi. The time includes Bevy's own: see the `empty` workload.
+/// Times one workload in Bevy. The time includes Bevy's own: see the `empty` workload.
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -42,6 +42,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut bevy = Headless::new(if arguments.msaa { Msaa::Sample4 } else { Msaa::Off });
 
     // Drawing is most of a frame and changes no particle, so the warm-up goes without it.
+    if let Workload::Motes { effect, instances } = &arguments.workload {
+        bevy.spawn_motes_hidden(
+            bevy_motes::motes::Effect::open(effect)?,
+            workload::positions(*instances),
+        )?;
+    }
     if let Some(scene) = arguments.workload.scene() {
         bevy.spawn_hidden(scene).map_err(|error| format!("cannot read the texture: {error}"))?;
     }

@@ -24,6 +24,8 @@ pub enum Workload {
     Ribbons { ribbons: u32 },
     /// The same ribbons, all in one instance
     RibbonsInOne { ribbons: u32 },
+    /// An effect file on bevy_motes, at the origin or on the crowd's grid
+    Motes { effect: PathBuf, instances: Option<u32> },
 }
 
 pub struct Scene {
@@ -48,7 +50,7 @@ impl Workload {
     pub fn scene(self) -> Option<Scene> {
         let mut texture = None;
         let (effect, positions) = match self {
-            Self::Empty => return None,
+            Self::Empty | Self::Motes { .. } => return None,
             Self::Fountain { particles } => (effects::fountain(particles), vec![FOUNTAIN_POSITION]),
             Self::Orbit { particles } => (effects::orbit(particles), vec![Vec3::ZERO]),
             Self::Smoke { particles, texture: path } => {
@@ -61,6 +63,10 @@ impl Workload {
         };
         Some(Scene { effect, positions, texture })
     }
+}
+
+pub fn positions(instances: Option<u32>) -> Vec<Vec3> {
+    instances.map_or(vec![Vec3::ZERO], |count| GRID.first(count))
 }
 
 impl Grid {
