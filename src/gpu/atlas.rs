@@ -6,6 +6,7 @@ use glam::{UVec2, UVec3};
 use wgpu::{CommandEncoder, TextureFormat};
 
 use super::bindings::Resource;
+use super::ledger::{Memory, Texture};
 use super::versions::texture_array;
 use super::{Context, buffer_with};
 use crate::compile::Atlas;
@@ -17,7 +18,7 @@ const BYTES_PER_COPY: usize = 32 << 20;
 #[derive(Clone)]
 pub(super) struct AtlasTexture {
     format: Format,
-    pub texture: wgpu::Texture,
+    pub texture: Arc<Texture>,
     layout: Arc<Atlas>,
 }
 
@@ -43,7 +44,7 @@ impl AtlasTexture {
             for (index, (level, &place)) in asset.sheet.levels.iter().zip(places).enumerate() {
                 match old.layout.places_of(asset) {
                     None => self.upload(context, encoder, level, place),
-                    Some(before) if self.texture != old.texture => {
+                    Some(before) if !Arc::ptr_eq(&self.texture, &old.texture) => {
                         let (from, to) = (old.corner(before[index]), self.corner(place));
                         encoder.copy_texture_to_texture(from, to, extent(level.size));
                     }
@@ -75,6 +76,7 @@ impl AtlasTexture {
                 self.corner(place + UVec3::Y * index * band_rows as u32),
                 extent(level.size.with_y((band.len() / width) as u32)),
             );
+            context.ledger.discard(Memory::Buffer(buffer));
         }
     }
 
@@ -84,7 +86,7 @@ impl AtlasTexture {
     }
 }
 
-fn empty(context: &Context, format: Format, mut size: UVec3) -> wgpu::Texture {
+fn empty(context: &Context, format: Format, mut size: UVec3) -> Arc<Texture> {
     let format = match format {
         Format::Grey => TextureFormat::Rg16Float,
         Format::Color => TextureFormat::Rgba8UnormSrgb,
@@ -93,7 +95,7 @@ fn empty(context: &Context, format: Format, mut size: UVec3) -> wgpu::Texture {
     // On GL, one layer would make a plain texture, and six square ones a cube.
     let is_no_array = size.z == 1 || (size.z.is_multiple_of(6) && size.x == size.y);
     size.z += u32::from(is_no_array && context.device.adapter_info().backend == wgpu::Backend::Gl);
-    texture_array(&context.device, "motes atlas", size.into(), format)
+    context.ledger.own(texture_array(&context.device, "motes atlas", size.into(), format))
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {

@@ -2,13 +2,13 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use wgpu::BufferUsages as Usage;
 
 use super::Context;
+use super::ledger::{Ledger, Memory};
 use super::versions::{is_known_lost, mapped_mut};
-use crate::shared::Lock;
 
 /// Enough for one element of any table, since a binding can't be smaller than that.
 const LEAST_BYTES: u64 = 12_288;
@@ -25,24 +25,6 @@ struct Allocation {
     raw: wgpu::Buffer,
     label: &'static str,
     ledger: Arc<Ledger>,
-}
-
-/// What a scene's buffers have in common.
-#[derive(Default)]
-pub(super) struct Ledger {
-    pub bytes: AtomicU64,
-    /// A browser frees a buffer that is only dropped when it next collects garbage, and GPU memory doesn't hurry that.
-    dropped: Lock<Vec<wgpu::Buffer>>,
-}
-
-impl Ledger {
-    /// This encoder may be the last that uses those that were dropped.
-    pub fn destroy_after(&self, encoder: &wgpu::CommandEncoder) {
-        let dropped = std::mem::take(&mut *self.dropped.lock());
-        if !dropped.is_empty() {
-            encoder.on_submitted_work_done(move || dropped.iter().for_each(wgpu::Buffer::destroy));
-        }
-    }
 }
 
 impl Buffer {
@@ -102,9 +84,7 @@ impl Deref for Buffer {
 impl Drop for Allocation {
     fn drop(&mut self) {
         self.ledger.bytes.fetch_sub(self.raw.size(), Relaxed);
-        if cfg!(web) {
-            self.ledger.dropped.lock().push(self.raw.clone());
-        }
+        self.ledger.discard(Memory::Buffer(self.raw.clone()));
     }
 }
 

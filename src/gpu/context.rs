@@ -7,7 +7,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::Compiler;
 use super::bindings::KeptBindGroup;
-use super::buffer::Ledger;
+use super::ledger::Ledger;
 use super::support::largest_binding;
 use super::upload::Staging;
 

@@ -144,7 +144,7 @@ impl DrawPass {
         let reads_depth = has(MaterialFlags::READS_DEPTH) || layer == Layer::Halved;
         let depth = view.depth.as_ref().filter(|_| reads_depth);
         let color = match key {
-            PipelineKey::Upsample => prepared.halved.as_ref(),
+            PipelineKey::Upsample => prepared.halved.as_deref().map(|it| &**it),
             _ => view.color.as_ref().filter(|_| has(MaterialFlags::REFRACTION)),
         };
         let mut resources =

@@ -1,10 +1,13 @@
 //! Records the lighting of soft billboards on grids, before they are drawn.
 
+use std::sync::Arc;
+
 use wgpu::{CommandEncoder, TextureUsages};
 
 use super::bindings::{Resource, Resources, buffers};
 use super::buffer::Buffer;
 use super::kernel::{KernelKey, begin};
+use super::ledger::Texture;
 use super::shaders::Root;
 use super::{Context, texture};
 use crate::shared::*;
@@ -43,7 +46,7 @@ pub(super) struct LightMap {
     /// How many cells it has room for.
     capacity: u32,
     cells: Buffer,
-    pub texture: wgpu::Texture,
+    pub texture: Arc<Texture>,
 }
 
 impl LightMap {
@@ -57,7 +60,14 @@ impl LightMap {
         Self {
             capacity,
             cells,
-            texture: texture(&context.device, "motes light map", size, FORMAT, usage, 1),
+            texture: context.ledger.own(texture(
+                &context.device,
+                "motes light map",
+                size,
+                FORMAT,
+                usage,
+                1,
+            )),
         }
     }
 

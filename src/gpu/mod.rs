@@ -17,6 +17,7 @@ mod host_data;
 mod indirect_args;
 mod journal;
 mod kernel;
+mod ledger;
 mod light_map;
 mod pipelines;
 mod readback;
@@ -211,7 +212,13 @@ impl Scene<Gpu> {
         let bytes =
             |texture: &wgpu::Texture| texture.format().theoretical_memory_footprint(texture.size());
         context.bytes()
-            + store.atlases.iter().map(|it| &it.texture).chain(of_views).map(bytes).sum::<u64>()
+            + store
+                .atlases
+                .iter()
+                .map(|it| &it.texture)
+                .chain(of_views)
+                .map(|it| bytes(it))
+                .sum::<u64>()
     }
 
     fn prepared(&self, view: usize) -> Result<&PreparedView, Error> {

@@ -9,6 +9,17 @@ pub(super) fn check_device(device: &wgpu::Device) -> Result<(), Error> {
     if limits.max_compute_workgroups_per_dimension == 0 {
         return Err(Error::Unsupported("it has no compute shaders".into()));
     }
+    // No other device of a browser's is below WebGPU's default limits.
+    let core = wgpu::Limits::defaults();
+    if cfg!(web)
+        && (limits.max_compute_invocations_per_workgroup
+            < core.max_compute_invocations_per_workgroup
+            || limits.max_color_attachments < core.max_color_attachments
+            || limits.max_inter_stage_shader_variables < core.max_inter_stage_shader_variables)
+    {
+        let cause = "it is in WebGPU's compatibility mode, and core WebGPU is needed";
+        return Err(Error::Unsupported(cause.into()));
+    }
     macro_rules! require {
         ($($limit:ident >= $least:expr,)*) => {$(
             if limits.$limit < $least {

@@ -274,7 +274,7 @@ pub(crate) struct PreparedView {
     pub(super) tally: Buffer,
     pub(super) draws: Buffer,
     pub(super) draw_uniforms: Buffer,
-    pub(super) halved: Option<wgpu::Texture>,
+    pub(super) halved: Option<std::sync::Arc<super::ledger::Texture>>,
     pub(super) light_map: LightMap,
     /// The host's list of lights, and its capacity.
     pub(super) lights: Option<(wgpu::Buffer, u32)>,
@@ -398,7 +398,14 @@ impl PreparedView {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
             let label = "motes half resolution";
             kept.unwrap_or_else(|| {
-                super::texture(&context.device, label, size.into(), HALVED_FORMAT, usage, 1)
+                context.ledger.own(super::texture(
+                    &context.device,
+                    label,
+                    size.into(),
+                    HALVED_FORMAT,
+                    usage,
+                    1,
+                ))
             })
         });
 

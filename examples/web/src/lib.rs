@@ -1,5 +1,7 @@
 //! A preset in a page's canvas. docs/browser.md says how to build it.
 
+#![cfg(target_family = "wasm")]
+
 use motes::headless::Device;
 use motes::parity::Parity;
 use motes::{Effect, Gpu, Options, Scene, Targets, View, wgpu};

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use motes::Effect;
+use motes_archive::Archive;
 use motes_preview::Draft;
 
-use crate::{Result, inputs, output};
+use crate::{Result, inputs, output, source};
 
 pub fn names() -> String {
     Effect::preset_names().collect::<Vec<_>>().join(", ")
@@ -24,9 +25,9 @@ pub fn list() -> Result {
 
 #[derive(Args)]
 pub struct New {
-    /// One of the names that `motes presets` lists
-    preset: String,
-    /// Where its files go [default: a folder of the preset's name]
+    /// One of the names that `motes presets` lists, or a .zip file from the web app
+    preset: PathBuf,
+    /// Where its files go [default: a folder of its name]
     folder: Option<PathBuf>,
     /// Another way to give FOLDER
     #[arg(short, long, value_name = "FOLDER", conflicts_with = "folder")]
@@ -35,28 +36,47 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result {
-        let files = Effect::preset_files(&self.preset)
-            .ok_or_else(|| format!("{}: no such preset ({})", self.preset, names()))?;
-        let folder = self.folder.or(self.output).unwrap_or(self.preset.to_lowercase().into());
-        let mut wanted = Vec::new();
-        for (index, (name, bytes)) in files.iter().enumerate() {
-            let path = folder.join(name);
-            let is_asset = index > 0;
-            let place = inputs::resolve(&path);
-            // Presets share assets, and may share a folder.
-            match place.symlink_metadata() {
-                Err(_) => wanted.push((path, *bytes)),
-                Ok(_) if is_asset && holds(&place, bytes) => {}
-                Ok(_) => {
-                    return Err(format!("{} exists, so nothing was written", path.display()).into());
-                }
+        let name = self.preset.to_string_lossy();
+        let (archive, own_folder) = match source::archive(&self.preset)? {
+            Some(archive) => (archive, self.preset.with_extension("")),
+            None => (preset(&name)?, name.to_lowercase().into()),
+        };
+        let effect = unpack(&archive, &self.folder.or(self.output).unwrap_or(own_folder))?;
+        Ok(output::print(&effect.display().to_string())?)
+    }
+}
+
+fn preset(name: &str) -> Result<Archive> {
+    let files = Effect::preset_files(name)
+        .ok_or_else(|| format!("{name}: no such preset ({})", names()))?;
+    let main = files[0].0.clone();
+    Ok(Archive {
+        main,
+        files: files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect(),
+    })
+}
+
+/// Writes all of its files or none, over no other. Returns the effect's path.
+pub fn unpack(archive: &Archive, folder: &Path) -> Result<PathBuf> {
+    let (own, assets): (Vec<_>, Vec<_>) =
+        archive.files.iter().partition(|it| *it.0 == archive.main);
+    let mut wanted = Vec::new();
+    for (name, bytes) in own.into_iter().chain(assets) {
+        let path = folder.join(name);
+        let place = inputs::resolve(&path);
+        // Presets share assets, and may share a folder.
+        match place.symlink_metadata() {
+            Err(_) => wanted.push((path, bytes)),
+            Ok(_) if *name != archive.main && holds(&place, bytes) => {}
+            Ok(_) => {
+                return Err(format!("{} exists, so nothing was written", path.display()).into());
             }
         }
-        let drafts = wanted.iter().map(|(path, bytes)| draft(path, bytes));
-        // The effect comes last, so that it is never there without its assets.
-        drafts.collect::<Result<Vec<_>>>()?.into_iter().rev().try_for_each(Draft::publish_new)?;
-        Ok(output::print(&wanted[0].0.display().to_string())?)
     }
+    let drafts = wanted.iter().map(|(path, bytes)| draft(path, bytes));
+    // The effect comes last, so that it is never there without its assets.
+    drafts.collect::<Result<Vec<_>>>()?.into_iter().rev().try_for_each(Draft::publish_new)?;
+    Ok(folder.join(&archive.main))
 }
 
 fn holds(path: &Path, bytes: &[u8]) -> bool {

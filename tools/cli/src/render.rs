@@ -5,7 +5,6 @@ mod dither;
 mod gif;
 mod look;
 mod palette;
-mod picture;
 mod player;
 mod reel;
 mod sequence;
@@ -20,7 +19,6 @@ use motes::effect::Color;
 use motes_preview::write_whole;
 
 use self::look::Look;
-use self::picture::picture;
 use self::reel::Reel;
 use self::sequence::Pattern;
 use self::sheet::Sheet;
@@ -80,7 +78,7 @@ impl Render {
             Format::Still => {
                 let image = playback.play(&effect, |headless| {
                     let view = playback.camera.view(&effect, || headless.particles())?;
-                    Ok(picture(headless, &view, &effect)?)
+                    Ok(motes_preview::picture(headless, &view, &effect)?)
                 })?;
                 Ok(write_whole(output, &image.to_png())?)
             }

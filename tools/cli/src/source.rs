@@ -1,10 +1,11 @@
-//! The EFFECT argument: a file, or a preset's name.
+//! The EFFECT argument: a file, an archive, or a preset's name.
 
 use std::path::Path;
 
 use clap::Args;
 use motes::effect::Quality;
 use motes::{Effect, EffectId, Options, Scene};
+use motes_archive::{Archive, MAX_ARCHIVE_BYTES};
 
 use crate::inputs::Inputs;
 use crate::parameters::Parameters;
@@ -33,12 +34,11 @@ impl Source {
     /// The files that the effect reads at any tier are added to `inputs`.
     pub fn open(&self, name: &Path, inputs: &mut Inputs) -> Result<Effect> {
         let effect = open(name)?;
-        for file in effect.files() {
-            if file == name {
-                inputs.add(&file, "the effect");
-            } else {
-                inputs.add(&file, format!("an input of the effect {}", name.display()));
-            }
+        if name.exists() && !name.is_dir() {
+            inputs.add(name, "the effect");
+        }
+        for file in effect.files().iter().filter(|file| *file != name) {
+            inputs.add(file, format!("an input of the effect {}", name.display()));
         }
         let mut effect = effect.at_quality(self.quality)?;
         self.parameters.set_in(&mut effect)?;
@@ -48,12 +48,28 @@ impl Source {
 
 /// A file comes before a preset of the same name.
 pub fn open(name: &Path) -> Result<Effect> {
+    if let Some(archive) = archive(name)? {
+        let place = name.join(&archive.main);
+        return archive.effect().map_err(|error| format!("{}: {error}", place.display()).into());
+    }
     if name.exists() && !name.is_dir() {
         return Ok(Effect::open(name)?);
     }
     name.to_str().and_then(Effect::preset).ok_or_else(|| {
         format!("{}: no such file, nor a preset ({})", name.display(), presets::names()).into()
     })
+}
+
+/// The content of `name`, if that is a ZIP file.
+pub fn archive(name: &Path) -> Result<Option<Archive>> {
+    let read = || -> Result<Archive> {
+        if name.metadata()?.len() > MAX_ARCHIVE_BYTES {
+            return Err(format!("it exceeds the limit of {} MiB", MAX_ARCHIVE_BYTES >> 20).into());
+        }
+        Ok(Archive::from_zip(&std::fs::read(name)?)?)
+    };
+    let is_zip = name.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
+    is_zip.then(read).transpose().map_err(|error| format!("{}: {error}", name.display()).into())
 }
 
 /// An effect in a scene, and what the user has been warned of so far.

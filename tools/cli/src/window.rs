@@ -7,7 +7,7 @@ use motes::effect::{Datum, Quality};
 use motes_editor::{Launch, Mode};
 
 use crate::parameters::Parameters;
-use crate::{Result, source};
+use crate::{Result, output, presets, source};
 
 #[derive(Args)]
 pub struct View {
@@ -45,12 +45,22 @@ impl View {
                 .parameters
                 .values(&source::open(&self.effect)?.at_quality(self.start.quality)?)?,
         };
-        self.start.open(Mode::View, Some(self.effect), parameters)
+        let Some(archive) = source::archive(&self.effect)? else {
+            return self.start.open(Mode::View, Some(self.effect), parameters);
+        };
+        let folder = tempfile::tempdir()?;
+        self.start.open(Mode::View, Some(presets::unpack(&archive, folder.path())?), parameters)
     }
 }
 
 impl Edit {
-    pub fn run(self) -> Result {
+    pub fn run(mut self) -> Result {
+        if let Some(file) = &mut self.effect
+            && let Some(archive) = source::archive(file)?
+        {
+            *file = presets::unpack(&archive, &file.with_extension(""))?;
+            output::report(&format!("unpacked {}", file.display()));
+        }
         self.start.open(Mode::Edit, self.effect, Vec::new())
     }
 }

@@ -1,6 +1,6 @@
 //! What an effect costs: how often it draws over each pixel, and each emitter's share of that.
 
-use std::thread::JoinHandle;
+use std::time::Duration;
 
 use egui::{Grid, ProgressBar, Ui};
 use motes::effect::{Blend, Color, Curve, Emitter, Mask, Material, ModelShape, ToneMap};
@@ -8,7 +8,9 @@ use motes::headless::Headless;
 use motes::{Effect, Error, Options, Spawn};
 use motes_preview::Camera;
 
+use crate::fault::Fault;
 use crate::style::FAULT;
+use crate::task::Task;
 
 /// One layer's light. Red is full after about ten layers, green after fifty and blue after two hundred.
 const LAYER: Color = Color([0.1, 0.02, 0.005, 1.0]);
@@ -68,26 +70,30 @@ struct Cost {
     screens: f32,
 }
 
-/// They are measured by the CPU reference on another thread, which leaves the window's GPU to its own work.
+/// They are measured by the CPU reference beside the frames, which leaves the window's GPU to its own work.
 #[derive(Default)]
 pub struct Costs {
     asked: Option<Moment>,
-    running: Option<JoinHandle<Result<Vec<Cost>, Error>>>,
-    found: Option<Result<Vec<Cost>, String>>,
+    running: Option<Task<Result<Vec<Cost>, Error>>>,
+    found: Option<Result<Vec<Cost>, Fault>>,
 }
 
 impl Costs {
-    pub fn show(&mut self, ui: &mut Ui, moment: Moment) {
-        if let Some(thread) = self.running.take_if(|it| it.is_finished()) {
-            self.found = thread.join().ok().map(|costs| costs.map_err(|error| error.to_string()));
+    pub fn show(&mut self, ui: &mut Ui, moment: Moment, is_paused: bool) {
+        if let Some(result) = self.running.as_ref().and_then(|it| it.wait(Duration::ZERO)) {
+            (self.running, self.found) = (None, Some(result.and_then(|costs| Ok(costs?))));
+        }
+        // A page has one thread, so there measuring stops the picture.
+        if cfg!(target_family = "wasm") && !is_paused {
+            return drop(ui.weak("Pause to measure what each emitter costs."));
         }
         if self.running.is_none() && self.asked.as_ref() != Some(&moment) {
             self.asked = Some(moment.clone());
-            self.running = Some(std::thread::spawn(move || moment.measure()));
+            self.running = Some(Task::begin(async move || moment.measure().await));
         }
         match &self.found {
             Some(Ok(costs)) => table(ui, costs),
-            Some(Err(cause)) => drop(ui.colored_label(FAULT, cause)),
+            Some(Err(cause)) => drop(ui.colored_label(FAULT, &cause.message)),
             None => {}
         }
         ui.weak(if self.running.is_some() {
@@ -119,7 +125,7 @@ fn table(ui: &mut Ui, costs: &[Cost]) {
 }
 
 impl Moment {
-    fn measure(mut self) -> Result<Vec<Cost>, Error> {
+    async fn measure(mut self) -> Result<Vec<Cost>, Error> {
         const NOTHING: Color = Color([0.0; 4]);
         let width = ((HEIGHT * self.size[0]) as f32 / self.size[1] as f32).min(8.0 * HEIGHT as f32);
         let view = self.camera.view([width.ceil() as u32, HEIGHT]);
@@ -130,13 +136,13 @@ impl Moment {
         motes_preview::set_camera(headless.scene(), &view, &self.effect.preview)?;
         (spawn.seed, spawn.prewarm) = (Some(self.seed), self.time);
         headless.scene().spawn(id, spawn)?;
-        let (particles, mut costs) = (headless.particles()?, Vec::new());
+        let (particles, mut costs) = (headless.particles_async().await?, Vec::new());
         for (index, emitter) in self.effect.emitters.iter().enumerate().filter(|(_, it)| it.enabled)
         {
             let (name, mut lit) = (emitter.name_at(index), self.effect.clone());
             lit.emitters[index].color = Color::WHITE.into();
             headless.scene().replace(id, &lit)?;
-            let picture = headless.render(&view, Color::BLACK)?;
+            let picture = headless.render_async(&view, Color::BLACK).await?;
             let screens = picture.pixels().iter().map(|pixel| pixel[0]).sum::<f32>()
                 / (width * HEIGHT as f32);
             costs.push(Cost {

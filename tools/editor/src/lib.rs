@@ -1,4 +1,4 @@
-//! The windows of `motes view` and `motes edit`, on the library's public API alone.
+//! The windows of `motes view`, `motes edit` and the web app, on the library's public API alone.
 //!
 //! This crate is a part of the `motes` program. Its API may change in any release.
 
@@ -6,6 +6,7 @@
 
 mod app;
 mod cost;
+mod disk;
 mod document;
 mod fault;
 mod form;
@@ -16,6 +17,7 @@ mod reorder;
 mod route;
 mod scenery;
 mod style;
+mod task;
 mod templates;
 mod timeline;
 mod tree;
@@ -28,6 +30,9 @@ use std::path::{Path, PathBuf};
 use motes::Effect;
 use motes::effect::{Datum, EffectError, Quality};
 
+pub use self::app::browser::{Event, InPage};
+pub use self::window::Window;
+
 /// Whether the effect can be changed in the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -38,7 +43,7 @@ pub enum Mode {
 impl Mode {
     /// The viewer refuses a file with a fault, which it has no way to mend.
     fn check(self, file: &Path) -> Result<(), EffectError> {
-        if self == Self::View { Effect::open(file).map(drop) } else { Ok(()) }
+        if self == Self::View { disk::open_effect(file).map(drop) } else { Ok(()) }
     }
 }
 
@@ -70,8 +75,9 @@ pub enum Error {
 }
 
 /// Opens the window, and returns when it is closed.
+#[cfg(not(target_family = "wasm"))]
 pub fn run(launch: &Launch) -> Result<(), Error> {
-    window::run(app::App::new(launch, recovery::users_store())?)
+    window::desktop::run(app::App::new(launch, recovery::users_store())?)
 }
 
 /// The effect files in these folders of the repository's fixtures.

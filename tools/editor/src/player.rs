@@ -134,6 +134,10 @@ impl Player {
         self.apply_parameters(scene, effect)
     }
 
+    pub fn forget_parameters(&mut self) {
+        self.given.clear();
+    }
+
     fn apply_parameters(&mut self, scene: &mut Scene, effect: &Effect) -> Result<(), Error> {
         let Some((_, instance)) = self.loaded else { return Ok(()) };
         for (name, parameter) in &effect.parameters {

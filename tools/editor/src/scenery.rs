@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{DragValue, Grid, Ui};
 use glam::{Mat4, Quat, Vec3};
-use motes::effect::{Color, Emission, Emitter, Lit, Material, Model};
+use motes::effect::{Assets, Color, Emission, Emitter, Lit, Material, Model};
 use motes::{Effect, EffectId, Error, InstanceId, Scene, Spawn};
 
 pub struct Scenery {
@@ -17,7 +17,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub fn load(scene: &mut Scene, file: PathBuf) -> Result<Self, Error> {
+    pub fn load(scene: &mut Scene, file: PathBuf, assets: Assets) -> Result<Self, Error> {
         let material = Material::default().lit(Lit::default()).casts_shadows(true);
         let emitter = Emitter::default()
             .emission(Emission::default().count(1))
@@ -26,7 +26,9 @@ impl Scenery {
         let emitter = emitter
             .mesh(Model::default().file(file.to_string_lossy()).two_sided(true))
             .material(material);
-        let effect = scene.load(&Effect::default().emitter(emitter))?;
+        let mut effect = Effect::default().emitter(emitter);
+        effect.assets = assets;
+        let effect = scene.load(&effect)?;
         let mut scenery =
             Self { file, effect, instance: None, position: [0.0; 3], degrees: 0.0, scale: 1.0 };
         scenery.place(scene).map(|()| scenery)

@@ -11,6 +11,7 @@
 mod bloom;
 mod camera;
 mod develop;
+#[cfg(not(target_family = "wasm"))]
 mod files;
 mod ground;
 mod render;
@@ -19,8 +20,11 @@ mod timing;
 mod world;
 
 pub use camera::Camera;
+#[cfg(not(target_family = "wasm"))]
 pub use files::{Draft, write_whole};
-pub use render::{render, render_cutout, scenery};
+#[cfg(not(target_family = "wasm"))]
+pub use render::{picture, render};
+pub use render::{picture_async, scenery};
 pub use stage::Stage;
 pub use timing::{default_time, end_time, first_event, time_of_first_lives, time_of_full_flow};
 pub use world::{set_camera, set_up};

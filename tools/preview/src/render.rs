@@ -1,8 +1,8 @@
 //! The stage's picture without a window.
 
-use motes::effect::{Color, Preview};
+use motes::effect::{Blend, Color, Emitter, Material, Preview};
 use motes::headless::Headless;
-use motes::{Backdrop, Error, Image, ParticleLight, View};
+use motes::{Backdrop, Effect, Error, Image, ParticleLight, View};
 
 use crate::develop::Film;
 use crate::ground::{self, Floor, MOST_LIGHTS, SHADOW_SIDE};
@@ -11,39 +11,66 @@ use crate::ground::{self, Floor, MOST_LIGHTS, SHADOW_SIDE};
 ///
 /// With the default settings this is [`Headless::render`] in the preview's light. Without a tone
 /// map, the result may be brighter than 1.
+#[cfg(not(target_family = "wasm"))]
 pub fn render(headless: &mut Headless, view: &View, preview: &Preview) -> Result<Image, Error> {
-    let mut image = light(headless, view, preview)?;
-    Film::new(preview, view.size).develop(&mut image);
-    Ok(image)
+    pollster::block_on(light(headless, view, preview)).map(|image| developed(image, preview))
 }
 
-/// [`render`] with no background, for particles that multiply or refract and so need one.
+/// [`render`] with the effect's own settings, and with a cutout where it needs one.
+#[cfg(not(target_family = "wasm"))]
+pub fn picture(headless: &mut Headless, view: &View, effect: &Effect) -> Result<Image, Error> {
+    pollster::block_on(picture_async(headless, view, effect))
+}
+
+/// `picture` without blocking.
+pub async fn picture_async(
+    headless: &mut Headless,
+    view: &View,
+    effect: &Effect,
+) -> Result<Image, Error> {
+    let preview = &effect.preview;
+    let image = match preview.background.0[3] == 0.0 && needs_background(effect) {
+        true => cutout(headless, view, preview).await?,
+        false => light(headless, view, preview).await?,
+    };
+    Ok(developed(image, preview))
+}
+
+fn developed(mut image: Image, preview: &Preview) -> Image {
+    Film::new(preview, image.size()).develop(&mut image);
+    image
+}
+
+fn needs_background(effect: &Effect) -> bool {
+    let needs = |it: &Material| {
+        matches!(it.blend, Blend::Multiply | Blend::Subtract) || it.refraction.is_some()
+    };
+    let of_trail = |it: &Emitter| it.trail.iter().flat_map(|trail| &trail.material).any(needs);
+    effect.emitters.iter().any(|it| it.enabled && (needs(&it.material) || of_trail(it)))
+}
+
+/// The light with no background, for particles that multiply or refract and so need one.
 ///
 /// It draws over black and over white. The alpha is how much of the difference is lost, so a tint
 /// comes out grey, and nothing is bent.
-pub fn render_cutout(
-    headless: &mut Headless,
-    view: &View,
-    preview: &Preview,
-) -> Result<Image, Error> {
-    let mut over = |color| light(headless, view, &preview.clone().background(color));
-    let (mut image, on_white) = (over(Color::BLACK)?, over(Color::WHITE)?);
+async fn cutout(headless: &mut Headless, view: &View, preview: &Preview) -> Result<Image, Error> {
+    let mut over = async |color| light(headless, view, &preview.clone().background(color)).await;
+    let (mut image, on_white) = (over(Color::BLACK).await?, over(Color::WHITE).await?);
     for (pixel, on_white) in image.pixels_mut().iter_mut().zip(on_white.pixels()) {
         let passed: f32 = (0..3).map(|channel| on_white[channel] - pixel[channel]).sum();
         pixel[3] = (1.0 - passed / 3.0).clamp(0.0, 1.0);
     }
-    Film::new(preview, view.size).develop(&mut image);
     Ok(image)
 }
 
-fn light(headless: &mut Headless, view: &View, preview: &Preview) -> Result<Image, Error> {
+async fn light(headless: &mut Headless, view: &View, preview: &Preview) -> Result<Image, Error> {
     let (mut view, sun) = (view.clone(), ground::sun_view(preview));
     view.lighting = ground::lighting(preview, sun.as_ref());
     if preview.ground.is_none() {
-        return headless.render(&view, preview.background);
+        return headless.render_async(&view, preview.background).await;
     }
-    let backdrop = backdrop(headless, &view, sun.as_ref(), preview)?;
-    headless.render_over(&view, &backdrop)
+    let backdrop = backdrop(headless, &view, sun.as_ref(), preview).await?;
+    headless.render_over_async(&view, &backdrop).await
 }
 
 /// The background and the ground with its depth, without the particles' own lights and shadows.
@@ -65,7 +92,7 @@ fn painted(
     Ok(backdrop)
 }
 
-fn backdrop(
+async fn backdrop(
     headless: &mut Headless,
     view: &View,
     sun: Option<&View>,
@@ -74,8 +101,8 @@ fn backdrop(
     let mut shadow_map = None;
     if let Some(sun) = sun {
         let mut map = vec![1.0; SHADOW_SIDE.pow(2) as usize];
-        headless.cast_shadows(sun, &mut map)?;
+        headless.cast_shadows_async(sun, &mut map).await?;
         shadow_map = map.iter().any(|&depth| depth < 1.0).then_some(map);
     }
-    painted(view, preview, &headless.lights(view, MOST_LIGHTS)?, shadow_map)
+    painted(view, preview, &headless.lights_async(view, MOST_LIGHTS).await?, shadow_map)
 }

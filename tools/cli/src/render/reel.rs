@@ -5,7 +5,6 @@ use motes::headless::{Headless, Particle};
 use motes::{Effect, Error, Image, Snapshot, View};
 use motes_preview::Camera;
 
-use super::picture::picture;
 use super::span::Span;
 use crate::playback::Playback;
 use crate::source::Loaded;
@@ -49,7 +48,7 @@ impl<'a> Reel<'a> {
         mut take: impl FnMut(u32, Image) -> Result,
     ) -> Result {
         self.run.visit(moments, purpose, |moment, headless| {
-            take(moment, picture(headless, &self.view, self.effect)?)
+            take(moment, motes_preview::picture(headless, &self.view, self.effect)?)
         })
     }
 

@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use super::App;
 use super::dialogs::{Departure, Dialog, Purpose};
 use super::export::Format;
+use super::panels::is_narrow;
 use crate::Mode;
 use crate::form::number;
 use crate::route::{FIGURES, Route};
@@ -91,6 +92,13 @@ impl Command {
         )
     }
 
+    fn needs_a_desktop(self) -> bool {
+        matches!(
+            self,
+            SaveAs | Revert | Recover | Quit | CopyRenderLine | Export(Format::Gif | Format::Sheet)
+        )
+    }
+
     pub fn shortcut_text(self, ui: &Ui) -> String {
         let mut all = ANYWHERE.iter().chain(&UNLESS_TYPING).chain(&UNLESS_FOCUSED);
         let found = all.find(|(command, ..)| *command == self);
@@ -103,6 +111,7 @@ impl Command {
 impl App {
     fn allows(&self, command: Command) -> bool {
         (self.mode == Mode::Edit || !command.edits())
+            && (self.browser.is_none() || !command.needs_a_desktop())
             && (command != Tree(Action::Delete) || self.tree.takes_delete)
             && (self.start_page.is_none() || matches!(command, Open | Quit))
             && (!matches!(command, Tree(_)) || self.document.has_settings())
@@ -131,9 +140,11 @@ impl App {
 
     pub(super) fn menus(&mut self, ui: &mut Ui, scene: &mut Scene) -> Option<Command> {
         let (mut chosen, is_editor) = (None, self.mode == Mode::Edit);
+        let (is_desktop, is_narrow) = (self.browser.is_none(), is_narrow(ui));
         let mut item = |ui: &mut Ui, command: Command, title: &str, is_enabled: bool| {
             let button = Button::new(title).shortcut_text(command.shortcut_text(ui));
             if (is_editor || !command.edits())
+                && (is_desktop || !command.needs_a_desktop())
                 && ui.add_enabled(is_enabled, button).accessible_name(title).clicked()
             {
                 chosen = Some(command);
@@ -152,12 +163,14 @@ impl App {
                     });
                 }
                 item(ui, Open, "Open…", true);
-                ui.menu_button("Open a recent file", |ui| recent = self.recent.buttons(ui));
+                if is_desktop {
+                    ui.menu_button("Open a recent file", |ui| recent = self.recent.buttons(ui));
+                }
                 ui.menu_button("Open a preset", |ui| {
                     Effect::preset_names().for_each(|it| item(ui, Preset(it), it, true))
                 });
                 ui.separator();
-                item(ui, Save, "Save", is_open);
+                item(ui, Save, if is_desktop { "Save" } else { "Download" }, is_open);
                 item(ui, SaveAs, "Save as…", is_open);
                 item(ui, Revert, "Revert", has_file);
                 item(ui, Recover, "Recover…", true);
@@ -169,8 +182,10 @@ impl App {
                 ] {
                     item(ui, Export(format), title, is_open && self.export.is_none());
                 }
-                ui.separator();
-                item(ui, Quit, "Quit", true);
+                if is_desktop {
+                    ui.separator();
+                    item(ui, Quit, "Quit", true);
+                }
             });
             if !is_open {
                 return;
@@ -222,18 +237,21 @@ impl App {
                 button.on_hover_text(Use(tool).shortcut_text(ui));
             }
             ui.separator();
-            let mut is_2d = self.viewport.is_2d();
-            if ui.toggle_value(&mut is_2d, "2D").changed() {
-                self.viewport.set_2d(is_2d);
-            }
-            ui.toggle_value(&mut self.shows_overdraw, "Overdraw")
-                .on_hover_text("Brown is one layer, orange 10, yellow 50 and white 200.");
-            ui.separator();
-            let gizmos = &mut self.viewport.gizmos;
-            ui.toggle_value(&mut gizmos.shapes, "Shapes");
-            ui.toggle_value(&mut gizmos.colliders, "Colliders");
-            ui.toggle_value(&mut gizmos.forces, "Fields");
-            ui.toggle_value(&mut gizmos.bounds, "Bounds");
+            let mut toggles = |ui: &mut Ui| {
+                let mut is_2d = self.viewport.is_2d();
+                if ui.toggle_value(&mut is_2d, "2D").changed() {
+                    self.viewport.set_2d(is_2d);
+                }
+                ui.toggle_value(&mut self.shows_overdraw, "Overdraw")
+                    .on_hover_text("Brown is one layer, orange 10, yellow 50 and white 200.");
+                ui.separator();
+                let gizmos = &mut self.viewport.gizmos;
+                ui.toggle_value(&mut gizmos.shapes, "Shapes");
+                ui.toggle_value(&mut gizmos.colliders, "Colliders");
+                ui.toggle_value(&mut gizmos.forces, "Fields");
+                ui.toggle_value(&mut gizmos.bounds, "Bounds");
+            };
+            if is_narrow { drop(ui.menu_button("Show", toggles)) } else { toggles(ui) }
         });
         self.report(carried);
         recent.into_iter().for_each(|departure| self.ask_to(departure));

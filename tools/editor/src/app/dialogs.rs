@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::task::Poll;
 
 use egui::{Id, Modal, Ui};
-use motes::{Effect, Scene};
+use motes::Scene;
+use motes::effect::Assets;
 use serde_json::Value as Json;
 
 use super::export::Export;
@@ -69,14 +70,16 @@ fn extensions_of(form: &Form) -> Vec<String> {
 
 impl App {
     pub(super) fn ask_to(&mut self, departure: Departure) {
-        if self.document.has_unsaved_changes() {
+        if self.browser.as_ref().is_none_or(|it| !it.keeps_work)
+            && self.document.has_unsaved_changes()
+        {
             self.dialog = Some(Dialog::Unsaved(departure));
         } else {
             self.depart(departure);
         }
     }
 
-    fn depart(&mut self, departure: Departure) {
+    pub(super) fn depart(&mut self, departure: Departure) {
         let opened = match departure {
             Departure::Close => return self.is_done = true,
             Departure::Browse => return self.browse(Purpose::Open),
@@ -101,6 +104,8 @@ impl App {
     }
 
     pub(super) fn take_up(&mut self, document: Document) {
+        let document = self.hand_over(document);
+        self.player.forget_parameters();
         document.path().into_iter().for_each(|path| self.recent.note(path));
         (self.document, self.tree, self.notice, self.start_page) =
             (document, Tree::new(), None, None);
@@ -124,6 +129,9 @@ impl App {
                 ("Export", vec![export.extension().into()], named(export.extension()))
             }
         };
+        if self.browser.is_some() {
+            return self.ask_page(purpose, extensions);
+        }
         let answer = (self.ask_for_file)(Question {
             title,
             folder: self.document.folder(),
@@ -146,7 +154,7 @@ impl App {
     }
 
     /// A built-in sheet comes with its tiles.
-    fn set_asset(&mut self, Place { pointer, .. }: &Place, name: &str) {
+    pub(super) fn set_asset(&mut self, Place { pointer, .. }: &Place, name: &str) {
         let tiles = flipbook_of(name).filter(|_| pointer == "/material/texture");
         self.edit_selection(|json| {
             json.pointer_mut(pointer).into_iter().for_each(|it| *it = name.into());
@@ -208,6 +216,28 @@ impl App {
         }
     }
 
+    pub(super) fn add_heirs(&mut self, name: &str) -> Result<(), Fault> {
+        let parent = self.document.folder().open(name).map_err(Fault::new)?;
+        for (index, emitter) in
+            parent.emitters.iter().enumerate().filter(|(_, it)| it.emission.on.is_none())
+        {
+            let heir = self.document.add_heir(&format!("{name}#{}", emitter.name_at(index)))?;
+            self.tree.selection = Selection::Emitters(vec![heir]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_scenery(
+        &mut self,
+        scene: &mut Scene,
+        file: PathBuf,
+        assets: Assets,
+    ) -> Result<(), Fault> {
+        let old = self.scenery.replace(Scenery::load(scene, file, assets)?);
+        self.player.revision += 1;
+        Ok(old.map_or(Ok(()), |old| old.unload(scene))?)
+    }
+
     /// The system's dialog has asked before replacing the very file that it names, but knows of no added extension.
     fn use_file(
         &mut self,
@@ -220,26 +250,13 @@ impl App {
             Purpose::Open => self.depart(Departure::Open(path)),
             Purpose::Extend => self
                 .depart(Departure::Extend(paths::name_for(&path, &paths::absolute(".".as_ref())))),
-            Purpose::Heirs => {
-                let parent = Effect::open(&path).map_err(Fault::new)?;
-                let roots =
-                    parent.emitters.iter().enumerate().filter(|(_, it)| it.emission.on.is_none());
-                for (index, emitter) in roots {
-                    self.tree.selection = Selection::Emitters(vec![
-                        self.document.add_heir(&format!("{name}#{}", emitter.name_at(index)))?,
-                    ]);
-                }
-            }
+            Purpose::Heirs => self.add_heirs(&name)?,
             Purpose::Save { then } if path.extension().is_none() => {
                 self.save_to(path.with_extension("json"), then)
             }
             Purpose::Save { then } => self.write(&path, then),
             Purpose::Asset(place) => self.set_asset(&place, &name),
-            Purpose::Scenery => {
-                let old = self.scenery.replace(Scenery::load(scene, path)?);
-                self.player.revision += 1;
-                old.map_or(Ok(()), |old| old.unload(scene))?;
-            }
+            Purpose::Scenery => self.show_scenery(scene, path, Assets::default())?,
             Purpose::Export(export) if path.extension().is_some() => {
                 self.begin_export(&export, &path)?
             }
@@ -260,7 +277,7 @@ impl App {
 impl Dialog {
     fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
         if !matches!(self, Self::Textures(..)) {
-            ui.set_width(460.0);
+            ui.set_width(460f32.min(ui.content_rect().width() - 30.0));
         }
         let choices: &[_] = match self {
             Self::Pick(picker, _) => {

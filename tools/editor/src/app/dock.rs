@@ -4,6 +4,7 @@ use egui::{Align, Button, Layout, Panel, Rect, ScrollArea, Sense, Ui, UiBuilder,
 use motes::Scene;
 
 use super::App;
+use super::panels::is_narrow;
 use crate::Mode;
 use crate::cost::Moment;
 use crate::style::series;
@@ -27,48 +28,57 @@ impl App {
             }
             _ => Panel::bottom("dock").resizable(true).default_size(190.0).min_size(100.0),
         };
-        panel.show(ui, |ui| {
-            ui.horizontal(|ui| {
-                let result = transport::show(ui, &mut self.player, scene);
-                self.report(result);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    let tabs = [
-                        (Tab::Costs, "Costs"),
-                        (Tab::Curves, "Curves"),
-                        (Tab::Timeline, "Timeline"),
-                    ];
-                    for (tab, title) in tabs.into_iter().filter(|_| self.mode == Mode::Edit) {
-                        ui.selectable_value(&mut self.tab, tab, title)
-                            .accessible_name(format!("{title} tab"));
-                    }
-                });
+        panel.show(ui, |ui| self.dock_content(ui, scene));
+    }
+
+    pub(super) fn dock_content(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let mut tab = self.tab;
+        let is_editor = self.mode == Mode::Edit;
+        let mut tabs = |ui: &mut Ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let tabs =
+                    [(Tab::Costs, "Costs"), (Tab::Curves, "Curves"), (Tab::Timeline, "Timeline")];
+                for (own, title) in tabs.into_iter().filter(|_| is_editor) {
+                    ui.selectable_value(&mut tab, own, title)
+                        .accessible_name(format!("{title} tab"));
+                }
             });
-            let area = ui.available_rect_before_wrap();
-            ui.advance_cursor_after_rect(area);
-            let ui = &mut ui.new_child(UiBuilder::new().max_rect(area));
-            match self.tab {
-                Tab::Timeline => self.timeline(ui, area, scene),
-                Tab::Curves => {
-                    let (group, mut panel) =
-                        (self.selected_form(), std::mem::take(&mut self.curves));
-                    self.edit_selection(|json| panel.show(ui, group, json));
-                    self.curves = panel;
-                }
-                Tab::Costs => {
-                    let (camera, size) = (self.viewport.camera(), self.viewport.size());
-                    let moment = Moment {
-                        effect: self.effect().clone(),
-                        seed: self.player.seed(),
-                        time: self.player.time(),
-                        camera,
-                        size,
-                    };
-                    ScrollArea::vertical()
-                        .auto_shrink(false)
-                        .show(ui, |ui| self.costs.show(ui, moment));
-                }
+        };
+        ui.horizontal(|ui| {
+            let result = transport::show(ui, &mut self.player, scene);
+            self.report(result);
+            if !is_narrow(ui) {
+                tabs(ui);
             }
         });
+        if is_narrow(ui) {
+            ui.horizontal(tabs);
+        }
+        self.tab = tab;
+        let area = ui.available_rect_before_wrap();
+        ui.advance_cursor_after_rect(area);
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(area));
+        match self.tab {
+            Tab::Timeline => self.timeline(ui, area, scene),
+            Tab::Curves => {
+                let (group, mut panel) = (self.selected_form(), std::mem::take(&mut self.curves));
+                self.edit_selection(|json| panel.show(ui, group, json));
+                self.curves = panel;
+            }
+            Tab::Costs => {
+                let (camera, size) = (self.viewport.camera(), self.viewport.size());
+                let moment = Moment {
+                    effect: self.effect().clone(),
+                    seed: self.player.seed(),
+                    time: self.player.time(),
+                    camera,
+                    size,
+                };
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| self.costs.show(ui, moment, self.player.is_paused()));
+            }
+        }
     }
 
     fn timeline(&mut self, ui: &mut Ui, area: Rect, scene: &mut Scene) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::Ui;
+use motes_archive::has_extension;
 use serde_json::{Value as Json, json};
 
 use super::App;
@@ -20,24 +21,30 @@ impl App {
     pub(super) fn take_dropped_files(&mut self, ui: &Ui) {
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
             if self.dialog.is_none() {
-                self.take_file(&absolute(file.path()));
+                match absolute(file.path()) {
+                    path if has_extension(&path.to_string_lossy(), "json") => {
+                        self.ask_to(Departure::Open(path))
+                    }
+                    path => self.take_asset(&name_for(&path, self.document.folder())),
+                }
                 ui.request_repaint();
             }
         }
     }
 
-    fn take_file(&mut self, path: &Path) {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    /// Gives the selected emitters the file that the effect would call `name`.
+    pub(super) fn take_asset(&mut self, name: &str) {
+        let extension =
+            Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let place = PLACES
             .into_iter()
             .find_map(|(setting, key)| Some((setting, key, holder(setting, key, &extension)?)));
         let refusal = match place {
-            _ if extension == "json" => return self.ask_to(Departure::Open(path.into())),
+            _ if extension == "zip" => "`motes new` unpacks an archive.",
             None => "It is no effect, texture, mesh, vector field or WGSL file.",
             _ if self.mode == Mode::View => "The viewer only opens effects.",
             _ if self.tree.selected().is_empty() => "Select the emitter that it is for.",
             Some((setting, key, blank)) => {
-                let name = Json::from(name_for(path, self.document.folder()));
                 self.edit_selection(|emitter| {
                     let holder = match &mut emitter[setting] {
                         Json::Array(list) => list.push_mut(blank),
@@ -47,13 +54,12 @@ impl App {
                             unset
                         }
                     };
-                    holder[key] = name;
+                    holder[key] = name.into();
                 });
-                return self.notice =
-                    Some(Ok(format!("{} is now in `{setting}`.", path.display())));
+                return self.notice = Some(Ok(format!("{name} is now in `{setting}`.")));
             }
         };
-        self.report(Err(Fault::new(format!("{}: {refusal}", path.display()))));
+        self.report(Err(Fault::new(format!("{name}: {refusal}"))));
     }
 }
 

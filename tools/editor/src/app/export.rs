@@ -1,14 +1,20 @@
 //! Exporting a picture, a GIF or a sheet. `motes render` does the work, so the result is the same as its own.
+//! A browser can't run it, and draws a picture in the same way.
 
 use std::path::Path;
 use std::process::Command;
-use std::thread::JoinHandle;
+use std::time::Duration;
 
 use egui::{DragValue, Grid, Ui};
+use motes::effect::Color;
+use motes::headless::{Device, Headless};
+use motes::{Options, Spawn};
 use serde_json::json;
 
 use super::App;
+use super::browser::Event;
 use crate::fault::Fault;
+use crate::task::Task;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -29,8 +35,8 @@ pub struct Export {
     is_transparent: bool,
 }
 
-/// It ends with what the command has said.
-pub type Job = JoinHandle<Result<String, String>>;
+/// It ends with a notice, and in a browser with the file for the page to hand over.
+pub type Job = Task<Result<(String, Option<Event>), Fault>>;
 
 impl Export {
     pub fn extension(&self) -> &'static str {
@@ -172,25 +178,69 @@ impl App {
             .arg("-o")
             .arg(output)
             .args(format!("{} {}", export.flags(), self.render_flags()).split_whitespace());
-        self.export = Some(std::thread::spawn(move || {
-            let output = command.output().map_err(|error| error.to_string())?;
+        self.export = Some(Task::begin(async move || {
+            let output = command.output().map_err(Fault::new)?;
             let said = String::from_utf8_lossy(&output.stderr).trim().to_owned();
             drop(folder);
             if output.status.success() {
-                Ok(format!("Exported {name}\n{said}").trim().into())
+                Ok((format!("Exported {name}\n{said}").trim().into(), None))
             } else {
-                Err(said)
+                Err(Fault::new(said))
             }
         }));
         Ok(())
     }
 
-    pub(super) fn follow_export(&mut self) {
-        if let Some(result) =
-            self.export.take_if(|job| job.is_finished()).and_then(|job| job.join().ok())
-        {
-            self.notice =
-                Some(result.map_err(|cause| Fault::new(format!("Not exported. {cause}"))));
+    pub(super) fn begin_picture(
+        &mut self,
+        export: &Export,
+        device: Option<Device>,
+    ) -> Result<(), Fault> {
+        let sifted = self.document.state().sift(|whole| Ok(whole.at_quality(self.quality)?));
+        let mut effect =
+            sifted.faults.into_iter().next().map_or(Ok(sifted.result.unwrap_or_default()), Err)?;
+        if export.is_transparent {
+            (effect.preview.background, effect.preview.ground) = (Color([0.0; 4]), None);
         }
+        let values: Vec<_> = effect
+            .parameters
+            .iter()
+            .map(|(name, it)| (name.clone(), self.player.parameter(name, it)))
+            .collect();
+        let (view, time, mut spawn) =
+            (self.viewport.camera().view(export.size), export.start, Spawn::default());
+        spawn.seed = Some(self.player.seed());
+        let name = format!("{}.png", self.document.name());
+        self.export = Some(Task::begin(async move || {
+            let options = &Options::default();
+            let mut headless = device
+                .map_or_else(|| Headless::on_cpu(options), |it| Headless::on_gpu(&it, options))?;
+            let scene = headless.scene();
+            let id = scene.load(&effect)?;
+            motes_preview::set_up(scene, &effect.preview)?;
+            motes_preview::set_camera(scene, &view, &effect.preview)?;
+            let instance = scene.spawn(id, spawn)?;
+            values
+                .iter()
+                .try_for_each(|(name, value)| scene.set_parameter(instance, &name[..], *value))?;
+            headless.play_async(time, 60.0, |_| {}).await?;
+            let png = motes_preview::picture_async(&mut headless, &view, &effect).await?.to_png();
+            Ok((format!("Exported {name}"), Some(Event::Picture { name, png })))
+        }));
+        Ok(())
+    }
+
+    pub(super) fn follow_export(&mut self) {
+        let Some(result) = self.export.as_ref().and_then(|job| job.wait(Duration::ZERO)) else {
+            return;
+        };
+        self.export = None;
+        self.notice = Some(match result.flatten() {
+            Ok((notice, file)) => {
+                file.into_iter().for_each(|file| self.tell_page(file));
+                Ok(notice)
+            }
+            Err(cause) => Err(Fault::new(format!("Not exported. {cause}"))),
+        });
     }
 }

@@ -289,7 +289,11 @@ impl App {
 
     pub(super) fn ask_to_paste(&mut self, ui: &Ui, place: Option<Place>) {
         self.inspecting.pasting = place;
-        ui.send_viewport_cmd(ViewportCommand::RequestPaste);
+        match self.browser {
+            // A page is given the clipboard only by the user's own keys.
+            Some(_) => self.notice = Some(Ok("Press Ctrl+V to paste, or ⌘V on a Mac.".into())),
+            None => ui.send_viewport_cmd(ViewportCommand::RequestPaste),
+        }
     }
 
     pub(super) fn follow_clipboard(&mut self, ui: &Ui) {

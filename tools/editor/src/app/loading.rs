@@ -1,7 +1,6 @@
-//! Reading and compiling the document on another thread, so that an edit never stops the window.
+//! Reading and compiling the document beside the frames, so that an edit never stops the window.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use motes::effect::{Quality, VisibleBox};
@@ -10,6 +9,7 @@ use motes::{CompiledEffect, Effect, Loader};
 use crate::Mode;
 use crate::document::State;
 use crate::fault::Fault;
+use crate::task::Task;
 
 /// What is to be compiled.
 pub struct Order {
@@ -28,24 +28,18 @@ pub struct Loaded {
     pub files: Vec<PathBuf>,
 }
 
-pub struct Loading(Receiver<Loaded>);
+pub struct Loading(Task<Loaded>);
 
 impl Loading {
     pub fn begin(order: Order, loader: Loader) -> Self {
-        let (sender, receiver) = channel();
-        std::thread::spawn(move || sender.send(order.compile(&loader)).is_ok());
-        Self(receiver)
+        Self(Task::begin(async move || order.compile(&loader)))
     }
 
     pub fn wait(&self, patience: Duration) -> Option<Loaded> {
-        match self.0.recv_timeout(patience) {
-            Ok(loaded) => Some(loaded),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => {
-                let faults = vec![Fault::new("Loading this effect crashed.")];
-                Some(Loaded { effect: None, faults, files: Vec::new() })
-            }
-        }
+        Some(self.0.wait(patience)?.unwrap_or_else(|_| {
+            let faults = vec![Fault::new("Loading this effect crashed.")];
+            Loaded { effect: None, faults, files: Vec::new() }
+        }))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Nothing here knows of a window or a device. It gives commands to a scene on either back end and
 //! says what is to be drawn, so that tests can drive it on the CPU.
 
+pub mod browser;
 mod commands;
 mod dialogs;
 mod dock;
@@ -27,9 +28,11 @@ use egui::{CentralPanel, Id, Panel, Ui};
 use motes::effect::{Preview, Quality};
 use motes::{Effect, Scene, View};
 
+use self::browser::Browser;
 use self::dialogs::{Departure, Dialog};
 use self::dock::Tab;
 use self::inspecting::Inspecting;
+use self::panels::Pane;
 use self::showing::Showing;
 use self::start::{Recent, StartPage};
 use crate::cost::Costs;
@@ -66,6 +69,7 @@ pub struct App {
     viewport: Viewport,
     inspecting: Inspecting,
     tab: Tab,
+    pane: Pane,
     timeline: Timeline,
     curves: CurvePanel,
     costs: Costs,
@@ -74,6 +78,8 @@ pub struct App {
     /// While there is one, it takes the place of all the panels.
     start_page: Option<StartPage>,
     recent: Recent,
+    /// In a page, this stands in for the disk and the system's dialogs.
+    browser: Option<Browser>,
     ask_for_file: Box<dyn Fn(picker::Question) -> picker::Answer>,
     /// The `motes` that exports.
     program: PathBuf,
@@ -102,9 +108,6 @@ pub struct Shot<'a> {
 impl App {
     /// `store` is the folder for copies of unsaved work. The list of recent files is beside it.
     pub fn new(launch: &Launch, store: Option<PathBuf>) -> Result<Self, Error> {
-        let is_editor = launch.mode == Mode::Edit;
-        let gizmos =
-            Gizmos { shapes: is_editor, colliders: is_editor, forces: is_editor, bounds: false };
         let (document, recent) = (
             first_document(launch)?,
             Recent(store.as_ref().map(|it| it.with_file_name("recent.json"))),
@@ -119,9 +122,10 @@ impl App {
             quality: launch.quality,
             load_patience: LOAD_PATIENCE,
             tree: Tree::new(),
-            viewport: Viewport::new(gizmos),
+            viewport: Viewport::new(gizmos_of(launch.mode)),
             inspecting: Inspecting::default(),
             tab: Tab::Timeline,
+            pane: Pane::Settings,
             timeline: Timeline::default(),
             curves: CurvePanel::default(),
             costs: Costs::default(),
@@ -129,11 +133,11 @@ impl App {
             scenery: None,
             start_page: launch.effect.is_none().then(StartPage::default),
             recent,
+            browser: None,
             ask_for_file: Box::new(picker::ask_the_system),
             program: std::env::current_exe().unwrap_or("motes".into()),
             export: None,
             page: None,
-
             typing: (None, 0.0),
             dialog: None,
             notice: None,
@@ -188,6 +192,19 @@ impl App {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        if self.browser.is_some() && self.mode == Mode::View {
+            // The page has controls of its own.
+            CentralPanel::no_frame().show(ui, |ui| self.picture(ui, scene));
+        } else {
+            self.panels(ui, scene);
+        }
+        self.follow_export();
+        self.note_edits(ui);
+        self.pass_time(ui, scene);
+        self.follow_page(ui);
+    }
+
+    fn panels(&mut self, ui: &mut Ui, scene: &mut Scene) {
         if self.mode == Mode::Edit {
             self.tree.fit(&self.document);
         }
@@ -207,14 +224,10 @@ impl App {
             }
         }
         self.dialogs(ui, scene);
-        self.follow_export();
         self.take_dropped_files(ui);
         if let Some(command) = command.or_else(|| self.late_shortcut(ui)) {
             self.obey(command, ui, scene);
         }
-
-        self.note_edits(ui);
-        self.pass_time(ui, scene);
     }
 
     /// Comes before the scene is given the edits, so that they are safe if that crashes.
@@ -229,7 +242,9 @@ impl App {
             |event: &egui::Event| matches!(event, egui::Event::Text(_) | egui::Event::Key { .. });
         let typed_at = ui.input(|input| input.events.iter().any(has_typed).then_some(input.time));
         self.typing = (field, typed_at.unwrap_or(self.typing.1));
-        self.keeper.keep(self.document.draft().filter(|_| !self.is_done));
+        if self.browser.is_none() {
+            self.keeper.keep(self.document.draft().filter(|_| !self.is_done));
+        }
     }
 
     fn pass_time(&mut self, ui: &Ui, scene: &mut Scene) {
@@ -263,6 +278,11 @@ impl App {
             self.notice = Some(Err(fault.into()));
         }
     }
+}
+
+fn gizmos_of(mode: Mode) -> Gizmos {
+    let is_editor = mode == Mode::Edit;
+    Gizmos { shapes: is_editor, colliders: is_editor, forces: is_editor, bounds: false }
 }
 
 /// A file comes before a preset of the same name.

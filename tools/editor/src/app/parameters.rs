@@ -41,7 +41,7 @@ impl App {
     }
 }
 
-fn comment_of(parameter: &Parameter) -> &str {
+pub fn comment_of(parameter: &Parameter) -> &str {
     let comment = match parameter {
         Parameter::NumberParameter(it) => &it.comment[..],
         Parameter::VectorParameter(it) => &it.comment,

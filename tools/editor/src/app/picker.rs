@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 /// Nobody cancels a dialog this soon, so then none has opened.
 const BLINK: Duration = Duration::from_millis(400);
 
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page asks by itself"))]
 pub struct Question<'a> {
     pub title: &'a str,
     pub folder: &'a Path,
@@ -18,6 +19,12 @@ pub struct Question<'a> {
 
 pub type Answer = Pin<Box<dyn Future<Output = Option<PathBuf>>>>;
 
+#[cfg(target_family = "wasm")]
+pub fn ask_the_system(_: Question) -> Answer {
+    Box::pin(async { None })
+}
+
+#[cfg(not(target_family = "wasm"))]
 pub fn ask_the_system(Question { title, folder, extensions, new_name }: Question) -> Answer {
     let dialog = rfd::AsyncFileDialog::new()
         .set_title(title)

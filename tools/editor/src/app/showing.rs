@@ -49,6 +49,10 @@ impl Showing {
         self.loading.is_some()
     }
 
+    pub fn try_again(&mut self) {
+        self.tried = None;
+    }
+
     /// The document is now the truth, whatever was wrong with its file.
     pub fn note_save(&mut self, file: &Path) {
         self.of_file = None;
@@ -170,7 +174,7 @@ impl App {
         if !self.showing.watch.has_news() {
             return;
         }
-        self.showing.tried = None;
+        self.showing.try_again();
         if self.document.has_unsaved_changes() {
             self.document.follow_parents();
             if self.document.has_changed_on_disk() {

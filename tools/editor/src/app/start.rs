@@ -11,6 +11,7 @@ use motes::effect::Assets;
 
 use super::App;
 use super::dialogs::Departure;
+use super::panels::is_narrow;
 use crate::templates;
 
 const MOST_RECENT: usize = 10;
@@ -34,7 +35,7 @@ impl Recent {
             self.0.as_ref().zip(serde_json::to_vec(&Vec::from_iter(files.take(MOST_RECENT))).ok())
         {
             _ = list.parent().map(std::fs::create_dir_all);
-            _ = motes_preview::write_whole(list, &text);
+            _ = crate::disk::write_whole(list, &text);
         }
     }
 
@@ -72,7 +73,12 @@ impl App {
         let Some(page) = &mut self.start_page else { return };
         let (pictures, comments) = page.presets.get_or_insert_with(|| load_presets(ui));
         let mut chosen = None;
-        Panel::left("start").exact_size(210.0).resizable(false).show(ui, |ui| {
+        let panel = if is_narrow(ui) {
+            Panel::top("start above")
+        } else {
+            Panel::left("start").exact_size(210.0)
+        };
+        panel.resizable(false).show(ui, |ui| {
             ui.add_space(8.0);
             ui.heading("New effect");
             ui.horizontal_wrapped(|ui| chosen = templates::buttons(ui).map(Departure::Template));

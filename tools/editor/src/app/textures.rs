@@ -1,22 +1,18 @@
 //! Picking a texture by its picture, from those that are built in and those in the effect's folder.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use egui::{Button, Image, Label, RichText, ScrollArea, TextureHandle, Ui, vec2};
 use motes::Effect;
 use motes::effect::Assets;
 use serde_json::{Value as Json, json};
 
-use crate::document::paths::name_for;
+use crate::document::Folder;
 use crate::inspector::thumbnail;
 
 const BUILT_IN: &str = "preset:/";
 const SIDE: f32 = 76.0;
 const COLUMNS: usize = 7;
-/// An effect may lie in a home directory, so only this much of its folder is looked through.
-const MOST_ENTRIES: usize = 2000;
-const DEEPEST: u32 = 2;
 
 pub struct Textures {
     assets: Assets,
@@ -26,25 +22,8 @@ pub struct Textures {
 }
 
 impl Textures {
-    pub fn new(folder: &Path, extensions: &[String]) -> Self {
-        let (mut assets, mut own) = (Assets::default(), BTreeSet::new());
-        assets.set_directory(folder);
-        let (mut folders, mut room) = (vec![(folder.to_owned(), 0)], MOST_ENTRIES);
-        while let Some((inner, depth)) = folders.pop() {
-            for path in
-                inner.read_dir().into_iter().flatten().flatten().take(room).map(|it| it.path())
-            {
-                room -= 1;
-                if path
-                    .extension()
-                    .is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
-                {
-                    own.insert(name_for(&path, folder));
-                } else if depth < DEEPEST && !name_for(&path, &inner).starts_with('.') {
-                    folders.insert(0, (path, depth + 1));
-                }
-            }
-        }
+    pub fn new(folder: &Folder, extensions: &[String]) -> Self {
+        let (assets, own) = (folder.assets(), folder.list(extensions));
         let files = Effect::preset_names().filter_map(Effect::preset_files).flatten();
         let built_in: BTreeSet<_> = files
             .filter(|it| it.0.ends_with(".png"))
@@ -58,7 +37,9 @@ impl Textures {
     /// Returns the name of the one that is clicked.
     pub fn show(&mut self, ui: &mut Ui) -> Option<String> {
         let (mut chosen, mut has_read) = (None, false);
-        ui.set_width(COLUMNS as f32 * (SIDE + 14.0));
+        let columns =
+            (((ui.content_rect().width() - 30.0) / (SIDE + 14.0)) as usize).clamp(1, COLUMNS);
+        ui.set_width(columns as f32 * (SIDE + 14.0));
         ScrollArea::vertical()
             .max_height(ui.content_rect().height() - 170.0)
             .min_scrolled_height(420.0)
@@ -69,7 +50,7 @@ impl Textures {
                     if !entries.is_empty() {
                         ui.strong(title);
                     }
-                    for line in entries.chunks_mut(COLUMNS) {
+                    for line in entries.chunks_mut(columns) {
                         ui.horizontal_top(|ui| {
                             for (name, picture) in line {
                                 // One is read in each frame, and only when it is in sight, so that the dialog opens at once.

@@ -14,7 +14,7 @@ impl Document {
     /// Paths become absolute, since the text may go to an effect in another folder.
     pub fn copied(&self, mut json: Json) -> String {
         for_each_asset(&mut json, &mut |name| {
-            if !name.is_empty() && !name.contains(':') {
+            if !name.is_empty() && !name.contains(':') && self.folder().archive().is_none() {
                 *name = absolute(&self.folder().join(&*name)).to_string_lossy().into();
             }
         });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 
-use super::{Document, History, State};
+use super::{Document, Folder, History, State};
 use crate::fault::Fault;
 
 #[derive(Clone, PartialEq)]
@@ -31,7 +31,10 @@ impl Draft {
     pub fn from_json(json: &Json) -> Option<Self> {
         let on_disk = json["on_disk"].as_str()?.chars().map(|it| u8::try_from(it).ok());
         Some(Self {
-            state: State::read(json["text"].as_str()?.into(), json["folder"].as_str()?.as_ref()),
+            state: State::read(
+                json["text"].as_str()?.into(),
+                &Folder::OnDisk(json["folder"].as_str()?.into()),
+            ),
             path: json["path"].as_str().map(Into::into),
             name: json["name"].as_str()?.into(),
             on_disk: on_disk.collect::<Option<_>>()?,

@@ -11,13 +11,14 @@ use serde_json::Value as Json;
 use super::paths::{self, Move};
 use super::rewrite::edited;
 use super::source::Source;
-use super::{Document, State};
+use super::{Document, Folder, State};
+use crate::disk;
 use crate::fault::Fault;
 
 impl Document {
     /// It fails only if the file can't be read or holds no text.
     pub fn open(path: &Path) -> Result<Self, EffectError> {
-        let error = Effect::open(path).err().filter(|error| error.file() == Some(path));
+        let error = disk::open_effect(path).err().filter(|error| error.file() == Some(path));
         if let Some(error) = error.clone().filter(|it| it.problem() == Problem::Unreadable) {
             return Err(error);
         }
@@ -93,7 +94,7 @@ impl Document {
             return Err(Fault::new(format!("The effect is built on {}.", path.display())));
         }
         self.follow_parents();
-        let (from, to) = (self.folder().to_owned(), path.parent().unwrap_or(&path).to_owned());
+        let (from, to) = (self.folder().clone(), Folder::from(path.parent().unwrap_or(&path)));
         let moving = Move { from: &from, to: &to };
         let here = self.state().text()?;
         let text = moved(&here, &moving);
@@ -102,10 +103,10 @@ impl Document {
             return Err(fault);
         }
         let bytes = encode_like(&text, &self.on_disk);
-        motes_preview::write_whole(&path, &bytes).map_err(Fault::new)?;
+        disk::write_whole(&path, &bytes).map_err(Fault::new)?;
 
         let mut sources: Vec<(Arc<Source>, Arc<Source>)> = Vec::new();
-        for state in self.history.states_mut().filter(|_| from != to) {
+        for state in self.history.states_mut().filter(|_| *from != *to) {
             let known = sources.iter().position(|(old, _)| Arc::ptr_eq(old, &state.source));
             let index = known.unwrap_or_else(|| {
                 let new = State::read(moved(&state.source.text, &moving), &to).source;
@@ -130,7 +131,7 @@ pub(super) fn moved(text: &str, moving: &Move) -> String {
 }
 
 /// Text that is no Unicode is most likely from an old Windows editor.
-fn decode(bytes: &[u8]) -> String {
+pub(super) fn decode(bytes: &[u8]) -> String {
     match UTF_8.decode(bytes) {
         (text, _, false) => text.into(),
         _ => WINDOWS_1252.decode(bytes).0.into(),

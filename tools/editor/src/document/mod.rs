@@ -9,7 +9,9 @@ pub mod clipboard;
 mod draft;
 mod emitters;
 mod file;
+mod folder;
 mod history;
+mod in_memory;
 mod patch;
 pub mod paths;
 pub mod pointer;
@@ -28,6 +30,7 @@ use motes::effect::{EffectError, Parent};
 use serde_json::{Value as Json, json};
 
 pub use self::draft::Draft;
+pub use self::folder::Folder;
 use self::history::History;
 pub use self::state::State;
 use crate::fault::Fault;
@@ -84,7 +87,7 @@ impl Document {
         let path = path.map(paths::absolute);
         let folder =
             paths::absolute(path.as_deref().and_then(Path::parent).unwrap_or(".".as_ref()));
-        let state = State::read(text, &folder);
+        let state = State::read(text, &Folder::OnDisk(folder));
         Self {
             history: History::new(state.clone()),
             saved: Some(state),
@@ -160,7 +163,7 @@ impl Document {
             .map_or(self.name.clone(), |name| name.to_string_lossy().into())
     }
 
-    pub fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Folder {
         &self.state().source.folder
     }
 

@@ -1,14 +1,14 @@
 //! An effect's text, and all that could be read from it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use motes::Effect;
-use motes::effect::{Assets, Defaults, EffectError, Parent, Problem};
+use motes::effect::{Defaults, EffectError, Parent, Problem};
 use serde_json::{Map, Value as Json, json};
 
-use super::pointer;
 use super::sift::{sift, without};
 use super::syntax::Syntax;
+use super::{Folder, pointer};
 use crate::fault::Fault;
 use crate::form::{effect_form, emitter_form, merge};
 
@@ -19,7 +19,7 @@ pub const OF_THE_TEXT: [&str; 5] = ["version", "defaults", "omit", "order", "emi
 pub struct Source {
     pub text: String,
     /// Where relative paths start.
-    pub folder: PathBuf,
+    pub folder: Folder,
     /// Without what is at fault. `None` if nothing could be read.
     pub effect: Option<Effect>,
     /// Every setting spelt out, with what is inherited and with what is at fault.
@@ -37,14 +37,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(text: String, folder: &Path) -> Self {
-        let error = read(&text, folder).err().filter(|error| error.file().is_none());
+    pub fn read(text: String, folder: &Folder) -> Self {
+        let error = folder.read(&text).err().filter(|error| error.file().is_none());
         let is_text_bad =
             |it: &EffectError| matches!(it.problem(), Problem::Syntax | Problem::Unreadable);
         let syntax = Syntax::parse(&text).filter(|_| !error.as_ref().is_some_and(is_text_bad));
         let mut source = Self {
             text,
-            folder: folder.into(),
+            folder: folder.clone(),
             effect: None,
             settings: spelt_out(&Effect::default()),
             places: Vec::new(),
@@ -73,7 +73,7 @@ impl Source {
             if written["extends"].is_string() && written.get("emitters").is_none() {
                 json["emitters"] = json!([]);
             }
-            Ok(read(&json.to_string(), &self.folder)?)
+            Ok(self.folder.read(&json.to_string())?)
         });
         self.faults = sifted.faults;
         for fault in &mut self.faults {
@@ -142,12 +142,6 @@ impl Source {
 
 fn line_at(text: &str, offset: usize) -> usize {
     text[..offset].matches('\n').count() + 1
-}
-
-pub fn read(text: &str, folder: &Path) -> Result<Effect, EffectError> {
-    let mut assets = Assets::default();
-    assets.set_directory(folder);
-    Effect::from_json_with(text, assets)
 }
 
 /// For each of the effect's emitters, its place in the list of a file that gives the effect.

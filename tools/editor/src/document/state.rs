@@ -1,15 +1,14 @@
 //! The document at one moment: a text, and the settings that edits have since made of it.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use motes::effect::Parent;
 use motes::{Effect, Error};
 use serde_json::Value as Json;
 
-use super::pointer;
 use super::sift::{Sifted, sift};
-use super::source::{OF_THE_TEXT, Source, read};
+use super::source::{OF_THE_TEXT, Source};
+use super::{Folder, pointer};
 use crate::fault::Fault;
 use crate::form::{effect_form, emitter_form};
 
@@ -23,13 +22,14 @@ pub struct State {
 
 impl PartialEq for State {
     fn eq(&self, other: &Self) -> bool {
-        (Arc::ptr_eq(&self.source, &other.source) || self.source.text == other.source.text)
+        let [own, others] = [self, other].map(|it| (&it.source.text, it.source.folder.archive()));
+        (Arc::ptr_eq(&self.source, &other.source) || own == others)
             && (&self.origins, &self.settings) == (&other.origins, &other.settings)
     }
 }
 
 impl State {
-    pub fn read(text: String, folder: &Path) -> Self {
+    pub fn read(text: String, folder: &Folder) -> Self {
         let mut state = Self::of(Source::read(text, folder).into());
         // A fault that the settings don't show could never be found and mended in them.
         if !state.source.faults.is_empty() && state.sift(Ok).faults.is_empty() {
@@ -85,7 +85,7 @@ impl State {
             parents.push(take_link(emitter).unwrap_or_default());
             *emitter = emitter_form().thinned(emitter);
         }
-        let mut effect = read(&effect_form().thinned(&json).to_string(), &self.source.folder)?;
+        let mut effect = self.source.folder.read(&effect_form().thinned(&json).to_string())?;
 
         let Some(original) = &self.source.effect else { return Ok(effect) };
         if original.extends.name() == extends.unwrap_or_default().as_str() {

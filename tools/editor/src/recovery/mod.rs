@@ -9,8 +9,6 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use etcetera::BaseStrategy;
-
 use self::slot::Slot;
 pub use self::slot::{Orphan, orphans};
 use crate::document::Draft;
@@ -21,7 +19,9 @@ const PAUSE: Duration = Duration::from_millis(250);
 const RETRY: Duration = Duration::from_secs(2);
 
 /// Where the user's drafts are kept.
+#[cfg(not(target_family = "wasm"))]
 pub fn users_store() -> Option<PathBuf> {
+    use etcetera::BaseStrategy;
     let base = etcetera::choose_base_strategy().ok()?;
     Some(base.state_dir().unwrap_or_else(|| base.data_dir()).join("motes").join("recovery"))
 }
@@ -46,7 +46,9 @@ impl Keeper {
     pub fn new(store: Option<PathBuf>) -> Self {
         let ((orders, taken), (given, results)) = (channel(), channel());
         let writer = Writer { store: store.clone(), slot: None };
-        let writer = Some(std::thread::spawn(move || writer.run(&taken, &given)));
+        // A page has no threads, and keeps the work itself.
+        let writer = (!cfg!(target_family = "wasm"))
+            .then(|| std::thread::spawn(move || writer.run(&taken, &given)));
         Self { store, kept: None, orders, results, result: Ok(()), writer }
     }
 

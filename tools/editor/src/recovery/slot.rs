@@ -50,12 +50,13 @@ impl Slot {
     }
 
     pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        motes_preview::write_whole(&self.file(), bytes)
+        crate::disk::write_whole(&self.file(), bytes)
     }
 
     pub fn remove(self) {
         // The draft goes while the lock is held, so that no other editor can offer it.
         let _ = fs::remove_file(self.file());
+        #[allow(clippy::drop_non_drop, reason = "only a browser's file has nothing to close")]
         drop(self.lock);
         let _ = fs::remove_dir_all(self.folder);
     }

@@ -205,6 +205,12 @@ impl Viewport {
                 ui.data_mut(|data| data.remove::<&str>(response.id));
                 return Some(Carry::Back);
             }
+            _ if let Some(touch) =
+                ui.multi_touch().filter(|it| self.lens.rect.contains(it.start_pos)) =>
+            {
+                self.lens.camera = self.lens.panned(touch.translation_delta);
+                self.lens.zoomed(touch.zoom_delta)
+            }
             _ if response.contains_pointer() && zoom != 1.0 => self.lens.zoomed(zoom),
             _ if drag == egui::Vec2::ZERO => return None,
             _ if response.dragged_by(PointerButton::Primary)

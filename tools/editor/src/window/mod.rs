@@ -1,73 +1,58 @@
 //! The window, on eframe.
 
+#[cfg(not(target_family = "wasm"))]
+pub mod desktop;
 mod renderer;
 mod stopwatch;
 
-use std::sync::Arc;
-
-use eframe::egui_wgpu::{NativeAdapterSelectorMethod, WgpuSetupCreateNew};
-use egui::{Context, Ui, Vec2, ViewportBuilder, ViewportCommand, vec2};
-use motes::wgpu;
+use eframe::CreationContext;
+use egui::{Context, Ui, Vec2, ViewportCommand, vec2};
+use motes::headless::Device;
 
 use self::renderer::Renderer;
-use crate::Error;
 use crate::app::App;
+use crate::{InPage, Launch, Mode};
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const SIZE: Vec2 = vec2(1400.0, 860.0);
 /// The height that a title bar and a task bar may take from a screen.
 const BARS: f32 = 90.0;
 
-struct Window {
+/// The viewer or the editor with its scene, for eframe to run.
+pub struct Window {
     app: App,
     renderer: Renderer,
     title: String,
 }
 
-pub fn run(mut app: App) -> Result<(), Error> {
-    let viewport = ViewportBuilder::default()
-        .with_title(app.title())
-        .with_inner_size(SIZE)
-        .with_min_inner_size([760.0, 400.0]);
-    // Dither would make the picture differ from that of `motes render`.
-    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    options.wgpu_options.wgpu_setup = device_setup().into();
-    let open = |context: &eframe::CreationContext| {
+impl Window {
+    fn new(context: &CreationContext, mut app: App) -> Result<Self, Failure> {
         let mut renderer =
             Renderer::new(context.wgpu_render_state.clone().ok_or("it has no device")?)?;
         app.start(&context.egui_ctx, &mut renderer.scene)?;
-        Ok(Box::new(Window { title: app.title(), app, renderer }) as Box<dyn eframe::App>)
-    };
-    eframe::run_native("motes", options, Box::new(open)).map_err(|error| match error {
-        eframe::Error::AppCreation(error) => Error::Unplayable(error.to_string()),
-        eframe::Error::WinitEventLoop(_) => Error::NoDisplay,
-        error => Error::Window(error.to_string()),
-    })
-}
-
-fn device_setup() -> WgpuSetupCreateNew {
-    WgpuSetupCreateNew {
-        native_adapter_selector: std::env::var("WGPU_ADAPTER_NAME").ok().map(adapter_named),
-        device_descriptor: Arc::new(|adapter| wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: adapter.limits(),
-            ..Default::default()
-        }),
-        ..WgpuSetupCreateNew::without_display_handle()
+        Ok(Self { title: app.title(), app, renderer })
     }
-}
 
-fn adapter_named(wanted: String) -> NativeAdapterSelectorMethod {
-    Arc::new(move |adapters, surface| {
-        let is_wanted = |adapter: &&wgpu::Adapter| {
-            adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
-                && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+    /// For a canvas, whose page steers it through [`page`](Self::page).
+    pub fn in_page(context: &CreationContext) -> Result<Self, Failure> {
+        let launch = Launch {
+            mode: Mode::Edit,
+            effect: None,
+            quality: Default::default(),
+            seed: 0,
+            parameters: Vec::new(),
         };
-        adapters
-            .iter()
-            .find(is_wanted)
-            .cloned()
-            .ok_or_else(|| format!("no adapter's name contains `{wanted}`"))
-    })
+        let mut app = App::new(&launch, None)?;
+        app.move_into_page(
+            context.wgpu_render_state.as_ref().map(|it| Device::new(&it.device, &it.queue)),
+        );
+        Self::new(context, app)
+    }
+
+    pub fn page(&mut self) -> InPage<'_> {
+        InPage::new(&mut self.app, &mut self.renderer.scene)
+    }
 }
 
 impl eframe::App for Window {
@@ -83,6 +68,16 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.app.ui(ui, &mut self.renderer.scene);
+        self.renderer.draw_scene(&mut self.app);
+        if !cfg!(target_family = "wasm") {
+            self.steer_frame(ui);
+        }
+    }
+}
+
+impl Window {
+    fn steer_frame(&mut self, ui: &Ui) {
         // eframe fits the inside of the window to the screen, and leaves no room for the bars.
         let screen = ui.input(|input| input.viewport().monitor_size);
         if ui.cumulative_frame_nr() == 0
@@ -90,8 +85,6 @@ impl eframe::App for Window {
         {
             ui.send_viewport_cmd(ViewportCommand::Maximized(true));
         }
-        self.app.ui(ui, &mut self.renderer.scene);
-        self.renderer.draw_scene(&mut self.app);
         if self.title != self.app.title() {
             self.title = self.app.title();
             ui.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));

@@ -85,7 +85,8 @@ impl Picture {
     fn copy(&mut self, encoder: &mut wgpu::CommandEncoder, drawn: &wgpu::Texture) {
         let RenderState { device, renderer, .. } = &self.state;
         if self.texture.size() != drawn.size() {
-            self.texture = plain_texture(device, drawn.size());
+            // egui paints this frame later, with the new one.
+            std::mem::replace(&mut self.texture, plain_texture(device, drawn.size())).destroy();
             let view = self.texture.create_view(&Default::default());
             renderer.write().update_egui_texture_from_wgpu_texture(
                 device,

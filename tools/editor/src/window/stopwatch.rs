@@ -51,7 +51,9 @@ impl Stopwatch {
         stages: usize,
         mut record: impl FnMut(usize, &mut wgpu::CommandEncoder) -> Result<(), Error>,
     ) -> Result<Option<Vec<f64>>, Error> {
-        let is_timed = self.last.is_none_or(|last| last.elapsed() >= INTERVAL);
+        // A browser can't wait.
+        let is_timed = !cfg!(target_family = "wasm")
+            && self.last.is_none_or(|last| last.elapsed() >= INTERVAL);
         let is_clocked = is_timed && self.timestamps.is_none();
         let (mut encoder, mut times) = (self.encoder(), Vec::new());
         if is_clocked {
@@ -59,10 +61,10 @@ impl Stopwatch {
         }
         self.stamp(&mut encoder, 0);
         let result = (0..stages).try_for_each(|stage| {
-            let start = Instant::now();
+            let start = is_clocked.then(Instant::now);
             record(stage, &mut encoder)?;
             self.stamp(&mut encoder, stage + 1);
-            if is_clocked {
+            if let Some(start) = start {
                 self.device
                     .queue()
                     .submit([std::mem::replace(&mut encoder, self.encoder()).finish()]);

@@ -43,6 +43,14 @@ impl Target {
     }
 }
 
+/// A browser would keep a window's every earlier size until it next collects garbage.
+#[cfg(target_family = "wasm")]
+impl Drop for Target {
+    fn drop(&mut self) {
+        self.texture.destroy();
+    }
+}
+
 /// Those that have the view's size.
 #[derive(Debug)]
 pub struct Textures {

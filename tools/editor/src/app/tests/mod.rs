@@ -1,5 +1,6 @@
 //! The whole program, driven through its widgets, with a scene on the CPU.
 
+mod browser;
 mod clipboard;
 mod curves;
 mod editing;

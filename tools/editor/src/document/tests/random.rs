@@ -143,7 +143,7 @@ fn the_text_always_loads_to_the_edited_effect() {
                 document.history.present = before;
             } else if step % 3 == 2 {
                 let text = document.state().text().unwrap();
-                let loaded = source::read(&text, folder.path()).unwrap();
+                let loaded = Folder::from(folder.path()).read(&text).unwrap();
                 let [got, wanted] = [loaded, sifted.result.unwrap()].map(|it| spelt_out(&it));
                 assert!(got == wanted, "seed {seed}, step {step}:\n{text}");
             }
@@ -187,7 +187,7 @@ fn faults_outlast_edits_and_the_text_has_the_same_ones() {
         let mut document = Document::of(text, Some(&folder.path().join("effect.json")));
         (0..10).for_each(|_| edit_document(&mut document, rng));
         let text = document.state().text().unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
-        let reread = State::of(Source::read(text.clone(), folder.path()).into());
+        let reread = State::of(Source::read(text.clone(), &folder.path().into()).into());
         // A contradiction between layers of inheritance may be one to mend in the text.
         if reread.source.effect.is_none() {
             assert!(
