@@ -81,9 +81,13 @@ impl Context {
         (resources, uniform): (&Resources, u32),
         groups: u32,
     ) {
+        // A browser warns of an empty dispatch.
+        if groups == 0 {
+            return;
+        }
         let (pipeline, layout) =
             self.compiler.kernels.lock().get(&key).cloned().expect("loading makes every kernel");
-        let rows = groups.div_ceil(65_535).max(1);
+        let rows = groups.div_ceil(65_535);
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &self.bind(&layout, resources), layout.offsets(uniform).as_slice());
         pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);

@@ -1,6 +1,7 @@
 //! Colours and manners that all panels share.
 
-use egui::{Color32, Context, SurrenderFocusOn, Theme, vec2};
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::{Color32, Context, FontData, FontFamily, FontTweak, SurrenderFocusOn, Theme, vec2};
 
 pub const CHANGED: Color32 = Color32::from_rgb(255, 190, 90);
 pub const FAULT: Color32 = Color32::from_rgb(255, 105, 97);
@@ -20,6 +21,11 @@ pub fn series(index: usize) -> Color32 {
 }
 
 pub fn apply(context: &Context) {
+    let icons = FontData::from_static(epaint_default_fonts::EMOJI_ICON)
+        .tweak(FontTweak { scale: 0.9, ..Default::default() });
+    let family =
+        InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
+    context.add_font(FontInsert::new("icons", icons, vec![family]));
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
         style.spacing.item_spacing = vec2(5.0, 3.0);

@@ -142,7 +142,7 @@ impl Tree {
         }
         let at_fault: Vec<_> = faults.iter().map(Selection::of_fault).collect();
         ui.horizontal_wrapped(|ui| {
-            ui.menu_button("➕ Emitter", |ui| self.add_menu(ui, document))
+            ui.menu_button("✚ Emitter", |ui| self.add_menu(ui, document))
                 .response
                 .accessible_name("Add an emitter");
             asked = self.buttons(ui);

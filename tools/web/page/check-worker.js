@@ -10,9 +10,10 @@ const TIMED = ["fire", "rain", "galaxy"];
 
 /** @param {MessageEvent<{ module: WebAssembly.Module, presets: string[] }>} event */
 onmessage = async ({ data: { module, presets } }) => {
+  const timed = TIMED.filter((name) => presets.includes(name));
   let [done, failures] = [0, 0];
   /** @type {(line: string, share?: number) => void} */
-  const post = (line, share = done / (presets.length + TIMED.length + 1)) =>
+  const post = (line, share = done / (presets.length + timed.length + 1)) =>
     postMessage(/** @satisfies {Finding} */ ({ line, share }));
   try {
     await init({ module_or_path: module });
@@ -31,7 +32,7 @@ onmessage = async ({ data: { module, presets } }) => {
       post(`${passed ? "ok" : "FAILED"} ${name}: ${report}`);
     }
     post("");
-    for (const name of TIMED) {
+    for (const name of timed) {
       done += 1;
       post(`${name}: ${await checker.bench(name)}`);
     }

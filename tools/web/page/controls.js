@@ -22,7 +22,8 @@ export function showSummary(summary, set) {
   const faults = [...summary.faults, ...summary.warnings];
   find("#faults").replaceChildren(...faults.map((fault) => make("li", {}, fault)));
   find("#pause").textContent = summary.paused ? "Play" : "Pause";
-  find("#alive").textContent = `${summary.alive.toLocaleString("en")} particles`;
+  find("#alive").textContent = `${summary.alive.toLocaleString("en")} alive`;
+  find("#quality", HTMLSelectElement).value = summary.quality;
   find("#speed", HTMLInputElement).valueAsNumber = summary.speed;
   find("#speed-value").textContent = brief(summary.speed);
   find("#stage").ariaBusy = String(summary.loading);

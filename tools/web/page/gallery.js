@@ -31,7 +31,7 @@ export async function listKept() {
       const name = main.replace(/^.*\/|\.json$/g, "");
       const onclick = () =>
         confirm(`Delete ${name}? It can't be brought back.`) && store.remove(id).then(listKept, say);
-      const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      const when = new Date(time).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
       return make(
         "li",
         {},

@@ -142,6 +142,8 @@ function joinButtons(session, module) {
   Object.entries(actions).forEach(([id, action]) => (find(`#${id}`).onclick = guarded(action)));
   const [speed, rename] = [find("#speed", HTMLInputElement), find("#rename", HTMLInputElement)];
   speed.oninput = guarded(() => studio.setSpeed(speed.valueAsNumber));
+  const quality = find("#quality", HTMLSelectElement);
+  quality.onchange = guarded(() => studio.setQuality(quality.value));
   rename.onchange = guarded(() => studio.rename(rename.value));
 }
 

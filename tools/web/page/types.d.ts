@@ -20,6 +20,7 @@ export interface Summary {
   warnings: string[];
   loading: boolean;
   paused: boolean;
+  quality: string;
   speed: number;
   alive: number;
 }

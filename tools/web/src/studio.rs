@@ -160,6 +160,12 @@ impl Studio {
         self.ask(|page| page.set_paused(is_paused))
     }
 
+    #[wasm_bindgen(js_name = setQuality)]
+    pub fn set_quality(&self, name: &str) -> Result<(), JsError> {
+        let quality = name.parse().map_err(|error| sentence(format!("{error}")))?;
+        self.ask(|page| page.set_quality(quality))
+    }
+
     #[wasm_bindgen(js_name = setSpeed)]
     pub fn set_speed(&self, speed: f64) -> Result<(), JsError> {
         self.ask(|page| page.set_speed(speed))

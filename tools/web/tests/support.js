@@ -66,13 +66,16 @@ export function inBrowser(name, body, expected) {
     };
     try {
       await body(visitor);
+    } catch (error) {
+      complaints.forEach((it) => console.log(it));
+      throw error;
     } finally {
       for (const context of contexts) await context.close();
-      assert.deepEqual(
-        complaints.filter((it) => !expected?.test(it)),
-        [],
-      );
     }
+    assert.deepEqual(
+      complaints.filter((it) => !expected?.test(it)),
+      [],
+    );
   });
 }
 

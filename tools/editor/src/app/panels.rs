@@ -192,7 +192,9 @@ impl App {
             _ if self.export.is_some() => ui.label("Exporting…"),
             Some(Err(refusal)) => ui.colored_label(FAULT, &refusal.message),
             Some(Ok(notice)) => ui.label(notice),
-            None => ui.weak(self.hint(ui, !faults.is_empty())),
+            None => ui.add(
+                Label::new(RichText::new(self.hint(ui, !faults.is_empty())).weak()).truncate(),
+            ),
         };
     }
 

@@ -65,7 +65,7 @@ impl Inspector<'_> {
                 }
             }
             Form::Curve(_) => {
-                let button = ui.button("↗").accessible_name(format!("Enlarge {name}"));
+                let button = ui.button("⬈").accessible_name(format!("Enlarge {name}"));
                 if button.on_hover_text("Show it in the curve panel").clicked() {
                     self.request = Some((Request::EnlargeCurve, row.place()));
                 }

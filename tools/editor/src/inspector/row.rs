@@ -228,7 +228,7 @@ impl Inspector<'_> {
         if hidden.is_empty() {
             return;
         }
-        let menu = ui.menu_button("➕", |ui| {
+        let menu = ui.menu_button("✚", |ui| {
             for setting in hidden {
                 let button = ui.button(setting.key.replace('_', " ")).accessible_name(format!(
                     "Add {}.{}",

@@ -25,7 +25,7 @@ impl Search {
         let field = ui
             .horizontal(|ui| {
                 if ui
-                    .add(Button::selectable(self.is_open(), "➕ Add"))
+                    .add(Button::selectable(self.is_open(), "✚ Add"))
                     .accessible_name("Add a setting")
                     .clicked()
                 {

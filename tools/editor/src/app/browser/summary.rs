@@ -1,6 +1,6 @@
 //! What the page shows of an effect beside its picture, and the controls that it has for it.
 
-use motes::effect::{Datum, Parameter};
+use motes::effect::{Datum, Parameter, Quality};
 use serde_json::{Value as Json, json};
 
 use super::{App, InPage};
@@ -41,6 +41,7 @@ impl App {
             "warnings": self.showing.warnings,
             "loading": self.showing.is_loading(),
             "paused": self.player.is_paused(),
+            "quality": self.quality.to_string(),
             "speed": self.player.speed,
             "alive": self.showing.population.alive,
         })
@@ -64,6 +65,10 @@ impl InPage<'_> {
     pub fn set_paused(self, is_paused: bool) {
         let result = self.app.player.pause(self.scene, is_paused);
         self.app.report(result);
+    }
+
+    pub fn set_quality(self, quality: Quality) {
+        self.app.quality = quality;
     }
 
     pub fn set_speed(self, speed: f64) {

@@ -129,7 +129,8 @@ fn a_phone_has_one_panel_at_a_time() {
     for (pane, widget) in [("Time pane", "Costs tab"), ("Settings pane", "Find a setting")] {
         rig.click(pane);
         let [own, viewport] = [widget, "Viewport"].map(|it| rig.rect(it));
-        assert!(own.right() <= 430.0 && viewport.width() >= 429.0, "{pane}: {own}, {viewport}");
+        // The harness has a margin of 8 points.
+        assert!(own.right() <= 422.0 && viewport.width() == 414.0, "{pane}: {own}, {viewport}");
     }
     assert!(!rig.shows("Costs tab"));
 }
