@@ -103,6 +103,14 @@ impl Canvas {
     }
 }
 
+/// A browser would keep it until it next collects garbage.
+#[cfg(web)]
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        self.texture.destroy();
+    }
+}
+
 /// Begins a render pass. Each attachment is loaded as it says.
 pub(super) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,

@@ -4,6 +4,9 @@ import { find, make } from "./dom.js";
 
 /** @import { Parameter, Summary } from "./types" */
 
+const FRAMES_IN_FLIGHT = 5;
+
+let wasLoading = true;
 /** The parameters that the sliders were made for. */
 let made = "";
 
@@ -26,7 +29,7 @@ export function showSummary(summary, set) {
   find("#quality", HTMLSelectElement).value = summary.quality;
   find("#speed", HTMLInputElement).valueAsNumber = summary.speed;
   find("#speed-value").textContent = brief(summary.speed);
-  find("#stage").ariaBusy = String(summary.loading);
+  showLoading(summary.loading);
 
   // Making them anew would end a drag.
   const wanted = JSON.stringify(summary.parameters.map((it) => ({ ...it, value: null })));
@@ -36,6 +39,21 @@ export function showSummary(summary, set) {
       ...summary.parameters.flatMap((it) => rowsOf(it, (numbers) => set(it.name, numbers))),
     );
   }
+}
+
+/**
+ * The browser compiles shaders after the engine has loaded them, and holds back the frames that follow until it is done.
+ * @param {boolean} isLoading
+ */
+function showLoading(isLoading) {
+  if (isLoading === wasLoading) return;
+  wasLoading = isLoading;
+  let framesLeft = FRAMES_IN_FLIGHT;
+  const count = () => {
+    find("#stage").ariaBusy = String(wasLoading || framesLeft > 0);
+    if (!wasLoading && framesLeft-- > 0) requestAnimationFrame(count);
+  };
+  count();
 }
 
 /** @param {{ name: string, comment: string }} effect */
