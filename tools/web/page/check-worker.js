@@ -5,12 +5,12 @@ import init, { Checker } from "./motes_web.js";
 
 /** @import { Finding } from "./types" */
 
-/** Large soft sprites, collisions with their children, and many small sprites. */
-const TIMED = ["fire", "rain", "galaxy"];
+/** Large soft sprites, collisions with their children, and many small sprites, with the seconds until each is in full flow. */
+const TIMED = { fire: 5, rain: 3, galaxy: 0 };
 
 /** @param {MessageEvent<{ module: WebAssembly.Module, presets: string[] }>} event */
 onmessage = async ({ data: { module, presets } }) => {
-  const timed = TIMED.filter((name) => presets.includes(name));
+  const timed = Object.entries(TIMED).filter(([name]) => presets.includes(name));
   let [done, failures] = [0, 0];
   /** @type {(line: string, share?: number) => void} */
   const post = (line, share = done / (presets.length + timed.length + 1)) =>
@@ -32,9 +32,9 @@ onmessage = async ({ data: { module, presets } }) => {
       post(`${passed ? "ok" : "FAILED"} ${name}: ${report}`);
     }
     post("");
-    for (const name of timed) {
+    for (const [name, seconds] of timed) {
       done += 1;
-      post(`${name}: ${await checker.bench(name)}`);
+      post(`${name}: ${await checker.bench(name, seconds)}`);
     }
     post(
       failures

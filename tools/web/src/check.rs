@@ -72,11 +72,11 @@ impl Checker {
         ]))
     }
 
-    /// A preset's whole frame in full flow, with its ground and bloom.
-    pub async fn bench(&self, name: &str) -> Result<String, JsError> {
+    /// A preset's whole frame from so many `seconds` on, with its ground and bloom.
+    pub async fn bench(&self, name: &str, seconds: f64) -> Result<String, JsError> {
         let (effect, view) = preset(name, Quality::default(), BENCH_SIZE)?;
         let mut scene = Scene::on_gpu(&self.0, &Stage::targets(), &Options::default())?;
-        spawn(&mut scene, &effect, &view, motes_preview::time_of_full_flow(&effect))?;
+        spawn(&mut scene, &effect, &view, seconds)?;
         let mut frames = Frames {
             device: &self.0,
             scene,

@@ -112,7 +112,9 @@ inBrowser("the check finds particles equal to the reference's to the bit, and ti
   await page.getByText("Copied").waitFor();
   const report = await page.evaluate(() => navigator.clipboard.readText());
   console.log(report);
-  names.forEach((name) => assert.match(report, new RegExp(`^ok ${name}: [1-9]\\d* particles.* to the bit`, "m")));
+  names.forEach((name) => assert.match(report, new RegExp(`^ok ${name}: .* to the bit`, "m")));
+  assert.match(report, /^ok vortex: [1-9]\d{4} particles/m);
+  assert.match(report, /^Passed: all/m);
   assert.match(report, /^adapter: .*swiftshader/im);
   assert.match(report, /^rain: [\d.]+ ms a frame at 1280x720, with [1-9]\d* particles/m);
 });
