@@ -372,6 +372,7 @@ inBrowser("the example plays a preset in its canvas, and checks it", async (visi
     return red > 100 && red > blue + 30;
   });
   await page.click("button");
-  await page.locator("output:not(:empty)").waitFor();
+  // This build is unoptimised, and plays on beside the check.
+  await page.locator("output:not(:empty)").waitFor({ timeout: 600_000 });
   assert.match(await page.textContent("output"), /^[1-9]\d* particles .* equal to the bit/);
 });
