@@ -201,7 +201,7 @@ impl Parity {
         /// Like [`compare_view`](Self::compare_view), but over a backdrop that is given as pixels.
         ///
         /// Pixels where rounding can decide the colour aren't compared: those at the edge of a mesh's
-        /// triangle or of a ribbon's segment, or where two surfaces cross. If the rasteriser moves corners
+        /// triangle or of a ribbon's segment, or where one folds or two surfaces cross. If the rasteriser moves corners
         /// to a grid, each pixel may also differ by as much as that can change it.
         pub fn compare_view_over(&mut self, view: &View, backdrop: &Backdrop) -> Result<Comparison, Error> = compare_view_over_async;
     }

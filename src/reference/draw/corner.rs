@@ -1,6 +1,6 @@
 //! The twin of `draw/corner.wesl`.
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::pixel::Shading;
 use crate::reference::view::projection::plane_at;
@@ -134,7 +134,11 @@ impl Shading<'_> {
         let corner = |towards: [f32; 2]| self.primitive_corner(towards.into());
         let [a, b, c, d] = [[1.0, -1.0], [1.0; 2], [-1.0, 1.0], [-1.0; 2]].map(corner);
         let is_ribbon = self.head.role == ROLE_RIBBON;
-        draw(&Triangle { corners: [a, c, d], is_hard: [is_ribbon, false, false] });
-        draw(&Triangle { corners: [a, b, c], is_hard: [false, false, is_ribbon] });
+        // At a sharp turn a segment folds over its diagonal, which then has two layers on one side and none on the other.
+        let diagonal = a.clip.xyw().as_dvec3().cross(c.clip.xyw().as_dvec3());
+        let side_of = |corner: Corner| diagonal.dot(corner.clip.xyw().as_dvec3());
+        let is_folded = is_ribbon && side_of(b) * side_of(d) > 0.0;
+        draw(&Triangle { corners: [a, c, d], is_hard: [is_ribbon, false, is_folded] });
+        draw(&Triangle { corners: [a, b, c], is_hard: [false, is_folded, is_ribbon] });
     }
 }

@@ -95,8 +95,8 @@ inBrowser("it opens on the gallery in under 5 MB, and every preset draws", async
 });
 
 inBrowser("the check finds particles equal to the reference's to the bit, and times frames", async (visitor) => {
-  // SwiftShader compiles for long, so unless all are asked for, these stand for collisions, children, fields and turbulence.
-  const names = process.env.MOTES_CHECK_ALL ? PRESETS : ["sparks", "rain", "vortex", "leaves"];
+  // SwiftShader compiles for long, so unless all are asked for, these stand for collisions, children, fields, turbulence and ribbons that fold.
+  const names = process.env.MOTES_CHECK_ALL ? PRESETS : ["sparks", "rain", "vortex", "leaves", "lightning"];
   const page = await visitor({ permissions: ["clipboard-read", "clipboard-write"] });
   await page.route("**/presets.txt", (route) =>
     route.fulfill({ body: names.map((name) => `${name}  A preset.`).join("\n") }),
