@@ -191,6 +191,11 @@ fn evaluate(value: Scalar, moment: Moment) -> f32 {
     return at_birth(value, moment) * over_life(value, moment);
 }
 
+// How much flickering changes a value's draw from one moment to another.
+fn flicker_between(value: Scalar, start: Moment, end: Moment) -> f32 {
+    return (sample_range(value, end) - sample_range(value, start)) * over_emitter(value, end);
+}
+
 // How much a value changes in a second.
 fn rate_of(value: Scalar, moment: Moment) -> f32 {
     if !FEATURE_LIFE_CURVES {

@@ -5,15 +5,15 @@ import package::shared::forces::{FORCE_ATTRACT, FORCE_SPIRAL, FORCE_STEER};
 import package::shared::particle::{STORES_HEADING, STORES_HISTORY, STORES_VELOCITIES, ParticleState, stores_angles, stores_velocities};
 import package::shared::step::LinearForce;
 import package::shared::variant::{FEATURE_GRID_COLLIDERS, FEATURE_OFFSETS, FEATURE_PARENT_MOTION,
-    FEATURE_SELF_COLLISION, FEATURE_SOLID_COLLIDERS, FEATURE_SPIN, FEATURE_STEP_EXPRESSIONS,
-    FEATURE_VIEW_COLLIDERS, FEATURE_VOLUMES};
+    FEATURE_SAMPLING_RULES, FEATURE_SELF_COLLISION, FEATURE_SOLID_COLLIDERS, FEATURE_SPIN,
+    FEATURE_STEP_EXPRESSIONS, FEATURE_VIEW_COLLIDERS, FEATURE_VOLUMES};
 import package::common::analytic::{Flight, add_flights, analytic_flight, flight};
 import package::common::bindings::emitter_params;
 import package::common::interpolate::{has_just_collided, spin_rate, spins_backwards, spun_by, turned_to};
 import package::common::math::{decay_over, is_moving, magnitude, normalize_or};
 import package::common::packing::to_short;
 import package::common::rotation::{mirrored, nlerp, normalize_rotation};
-import package::common::value::{Moment, evaluate, evaluate_vector};
+import package::common::value::{Moment, evaluate, evaluate_vector, flicker_between};
 import package::update::collision::response::{age_after, collides, fly_among_colliders, radius_of};
 import package::update::collision::self_collision::contact_response;
 import package::update::collision::stick::{is_stuck, ride_collider};
@@ -27,14 +27,25 @@ import package::update::forces::spiral::{spiral_at, wind_about};
 import package::update::job::job;
 import package::update::travel::{Span, span_of, travel_over};
 
-fn apply_spin(row: u32, before: ParticleState, moment: Moment, seconds: f32) -> ParticleState {
+fn apply_spin(row: u32, before: ParticleState, span: Span) -> ParticleState {
     var particle = before;
     let spin = &emitter_params[row].spin;
-    let forwards = evaluate_vector(spin.acceleration, moment);
     let handedness = own_axes(particle.orientation).handedness;
-    let acceleration = mirrored(select(forwards, -forwards, spins_backwards(row, particle.identity)), handedness);
-    let spun = analytic_flight(LinearForce(acceleration, evaluate(spin.drag, moment)), particle.spin, seconds);
-    particle = spun_by(particle, spin_rate(row, spun.moved, moment));
+    let is_reversed = spins_backwards(row, particle.identity);
+    if FEATURE_SAMPLING_RULES {
+        let change = vec3f(
+            flicker_between(spin.rate.x, span.start, span.end),
+            flicker_between(spin.rate.y, span.start, span.end),
+            flicker_between(spin.rate.z, span.start, span.end),
+        );
+        if any(change != vec3f(0.0)) {
+            particle.spin += mirrored(select(change, -change, is_reversed), handedness);
+        }
+    }
+    let forwards = evaluate_vector(spin.acceleration, span.middle);
+    let acceleration = mirrored(select(forwards, -forwards, is_reversed), handedness);
+    let spun = analytic_flight(LinearForce(acceleration, evaluate(spin.drag, span.middle)), particle.spin, span.seconds);
+    particle = spun_by(particle, spin_rate(row, spun.moved, span.middle));
     particle.orientation = normalize_rotation(particle.orientation);
     particle.spin = spun.velocity;
     return particle;
@@ -78,7 +89,7 @@ fn fly(before: ParticleState, span: Span, pushed: Flight) -> ParticleState {
     // Forces use the orientation that the particle has halfway through the step.
     var halfway = particle;
     if FEATURE_SPIN && !span.is_birth {
-        particle = apply_spin(emitter.row, particle, span.middle, seconds);
+        particle = apply_spin(emitter.row, particle, span);
         halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
     }
     if stores_angles(emitter.attributes) && !span.is_birth {

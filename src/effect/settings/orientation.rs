@@ -65,8 +65,9 @@ settings! {
 
     /// How a particle turns in flight, about its own axes.
     pub struct Spin {
-        /// The rate at birth. Its curves over life multiply whatever the rate has become.
-        rate: Vector = Vector::default(), TURN_RATE;
+        /// The rate at birth. Its curves over life multiply whatever the rate has become, and a
+        /// flicker changes it by as much as the draw changes.
+        rate: Vector = Vector::default(), TURN_RATE => check_spin_rate;
         /// The share of particles that spin the other way.
         reverse: f64 = 0.0, FRACTION;
         /// How the rate changes.
@@ -74,4 +75,11 @@ settings! {
         /// How quickly the rate dies away.
         drag: Value = 0.0.into(), FREQUENCY;
     }
+}
+
+fn check_spin_rate(rate: &Vector) -> Result<(), EffectError> {
+    let (usage, cause) =
+        (rate.usage(), "an expression is read at the birth, so give it or `flicker`");
+    let is_both = usage.flicker && usage.expressions;
+    if is_both { Err(EffectError::new(Problem::Conflict, cause)) } else { Ok(()) }
 }

@@ -158,6 +158,11 @@ impl Tables {
         self.at_birth(value, moment) * self.over_life(value, moment)
     }
 
+    pub fn flicker_between(&self, value: Scalar, start: Moment, end: Moment) -> f32 {
+        let change = self.sample_range(value, end) - self.sample_range(value, start);
+        change * self.over_emitter(value, end)
+    }
+
     pub fn rate_of(&self, value: Scalar, moment: Moment) -> f32 {
         let slope = self.slope_of(self.variation(value).curves.over_life, moment.life);
         (self.at_birth(value, moment) * slope) * (1.0 / moment.lifetime)

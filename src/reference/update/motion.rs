@@ -4,19 +4,26 @@ use glam::{Vec2, Vec3};
 
 use super::{collision::sweep::Path, job::Job, travel::Span};
 use crate::reference::common::interpolate::{Leg, spins_backwards};
-use crate::reference::common::{analytic::*, rotation::*, value::Moment};
+use crate::reference::common::{analytic::*, rotation::*, value::each};
 use crate::shared::*;
 
 impl Job<'_> {
-    fn apply_spin(&self, particle: &mut ParticleState, moment: Moment, seconds: f32) {
+    fn apply_spin(&self, particle: &mut ParticleState, span: &Span) {
         let (tables, spin) = (self.tables, &self.params.spin);
-        let forwards = tables.evaluate_vector(&spin.acceleration, moment);
+        let handedness = self.own_axes(particle.orientation).handedness;
         let is_reversed = spins_backwards(self.params, particle.identity);
-        let acceleration = if is_reversed { -forwards } else { forwards };
-        let acceleration = mirrored(acceleration, self.own_axes(particle.orientation).handedness);
-        let force = LinearForce { acceleration, drag: tables.evaluate(spin.drag, moment) };
-        let spun = analytic_flight(force, particle.spin, seconds);
-        particle.spin_by(tables.spin_rate(self.params, spun.moved, moment));
+        let directed = |turns: Vec3| mirrored(if is_reversed { -turns } else { turns }, handedness);
+        if self.has(Features::SAMPLING_RULES) {
+            let change =
+                each(&spin.rate, |rate| tables.flicker_between(rate, span.start, span.end));
+            if change != Vec3::ZERO {
+                particle.spin += directed(change);
+            }
+        }
+        let acceleration = directed(tables.evaluate_vector(&spin.acceleration, span.middle));
+        let force = LinearForce { acceleration, drag: tables.evaluate(spin.drag, span.middle) };
+        let spun = analytic_flight(force, particle.spin, span.seconds);
+        particle.spin_by(tables.spin_rate(self.params, spun.moved, span.middle));
         particle.orientation = normalize_rotation(particle.orientation);
         particle.spin = spun.velocity;
     }
@@ -62,7 +69,7 @@ impl Job<'_> {
         let Span { leg, middle, seconds, is_birth, .. } = *span;
         let (before, mut halfway) = (*particle, *particle);
         if self.has(Features::SPIN) && !is_birth {
-            self.apply_spin(particle, middle, seconds);
+            self.apply_spin(particle, span);
             halfway.orientation = nlerp(before.orientation, particle.orientation, 0.5);
         }
         if emitter.attributes.intersects(Attributes::ANGLES) && !is_birth {

@@ -103,6 +103,12 @@ fn a_fault_is_named_by_kind_path_and_line() {
         (r#"{ "lifetime": "long" }"#, WrongType, "lifetime", "expected a number"),
         (r#"{ "lifetime": -1 }"#, OutOfRange, "lifetime", "outside the range"),
         (r#"{ "lifetime": [2, 1] }"#, Conflict, "lifetime", "larger first"),
+        (
+            r#"{ "spin": { "rate": [{ "value": [0, 9], "flicker": 2, "factor": "= time" }, 0, 0] } }"#,
+            Conflict,
+            "spin.rate",
+            "read at the birth",
+        ),
         (r#"{ "shape": { "radius": 1 } }"#, Missing, "shape", "`type` is missing"),
         (r#"{ "shape": { "type": "ball" } }"#, OutOfRange, "shape.type", "`sphere`"),
         (r#"{ "shape": { "type": "box", "radius": 1 } }"#, UnknownKey, "shape.radius", "`size`"),

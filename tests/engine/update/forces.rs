@@ -172,6 +172,26 @@ fn spin_follows_its_rate_acceleration_drag_and_curve() {
 }
 
 #[test]
+fn a_flickering_spin_turns_at_the_rate_that_was_drawn_last() {
+    // The size shares the draw, and so tells the rate in radians a second.
+    let drawn = |most: f64| format!(r#"{{ "value": [0, {most}], "flicker": 8, "link": "a" }}"#);
+    let (size, rate) = (drawn(1.0), drawn(1f64.to_degrees()));
+    let effect = lone(&format!(
+        r#""lifetime": 2, "size": {size}, "spin": {{ "rate": [0, 0, {rate}], "reverse": 1 }}"#
+    ));
+    on_both_with(&stepping_at(60), |player| {
+        let film = player.film(&effect, Mat4::IDENTITY.to_cols_array(), 60, 1.0 / 60.0);
+        let mut angle = 0.0;
+        for frame in &film {
+            angle -= frame[0].size / 60.0;
+            assert_near(frame[0].orientation, Quat::from_rotation_z(angle).to_array(), 2e-4);
+        }
+        let draws = film.windows(2).filter(|pair| pair[0][0].size != pair[1][0].size).count();
+        assert!((7..=8).contains(&draws), "{draws}");
+    });
+}
+
+#[test]
 fn spin_is_even_between_steps_and_reversed_for_the_share_asked() {
     let effect = many(2000, r#""spin": { "rate": [0, 0, 90], "reverse": 0.25 }"#);
     on_both_with(&stepping_at(10), |player| {
