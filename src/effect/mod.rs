@@ -39,7 +39,7 @@ mod presets {
 pub use crate::assets::Color;
 pub use crate::error::{EffectError, Problem};
 pub use assets::Assets;
-pub use format::inheritance::{Defaults, Parent, Quality, Tiers};
+pub use format::inheritance::{Defaults, Parent, Quality, Tiers, for_each_asset};
 pub use settings::*;
 
 pub(crate) use assets::Stamp;

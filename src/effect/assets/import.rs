@@ -20,7 +20,7 @@ impl Assets {
             }
             Some(other) => Err(self.fault(name, other.is_not("a vector field"))),
             #[cfg(web)]
-            None => Err(self.fault(name, "it has not been inserted")),
+            None => Err(self.fault(name, super::NOT_INSERTED)),
             #[cfg(not(web))]
             None => {
                 let path = self.plain_file(name).map_err(|error| self.fault(name, error))?;

@@ -18,6 +18,8 @@ use crate::assets::geometry::{Grid, Mesh};
 use crate::assets::text::decode_text;
 use crate::assets::{Image, file};
 
+const NOT_INSERTED: &str = "it has not been inserted";
+
 /// Calls a method of `import.rs`, or names the feature that has it.
 macro_rules! import {
     ($assets:ident.$method:ident($name:ident $(, $option:ident)?)) => {{
@@ -143,8 +145,7 @@ impl Assets {
 
     /// Reading a pipe or a device may never end.
     fn plain_file(&self, name: &str) -> io::Result<PathBuf> {
-        let path =
-            self.on_disk(name).ok_or_else(|| io::Error::other("it has not been inserted"))?;
+        let path = self.on_disk(name).ok_or_else(|| io::Error::other(NOT_INSERTED))?;
         if path.metadata()?.is_file() {
             Ok(path)
         } else {

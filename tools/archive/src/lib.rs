@@ -19,7 +19,7 @@ use motes::effect::{Assets, EffectError};
 
 pub use self::link::MAX_LINK_LENGTH;
 pub use self::paths::{file_name, has_extension};
-pub use self::zip_file::MAX_ARCHIVE_BYTES;
+pub use self::zip_file::{MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES};
 
 /// Files by their paths, which have forward slashes.
 pub type Files = BTreeMap<String, Arc<[u8]>>;

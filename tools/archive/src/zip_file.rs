@@ -10,7 +10,8 @@ use crate::{Archive, Error, Files, file_name, paths};
 
 /// The most that an archive's files hold together.
 pub const MAX_ARCHIVE_BYTES: u64 = 512 << 20;
-const MAX_FILES: usize = 4096;
+/// The most files and folders that an archive may have.
+pub const MAX_ARCHIVE_FILES: usize = 4096;
 /// Each is read, to find the one that needs the others.
 pub(crate) const MAX_EFFECTS: usize = 256;
 
@@ -27,8 +28,8 @@ impl Archive {
     pub(crate) fn from_zip_within(bytes: &[u8], limit: u64) -> Result<Self, Error> {
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         let too_large = || Error::Limit(format!("{} MiB when unpacked", limit >> 20));
-        if zip.len() > MAX_FILES {
-            return Err(Error::Limit(format!("{MAX_FILES} files")));
+        if zip.len() > MAX_ARCHIVE_FILES {
+            return Err(Error::Limit(format!("{MAX_ARCHIVE_FILES} files")));
         }
         let (mut files, mut room) = (Files::new(), limit);
         for index in 0..zip.len() {

@@ -38,18 +38,19 @@ struct Start {
 }
 
 impl View {
-    pub fn run(self) -> Result {
+    pub fn run(mut self) -> Result {
+        let folder;
+        if let Some(archive) = source::archive(&self.effect)? {
+            folder = tempfile::tempdir()?;
+            self.effect = presets::unpack(&archive, folder.path())?;
+        }
         let parameters = match self.parameters.given.is_empty() {
             true => Vec::new(),
             false => self
                 .parameters
                 .values(&source::open(&self.effect)?.at_quality(self.start.quality)?)?,
         };
-        let Some(archive) = source::archive(&self.effect)? else {
-            return self.start.open(Mode::View, Some(self.effect), parameters);
-        };
-        let folder = tempfile::tempdir()?;
-        self.start.open(Mode::View, Some(presets::unpack(&archive, folder.path())?), parameters)
+        self.start.open(Mode::View, Some(self.effect), parameters)
     }
 }
 

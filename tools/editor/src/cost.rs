@@ -131,9 +131,7 @@ impl Moment {
         let view = self.camera.view([width.ceil() as u32, HEIGHT]);
         let (mut headless, mut spawn) = (Headless::on_cpu(&Options::default())?, Spawn::default());
         self.effect.emitters.iter_mut().for_each(|emitter| flatten(emitter, NOTHING));
-        let id = headless.scene().load(&self.effect)?;
-        motes_preview::set_up(headless.scene(), &self.effect.preview)?;
-        motes_preview::set_camera(headless.scene(), &view, &self.effect.preview)?;
+        let id = motes_preview::load(headless.scene(), &self.effect, &view)?;
         (spawn.seed, spawn.prewarm) = (Some(self.seed), self.time);
         headless.scene().spawn(id, spawn)?;
         let (particles, mut costs) = (headless.particles_async().await?, Vec::new());

@@ -27,4 +27,4 @@ pub use render::{picture, render};
 pub use render::{picture_async, scenery};
 pub use stage::Stage;
 pub use timing::{default_time, end_time, first_event, time_of_first_lives, time_of_full_flow};
-pub use world::{set_camera, set_up};
+pub use world::{load, set_camera, set_up};

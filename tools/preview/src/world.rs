@@ -1,9 +1,16 @@
 //! What the preview settings tell the simulation.
 
 use motes::effect::Preview;
-use motes::{Error, Scene, View};
+use motes::{Effect, EffectId, Error, Scene, View};
 
 use crate::ground::Floor;
+
+/// Loads an effect, and gives the scene its wind and its camera.
+pub fn load(scene: &mut Scene, effect: &Effect, view: &View) -> Result<EffectId, Error> {
+    set_up(scene, &effect.preview)?;
+    set_camera(scene, view, &effect.preview)?;
+    scene.load(effect)
+}
 
 /// Gives the scene its wind.
 pub fn set_up(scene: &mut Scene, preview: &Preview) -> Result<(), Error> {

@@ -1,20 +1,18 @@
 // Files on their way into and out of the page.
 
 import { make } from "./dom.js";
+import { fileLimits } from "./motes_web.js";
 
 /** @import { Files } from "./types" */
-
-/** As for an archive. */
-const MAX_BYTES = 512 << 20;
-const MAX_FILES = 4096;
 
 /**
  * @param {[string, File][]} named
  * @returns {Promise<Files>}
  */
 async function read(named) {
-  if (named.reduce((sum, [, file]) => sum + file.size, 0) > MAX_BYTES) {
-    throw new Error(`These files exceed the limit of ${MAX_BYTES >> 20} MiB.`);
+  const limit = fileLimits().bytes;
+  if (named.reduce((sum, [, file]) => sum + file.size, 0) > limit) {
+    throw new Error(`These files exceed the limit of ${limit >> 20} MiB.`);
   }
   /** @type {Files} */
   const files = new Map();
@@ -44,8 +42,9 @@ export async function dropped(transfer) {
   if (!folders.some((entry) => entry.isDirectory)) return read(Array.from(transfer.files, (file) => [file.name, file]));
   /** @type {[string, File][]} */
   const named = [];
+  const limit = fileLimits().files;
   for (const entry of folders) {
-    if (folders.length > MAX_FILES) throw new Error(`This folder exceeds the limit of ${MAX_FILES} files.`);
+    if (folders.length > limit) throw new Error(`This folder exceeds the limit of ${limit} files.`);
     if (entry.name.startsWith(".")) continue;
     if (entry.isFile) {
       named.push([

@@ -33,9 +33,7 @@ fn preset(name: &str, quality: Quality, size: [u32; 2]) -> Result<(Effect, View)
 }
 
 fn spawn(scene: &mut Scene, effect: &Effect, view: &View, prewarm: f64) -> Result<(), Error> {
-    let (id, mut spawn) = (scene.load(effect)?, Spawn::default());
-    motes_preview::set_up(scene, &effect.preview)?;
-    motes_preview::set_camera(scene, view, &effect.preview)?;
+    let (id, mut spawn) = (motes_preview::load(scene, effect, view)?, Spawn::default());
     (spawn.seed, spawn.prewarm) = (Some(0), prewarm);
     scene.spawn(id, spawn).map(drop)
 }

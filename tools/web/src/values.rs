@@ -1,13 +1,19 @@
 //! Files and events as the page has them. `page/types.d.ts` declares their types.
 
 use js_sys::{JSON, Map, Object, Reflect, Uint8Array};
-use motes_archive::Files;
+use motes_archive::{Files, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES};
 use wasm_bindgen::prelude::*;
 
 pub fn object<const N: usize>(members: [(&str, JsValue); N]) -> JsValue {
     let object = Object::new();
     members.iter().for_each(|(key, value)| _ = Reflect::set(&object, &(*key).into(), value));
     object.into()
+}
+
+/// The page reads no more than an archive may hold.
+#[wasm_bindgen(js_name = fileLimits, unchecked_return_type = "{ bytes: number, files: number }")]
+pub fn file_limits() -> JsValue {
+    object([("bytes", (MAX_ARCHIVE_BYTES as f64).into()), ("files", MAX_ARCHIVE_FILES.into())])
 }
 
 pub fn of_json(json: &serde_json::Value) -> JsValue {

@@ -11,8 +11,9 @@ use crate::effect::setting::Setting;
 pub(in crate::effect) const ASSET_KEYS: [&str; 6] =
     ["file", "image", "texture", "normal_map", "six_way", "motion"];
 
-/// Visits the name of every asset in these settings.
-pub(super) fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
+/// Visits the name of every asset in these settings. It is open to the editor, and not part of the API.
+#[doc(hidden)]
+pub fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
     match json {
         Json::Array(items) => items.iter_mut().for_each(|item| for_each_asset(item, visit)),
         Json::Object(object) => {

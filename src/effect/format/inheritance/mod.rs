@@ -18,5 +18,6 @@ pub use quality::Quality;
 pub use tiers::Tiers;
 
 pub(super) use files::ASSET_KEYS;
+pub use files::for_each_asset;
 pub(super) use load::{from_bytes, from_value};
 pub(super) use save::to_value;

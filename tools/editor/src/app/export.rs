@@ -216,9 +216,7 @@ impl App {
             let mut headless = device
                 .map_or_else(|| Headless::on_cpu(options), |it| Headless::on_gpu(&it, options))?;
             let scene = headless.scene();
-            let id = scene.load(&effect)?;
-            motes_preview::set_up(scene, &effect.preview)?;
-            motes_preview::set_camera(scene, &view, &effect.preview)?;
+            let id = motes_preview::load(scene, &effect, &view)?;
             let instance = scene.spawn(id, spawn)?;
             values
                 .iter()

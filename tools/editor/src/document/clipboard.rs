@@ -1,9 +1,10 @@
 //! Emitters and settings as JSON text, which means the same in another window.
 
+use motes::effect::for_each_asset;
 use serde_json::{Value as Json, json};
 
 use super::Document;
-use super::paths::{absolute, for_each_asset, name_for};
+use super::paths::{absolute, name_for};
 use super::syntax::Syntax;
 use crate::form::{Form, effect_form, emitter_form, with_plain_numbers};
 

@@ -3,10 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use motes::Effect;
+use motes::effect::for_each_asset;
 use serde_json::Value as Json;
-
-/// The keys that name assets. Quality tiers have them too, and those have no form to go by.
-const ASSET_KEYS: [&str; 6] = ["file", "image", "texture", "normal_map", "six_way", "motion"];
 
 pub fn absolute(path: &Path) -> PathBuf {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
@@ -74,16 +72,5 @@ impl Move<'_> {
         if !is_preset || self.from.join(&name).is_file() {
             self.path(name);
         }
-    }
-}
-
-pub fn for_each_asset(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
-    match json {
-        Json::Array(items) => items.iter_mut().for_each(|item| for_each_asset(item, visit)),
-        Json::Object(object) => object.iter_mut().for_each(|(key, json)| match json {
-            Json::String(name) if ASSET_KEYS.contains(&key.as_str()) => visit(name),
-            json => for_each_asset(json, visit),
-        }),
-        _ => {}
     }
 }
