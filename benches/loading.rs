@@ -5,7 +5,7 @@
 use std::time::Instant;
 
 use motes::headless::Device;
-use motes::wgpu::TextureFormat;
+use motes::wgpu::{PollType, TextureFormat};
 use motes::{Effect, Error, Options, Scene, Targets};
 
 const REPEATS: usize = 21;
@@ -27,12 +27,16 @@ fn main() -> Result<(), Error> {
         let (id, add) = timed(|| scene.add(&compiled))?;
         let (commands, prepare) = timed(|| scene.prepare_commands(&[]))?;
         device.queue().submit([commands]);
+        // A software driver compiles more at first use, and would hold up the next load meanwhile.
+        device.poll(PollType::wait_indefinitely()).expect("the device is lost");
         scene.spawn(id, [0.0; 3])?;
 
+        // A beam has no position.
+        let moved = effect.emitters.iter().position(|it| it.beam.is_none()).unwrap_or(0);
         let mut median_of_replacing = |step: f64| {
             let mut times = Vec::new();
             for _ in 0..REPEATS {
-                effect.emitters[0].position[0] += step;
+                effect.emitters[moved].position[0] += step;
                 times.push(timed(|| scene.replace(id, &effect))?.1);
             }
             times.sort_by(f64::total_cmp);
